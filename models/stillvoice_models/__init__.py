@@ -1,0 +1,1 @@
+"""Checkpoints, the model store, static graphs and devices. Internal: use `stillvoice`."""

@@ -1,0 +1,47 @@
+"""Whisper's languages."""
+
+import difflib
+
+from stillvoice.errors import OptionError
+
+#: In the order of their tokens. Only the v3 vocabulary has the last.
+LANGUAGES = {
+    "en": "English", "zh": "Chinese", "de": "German", "es": "Spanish", "ru": "Russian",
+    "ko": "Korean", "fr": "French", "ja": "Japanese", "pt": "Portuguese", "tr": "Turkish",
+    "pl": "Polish", "ca": "Catalan", "nl": "Dutch", "ar": "Arabic", "sv": "Swedish",
+    "it": "Italian", "id": "Indonesian", "hi": "Hindi", "fi": "Finnish", "vi": "Vietnamese",
+    "he": "Hebrew", "uk": "Ukrainian", "el": "Greek", "ms": "Malay", "cs": "Czech",
+    "ro": "Romanian", "da": "Danish", "hu": "Hungarian", "ta": "Tamil", "no": "Norwegian",
+    "th": "Thai", "ur": "Urdu", "hr": "Croatian", "bg": "Bulgarian", "lt": "Lithuanian",
+    "la": "Latin", "mi": "Maori", "ml": "Malayalam", "cy": "Welsh", "sk": "Slovak",
+    "te": "Telugu", "fa": "Persian", "lv": "Latvian", "bn": "Bengali", "sr": "Serbian",
+    "az": "Azerbaijani", "sl": "Slovenian", "kn": "Kannada", "et": "Estonian", "mk": "Macedonian",
+    "br": "Breton", "eu": "Basque", "is": "Icelandic", "hy": "Armenian", "ne": "Nepali",
+    "mn": "Mongolian", "bs": "Bosnian", "kk": "Kazakh", "sq": "Albanian", "sw": "Swahili",
+    "gl": "Galician", "mr": "Marathi", "pa": "Punjabi", "si": "Sinhala", "km": "Khmer",
+    "sn": "Shona", "yo": "Yoruba", "so": "Somali", "af": "Afrikaans", "oc": "Occitan",
+    "ka": "Georgian", "be": "Belarusian", "tg": "Tajik", "sd": "Sindhi", "gu": "Gujarati",
+    "am": "Amharic", "yi": "Yiddish", "lo": "Lao", "uz": "Uzbek", "fo": "Faroese",
+    "ht": "Haitian Creole", "ps": "Pashto", "tk": "Turkmen", "nn": "Nynorsk", "mt": "Maltese",
+    "sa": "Sanskrit", "lb": "Luxembourgish", "my": "Burmese", "bo": "Tibetan", "tl": "Tagalog",
+    "mg": "Malagasy", "as": "Assamese", "tt": "Tatar", "haw": "Hawaiian", "ln": "Lingala",
+    "ha": "Hausa", "ba": "Bashkir", "jw": "Javanese", "su": "Sundanese", "yue": "Cantonese",
+}  # fmt: skip
+
+WITHOUT_SPACES = frozenset({"zh", "ja", "th", "lo", "my", "km", "bo", "yue"})
+
+_ALIASES = {"mandarin": "zh", "nb": "no", "jv": "jw", "iw": "he", "fil": "tl", "farsi": "fa"}
+_BY_NAME = {name.lower(): code for code, name in LANGUAGES.items()} | _ALIASES
+
+
+def language_code(text: str) -> str:
+    """Whisper's code for a code, a locale such as pt-BR, or an English name."""
+    typed = text.strip().lower()
+    for candidate in (typed, typed.replace("_", "-").split("-")[0]):
+        if candidate in LANGUAGES:
+            return candidate
+        if candidate in _BY_NAME:
+            return _BY_NAME[candidate]
+    close = difflib.get_close_matches(typed[:40], _BY_NAME, n=1)
+    hint = f"{_BY_NAME[close[0]]} ({LANGUAGES[_BY_NAME[close[0]]]})" if close else "en, de or zh"
+    raise OptionError(f"Unknown language {text[:40]!r}; use auto or a code such as {hint}.")

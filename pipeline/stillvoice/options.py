@@ -1,0 +1,60 @@
+"""The choices for one transcription."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from stillvoice.errors import OptionError
+from stillvoice.languages import language_code
+
+DEFAULT_MODEL = "small"
+DEVICES = ("auto", "npu", "gpu", "cpu")
+ENGINES = ("static", "genai")
+PRESETS = ("fast", "balanced", "accurate")
+CHINESE_SCRIPTS = ("simplified", "traditional")
+
+
+def require_choice(what: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise OptionError(f"Unknown {what} {value!r}; choose one of {', '.join(choices)}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    #: A code or an English name; None or "auto" detects it.
+    language: str | None = None
+    #: The only languages that detection may choose.
+    candidates: Sequence[str] = ()
+    translate: bool = False
+    #: Names and jargon, shown to the model in every window.
+    glossary: Sequence[str] = ()
+    #: Text whose style and subject the model follows, in every window.
+    prompt: str = ""
+    preset: str = "balanced"
+    start: float = 0.0
+    end: float | None = None
+    #: Audio track and channel, counted from 1; None finds the speech.
+    track: int | None = None
+    channel: int | None = None
+    #: False sends all the audio to the model, not only detected speech.
+    vad: bool = True
+    chinese_script: str = "simplified"
+
+    def __post_init__(self) -> None:
+        detect = self.language is None or self.language.lower() == "auto"
+        object.__setattr__(self, "language", None if detect else language_code(self.language or ""))
+        object.__setattr__(self, "candidates", tuple(map(language_code, _items(self.candidates))))
+        object.__setattr__(self, "glossary", _items(self.glossary))
+        require_choice("preset", self.preset, PRESETS)
+        require_choice("Chinese script", self.chinese_script, CHINESE_SCRIPTS)
+        if not 0 <= self.start < (math.inf if self.end is None else self.end):
+            raise OptionError("The time range is empty; give a start of 0 or more and an end after it.")
+        for what, number in (("track", self.track), ("channel", self.channel)):
+            if number is not None and number < 1:
+                raise OptionError(f"There is no {what} {number}; {what}s are counted from 1.")
+
+
+def _items(values: Sequence[str]) -> tuple[str, ...]:
+    """Distinct non-blank items. A lone string is a comma-separated list, not a row of letters."""
+    items = values.split(",") if isinstance(values, str) else values
+    return tuple(dict.fromkeys(item.strip() for item in items if item.strip()))

@@ -1,0 +1,60 @@
+"""What a transcription yields. Times are seconds on the recording's own clock."""
+
+from dataclasses import KW_ONLY, dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    #: Carries its leading space and its punctuation, so that words join to their segment's text.
+    word: str
+    start: float
+    end: float
+    probability: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    start: float
+    end: float
+    text: str
+    words: tuple[Word, ...] = ()
+    _: KW_ONLY
+    language: str | None = None
+    speaker: str | None = None
+    #: Why the text stayed doubtful after retries: "repetition" or "low_confidence".
+    flags: tuple[str, ...] = ()
+    avg_logprob: float = 0.0
+    no_speech_prob: float = 0.0
+    temperature: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something the user should know. `kind` is for programs, `message` for people.
+
+    Kinds: no_speech, missed_speech (with times), damaged_media, track, channel, device, resumed.
+    """
+
+    kind: str
+    message: str
+    start: float | None = None
+    end: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    segments: tuple[Segment, ...]
+    _: KW_ONLY
+    #: The language spoken for longest; None when there is no speech and none was given.
+    language: str | None = None
+    #: None when the language was given.
+    language_probability: float | None = None
+    duration: float = 0.0
+    model: str = ""
+    #: The devices that did the work, in order: "cpu", "npu" or "cpu+npu", say.
+    device: str = ""
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return "".join(segment.text for segment in self.segments).strip()
