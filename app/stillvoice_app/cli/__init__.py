@@ -1,0 +1,96 @@
+"""The `stillvoice` command. Commands import heavy libraries in their handlers, so that it starts at once."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from stillvoice.errors import Cancelled, OptionError, StillvoiceError
+from stillvoice_app.cli import streams
+from stillvoice_app.cli.arguments import Commands, Parser, expand_wildcards
+from stillvoice_app.cli.reporting import describe_unexpected, report_error, say
+
+FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    streams.prepare()
+    try:
+        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        streams.flush_output()
+    except (KeyboardInterrupt, Cancelled):
+        say("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        streams.abandon(sys.stdout)
+        return PIPE_CLOSED
+    except StillvoiceError as error:
+        report_error(str(error))
+        return FAILED
+    except Exception as error:
+        if os.environ.get("STILLVOICE_DEBUG"):
+            raise
+        report_error(describe_unexpected(error))
+        return FAILED
+    return status
+
+
+def _add_commands(commands: Commands) -> None:
+    # Plain import statements, so that the bundler of the frozen program finds each module.
+    pass
+
+
+def _dispatch(arguments: list[str]) -> int:
+    parser = Parser(
+        prog="stillvoice",
+        usage="stillvoice [FILE ...]\n       stillvoice COMMAND ...",
+        description="Offline transcription with Whisper. Without a command, opens the window.",
+        epilog="`stillvoice COMMAND --help` lists a command's options.",
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="stillvoice")
+    _add_commands(commands)
+    if not arguments or not (arguments[0] in commands.choices or arguments[0].startswith("-")):
+        try:
+            files = _files_for_window(arguments, list(commands.choices))
+        except OptionError as error:
+            report_error(str(error))
+            return MISUSED
+        return _open_window(files)
+    try:
+        args = parser.parse_args(arguments)
+        if not args.version and not hasattr(args, "run"):
+            parser.error("a command is missing")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    if args.version:
+        from importlib.metadata import version
+
+        print(f"stillvoice {version('stillvoice')}")
+        return 0
+    return int(args.run(args))
+
+
+def _files_for_window(arguments: list[str], commands: list[str]) -> list[str]:
+    """Refuse what was meant for the command line: a window would hide the mistake, and hang a script."""
+    files = expand_wildcards(arguments)
+    if files and not os.path.lexists(files[0]):
+        import difflib
+
+        first = files[0]
+        if close := difflib.get_close_matches(first.lower(), commands, n=1):
+            raise OptionError(f"Unknown command {first!r}; did you mean {close[0]}?")
+        if Path(first).stem == first:
+            raise OptionError(
+                f"{first!r} is neither a command nor a file; use {', '.join(commands)} or --help."
+            )
+    for file in files:
+        if file.startswith("-") and not os.path.lexists(file):
+            raise OptionError(f"{file} needs a command before it, as in: stillvoice transcribe FILE {file}")
+    return files
+
+
+def _open_window(files: list[str]) -> int:
+    from stillvoice_app.window import run
+
+    return run(files)

@@ -1,0 +1,123 @@
+"""The flags that several commands share, and the library objects they stand for."""
+
+import argparse
+import dataclasses
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+
+from stillvoice.errors import OptionError
+from stillvoice.options import CHINESE_SCRIPTS, DEFAULT_MODEL, DEVICES, ENGINES, PRESETS, Options
+from stillvoice_app.cli.reporting import report_error
+
+if TYPE_CHECKING:
+    from stillvoice import Engine
+
+#: What a command's `register` is given.
+Commands: TypeAlias = "argparse._SubParsersAction[Any]"
+
+_SHELL_EXPANDS_WILDCARDS = sys.platform != "win32"
+_TIME = re.compile(r"(?:(?:(\d{1,4}):)?(\d{1,5}):)?(\d{1,7}(?:[.,]\d*)?|\.\d+)")
+_PATH_LIKE = re.compile(
+    r"\\|^[.~]*/|^[A-Za-z]:/|\.(txt|text|csv|tsv|md|lst|list|json|docx?|xlsx?|rtf)$", re.I
+)
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(**{"allow_abbrev": False, **settings})
+
+    def error(self, message: str) -> NoReturn:
+        report_error(f"{message[:1].upper()}{message[1:].rstrip('.')}; see `{self.prog} --help`.")
+        raise SystemExit(2)
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("model").add_argument
+    add(
+        "--model",
+        default=DEFAULT_MODEL,
+        metavar="NAME|DIR",
+        help=f"a name or folder (default: {DEFAULT_MODEL})",
+    )
+    add("--device", default="auto", type=str.lower, choices=DEVICES, help="where it runs (default: auto)")
+    add("--engine", default="static", choices=ENGINES, help="our static graphs (default) or OpenVINO GenAI")
+
+
+def add_language_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("language").add_argument
+    add("--language", default="auto", metavar="auto|CODE", help="a code or English name (default: auto)")
+    add("--candidates", default="", metavar="CODE,...", help="the only languages that auto may choose")
+
+
+def add_text_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("text").add_argument
+    add("--preset", default="balanced", choices=PRESETS, help="speed against accuracy (default: balanced)")
+    add("--glossary", metavar="FILE|TERM,...", help="names and jargon: a file with one a line, or a list")
+    add("--prompt", default="", metavar="TEXT", help="text whose style and subject the model follows")
+    add("--translate", action="store_true", help="write English, whatever is spoken")
+    add("--chinese-script", default="simplified", choices=CHINESE_SCRIPTS, help="(default: simplified)")
+
+
+def add_audio_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("audio").add_argument
+    add("--start", default=0.0, type=parse_time, metavar="TIME", help="begin here: seconds, or h:mm:ss")
+    add("--end", type=parse_time, metavar="TIME", help="stop here")
+    add("--track", type=int, metavar="N", help="the audio track, from 1 (default: the one with speech)")
+    add("--channel", type=int, metavar="N", help="one channel only, from 1 (default: all)")
+    add("--no-vad", dest="vad", action="store_false", help="use all the audio, not only detected speech")
+
+
+def engine_from(args: argparse.Namespace) -> "Engine":
+    from stillvoice import Engine
+
+    return Engine(args.model, args.device, engine=args.engine)
+
+
+def options_from(args: argparse.Namespace) -> Options:
+    """Options from whichever of the groups above the command added."""
+    names = {field.name for field in dataclasses.fields(Options)}
+    chosen = {name: value for name, value in vars(args).items() if name in names}
+    return Options(**{**chosen, "glossary": _glossary(chosen.get("glossary"))})
+
+
+def parse_time(text: str) -> float:
+    if match := _TIME.fullmatch(text.strip()):
+        hours, minutes, seconds = match.groups()
+        second = float(seconds.replace(",", "."))
+        if (minutes is None or second < 60) and (hours is None or int(minutes) < 60):
+            return int(hours or 0) * 3600 + int(minutes or 0) * 60 + second
+    raise argparse.ArgumentTypeError(f"{text!r} is not a time such as 90, 1:30 or 1:02:30.5")
+
+
+def expand_wildcards(arguments: Iterable[str]) -> list[str]:
+    """Do what other systems' shells do. Brackets stay literal: they are common in the names of downloads."""
+    if _SHELL_EXPANDS_WILDCARDS:
+        return list(arguments)
+    import glob
+
+    expanded: list[str] = []
+    for argument in arguments:
+        is_pattern = "*" in argument or "?" in argument
+        matches = glob.glob(argument.replace("[", "[[]")) if is_pattern else []  # noqa: PTH207
+        expanded += sorted(matches) or [argument]
+    return expanded
+
+
+def _glossary(value: str | None) -> tuple[str, ...]:
+    if not value:
+        return ()
+    file = os.path.expanduser(value)  # noqa: PTH111
+    # Unlike Path's methods, these take a list too long for a file name as simply absent.
+    if os.path.exists(file) and not os.path.isdir(file):  # noqa: PTH110, PTH112
+        from stillvoice.textfiles import read_glossary
+
+        return read_glossary(Path(file))
+    in_a_folder = os.path.isdir(os.path.dirname(file))  # noqa: PTH112, PTH120
+    if "," not in value and (in_a_folder or _PATH_LIKE.search(value)):
+        raise OptionError(f"There is no glossary file {value}; check the path, or list terms with commas.")
+    return tuple(re.split("[,，、]", value))

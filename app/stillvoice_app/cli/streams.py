@@ -1,0 +1,58 @@
+"""Standard streams that may be missing, closed early, or in a legacy code page."""
+
+import contextlib
+import errno
+import io
+import os
+import sys
+from collections.abc import Iterator
+from typing import TextIO
+
+from stillvoice.errors import FileError
+
+
+def prepare() -> None:
+    """Make `print` safe for any text. Results are UTF-8; messages keep the terminal's encoding."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # A windowed program on Windows has none.
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(errors="backslashreplace")
+
+
+def write_output(data: bytes) -> None:
+    with _output_errors():
+        sys.stdout.flush()
+        if hasattr(sys.stdout, "buffer"):
+            # An unbuffered stream may take only a part.
+            rest = memoryview(data)
+            while rest:
+                rest = rest[sys.stdout.buffer.write(rest) or 0 :]
+        else:
+            sys.stdout.write(data.decode(errors="replace"))
+        sys.stdout.flush()
+
+
+def flush_output() -> None:
+    with _output_errors():
+        sys.stdout.flush()
+
+
+def abandon(stream: TextIO) -> None:
+    """Point a dead stream at nothing, or Python complains when it flushes it at exit."""
+    with contextlib.suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+@contextlib.contextmanager
+def _output_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        # Windows reports a closed pipe as EINVAL.
+        if error.errno in (errno.EPIPE, errno.EINVAL):
+            raise BrokenPipeError from error
+        abandon(sys.stdout)
+        raise FileError(f"Can't write the output ({error.strerror}); send it somewhere else.") from error
