@@ -1,0 +1,107 @@
+"""The models that can be asked for by a short name."""
+
+from dataclasses import dataclass
+
+Heads = tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    repository: str
+    download_bytes: int
+    languages: str
+    translates: bool
+    advice: str
+    #: OpenAI's alignment heads, as "layer.head" pairs, for checkpoints that state no usable ones.
+    heads: str = ""
+
+    @property
+    def alignment_heads(self) -> Heads:
+        pairs = (pair.split(".") for pair in self.heads.split())
+        return tuple((int(layer), int(head)) for layer, head in pairs)
+
+
+def _openai(name: str, megabytes: int, advice: str, heads: str) -> Listing:
+    english = name.endswith(".en")
+    languages = "English" if english else "100 languages" if "v3" in name else "99 languages"
+    repository = "openai/whisper-" + name.removesuffix("-v1")
+    translates = not english and "turbo" not in name
+    return Listing(name, repository, megabytes * 10**6, languages, translates, advice, heads)
+
+
+def _distil(name: str, megabytes: int, advice: str) -> Listing:
+    return Listing(name, f"distil-whisper/{name}", megabytes * 10**6, "English", False, advice)
+
+
+_LISTINGS = (
+    _openai("tiny", 154, "Fastest and least accurate; for rough drafts.", "2.2 3.0 3.2 3.3 3.4 3.5"),
+    _openai("tiny.en", 154, "Like tiny, a little better on English.", "1.0 2.0 2.5 3.0 3.1 3.2 3.3 3.4"),
+    _openai("base", 293, "Quick on old laptops; fine for clear speech.", "3.1 4.2 4.3 4.7 5.1 5.2 5.4 5.6"),
+    _openai("base.en", 293, "Like base, a little better on English.", "3.3 4.7 5.1 5.5 5.7"),
+    _openai(
+        "small",
+        969,
+        "The default: a good balance of speed and accuracy.",
+        "5.3 5.9 8.0 8.4 8.7 8.8 9.0 9.7 9.9 10.5",
+    ),
+    _openai(
+        "small.en",
+        969,
+        "Like small, for English alone.",
+        "6.6 7.0 7.3 7.8 8.2 8.5 8.7 9.0 9.4 9.8 9.10 10.0 10.1 10.2 10.3 10.6 10.11 11.2 11.4",
+    ),
+    _openai("medium", 3058, "Slow; a good choice for translating.", "13.15 15.4 15.15 16.1 20.0 23.4"),
+    _openai(
+        "medium.en",
+        3058,
+        "Like medium, for English alone.",
+        "11.4 14.1 14.12 14.14 15.4 16.0 16.4 16.9 17.12 17.14 18.7 18.10 18.15 20.0 20.3 20.9 20.14 21.12",
+    ),
+    _openai(
+        "large-v1",
+        6176,
+        "The first large model; later ones are better.",
+        "9.19 11.2 11.4 11.17 22.7 22.11 22.17 23.2 23.15",
+    ),
+    _openai(
+        "large-v2",
+        6176,
+        "Very slow; worth trying where large-v3 invents text.",
+        "10.12 13.17 16.11 16.12 16.13 17.15 17.16 18.4 18.11 18.19 19.11 21.2 21.3 22.3 22.9 22.12 "
+        "23.5 23.7 23.13 25.5 26.1 26.12 27.15",
+    ),
+    _openai(
+        "large-v3",
+        3090,
+        "The most accurate, and the slowest.",
+        "7.0 10.17 12.18 13.12 16.1 17.14 19.11 21.4 24.1 25.6",
+    ),
+    _openai(
+        "large-v3-turbo",
+        1621,
+        "Nearly as accurate as large-v3, and faster.",
+        "2.4 2.11 3.3 3.6 3.11 3.14",
+    ),
+    _distil("distil-small.en", 335, "Close to small.en with a third of its decoder."),
+    _distil("distil-medium.en", 791, "Close to medium.en with a far smaller decoder."),
+    _distil("distil-large-v2", 1515, "Superseded by distil-large-v3.5."),
+    _distil("distil-large-v3", 1516, "Close to large-v3 on English, and faster."),
+    _distil("distil-large-v3.5", 3029, "The newest and most accurate distilled model."),
+)
+
+CATALOGUE = {listing.name: listing for listing in _LISTINGS}
+
+_ALIASES = {
+    "large": "large-v3",
+    "turbo": "large-v3-turbo",
+    **{listing.repository.lower(): listing.name for listing in _LISTINGS},
+}
+
+#: Signatures (see `store.prepared.write_weights`) of the models whose weights we have seen.
+SIGNATURES: dict[str, str] = {}
+
+
+def find(name: str) -> Listing | None:
+    """The listing for a short name, an alias or a hub id, in any letter case."""
+    return CATALOGUE.get(_ALIASES.get(name.lower(), name.lower()))

@@ -1,0 +1,49 @@
+"""Finds models in the Hugging Face cache, which is only ever read."""
+
+import os
+from pathlib import Path
+
+from stillvoice_models.sources import huggingface, is_optimum_export
+from stillvoice_models.sources.architecture import Unusable
+
+
+def hub_home() -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    return Path(os.path.expandvars(os.environ.get("HF_HOME") or default)).expanduser()
+
+
+def repository_folder(repository: str) -> Path:
+    chosen = os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE")
+    cache = Path(os.path.expandvars(chosen)).expanduser() if chosen else hub_home() / "hub"
+    return cache / f"models--{repository.replace('/', '--')}"
+
+
+def snapshots(repository: str) -> list[Path]:
+    """The cached revisions of a repository: its main branch first, then the newest."""
+    folder = repository_folder(repository)
+    try:
+        main = folder / "refs" / "main"
+        revision = main.read_text("ascii", "replace").strip() if main.is_file() else None
+        found = (folder / "snapshots").iterdir()
+        return sorted(found, key=lambda path: (path.name != revision, -path.stat().st_mtime))
+    except OSError:
+        return []
+
+
+def find_model(repository: str) -> Path | None:
+    """A cached revision that holds everything needed to prepare the model."""
+    return next(filter(_is_complete, snapshots(repository)), None)
+
+
+def _is_complete(snapshot: Path) -> bool:
+    def has(*names: str) -> bool:
+        return all((snapshot / name).is_file() for name in names)
+
+    try:
+        if not has("config.json") or not (has("tokenizer.json") or has("vocab.json", "merges.txt")):
+            return False
+        if is_optimum_export(snapshot):
+            return has("openvino_encoder_model.bin", "openvino_decoder_model.bin")
+        return bool(huggingface.weight_files(snapshot))
+    except (Unusable, OSError):
+        return False

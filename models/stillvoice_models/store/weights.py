@@ -1,0 +1,125 @@
+"""The prepared weights file: int8 matrices and float32 for the rest, mapped rather than read.
+
+It has no header. Tensors follow in the order of `Architecture.shapes`, little-endian, each int8 matrix
+followed by its row scales, and every array is padded to a multiple of 64 bytes.
+"""
+
+import hashlib
+import math
+import mmap
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice_models.progress import Monitor, Progress
+from stillvoice_models.sources.architecture import AUDIO_POSITIONS, Architecture, Shape, Unusable
+from stillvoice_models.sources.checkpoint import Checkpoint, Floats
+
+_ALIGNMENT = 64
+
+
+@dataclass(frozen=True)
+class _Slot:
+    shape: Shape
+    offset: int
+    scale_offset: int | None
+
+
+def _is_quantised(name: str, shape: Shape) -> bool:
+    return len(shape) == 2 and "embed_positions" not in name
+
+
+def _padded(size: int) -> int:
+    return size + -size % _ALIGNMENT
+
+
+def _layout(architecture: Architecture) -> tuple[dict[str, _Slot], int]:
+    slots, end = {}, 0
+    for name, shape in architecture.shapes().items():
+        if _is_quantised(name, shape):
+            scale_offset = end + _padded(math.prod(shape))
+            slots[name] = _Slot(shape, end, scale_offset)
+            end = scale_offset + _padded(4 * shape[0])
+        else:
+            slots[name] = _Slot(shape, end, None)
+            end += _padded(4 * math.prod(shape))
+    return slots, end
+
+
+def file_size(architecture: Architecture) -> int:
+    return _layout(architecture)[1]
+
+
+def quantise(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Symmetric int8 with one scale a row. Overwrites `matrix`, to need no second copy."""
+    scale = np.maximum(matrix.max(axis=1, keepdims=True), -matrix.min(axis=1, keepdims=True)) / np.float32(
+        127
+    )
+    scale[scale < np.finfo(np.float32).tiny] = 1
+    matrix /= scale
+    return np.rint(matrix, out=matrix).astype(np.int8), scale
+
+
+def write(checkpoint: Checkpoint, file: BinaryIO, monitor: Monitor) -> tuple[str, str]:
+    """Write the weights; return the file's SHA-256 and a signature that identifies the trained weights.
+
+    The signature leaves out the encoder's fixed position table, which each source rounds differently.
+    """
+    slots, total = _layout(checkpoint.architecture)
+    checksum, signature = hashlib.sha256(), hashlib.sha256()
+    for name, slot in slots.items():
+        monitor.report(Progress("preparing", slot.offset, total))
+        values = checkpoint.read(name)
+        for array in (values,) if slot.scale_offset is None else quantise(values):
+            for content in (np.ascontiguousarray(array).data, bytes(-array.nbytes % _ALIGNMENT)):
+                file.write(content)
+                checksum.update(content)
+                if name != AUDIO_POSITIONS:
+                    signature.update(content)
+    monitor.report(Progress("preparing", total, total))
+    return checksum.hexdigest(), signature.hexdigest()[:32]
+
+
+class MappedWeights:
+    def __init__(self, path: Path, architecture: Architecture) -> None:
+        self._slots, size = _layout(architecture)
+        if not path.is_file() or path.stat().st_size != size:
+            raise Unusable("its weights file is missing or cut short")
+        with path.open("rb") as file:
+            self._memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+    def tensor(self, name: str) -> NDArray[Any]:
+        slot = self._slots[name]
+        kind = np.float32 if slot.scale_offset is None else np.int8
+        return np.frombuffer(self._memory, kind, math.prod(slot.shape), slot.offset).reshape(slot.shape)
+
+    def scale(self, name: str) -> Floats | None:
+        slot = self._slots[name]
+        if slot.scale_offset is None:
+            return None
+        return np.frombuffer(self._memory, np.float32, slot.shape[0], slot.scale_offset).reshape(-1, 1)
+
+    def release(self) -> None:
+        # Windows has no such advice, and trims clean mapped pages by itself.
+        if sys.platform != "win32":
+            self._memory.madvise(mmap.MADV_DONTNEED)
+
+
+class ExactWeights:
+    """Float32 weights straight from a checkpoint."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._tensors = {name: checkpoint.read(name) for name in checkpoint.architecture.shapes()}
+
+    def tensor(self, name: str) -> NDArray[Any]:
+        return self._tensors[name]
+
+    def scale(self, name: str) -> None:
+        return None
+
+    def release(self) -> None:
+        """Nothing is mapped."""
