@@ -90,7 +90,8 @@ class MappedWeights:
         if not path.is_file() or path.stat().st_size != size:
             raise Unusable("its weights file is missing or cut short")
         with path.open("rb") as file:
-            self._memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            # Copy-on-write, though nothing writes: OpenVINO shares only arrays that are writeable.
+            self._memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
 
     def tensor(self, name: str) -> NDArray[Any]:
         slot = self._slots[name]
