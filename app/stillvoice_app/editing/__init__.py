@@ -1,0 +1,1 @@
+"""Corrections to a transcript that keep its word times. No Qt."""

@@ -1,0 +1,96 @@
+"""How a segment's text appears as a line, and where its words lie in that line."""
+
+import re
+from typing import NamedTuple
+
+from stillvoice.transcript import Segment, Word
+
+#: Scripts written without spaces between words: Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
+UNSPACED = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_UNSPACED_OR_WIDE = re.compile(f"[{UNSPACED}\u3001-\u303f\uff01-\uff65]")
+# An unspaced character with the marks and punctuation after it, or a run of other non-blanks.
+_TOKEN = re.compile(rf"[{UNSPACED}][^\w\s]*|[^\s{UNSPACED}]+")
+# Characters that a text widget takes for structure, or that no file can hold.
+_NOT_TEXT = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufdd0\ufdd1\ufffc\ufeff]")
+
+
+class Span(NamedTuple):
+    """A word and the characters `first:last` that it covers in its line."""
+
+    first: int
+    last: int
+    word: Word
+
+
+def one_line(text: str) -> str:
+    """`text` at the same length, with a space for every line break and control character."""
+    return _NOT_TEXT.sub(" ", text)
+
+
+def line_of(segment: Segment) -> str:
+    return one_line(segment.text.removeprefix(" "))
+
+
+def is_unspaced(character: str) -> bool:
+    return _UNSPACED_OR_WIDE.match(character) is not None
+
+
+def joiner(left: str, right: str) -> str:
+    """What goes between two lines when they become one."""
+    if not left or not right or left[-1].isspace() or right[0].isspace():
+        return ""
+    return "" if is_unspaced(left[-1]) or is_unspaced(right[0]) else " "
+
+
+def tokens(text: str) -> list[tuple[int, int]]:
+    """The ranges of `text` that get a time of their own when typed."""
+    return [match.span() for match in _TOKEN.finditer(text)]
+
+
+def share_time(lengths: list[int], start: float, end: float) -> list[tuple[float, float]]:
+    """Divide a stretch of time in proportion to `lengths`."""
+    end = max(start, end)
+    total, done, edges = sum(lengths), 0, [start]
+    for length in lengths[:-1]:
+        done += length
+        edges.append(min(end, max(start, round(start + (end - start) * done / total, 3))))
+    return list(zip(edges, [*edges[1:], end], strict=True)) if lengths else []
+
+
+def has_word_times(segment: Segment) -> bool:
+    return bool(segment.words) and "".join(word.word for word in segment.words) == segment.text
+
+
+def word_spans(segment: Segment) -> list[Span]:
+    """The words of `line_of(segment)`. A segment without word times gets evenly spread ones."""
+    line = line_of(segment)
+    if not has_word_times(segment):
+        ranges = tokens(line)
+        times = share_time([last - first for first, last in ranges], segment.start, segment.end)
+        return [Span(a, b, Word(line[a:b], *time)) for (a, b), time in zip(ranges, times, strict=True)]
+    spans = []
+    offset = len(line) - len(segment.text)
+    for word in segment.words:
+        end = offset + len(word.word)
+        piece = line[max(offset, 0) : max(end, 0)]
+        if core := piece.strip():
+            first = end - len(piece.lstrip())
+            spans.append(Span(first, first + len(core), word))
+        offset = end
+    return spans
+
+
+def span_at(segment: Segment, offset: int) -> Span | None:
+    """The word that holds or follows a place in the line, else the last one."""
+    spans = word_spans(segment)
+    inside = next((span for span in spans if span.first <= offset < span.last), None)
+    return inside or next((span for span in spans if offset <= span.last), spans[-1] if spans else None)
+
+
+def to_utf16(text: str, offset: int) -> int:
+    """Qt counts UTF-16 units where Python counts characters; they differ after an emoji."""
+    return len(text[:offset].encode("utf-16-le", "surrogatepass")) // 2
+
+
+def from_utf16(text: str, units: int) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")[: 2 * units].decode("utf-16-le", "surrogatepass"))
