@@ -1,0 +1,127 @@
+"""The systems under comparison: run whole, kept loaded, or answered from the cache."""
+
+import hashlib
+import json
+import subprocess
+import sys
+from dataclasses import dataclass, fields
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+from benchmarks import machine
+from benchmarks.cache import building, cache_folder
+from benchmarks.corpus import Recording
+from benchmarks.peers import Peers
+from benchmarks.report import progress
+from stillvoice.transcript import Segment, Transcript, Word
+
+#: "exact" is the balanced preset without the shortcuts that change the model's arithmetic.
+OURS = ("stillvoice:fast", "stillvoice:balanced", "stillvoice:accurate", "stillvoice:exact")
+#: The peers at their fastest: int8, greedy, without word times.
+FAST_PEERS = ("faster-whisper:batched", "genai")
+#: The yardstick for accuracy: int8, beam 5, speech detection and word times.
+ACCURATE_PEER = "faster-whisper:beam5"
+SYSTEMS = (*OURS, *FAST_PEERS, ACCURATE_PEER)
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    model: str
+    peers: Peers
+
+    @property
+    def ours(self) -> bool:
+        return self.name in OURS
+
+    def environment(self) -> dict[str, str]:
+        if not self.ours:
+            return self.peers.environment()
+        return machine.child_environment(**({"STILLVOICE_EXACT": "1"} if self.name == OURS[-1] else {}))
+
+    def worker_command(self) -> list[str | Path]:
+        python, model = sys.executable, self.model
+        if not self.ours:
+            python = str(self.peers.python())
+            model = str(self.peers.converted(model, "openvino" if self.name == "genai" else "ctranslate2"))
+        threads = self.peers.threads or machine.cores()
+        return [python, "-m", "benchmarks.worker", self.name, model, str(threads)]
+
+    def run_whole(self, path: Path, language: str | None) -> tuple[machine.Run, str]:
+        """Time one process from its start to its exit. Returns the text too."""
+        if not self.ours:
+            request = json.dumps({"path": str(path), "language": language})
+            run = machine.measure([*self.worker_command(), "--request", request], self.environment())
+            return run, _transcript(json.loads(run.output.splitlines()[-1])).text
+        preset = self.name.partition(":")[2].replace("exact", "balanced")
+        with TemporaryDirectory() as folder:
+            command: list[str | Path] = [machine.stillvoice_command(), "transcribe", path, "-o", folder]
+            command += ["--model", self.model, "--device", "cpu", "--language", language or "auto"]
+            run = machine.measure([*command, "--preset", preset, "--format", "json"], self.environment())
+            (saved,) = Path(folder).glob("*.json")
+            return run, json.loads(saved.read_bytes())["text"]
+
+
+class Worker:
+    """A system's process, started on first use, that keeps its model loaded."""
+
+    def __init__(self, system: System) -> None:
+        self.system = system
+        self._process: subprocess.Popen[str] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if self._process:
+            if failure:
+                self._process.kill()
+            self._process.communicate()
+
+    def timed(self, recording: Recording, language: str | None) -> tuple[float, Transcript]:
+        """Seconds from samples in memory to the finished transcript."""
+        reply = self._ask({"path": str(recording.path), "language": language, "preload": True})
+        return reply["seconds"], _transcript(reply)
+
+    def cached(
+        self, recording: Recording, language: str | None, *, detect_only: bool = False, since: float = 0.0
+    ) -> Transcript:
+        """The stored transcript if it was made after the time `since`, or else a new one."""
+        key = repr((self.system.model, recording.name, recording.seconds, language, detect_only))
+        folder = cache_folder("transcripts", self.system.name.replace(":", "-"), Path(self.system.model).name)
+        path = folder / f"{recording.path.stem}-{hashlib.sha256(key.encode()).hexdigest()[:10]}.json"
+        if not path.exists() or path.stat().st_mtime < since:
+            reply = self._ask({"path": str(recording.path), "language": language, "detect_only": detect_only})
+            progress(f"{self.system.name} {self.system.model} {recording.name}: {reply['seconds']:.1f} s")
+            with building(path) as partial:
+                partial.write_text(json.dumps(reply))
+        return _transcript(json.loads(path.read_bytes()))
+
+    def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        self._process = self._process or subprocess.Popen(
+            self.system.worker_command(),
+            cwd=machine.ROOT,
+            env=self.system.environment(),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        assert self._process.stdin and self._process.stdout
+        print(json.dumps(request), file=self._process.stdin, flush=True)
+        for line in self._process.stdout:
+            # Native libraries print their warnings to stdout too.
+            if line.startswith("{"):
+                return dict(json.loads(line))
+        raise SystemExit(f"{self.system.name} stopped on {request['path']}; its error is above.")
+
+
+def _transcript(reply: dict[str, Any]) -> Transcript:
+    """Every system names its fields as openai-whisper does."""
+    segments = []
+    for entry in reply["segments"]:
+        known = {field.name: entry[field.name] for field in fields(Segment) if field.name in entry}
+        known["words"] = tuple(Word(**word) for word in entry.get("words") or ())
+        known["flags"] = tuple(entry.get("flags", ()))
+        segments.append(Segment(**known))
+    return Transcript(tuple(segments), language=reply["language"])

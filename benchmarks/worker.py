@@ -1,0 +1,91 @@
+"""One system with its model loaded. Runs in that system's Python, so it imports no other system.
+
+`python -m benchmarks.worker SYSTEM MODEL THREADS` reads a JSON request a line and writes a JSON reply a line.
+"""
+
+import argparse
+import dataclasses
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from benchmarks.audio import read_samples
+
+Reply = dict[str, Any]
+#: Takes a path or samples, the language (None detects it), and whether only the language is wanted.
+Transcribe = Callable[[Any, str | None, bool], Reply]
+
+
+def open_stillvoice(variant: str, model: str, threads: int) -> Transcribe:
+    from stillvoice import Engine, Options
+
+    engine = Engine(model, "cpu")
+    engine.load()
+    preset = "balanced" if variant == "exact" else variant
+
+    def transcribe(source: Any, language: str | None, detect_only: bool) -> Reply:
+        transcript = engine.transcribe(source, Options(language=language, preset=preset)).result()
+        return dataclasses.asdict(transcript)
+
+    return transcribe
+
+
+def open_faster_whisper(variant: str, model: str, threads: int) -> Transcribe:
+    from faster_whisper import BatchedInferencePipeline, WhisperModel
+
+    whisper = WhisperModel(model, device="cpu", compute_type="int8", cpu_threads=threads)
+    runner, settings = {
+        "beam5": (whisper, {"beam_size": 5, "vad_filter": True, "word_timestamps": True}),
+        "batched": (BatchedInferencePipeline(whisper), {"beam_size": 1, "batch_size": 8}),
+    }[variant]
+
+    def transcribe(source: Any, language: str | None, detect_only: bool) -> Reply:
+        segments, info = runner.transcribe(source, language=language, **settings)
+        # The segments are decoded only as they are read.
+        found = [] if detect_only else [dataclasses.asdict(segment) for segment in segments]
+        return {"language": info.language, "segments": found}
+
+    return transcribe
+
+
+def open_genai(variant: str, model: str, threads: int) -> Transcribe:
+    from openvino_genai import WhisperPipeline
+
+    compiled = Path(model).with_name(f"{Path(model).name}.compiled")
+    pipeline = WhisperPipeline(model, "CPU", CACHE_DIR=str(compiled), INFERENCE_NUM_THREADS=threads)
+
+    def transcribe(source: Any, language: str | None, detect_only: bool) -> Reply:
+        samples = read_samples(source) if isinstance(source, str) else source
+        settings = {"language": f"<|{language}|>", "task": "transcribe"} if language else {}
+        # A memoryview converts faster than an array, without the memory of a list.
+        text = pipeline.generate(memoryview(samples), **settings).texts[0]
+        return {"language": language, "segments": [{"start": 0.0, "end": 0.0, "text": text}]}
+
+    return transcribe
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("system")
+    parser.add_argument("model")
+    parser.add_argument("threads", type=int)
+    parser.add_argument("--request", help="answer this request alone")
+    args = parser.parse_args()
+    # Only the converters need these. A peer would import them if it found them, and be charged for it.
+    for name in ("torch", "transformers", "openvino_telemetry"):
+        sys.modules[name] = None  # type: ignore[assignment]
+    family, _, variant = args.system.partition(":")
+    opener = {"stillvoice": open_stillvoice, "faster-whisper": open_faster_whisper, "genai": open_genai}
+    transcribe = opener[family](variant, args.model, args.threads)
+    for request in map(json.loads, [args.request] if args.request else sys.stdin):
+        source = read_samples(request["path"]) if request.get("preload") else request["path"]
+        began = time.perf_counter()
+        reply = transcribe(source, request["language"], request.get("detect_only", False))
+        print(json.dumps(reply | {"seconds": time.perf_counter() - began}, default=float), flush=True)
+
+
+if __name__ == "__main__":
+    main()
