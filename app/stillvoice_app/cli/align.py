@@ -1,0 +1,43 @@
+"""`stillvoice align`."""
+
+import argparse
+from pathlib import Path
+
+from stillvoice.errors import FileError
+from stillvoice.media.suffixes import MEDIA_SUFFIXES
+from stillvoice.textfiles import read_transcript_text
+from stillvoice_app.cli import arguments
+from stillvoice_app.cli.output import Output, add_output_arguments
+from stillvoice_app.cli.reporting import ProgressReporter, report_notices
+
+
+def register(commands: arguments.Commands) -> None:
+    parser = commands.add_parser(
+        "align",
+        usage="stillvoice align MEDIA TEXT [options]",
+        help="time a transcript that you already have",
+        description="Find when each word of a transcript is spoken. The words stay as you wrote them.",
+    )
+    parser.add_argument("media", type=Path, metavar="MEDIA", help="the audio or video file")
+    parser.add_argument("text", type=Path, metavar="TEXT", help="its transcript: txt, SRT or VTT")
+    arguments.add_model_arguments(parser)
+    arguments.add_language_arguments(parser)
+    arguments.add_audio_arguments(parser)
+    add_output_arguments(parser, default_format="srt")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    options, output = arguments.options_from(args), Output(args)
+    if args.text.suffix.lower() in MEDIA_SUFFIXES:
+        raise FileError(f"{args.text} is a recording; give the recording first and its transcript second.")
+    text = read_transcript_text(args.text)
+    output.prepare([args.media], [args.text])
+    with (
+        arguments.engine_from(args) as engine,
+        ProgressReporter(args.media.name, quiet=args.quiet) as progress,
+    ):
+        transcript = engine.align(args.media, text, options, on_progress=progress)
+    report_notices(transcript.notices, str(args.media))
+    output.write_or_rescue(transcript, args.media)
+    return 0

@@ -1,0 +1,134 @@
+"""Where a command's transcripts go: into a folder, or to standard output."""
+
+import argparse
+import dataclasses
+import json
+import os
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from stillvoice.errors import FileError, OptionError
+from stillvoice.exports import FORMATS, SubtitleStyle, render, save_all
+from stillvoice.exports.formats import format_name
+from stillvoice.exports.saving import require_writable
+from stillvoice.transcript import Transcript
+from stillvoice_app.cli.reporting import say
+from stillvoice_app.cli.streams import write_output
+from stillvoice_models.storage import home
+
+
+def add_output_arguments(parser: argparse.ArgumentParser, default_format: str = "txt") -> None:
+    add = parser.add_argument_group("output").add_argument
+    add(
+        "--format",
+        action="append",
+        metavar="FORMAT,...",
+        help=f"any of {', '.join(FORMATS)} (default: {default_format})",
+    )
+    add("-o", "--output", metavar="DIR", help="save in this folder (default: print the transcript)")
+    add("--overwrite", action="store_true", help="replace earlier results instead of numbering the new ones")
+    add("-q", "--quiet", action="store_true", help="show only notices and errors")
+    parser.set_defaults(default_format=default_format)
+
+    usual = SubtitleStyle()
+    add = parser.add_argument_group("subtitles (srt and vtt)").add_argument
+    add("--line-width", type=int, metavar="N", help="default: 42; Chinese and Korean 16, Japanese 13")
+    add("--max-lines", type=int, metavar="N", help=f"lines a cue (default: {usual.max_lines})")
+    for flag, meaning, default in (
+        ("--min-duration", "the shortest cue", usual.min_duration),
+        ("--max-duration", "the longest cue", usual.max_duration),
+        ("--gap", "blank time between cues", usual.gap),
+        ("--max-pause", "a longer pause ends the cue", usual.max_pause),
+    ):
+        add(flag, type=float, metavar="SECONDS", help=f"{meaning} (default: {default:.3g})")
+    add(
+        "--reading-speed",
+        type=float,
+        metavar="N",
+        help=f"characters a second (default: {usual.reading_speed:g})",
+    )
+
+
+class PathSet:
+    """Paths compared as the least strict file system would: through links, and whatever their case."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._keys = set(map(self._key, paths))
+
+    def __contains__(self, path: object) -> bool:
+        return isinstance(path, Path) and self._key(path) in self._keys
+
+    def update(self, paths: Iterable[Path]) -> None:
+        self._keys.update(map(self._key, paths))
+
+    @staticmethod
+    def _key(path: Path) -> str:
+        return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()
+
+
+class Output:
+    """Checks the output flags when made, and the folder in `prepare`: both before any slow work."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        listed = ",".join(args.format or [args.default_format]).replace(",", " ").split()
+        self._formats = list(dict.fromkeys(map(format_name, listed or [""])))
+        limits = {field.name: getattr(args, field.name) for field in dataclasses.fields(SubtitleStyle)}
+        self._style = SubtitleStyle(**{name: value for name, value in limits.items() if value is not None})
+        self._folder = None if args.output in (None, "-") else Path(os.path.expanduser(args.output))  # noqa: PTH111
+        self._overwrite, self._quiet = args.overwrite, args.quiet
+        self._kept = PathSet(())
+        self._several = self._printed = False
+        if self._folder is None:
+            if len(self._formats) > 1:
+                raise OptionError("Only one format can be printed; add -o FOLDER to save several.")
+            if self._formats == ["docx"]:
+                raise OptionError("A docx file can't be printed; add -o FOLDER to save it.")
+        elif (suffix := self._folder.suffix[1:].lower()) in FORMATS and not os.path.isdir(self._folder):  # noqa: PTH112
+            raise OptionError(
+                f"-o takes a folder, not a file name; use -o {self._folder.parent} --format {suffix}."
+            )
+
+    def prepare(self, sources: list[Path], other_inputs: Iterable[Path] = ()) -> None:
+        self._several = len(sources) > 1
+        if self._folder is not None:
+            require_writable(self._folder)
+            self._kept.update([*sources, *other_inputs])
+
+    def write(self, transcript: Transcript, source: Path) -> None:
+        if self._folder is None:
+            write_output(self._printable(transcript, source))
+            self._printed = True
+            return
+        saved = save_all(
+            transcript,
+            self._folder,
+            source.stem,
+            self._formats,
+            style=self._style,
+            overwrite=self._overwrite,
+            keep=self._kept,
+        )
+        self._kept.update(saved)
+        if not self._quiet:
+            say(f"{source} -> {', '.join(map(str, saved))}")
+
+    def write_or_rescue(self, transcript: Transcript, source: Path) -> None:
+        """An hour's work must outlive a memory stick that was pulled out meanwhile."""
+        try:
+            self.write(transcript, source)
+        except FileError as error:
+            try:
+                (copy,) = save_all(transcript, home() / "unsaved", source.stem, ["json"])
+            except FileError:
+                raise error from None
+            raise FileError(f"{error} The transcript is kept for `stillvoice export` in {copy}") from error
+
+    def _printable(self, transcript: Transcript, source: Path) -> bytes:
+        contents = render(transcript, self._formats[0], self._style)
+        if not self._several:
+            return contents
+        if self._formats == ["json"]:
+            line = json.dumps({"file": str(source), **json.loads(contents)}, ensure_ascii=False)
+            return f"{line}\n".encode(errors="backslashreplace")
+        return b"\n" * self._printed + f"==> {source} <==\n".encode(errors="replace") + contents

@@ -1,0 +1,43 @@
+"""`stillvoice transcribe`."""
+
+import argparse
+from pathlib import Path
+
+from stillvoice_app.cli import arguments
+from stillvoice_app.cli.batch import Batch
+from stillvoice_app.cli.output import Output, add_output_arguments
+from stillvoice_app.cli.reporting import ProgressReporter, report_notices
+
+
+def register(commands: arguments.Commands) -> None:
+    parser = commands.add_parser(
+        "transcribe",
+        usage="stillvoice transcribe FILE... [options]",
+        help="turn recordings into text or subtitles",
+        description="Turn recordings into text or subtitles. An interrupted run continues where it stopped.",
+    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="audio or video files, or folders of them")
+    arguments.add_model_arguments(parser)
+    arguments.add_language_arguments(parser)
+    arguments.add_text_arguments(parser)
+    arguments.add_audio_arguments(parser)
+    add_output_arguments(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from stillvoice_app.jobs.intake import recordings_in
+
+    options, output = arguments.options_from(args), Output(args)
+    batch = Batch(args.files, recordings_in, "recordings")
+    output.prepare(batch.files, [Path(args.glossary)] if args.glossary else [])
+
+    with arguments.engine_from(args) as engine:
+
+        def transcribe(file: Path, label: str) -> None:
+            with ProgressReporter(label, quiet=args.quiet) as progress:
+                transcript = engine.transcribe(file, options, on_progress=progress, resume=True).result()
+            report_notices(transcript.notices, str(file))
+            output.write_or_rescue(transcript, file)
+
+        return batch.run(transcribe, quiet=args.quiet)

@@ -1,0 +1,99 @@
+"""How much it disturbs the reader to end a line or cue between two pieces."""
+
+import re
+
+from stillvoice.exports.pieces import Piece
+from stillvoice.exports.writing import CLOSERS, ends_sentence
+
+AFTER_SENTENCE = 0.0
+AFTER_CLAUSE = 2.0
+BEFORE_CONJUNCTION = 4.0
+BEFORE_PREPOSITION = 6.0
+ANYWHERE = 9.0
+INSIDE_PHRASE = 15.0
+
+_CLAUSE_ENDS = tuple(",;:—–，、；：،؛")
+_KATAKANA_PAIR = re.compile("[\u30a1-\u30fc]{2}")
+_HIRAGANA = re.compile("[\u3041-\u309f]")
+
+
+def _lists(**words: str) -> dict[str, frozenset[str]]:
+    return {language: frozenset(listed.split()) for language, listed in words.items()}
+
+
+_CONJUNCTIONS = _lists(
+    en="and but or nor so because although though while when where if unless until that which who whether",
+    de="und aber oder denn sondern weil dass wenn als ob obwohl während damit",
+    fr="et mais ou donc car parce que qui quand si lorsque puisque où",
+    es="y e pero o porque que cuando si aunque mientras donde",
+    it="e ma o perché che quando se mentre dove",
+    pt="e mas ou porque que quando se embora enquanto onde",
+    nl="en maar of want omdat dat als terwijl wanneer",
+    sv="och men eller att som när eftersom",
+    da="og men eller at som når fordi hvis",
+    no="og men eller at som når fordi hvis",
+    pl="i a ale lub albo że bo gdy jeśli",
+    cs="a ale nebo že protože když",
+    ru="и а но или что чтобы потому если когда",
+    uk="і й а але або що щоб бо якщо коли",
+    tr="ve ama veya çünkü fakat",
+    id="dan tetapi atau karena yang jika",
+    zh="但是 但 而且 而 因为 因為 所以 如果 或者 然后 然後 和",
+    ko="그리고 하지만 그러나 그래서 또는",
+    ar="لكن ولكن أو لأن ثم عندما",
+    hi="और लेकिन या क्योंकि कि",
+)
+_PREPOSITIONS = _lists(
+    en="of to in on at for with from by into about as than through between without",
+    de="von vom zu zum zur in im am für mit aus bei nach über durch",
+    fr="de du à au aux dans sur pour avec par en sans",
+    es="de del a al en para con por sin sobre",
+    it="di del della a al da in nel con su per",
+    pt="de do da em no na para com por sem",
+    nl="van naar in op voor met bij",
+    pl="w z na do o od dla",
+    cs="v s z k na do o od pro",
+    ru="в с к на по из от для о",
+    uk="в у з на до від для",
+)
+_DETERMINERS = _lists(
+    en="a an the my your his our their its i mr. mrs. ms. dr.",
+    de="der die das den dem des ein eine einen einem einer eines",
+    fr="le la les un une des mon ma mes ce cette",
+    es="el la los las un una mi su sus",
+    it="il lo la i gli le un una",
+    pt="o a os as um uma",
+    nl="de het een",
+)
+_NONE: frozenset[str] = frozenset()
+
+
+def break_cost(before: Piece, after: Piece, language: str | None) -> float:
+    if ends_sentence(before.text):
+        return AFTER_SENTENCE
+    if before.text.rstrip(CLOSERS).endswith(_CLAUSE_ENDS):
+        return AFTER_CLAUSE
+    # A breath shows a boundary in any language, with or without punctuation.
+    relief = min(4.0, max(0, after.start - before.end) / 150)
+    return max(AFTER_CLAUSE, _grammar_cost(before, after, language or "en") - relief)
+
+
+def _grammar_cost(before: Piece, after: Piece, language: str) -> float:
+    last, following = before.text.lower(), after.text.lower()
+    if any(last in words.get(language, _NONE) for words in (_DETERMINERS, _PREPOSITIONS, _CONJUNCTIONS)):
+        return INSIDE_PHRASE
+    if following in _CONJUNCTIONS.get(language, _NONE):
+        return BEFORE_CONJUNCTION
+    if following in _PREPOSITIONS.get(language, _NONE):
+        return BEFORE_PREPOSITION
+    if after.space_before:
+        is_name = language != "de" and before.text.istitle() and after.text.istitle()
+        return INSIDE_PHRASE if is_name else ANYWHERE
+    # Japanese particles and endings are hiragana, and belong to the word before them.
+    if (
+        _HIRAGANA.match(following)
+        or _KATAKANA_PAIR.match(last[-1] + following[0])
+        or following[0] in "的了们們"
+    ):
+        return INSIDE_PHRASE
+    return BEFORE_PREPOSITION if _HIRAGANA.match(last[-1]) or last[-1] in "的了" else ANYWHERE + 2

@@ -1,0 +1,143 @@
+"""Writing exports to disk: whole or not at all, and never over a file unasked."""
+
+import contextlib
+import errno
+import itertools
+import os
+import re
+import secrets
+from collections.abc import Container, Iterable, Iterator
+from pathlib import Path
+
+from stillvoice.errors import FileError, OptionError
+from stillvoice.exports.formats import FORMATS, format_name, render
+from stillvoice.exports.style import SubtitleStyle
+from stillvoice.transcript import Transcript
+from stillvoice_models.storage import atomic_write
+
+#: File systems allow 255; this leaves room for a number and a suffix.
+_MAX_STEM_BYTES = 240
+_FORBIDDEN = re.compile('[<>:"/\\\\|?*\x00-\x1f\ud800-\udfff]')
+_DEVICE_NAME = re.compile(r"(?:CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(?:COM|LPT)[0-9¹²³])(?= *(?:\.|$))", re.I)
+
+
+def save(
+    transcript: Transcript,
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    *,
+    style: SubtitleStyle | None = None,
+    overwrite: bool = False,
+) -> Path:
+    """Write one file, in the format its suffix names unless `format` is given."""
+    target = Path(path)
+    if format is None and target.suffix[1:].lower() not in FORMATS:
+        raise OptionError(f"The name {target.name!r} shows no format; end it in one of {', '.join(FORMATS)}.")
+    contents = render(transcript, format or target.suffix, style)
+    with _explained(target), _staged(target.parent, [contents]) as staged:
+        if target.is_dir():
+            raise FileError(f"{target} is a folder; choose a name for the file.")
+        if not _publish(staged, [target], overwrite):
+            raise FileError(f"{target} exists already; choose another name, or ask to overwrite it.")
+    return target
+
+
+def save_all(
+    transcript: Transcript,
+    folder: str | os.PathLike[str],
+    stem: str,
+    formats: Iterable[str],
+    *,
+    style: SubtitleStyle | None = None,
+    overwrite: bool = False,
+    keep: Container[Path] = (),
+) -> list[Path]:
+    """Write each format under the first of `stem`, `stem (2)`, ... that is free for them all.
+
+    With `overwrite`, only folders and the paths in `keep` count as taken.
+    """
+    names = list(dict.fromkeys(map(format_name, formats.split(",") if isinstance(formats, str) else formats)))
+    contents = [render(transcript, name, style) for name in names]
+    with _explained(Path(folder)), _staged(Path(folder), contents) as staged:
+        stems = _numbered(portable_stem(stem))
+        while True:
+            candidate = next(stems)
+            targets = [Path(folder, f"{candidate}.{name}") for name in names]
+            taken = any(target in keep or target.is_dir() for target in targets)
+            if not taken and _publish(staged, targets, overwrite):
+                return targets
+
+
+def require_writable(folder: Path) -> None:
+    """Make the folder and write in it, to learn before slow work whether results can be saved."""
+    with _explained(folder), _staged(folder, [b"\n"]):
+        pass
+
+
+def portable_stem(stem: str) -> str:
+    """A name that Windows accepts too, since exports get copied there."""
+    short = _FORBIDDEN.sub("_", stem).encode()[:_MAX_STEM_BYTES].decode(errors="ignore")
+    name = short.strip().rstrip(". ") or "transcript"
+    device = _DEVICE_NAME.match(name)
+    return f"{device[0]}_{name[device.end() :]}" if device else name
+
+
+def _numbered(stem: str) -> Iterator[str]:
+    yield stem
+    yield from (f"{stem} ({number})" for number in itertools.count(2))
+
+
+@contextlib.contextmanager
+def _staged(folder: Path, contents: list[bytes]) -> Iterator[list[Path]]:
+    """Put everything on disk under hidden names first, so that a full disk changes nothing."""
+    folder.mkdir(parents=True, exist_ok=True)
+    staged = [folder / f".{secrets.token_hex(6)}.partial" for _ in contents]
+    try:
+        for path, data in zip(staged, contents, strict=True):
+            with atomic_write(path) as file:
+                file.write(data)
+        yield staged
+    finally:
+        for path in staged:
+            path.unlink(missing_ok=True)
+
+
+def _publish(staged: list[Path], targets: list[Path], overwrite: bool) -> bool:
+    """Move the files into place, or return False if a name is taken.
+
+    Creating each name exclusively settles a race, also on memory sticks and shares without hard links.
+    """
+    claimed: set[Path] = set()
+    try:
+        for target in () if overwrite else targets:
+            try:
+                target.touch(exist_ok=False)
+            except FileExistsError:
+                return False
+            claimed.add(target)
+        for source, target in zip(staged, targets, strict=True):
+            try:
+                source.replace(target)
+            except PermissionError as error:
+                raise FileError(
+                    f"Can't replace {target}; close it in other programs, or save elsewhere."
+                ) from error
+            claimed.discard(target)
+        return True
+    finally:
+        for target in claimed:
+            target.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _explained(place: Path) -> Iterator[None]:
+    try:
+        yield
+    except (FileExistsError, NotADirectoryError) as error:
+        raise FileError(
+            f"Can't write to {place}: a file stands where a folder should; choose a folder."
+        ) from error
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise FileError(f"Can't write to {place}: the disk is full; free some space.") from error
+        raise FileError(f"Can't write to {place} ({error.strerror}); choose another place.") from error

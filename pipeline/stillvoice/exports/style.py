@@ -1,0 +1,43 @@
+"""The limits within which subtitles are cut."""
+
+from dataclasses import dataclass
+
+from stillvoice.errors import OptionError
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubtitleStyle:
+    """Times are in seconds. The defaults follow Netflix's style guides."""
+
+    #: Characters a line. None means 42, but 16 for Chinese and Korean and 13 for Japanese.
+    line_width: int | None = None
+    max_lines: int = 2
+    min_duration: float = 5 / 6
+    max_duration: float = 7.0
+    #: The blank time between two cues.
+    gap: float = 0.083
+    #: Characters a second. Cues stay up longer to meet it where there is room; no word is dropped.
+    reading_speed: float = 20.0
+    #: A longer pause always ends the cue.
+    max_pause: float = 1.0
+
+    def __post_init__(self) -> None:
+        if self.line_width is not None:
+            _require_count("line width", self.line_width, 500)
+        _require_count("number of lines", self.max_lines, 10)
+        _require_range("maximum duration", self.max_duration, 0.1, 600)
+        _require_range("minimum duration", self.min_duration, 0, self.max_duration)
+        _require_range("gap", self.gap, 0, 2)
+        _require_range("reading speed", self.reading_speed, 1, 1000)
+        _require_range("maximum pause", self.max_pause, 0, 600)
+
+
+def _require_count(what: str, value: object, highest: int) -> None:
+    if not isinstance(value, int) or not 1 <= value <= highest:
+        raise OptionError(f"The subtitles' {what} must be a whole number from 1 to {highest}, not {value}.")
+
+
+def _require_range(what: str, value: object, lowest: float, highest: float) -> None:
+    if not isinstance(value, int | float) or not lowest <= value <= highest:
+        shown = f"{value:.3g}" if isinstance(value, float) else value
+        raise OptionError(f"The subtitles' {what} must be from {lowest:g} to {highest:g}, not {shown}.")

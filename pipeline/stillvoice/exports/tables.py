@@ -1,0 +1,40 @@
+"""TSV and CSV, a segment a row. Times are whole milliseconds, which every locale's spreadsheet reads alike."""
+
+import io
+from collections.abc import Iterator
+from csv import writer
+
+from stillvoice.exports.writing import milliseconds, one_line
+from stillvoice.transcript import Transcript
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def csv(transcript: Transcript) -> str:
+    table = io.StringIO()
+    # Without the byte order mark, Excel reads the file in the system's code page.
+    table.write("\ufeff")
+    writer(table).writerows(_rows(transcript))
+    return table.getvalue()
+
+
+def tsv(transcript: Transcript) -> str:
+    return "".join("\t".join(map(_tsv_cell, row)) + "\n" for row in _rows(transcript))
+
+
+def _rows(transcript: Transcript) -> Iterator[tuple[str, ...]]:
+    yield "start", "end", "text", "speaker"
+    for segment in transcript.segments:
+        if text := _text_cell(segment.text):
+            start, end = milliseconds(segment.start), milliseconds(segment.end)
+            yield str(start), str(end), text, _text_cell(segment.speaker or "")
+
+
+def _text_cell(text: str) -> str:
+    cell = one_line(text)
+    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+
+
+def _tsv_cell(cell: str) -> str:
+    """Quote only what a spreadsheet would misread, so that splitting at tabs works too."""
+    return '"' + cell.replace('"', '""') + '"' if cell.startswith('"') else cell
