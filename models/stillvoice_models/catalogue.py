@@ -98,8 +98,28 @@ _ALIASES = {
     **{listing.repository.lower(): listing.name for listing in _LISTINGS},
 }
 
-#: Signatures (see `store.prepared.write_weights`) of the models whose weights we have seen.
-SIGNATURES: dict[str, str] = {}
+#: Signatures (see `store.weights.write`) that identify a model's own weights in any float checkpoint.
+SIGNATURES = {
+    "184f409b87added9ea01f19559dde909": "tiny",
+    "53f89d77fb81a77fc2d11bc7cc315654": "base",
+    "d5c9de0ab3f8010ac6cbb2395d449c65": "small",
+}
+
+#: The first half of the SHA-256 that OpenAI publishes for each of its .pt files.
+OPENAI_FILES = {
+    "65147644a518d12f04e32d6f3b26facc": "tiny",
+    "d3dd57d32accea0b295c96e26691aa14": "tiny.en",
+    "ed3a0b6b1c0edf879ad9b11b1af5a0e6": "base",
+    "25a8566e1d0c1e2231d1c762132cd20e": "base.en",
+    "9ecf779972d90ba49c06d968637d720d": "small",
+    "f953ad0fd29cacd07d5a9eda5624af0f": "small.en",
+    "345ae4da62f9b3d59415adc60127b97c": "medium",
+    "d7440d1dc186f76616474e0ff0b3b6b8": "medium.en",
+    "e4b87e7e0bf463eb8e6956e646f1e277": "large-v1",
+    "81f7c96c852ee8fc832187b0132e569d": "large-v2",
+    "e5b1a55b89c1367dacf97e3e19bfd829": "large-v3",
+    "aff26ae408abcba5fbf8813c21e62b09": "large-v3-turbo",
+}
 
 
 def find(name: str) -> Listing | None:

@@ -37,11 +37,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _add_commands(commands: Commands) -> None:
     # Plain import statements, so that the bundler of the frozen program finds each module.
-    from stillvoice_app.cli import align, export, transcribe
+    from stillvoice_app.cli import align, export, models, transcribe
 
     transcribe.register(commands)
     align.register(commands)
     export.register(commands)
+    models.register(commands)
 
 
 def _dispatch(arguments: list[str]) -> int:

@@ -26,7 +26,7 @@ _LIMITS = {
 
 
 class Unusable(ValueError):
-    """Why a model can't be read, as a clause. `reading` turns it into a sentence for the user."""
+    """Why a model can't be read, as a clause. The store turns it into a sentence for the user."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from stillvoice_models.model import Dimensions
-from stillvoice_models.sources import files, safetensors, tokenizer
+from stillvoice_models.sources import files, safetensors, tokenizer, torch_file
 from stillvoice_models.sources.architecture import TOKEN_EMBEDDING, Architecture, Unusable
 from stillvoice_models.sources.checkpoint import OUTPUT_PROJECTION, Checkpoint, LazyTensor
 
@@ -23,7 +23,10 @@ def read_folder(folder: Path) -> Checkpoint:
     architecture = read_architecture(folder)
     tensors: dict[str, LazyTensor] = {}
     for path in weight_files(folder):
-        tensors |= safetensors.read_tensors(path)
+        if path.suffix == ".safetensors":
+            tensors |= safetensors.read_tensors(path)
+        else:
+            tensors |= torch_file.tensors_in(torch_file.load(path))
     return checkpoint(folder, architecture, tensors)
 
 
@@ -68,6 +71,8 @@ def shard_names(index: Mapping[str, Any]) -> list[str]:
 
 def read_architecture(folder: Path) -> Architecture:
     config = files.read_object(folder / "config.json")
+    if "model_type" not in config and "lang_ids" in config:
+        raise Unusable("it is in faster-whisper's format (CTranslate2), which is not supported")
     if config.get("model_type") != "whisper":
         raise Unusable("it is not a Whisper model")
     if config.get("activation_function", "gelu") != "gelu":

@@ -1,9 +1,11 @@
 """Finds models in the Hugging Face cache, which is only ever read."""
 
 import os
+import re
 from pathlib import Path
 
-from stillvoice_models.sources import huggingface, is_optimum_export
+from stillvoice_models.progress import Monitor
+from stillvoice_models.sources import files, huggingface, is_optimum_export, tokenizer
 from stillvoice_models.sources.architecture import Unusable
 
 
@@ -40,10 +42,19 @@ def _is_complete(snapshot: Path) -> bool:
         return all((snapshot / name).is_file() for name in names)
 
     try:
-        if not has("config.json") or not (has("tokenizer.json") or has("vocab.json", "merges.txt")):
+        if not has("config.json") or not tokenizer.is_in(snapshot):
             return False
         if is_optimum_export(snapshot):
             return has("openvino_encoder_model.bin", "openvino_decoder_model.bin")
         return bool(huggingface.weight_files(snapshot))
     except (Unusable, OSError):
         return False
+
+
+def verify(snapshot: Path, monitor: Monitor) -> None:
+    """Where the cache links to its blobs, a large file's name is its SHA-256."""
+    if not is_optimum_export(snapshot):
+        for path in huggingface.weight_files(snapshot):
+            stated = path.resolve().name
+            if re.fullmatch("[0-9a-f]{64}", stated) and files.checksum(path, monitor) != stated:
+                raise Unusable(f"{path.name} in the Hugging Face cache doesn't match its checksum")

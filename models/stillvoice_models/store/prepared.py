@@ -18,6 +18,11 @@ from stillvoice_models.store import weights
 FORMAT, VERSION = "stillvoice-model", 1
 MANIFEST, TOKENIZER, WEIGHTS = "model.json", "tokenizer.json", "weights.bin"
 
+_MODEL_FILE = re.compile(
+    r".*\.(safetensors|bin|pt|xml|index\.json)|merges\.txt"
+    r"|(config|generation_config|tokenizer|vocab|added_tokens|model)\.json"
+)
+
 
 class NewerFormat(Unusable):
     """Not damage, so the model must be left as it is."""
@@ -32,6 +37,9 @@ class Manifest:
     catalogue_name: str | None
     #: SHA-256 of the tokenizer and of the weights, by file name.
     checksums: dict[str, str]
+    #: For the prepared copy of a file or folder: its path, and what it looked like at the time.
+    source_path: str | None = None
+    source_stamp: str | None = None
 
     def to_json(self) -> bytes:
         content = {
@@ -43,8 +51,13 @@ class Manifest:
             "sizes": self.architecture.sizes(),
             "sha256": self.checksums,
             "alignment_heads": self.alignment_heads,
+            "source_path": self.source_path,
+            "source_stamp": self.source_stamp,
         }
         return json.dumps(content).encode() + b"\n"
+
+    def same_model(self, other: "Manifest") -> bool:
+        return (self.checksums, self.architecture) == (other.checksums, other.architecture)
 
     def model(self, tensors: Weights, tokenizer_file: Path) -> Model:
         identity = json.dumps(
@@ -75,8 +88,10 @@ def parse_manifest(content: bytes) -> Manifest:
         checksums = {name: fields["sha256"][name] for name in (TOKENIZER, WEIGHTS)}
         heads = architecture.valid_heads(fields["alignment_heads"])
         known = fields["catalogue_name"] if fields["catalogue_name"] in catalogue.CATALOGUE else None
+        source = fields.get("source_path"), fields.get("source_stamp")
         sound = (
             heads
+            and all(isinstance(part, str | None) for part in source)
             and isinstance(fields["name"], str)
             and isinstance(fields["translates"], bool)
             and all(re.fullmatch("[0-9a-f]{64}", checksum) for checksum in checksums.values())
@@ -85,7 +100,7 @@ def parse_manifest(content: bytes) -> Manifest:
         sound = False
     if not sound:
         raise Unusable(f"its {MANIFEST} is damaged")
-    return Manifest(fields["name"], architecture, heads, fields["translates"], known, checksums)
+    return Manifest(fields["name"], architecture, heads, fields["translates"], known, checksums, *source)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -106,17 +121,16 @@ def describe(checkpoint: Checkpoint, name: str, known: str | None, checksums: di
     return Manifest(name, architecture, heads, translates, known, checksums)
 
 
-def write(
-    folder: Path, checkpoint: Checkpoint, tokenizer: bytes, name: str, known: str | None, monitor: Monitor
-) -> None:
+def write_content(
+    folder: Path, checkpoint: Checkpoint, tokenizer: bytes, known: str | None, monitor: Monitor
+) -> Manifest:
+    """Write the weights and the tokenizer, and return their manifest for the caller to name and write."""
     with atomic_write(folder / WEIGHTS) as file:
         checksum, signature = weights.write(checkpoint, file, monitor)
     with atomic_write(folder / TOKENIZER) as file:
         file.write(tokenizer)
     checksums = {TOKENIZER: hashlib.sha256(tokenizer).hexdigest(), WEIGHTS: checksum}
-    manifest = describe(checkpoint, name, known or catalogue.SIGNATURES.get(signature), checksums)
-    with atomic_write(folder / MANIFEST) as file:
-        file.write(manifest.to_json())
+    return describe(checkpoint, "", known or catalogue.SIGNATURES.get(signature), checksums)
 
 
 def load(folder: Path) -> Model:
@@ -128,3 +142,14 @@ def load(folder: Path) -> Model:
     ):
         raise Unusable("its tokenizer is damaged")
     return manifest.model(weights.MappedWeights(folder / WEIGHTS, manifest.architecture), folder / TOKENIZER)
+
+
+def stamp(source: Path) -> str:
+    """Changes when a source's model files do. Other files, such as transcripts saved there, don't count."""
+    paths = [source]
+    if source.is_dir():
+        paths = sorted(
+            path for path in source.iterdir() if _MODEL_FILE.fullmatch(path.name) and path.exists()
+        )
+    states = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
+    return hashlib.sha256(json.dumps(states).encode()).hexdigest()[:24]

@@ -1,0 +1,43 @@
+"""Wording what went wrong with a model or the disk for the user."""
+
+import errno
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from stillvoice_models.errors import ModelError
+from stillvoice_models.sources.architecture import Unusable
+from stillvoice_models.store.prepared import NewerFormat
+
+
+@contextmanager
+def explained(
+    label: str | Path, remedy: str = "Get a fresh copy, or choose another model."
+) -> Iterator[None]:
+    try:
+        yield
+    except NewerFormat as error:
+        raise ModelError(f"Can't use the model {label}: {error}.") from error
+    except Unusable as error:
+        raise ModelError(f"Can't use the model {label}: {error}. {remedy}") from error
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise ModelError(f"The disk is full, so {label} was not stored; free some space.") from error
+        place = f" ({error.filename})" if error.filename else ""
+        raise ModelError(
+            f"Can't read or store the model {label}: {error.strerror or error}{place}. "
+            "Check the drive and its permissions."
+        ) from error
+    except MemoryError as error:
+        raise ModelError(f"There is not enough memory for {label}; choose a smaller model.") from error
+
+
+def require_space(folder: Path, size: int) -> None:
+    """Fail now rather than after minutes of work."""
+    free = shutil.disk_usage(folder).free
+    if size > free:
+        raise ModelError(
+            f"The disk is too full: the model needs {size / 1e6:,.0f} MB on the drive of {folder}, "
+            f"which has {free / 1e6:,.0f} MB free. Free some space."
+        )

@@ -1,0 +1,209 @@
+"""Downloads a model's files from the Hugging Face hub or a mirror: resumed, cancellable and verified."""
+
+import json
+import os
+import re
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from stillvoice_models import catalogue
+from stillvoice_models.errors import ModelError
+from stillvoice_models.progress import Monitor, Progress
+from stillvoice_models.sources import files, huggingface
+from stillvoice_models.sources.architecture import Unusable
+from stillvoice_models.store import hub_cache, transfer, weights
+from stillvoice_models.store.failures import require_space
+
+#: Several times the largest Whisper checkpoint.
+MAX_DOWNLOAD_BYTES = 32 * 10**9
+_ATTEMPTS = 3
+_EXPORT_FILES = [
+    f"openvino_{part}_model.{kind}" for part in ("encoder", "decoder") for kind in ("xml", "bin")
+]
+_OFFLINE_REMEDY = "`stillvoice models import` a pack made on another computer."
+
+
+@dataclass(frozen=True)
+class _RemoteFile:
+    name: str
+    size: int
+    #: SHA-256 for large files; Git's SHA-1 for the others.
+    checksum: str
+
+    def matches(self, path: Path, monitor: Monitor) -> bool:
+        if not path.is_file() or path.stat().st_size != self.size:
+            return False
+        if len(self.checksum) == 64:
+            return files.checksum(path, monitor) == self.checksum
+        return files.checksum(path, monitor, "sha1", b"blob %d\0" % self.size) == self.checksum
+
+
+def fetch(repository: str, folder: Path, monitor: Monitor) -> None:
+    """Fill `folder` with what preparing the model needs, keeping whatever an earlier attempt left there."""
+    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
+        raise ModelError(
+            f"{repository} is not on this computer and HF_HUB_OFFLINE is set; unset it, or {_OFFLINE_REMEDY}"
+        )
+    endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+    if not endpoint.startswith(("https://", "http://")):
+        raise ModelError("HF_ENDPOINT must start with https:// or http://; correct it or unset it.")
+    monitor.report(Progress("downloading"))
+    try:
+        _Download(endpoint, repository, folder, monitor).run()
+    except transfer.Unreachable as error:
+        raise ModelError(
+            f"Can't download {repository} ({error}). Check the connection and try again, which resumes, "
+            f"or {_OFFLINE_REMEDY}"
+        ) from error
+    except transfer.Refused as error:
+        if error.status in (401, 403, 404):
+            remedy = "Check its name; a private or gated model needs HF_TOKEN."
+        else:
+            remedy = "Try again later."
+        raise ModelError(f"The hub did not give out {repository} ({error}). {remedy}") from error
+
+
+class _Download:
+    def __init__(self, endpoint: str, repository: str, folder: Path, monitor: Monitor) -> None:
+        self._endpoint, self._repository = endpoint, repository
+        self._folder, self._monitor = folder, monitor
+        self._headers = {"User-Agent": "stillvoice"}
+        # The catalogue is public, so the hub needn't learn who is asking.
+        if not catalogue.find(repository) and (token := _token()):
+            self._headers["Authorization"] = f"Bearer {token}"
+        self._revision, self._offered = self._list_files()
+
+    def run(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        # The small files first, so that the wrong kind of model costs no long download.
+        self._get(self._file("config.json"))
+        architecture = huggingface.read_architecture(self._folder)
+        names = ["config.json", *self._weight_names()]
+        optional = ["tokenizer.json"] if "tokenizer.json" in self._offered else huggingface.DESCRIPTION_FILES
+        names += [name for name in ("generation_config.json", *optional) if name in self._offered]
+        wanted = [self._file(name) for name in dict.fromkeys(names)]
+        total = sum(file.size for file in wanted)
+        if total > MAX_DOWNLOAD_BYTES:
+            raise Unusable(f"it is larger than the limit of {MAX_DOWNLOAD_BYTES // 10**9} GB")
+        current = {name for file in wanted for name in (file.name, self._partial(file).name)}
+        for path in self._folder.iterdir():
+            if path.name not in current:
+                path.unlink()
+        present = sum(path.stat().st_size for path in self._folder.iterdir())
+        require_space(self._folder, total - present + weights.file_size(architecture))
+        done = 0
+
+        def report(size: int) -> None:
+            self._monitor.report(Progress("downloading", done + size, total))
+
+        for file in wanted:
+            self._get(file, report)
+            done += file.size
+        report(0)
+
+    def _list_files(self) -> tuple[str, dict[str, _RemoteFile]]:
+        api = f"{self._endpoint}/api/models/{self._repository}"
+        try:
+            revision = quote(json.loads(self._read(f"{api}/revision/main"))["sha"], safe="")
+            offered = {
+                entry["path"]: _RemoteFile(
+                    entry["path"], int(entry["size"]), (entry.get("lfs") or entry)["oid"]
+                )
+                for entry in json.loads(self._read(f"{api}/tree/{revision}"))
+                if entry["type"] == "file"
+            }
+        except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
+            raise transfer.Unreachable(
+                "the answer is not the hub's; the network may want a sign-in"
+            ) from None
+        return revision, offered
+
+    def _read(self, url: str) -> bytes:
+        content = bytearray()
+        with closing(transfer.blocks(url, self._headers, self._monitor)) as blocks:
+            for block in blocks:
+                content += block
+                if len(content) > files.MAX_DESCRIPTION_BYTES:
+                    raise ValueError(url)
+        return bytes(content)
+
+    def _file(self, name: str) -> _RemoteFile:
+        if name not in self._offered:
+            raise Unusable(f"it has no {name}")
+        file = self._offered[name]
+        if not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", str(file.checksum)):
+            raise transfer.Refused(403)  # The hub masks the checksums of gated models.
+        if name.endswith((".json", ".txt", ".xml")) and file.size > files.MAX_DESCRIPTION_BYTES:
+            raise Unusable(f"{name} is larger than the limit of {files.MAX_DESCRIPTION_BYTES >> 20} MB")
+        return file
+
+    def _weight_names(self) -> list[str]:
+        for name in huggingface.WEIGHT_FILES:
+            if name in self._offered and name.endswith(".json"):
+                self._get(self._file(name))
+                return [name, *huggingface.shard_names(files.read_object(self._folder / name))]
+            if name in self._offered:
+                return [name]
+        if _EXPORT_FILES[0] in self._offered:
+            return _EXPORT_FILES
+        raise Unusable("it has no model.safetensors or pytorch_model.bin")
+
+    def _partial(self, file: _RemoteFile) -> Path:
+        return self._folder / f"{file.checksum[:16]}.partial"
+
+    def _get(self, file: _RemoteFile, report: Callable[[int], None] = lambda size: None) -> None:
+        target, partial = self._folder / file.name, self._partial(file)
+        if file.matches(target, self._monitor):
+            return
+        cached = hub_cache.repository_folder(self._repository) / "blobs" / file.checksum
+        if file.matches(cached, self._monitor):
+            with cached.open("rb") as source, partial.open("wb") as copy:
+                while block := source.read(files.BLOCK_BYTES):
+                    copy.write(block)
+                    report(copy.tell())
+        else:
+            self._receive(file, partial, report)
+            if not file.matches(partial, self._monitor):
+                partial.unlink()
+                raise ModelError(f"{file.name} of {self._repository} arrived damaged; download it again.")
+        partial.replace(target)
+
+    def _receive(self, file: _RemoteFile, partial: Path, report: Callable[[int], None]) -> None:
+        url = f"{self._endpoint}/{self._repository}/resolve/{self._revision}/{quote(file.name)}"
+        failures = 0
+        with partial.open("ab") as output:
+            furthest = output.tell()
+            while (start := output.tell()) < file.size:
+                report(start)
+                try:
+                    with closing(transfer.blocks(url, self._headers, self._monitor, start)) as blocks:
+                        for block in blocks:
+                            output.write(block)
+                            if output.tell() > file.size:
+                                return
+                            report(output.tell())
+                    if output.tell() < file.size:
+                        raise transfer.Unreachable("the connection broke off")
+                except (transfer.Unreachable, transfer.Refused) as error:
+                    # A poor line may drop any number of times, as long as each attempt gets further.
+                    failures = 0 if output.tell() > furthest else failures + 1
+                    furthest = max(furthest, output.tell())
+                    status = error.status if isinstance(error, transfer.Refused) else None
+                    if failures == _ATTEMPTS or status in (401, 403, 404):
+                        raise
+                    if status == 416:
+                        output.seek(0)
+                        output.truncate()
+                    else:
+                        self._monitor.cancel.wait(0.5 * failures)
+
+
+def _token() -> str:
+    token = os.environ.get("HF_TOKEN", "").strip()
+    with suppress(OSError):
+        token = token or (hub_cache.hub_home() / "token").read_text("ascii", "replace").strip()
+    # An invalid header would be quoted in an error message.
+    return token if re.fullmatch(r"[!-~]+", token) else ""

@@ -1,0 +1,89 @@
+"""What the store and the catalogue hold."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from stillvoice_models import catalogue
+from stillvoice_models.sources.architecture import Unusable
+from stillvoice_models.store import hub_cache, prepared, weights
+from stillvoice_models.store.names import store_folder
+
+
+@dataclass(frozen=True)
+class ModelEntry:
+    name: str
+    #: Prepared in the store. A model in the Hugging Face cache is not, yet needs no download.
+    installed: bool
+    #: Taken in the store; 0 unless installed.
+    size_bytes: int
+    #: Still to be downloaded, approximately; 0 if the model is on this computer.
+    download_bytes: int
+    languages: str
+    translates: bool
+    advice: str
+
+
+def list_models() -> list[ModelEntry]:
+    """The catalogue in its own order, then the user's other models."""
+    others = []
+    with suppress(OSError):
+        for folder in store_folder().iterdir():
+            if folder.is_dir() and not folder.name.startswith(".") and folder.name not in catalogue.CATALOGUE:
+                others.append(_stored_entry(folder))
+    return [
+        *map(_catalogue_entry, catalogue.CATALOGUE.values()),
+        *sorted(others, key=lambda entry: entry.name),
+    ]
+
+
+def whole_manifest(folder: Path) -> prepared.Manifest | None:
+    """The manifest, if the folder holds a model whose files are all there."""
+    with suppress(Unusable, OSError):
+        manifest = prepared.read_manifest(folder)
+        whole = (folder / prepared.WEIGHTS).stat().st_size == weights.file_size(manifest.architecture)
+        if whole and (folder / prepared.TOKENIZER).is_file():
+            return manifest
+    return None
+
+
+def _catalogue_entry(listing: catalogue.Listing) -> ModelEntry:
+    folder = store_folder() / listing.name
+    manifest = whole_manifest(folder)
+    if manifest and manifest.catalogue_name != listing.name:
+        return _stored_entry(folder)
+    on_hand = manifest or hub_cache.find_model(listing.repository)
+    return ModelEntry(
+        listing.name,
+        installed=manifest is not None,
+        size_bytes=_size(folder) if manifest else 0,
+        download_bytes=0 if on_hand else listing.download_bytes,
+        languages=listing.languages,
+        translates=listing.translates,
+        advice=listing.advice,
+    )
+
+
+def _stored_entry(folder: Path) -> ModelEntry:
+    manifest = whole_manifest(folder)
+    if manifest is None:
+        advice = "Damaged or from a newer Stillvoice; remove it, or update."
+        return ModelEntry(folder.name, True, _size(folder), 0, "Unknown", False, advice)
+    if manifest.catalogue_name:
+        languages = catalogue.CATALOGUE[manifest.catalogue_name].languages
+    else:
+        languages = "Multilingual" if manifest.architecture.dimensions.multilingual else "English"
+    if manifest.source_path:
+        name, advice = manifest.source_path, "A prepared copy, renewed when the original changes."
+    elif folder.name.startswith("hub--"):
+        name, advice = manifest.name, "From the Hugging Face hub."
+    else:
+        name, advice = folder.name, "Imported."
+    return ModelEntry(name, True, _size(folder), 0, languages, manifest.translates, advice)
+
+
+def _size(folder: Path) -> int:
+    try:
+        return sum(path.stat().st_size for path in folder.iterdir())
+    except OSError:  # Removed meanwhile.
+        return 0

@@ -1,0 +1,111 @@
+"""Getting a model from wherever it is into the store."""
+
+import shutil
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from stillvoice_models import catalogue, sources
+from stillvoice_models.errors import ModelError
+from stillvoice_models.progress import Monitor, Progress
+from stillvoice_models.sources import files
+from stillvoice_models.sources.architecture import Unusable
+from stillvoice_models.store import hub_cache, names, packs, prepared, weights, workspace
+from stillvoice_models.store.failures import require_space
+from stillvoice_models.store.names import Reference
+from stillvoice_models.store.tokenizer_search import tokenizer_for
+
+
+def prepare(reference: Reference, *, download: bool, monitor: Monitor) -> None:
+    """Install or replace the reference's model. The caller holds its lock."""
+    if reference.path:
+        _install(reference, reference.path, monitor)
+        return
+    if not reference.repository:
+        raise names.unknown(reference.name)
+    downloads = workspace.download_folder(reference)
+    if not _install_from_cache(reference, reference.repository, download, monitor):
+        if not download:
+            raise ModelError(
+                f"The model {reference.name} is not on this computer; run `stillvoice models download "
+                f"{reference.name}`, or import a pack of it."
+            )
+        from stillvoice_models.store import hub
+
+        try:
+            hub.fetch(reference.repository, downloads, monitor)
+            _install(reference, downloads, monitor)
+        except Unusable:
+            shutil.rmtree(downloads, ignore_errors=True)
+            raise
+    shutil.rmtree(downloads, ignore_errors=True)
+
+
+def import_source(source: Reference, path: Path, name: str | None, monitor: Monitor) -> str:
+    chosen = None if name is None else names.for_import(name)
+    with workspace.locked(source, monitor), workspace.staging(source) as staged:
+        manifest = _stage(path, staged, None, monitor)
+        target = chosen or names.for_import(
+            names.suggest(manifest.name or source.name, manifest.catalogue_name)
+        )
+        with workspace.locked(target, monitor):
+            if not _is_installed(manifest, target, monitor):
+                named = replace(manifest, name=target.name, source_path=None, source_stamp=None)
+                workspace.install(staged, named, target)
+    return target.name
+
+
+def _is_installed(manifest: prepared.Manifest, target: Reference, monitor: Monitor) -> bool:
+    """False when the name is free or its model is damaged. Another model of that name is never replaced."""
+    try:
+        present = prepared.read_manifest(target.folder)
+    except prepared.NewerFormat:
+        raise
+    except Unusable:
+        return False
+    same_listing = present.catalogue_name and present.catalogue_name == manifest.catalogue_name
+    if not (present.same_model(manifest) or same_listing):
+        raise ModelError(
+            f"Another model is already called {target.name}; remove it first, or import under another name."
+        )
+    with suppress(OSError):
+        return all(
+            files.checksum(target.folder / name, monitor) == sha for name, sha in present.checksums.items()
+        )
+    return False
+
+
+def _install_from_cache(reference: Reference, repository: str, can_download: bool, monitor: Monitor) -> bool:
+    snapshot = hub_cache.find_model(repository)
+    if snapshot is None:
+        return False
+    try:
+        monitor.report(Progress("preparing"))
+        hub_cache.verify(snapshot, monitor)
+        _install(reference, snapshot, monitor)
+    except Unusable:
+        if can_download:
+            return False
+        raise
+    return True
+
+
+def _install(reference: Reference, path: Path, monitor: Monitor) -> None:
+    # Stamped before reading, so that a change made meanwhile is noticed next time.
+    source_path, stamp = (str(path), prepared.stamp(path)) if reference.path else (None, None)
+    with workspace.staging(reference) as staged:
+        manifest = _stage(path, staged, reference.catalogue_name, monitor)
+        manifest = replace(manifest, name=reference.name, source_path=source_path, source_stamp=stamp)
+        workspace.install(staged, manifest, reference)
+
+
+def _stage(path: Path, staged: Path, known: str | None, monitor: Monitor) -> prepared.Manifest:
+    monitor.report(Progress("preparing"))
+    if packs.is_pack(path) or packs.is_unzipped_pack(path):
+        return packs.unpack(path, staged, monitor)
+    checkpoint = sources.read_checkpoint(path)
+    tokenizer = tokenizer_for(checkpoint, path)
+    require_space(staged, weights.file_size(checkpoint.architecture) + len(tokenizer))
+    if path.is_file():
+        known = catalogue.OPENAI_FILES.get(files.checksum(path, monitor)[:32])
+    return prepared.write_content(staged, checkpoint, tokenizer, known, monitor)

@@ -1,0 +1,97 @@
+"""Changing the store safely: one process a model at a time, and a model appears whole or not at all."""
+
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from stillvoice_models.errors import ModelError
+from stillvoice_models.progress import Monitor, Progress
+from stillvoice_models.storage import atomic_write
+from stillvoice_models.store import prepared
+from stillvoice_models.store.names import Reference, store_folder
+
+
+def _area(name: str) -> Path:
+    folder = store_folder() / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _lock(key: str) -> FileLock:
+    return FileLock(_area(".locks") / f"{key}.lock")
+
+
+def download_folder(reference: Reference) -> Path:
+    """Outlives a failure, so that the download can resume."""
+    return store_folder() / ".downloads" / reference.folder_name
+
+
+@contextmanager
+def locked(reference: Reference, monitor: Monitor) -> Iterator[None]:
+    lock = _lock(reference.folder_name)
+    while True:
+        try:
+            lock.acquire(timeout=0.2)
+            break
+        except Timeout:
+            monitor.report(Progress("preparing"))
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def staging(reference: Reference) -> Iterator[Path]:
+    """An empty folder on the store's drive, for the holder of the reference's lock."""
+    area = _area(".staging")
+    for leftover in area.iterdir():
+        key = leftover.name.rpartition("+")[0]
+        if key == reference.folder_name:
+            shutil.rmtree(leftover, ignore_errors=True)
+        else:
+            # A free lock means that the process which was working here has died.
+            with suppress(Timeout), _lock(key).acquire(timeout=0):
+                shutil.rmtree(leftover, ignore_errors=True)
+    work = area / f"{reference.folder_name}+{secrets.token_hex(3)}"
+    (work / "new").mkdir(parents=True)
+    try:
+        yield work / "new"
+    finally:
+        shutil.rmtree(work, ignore_errors=True)
+
+
+def install(staged: Path, manifest: prepared.Manifest, reference: Reference) -> None:
+    with atomic_write(staged / prepared.MANIFEST) as file:
+        file.write(manifest.to_json())
+    old = staged.with_name("old")
+    if reference.folder.exists():
+        _move(reference.folder, old, reference)
+    try:
+        _move(staged, reference.folder, reference)
+    except BaseException:
+        if old.exists():
+            old.rename(reference.folder)
+        raise
+
+
+def uninstall(reference: Reference) -> None:
+    with staging(reference) as staged:
+        _move(reference.folder, staged / "old", reference)
+
+
+def _move(source: Path, target: Path, reference: Reference) -> None:
+    # Windows won't rename a folder with an open file, and virus scanners open new files for a moment.
+    for pause in (0, 0.1, 0.3, 0.6, 1):
+        time.sleep(pause)
+        with suppress(PermissionError):
+            source.rename(target)
+            return
+    raise ModelError(
+        f"The model {reference.label} is in use or write-protected; close whatever uses it and try again."
+    )
