@@ -76,6 +76,9 @@ NONSTOP = """
     a bright *rainbow appeared above the old church
     the *policeman helped the children to cross the street
     they watched *television until the sun came up
+    a friendly *dolphin followed our boat for many miles
+    the *restaurant on the corner is always full of people
+    he wrote the date on the *calendar with a blue pen
 """
 TALK = """
     So, last weekend I finally decided to clean out the garage.
