@@ -1,0 +1,31 @@
+"""Turns graphs into compiled models for one device."""
+
+from stillvoice_models.graphs import DecoderGraph, Graph
+from stillvoice_models.model import Model
+from stillvoice_models.profiles import Profile
+from stillvoice_models.runtime import core, ov
+
+
+class Compiler:
+    def __init__(self, model: Model, profile: Profile) -> None:
+        self.model = model
+        self.profile = profile
+        #: Every graph asked for so far, in order.
+        self.history: list[Graph] = []
+
+    def compile(self, graph: Graph) -> ov.CompiledModel:
+        self.history.append(graph)
+        return self._compile(graph)
+
+    def _compile(self, graph: Graph) -> ov.CompiledModel:
+        profile, built = self.profile, graph.build(self.model, self.profile)
+        tuning = profile.decoder_properties if isinstance(graph, DecoderGraph) else {}
+        try:
+            return core().compile_model(built, profile.plugin, {**profile.properties, **tuning})
+        except RuntimeError:
+            if not tuning:
+                raise
+            # Tuning uses internal properties, which a later OpenVINO may drop.
+            return core().compile_model(built, profile.plugin, dict(profile.properties))
+        finally:
+            self.model.weights.release()
