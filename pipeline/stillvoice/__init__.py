@@ -1,1 +1,26 @@
-"""Offline transcription with Whisper."""
+"""Offline transcription with Whisper. The names in `__all__` are the whole public interface."""
+
+from stillvoice.engine import Engine, transcribe
+from stillvoice.errors import Cancelled, DeviceError, FileError, ModelError, OptionError, StillvoiceError
+from stillvoice.options import Options
+from stillvoice.transcript import Notice, Segment, Transcript, Word
+from stillvoice.transcription import Transcription
+from stillvoice_models.progress import Progress
+
+__all__ = [
+    "Cancelled",
+    "DeviceError",
+    "Engine",
+    "FileError",
+    "ModelError",
+    "Notice",
+    "OptionError",
+    "Options",
+    "Progress",
+    "Segment",
+    "StillvoiceError",
+    "Transcript",
+    "Transcription",
+    "Word",
+    "transcribe",
+]

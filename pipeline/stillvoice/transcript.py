@@ -32,7 +32,8 @@ class Segment:
 class Notice:
     """Something the user should know. `kind` is for programs, `message` for people.
 
-    Kinds: no_speech, missed_speech (with times), damaged_media, track, channel, device, resumed.
+    Kinds: no_speech, missed_speech and skipped_sound (both with times), damaged_media, track, channel,
+    device, resumed, journal.
     """
 
     kind: str

@@ -1,0 +1,63 @@
+"""Decodes an encoded window again, in other ways, until the text looks right."""
+
+import os
+from dataclasses import replace
+
+from stillvoice.decoding.row import Row, Steps
+from stillvoice.decoding.rules import Rules
+from stillvoice.decoding.search import Hypothesis, Opening, compression_ratio, search
+from stillvoice.decoding.style import PUNCTUATED_LINES, lost_punctuation
+from stillvoice.decoding.vocabulary import Vocabulary
+
+# Whisper's own thresholds.
+LOWEST_LOGPROB = -1.0
+HIGHEST_COMPRESSION = 2.4
+HIGHEST_NO_SPEECH = 0.6
+
+TS = bool(os.environ.get("TS"))
+#: (with timestamps, temperature)
+_ATTEMPTS = ((TS, 0.0), (not TS, 0.0), *((True, tenths / 10) for tenths in (2, 4, 6, 8, 10)))
+
+
+def flags(hypothesis: Hypothesis, vocabulary: Vocabulary) -> tuple[str, ...]:
+    if hypothesis.looped or compression_ratio(vocabulary.decode(hypothesis.tokens)) > HIGHEST_COMPRESSION:
+        return ("repetition",)
+    return ("low_confidence",) if hypothesis.avg_logprob < LOWEST_LOGPROB else ()
+
+
+def is_silence(hypothesis: Hypothesis) -> bool:
+    return hypothesis.no_speech_prob > HIGHEST_NO_SPEECH and hypothesis.avg_logprob < LOWEST_LOGPROB
+
+
+def best_attempt(row: Row, opening: Opening, written_language: str) -> Steps[Hypothesis]:
+    vocabulary = row.vocabulary
+    failed = []
+    for timestamps, temperature in _ATTEMPTS:
+        rules = Rules(vocabulary, timestamps=timestamps)
+        hypothesis = yield from search(row, opening, rules, temperature)
+        if is_silence(hypothesis):
+            return hypothesis
+        if not flags(hypothesis, vocabulary):
+            return (yield from _punctuated(row, opening, rules, hypothesis, written_language))
+        failed.append(hypothesis)
+    return max(failed, key=lambda h: ("repetition" not in flags(h, vocabulary), h.avg_logprob))
+
+
+def _punctuated(
+    row: Row, opening: Opening, rules: Rules, first: Hypothesis, language: str
+) -> Steps[Hypothesis]:
+    vocabulary = row.vocabulary
+    text = vocabulary.decode(first.tokens)
+    if language not in PUNCTUATED_LINES or not lost_punctuation(text):
+        return first
+    prompt = (*(opening.prompt or [vocabulary.previous]), *vocabulary.encode(PUNCTUATED_LINES[language]))
+    if len(prompt) > row.network.decoders.lengths[-1]:
+        return first
+    second = yield from search(row, replace(opening, prompt=prompt), rules)
+    again = vocabulary.decode(second.tokens)
+    complete = 0.95 < _letters(again) / max(1, _letters(text)) < 1.2
+    return second if complete and not flags(second, vocabulary) and not lost_punctuation(again) else first
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalnum, text))

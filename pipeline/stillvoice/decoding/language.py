@@ -1,0 +1,138 @@
+"""Which language a window is in, and where within it the language changes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice.decoding.row import Row
+from stillvoice.recognizer import Heard
+from stillvoice.speech.window import Span, Window, overlap
+from stillvoice_models.decoder_cache import DETECTION_SPANS
+
+Scores = NDArray[np.float64]
+
+#: Evidence is log-probability, weighted down for speech shorter than this.
+_FULL_WEIGHT_SECONDS = 8.0
+_FLOOR = -8.0
+#: The evidence that it takes to change to a language already heard, and to a new one.
+_RETURN_COST, _CHANGE_COST = 1.2, 2.5
+_SHORTEST_UTTERANCE = 2.0
+_UNSURE = 0.8
+
+
+class LanguageTracker:
+    """Follows the language through a recording. Windows must come in order."""
+
+    def __init__(
+        self,
+        languages: Sequence[str],
+        candidates: Sequence[str],
+        heard: Iterable[Heard],
+        upcoming: Callable[[], list[Window]],
+    ) -> None:
+        self._languages = list(languages)
+        self._barred = np.array([bool(candidates) and code not in candidates for code in languages])
+        self._upcoming = upcoming
+        self._known: set[str] = set()
+        self._current: str | None = None
+        self._remember(heard)
+
+    def split(self, row: Row, window: Window) -> list[tuple[Window, Heard]]:
+        """The window's parts by language. If there is just one, `row` is left holding it."""
+        utterances = _utterances(window)
+        row.listen(window.samples)
+        whole, *each = self._scores(row, [(0, window.seconds), *utterances])
+        if len(each) > 1 and (parts := self._parts(row, window, utterances, each)):
+            return parts
+        evidence = _evidence(whole, window)
+        # A doubtful opening is settled by what follows it.
+        if self._current is None and np.exp(whole.max()) < _UNSURE and (upcoming := self._upcoming()):
+            evidence += sum(_evidence(self._listen(row, later), later) for later in upcoming)
+            row.listen(window.samples)
+        return [(window, self._choose(window, whole, evidence))]
+
+    def _parts(
+        self, row: Row, window: Window, utterances: Sequence[Span], scores: Sequence[Scores]
+    ) -> list[tuple[Window, Heard]] | None:
+        evidence = [
+            _evidence(score, window.part(*span)) for score, span in zip(scores, utterances, strict=True)
+        ]
+        path = _steadiest_path(evidence)
+        cuts = [utterances[place][0] for place in range(1, len(path)) if path[place] != path[place - 1]]
+        if not cuts:
+            return None
+        # The encoder mixed the whole window into every frame, so each part is heard again alone.
+        chosen = []
+        for start, end in pairwise([0.0, *cuts, window.seconds]):
+            part = window.part(start, end)
+            alone = self._listen(row, part)
+            chosen.append((start, end, self._choose(part, alone, _evidence(alone, part))))
+        parts = []
+        for language, group in groupby(chosen, lambda choice: choice[2].language):
+            starts, ends, heard = zip(*group, strict=True)
+            joined = Heard(language, sum(h.seconds for h in heard), max(h.probability for h in heard))
+            parts.append((window.part(starts[0], ends[-1]), joined))
+        if len(parts) == 1:
+            row.listen(window.samples)
+        return parts
+
+    def _choose(self, window: Window, scores: Scores, evidence: Scores) -> Heard:
+        costs = [
+            0.0 if self._current in (code, None) else _RETURN_COST if code in self._known else _CHANGE_COST
+            for code in self._languages
+        ]
+        best = int(np.where(self._barred, -np.inf, evidence - costs).argmax())
+        heard = Heard(self._languages[best], _speech_seconds(window), float(np.exp(scores[best])))
+        self._remember([heard])
+        return heard
+
+    def _remember(self, heard: Iterable[Heard]) -> None:
+        for stretch in heard:
+            self._current = stretch.language
+            self._known.add(stretch.language)
+
+    def _listen(self, row: Row, window: Window) -> Scores:
+        row.listen(window.samples)
+        return self._scores(row, [(0, window.seconds)])[0]
+
+    def _scores(self, row: Row, spans: Sequence[Span]) -> list[Scores]:
+        """Log-probabilities of the languages. The first span is the whole window, heard as Whisper does."""
+        frames = [slice(int(a / row.frame_seconds), int(b / row.frame_seconds) + 1) for a, b in spans[1:]]
+        logits = row.network.language_logits(row.cache, row.vocabulary.start, [slice(None), *frames])
+        allowed = np.where(self._barred, -np.inf, logits[:, : len(self._languages)].astype(np.float64))
+        return list(allowed - np.logaddexp.reduce(allowed, axis=1, keepdims=True))
+
+
+def _speech_seconds(window: Window) -> float:
+    return overlap(window.speech, 0, window.seconds)
+
+
+def _evidence(scores: Scores, window: Window) -> Scores:
+    weight = min(1.0, max(0.01, _speech_seconds(window) / _FULL_WEIGHT_SECONDS))
+    return weight * np.maximum(scores - scores.max(), _FLOOR)
+
+
+def _utterances(window: Window) -> list[Span]:
+    """The window cut in its longest pauses, into parts that each have enough speech to judge."""
+    cuts = [0.0, window.seconds]
+    pauses = [(after[0] - before[1], (before[1] + after[0]) / 2) for before, after in pairwise(window.speech)]
+    for _, cut in sorted(pauses, reverse=True):
+        trial = sorted([*cuts, cut])
+        long_enough = all(overlap(window.speech, *span) >= _SHORTEST_UTTERANCE for span in pairwise(trial))
+        if long_enough and len(trial) <= DETECTION_SPANS:
+            cuts = trial
+    return list(pairwise(cuts))
+
+
+def _steadiest_path(evidence: Sequence[Scores]) -> list[int]:
+    """The likeliest language of each utterance, when every change has a price (Viterbi)."""
+    totals = evidence[0]
+    paths = [[language] for language in range(len(totals))]
+    for utterance in evidence[1:]:
+        best = int(totals.argmax())
+        changed = totals[best] - _RETURN_COST
+        paths = [[*paths[best if changed > total else code], code] for code, total in enumerate(totals)]
+        totals = np.maximum(totals, changed) + utterance
+    return paths[int(totals.argmax())]

@@ -1,0 +1,53 @@
+"""Whisper's rules for which token may come next."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice.decoding.vocabulary import Vocabulary
+
+Floats = NDArray[np.float32]
+
+_LATEST_FIRST_TIMESTAMP = 50
+
+
+def log_sum_exp(logits: Floats) -> float:
+    peak = logits.max()
+    # The floor keeps exp() off its slow path for tiny values.
+    return float(peak + np.log(np.exp(np.maximum(logits - peak, -60)).sum())) if peak > -np.inf else -np.inf
+
+
+class Rules:
+    def __init__(self, vocabulary: Vocabulary, *, timestamps: bool) -> None:
+        self.vocabulary = vocabulary
+        self.timestamps = timestamps
+        self._suppressed = np.array(vocabulary.suppressed)
+
+    def apply(self, logits: Floats, written: Sequence[int]) -> None:
+        """Set the logits of the tokens that can't follow `written` to minus infinity."""
+        vocabulary = self.vocabulary
+        logits[self._suppressed] = -np.inf
+        if not written:
+            logits[[vocabulary.blank, vocabulary.end]] = -np.inf
+        if self.timestamps:
+            self._apply_timestamp_rules(logits, written)
+        else:
+            logits[vocabulary.first_timestamp :] = -np.inf
+
+    def _apply_timestamp_rules(self, logits: Floats, written: Sequence[int]) -> None:
+        first = self.vocabulary.first_timestamp
+        if not written:
+            logits[:first] = logits[first + _LATEST_FIRST_TIMESTAMP + 1 :] = -np.inf
+            return
+        after_timestamp = written[-1] >= first
+        closed_segment = after_timestamp and len(written) > 1 and written[-2] < first
+        if closed_segment:
+            logits[: self.vocabulary.end] = -np.inf
+        elif after_timestamp:
+            logits[first:] = -np.inf
+        # Time never runs backwards. A segment may start where the last ended, but has some length.
+        latest = next(token for token in reversed(written) if token >= first)
+        logits[first : latest if closed_segment else latest + 1] = -np.inf
+        if log_sum_exp(logits[first:]) > logits[:first].max():
+            logits[:first] = -np.inf

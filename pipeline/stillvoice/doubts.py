@@ -1,0 +1,71 @@
+"""The few places in a transcript that most deserve a second listen."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from stillvoice.transcript import Segment, Transcript, Word
+
+#: At most this share of the words is pointed at, and never more places than anyone would step through.
+_SHARE, _FEWEST, _MOST = 0.05, 3, 200
+_WORTH_CHECKING = 0.5
+_FLAG_REASONS = {"repetition": "The model repeated itself", "low_confidence": "Hard to make out"}
+_NOTICE_REASONS = {
+    "missed_speech": (1.0, "Speech without text"),
+    "skipped_sound": (0.6, "Sound that was skipped"),
+}
+
+
+@dataclass(frozen=True)
+class Place:
+    start: float
+    end: float
+    text: str
+    reason: str
+    #: From 0 to 1; higher is more doubtful.
+    score: float
+
+
+def ranked_words(transcript: Transcript) -> list[Word]:
+    """Every word, the most doubtful first."""
+    scored = [pair for segment in transcript.segments for pair in _doubts(segment)]
+    return [word for _, word in sorted(scored, key=lambda pair: -pair[0])]
+
+
+def places_to_check(transcript: Transcript) -> list[Place]:
+    """Most doubtful first. A word that a person corrected has probability 1, and is never listed."""
+    places = [
+        Place(notice.start, notice.end, "", _NOTICE_REASONS[notice.kind][1], _NOTICE_REASONS[notice.kind][0])
+        for notice in transcript.notices
+        if notice.kind in _NOTICE_REASONS and notice.start is not None and notice.end is not None
+    ]
+    unsure = []
+    for segment in transcript.segments:
+        reasons = [_FLAG_REASONS[flag] for flag in segment.flags if flag in _FLAG_REASONS]
+        if reasons and all(word.probability < 1 for word in segment.words):
+            places.append(Place(segment.start, segment.end, segment.text.strip(), reasons[0], 0.95))
+        else:
+            unsure += _unsure_runs(segment)
+    words = sum(len(segment.words) for segment in transcript.segments)
+    places += sorted(unsure, key=lambda place: -place.score)[: max(_FEWEST, math.ceil(_SHARE * words))]
+    return sorted(places, key=lambda place: (-place.score, place.start))[:_MOST]
+
+
+def _doubts(segment: Segment) -> Iterator[tuple[float, Word]]:
+    """A word's own doubt, and a little of its neighbours': errors come in runs."""
+    own = [1 - word.probability for word in segment.words]
+    for place, word in enumerate(segment.words):
+        near = max(own[place - 1] if place else 0, own[place + 1] if place + 1 < len(own) else 0)
+        yield (0.85 * own[place] + 0.15 * near if own[place] else 0.0), word
+
+
+def _unsure_runs(segment: Segment) -> Iterator[Place]:
+    run: list[tuple[float, Word]] = []
+    for doubt, word in (*_doubts(segment), (0.0, None)):
+        if word and doubt >= _WORTH_CHECKING:
+            run.append((doubt, word))
+        elif run:
+            text = "".join(unsure.word for _, unsure in run).strip()
+            score = round(max(score for score, _ in run), 4)
+            yield Place(run[0][1].start, run[-1][1].end, text, "Unsure of these words", score)
+            run = []

@@ -1,0 +1,139 @@
+"""A loaded model that transcribes one recording after another."""
+
+import os
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from stillvoice.options import DEFAULT_MODEL, DEVICES, ENGINES, Options, require_choice
+from stillvoice.transcript import Transcript
+from stillvoice.transcription import Transcription
+from stillvoice_models.progress import Monitor, Progress
+
+if TYPE_CHECKING:
+    from stillvoice.recognizer import Recognizer
+    from stillvoice.recording import Source
+
+OnProgress = Callable[[Progress], None]
+
+
+class Engine:
+    """Making one costs nothing; the model loads on first use and its graphs compile once.
+
+    It does one job at a time: starting another stops the one before.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] = DEFAULT_MODEL,
+        device: str = "auto",
+        *,
+        engine: str = "static",
+        download: bool = True,
+    ) -> None:
+        require_choice("device", device, DEVICES)
+        require_choice("engine", engine, ENGINES)
+        self._model = model if isinstance(model, str) else Path(model)
+        self._device = device
+        self._engine = engine
+        self._download = download
+        self._recognizer: Recognizer | None = None
+        self._running: Transcription | None = None
+
+    def load(self, on_progress: OnProgress | None = None, cancel: threading.Event | None = None) -> None:
+        """Download, prepare and open the model now, not on first use."""
+        self._loaded(_monitor(on_progress, cancel))
+
+    def transcribe(
+        self,
+        source: "Source",
+        options: Options | None = None,
+        *,
+        on_progress: OnProgress | None = None,
+        cancel: threading.Event | None = None,
+        resume: bool = False,
+    ) -> Transcription:
+        """Start on a file, or on 16 kHz samples.
+
+        With `resume`, a file's finished windows are saved as they come, and an interrupted run with the
+        same options continues where it stopped.
+        """
+        from stillvoice.recording import Recording
+
+        options, monitor = options or Options(), _monitor(on_progress, cancel)
+        recording = Recording(source, options)
+        recognizer = self._free_recognizer(options, monitor)
+        journal = None
+        if resume and isinstance(source, str | os.PathLike):
+            from stillvoice.journal import Journal
+
+            journal = Journal(Path(source), options, recognizer.fingerprint)
+        self._running = Transcription(recognizer, recording, options, monitor, journal)
+        return self._running
+
+    def align(
+        self,
+        source: "Source",
+        text: str,
+        options: Options | None = None,
+        *,
+        on_progress: OnProgress | None = None,
+        cancel: threading.Event | None = None,
+    ) -> Transcript:
+        """Time the words of a known text. Each line of it starts a segment."""
+        from stillvoice.alignment import align
+
+        options, monitor = options or Options(), _monitor(on_progress, cancel)
+        return align(lambda: self._free_recognizer(options, monitor), source, text, options, monitor)
+
+    def close(self) -> None:
+        """Free the model. A later job loads it again."""
+        self._stop_running()
+        if self._recognizer:
+            self._recognizer.close()
+        self._recognizer = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _stop_running(self) -> None:
+        if self._running:
+            self._running._abandon()
+        self._running = None
+
+    def _free_recognizer(self, options: Options, monitor: Monitor) -> "Recognizer":
+        recognizer = self._loaded(monitor)
+        recognizer.check(options)
+        self._stop_running()
+        return recognizer
+
+    def _loaded(self, monitor: Monitor) -> "Recognizer":
+        if self._recognizer is None:
+            from stillvoice.loading import open_recognizer
+
+            self._recognizer = open_recognizer(
+                self._model, self._device, self._engine, self._download, monitor
+            )
+        return self._recognizer
+
+
+def transcribe(
+    source: "Source",
+    *,
+    model: str | os.PathLike[str] = DEFAULT_MODEL,
+    device: str = "auto",
+    engine: str = "static",
+    on_progress: OnProgress | None = None,
+    **options: Any,
+) -> Transcript:
+    """Transcribe a file or 16 kHz samples. Further keywords are the fields of `Options`."""
+    with Engine(model, device, engine=engine) as loaded:
+        return loaded.transcribe(source, Options(**options), on_progress=on_progress).result()
+
+
+def _monitor(on_progress: OnProgress | None, cancel: threading.Event | None) -> Monitor:
+    return Monitor(on_progress, cancel or threading.Event())

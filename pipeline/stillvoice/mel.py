@@ -1,0 +1,77 @@
+"""Whisper's log-mel spectrogram."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+HOP = 160
+_FFT = 400
+_SILENCE = -10.0
+_HANN = np.hanning(_FFT + 1)[:-1]
+
+
+@cache
+def mel_filters(bins: int) -> Floats:
+    """[bins, 201] triangles of equal area on Slaney's scale: linear to 1 kHz, logarithmic above."""
+    log_step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(8) / log_step, bins + 2)
+    edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * log_step))
+    frequencies = np.linspace(0, 8000, _FFT // 2 + 1)
+    triangles = [
+        np.interp(frequencies, edges[index : index + 3], [0, 2 / (edges[index + 2] - edges[index]), 0])
+        for index in range(bins)
+    ]
+    return np.array(triangles, np.float32)
+
+
+@cache
+def _filter_bands(bins: int) -> tuple[NDArray[np.intp], Floats, NDArray[np.intp]]:
+    rows, columns = np.nonzero(mel_filters(bins))
+    return columns, mel_filters(bins)[rows, columns], np.searchsorted(rows, np.arange(bins))
+
+
+def _log_energies(samples: Floats, bins: int) -> Floats:
+    """[frames, bins] for every whole frame in `samples`."""
+    if len(samples) < _FFT:
+        return np.zeros((0, bins), np.float32)
+    spectrum = np.fft.rfft(np.lib.stride_tricks.sliding_window_view(samples, _FFT)[::HOP] * _HANN)
+    power = (spectrum.real**2 + spectrum.imag**2).astype(np.float32)
+    # The filters are sparse, and a matrix product would wake BLAS threads that compete with inference.
+    columns, weights, starts = _filter_bands(bins)
+    energies: Floats = np.add.reduceat(power[:, columns] * weights, starts, axis=1)
+    return np.log10(np.maximum(energies, 1e-10))
+
+
+class MelStream:
+    """Frames of 10 ms for samples that come in blocks. No sample is analysed twice."""
+
+    def __init__(self, bins: int) -> None:
+        self._bins = bins
+        self._pending = np.zeros(0, np.float32)
+        self._started = False
+
+    def push(self, samples: Floats) -> Floats:
+        """The new frames as [frames, bins], to be given to `scale`."""
+        pending = np.concatenate([self._pending, samples])
+        if not self._started and len(pending) > _FFT // 2:
+            pending, self._started = np.pad(pending, (_FFT // 2, 0), "reflect"), True
+        frames = _log_energies(pending, self._bins)
+        self._pending = pending[len(frames) * HOP :]
+        return frames
+
+
+def scale(energies: Floats, frames: int) -> Floats:
+    """The encoder's input, [bins, frames]: padded with silence, limited to 80 dB and scaled."""
+    mel = np.full((energies.shape[1], frames), _SILENCE, np.float32)
+    mel[:, : len(energies)] = energies[:frames].T
+    return (np.maximum(mel, mel.max() - 8) + 4) / 4
+
+
+def log_mel(samples: Floats, bins: int, frames: int = 3000) -> Floats:
+    samples = samples[: frames * HOP]
+    # Frames past the end of the sound are known to be silent, and are left to `scale`.
+    padded = np.pad(samples, (0, min(_FFT, frames * HOP - len(samples))))
+    return scale(MelStream(bins).push(np.pad(padded, (0, _FFT // 2), "reflect")), frames)

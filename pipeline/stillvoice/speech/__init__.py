@@ -1,0 +1,1 @@
+"""From a stream of samples to windows of speech."""

@@ -1,0 +1,86 @@
+"""Marks each 32 ms frame of a recording as speech or not."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice.media import SAMPLE_RATE
+from stillvoice_models.speech_model import FRAME, SpeechModel
+
+Samples = NDArray[np.float32]
+
+FRAME_SECONDS = FRAME / SAMPLE_RATE
+#: Speech is a run of frames above MAYBE, of which a few are above SURE.
+SURE, MAYBE = 0.5, 0.25
+_SURE_FRAMES = 3
+_LONGEST_DOUBT = 100
+_CHUNK = 256 * FRAME
+_GOOD_PEAK, _MOST_GAIN = 0.2, 100.0
+
+
+@dataclass(slots=True)
+class Frame:
+    index: int
+    samples: Samples
+    #: Root mean square.
+    level: float
+    speech: bool = False
+
+
+def audible(samples: Samples) -> Samples:
+    """A faint recording made loud enough. Neither model was trained on very quiet speech."""
+    peak = float(np.abs(samples).max(initial=0))
+    return samples * min(_MOST_GAIN, _GOOD_PEAK / peak) if 0 < peak < _GOOD_PEAK else samples
+
+
+def detect(blocks: Iterable[Samples]) -> Iterator[Frame]:
+    held: list[Frame] = []
+    sure_frames = 0
+    for frame, probability in _probabilities(blocks):
+        held.append(frame)
+        sure_frames = sure_frames + (probability >= SURE) if probability >= MAYBE else 0
+        if sure_frames >= _SURE_FRAMES:
+            for confirmed in held:
+                confirmed.speech = True
+        elif probability >= MAYBE and len(held) < _LONGEST_DOUBT:
+            continue
+        yield from held
+        held = []
+    yield from held
+
+
+def speech_seconds(samples: Samples) -> float:
+    return sum(frame.speech for frame in detect([samples])) * FRAME_SECONDS
+
+
+def _probabilities(blocks: Iterable[Samples]) -> Iterator[tuple[Frame, float]]:
+    model = SpeechModel()
+    index = 0
+    for chunk in _chunks(blocks):
+        whole = np.pad(chunk, (0, -len(chunk) % FRAME))
+        probabilities = model.probabilities(audible(whole)).tolist()
+        levels = np.sqrt(np.square(whole).reshape(-1, FRAME).mean(1)).tolist()
+        for place, (probability, level) in enumerate(zip(probabilities, levels, strict=True)):
+            yield Frame(index, chunk[place * FRAME : (place + 1) * FRAME], level), probability
+            index += 1
+        # After long noise or music the model's memory can leave it deaf to the speech that follows.
+        if max(probabilities[-32:]) < MAYBE:
+            model.forget()
+
+
+def _chunks(blocks: Iterable[Samples]) -> Iterator[Samples]:
+    """Equal chunks, so that results don't depend on how the samples came."""
+    held: list[Samples] = []
+    count = 0
+    for block in blocks:
+        held.append(block)
+        count += len(block)
+        if count >= _CHUNK:
+            samples = np.concatenate(held)
+            whole = count - count % _CHUNK
+            yield from samples[:whole].reshape(-1, _CHUNK)
+            held, count = [samples[whole:]], count - whole
+    if count:
+        yield np.concatenate(held)

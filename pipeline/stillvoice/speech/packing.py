@@ -1,0 +1,115 @@
+"""Packs speech into full windows: long pauses are cut out, and windows end in a pause."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from stillvoice.speech.detection import FRAME_SECONDS, Frame, audible
+from stillvoice.speech.window import Span, Window, runs
+
+WINDOW_FRAMES = int(30 / FRAME_SECONDS)
+#: Shorter pauses stay whole, since soft words often hide in them.
+_LONG_PAUSE = int(1.5 / FRAME_SECONDS)
+_MARGIN = int(0.45 / FRAME_SECONDS)
+_EARLIEST_CUT = int(18 / FRAME_SECONDS)
+#: A window fuller by one second is worth a pause shorter by this much.
+_FULLNESS = 0.07
+_SILENT_LEVEL = 1e-5
+_REPORTED_SECONDS, _REPORTED_LEVEL = 4.0, 0.3
+
+
+@dataclass
+class _Stretch:
+    first: int
+    frames: int = 0
+    level_sum: float = 0.0
+
+    def add(self, frame: Frame) -> None:
+        self.frames += 1
+        self.level_sum += frame.level
+
+    @property
+    def level(self) -> float:
+        return self.level_sum / max(1, self.frames)
+
+
+class Packer:
+    def __init__(self, start: float = 0.0, *, keep_all: bool = False) -> None:
+        self._start = start
+        self._keep_all = keep_all
+        self._speech = _Stretch(0)
+        self._left_out: list[_Stretch] = []
+
+    def windows(self, frames: Iterable[Frame]) -> Iterator[Window]:
+        held: list[Frame] = []
+        for frame in frames if self._keep_all else self._without_long_pauses(frames):
+            held.append(frame)
+            if len(held) > WINDOW_FRAMES:
+                cut = _best_cut(held)
+                yield from self._window(held[:cut])
+                del held[:cut]
+        yield from self._window(held)
+
+    def loud_stretches_left_out(self) -> list[Span]:
+        """Sound nearly as loud as the speech, which the user may want to check."""
+        return [
+            (self._time(stretch.first), self._time(stretch.first + stretch.frames))
+            for stretch in self._left_out
+            if self._speech.frames and stretch.level > _REPORTED_LEVEL * self._speech.level
+        ]
+
+    def _time(self, index: int) -> float:
+        return self._start + index * FRAME_SECONDS
+
+    def _without_long_pauses(self, frames: Iterable[Frame]) -> Iterator[Frame]:
+        pause: deque[Frame] = deque()
+        cutting: _Stretch | None = _Stretch(0)
+        for frame in frames:
+            if frame.speech:
+                self._note(cutting)
+                self._speech.add(frame)
+                yield from pause
+                yield frame
+                pause, cutting = deque(), None
+                continue
+            pause.append(frame)
+            if cutting is None and len(pause) > _LONG_PAUSE:
+                yield from [pause.popleft() for _ in range(_MARGIN)]
+                cutting = _Stretch(pause[0].index)
+            while cutting and len(pause) > _MARGIN:
+                cutting.add(pause.popleft())
+        self._note(cutting)
+        if cutting is None:
+            yield from pause
+
+    def _note(self, stretch: _Stretch | None) -> None:
+        if stretch and stretch.frames * FRAME_SECONDS >= _REPORTED_SECONDS:
+            self._left_out.append(stretch)
+
+    def _window(self, frames: Sequence[Frame]) -> Iterator[Window]:
+        speech = runs(np.array([frame.speech for frame in frames], bool))
+        if not speech and not (self._keep_all and any(frame.level > _SILENT_LEVEL for frame in frames)):
+            return
+        pieces = tuple(
+            (place * FRAME_SECONDS, self._time(frame.index))
+            for place, frame in enumerate(frames)
+            if place == 0 or frame.index != frames[place - 1].index + 1
+        )
+        samples = audible(np.concatenate([frame.samples for frame in frames]))
+        yield Window(samples, pieces, tuple((a * FRAME_SECONDS, b * FRAME_SECONDS) for a, b in speech))
+
+
+def _best_cut(frames: Sequence[Frame]) -> int:
+    """How many of the frames go into the next window."""
+    cuts = []
+    for start, stop in runs(np.array([not frame.speech for frame in frames])):
+        cut = min(WINDOW_FRAMES, max((start + stop) // 2, stop - _MARGIN))
+        if cut >= _EARLIEST_CUT:
+            cuts.append((min(stop - start, _LONG_PAUSE * 2 // 3) + _FULLNESS * cut, cut))
+    if cuts:
+        return max(cuts)[1]
+    # Nobody pauses. The quietest tenth of a second is most likely between two words.
+    levels = np.array([frame.level for frame in frames[_EARLIEST_CUT:]])
+    return _EARLIEST_CUT + 1 + int(np.convolve(levels, np.ones(3), "valid").argmin())

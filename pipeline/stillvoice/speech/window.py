@@ -1,0 +1,66 @@
+"""Up to 30 s of speech with long pauses cut out, and the way back to the recording's clock."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice.media import SAMPLE_RATE
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Window:
+    samples: NDArray[np.float32]
+    #: For each unbroken piece, when it starts in the window and in the recording.
+    pieces: tuple[tuple[float, float], ...]
+    #: Where speech was detected, in the window's time.
+    speech: tuple[Span, ...]
+    #: The words that are known to be spoken here, when they only need timing.
+    script: tuple[str, ...] | None = None
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / SAMPLE_RATE
+
+    @property
+    def start(self) -> float:
+        return self.pieces[0][1]
+
+    @property
+    def end(self) -> float:
+        return self.on_clock(self.seconds, self.seconds)[1]
+
+    def on_clock(self, start: float, end: float) -> Span:
+        """A span of the window on the recording's clock, kept within the piece that holds its middle."""
+        starts = [*(piece[0] for piece in self.pieces), self.seconds]
+        index = min(max(0, bisect_right(starts, (start + end) / 2) - 1), len(self.pieces) - 1)
+        shift = self.pieces[index][1] - starts[index]
+        low, high = starts[index], starts[index + 1]
+        return min(max(start, low), high) + shift, min(max(end, low), high) + shift
+
+    def part(self, start: float, end: float) -> "Window":
+        start, end = max(0.0, start), min(self.seconds, end)
+        starts = [piece[0] for piece in self.pieces]
+        inside = self.pieces[bisect_right(starts, start) : bisect_left(starts, end)]
+        return Window(
+            self.samples[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)],
+            ((0.0, self.on_clock(start, start)[0]), *((here - start, there) for here, there in inside)),
+            tuple(
+                (max(a, start) - start, min(b, end) - start) for a, b in self.speech if a < end and b > start
+            ),
+        )
+
+
+def overlap(spans: Iterable[Span], start: float, end: float) -> float:
+    """The seconds of `spans` between `start` and `end`."""
+    return sum(max(0.0, min(b, end) - max(a, start)) for a, b in spans)
+
+
+def runs(mask: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    """The start and stop of each run of True."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

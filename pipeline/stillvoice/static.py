@@ -1,0 +1,108 @@
+"""The static engine: Whisper as our own graphs, on one device, in this process."""
+
+from collections import deque
+from collections.abc import Generator, Iterator
+from itertools import islice
+
+from stillvoice.decoding.language import LanguageTracker
+from stillvoice.decoding.row import run_rows
+from stillvoice.decoding.vocabulary import Vocabulary
+from stillvoice.errors import OptionError
+from stillvoice.languages import LANGUAGES
+from stillvoice.options import Options
+from stillvoice.presets import Plan, plan
+from stillvoice.recognizer import Job, WindowResult
+from stillvoice.speech.window import Window
+from stillvoice.window_reader import WindowReader
+from stillvoice_models.compiler import Compiler
+from stillvoice_models.graphs import EncoderGraph
+from stillvoice_models.model import Model
+from stillvoice_models.network import Network
+from stillvoice_models.profiles import Profile
+from stillvoice_models.progress import Monitor
+
+
+class StaticRecognizer:
+    def __init__(self, model: Model, profile: Profile) -> None:
+        self.model = model
+        self.model_name = model.name
+        self.fingerprint = model.fingerprint
+        self.device = profile.name
+        self.compiler = Compiler(model, profile)
+        self.vocabulary = Vocabulary(model.tokenizer_file, model.dimensions.vocabulary)
+        self._networks: dict[EncoderGraph, Network] = {}
+
+    def network(self, encoder: EncoderGraph) -> Network:
+        if encoder not in self._networks:
+            self._networks[encoder] = Network(self.compiler, encoder, self.vocabulary.language_tokens)
+        return self._networks[encoder]
+
+    def check(self, options: Options) -> None:
+        name = self.model_name
+        multilingual = self.model.dimensions.multilingual
+        if options.translate and not self.model.translates:
+            why = "was not trained to translate" if multilingual else "knows only English"
+            raise OptionError(f"The model {name} {why}; translate with small, medium or large-v3.")
+        for code in filter(None, (options.language, *options.candidates)):
+            if code not in (self.vocabulary.languages if multilingual else ("en",)):
+                raise OptionError(
+                    f"The model {name} does not know {LANGUAGES[code]}; choose one that does, such as large-v3."
+                )
+        self.prompt(options)
+
+    def prompt(self, options: Options) -> tuple[int, ...]:
+        """The glossary and the prompt, as the text that came before each window."""
+        glossary = f" {', '.join(options.glossary)}." if options.glossary else ""
+        text = glossary + (f" {options.prompt.strip()}" if options.prompt.strip() else "")
+        if not text:
+            return ()
+        limit = self.model.dimensions.text_positions // 2 - 1
+        tokens = self.vocabulary.encode(text[: 100 * limit])
+        if len(tokens) > limit:
+            raise OptionError(
+                f"The glossary and prompt are longer than the {limit} tokens (about 60 names) that Whisper "
+                "can take; keep only what this recording needs."
+            )
+        return (self.vocabulary.previous, *tokens)
+
+    def plan(self, job: Job) -> Plan:
+        prompt_length = len(self.prompt(job.options))
+        return plan(self.model, self.compiler.profile, job.options.preset, job.seconds, prompt_length)
+
+    def fixed_language(self, options: Options) -> str | None:
+        """The language, when there is nothing to detect."""
+        if not self.model.dimensions.multilingual:
+            return "en"
+        return options.language or (options.candidates[0] if len(options.candidates) == 1 else None)
+
+    def recognize(
+        self, job: Job, windows: Iterator[Window], monitor: Monitor
+    ) -> Generator[WindowResult, None, None]:
+        queue = _Peekable(windows)
+        if not queue.peek(1):
+            return
+        options, chosen = job.options, self.plan(job)
+        language = self.fixed_language(options) or LanguageTracker(
+            list(self.vocabulary.languages), options.candidates, job.heard, lambda: queue.peek(2)
+        )
+        reader = WindowReader(options, self.prompt(options), language)
+        yield from run_rows(
+            self.network(chosen.encoder), chosen.step, self.vocabulary, monitor, queue, reader.read
+        )
+
+    def close(self) -> None:
+        self._networks.clear()
+
+
+class _Peekable:
+    def __init__(self, windows: Iterator[Window]) -> None:
+        self._windows = windows
+        self._ahead: deque[Window] = deque()
+
+    def __iter__(self) -> Iterator[Window]:
+        while self.peek(1):
+            yield self._ahead.popleft()
+
+    def peek(self, count: int) -> list[Window]:
+        self._ahead.extend(islice(self._windows, max(0, count - len(self._ahead))))
+        return list(islice(self._ahead, count))

@@ -1,0 +1,1 @@
+"""From tokens and attention to timed words and segments."""

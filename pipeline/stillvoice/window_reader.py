@@ -1,0 +1,191 @@
+"""All the work on one window: language, text, word times, and a second look at what was missed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from stillvoice.clock import clock
+from stillvoice.decoding.attempts import HIGHEST_NO_SPEECH, best_attempt, flags, is_silence
+from stillvoice.decoding.language import LanguageTracker
+from stillvoice.decoding.row import Row, Steps
+from stillvoice.decoding.search import MOST_TOKENS, Hypothesis, Opening, follow_script
+from stillvoice.decoding.style import in_chinese_script
+from stillvoice.options import Options
+from stillvoice.recognizer import Heard, WindowResult
+from stillvoice.speech.window import Span, Window, overlap
+from stillvoice.timing.segments import sentences
+from stillvoice.timing.spelling import Spelling, spell
+from stillvoice.timing.words import time_words
+from stillvoice.transcript import Notice, Segment, Word
+
+#: Detected speech without text is a hole from this length on.
+_HOLE_SECONDS = 1.5
+_SECOND_LOOKS = 4
+_LITTLE_SPEECH = 1.0
+_SURE_LOGPROB = -0.4
+
+
+class WindowReader:
+    def __init__(self, options: Options, prompt: tuple[int, ...], language: str | LanguageTracker) -> None:
+        self._options = options
+        self._prompt = prompt
+        self._language = language
+
+    def read(self, row: Row, window: Window) -> Steps[WindowResult]:
+        if isinstance(self._language, str):
+            row.listen(window.samples)
+            parts = [(window, Heard(self._language, overlap(window.speech, 0, window.seconds), 1.0))]
+        else:
+            parts = self._language.split(row, window)
+        segments: list[Segment] = []
+        missed: list[Span] = []
+        for part, heard in parts:
+            if len(parts) > 1:
+                row.listen(part.samples)
+            if window.script is None:
+                found, holes = yield from self._transcribe(row, part, heard.language)
+                segments += found
+                missed += holes
+            else:
+                segments += yield from self._time_script(row, part, heard.language, window.script)
+        notices = tuple(Notice("missed_speech", _missed_message(*span), *span) for span in missed)
+        device = row.network.compiler.profile.name
+        return WindowResult(window.end, tuple(segments), device, tuple(heard for _, heard in parts), notices)
+
+    def _opening(self, row: Row, language: str) -> Opening:
+        vocabulary = row.vocabulary
+        if not row.network.model.dimensions.multilingual:
+            return Opening((vocabulary.start,), self._prompt)
+        task = vocabulary.translate if self._options.translate else vocabulary.transcribe
+        return Opening((vocabulary.start, vocabulary.languages[language], task), self._prompt)
+
+    def _transcribe(self, row: Row, window: Window, language: str) -> Steps[tuple[list[Segment], list[Span]]]:
+        """The segments of the window that `row` holds, and the speech that is still without text."""
+        segments, holes = yield from self._decode(row, window, language)
+        missed = []
+        for _ in range(_SECOND_LOOKS):
+            if not holes:
+                break
+            hole = holes.pop(0)
+            if hole.seconds > window.seconds - _HOLE_SECONDS:
+                missed.append(hole)
+                continue
+            row.listen(hole.samples)
+            found, remaining = yield from self._decode(row, hole, language)
+            if found := [segment for segment in found if not segment.flags]:
+                segments = _merged(segments, found)
+                holes += remaining
+            else:
+                missed.append(hole)
+        return segments, sorted(_speech_span(hole) for hole in (*missed, *holes))
+
+    def _decode(self, row: Row, window: Window, language: str) -> Steps[tuple[list[Segment], list[Window]]]:
+        written_language = "en" if self._options.translate else language
+        hypothesis = yield from best_attempt(row, self._opening(row, language), written_language)
+        words = [] if _is_invented(hypothesis, window) else _timed(row, window, hypothesis)
+        if written_language == "zh":
+            words = in_chinese_script(words, self._options.chinese_script)
+        doubts = flags(hypothesis, row.vocabulary)
+        segments = [
+            _segment(sentence, hypothesis, language, doubts)
+            for sentence in sentences(_on_clock(window, words))
+        ]
+        # A translation's words don't follow the speech closely enough to show holes within it.
+        covered = [replace(words[0], end=words[-1].end)] if words and self._options.translate else words
+        return segments, [window.part(*span) for span in _holes(window, covered)]
+
+    def _time_script(
+        self, row: Row, window: Window, language: str, script: Sequence[str]
+    ) -> Steps[list[Segment]]:
+        """One segment with exactly the script's words, or none if they are too many for a window."""
+        pieces = [row.vocabulary.encode(word) for word in script]
+        bounds = [0, *accumulate(map(len, pieces))]
+        if not 0 < bounds[-1] <= MOST_TOKENS:
+            return []
+        tokens = [token for piece in pieces for token in piece]
+        hypothesis = yield from follow_script(row, self._opening(row, language), tokens)
+        spellings = []
+        for word, (start, stop) in zip(script, pairwise(bounds), strict=True):
+            parts = spell([row.vocabulary.token_bytes(token) for token in tokens[start:stop]])
+            spellings.append(
+                Spelling(word, [start + place for part in parts for place in part.spoken] or [start])
+            )
+        words = time_words(window, spellings, hypothesis.attention, hypothesis.logprobs, row.frame_seconds)
+        return [_segment(_on_clock(window, words), hypothesis, language, ())]
+
+
+def _is_invented(hypothesis: Hypothesis, window: Window) -> bool:
+    """Whisper's own test for silence, made stricter where the speech detector heard little."""
+    faint = overlap(window.speech, 0, window.seconds) < _LITTLE_SPEECH
+    doubted = hypothesis.no_speech_prob > HIGHEST_NO_SPEECH and hypothesis.avg_logprob < _SURE_LOGPROB
+    return is_silence(hypothesis) or (faint and doubted)
+
+
+def _timed(row: Row, window: Window, hypothesis: Hypothesis) -> list[Word]:
+    places = [place for place, token in enumerate(hypothesis.tokens) if token < row.vocabulary.end]
+    if not places:
+        return []
+    spellings = spell([row.vocabulary.token_bytes(hypothesis.tokens[place]) for place in places])
+    after = min(places[-1] + 1, len(hypothesis.attention) - 1)
+    attention = [hypothesis.attention[place] for place in (*places, after)]
+    logprobs = [hypothesis.logprobs[place] for place in places]
+    return time_words(window, spellings, attention, logprobs, row.frame_seconds)
+
+
+def _on_clock(window: Window, words: Sequence[Word]) -> list[Word]:
+    spans = [window.on_clock(word.start, word.end) for word in words]
+    return [
+        Word(word.word, round(start, 3), round(end, 3), round(word.probability, 4))
+        for word, (start, end) in zip(words, spans, strict=True)
+    ]
+
+
+def _segment(
+    words: Sequence[Word], hypothesis: Hypothesis, language: str, doubts: tuple[str, ...]
+) -> Segment:
+    return Segment(
+        words[0].start,
+        words[-1].end,
+        "".join(word.word for word in words),
+        tuple(words),
+        language=language,
+        flags=doubts,
+        avg_logprob=round(hypothesis.avg_logprob, 4),
+        no_speech_prob=round(hypothesis.no_speech_prob, 4),
+        temperature=hypothesis.temperature,
+    )
+
+
+def _holes(window: Window, words: Sequence[Word]) -> list[Span]:
+    gaps = zip(
+        [0.0, *(word.end for word in words)], [*(word.start for word in words), window.seconds], strict=True
+    )
+    return [gap for gap in gaps if overlap(window.speech, *gap) >= _HOLE_SECONDS]
+
+
+def _merged(segments: Sequence[Segment], found: Sequence[Segment]) -> list[Segment]:
+    """`found` put in its place. A segment that reached across the hole is cut in two."""
+    start = found[0].start
+    halves = [
+        _with_words(segment, words)
+        for segment in segments
+        for words in (
+            [word for word in segment.words if word.start + word.end <= 2 * start],
+            [word for word in segment.words if word.start + word.end > 2 * start],
+        )
+        if words
+    ]
+    return sorted([*halves, *found], key=lambda segment: (segment.start, segment.end))
+
+
+def _with_words(segment: Segment, words: Sequence[Word]) -> Segment:
+    text = "".join(word.word for word in words)
+    return replace(segment, start=words[0].start, end=words[-1].end, text=text, words=tuple(words))
+
+
+def _speech_span(window: Window) -> Span:
+    return round(window.on_clock(*window.speech[0])[0], 3), round(window.on_clock(*window.speech[-1])[1], 3)
+
+
+def _missed_message(start: float, end: float) -> str:
+    return f"What sounds like speech from {clock(start)} to {clock(end)} has no text; listen to it."

@@ -1,0 +1,54 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import stillvoice
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def home_with_tiny(tmp_path_factory):
+    """A home in which tiny is prepared. It is also the home of session-wide fixtures."""
+    folder = tmp_path_factory.mktemp("Šimon 田中")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STILLVOICE_HOME", str(folder))
+        stillvoice.Engine("tiny", "cpu").load()
+        yield folder
+
+
+@pytest.fixture(autouse=True)
+def home(home_with_tiny, tmp_path_factory, monkeypatch):
+    """Each test gets a home of its own, with tiny in it."""
+    folder = tmp_path_factory.mktemp("Šimon 田中")
+    shutil.copytree(home_with_tiny / "models", folder / "models", copy_function=_link_if_large)
+    monkeypatch.setenv("STILLVOICE_HOME", str(folder))
+    yield folder
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _link_if_large(source, target):
+    (os.link if Path(source).stat().st_size > 1 << 20 else shutil.copy2)(source, target)
+
+
+@pytest.fixture(scope="session")
+def engine(home_with_tiny):
+    with stillvoice.Engine("tiny", "cpu") as tiny:
+        tiny.load()
+        yield tiny
+
+
+@pytest.fixture(scope="session")
+def shared_speech():
+    if not (SHARED / "speech").is_dir():
+        pytest.skip("The evaluation speech is not beside this checkout.")
+    return SHARED / "speech"
