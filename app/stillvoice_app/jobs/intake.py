@@ -1,0 +1,61 @@
+"""Sorting what the user dropped into recordings and models."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from stillvoice.media.suffixes import MEDIA_SUFFIXES
+
+MAX_FOLDER_RECORDINGS = 5000
+
+_MODEL_SUFFIXES = (".zip", ".pt")
+_MODEL_FILES = ("model.safetensors", "model.safetensors.index.json", "openvino_encoder_model.xml")
+
+
+@dataclass
+class Intake:
+    recordings: list[Path] = field(default_factory=list)
+    models: list[Path] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def sort_paths(paths: Iterable[Path]) -> Intake:
+    """A file named outright is tried whatever its suffix; a folder gives only known kinds."""
+    intake = Intake()
+    for path in paths:
+        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises when access is denied)
+            is_model = path.suffix.lower() in _MODEL_SUFFIXES
+            (intake.models if is_model else intake.recordings).append(path)
+        elif any(os.path.lexists(path / name) for name in _MODEL_FILES):
+            intake.models.append(path)
+        elif not (found := list(islice(recordings_in(path), MAX_FOLDER_RECORDINGS + 1))):
+            intake.problems.append(f"There is no audio or video in {path}; choose another folder.")
+        elif len(found) > MAX_FOLDER_RECORDINGS:
+            intake.problems.append(
+                f"{path} holds over {MAX_FOLDER_RECORDINGS:,} recordings; add its subfolders one by one."
+            )
+        else:
+            intake.recordings += found
+    return intake
+
+
+def recordings_in(folder: Path) -> Iterator[Path]:
+    """Subfolders included, hidden files left out, "part 2" before "part 10"."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted((name for name in folders if not name.startswith(".")), key=_natural)
+        for name in sorted(names, key=_natural):
+            path = Path(parent, name)
+            if not name.startswith(".") and path.suffix.lower() in MEDIA_SUFFIXES:
+                yield path
+
+
+def title_of(path: Path) -> str:
+    """A file's name may hold bytes that are not text, which Qt and SQLite refuse."""
+    return path.stem.encode(errors="replace").decode()
+
+
+def _natural(name: str) -> str:
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold())

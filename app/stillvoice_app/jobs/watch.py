@@ -1,0 +1,101 @@
+"""A folder whose new recordings are queued once they have been copied in full."""
+
+import time
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from stillvoice.errors import StillvoiceError
+from stillvoice_app.jobs.background import Background
+from stillvoice_app.jobs.intake import recordings_in
+from stillvoice_app.versioned_file import VersionedFile, expect
+from stillvoice_models.storage import home
+
+VERSION = 1
+#: Polled, because change notifications are unreliable on network and synced folders.
+POLL_MS = 2000
+SETTLE_SECONDS = 5.0
+
+#: Size and modification time.
+Stamp = tuple[int, int]
+
+
+class FolderWatcher(QObject):
+    arrived = Signal(object)
+    problem = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.file = VersionedFile(home() / "watched.json", "watched-folder list", VERSION)
+        self._taken = self.file.read(_parse) or {}
+        self._settling: dict[str, tuple[Stamp, float]] = {}
+        self._folder = ""
+        self._missing = False
+        self._background = Background(self)
+        self._timer = QTimer(self, interval=POLL_MS)
+        self._timer.timeout.connect(self._poll)
+
+    def watch(self, folder: str) -> None:
+        """An empty name stops watching."""
+        if folder != self._folder:
+            self._folder, self._missing, self._settling = folder, False, {}
+            self._background.abandon()
+            self._timer.stop()
+            if folder:
+                self._timer.start()
+
+    def _poll(self) -> None:
+        if not self._background.busy:
+            folder, taken = Path(self._folder), dict(self._taken)
+            self._background.run(lambda: _untaken(folder, taken), self._on_scan)
+
+    def _on_scan(self, scan: Future[dict[str, Stamp]]) -> None:
+        was_missing, self._missing = self._missing, scan.exception() is not None
+        if self._missing:
+            if not was_missing:
+                self.problem.emit(
+                    f"The watched folder {self._folder} can't be read; reconnect it or choose another."
+                )
+            return
+        now, before = time.monotonic(), self._settling
+        self._settling = {
+            path: before[path] if path in before and before[path][0] == stamp else (stamp, now)
+            for path, stamp in scan.result().items()
+        }
+        ready = {
+            path: stamp
+            for path, (stamp, since) in self._settling.items()
+            if path in before and now - since >= SETTLE_SECONDS
+        }
+        if ready:
+            # Queued before being noted: a crash in between repeats a file rather than losing it.
+            self.arrived.emit([Path(path) for path in ready])
+            self._taken |= ready
+            try:
+                self.file.write({"taken": self._taken})
+            except StillvoiceError as error:
+                self.problem.emit(str(error))
+
+
+def _untaken(folder: Path, taken: dict[str, Stamp]) -> dict[str, Stamp]:
+    next(folder.iterdir(), None)
+    found = {}
+    for path in recordings_in(folder):
+        try:
+            status = path.stat()
+            stamp = status.st_size, status.st_mtime_ns
+            if status.st_size and taken.get(str(path)) != stamp:
+                # Windows gives a copy its full size at once, but keeps it locked until it is whole.
+                path.open("rb").close()
+                found[str(path)] = stamp
+        except OSError:
+            continue
+    return found
+
+
+def _parse(data: dict[str, Any]) -> dict[str, Stamp]:
+    return {
+        path: (expect(size, int), expect(changed, int)) for path, (size, changed) in data["taken"].items()
+    }

@@ -1,0 +1,67 @@
+"""Turning the review pane's requests into jobs, and their results into text."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QObject
+
+from stillvoice.serialization import segment_from_dict
+from stillvoice_app.jobs.job import Job, Recipe
+from stillvoice_app.jobs.models import Models
+from stillvoice_app.jobs.queue import JobQueue
+from stillvoice_app.library import Entry
+from stillvoice_app.window import wording
+from stillvoice_app.window.banner import Banner
+from stillvoice_app.window.preferences import Preferences
+from stillvoice_app.window.stage import Stage
+from stillvoice_app.worker import Message
+
+
+class Redo(QObject):
+    def __init__(
+        self,
+        stage: Stage,
+        queue: JobQueue,
+        models: Models,
+        preferences: Preferences,
+        banner: Banner,
+        show_models: Callable[[], object],
+    ) -> None:
+        super().__init__(stage)
+        self._stage, self._queue, self._models = stage, queue, models
+        self._preferences, self._banner, self._show_models = preferences, banner, show_models
+
+    def in_language(self, entry_id: int, language: str) -> None:
+        entry = self._stage.library.entry(entry_id)
+        recipe = Recipe.of(self._preferences.now)
+        recipe = replace(recipe, options=replace(recipe.options, language=language, candidates=()))
+        if self._stage.flush() and (job := self._add(entry, recipe, entry.title)):
+            self._stage.show_job(job)
+
+    def passage(self, entry_id: int, start: float, end: float) -> None:
+        entry, used = self._stage.library.entry(entry_id), self._stage.library.details(entry_id).model
+        model = self._models.bigger_than(used, english=entry.language == "en")
+        if model is None:
+            text = f"No model on this computer is bigger than {used}; get one, then redo the selection."
+            self._banner.warn(text, ("Models…", self._show_models))
+            return
+        recipe = Recipe.of(self._preferences.now)
+        options = replace(recipe.options, language=entry.language, preset="accurate", start=start, end=end)
+        span = f"{wording.clock(start)}–{wording.clock(end)}"
+        if self._add(entry, Recipe(model, recipe.device, options), f"{entry.title}, {span}"):
+            self._banner.tell(f"Redoing {span} with {model}.")
+
+    def apply(self, job: Job, result: Message) -> None:
+        options = job.recipe.options
+        assert job.redo_of is not None and options.end is not None
+        if segments := [segment_from_dict(segment) for segment in result["segments"]]:
+            self._stage.pane.apply_redo(job.redo_of, options.start, options.end, segments)
+        else:
+            self._banner.tell(f"{job.recipe.model} heard no speech in {job.title}, so the text is unchanged.")
+
+    def _add(self, entry: Entry, recipe: Recipe, title: str) -> Job | None:
+        if entry.media is None or not entry.media.exists():
+            self._banner.warn(f"The recording of “{entry.title}” can't be found; locate it, then try again.")
+            return None
+        added = self._queue.add([Job(entry.media, recipe, title, redo_of=entry.id)], first=True)
+        return added[0] if added else None

@@ -1,0 +1,117 @@
+"""The main area: the welcome page, a job's arriving text, or a saved transcript."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from stillvoice.transcript import Segment
+from stillvoice_app.jobs.job import Job
+from stillvoice_app.jobs.queue import JobQueue
+from stillvoice_app.library import Library
+from stillvoice_app.window.job_strip import JobStrip
+from stillvoice_app.window.welcome import Welcome
+from stillvoice_app.window.widgets import column
+
+if TYPE_CHECKING:
+    from stillvoice_app.window.review import ReviewPane
+
+
+class Stage(QWidget):
+    #: `job` or `entry_id` changed.
+    switched = Signal()
+    pane_made = Signal(object)
+
+    def __init__(self, library: Library, queue: JobQueue, strip: JobStrip) -> None:
+        super().__init__()
+        self.library = library
+        self.job: Job | None = None
+        self.entry_id: int | None = None
+        self.welcome, self.strip = Welcome(), strip
+        self._queue = queue
+        self._pane: ReviewPane | None = None
+        self._strip_holder = QWidget()
+        holder = column(strip)
+        holder.setContentsMargins(16, 0, 16, 16)
+        self._strip_holder.setLayout(holder)
+        self._strip_holder.hide()
+        self._layout = column(self.welcome, self._strip_holder, spacing=0)
+        self.setLayout(self._layout)
+        queue.started.connect(self._on_started)
+        queue.segment_found.connect(self._on_segment)
+        queue.changed.connect(self._on_queue_changed)
+
+    @property
+    def pane(self) -> "ReviewPane":
+        """Made on first use, so that the window opens sooner."""
+        if self._pane is None:
+            from stillvoice_app.window.review import ReviewPane
+
+            self._pane = ReviewPane(self.library, self)
+            self._pane.hide()
+            self._layout.insertWidget(0, self._pane, 1)
+            self.pane_made.emit(self._pane)
+        return self._pane
+
+    def flush(self) -> bool:
+        """False if there are edits that could not be saved."""
+        return self._pane is None or self._pane.flush()
+
+    def show_welcome(self) -> None:
+        if self._pane:
+            self._pane.clear()
+        self._switch(None, None)
+
+    def show_job(self, job: Job) -> None:
+        if self._may_leave():
+            self._switch(job, None)
+            self.pane.show_running(job.title, job.source, list(job.run.segments))
+
+    def show_entry(self, entry_id: int, at: float | None = None) -> None:
+        if (entry_id != self.entry_id or at is not None) and self._may_leave():
+            self._switch(None, entry_id)
+            self.pane.show_entry(entry_id, at)
+
+    def reload(self, entry_id: int) -> None:
+        if entry_id == self.entry_id and self._may_leave():
+            self.pane.clear()
+            self.pane.show_entry(entry_id)
+
+    def close_entry(self, entry_id: int) -> None:
+        if entry_id == self.entry_id:
+            self.show_welcome()
+
+    def use_library(self, library: Library) -> None:
+        self.library = library
+        if self._pane:
+            self._pane.hide()
+            self._pane.deleteLater()
+            self._pane = None
+
+    def _may_leave(self) -> bool:
+        """Unsaved edits stay on screen, where they can still be copied or exported."""
+        if not (saved := self.flush()):
+            self.switched.emit()
+        return saved
+
+    def _switch(self, job: Job | None, entry_id: int | None) -> None:
+        self.job, self.entry_id = job, entry_id
+        idle = job is None and entry_id is None
+        self.welcome.setVisible(idle)
+        if self._pane or not idle:
+            self.pane.setVisible(not idle)
+        self.strip.show_job(job)
+        self._strip_holder.setVisible(job is not None)
+        self.switched.emit()
+
+    def _on_started(self, job: Job) -> None:
+        if job is self.job or (self.job is None and self.entry_id is None):
+            self.show_job(job)
+
+    def _on_segment(self, job: Job, segment: Segment) -> None:
+        if job is self.job:
+            self.pane.append_segment(segment)
+
+    def _on_queue_changed(self) -> None:
+        if self.job and self.job not in self._queue.jobs:
+            self.show_welcome()
