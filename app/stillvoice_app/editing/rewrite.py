@@ -12,8 +12,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
 from stillvoice.transcript import Segment, Word
-
-from stillvoice_app.editing.text import is_unspaced, line_of, share_time, tokens, word_spans
+from stillvoice_app.editing.text import common_ends, is_unspaced, line_of, share_time, tokens, word_spans
 
 #: The most of a pause that one typed character may take.
 SECONDS_PER_CHARACTER = 0.12
@@ -42,17 +41,11 @@ def rewrite(
     after: Segment | None = None,
 ) -> list[Segment]:
     """One segment for each of `lines`, which replace `old`. `before` and `after` are its neighbours."""
-    head, tail = _common_ends([line_of(segment) for segment in old], lines)
+    head, tail = common_ends([line_of(segment) for segment in old], lines)
     changed, wanted = old[head : len(old) - tail], lines[head : len(lines) - tail]
     if wanted and not changed:
         changed = [_blank_between(old[head - 1] if head else before, old[head] if tail else after, head > 0)]
     return [*old[:head], *(_retime(changed, wanted) if wanted else ()), *old[len(old) - tail :]]
-
-
-def _common_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
-    most = min(len(old), len(new))
-    head = next((i for i in range(most) if old[i] != new[i]), most)
-    return head, next((i for i in range(most - head) if old[-1 - i] != new[-1 - i]), most - head)
 
 
 def _blank_between(before: Segment | None, after: Segment | None, follows: bool) -> Segment:
@@ -93,7 +86,7 @@ def _unchanged_stretches(source: str, target: str) -> Iterator[tuple[int, int, i
     """Ranges of `source` made of whole tokens that reappear in `target`, and how far each has moved."""
     old, new = tokens(source), tokens(target)
     a, b = [source[i:j] for i, j in old], [target[i:j] for i, j in new]
-    head, tail = _common_ends(a, b)
+    head, tail = common_ends(a, b)
     pairs = [(i, i) for i in range(head)]
     a_middle, b_middle = a[head : len(a) - tail], b[head : len(b) - tail]
     if len(a_middle) * len(b_middle) <= MAX_COMPARISONS:

@@ -1,6 +1,7 @@
 """How a segment's text appears as a line, and where its words lie in that line."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from stillvoice.transcript import Segment, Word
@@ -45,6 +46,13 @@ def joiner(left: str, right: str) -> str:
 def tokens(text: str) -> list[tuple[int, int]]:
     """The ranges of `text` that get a time of their own when typed."""
     return [match.span() for match in _TOKEN.finditer(text)]
+
+
+def common_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many items the two share at the start, and how many more at the end."""
+    most = min(len(old), len(new))
+    head = next((i for i in range(most) if old[i] != new[i]), most)
+    return head, next((i for i in range(most - head) if old[-1 - i] != new[-1 - i]), most - head)
 
 
 def share_time(lengths: list[int], start: float, end: float) -> list[tuple[float, float]]:

@@ -1,0 +1,47 @@
+"""Commands with keys that work wherever the focus is, while the pane is showing."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+
+def command(owner: QWidget, text: str, run: Callable[[], object], *keys: str) -> QAction:
+    action = QAction(text, owner)
+    action.triggered.connect(lambda: run())
+    if keys:
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        shown = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{action.iconText()} ({shown})")
+        owner.addAction(action)
+    return action
+
+
+def refilled_menu(owner: QWidget, fill: Callable[[QMenu], None]) -> QMenu:
+    """A menu whose items are made each time that it opens."""
+    menu = QMenu(owner)
+
+    def refill() -> None:
+        menu.clear()
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def item(menu: QMenu, text: str, run: Callable[[], object], *, checked: bool | None = None) -> QAction:
+    action = menu.addAction(text)
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    action.triggered.connect(lambda: run())
+    return action
+
+
+def pop_up(owner: QWidget, fill: Callable[[QMenu], None], where: QPoint) -> None:
+    menu = QMenu(owner)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    fill(menu)
+    menu.popup(where)

@@ -1,0 +1,161 @@
+"""Colours, glyphs and small widgets. All colour comes from the palette, except one warning tint."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPainterPath, QPaintEvent, QPalette, QPen, QPolygonF
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
+
+Role = QPalette.ColorRole
+MARGIN = 24
+
+# Strokes on a 24 by 24 grid, as runs of x, y.
+_STROKES: dict[str, list[list[float]]] = {
+    "up": [[7, 14.5, 12, 9.5, 17, 14.5]],
+    "down": [[7, 9.5, 12, 14.5, 17, 9.5]],
+    "close": [[7.5, 7.5, 16.5, 16.5], [16.5, 7.5, 7.5, 16.5]],
+    "check": [[6, 12.5, 10, 16.5, 18, 8]],
+    "back": [[11.5, 7, 6.5, 12, 11.5, 17], [17.5, 7, 12.5, 12, 17.5, 17]],
+    "forward": [[12.5, 7, 17.5, 12, 12.5, 17], [6.5, 7, 11.5, 12, 6.5, 17]],
+    "undo": [[9, 5.5, 5, 9.5, 9, 13.5], [5, 9.5, 14.5, 9.5], [14.5, 18.5, 10, 18.5]],
+    "redo": [[15, 5.5, 19, 9.5, 15, 13.5], [19, 9.5, 9.5, 9.5], [9.5, 18.5, 14, 18.5]],
+    "find": [[14.8, 14.8, 19, 19]],
+    "pause": [[9, 7.5, 9, 16.5], [9.8, 7.5, 9.8, 16.5], [14.2, 7.5, 14.2, 16.5], [15, 7.5, 15, 16.5]],
+    "play": [[9.5, 7, 17, 12, 9.5, 17, 9.5, 7]],
+    "more": [[6, 12, 6.4, 12], [11.8, 12, 12.2, 12], [17.6, 12, 18, 12]],
+}
+# Arcs as left, top, diameter, start angle and sweep.
+_ARCS: dict[str, list[tuple[float, float, float, int, int]]] = {
+    "undo": [(10, 9.5, 9, -90, 180)],
+    "redo": [(5, 9.5, 9, 90, 180)],
+    "find": [(5, 5, 11, 0, 360)],
+    "speaker": [(8.5, 4.5, 7, 0, 360), (5.5, 14, 13, 15, 150)],
+}
+
+
+def faded(color: QColor, opacity: float) -> QColor:
+    color = QColor(color)
+    color.setAlphaF(opacity)
+    return color
+
+
+def warning(opacity: float) -> QColor:
+    """Amber, translucent so that it suits a light page and a dark one."""
+    return faded(QColor(240, 160, 20), opacity)
+
+
+def accent(widget: QWidget, opacity: float = 1.0) -> QColor:
+    return faded(widget.palette().color(QPalette.ColorGroup.Active, Role.Highlight), opacity)
+
+
+def ink(widget: QWidget, opacity: float = 1.0) -> QColor:
+    return faded(widget.palette().color(QPalette.ColorGroup.Active, Role.Text), opacity)
+
+
+def menu_text(text: str, limit: int = 48) -> str:
+    """A user's text for a menu or button, where a lone & would mark a shortcut."""
+    return (text if len(text) <= limit else text[: limit - 1] + "…").replace("&", "&&")
+
+
+class QuietLabel(QLabel):
+    """One line of secondary text, shortened to fit rather than widening the window."""
+
+    def __init__(self, alignment: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setAlignment(alignment | Qt.AlignmentFlag.AlignVCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(ink(self, 0.66))
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), int(self.alignment()), text)
+
+
+class Rule(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), ink(self, 0.11))
+
+
+class FlatButton(QToolButton):
+    """A borderless button with a glyph, or its text, or both. `filled` makes it a disc of accent colour."""
+
+    def __init__(
+        self, glyph: str = "", action: QAction | None = None, *, labelled: bool = False, filled: bool = False
+    ) -> None:
+        super().__init__()
+        self.glyph = glyph
+        self._labelled, self._filled = labelled or not glyph, filled
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the caret in the text
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        if action:
+            self.setDefaultAction(action)
+            self.setAccessibleName(action.iconText())
+
+    def sizeHint(self) -> QSize:
+        side = 40 if self._filled else max(30, self.fontMetrics().height() + 10)
+        if not self._labelled:
+            return QSize(side, side)
+        text = self.fontMetrics().size(
+            Qt.TextFlag.TextHideMnemonic | Qt.TextFlag.TextShowMnemonic, self.text()
+        )
+        return QSize(text.width() + 16 + (22 if self.glyph else 0) + (14 if self.menu() else 0), side)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+            color = self._paint_ground(painter, box)
+            middle = box.center()
+            if not self._labelled:
+                draw_glyph(painter, self.glyph, middle, 26 if self._filled else 21, color)
+                return
+            if self.glyph:
+                draw_glyph(painter, self.glyph, QPointF(17, middle.y()), 20, color)
+            if self.menu():
+                draw_glyph(painter, "down", QPointF(box.right() - 11, middle.y()), 15, color)
+            painter.setPen(color)
+            flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextHideMnemonic
+            painter.drawText(box.adjusted(29 if self.glyph else 7, 0, 0, 0), int(flags), self.text())
+
+    def _paint_ground(self, painter: QPainter, box: QRectF) -> QColor:
+        """Returns the colour to draw on it with."""
+        hovered = self.isEnabled() and self.underMouse()
+        color = ink(self, 0.85 if self.isEnabled() else 0.3)
+        ground = ink(self, 0.14 if self.isDown() else 0.07 if hovered else 0.0)
+        if self._filled and self.isEnabled():
+            ground, color = accent(self, 0.85 if hovered else 1.0), self.palette().color(Role.HighlightedText)
+        elif self._filled or self.isChecked():
+            ground = accent(self, 0.22) if self.isChecked() else ink(self, 0.08)
+        focus = QPen(ink(self) if self._filled else accent(self), 2)
+        painter.setPen(focus if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
+        painter.setBrush(ground)
+        radius = box.height() / 2 if self._filled else 6
+        painter.drawRoundedRect(box, radius, radius)
+        return color
+
+
+def draw_glyph(painter: QPainter, name: str, centre: QPointF, size: float, color: QColor) -> None:
+    path = QPainterPath()
+    for run in _STROKES.get(name, ()):
+        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in zip(run[::2], run[1::2], strict=True)]))
+    for left, top, diameter, angle, sweep in _ARCS.get(name, ()):
+        path.arcMoveTo(left, top, diameter, diameter, angle)
+        path.arcTo(left, top, diameter, diameter, angle, sweep)
+    painter.save()
+    painter.translate(centre)
+    painter.scale(size / 24, size / 24)
+    painter.translate(-12, -12)
+    width = 2.6 if name == "more" else 1.8
+    painter.setPen(QPen(color, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+    painter.setBrush(color if name == "play" else Qt.BrushStyle.NoBrush)
+    painter.drawPath(path)
+    painter.restore()

@@ -1,0 +1,164 @@
+"""Playing the recording. Qt Multimedia is slow to load, so it waits for the first request for sound."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, QUrl, Signal
+
+if TYPE_CHECKING:
+    from PySide6.QtMultimedia import QMediaPlayer
+
+
+class Player(QObject):
+    moved = Signal(float)
+    state_changed = Signal()
+    #: Why there is no sound; empty once there is.
+    trouble = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.media: Path | None = None
+        self.position = 0.0
+        self.duration = 0.0
+        self.playing = False
+        self.speed = 1.0
+        #: The audio track to play, counted from 0.
+        self.track = 0
+        self._backend: QMediaPlayer | None = None
+        self._loaded = False
+        #: For a short listen: where to stop, and where to return.
+        self._excerpt: tuple[float, float] | None = None
+        self._ticks = QTimer(self, interval=40)
+        self._ticks.timeout.connect(self._tick)
+
+    @property
+    def sampling(self) -> bool:
+        return self._excerpt is not None
+
+    def open(self, media: Path | None) -> None:
+        self.pause()
+        self.media, self.position, self.track, self._loaded = media, 0.0, 0, False
+        if self._backend:
+            self._backend.setSource(QUrl())  # lets go of the file, so that it can be moved
+        self.state_changed.emit()
+        self.moved.emit(0.0)
+
+    def toggle(self) -> None:
+        if self.playing and not self.sampling:
+            self.pause()
+        else:
+            self.play()
+
+    def play(self, start: float | None = None, end: float | None = None, *, rest: float = 0.0) -> None:
+        """Play on from here, or from `start`. With `end`, stop there and return to `rest`."""
+        if self.media is None or (backend := self._ready_backend()) is None:
+            if start is not None:
+                self.seek(start)
+            return
+        if start is None and 0 < self.duration <= self.position + 0.05:
+            start = 0.0
+        if start is not None:
+            self.seek(start)
+        self._excerpt = None if end is None else (end, rest)
+        self.playing = True
+        self.state_changed.emit()
+        if self._loaded:
+            self._resume()
+        elif backend.source().isEmpty():
+            backend.setSource(QUrl.fromLocalFile(self.media))
+
+    def pause(self) -> None:
+        self._ticks.stop()
+        self._excerpt, self.playing = None, False
+        if self._backend and self._backend.isPlaying():
+            self._backend.pause()
+        self.state_changed.emit()
+
+    def seek(self, seconds: float) -> None:
+        if self.sampling:
+            self.pause()
+        self.position = max(0.0, min(seconds, self.duration or seconds))
+        if self._backend and self._loaded:
+            self._backend.setPosition(round(self.position * 1000))
+        self.moved.emit(self.position)
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        if self._backend:
+            self._backend.setPlaybackRate(speed)
+        self.state_changed.emit()
+
+    def track_count(self) -> int:
+        return len(self._backend.audioTracks()) if self._backend and self._loaded else 0
+
+    def set_track(self, track: int) -> None:
+        self.track = track
+        if self._backend and track < self.track_count() and track != self._backend.activeAudioTrack():
+            self._backend.setActiveAudioTrack(track)
+
+    def _ready_backend(self) -> "QMediaPlayer | None":
+        try:
+            from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer
+        except ImportError as error:
+            self.trouble.emit(f"Sound is unavailable ({error}); install the missing system library.")
+            return None
+        # Asked each time, so that headphones plugged in meanwhile are used.
+        device = QMediaDevices.defaultAudioOutput()
+        if device.isNull():
+            self.trouble.emit("No speakers or headphones were found; connect some and press Play again.")
+            return None
+        if self._backend is None:
+            self._backend = QMediaPlayer(self)
+            self._backend.setAudioOutput(QAudioOutput(device, self))
+            self._backend.setPlaybackRate(self.speed)
+            self._backend.mediaStatusChanged.connect(self._status_changed)
+            self._backend.errorOccurred.connect(self._failed)
+        elif self._backend.audioOutput().device() != device:
+            self._backend.audioOutput().setDevice(device)
+        self.trouble.emit("")
+        return self._backend
+
+    def _resume(self) -> None:
+        assert self._backend is not None
+        wanted = round(self.position * 1000)
+        if not self._backend.isPlaying():
+            self._backend.play()
+            if abs(self._backend.position() - wanted) > 60:
+                self._backend.setPosition(wanted)
+        self._ticks.start()
+
+    def _status_changed(self, status: "QMediaPlayer.MediaStatus") -> None:
+        assert self._backend is not None
+        if status == status.LoadedMedia and not self._loaded and not self._backend.source().isEmpty():
+            self._loaded = True
+            self.set_track(self.track)
+            self._backend.setPosition(round(self.position * 1000))
+            if self.playing:
+                self._resume()
+        elif status == status.EndOfMedia and self.playing:
+            self._stop_at(self._excerpt[1] if self._excerpt else self.duration)
+
+    def _failed(self) -> None:
+        assert self._backend is not None
+        reason = self._backend.errorString().rstrip(".")
+        self.pause()
+        self._loaded = False
+        QTimer.singleShot(0, self, self._release)
+        self.trouble.emit(f"The recording can't be played ({reason}); relink it to a playable copy.")
+
+    def _release(self) -> None:
+        if self._backend and not self.playing:
+            self._backend.setSource(QUrl())
+
+    def _tick(self) -> None:
+        assert self._backend is not None
+        self.position = self._backend.position() / 1000
+        if self._excerpt and self.position >= self._excerpt[0]:
+            self._stop_at(self._excerpt[1])
+        else:
+            self.moved.emit(self.position)
+
+    def _stop_at(self, seconds: float) -> None:
+        self.pause()
+        self.position = seconds
+        self.moved.emit(seconds)
