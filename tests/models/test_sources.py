@@ -74,7 +74,7 @@ def test_real_tiny_as_a_half_precision_pt_is_recognised_and_borrows_a_tokenizer(
 def test_a_v3_checkpoint_adapts_an_older_tokenizer(tiny_source, tmp_path, models):
     (models / "tiny").mkdir(parents=True)
     shutil.copy(tiny_source / "tokenizer.json", models / "tiny")
-    architecture = make.resized(vocabulary=51866)
+    architecture = make.resized(vocabulary=51866, mel_bins=128)
     model = store.open_model(make.write_pt(tmp_path / "v3.pt", random_tensors(architecture)))
     added = json.loads(model.tokenizer_file.read_bytes())["added_tokens"]
     numbers = {token["content"]: token["id"] for token in added}

@@ -10,8 +10,9 @@ _OLDER_FILES = ("vocab.json", "merges.txt", "added_tokens.json")
 FILES = ("tokenizer.json", *_OLDER_FILES)
 
 _END, _START = "<|endoftext|>", "<|startoftranscript|>"
-# The start token, 99 languages, six task and control tokens, and 1,501 timestamps.
-_CONTROL_TOKENS = 1607
+_ENGLISH_START = 50257
+# Between the start token and the timestamps: 99 languages, and six task and control tokens.
+_CONTROL_TOKENS, _TIMESTAMPS = 105, 1501
 
 
 def read_from(folder: Path) -> bytes | None:
@@ -30,18 +31,21 @@ def check(content: bytes, vocabulary: int) -> None:
 
     try:
         Tokenizer.from_str(content.decode())
-        numbers = {token["content"]: token["id"] for token in json.loads(content)["added_tokens"]}
+        numbers = {token["content"]: int(token["id"]) for token in json.loads(content)["added_tokens"]}
     except Exception as error:  # The library raises plain Exception.
         raise Unusable("its tokenizer is damaged") from error
     end, start = numbers.get(_END), numbers.get(_START)
-    if not isinstance(end, int) or not isinstance(start, int) or start != end + 1:
+    if end is None or start is None or start != end + 1:
         raise Unusable("its tokenizer is not a Whisper tokenizer")
-    if vocabulary - start < _CONTROL_TOKENS or (vocabulary == 51865 and start < 50258):
+    first_timestamp = numbers.get("<|notimestamps|>", start + _CONTROL_TOKENS) + 1
+    if first_timestamp + _TIMESTAMPS > vocabulary or (vocabulary >= 51865 and start == _ENGLISH_START):
         raise Unusable("its tokenizer belongs to a model with another vocabulary")
 
 
 def with_cantonese(content: bytes) -> bytes:
     """Turn the 99-language tokenizer into large-v3's: the same text tokens and one more language."""
+    if b"<|yue|>" in content:
+        return content
     tokenizer = files.parse_object(content, "its tokenizer")
     try:
         added = tokenizer["added_tokens"]

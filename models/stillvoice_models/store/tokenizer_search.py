@@ -16,28 +16,36 @@ _ENGLISH, _MULTILINGUAL, _V3 = 51864, 51865, 51866
 
 
 def tokenizer_for(checkpoint: Checkpoint, source: Path) -> bytes:
-    vocabulary = checkpoint.architecture.dimensions.vocabulary
+    size = checkpoint.architecture.dimensions
+    is_v3 = size.vocabulary == _V3 and size.mel_bins == 128
+
+    def fitted(content: bytes) -> bytes:
+        content = tokenizer.with_cantonese(content) if is_v3 else content
+        tokenizer.check(content, size.vocabulary)
+        return content
+
     if checkpoint.tokenizer is not None:
-        tokenizer.check(checkpoint.tokenizer, vocabulary)
-        return checkpoint.tokenizer
-    for folder, is_older in _candidates(source, vocabulary):
+        return fitted(checkpoint.tokenizer)
+    lenders = _lenders(size.vocabulary, is_v3)
+    for folder in (source if source.is_dir() else source.parent, *_folders_of(lenders)):
         with suppress(Unusable, OSError):
             if content := tokenizer.read_from(folder):
-                content = tokenizer.with_cantonese(content) if is_older else content
-                tokenizer.check(content, vocabulary)
-                return content
+                return fitted(content)
     remedy = "put its tokenizer.json beside it"
-    if vocabulary in (_ENGLISH, _MULTILINGUAL, _V3):
-        lender = "tiny.en" if vocabulary == _ENGLISH else "tiny"
-        remedy += f", or first download or import {lender}, whose tokenizer it can use"
+    if lenders:
+        remedy += f", or first download or import {lenders[0].name}, whose tokenizer it can use"
     raise ModelError(f"The model {source} comes without a tokenizer; {remedy}.")
 
 
-def _candidates(source: Path, vocabulary: int) -> Iterator[tuple[Path, bool]]:
-    """Folders that may hold the tokenizer, and whether theirs lacks large-v3's extra language."""
-    yield source if source.is_dir() else source.parent, False
-    for listing in catalogue.CATALOGUE.values():
-        own = _ENGLISH if listing.name.endswith(".en") else _V3 if "v3" in listing.name else _MULTILINGUAL
-        if own == vocabulary or (own, vocabulary) == (_MULTILINGUAL, _V3):
-            for folder in (store_folder() / listing.name, *hub_cache.snapshots(listing.repository)):
-                yield folder, own != vocabulary
+def _lenders(vocabulary: int, is_v3: bool) -> list[catalogue.Listing]:
+    def own(name: str) -> int:
+        return _ENGLISH if name.endswith(".en") else _V3 if "v3" in name else _MULTILINGUAL
+
+    fitting = {_MULTILINGUAL, _V3} if is_v3 else {vocabulary} - {_V3}
+    return [listing for name, listing in catalogue.CATALOGUE.items() if own(name) in fitting]
+
+
+def _folders_of(listings: list[catalogue.Listing]) -> Iterator[Path]:
+    for listing in listings:
+        yield store_folder() / listing.name
+        yield from hub_cache.snapshots(listing.repository)
