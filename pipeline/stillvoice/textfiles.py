@@ -31,7 +31,7 @@ def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_BYTES) -> st
     data = _read_bytes(file, max_bytes)
     text = None if data.startswith(_DOCUMENTS) else decode(data)
     if text is None:
-        raise FileError(f"{file} is not a plain text file; save it as text, in UTF-8.")
+        raise FileError(f"{file} is not plain text in a known encoding; save it as text, in UTF-8.")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 

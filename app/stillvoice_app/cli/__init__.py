@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,6 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         streams.flush_output()
     except (KeyboardInterrupt, Cancelled):
         say("Interrupted.")
+        if argv is None:
+            _exit_soon(INTERRUPTED)
         return INTERRUPTED
     except BrokenPipeError:
         streams.abandon(sys.stdout)
@@ -33,6 +36,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         report_error(describe_unexpected(error))
         return FAILED
     return status
+
+
+def _exit_soon(status: int) -> None:
+    """Python waits for every thread at exit, and one may be deep in a download or a compile."""
+    timer = threading.Timer(1.0, os._exit, [status])
+    timer.daemon = True
+    timer.start()
 
 
 def _add_commands(commands: Commands) -> None:

@@ -31,6 +31,23 @@ class Parser(argparse.ArgumentParser):
         # An abbreviation that works today would break when a flag is added.
         super().__init__(**{"allow_abbrev": False, **settings})
 
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Refuse leftovers here, where the command's own flags are known and can be suggested."""
+        parsed, leftovers = super().parse_known_args(args, namespace)
+        for leftover in leftovers:
+            if leftover.startswith("-"):
+                import difflib
+
+                flag = leftover.partition("=")[0]
+                close = difflib.get_close_matches(flag, self._option_string_actions, n=1)
+                hint = f"did you mean {close[0]}?" if close else f"see `{self.prog} --help`."
+                report_error(f"Unknown option {flag}; {hint}")
+                raise SystemExit(2)
+        # argparse takes one run of files only, but people put flags between them.
+        if hasattr(parsed, "files"):
+            parsed.files, leftovers = [*parsed.files, *leftovers], []
+        return parsed, leftovers
+
     def error(self, message: str) -> NoReturn:
         report_error(f"{message[:1].upper()}{message[1:].rstrip('.')}; see `{self.prog} --help`.")
         raise SystemExit(2)
@@ -117,7 +134,7 @@ def _glossary(value: str | None) -> tuple[str, ...]:
         from stillvoice.textfiles import read_glossary
 
         return read_glossary(Path(file))
-    in_a_folder = os.path.isdir(os.path.dirname(file))  # noqa: PTH112, PTH120
-    if "," not in value and (in_a_folder or _PATH_LIKE.search(value)):
+    in_a_folder = "," not in value and os.path.isdir(os.path.dirname(file))  # noqa: PTH112, PTH120
+    if in_a_folder or _PATH_LIKE.search(value):
         raise OptionError(f"There is no glossary file {value}; check the path, or list terms with commas.")
     return tuple(re.split("[,，、]", value))

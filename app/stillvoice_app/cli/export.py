@@ -1,7 +1,6 @@
 """`stillvoice export`."""
 
 import argparse
-from pathlib import Path
 
 from stillvoice.exports import load
 from stillvoice_app.cli.arguments import Commands

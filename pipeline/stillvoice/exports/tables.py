@@ -1,4 +1,4 @@
-"""TSV and CSV, a segment a row. Times are whole milliseconds, which every locale's spreadsheet reads alike."""
+"""TSV and CSV, a segment a row. Times are whole milliseconds, which spreadsheets read alike everywhere."""
 
 import io
 from collections.abc import Iterator

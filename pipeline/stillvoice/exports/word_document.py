@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from stillvoice.exports.paragraphs import paragraphs
-from stillvoice.exports.writing import clock, is_right_to_left, milliseconds
+from stillvoice.exports.writing import is_right_to_left, milliseconds, timestamp
 from stillvoice.languages import LANGUAGES
 from stillvoice.transcript import Transcript
 
@@ -36,7 +36,7 @@ def docx(transcript: Transcript) -> bytes:
         block = document.add_paragraph()
         if is_right_to_left(paragraph.text):
             block._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
-        _add_style(block.add_run(f"{clock(milliseconds(paragraph.start))} "), time_style.style_id)
+        _add_style(block.add_run(f"{timestamp(milliseconds(paragraph.start))} "), time_style.style_id)
         if paragraph.speaker:
             label = block.add_run(f"{paragraph.speaker}: ")
             _add_style(label, speaker_style.style_id)

@@ -56,7 +56,7 @@ def milliseconds(seconds: float) -> int:
     return max(0, round(seconds * 1000)) if math.isfinite(seconds) else 0
 
 
-def clock(millis: int, decimal_mark: str | None = None) -> str:
+def timestamp(millis: int, decimal_mark: str | None = None) -> str:
     """hh:mm:ss, with milliseconds after `decimal_mark` if there is one."""
     seconds, fraction = divmod(millis, 1000)
     whole = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"

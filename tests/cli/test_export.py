@@ -1,0 +1,74 @@
+import json
+
+import pytest
+import srt
+
+from stillvoice.exports import FORMATS, load, render, save
+from tests.support.command_line import names_in, run
+from tests.support.sample_transcripts import INTERVIEW, spoken, transcript_of
+
+
+@pytest.fixture
+def saved(tmp_path):
+    return save(INTERVIEW, tmp_path / "in" / "talk.json")
+
+
+def test_text_is_printed(saved):
+    assert run("export", saved) == (0, render(INTERVIEW, "txt").decode(), "")
+
+
+def test_every_format_is_saved(saved, tmp_path):
+    result = run("export", saved, "--format", ",".join(FORMATS).upper(), "-o", tmp_path / "new" / "out")
+    assert (result.status, result.out) == (0, "")
+    assert names_in(tmp_path / "new" / "out") == sorted(f"talk.{format}" for format in FORMATS)
+
+
+def test_subtitle_flags_apply(saved):
+    result = run("export", saved, "--format", "srt", "--line-width", 12, "--max-lines", 1)
+    assert max(len(cue.content) for cue in srt.parse(result.out)) <= 12
+
+
+def test_several_files_are_told_apart_when_printed(saved):
+    other = save(transcript_of(spoken("Other.")), saved.with_name("zoo.json"))
+    assert run("export", saved.parent).out.endswith(f"\n\n==> {other} <==\nOther.\n")
+    lines = run("export", saved, other, "--format", "json").out.splitlines()
+    assert [json.loads(line)["file"] for line in lines] == [str(saved), str(other)]
+
+
+def test_earlier_results_are_replaced_only_when_asked(saved, tmp_path):
+    (tmp_path / "talk.txt").write_text("mine")
+    assert "talk (2).txt" in run("export", saved, "-o", tmp_path).err
+    assert (tmp_path / "talk.txt").read_text() == "mine"
+    assert run("export", saved, "-o", tmp_path, "--overwrite", "--quiet") == (0, "", "")
+    assert (tmp_path / "talk.txt").read_bytes() == render(INTERVIEW, "txt")
+
+
+def test_overwrite_spares_inputs_and_this_runs_results(saved, tmp_path):
+    other = save(transcript_of(spoken("Other.")), tmp_path / "other" / "talk.json")
+    assert run("export", other, saved, "--format", "json", "-o", saved.parent, "--overwrite").status == 0
+    found = [load(saved.with_stem(stem)) for stem in ("talk", "talk (2)", "talk (3)")]
+    assert found == [INTERVIEW, load(other), INTERVIEW]
+
+
+def test_a_bad_file_does_not_stop_the_others(saved, tmp_path):
+    (tmp_path / "bad.json").write_text("{")
+    (tmp_path / "empty").mkdir()
+    result = run("export", tmp_path / "bad.json", tmp_path / "empty", saved, saved, "-o", tmp_path / "out")
+    assert (result.status, len(result.errors), names_in(tmp_path / "out")) == (1, 2, ["talk.txt"])
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        ("--format pdf", "choose one of txt"),
+        ("--format txt,srt", "add -o"),
+        ("--format txt --format srt", "add -o"),
+        ("--format docx", "add -o"),
+        ("-o result.srt", "--format srt"),
+        ("--max-lines 0", "from 1 to 10"),
+    ],
+)
+def test_bad_output_flags_are_explained(saved, flags, advice):
+    result = run("export", saved, *flags.split())
+    assert (result.status, result.out, len(result.errors)) == (1, "", 1)
+    assert advice in result.err
