@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 import stat
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,40 +20,59 @@ _PLAYLIST_STARTS = (b"#EXTM3U", b"ffconcat", b"[playlist]")
 _LONG_PROBE = {"probesize": "100000000", "analyzeduration": "300000000"}
 
 
-class _Bytes:
-    """Hides the path from FFmpeg, which would take some names for URLs or patterns."""
+class NotMediaError(FileError):
+    """The bytes could be read, but make no sense."""
 
-    def __init__(self, file: BinaryIO, path: Path) -> None:
-        self._file, self._path = file, path
+
+class _Bytes:
+    """A file, or a part of one, without its path: FFmpeg would take some names for URLs or patterns."""
+
+    def __init__(self, file: BinaryIO, path: Path, part: range | None) -> None:
+        self._file, self._position = file, 0
+        self._part = part or range(file.seek(0, os.SEEK_END))
         self.name = "recording" + (path.suffix if path.suffix[1:].isalnum() else "")
-        self.tell = file.tell
 
     def read(self, size: int) -> bytes:
-        try:
-            return self._file.read(size)
-        except OSError as error:
-            raise _unreadable(self._path, error) from error
+        wanted = self._part[self._position : self._position + size]
+        self._file.seek(wanted.start)
+        content = self._file.read(len(wanted))
+        self._position += len(content)
+        return content
 
     def seek(self, offset: int, whence: int) -> int:
-        try:
-            return self._file.seek(offset, whence)
-        except (OSError, OverflowError):  # damaged files point anywhere
+        target = offset + (0, self._position, len(self._part))[whence]
+        if not 0 <= target < 2**63:  # damaged files point anywhere
             return -1
+        self._position = target
+        return target
+
+    def tell(self) -> int:
+        return self._position
 
 
 @contextlib.contextmanager
-def open_container(path: Path) -> Iterator[InputContainer]:
+def open_container(path: Path, part: range | None = None) -> Iterator[InputContainer]:
     with open_file(path) as file:
         options = {"ignore_length": "1"} if structure.has_stale_wav_header(file) else {}
-        container = _open(file, path, options)
+        container = _open(file, path, part, options)
         if not container.streams.audio and container.format.name == "mpeg":
             container.close()
-            container = _open(file, path, _LONG_PROBE)
+            container = _open(file, path, part, _LONG_PROBE)
         with container:
             yield container
 
 
-def open_file(path: Path) -> BinaryIO:
+@contextlib.contextmanager
+def open_file(path: Path) -> Iterator[BinaryIO]:
+    """A drive that fails while the file is in use is an error, not damage to read past."""
+    with _open_regular_file(path) as file:
+        try:
+            yield file
+        except OSError as error:
+            raise _unreadable(path, error) from error
+
+
+def _open_regular_file(path: Path) -> BinaryIO:
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
@@ -71,14 +91,17 @@ def open_file(path: Path) -> BinaryIO:
 
 
 def not_media(path: Path) -> FileError:
-    return FileError(f"{path} is not audio or video that can be read; choose a recording such as MP3 or WAV.")
+    return NotMediaError(
+        f"{path} is not audio or video that can be read; choose a recording such as MP3 or WAV."
+    )
 
 
-def _open(file: BinaryIO, path: Path, options: dict[str, str]) -> InputContainer:
-    file.seek(0)
+def _open(file: BinaryIO, path: Path, part: range | None, options: dict[str, str]) -> InputContainer:
     limits = {"protocol_whitelist": "none", "format_whitelist": _self_contained_formats()}
     try:
-        return av.open(_Bytes(file, path), "r", container_options=limits | options, metadata_errors="replace")
+        return av.open(
+            _Bytes(file, path, part), "r", container_options=limits | options, metadata_errors="replace"
+        )
     except av.FFmpegError as error:
         file.seek(0)
         head = file.read(16)

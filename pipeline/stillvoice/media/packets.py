@@ -29,6 +29,12 @@ Decoded = Piece[AudioFrame | Blank]
 def decode(container: InputContainer, stream: AudioStream) -> Iterator[Decoded]:
     origin = (container.start_time or 0) / av.time_base
     tick = float(stream.time_base or 0)
+    # Bare AAC stores no times, and those that FFmpeg makes up go wrong when the sample rate changes.
+    timed = container.format.name != "aac"
+
+    def time_of(pts: int | None) -> float | None:
+        return pts * tick - origin if timed and pts is not None else None
+
     for packet in _demux(container, stream):
         if packet is None:
             yield Piece(None, 0.0, Blank.DAMAGE)
@@ -36,19 +42,21 @@ def decode(container: InputContainer, stream: AudioStream) -> Iterator[Decoded]:
         try:
             frames = stream.decode(packet)
         except av.FFmpegError:
-            if packet.size and not bytes(packet).startswith(_TAGS):
-                # Phones mark pauses with tiny AMR packets that FFmpeg's decoder rejects.
-                pause = stream.codec_context.name.startswith("amr") and packet.size <= _AMR_SILENCE_BYTES
-                time = None if packet.pts is None else packet.pts * tick - origin
+            if packet.size:
                 seconds = min(max((packet.duration or 0) * tick, 0.0), _LONGEST_PACKET)
-                yield Piece(time, seconds, Blank.SILENCE if pause else Blank.DAMAGE)
+                yield Piece(time_of(packet.pts), seconds, _why_undecodable(bytes(packet), stream))
             continue
         for frame in frames:
             if frame.sample_rate not in _RATES or frame.layout.nb_channels > _MAX_CHANNELS:
                 yield Piece(None, 0.0, Blank.DAMAGE)
             elif frame.samples:
-                time = None if frame.pts is None else frame.pts * tick - origin
-                yield Piece(time, frame.samples / frame.sample_rate, frame)
+                yield Piece(time_of(frame.pts), frame.samples / frame.sample_rate, frame)
+
+
+def _why_undecodable(packet: bytes, stream: AudioStream) -> Blank:
+    # Phones mark pauses with tiny AMR packets that FFmpeg's decoder rejects.
+    pause = stream.codec_context.name.startswith("amr") and len(packet) <= _AMR_SILENCE_BYTES
+    return Blank.SILENCE if pause or packet.startswith(_TAGS) else Blank.DAMAGE
 
 
 def _demux(container: InputContainer, stream: AudioStream) -> Iterator["av.Packet[AudioStream] | None"]:

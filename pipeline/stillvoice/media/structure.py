@@ -1,10 +1,13 @@
 """What a file's own framing tells, and FFmpeg doesn't: that it was cut off, or has several parts."""
 
+import itertools
 import os
+from collections.abc import Iterator
 from typing import BinaryIO
 
-_LARGEST_OGG_PAGE = 65307
-_OGG_PAGE = b"OggS\0"
+_CHUNK = 1 << 20
+_LARGEST_OGG_PAGE, _LARGEST_OGG_HEADER = 65307, 282
+_OGG_PAGE, _OGG_FIRST_PAGE = b"OggS\0", b"OggS\0\2"
 _MATROSKA, _MATROSKA_SEGMENT = b"\x1a\x45\xdf\xa3", b"\x18\x53\x80\x67"
 #: Programs that write to a pipe put a huge length, this or more, in place of the one they can't know.
 _UNKNOWN_LENGTH = 0x7FFF0000
@@ -19,16 +22,24 @@ def is_cut_off(file: BinaryIO) -> bool:
         return _matroska_end(head) > size
     if head.startswith(_OGG_PAGE):
         page = _last_ogg_page(file, size)
-        return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])
+        return len(page) < _ogg_page_size(page)
     if head[:565:188] == b"GGGG":  # MPEG-TS
         return size % 188 != 0
-    return False
+    return _mp3_end(file, head) > size
 
 
-def is_single_ogg_stream(file: BinaryIO) -> bool:
-    """Chained parts each restart the clock, and each has its own serial number."""
+def ogg_parts(file: BinaryIO) -> list[range]:
+    """The bytes of each recording in a chained Ogg file; nothing for any other file."""
     head, size = _head_and_size(file)
-    return head.startswith(_OGG_PAGE) and head[14:18] == _last_ogg_page(file, size)[14:18]
+    if not head.startswith(_OGG_PAGE):
+        return []
+    starts, next_page = [0], 0
+    for offset in _occurrences(file, _OGG_FIRST_PAGE, size):
+        if offset != next_page:  # the first pages of one part's streams come in a row
+            starts.append(offset)
+        file.seek(offset)
+        next_page = offset + _ogg_page_size(file.read(_LARGEST_OGG_HEADER))
+    return [range(*edges) for edges in itertools.pairwise([*starts, size])] if len(starts) > 1 else []
 
 
 def has_stale_wav_header(file: BinaryIO) -> bool:
@@ -36,7 +47,7 @@ def has_stale_wav_header(file: BinaryIO) -> bool:
     head, size = _head_and_size(file)
     declared_end = int.from_bytes(head[4:8], "little") + 8
     if head[:4] + head[8:12] != b"RIFFWAVE" or size < declared_end + 16000:
-        return False
+        return _mp3_end(file, head) > size
     file.seek(declared_end)
     after = file.read(16)
     return not any(tag in after for tag in (b"ID3", b"id3 ", b"TAG", b"LIST"))
@@ -52,6 +63,32 @@ def _last_ogg_page(file: BinaryIO, size: int) -> bytes:
     file.seek(max(size - _LARGEST_OGG_PAGE, 0))
     tail = file.read()
     return tail[tail.rfind(_OGG_PAGE) :]
+
+
+def _ogg_page_size(page: bytes) -> int:
+    segments = sum(page[26:27])
+    return 27 + segments + sum(page[27 : 27 + segments])
+
+
+def _occurrences(file: BinaryIO, marker: bytes, size: int) -> Iterator[int]:
+    for offset in range(0, size, _CHUNK):
+        file.seek(offset)
+        chunk, found = file.read(_CHUNK + len(marker) - 1), -1
+        while (found := chunk.find(marker, found + 1)) >= 0:
+            yield offset + found
+
+
+def _mp3_end(file: BinaryIO, head: bytes) -> int:
+    """Where the encoder's Xing header says that the sound ends, at the least; 0 if it doesn't say."""
+    tag_size = 0
+    if head.startswith(b"ID3"):
+        tag_size = 10 + sum(byte << shift for byte, shift in zip(head[6:10], (21, 14, 7, 0), strict=False))
+    file.seek(tag_size)
+    frame = file.read(64)
+    header = frame[max(frame.find(b"Xing"), frame.find(b"Info")) :]
+    counts_frames_and_bytes = frame.startswith(b"\xff") and len(header) >= 16 and header[7] & 3 == 3
+    # Encoders differ on whether the count takes in the tag, so it isn't added.
+    return int.from_bytes(header[12:16]) if counts_frames_and_bytes else 0
 
 
 def _matroska_end(head: bytes) -> int:

@@ -12,8 +12,8 @@ from av.stream import Discard, Disposition
 
 from stillvoice.errors import FileError
 from stillvoice.media import SAMPLE_RATE, structure
-from stillvoice.media.clock import JITTER, MAX_GAP, Clock
-from stillvoice.media.container import not_media, open_container, open_file
+from stillvoice.media.clock import JITTER, MAX_GAP, Clock, Piece
+from stillvoice.media.container import NotMediaError, not_media, open_container, open_file
 from stillvoice.media.damage import Damage
 from stillvoice.media.packets import Blank, Decoded, decode
 from stillvoice.media.resampling import Resampler, Sound
@@ -21,7 +21,7 @@ from stillvoice.media.resampling import Resampler, Sound
 #: Decoders need some sound before they are exact after a seek.
 _PREROLL = 2.0
 #: Broadcast streams that were joined or spliced jump as a matter of course.
-_MAX_BROADCAST_GAP = 600.0
+_BROADCAST_FORMATS, _MAX_BROADCAST_GAP = ("mpeg", "mpegts"), 600.0
 #: A length that leaves fewer bytes a second than this comes from a broken timestamp.
 _FEWEST_BYTES_A_SECOND = 20
 _MAX_LEADING_FAULTS = 5000
@@ -36,56 +36,61 @@ class Track:
     default: bool
     #: The container's estimate for the whole file.
     duration: float | None
-    #: False where timestamps may restart, so that a time is found only by reading up to it.
+    #: False where a time is found exactly only by reading up to it.
     seekable: bool
+    #: The byte ranges of recordings that were chained into this file. FFmpeg stops at some joins.
+    parts: tuple[range, ...]
+    #: The length that the header states, where it does more than guess from the bit rate.
+    promised_seconds: float
+    max_gap: float
 
     def channels(self) -> int:
         """How many channels the track starts with; 0 if none of it can be decoded."""
-        with self._open(0.0) as (_, pieces):
-            faults = 0
-            for piece in pieces:
-                if isinstance(piece.content, av.AudioFrame):
-                    return piece.content.layout.nb_channels
-                faults += piece.content is Blank.DAMAGE
-                if faults > _MAX_LEADING_FAULTS:
-                    break
+        with contextlib.closing(self._pieces()) as pieces:
+            sound_or_fault = (piece.content for piece in pieces if piece.content is not Blank.SILENCE)
+            for content in itertools.islice(sound_or_fault, _MAX_LEADING_FAULTS):
+                if isinstance(content, av.AudioFrame):
+                    return content.layout.nb_channels
         return 0
 
     def read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound], None, None]:
         """Consecutive sounds from `start` or earlier, each with the number of its first sample."""
         if self.seekable and start > _PREROLL:
-            with self._open(start - _PREROLL) as (stream, pieces):
-                first = next((piece for piece in pieces if not isinstance(piece.content, Blank)), None)
+            with contextlib.closing(self._decode(None, start - _PREROLL)) as pieces:
+                first = next((piece for piece in pieces if piece.content is not Blank.DAMAGE), None)
                 if first and first.time is not None and 0 <= first.time <= start:
-                    yield from self._place(
-                        stream, itertools.chain([first], pieces), first.time, start, damage
-                    )
+                    yield from self._place(itertools.chain([first], pieces), first.time, start, damage)
                     return
-        with self._open(0.0) as (stream, pieces):
-            yield from self._place(stream, pieces, 0.0, start, damage)
+        with contextlib.closing(self._pieces()) as pieces:
+            yield from self._place(pieces, 0.0, start, damage)
 
-    @contextlib.contextmanager
-    def _open(self, time: float) -> Iterator[tuple[av.AudioStream, Iterator[Decoded]]]:
-        with open_container(self.path) as container:
+    def _pieces(self) -> Generator[Decoded, None, None]:
+        for part in self.parts or [None]:
+            try:
+                yield from self._decode(part, 0.0)
+            except NotMediaError:
+                yield Piece(None, 0.0, Blank.DAMAGE)
+
+    def _decode(self, part: range | None, time: float) -> Generator[Decoded, None, None]:
+        with open_container(self.path, part) as container:
             if self.number > len(container.streams.audio):
-                raise FileError(f"{self.path} changed while it was being read; try again.")
+                raise not_media(self.path)
             stream = container.streams.audio[self.number - 1]
-            readable = stream.codec_context is not None
             if time:
                 try:
                     container.seek(round(time * av.time_base) + (container.start_time or 0))
                 except (av.FFmpegError, OverflowError):
-                    readable = False
+                    return
             for other in container.streams:
                 if other.index != stream.index:
                     other.discard = Discard.all
-            yield stream, decode(container, stream) if readable else iter(())
+            if stream.codec_context is not None:
+                yield from decode(container, stream)
 
     def _place(
-        self, stream: av.AudioStream, pieces: Iterator[Decoded], time: float, start: float, damage: Damage
+        self, pieces: Iterator[Decoded], time: float, start: float, damage: Damage
     ) -> Iterator[tuple[int, Sound]]:
-        broadcast = stream.container.format.name in ("mpeg", "mpegts")
-        clock = Clock(pieces, time, _MAX_BROADCAST_GAP if broadcast else MAX_GAP)
+        clock = Clock(pieces, time, self.max_gap)
         resampler = Resampler()
         position = round(time * SAMPLE_RATE)
 
@@ -114,11 +119,16 @@ class Track:
                 if piece.content is Blank.DAMAGE and begins >= start:
                     damage.add(begins, clock.position)
                 yield from silence_until(clock.position)
-            else:
+                continue
+            try:
                 yield from numbered(resampler.add(piece.content))
+            except av.FFmpegError:  # a damaged frame can claim a layout that makes no sense
+                damage.add(begins, clock.position)
+                resampler = Resampler()
+                yield from silence_until(clock.position)
         yield from numbered(resampler.flush())
         with open_file(self.path) as file:
-            if structure.is_cut_off(file) or clock.position < _promised_seconds(stream) - 0.5:
+            if structure.is_cut_off(file) or clock.position < self.promised_seconds - 0.5:
                 damage.cut_off_at = clock.position
         yield position, Sound(np.zeros((0, 1), np.float32))  # marks the end even if all was skipped
 
@@ -131,19 +141,28 @@ def list_tracks(path: Path) -> list[Track]:
             raise not_media(path)
         seconds = (container.duration or 0) / av.time_base
         believable = 0 < seconds < path.stat().st_size / _FEWEST_BYTES_A_SECOND
-        restarts = container.format.flags & av.format.Flags.ts_discont.value
-        seekable = not restarts or structure.is_single_ogg_stream(file)
+        parts = tuple(structure.ogg_parts(file))
         return [
             Track(
-                path,
-                number,
-                _label(stream),
-                Disposition.default in stream.disposition,
-                seconds if believable else None,
-                seekable,
+                path=path,
+                number=number,
+                label=_label(stream),
+                default=Disposition.default in stream.disposition,
+                duration=seconds if believable and not parts else None,
+                seekable=not parts and _seeks_exactly(stream),
+                parts=parts,
+                promised_seconds=_promised_seconds(stream),
+                max_gap=_MAX_BROADCAST_GAP if container.format.name in _BROADCAST_FORMATS else MAX_GAP,
             )
             for number, stream in enumerate(container.streams.audio, 1)
         ]
+
+
+def _seeks_exactly(stream: av.AudioStream) -> bool:
+    name = stream.container.format.name
+    if name == "wav":  # compressed sound is sought by a bit rate that is often wrong
+        return stream.codec_context is not None and stream.codec_context.name.startswith("pcm")
+    return name not in (*_BROADCAST_FORMATS, "aac")
 
 
 def _label(stream: av.AudioStream) -> str:
@@ -154,8 +173,5 @@ def _label(stream: av.AudioStream) -> str:
 
 
 def _promised_seconds(stream: av.AudioStream) -> float:
-    """The track's length where the header states it; other formats only guess from the bit rate."""
-    name = stream.container.format.name
-    # An MP3 has a start time only if its encoder left a header, which also counts the frames.
-    stated = name.startswith(("flac", "mov", "ape", "wv")) or (name == "mp3" and stream.start_time)
+    stated = stream.container.format.name.startswith(("flac", "mov", "ape", "wv"))
     return float((stream.duration or 0) * (stream.time_base or 0)) if stated else 0.0
