@@ -123,11 +123,8 @@ def _is_invented(hypothesis: Hypothesis, window: Window) -> bool:
 
 def _timed(row: Row, window: Window, hypothesis: Hypothesis) -> list[Word]:
     places = [place for place, token in enumerate(hypothesis.tokens) if token < row.vocabulary.end]
-    if not places:
-        return []
     spellings = spell([row.vocabulary.token_bytes(hypothesis.tokens[place]) for place in places])
-    after = min(places[-1] + 1, len(hypothesis.attention) - 1)
-    attention = [hypothesis.attention[place] for place in (*places, after)]
+    attention = [hypothesis.attention[place] for place in places]
     logprobs = [hypothesis.logprobs[place] for place in places]
     return time_words(window, spellings, attention, logprobs, row.frame_seconds)
 

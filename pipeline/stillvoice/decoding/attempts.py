@@ -1,6 +1,5 @@
 """Decodes an encoded window again, in other ways, until the text looks right."""
 
-import os
 from dataclasses import replace
 
 from stillvoice.decoding.row import Row, Steps
@@ -14,9 +13,9 @@ LOWEST_LOGPROB = -1.0
 HIGHEST_COMPRESSION = 2.4
 HIGHEST_NO_SPEECH = 0.6
 
-TS = bool(os.environ.get("TS"))
-#: (with timestamps, temperature)
-_ATTEMPTS = ((TS, 0.0), (not TS, 0.0), *((True, tenths / 10) for tenths in (2, 4, 6, 8, 10)))
+#: (with timestamps, temperature). Words are timed by attention, and without timestamp tokens the
+#: decoder is quicker and drops less. With them it goes another way, which often ends a loop.
+_ATTEMPTS = ((False, 0.0), (True, 0.0), *((True, tenths / 10) for tenths in (2, 4, 6, 8, 10)))
 
 
 def flags(hypothesis: Hypothesis, vocabulary: Vocabulary) -> tuple[str, ...]:

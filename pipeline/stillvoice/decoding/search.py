@@ -142,7 +142,7 @@ def follow_script(row: Row, opening: Opening, tokens: Sequence[int]) -> Steps[Hy
     """Feed known tokens, to learn where each is heard and how likely it is."""
     prediction, _ = yield from open_text(row, opening, timestamps=False)
     hypothesis = Hypothesis()
-    for token in (*tokens, row.vocabulary.end):
+    for token in tokens:
         if hypothesis.tokens:
             prediction = yield hypothesis.tokens[-1:]
         logprob = float(prediction.logits[0, token]) - log_sum_exp(prediction.logits[0])

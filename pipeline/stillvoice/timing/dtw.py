@@ -1,32 +1,31 @@
-"""Dynamic time warping."""
+"""Dynamic time warping, in the form where every frame belongs to exactly one state."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 
-def first_frames(cost: NDArray[np.floating]) -> NDArray[np.intp]:
-    """The frame where each token starts, on the cheapest forward path through [tokens, frames].
+def best_edges(scores: NDArray[np.floating], shortest: Sequence[int]) -> list[int]:
+    """Share the frames of [states, frames] among the states, in order, for the highest total score.
 
-    The path runs from the first cell to the last, by a frame, a token or both at each step.
+    State i gets frames edges[i] to edges[i + 1], at least `shortest[i]` of them.
     """
-    tokens, frames = cost.shape
-    sums = np.cumsum(cost, axis=1, dtype=np.float64)
-    entered = np.zeros((tokens, frames), np.intp)
-    diagonal = np.zeros((tokens, frames), bool)
-    columns = np.arange(frames)
-    total = sums[0]
-    for token in range(1, tokens):
-        shifted = np.concatenate([[np.inf], total[:-1]])
-        diagonal[token] = shifted <= total
-        # Entering at frame i and staying until j costs entry[i] + sums[j]: a running minimum finds i.
-        entry = np.minimum(total, shifted) + cost[token] - sums[token]
-        cheapest = np.minimum.accumulate(entry)
-        entered[token] = np.maximum.accumulate(np.where(entry == cheapest, columns, 0))
-        total = cheapest + sums[token]
+    states, frames = scores.shape
+    if sum(shortest) > frames:
+        raise ValueError("The states need more frames than there are.")
+    sums = np.pad(np.cumsum(scores, axis=1, dtype=np.float64), ((0, 0), (1, 0)))
+    columns = np.arange(frames + 1)
+    entered = np.zeros((states, frames + 1), np.intp)
+    total = np.where(columns == 0, 0.0, -np.inf)
+    for state, length in enumerate(shortest):
+        # Entering at i and leaving at j scores entry[i] + sums[j], so a running maximum finds i.
+        entry = (total - sums[state])[: frames + 1 - length]
+        best = np.maximum.accumulate(entry)
+        entered[state, length:] = np.maximum.accumulate(np.where(entry == best, columns[: len(entry)], 0))
+        total = np.concatenate([np.full(length, -np.inf), best + sums[state, length:]])
 
-    starts = np.zeros(tokens, np.intp)
-    frame = frames - 1
-    for token in range(tokens - 1, 0, -1):
-        starts[token] = entered[token, frame]
-        frame = starts[token] - diagonal[token, starts[token]]
-    return starts
+    edges = [frames]
+    for state in reversed(range(states)):
+        edges.append(int(entered[state, edges[-1]]))
+    return edges[::-1]

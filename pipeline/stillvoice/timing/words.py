@@ -1,21 +1,33 @@
-"""Word times from the decoder's cross-attention."""
+"""Word times from the decoder's cross-attention and the sound's own pauses.
+
+The window's time is shared, in order, among the spoken tokens and an optional gap before each word.
+A token scores where the decoder listened while choosing it; a gap scores where it is quiet.
+"""
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stillvoice.media import SAMPLE_RATE
-from stillvoice.speech.window import Window, runs
-from stillvoice.timing.dtw import first_frames
+from stillvoice.speech.window import Window
+from stillvoice.timing.dtw import best_edges
 from stillvoice.timing.spelling import Spelling
 from stillvoice.transcript import Word
 
 Floats = NDArray[np.float32]
 
 TICK = 0.02
-P = dict(lead=0.0, power=1.0, pause=8, quiet=0.06, norm="col", smooth=1, hang=0.0)
+#: Attention runs this far ahead of the sound.
+_LEAD_SECONDS = 0.03
+#: Attention well below this counts for little.
+_FAINT = 0.01
+#: Attention marks a token's onset, so a fading share of it is held for the sound that follows.
+_HELD_SHARE, _HELD_TICKS = 0.5, 30
+#: The share of attention that goes to a gap: from punctuation, and from a word awaited in silence.
+_GAP_SHARE = 0.55
 
 
 def time_words(
@@ -25,66 +37,75 @@ def time_words(
     logprobs: Sequence[float],
     frame_seconds: float,
 ) -> list[Word]:
-    """Words in the window's time. `attention` has [heads, frames] for each token, and one for the end."""
+    """Words in the window's time. `attention` has [heads, frames] for each token."""
     if not words:
         return []
-    ticks = max(1, int(window.seconds / TICK))
+    ticks = max(int(window.seconds / TICK), sum(len(word.spoken) for word in words))
     focus = _focus(attention, ticks, frame_seconds)
-    starts = first_frames(-focus)
-    edges = np.clip(np.append(starts, ticks) - round(P["lead"] / TICK), 0, ticks)
-    sounding = _sounding(window, ticks)
+    held, quiet = _held(focus), _quiet(window, ticks)
+
+    states: list[Floats] = []
+    gaps = []
+    unused = 0
+    for word in words:
+        punctuation = focus[unused : word.spoken[0]].max(0, initial=0)
+        awaited = focus[word.spoken[0]] * np.minimum(1, quiet)
+        gaps.append(len(states))
+        states += [quiet + _GAP_SHARE * (punctuation + awaited), *held[word.spoken]]
+        unused = word.spoken[-1] + 1
+    gaps.append(len(states))
+    states.append(quiet)
+    edges = best_edges(np.array(states), [int(state not in gaps) for state in range(len(states))])
+
     timed = []
-    for word, following in zip(words, [*words[1:], None], strict=True):
-        first, last = word.spoken[0], word.spoken[-1]
-        start, stop = int(edges[first]), int(edges[last + 1])
-        start, stop = _spoken_part(start, stop, sounding, focus[first : last + 1].max(0), len(word.text))
+    for word, (before, after) in zip(words, pairwise(gaps), strict=True):
+        start, stop = _plausible(edges[before + 1], edges[after], held[word.spoken].max(0), word.text)
         probability = math.exp(sum(logprobs[place] for place in word.spoken))
         timed.append(Word(word.text, start * TICK, stop * TICK, probability))
     return timed
 
 
-def _focus(attention, ticks, frame_seconds):
-    heads = np.stack([token[:, : math.ceil(ticks * TICK / frame_seconds) + 1] for token in attention], 1)
-    if P["norm"] == "z":
-        focus = ((heads - heads.mean(1, keepdims=True)) / (heads.std(1, keepdims=True) + 1e-9)).mean(0)
-    elif P["norm"] == "col":
-        focus = heads.mean(0) ** P["power"]
-        focus /= np.linalg.norm(focus, axis=0) + 1e-9
-    elif P["norm"] == "colh":
-        heads = heads ** P["power"]
-        focus = (heads / (np.linalg.norm(heads, axis=1, keepdims=True) + 1e-9)).mean(0)
-    else:
-        focus = heads.mean(0) ** P["power"]
-    place = np.clip((np.arange(ticks) + 0.5) * TICK / frame_seconds - 0.5, 0, focus.shape[1] - 1)
-    low = place.astype(int)
-    return focus[:, low] * (1 - place + low) + focus[:, np.minimum(low + 1, focus.shape[1] - 1)] * (
-        place - low
-    )
+def _focus(attention: Sequence[Floats], ticks: int, frame_seconds: float) -> Floats:
+    """[tokens, ticks]. Heads are averaged by their roots, which favours frames they agree on."""
+    agreed = np.array([np.sqrt(heads).mean(0) for heads in attention]) ** 2 * (TICK / frame_seconds)
+    last = agreed.shape[1] - 1
+    place = np.clip(((np.arange(ticks) + 0.5) * TICK - _LEAD_SECONDS) / frame_seconds - 0.5, 0, last)
+    low, share = place.astype(int), (place % 1).astype(np.float32)
+    resampled = agreed[:, low] * (1 - share) + agreed[:, np.minimum(low + 1, last)] * share
+    focus: Floats = np.log1p(resampled / _FAINT)
+    return focus
 
 
-def _sounding(window, ticks):
-    size = round(TICK * SAMPLE_RATE)
-    samples = np.resize(window.samples, ticks * size)
-    level = np.sqrt(np.square(np.diff(samples, prepend=0)).reshape(ticks, size).mean(1))
+def _held(focus: Floats) -> Floats:
+    held = focus.copy()
+    for delay in range(2, _HELD_TICKS, 2):
+        faded = focus[:, :-delay] * (_HELD_SHARE * (1 - delay / _HELD_TICKS))
+        np.maximum(held[:, delay:], faded, out=held[:, delay:])
+    return held
+
+
+def _quiet(window: Window, ticks: int) -> Floats:
+    """From 0 to 2 for each tick: up to 1 for a low level, and 1 where no speech was detected."""
+    samples = np.resize(window.samples, ticks * round(TICK * SAMPLE_RATE))
+    # Lifting the treble keeps a faint "s" or "f" above the hum of the room.
+    samples = samples - 0.95 * np.roll(samples, 1)
+    decibels = 10 * np.log10(np.square(samples).reshape(ticks, -1).mean(1) + 1e-12)
     speech = np.zeros(ticks, bool)
     for start, end in window.speech:
-        speech[max(0, round(start / TICK) - 2) : round(end / TICK)] = True
+        speech[max(0, round(start / TICK) - 1) : round(end / TICK)] = True
     if not speech.any():
         speech[:] = True
-    sounding = speech & (level > P["quiet"] * np.percentile(level[speech], 75))
-    for start, stop in runs(~sounding):
-        if stop - start < P["pause"] and start > 0 and stop < ticks:
-            sounding[start:stop] = True
-    return sounding
+    loud, floor = np.percentile(decibels[speech], 75), np.percentile(decibels, 5)
+    threshold = max(loud - 30, floor + 0.15 * (loud - floor))
+    quiet: Floats = (0.5 + 0.5 * np.tanh((threshold - decibels) / 4) + ~speech).astype(np.float32)
+    return quiet
 
 
-def _spoken_part(start, stop, sounding, focus, letters):
-    parts = runs(sounding[start:stop])
-    if parts:
-        low, high = max(parts, key=lambda part: focus[start + part[0] : start + part[1]].sum())
-        start, stop = start + low, start + high
-    longest = round((0.8 + 0.12 * letters) / TICK)
-    if stop - start > longest:
-        start += int(np.convolve(focus[start:stop], np.ones(longest), "valid").argmax())
-        stop = start + longest
-    return start, stop
+def _plausible(start: int, stop: int, focus: Floats, text: str) -> tuple[int, int]:
+    """A word next to speech that the decoder skipped would stretch over it and hide the hole."""
+    length = len(text.strip().encode()) + 3 * sum(map(str.isdigit, text))
+    longest = round((0.7 + 0.1 * length) / TICK)
+    if stop - start <= longest:
+        return start, stop
+    start += int(np.convolve(focus[start:stop], np.ones(longest), "valid").argmax())
+    return start, start + longest
