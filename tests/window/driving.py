@@ -1,5 +1,6 @@
 """Using the window as a person does."""
 
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from stillvoice_app.window.rows import button_rect
 from tests.support.clips import clip_samples
 
 #: Milliseconds. Only a failing test waits this long.
-PATIENCE = 300_000
+PATIENCE = 60_000
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
@@ -26,7 +27,9 @@ def drop(window, *paths, at=None):
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     actions, point = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, at or QPoint(600, 300)
     shift = Qt.KeyboardModifier.ShiftModifier
-    QApplication.sendEvent(window.windowHandle(), QDragEnterEvent(point, actions, data, LEFT, shift))
+    # Newer Qt wants a QPointF here, which Qt 6.8 doesn't take.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        QApplication.sendEvent(window.windowHandle(), QDragEnterEvent(point, actions, data, LEFT, shift))
     event = QDropEvent(QPointF(point), actions, data, LEFT, shift)
     QApplication.sendEvent(window.windowHandle(), event)
     return event

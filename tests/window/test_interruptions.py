@@ -112,7 +112,7 @@ def test_a_result_that_a_full_disk_refused_is_stored_on_retry(monkeypatch):
 
     request = {
         "task": "transcribe", "source": str(clip_path("sample")), "title": "kept", "model": "tiny",
-        "device": "cpu", "options": vars(Options()), "redo_of": None, "started": None, "export_formats": (),
+        "device": "cpu", "options": vars(Options()), "redo_of": None, "started": None, "export": {},
     }  # fmt: skip
     monkeypatch.setattr(transcribing, "_engines", {})
     events = []

@@ -3,6 +3,8 @@ from PySide6.QtWidgets import QFileDialog
 
 from stillvoice_app.jobs.job import State
 from stillvoice_models import store
+from stillvoice_models.store import hub_cache
+from tests.models.local_hub import LocalHub
 from tests.support.clips import clip_path
 from tests.window.driving import click, drop, queued, spoken, stored_texts, wait
 
@@ -20,13 +22,39 @@ def test_a_first_run_asks_before_downloading_and_explains_a_failure(qtbot, no_mo
 
     click(step, step.download.text())
     assert step.progress.isVisible() and not step.offer.isVisible()
-    click(step.progress, "Cancel")
     wait(qtbot, step.offer.isVisible)
-    window.banner.dismiss(next(iter(window.banner.messages), ""))
+    assert "not on this computer" in window.banner.messages[0] and job.state == State.WAITING
 
-    click(step, step.download.text())
-    wait(qtbot, step.offer.isVisible)
-    assert "download" in window.banner.messages[0].lower() and job.state == State.WAITING
+
+@pytest.mark.slow
+def test_a_download_shows_progress_is_cancelled_and_then_starts_the_queue(
+    qtbot, open_window, monkeypatch, request
+):
+    checkpoint = hub_cache.find_model("openai/whisper-tiny")
+    request.getfixturevalue("no_models")
+    with LocalHub(checkpoint) as hub:
+        monkeypatch.delenv("HF_HUB_OFFLINE")
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        window = open_window(model="tiny")
+        step = window.model_step
+        queued(qtbot, window, clip_path("sample"))
+        wait(qtbot, step.offer.isVisible)
+        assert hub.requests == []
+
+        hub.bytes_per_response, hub.stalls = 40 * 10**6, True
+        click(step, step.download.text())
+        wait(qtbot, lambda: hub.weight_requests() and window.models.progress)
+        click(step.progress, "Cancel")
+        wait(qtbot, step.offer.isVisible)
+        assert not window.banner.messages
+
+        hub.bytes_per_response, hub.stalls = None, False
+        click(step, step.download.text())
+        wait(qtbot, lambda: window.models.has("tiny"))
+        asked = len(hub.requests)
+        wait(qtbot, lambda: not window.queue.jobs)
+        assert stored_texts(window)["sample"] and not step.isVisible() and len(hub.requests) == asked
 
 
 def test_a_dropped_file_that_is_no_pack_is_explained(qtbot, no_models, open_window, tmp_path):

@@ -9,7 +9,7 @@ from stillvoice_app.jobs import queue, watch
 from stillvoice_app.jobs.job import State
 from tests.window.driving import click, click_row, drop, pick, press, queued, spoken, wait
 
-ALT = Qt.KeyboardModifier.AltModifier
+MOVE = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
 
 @pytest.fixture
@@ -29,10 +29,10 @@ def order(window):
 def test_reordering_by_keyboard_and_by_dragging(window, jobs):
     view = window.queue_panel.list
     click_row(view, 2)
-    press(view, Qt.Key.Key_Up, ALT)
+    press(view, Qt.Key.Key_Up, MOVE)
     assert order(window) == "acb" and view.selected() == [jobs[2]]
-    press(view, Qt.Key.Key_Home, ALT)
-    press(view, Qt.Key.Key_Up, ALT)
+    press(view, Qt.Key.Key_Home, MOVE)
+    press(view, Qt.Key.Key_Up, MOVE)
     assert order(window) == "cab"
     view.rows.moveRow(QModelIndex(), 0, QModelIndex(), 2)
     assert order(window) == "acb"

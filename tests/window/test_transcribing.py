@@ -3,18 +3,22 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+import soundfile
 from PySide6.QtCore import Qt
 
 from stillvoice_app.jobs.job import State
+from stillvoice_app.window.again_dialog import AgainDialog
 from stillvoice_models.storage import home
-from tests.support.clips import clip_path, clip_text, word_error_rate
+from tests.support.clips import clip_path, clip_samples, clip_text, word_error_rate
 from tests.window.driving import (
     PATIENCE,
     click,
     click_row,
     drop,
     pick,
+    press,
     queued,
     recording,
     spoken,
@@ -96,7 +100,21 @@ def test_a_running_job_shows_its_language_and_restarts_in_another(qtbot, window,
     click(window.stage.strip, "Remove")
     wait(qtbot, lambda: not window.queue.worker.busy)
     assert window.stage.welcome.isVisible() and not window.library.entries()
-    assert not [path for path in (home() / "journals").rglob("*") if path.is_file()]
+    wait(qtbot, lambda: not list((home() / "journals").glob("*.jsonl")))
+
+
+def test_transcribing_again_takes_a_chosen_channel(qtbot, window, tmp_path):
+    left, right = clip_samples("german"), clip_samples("sample")
+    soundfile.write(tmp_path / "two.wav", np.stack([np.resize(left, len(right)), right], axis=1), 16000)
+    window.library.add(transcript_of("Both at once."), tmp_path / "two.wav")
+    window.library_panel.refresh()
+    click_row(window.library_panel.entries, 0)
+    press(window.library_panel.entries, Qt.Key.Key_F5)
+    dialog = window.findChild(AgainDialog)
+    pick(dialog.channel, "2")
+    click(dialog, "Transcribe")
+    wait(qtbot, lambda: not window.queue.jobs)
+    assert word_error_rate(clip_text("sample"), stored_texts(window)["two"]) < 0.25
 
 
 def test_a_selection_needs_a_bigger_model(qtbot, window):

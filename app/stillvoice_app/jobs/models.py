@@ -9,6 +9,7 @@ from stillvoice_app.worker.client import Worker
 from stillvoice_models.progress import Progress
 
 _LIST: Message = {"task": "list"}
+_MILLIONS = {"tiny": 39, "base": 74, "small": 244, "medium": 769, "turbo": 809, "large": 1550}
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Models(QObject):
             and (not current or _weight(row) > 1.1 * _weight(current))
             and (english or not row.languages.startswith("English"))
         ]
-        return max(larger, key=_weight).name if larger else None
+        return max(reversed(larger), key=_weight).name if larger else None
 
     def refresh(self) -> None:
         self.request(_LIST)
@@ -119,5 +120,8 @@ class Models(QObject):
 
 
 def _weight(row: ModelRow) -> int:
-    # Stored weights take a byte each; checkpoints take two or four, so they compare less well.
-    return row.size_bytes if row.installed else row.download_bytes // 3
+    """Roughly its millions of weights. Download sizes won't do: some are f16 and some f32."""
+    for word, millions in _MILLIONS.items():
+        if word in row.name:
+            return millions // 2 if "distil" in row.name else millions
+    return row.size_bytes // 10**6

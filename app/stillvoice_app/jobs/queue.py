@@ -1,8 +1,10 @@
 """Runs jobs one at a time in the worker, and keeps the list on disk."""
 
+import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,7 +12,6 @@ from stillvoice.errors import StillvoiceError
 from stillvoice.serialization import notice_from_dict, segment_from_dict
 from stillvoice_app.jobs.job import Job, Recipe, Run, State
 from stillvoice_app.jobs.queue_file import QueueFile
-from stillvoice_app.settings import Settings
 from stillvoice_app.worker import Message
 from stillvoice_app.worker.client import Worker
 from stillvoice_models.progress import Progress
@@ -40,7 +41,7 @@ class JobQueue(QObject):
 
     def __init__(
         self,
-        settings: Callable[[], Settings],
+        export_choices: Callable[[], Message],
         has_model: Callable[[str], bool],
         parent: QObject | None = None,
     ) -> None:
@@ -50,7 +51,7 @@ class JobQueue(QObject):
         self.worker = Worker(self)
         self.worker.reported.connect(self._on_report)
         self.worker.ended.connect(self._on_end)
-        self._settings = settings
+        self._export_choices = export_choices
         self._has_model = has_model
         self._active: Job | None = None
         self._closed = False
@@ -148,7 +149,6 @@ class JobQueue(QObject):
             self.started.emit(job)
 
     def _request(self, job: Job) -> Message:
-        settings = self._settings()
         return {
             "task": "transcribe",
             "source": str(job.source),
@@ -158,8 +158,7 @@ class JobQueue(QObject):
             "options": vars(job.recipe.options),
             "redo_of": job.redo_of,
             "started": job.started,
-            "export_formats": settings.export_formats,
-            "export_folder": settings.export_folder,
+            "export": self._export_choices(),
         }
 
     def _wake(self, job: Job) -> None:
@@ -223,12 +222,17 @@ class JobQueue(QObject):
     def _discard_journal(self, job: Job) -> None:
         """A journal holds transcript text, so it goes with the last job that could use it."""
         if (job.started or job.run.segments) and all(other.source != job.source for other in self.jobs):
-            from stillvoice import journal
-
-            journal.discard(job.source)
+            threading.Thread(target=_discard, args=(job.source,)).start()
 
     def _save(self) -> None:
         try:
             self.file.save(self.jobs)
         except StillvoiceError as error:
             self.problem.emit(str(error))
+
+
+def _discard(source: Path) -> None:
+    # This import is too slow for the window's thread.
+    from stillvoice import journal
+
+    journal.discard(source)

@@ -65,9 +65,7 @@ class FolderWatcher(QObject):
             for path, stamp in scan.result().items()
         }
         ready = {
-            path: stamp
-            for path, (stamp, since) in self._settling.items()
-            if path in before and now - since >= SETTLE_SECONDS
+            path: stamp for path, (stamp, since) in self._settling.items() if now - since > SETTLE_SECONDS
         }
         if ready:
             # Queued before being noted: a crash in between repeats a file rather than losing it.

@@ -39,8 +39,8 @@ class JobStrip(QFrame):
         self.language.setPlaceholderText("Redo in…")
         self.language.setCurrentIndex(-1)
         self.language.activated.connect(self._redo_in_language)
-        self.go = button("", self._on_go)
-        self.stop = button("", self._on_stop)
+        self.go = button("Pause", self._on_go)
+        self.stop = button("Cancel", self._on_stop)
         self.rerun = button("Use current settings", self._on_rerun)
         self.rerun.setToolTip("Start this recording again with the model, language and options now chosen")
         text = column(self.status, self.facts, spacing=2)
@@ -65,7 +65,7 @@ class JobStrip(QFrame):
         if language and run.language_probability is not None and not job.recipe.options.language:
             language += f" ({run.language_probability:.0%} sure)"
         self.facts.setText(wording.joined(language, job.recipe.model, wording.device_name(run.device)))
-        notes = [job.message, *(notice.message for notice in run.notices[-3:] if running)]
+        notes = [wording.failure(job), *(notice.message for notice in run.notices[-3:] if running)]
         if running and run.phase == "compiling" and run.device != "cpu":
             notes.append(_COMPILING)
         self.notices.setText("\n".join(filter(None, notes)))

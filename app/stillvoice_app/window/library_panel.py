@@ -25,6 +25,7 @@ class LibraryPanel(QWidget):
     #: Sent before an entry is deleted, so that it can be closed.
     deleting = Signal(int)
     renamed = Signal(int)
+    again_wanted = Signal(int)
     failed = Signal(object)
 
     def __init__(self, library: Library) -> None:
@@ -47,6 +48,9 @@ class LibraryPanel(QWidget):
         self.entries.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.entries.chosen.connect(lambda entry: self.opened.emit(entry.id, None))
         self.entries.add_command("Rename…", "F2", lambda entries: self._rename(entries[0]))
+        self.entries.add_command(
+            "Transcribe again…", "F5", lambda entries: self.again_wanted.emit(entries[0].id)
+        )
         self.entries.add_command("Delete…", "Del", self._delete)
         self.hits = RowList(
             "Search results", _describe_hit, lambda hit: (hit.entry_id, hit.start), detail_lines=2

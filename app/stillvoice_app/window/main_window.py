@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Future
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,7 +51,7 @@ class MainWindow(QMainWindow):
         self.banner = Banner()
         self.library = self._open_library()
         self.models = Models(self)
-        self.queue = JobQueue(lambda: self.preferences.now, self.models.has, self)
+        self.queue = JobQueue(self._export_choices, self.models.has, self)
         self.watcher = FolderWatcher(self)
         self._background = Background(self)
         self._lay_out()
@@ -107,6 +108,7 @@ class MainWindow(QMainWindow):
         self.library_panel.opened.connect(self.stage.show_entry)
         self.library_panel.deleting.connect(self._before_deleting)
         self.library_panel.renamed.connect(self.stage.reload)
+        self.library_panel.again_wanted.connect(self._redo.ask)
         self.library_panel.failed.connect(self._on_library_error)
         self.options.models_wanted.connect(self.show_models)
         self.options.model_chosen.connect(self.choose_model)
@@ -119,7 +121,7 @@ class MainWindow(QMainWindow):
         self.stage.welcome.sample_wanted.connect(self._try_sample)
 
     def _connect_pane(self, pane: "ReviewPane") -> None:
-        pane.error.connect(self.banner.warn)
+        pane.error.connect(self._on_pane_error)
         pane.entry_changed.connect(self.library_panel.refresh)
         pane.glossary_added.connect(self._add_to_glossary)
         pane.redo_language_requested.connect(self._redo.in_language)
@@ -197,6 +199,13 @@ class MainWindow(QMainWindow):
         recipe = Recipe.of(self.preferences.now)
         return self.queue.add(Job(path, recipe, title_of(path)) for path in paths)
 
+    def _export_choices(self) -> Message:
+        settings = self.preferences.now
+        if not settings.export_formats:
+            return {}
+        style = asdict(self.stage.pane.subtitle_style)
+        return {"formats": settings.export_formats, "folder": settings.export_folder, "style": style}
+
     def _try_sample(self) -> None:
         from stillvoice.media import SAMPLE
 
@@ -259,6 +268,10 @@ class MainWindow(QMainWindow):
         except DamagedLibrary:
             self.banner.warn(f"The library was damaged and is kept as {set_aside()}; a new one was started.")
             return Library()
+
+    def _on_pane_error(self, message: str) -> None:
+        damage = DamagedLibrary(self.library.path)
+        self._on_library_error(damage if message == str(damage) else StillvoiceError(message))
 
     def _on_library_error(self, error: StillvoiceError) -> None:
         damaged = isinstance(error, DamagedLibrary)

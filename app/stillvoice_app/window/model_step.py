@@ -23,7 +23,7 @@ class ModelStep(QWidget):
         self._models, self._queue, self._preferences = models, queue, preferences
         self._wanted = ""
         self._title, self._detail = label(scale=1.15, bold=True), label(kind="muted", wrap=True)
-        self.download = button("", self._download, "primary")
+        self.download = button("Download", self._download, "primary")
         self.offer = QFrame()
         self.offer.setObjectName("card")
         actions = row(

@@ -20,7 +20,7 @@ class QueuePanel(QWidget):
         super().__init__()
         self._queue, self._models = queue, models
         self._heading = label(kind="section", scale=0.9, bold=True)
-        self.pause_all = button("", self.toggle_all, "link")
+        self.pause_all = button("Pause all", self.toggle_all, "link")
         self.list = RowList("Queue", self._describe, lambda job: job.id, bars=True)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setDragDropMode(QListView.DragDropMode.InternalMove)
@@ -32,9 +32,9 @@ class QueuePanel(QWidget):
             (add("Retry", "R", self._retry), _STOPPED),
             (add("Cancel", "C", lambda jobs: queue.cancel(*jobs)), (*_GOING, State.PAUSED)),
         ]
-        add("Transcribe next", "Alt+Home", lambda jobs: self._shift(jobs, -len(queue.jobs)))
-        add("Move up", "Alt+Up", lambda jobs: self._shift(jobs, -1))
-        add("Move down", "Alt+Down", lambda jobs: self._shift(jobs, 1))
+        add("Transcribe next", "Ctrl+Shift+Home", lambda jobs: self._shift(jobs, -len(queue.jobs)))
+        add("Move up", "Ctrl+Shift+Up", lambda jobs: self._shift(jobs, -1))
+        add("Move down", "Ctrl+Shift+Down", lambda jobs: self._shift(jobs, 1))
         add("Remove from the queue", "Del", lambda jobs: queue.remove(*jobs))
         self.list.selectionModel().selectionChanged.connect(self._enable_commands)
         self.setLayout(
@@ -52,7 +52,7 @@ class QueuePanel(QWidget):
         running, stopped = job.state == State.RUNNING, job.state in _STOPPED
         phase = wording.phase(job, has_model=self._models.rows is None or self._models.has(job.recipe.model))
         if job.state == State.FAILED:
-            detail, aside = job.message, ""
+            detail, aside = wording.failure(job), ""
         else:
             detail = wording.joined(phase, wording.time_left(job))
             device = wording.device_name(job.run.device) if running else ""

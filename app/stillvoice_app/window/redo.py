@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 
 from stillvoice.serialization import segment_from_dict
 from stillvoice_app.jobs.job import Job, Recipe
@@ -11,6 +11,7 @@ from stillvoice_app.jobs.models import Models
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.library import Entry
 from stillvoice_app.window import wording
+from stillvoice_app.window.again_dialog import AgainDialog
 from stillvoice_app.window.banner import Banner
 from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.stage import Stage
@@ -35,8 +36,15 @@ class Redo(QObject):
         entry = self._stage.library.entry(entry_id)
         recipe = Recipe.of(self._preferences.now)
         recipe = replace(recipe, options=replace(recipe.options, language=language, candidates=()))
-        if self._stage.flush() and (job := self._add(entry, recipe, entry.title)):
-            self._stage.show_job(job)
+        self._whole(entry, recipe)
+
+    def ask(self, entry_id: int) -> None:
+        self._stage.flush()
+        entry = self._stage.library.entry(entry_id)
+        dialog = AgainDialog(entry, Recipe.of(self._preferences.now), self._stage)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.accepted.connect(lambda: self._whole(entry, dialog.recipe()))
+        dialog.open()
 
     def passage(self, entry_id: int, start: float, end: float) -> None:
         entry, used = self._stage.library.entry(entry_id), self._stage.library.details(entry_id).model
@@ -54,14 +62,16 @@ class Redo(QObject):
     def apply(self, job: Job, result: Message) -> None:
         options = job.recipe.options
         assert job.redo_of is not None and options.end is not None
-        if segments := [segment_from_dict(segment) for segment in result["segments"]]:
-            self._stage.pane.apply_redo(job.redo_of, options.start, options.end, segments)
-        else:
-            self._banner.tell(f"{job.recipe.model} heard no speech in {job.title}, so the text is unchanged.")
+        segments = [segment_from_dict(segment) for segment in result["segments"]]
+        self._stage.pane.apply_redo(job.redo_of, options.start, options.end, segments)
+
+    def _whole(self, entry: Entry, recipe: Recipe) -> None:
+        if self._stage.flush() and (job := self._add(entry, recipe, entry.title)):
+            self._stage.show_job(job)
 
     def _add(self, entry: Entry, recipe: Recipe, title: str) -> Job | None:
         if entry.media is None or not entry.media.exists():
-            self._banner.warn(f"The recording of “{entry.title}” can't be found; locate it, then try again.")
+            self._banner.warn(f"The recording of “{entry.title}” can't be found; relink it, then try again.")
             return None
         added = self._queue.add([Job(entry.media, recipe, title, redo_of=entry.id)], first=True)
         return added[0] if added else None

@@ -81,7 +81,7 @@ class RowModel(QAbstractListModel):
 
 
 def button_rect(row: QRect, number: int) -> QRect:
-    return QRect(row.right() - 4 - (number + 1) * _BUTTON, row.top() + 5, _BUTTON, _BUTTON)
+    return QRect(row.right() - 4 - (number + 1) * _BUTTON, row.top() + 7, _BUTTON, _BUTTON)
 
 
 class RowPainter(QStyledItemDelegate):
@@ -108,13 +108,13 @@ class RowPainter(QStyledItemDelegate):
         title = QRect(inner.left(), inner.top(), inner.width() - _BUTTON * len(row.buttons), line)
         detail = QRect(inner.left(), title.bottom() + 2, inner.width(), line * self._detail_lines)
         if self._bars and row.fraction is None:
-            title.translate(0, 3)
+            title.translate(0, 2)
             detail.translate(0, 4)
 
         painter.setFont(scaled(self._view.font(), 0.9))
         painter.setPen(palette.placeholderText().color())
         shared = title if self._detail_lines > 1 else detail
-        painter.drawText(shared, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, row.aside)
+        painter.drawText(shared, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop, row.aside)
         shared.setWidth(shared.width() - painter.fontMetrics().horizontalAdvance(row.aside) - 6)
         if row.failed:
             painter.setPen(palette.brightText().color())

@@ -69,7 +69,7 @@ class SettingsDialog(QDialog):
         self.script = choice("Chinese script", ((name, name.capitalize()) for name in CHINESE_SCRIPTS))
         select(self.script, settings.chinese_script)
         self.translate = _check("Translate into English", settings.translate)
-        self.vad = _check("Skip silence and music", settings.vad)
+        self.vad = _check("Speech detection: skip silence and music", settings.vad)
         return _page(
             ("Glossary", self.glossary, "Names and jargon that should be spelled your way."),
             ("Context", self.prompt, "A sentence whose subject and style the model follows."),
@@ -174,9 +174,7 @@ def _page(*rows: tuple[str, QWidget | QLayout, str]) -> QWidget:
     form.setVerticalSpacing(14)
     for caption, field, hint in rows:
         hints = [label(hint, "muted", scale=0.92, wrap=True)] if hint else []
-        name = label(caption)
-        name.setContentsMargins(0, 3, 0, 0)
-        form.addRow(name, column(field, *hints, spacing=5))
+        form.addRow(label(caption), column(field, *hints, spacing=5))
     page = QWidget()
     page.setLayout(column(form, STRETCH))
     return page

@@ -32,10 +32,10 @@ class Stage(QWidget):
         self._pane: ReviewPane | None = None
         self._strip_holder = QWidget()
         holder = column(strip)
-        holder.setContentsMargins(16, 0, 16, 16)
+        holder.setContentsMargins(16, 14, 16, 0)
         self._strip_holder.setLayout(holder)
         self._strip_holder.hide()
-        self._layout = column(self.welcome, self._strip_holder, spacing=0)
+        self._layout = column(self._strip_holder, self.welcome, spacing=0)
         self.setLayout(self._layout)
         queue.started.connect(self._on_started)
         queue.segment_found.connect(self._on_segment)
@@ -49,7 +49,7 @@ class Stage(QWidget):
 
             self._pane = ReviewPane(self.library, self)
             self._pane.hide()
-            self._layout.insertWidget(0, self._pane, 1)
+            self._layout.addWidget(self._pane, 1)
             self.pane_made.emit(self._pane)
         return self._pane
 
@@ -74,7 +74,6 @@ class Stage(QWidget):
 
     def reload(self, entry_id: int) -> None:
         if entry_id == self.entry_id and self._may_leave():
-            self.pane.clear()
             self.pane.show_entry(entry_id)
 
     def close_entry(self, entry_id: int) -> None:

@@ -30,6 +30,7 @@ _ROLES = {
     Role.Mid: "edge", Role.Dark: "faint", Role.BrightText: "danger",
 }  # fmt: skip
 _SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+_SMALLEST_POINTS = 10.0
 _FOLDER = Path(__file__).parent
 
 
@@ -56,6 +57,9 @@ class Theme(QObject):
         if sheet != application.styleSheet():
             if not application.styleSheet():
                 application.setStyle("Fusion")
+                font = application.font()
+                font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS))
+                application.setFont(font)
             application.setPalette(_palette(colours))
             application.setStyleSheet(sheet)
 

@@ -39,11 +39,10 @@ def transcribe(request: Message, send: Send, report: Report, cancel: threading.E
             entry_id = _store(library, transcript, request)
             del _unstored[key]
     result: Message = {"entry_id": entry_id}
-    if formats := request["export_formats"]:
+    if export := request["export"]:
+        folder, style = export["folder"] or source.parent, exports.SubtitleStyle(**export["style"])
         try:
-            paths = exports.save_all(
-                transcript, request["export_folder"] or source.parent, source.stem, formats
-            )
+            paths = exports.save_all(transcript, folder, source.stem, export["formats"], style=style)
             result["exported"] = [str(path) for path in paths]
         except StillvoiceError as error:
             result["export_problem"] = str(error)
