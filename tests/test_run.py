@@ -72,6 +72,7 @@ def script(checkout):
     return module
 
 
+@pytest.mark.slow
 def test_two_first_runs_at_once_set_up_once_and_pass_everything_through(checkout, tmp_path):
     command = [sys.executable, checkout / "run.py", "transcribe", "a b.mp3"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
@@ -85,6 +86,16 @@ def test_two_first_runs_at_once_set_up_once_and_pass_everything_through(checkout
     assert [process.returncode for process in runs] == [3, 3]
     assert b"".join(errors).count(b"Setting up") == 1
     assert run(*command, input="").stderr == ""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in program is a shell script")
+def test_arguments_streams_and_exit_status_pass_through(script, checkout, tmp_path):
+    script.prepare_environment("")
+    program = script.PROGRAMS / "stillvoice"
+    program.write_text('#!/bin/sh\nprintf "%s|" "$@"; cat; exit 3\n')
+    program.chmod(0o755)
+    result = run(sys.executable, checkout / "run.py", "transcribe", "a b.mp3", input="piped", cwd=tmp_path)
+    assert (result.stdout, result.stderr, result.returncode) == ("transcribe|a b.mp3|piped", "", 3)
 
 
 def test_it_installs_again_only_when_something_has_changed(script, checkout):

@@ -53,7 +53,7 @@ NUMBERED = """
     our *computer stopped working during the storm
     the *kitchen smells of fresh bread and hot coffee
     a yellow *butterfly came in through the open window
-    the *newspaper printed a long story about the fire
+    the *magazine printed a long story about the fire
     his *grandmother still remembers the names of her teachers
     the *telephone rang twice in the middle of the night
     every *airport in the country was closed by the snow
@@ -62,7 +62,7 @@ NUMBERED = """
 NONSTOP = """
     the *doctor opened the door and asked us to come in
     a small *island appeared on the other side of the water
-    the *orchestra played until very late in the evening
+    the *visitors stayed until very late in the evening
     my brother keeps his *camera in a black leather bag
     the *president answered questions for half an hour
     we had a *sandwich and a glass of milk for lunch
@@ -74,7 +74,7 @@ NONSTOP = """
     he lost his *passport on the way to the station
     the *factory makes shoes for people all over the world
     a bright *rainbow appeared above the old church
-    the *policeman helped the children to cross the street
+    the *soldier helped the children to cross the street
     they watched *television until the sun came up
     a friendly *dolphin followed our boat for many miles
     the *restaurant on the corner is always full of people
@@ -146,7 +146,7 @@ SCRIPTS = {
     "german": Script("espeak:de", lines(GERMAN), language="de"),
     "mandarin": Script(
         "espeak:cmn-latn-pinyin",
-        ["今天天气很好。", "我们一起去学校学习中文。", "这个问题非常重要。", "谢谢大家。"],
+        ["大家好。", "我们是中国人。", "这个问题非常重要。", "我们明天开会。", "谢谢大家。"],
         language="zh",
     ),
     "japanese": Script(
@@ -157,9 +157,10 @@ SCRIPTS = {
     "danish": Script(
         "espeak:da",
         [
-            "Jeg hedder Søren, og jeg bor i København.",
-            "Vi spiser æbler og rødgrød på søndag.",
-            "Mange tak for hjælpen.",
+            "Jeg kommer fra København.",
+            "Det er et meget godt spørgsmål.",
+            "Vi skal også være sammen i morgen.",
+            "Jeg vil gerne lære noget nyt.",
         ],
         language="da",
     ),
@@ -167,8 +168,9 @@ SCRIPTS = {
 
 #: eSpeak reads Mandarin better from numbered pinyin than from characters.
 SPOKEN_AS = {
-    "今天天气很好。": "jin1 tian1 tian1 qi4 hen2 hao3.",
-    "我们一起去学校学习中文。": "wo3 men5 yi4 qi3 qu4 xue2 xiao4 xue2 xi2 zhong1 wen2.",
+    "大家好。": "da4 jia1 hao3.",
+    "我们是中国人。": "wo3 men5 shi4 zhong1 guo2 ren2.",
+    "我们明天开会。": "wo3 men5 ming2 tian1 kai1 hui4.",
     "这个问题非常重要。": "zhe4 ge5 wen4 ti2 fei1 chang2 zhong4 yao4.",
     "谢谢大家。": "xie4 xie5 da4 jia1.",
 }

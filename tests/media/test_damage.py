@@ -40,6 +40,7 @@ def test_reading_goes_on_after_a_corrupt_stretch(tmp_path, speech, suffix, fille
     path.write_bytes(data)
     samples, audio = read_all(path)
     assert time_of(between(speech, 1, 3), samples) == approx(1, abs=0.08)
+    assert np.abs(samples).max() < 2
     has_timestamps = suffix not in (".mp3", ".aac")
     assert time_of(between(speech, 17, 19), samples) == approx(17, abs=0.08 if has_timestamps else 1.2)
     assert audio.notices[0].kind == "damaged_media"
