@@ -148,6 +148,11 @@ def test_each_segment_gets_its_languages_width(language, phrase, width, timed):
     assert (" " if language == "ko" else "").join(narrow) == asian.text.strip()
 
 
+@pytest.mark.parametrize("lines", ["私は電車で東京の\n学校へ行きます。", "どうもありがとう\nございました。"])
+def test_japanese_breaks_between_phrases(lines):
+    assert texts(Segment(0, 3, lines.replace("\n", ""))) == [lines]
+
+
 def test_a_translation_is_set_as_english():
     assert texts(spoken("The weather is very fine today.", language="ja")) == [
         "The weather is very fine today."

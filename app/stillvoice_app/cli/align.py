@@ -5,7 +5,6 @@ from pathlib import Path
 
 from stillvoice.errors import FileError
 from stillvoice.media.suffixes import MEDIA_SUFFIXES
-from stillvoice.textfiles import read_transcript_text
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.output import Output, add_output_arguments
 from stillvoice_app.cli.reporting import ProgressReporter, report_notices
@@ -28,6 +27,8 @@ def register(commands: arguments.Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from stillvoice.textfiles import read_transcript_text
+
     options, output = arguments.options_from(args), Output(args)
     if args.text.suffix.lower() in MEDIA_SUFFIXES:
         raise FileError(f"{args.text} is a recording; give the recording first and its transcript second.")

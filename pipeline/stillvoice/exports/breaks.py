@@ -11,6 +11,7 @@ BEFORE_CONJUNCTION = 4.0
 BEFORE_PREPOSITION = 6.0
 ANYWHERE = 9.0
 INSIDE_PHRASE = 15.0
+INSIDE_WORD = 20.0
 
 _CLAUSE_ENDS = tuple(",;:—–，、；：،؛")
 _KATAKANA_PAIR = re.compile("[\u30a1-\u30fc]{2}")
@@ -89,11 +90,14 @@ def _grammar_cost(before: Piece, after: Piece, language: str) -> float:
     if after.space_before:
         is_name = language != "de" and before.text.istitle() and after.text.istitle()
         return INSIDE_PHRASE if is_name else ANYWHERE
+    return _unspaced_cost(last[-1], following[0])
+
+
+def _unspaced_cost(last: str, first: str) -> float:
     # Japanese particles and endings are hiragana, and belong to the word before them.
-    if (
-        _HIRAGANA.match(following)
-        or _KATAKANA_PAIR.match(last[-1] + following[0])
-        or following[0] in "的了们們"
-    ):
-        return INSIDE_PHRASE
-    return BEFORE_PREPOSITION if _HIRAGANA.match(last[-1]) or last[-1] in "的了" else ANYWHERE + 2
+    if _HIRAGANA.match(first):
+        opens_a_word = last == "を" or (first in "あおごそこど" and _HIRAGANA.match(last))
+        return ANYWHERE if opens_a_word else INSIDE_WORD if first in "いうん" else INSIDE_PHRASE
+    if _KATAKANA_PAIR.match(last + first) or first in "的了们們":
+        return INSIDE_WORD
+    return BEFORE_PREPOSITION if _HIRAGANA.match(last) or last in "的了" else ANYWHERE + 2

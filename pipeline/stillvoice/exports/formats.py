@@ -1,6 +1,6 @@
 """The formats, by name."""
 
-from stillvoice.exports import json_file, prose, subtitles, tables, word_document
+from stillvoice.exports import json_file
 from stillvoice.exports.style import SubtitleStyle
 from stillvoice.options import require_choice
 from stillvoice.transcript import Transcript
@@ -17,18 +17,25 @@ def format_name(text: str) -> str:
 
 def render(transcript: Transcript, format: str, style: SubtitleStyle | None = None) -> bytes:
     """The contents of a file in one of FORMATS. `style` applies to srt and vtt."""
-    name = format_name(format)
-    if name == "docx":
-        return word_document.docx(transcript)
-    subtitle_style = style or SubtitleStyle()
-    text = {
-        "txt": prose.txt,
-        "md": prose.markdown,
-        "srt": lambda transcript: subtitles.srt(transcript, subtitle_style),
-        "vtt": lambda transcript: subtitles.vtt(transcript, subtitle_style),
-        "json": json_file.dumps,
-        "tsv": tables.tsv,
-        "csv": tables.csv,
-    }[name](transcript)
+    # Each writer loads on first use: every start of the program imports this module for its list.
+    match name := format_name(format):
+        case "docx":
+            from stillvoice.exports import word_document
+
+            return word_document.docx(transcript)
+        case "txt" | "md":
+            from stillvoice.exports import prose
+
+            text = (prose.txt if name == "txt" else prose.markdown)(transcript)
+        case "srt" | "vtt":
+            from stillvoice.exports import subtitles
+
+            text = (subtitles.srt if name == "srt" else subtitles.vtt)(transcript, style or SubtitleStyle())
+        case "tsv" | "csv":
+            from stillvoice.exports import tables
+
+            text = (tables.tsv if name == "tsv" else tables.csv)(transcript)
+        case _:
+            text = json_file.dumps(transcript)
     # Only JSON keeps lone surrogates, and for them this escape is JSON's own.
     return text.encode(errors="backslashreplace")

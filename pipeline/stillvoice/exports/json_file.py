@@ -7,7 +7,6 @@ from pathlib import Path
 
 from stillvoice.errors import FileError
 from stillvoice.serialization import transcript_from_dict, transcript_to_dict
-from stillvoice.textfiles import read_text
 from stillvoice.transcript import Transcript
 
 #: Ten hours of speech take about 10 MB.
@@ -34,6 +33,8 @@ def dumps(transcript: Transcript) -> str:
 
 def load(path: str | os.PathLike[str]) -> Transcript:
     """Read JSON saved by Stillvoice or by openai-whisper."""
+    from stillvoice.textfiles import read_text
+
     file = Path(path)
     text = read_text(file, max_bytes=MAX_BYTES)
     try:
