@@ -57,6 +57,11 @@ def test_a_bad_file_does_not_stop_the_others(saved, tmp_path):
     assert (result.status, len(result.errors), names_in(tmp_path / "out")) == (1, 2, ["talk.txt"])
 
 
+def test_a_pattern_that_matches_nothing_is_named(tmp_path):
+    result = run("export", tmp_path / "*.json")
+    assert result.status == 1 and "No file matches" in result.err
+
+
 @pytest.mark.parametrize(
     ("flags", "advice"),
     [

@@ -18,7 +18,9 @@ class Batch:
         self._failures = 0
         found: list[Path] = []
         for path in map(Path, expand_wildcards(arguments)):
-            if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises when access is denied)
+            if "*" in str(path) and not os.path.lexists(path):
+                self._fail(f"No file matches {path}; check the pattern and the folder.")
+            elif not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises when access is denied)
                 found.append(path)
             elif not (inside := list(islice(search(path), MAX_FOLDER_FILES + 1))):
                 self._fail(f"There are no {kind} in {path}; choose another folder.")
