@@ -41,7 +41,17 @@ def item(menu: QMenu, text: str, run: Callable[[], object], *, checked: bool | N
 
 
 def pop_up(owner: QWidget, fill: Callable[[QMenu], None], where: QPoint) -> None:
+    _passing_menu(owner, fill).popup(where)
+
+
+def drop_down(button: QWidget, fill: Callable[[QMenu], None]) -> None:
+    """A menu under a button at the window's right edge, which it must not overhang."""
+    menu = _passing_menu(button, fill)
+    menu.popup(button.mapToGlobal(QPoint(button.width() - menu.sizeHint().width(), button.height() + 2)))
+
+
+def _passing_menu(owner: QWidget, fill: Callable[[QMenu], None]) -> QMenu:
     menu = QMenu(owner)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     fill(menu)
-    menu.popup(where)
+    return menu

@@ -45,11 +45,13 @@ class Editor(QPlainTextEdit):
     #: A segment's index and an offset in its line.
     word_clicked = Signal(int, int)
     refused = Signal(str)
+    escaped = Signal()
     menu_requested = Signal(QPoint)
 
     def __init__(self) -> None:
         super().__init__()
         self.draft = Draft()
+        self.right_to_left = False
         self._writing = False
         document = QTextDocument(self)
         self._layout = _SpacedLayout(document)
@@ -72,7 +74,7 @@ class Editor(QPlainTextEdit):
             self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
 
     def show_draft(self, draft: Draft, *, right_to_left: bool = False) -> None:
-        self.draft = draft
+        self.draft, self.right_to_left = draft, right_to_left
         option = self.document().defaultTextOption()
         side = Qt.AlignmentFlag.AlignRight if right_to_left else Qt.AlignmentFlag.AlignLeft
         option.setAlignment(side | Qt.AlignmentFlag.AlignAbsolute)
@@ -167,6 +169,8 @@ class Editor(QPlainTextEdit):
             self.undo()
         elif event.matches(_Key.Redo):
             self.redo()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()
         elif self.isReadOnly():
             super().keyPressEvent(event)
         elif event.matches(_Key.InsertParagraphSeparator) or event.matches(_Key.InsertLineSeparator):

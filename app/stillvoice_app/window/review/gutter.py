@@ -1,6 +1,6 @@
 """The margin beside the text, with each segment's time and speaker."""
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -9,10 +9,11 @@ from stillvoice_app.window.review.editor import PARAGRAPH_GAP, Editor
 from stillvoice_app.window.review.look import MARGIN, accent, ink
 from stillvoice_app.window.wording import clock
 
-#: Longer lines are tiring to read.
-LINE_CHARACTERS = 92
+#: In widths of an n. Longer lines are tiring to read.
+LINE_WIDTH = 78
 MAX_SPEAKER_WIDTH = 130
 TOP_MARGIN = 10
+_RESHAPING = (QEvent.Type.Resize, QEvent.Type.FontChange, QEvent.Type.Show, QEvent.Type.Hide)
 
 
 class Gutter(QWidget):
@@ -24,9 +25,12 @@ class Gutter(QWidget):
         self._editor = editor
         self._time_width = self._speaker_width = 0
         self._playing: int | None = None
+        self._refit = QTimer(self, singleShot=True, interval=0)  # once the editor has laid itself out
+        self._refit.timeout.connect(self.fit)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Times and speakers")
         editor.installEventFilter(self)
+        editor.verticalScrollBar().installEventFilter(self)
         editor.updateRequest.connect(self._repaint)
         editor.refreshed.connect(self.fit)
 
@@ -43,19 +47,22 @@ class Gutter(QWidget):
         bold = QFontMetrics(self._font(bold=True))
         names = [bold.horizontalAdvance(name) + 16 for name in speakers(segments)]
         self._speaker_width = min(MAX_SPEAKER_WIDTH, max(names, default=0))
-        left = MARGIN + self._time_width + self._speaker_width
-        line = editor.fontMetrics().horizontalAdvance("n") * LINE_CHARACTERS
-        right = max(MARGIN - 8, editor.width() - left - int(line * 0.85))
+        width, area = MARGIN + self._time_width + self._speaker_width, editor.contentsRect()
+        line = editor.fontMetrics().horizontalAdvance("n") * LINE_WIDTH
+        spare = max(MARGIN - 8, area.width() - width - line)
+        left, right = (spare, width) if editor.right_to_left else (width, spare)
         if (editor.viewportMargins().left(), editor.viewportMargins().right()) != (left, right):
             editor.setViewportMargins(left, TOP_MARGIN, right, 0)
-        area = editor.contentsRect()
-        self.setGeometry(area.left(), area.top() + TOP_MARGIN, left, area.height() - TOP_MARGIN)
+        x = editor.viewport().geometry().right() + 1 if editor.right_to_left else area.left()
+        self.setGeometry(x, area.top() + TOP_MARGIN, width, area.height() - TOP_MARGIN)
         self.update()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
-            self.fit()
-        elif isinstance(event, QWheelEvent):  # the margins scroll as the text does
+        if event.type() in _RESHAPING:
+            self._refit.start()
+        elif watched is self._editor and isinstance(
+            event, QWheelEvent
+        ):  # the margins scroll as the text does
             QApplication.sendEvent(self._editor.verticalScrollBar(), event)
             return True
         return False
@@ -68,24 +75,24 @@ class Gutter(QWidget):
                 segment, playing = segments[index], index == self._playing
                 baseline = round(box.top() + block.layout().lineAt(0).ascent())
                 if playing:
-                    bar = QRectF(MARGIN - 12, box.top() + 1, 3, box.height() - PARAGRAPH_GAP - 2)
-                    painter.fillRect(bar, accent(self))
+                    height = box.height() - PARAGRAPH_GAP - 2
+                    painter.fillRect(QRectF(self._x(MARGIN - 12, 3), box.top() + 1, 3, height), accent(self))
                 painter.setFont(self._font())
-                painter.setPen(ink(self, 1.0 if playing else 0.6))
-                painter.drawText(MARGIN, baseline, clock(segment.start))
-                continues = index > 0 and segments[index - 1].speaker == segment.speaker
+                painter.setPen(ink(self, 1.0 if playing else 0.62))
+                self._write(painter, MARGIN, baseline, clock(segment.start))
                 if segment.speaker:
+                    continues = index > 0 and segments[index - 1].speaker == segment.speaker
                     painter.setFont(self._font(bold=not continues))
-                    painter.setPen(ink(self, 0.45 if continues else 0.95))
+                    painter.setPen(ink(self, 0.62 if continues else 0.95))
                     name = painter.fontMetrics().elidedText(
                         segment.speaker, Qt.TextElideMode.ElideRight, self._speaker_width - 10
                     )
-                    painter.drawText(MARGIN + self._time_width, baseline, name)
+                    self._write(painter, MARGIN + self._time_width, baseline, name)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         for block, box in self._editor.visible_blocks():
             if box.top() <= event.position().y() < box.bottom():
-                on_time = event.position().x() < MARGIN + self._time_width
+                on_time = self._x(event.position().x(), 0) < MARGIN + self._time_width
                 if on_time and event.button() == Qt.MouseButton.LeftButton:
                     self.time_clicked.emit(block.blockNumber())
                 elif event.button() == Qt.MouseButton.LeftButton:
@@ -94,6 +101,13 @@ class Gutter(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.accept()
+
+    def _x(self, inset: float, width: float) -> int:
+        """The gutter is mirrored beside right-to-left text."""
+        return round(self.width() - inset - width if self._editor.right_to_left else inset)
+
+    def _write(self, painter: QPainter, inset: int, baseline: int, text: str) -> None:
+        painter.drawText(self._x(inset, painter.fontMetrics().horizontalAdvance(text)), baseline, text)
 
     def _repaint(self) -> None:
         self.update()

@@ -29,6 +29,7 @@ class _Title(QLineEdit):
         self.saved = ""
         self.setAccessibleName("Title")
         self.setAcceptDrops(False)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
         self.setFont(scaled(self.font(), 1.5, bold=True))
         self.setStyleSheet(
             "QLineEdit { background: transparent; border: 1px solid transparent; border-radius: 6px;"
@@ -56,7 +57,7 @@ class Header(QWidget):
         super().__init__()
         self._details = Transcript(())
         self.title = _Title()
-        self.copy_button, self.export_button = QPushButton("Copy"), QPushButton("Export  ")
+        self.copy_button, self.export_button = QPushButton("Copy"), QPushButton("Export…")
         self.copy_button.setToolTip("Copy the whole transcript (Ctrl+Shift+C)")
         self.export_button.setToolTip("Export (Ctrl+E)")
         self.export_button.setProperty("kind", "primary")

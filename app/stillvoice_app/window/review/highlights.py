@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTextEdit
 from stillvoice_app.editing.checklist import Checklist
 from stillvoice_app.editing.text import line_of
 from stillvoice_app.window.review.editor import Editor
-from stillvoice_app.window.review.look import accent, warning
+from stillvoice_app.window.review.look import tint, warning
 
 
 class Highlights(QObject):
@@ -49,7 +49,7 @@ class Highlights(QObject):
 
     def _mark(self) -> None:
         editor, marks = self._editor, []
-        doubt, found, spoken = _tint(warning(0.2)), _tint(accent(editor, 0.2)), _tint(accent(editor, 0.36))
+        doubt, found, spoken = _style(warning(0.2)), _style(tint(editor, 0.2)), _style(tint(editor, 0.32))
         doubt.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
         doubt.setUnderlineColor(warning(1.0))
         for block, _ in editor.visible_blocks():
@@ -69,7 +69,7 @@ class Highlights(QObject):
         editor.setExtraSelections(selections)
 
 
-def _tint(color: QColor) -> QTextCharFormat:
+def _style(color: QColor) -> QTextCharFormat:
     style = QTextCharFormat()
     style.setBackground(color)
     return style

@@ -46,6 +46,11 @@ def accent(widget: QWidget, opacity: float = 1.0) -> QColor:
     return faded(widget.palette().color(QPalette.ColorGroup.Active, Role.Highlight), opacity)
 
 
+def tint(widget: QWidget, opacity: float) -> QColor:
+    """The accent as a wash behind text. The link colour is the one that stands out on a dark page too."""
+    return faded(widget.palette().color(QPalette.ColorGroup.Active, Role.Link), opacity)
+
+
 def ink(widget: QWidget, opacity: float = 1.0) -> QColor:
     return faded(widget.palette().color(QPalette.ColorGroup.Active, Role.Text), opacity)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QHideEvent, QPalette
+from PySide6.QtGui import QDesktopServices, QFocusEvent, QHideEvent, QPalette
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillvoice.errors import StillvoiceError
@@ -16,7 +16,7 @@ from stillvoice.transcript import Segment, Transcript
 from stillvoice_app.editing.draft import Draft
 from stillvoice_app.editing.operations import replace_time_range
 from stillvoice_app.library import Library
-from stillvoice_app.window.review.actions import command, refilled_menu
+from stillvoice_app.window.review.actions import command, drop_down
 from stillvoice_app.window.review.checks import Checks
 from stillvoice_app.window.review.editor import Editor
 from stillvoice_app.window.review.exporting import Exporting, Subject
@@ -71,13 +71,14 @@ class ReviewPane(QWidget):
         layout.setStretchFactor(self.editor, 1)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
-        self.setFocusProxy(self.editor)
         self._connect()
         self.clear()
 
     def _connect(self) -> None:
         header = self.header
-        header.export_button.setMenu(refilled_menu(self, self.exporting.fill_menu))
+        header.export_button.clicked.connect(
+            lambda: drop_down(header.export_button, self.exporting.fill_menu)
+        )
         header.copy_button.clicked.connect(self.exporting.copy)
         header.title.editingFinished.connect(self._rename)
         header.title.returnPressed.connect(self.editor.setFocus)
@@ -88,6 +89,7 @@ class ReviewPane(QWidget):
         command(self, "Save now", self.flush, "Ctrl+S")
         self._pages.timeout.connect(self._read_page)
         self.editor.edited.connect(self._edited)
+        self.editor.escaped.connect(self.find_bar.dismiss)
         self.editor.refused.connect(self.toast.tell)
         self.gutter.speaker_clicked.connect(self.speakers.pop_up_for)
         self.checks.reached.connect(self.listening.hear)
@@ -189,6 +191,9 @@ class ReviewPane(QWidget):
                 opened.draft.apply(replace_time_range(opened.draft.segments, start, end, segments))
                 self._shelf.note_edit(opened)
         self._shelf.flush()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.editor.setFocus()  # not a focus proxy, which would make Tab skip the header
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # minimising the window leaves the sound on

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, QUrl, Signal
+from PySide6.QtCore import QLoggingCategory, QObject, QTimer, QUrl, Signal
 
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QMediaPlayer
@@ -97,6 +97,8 @@ class Player(QObject):
             self._backend.setActiveAudioTrack(track)
 
     def _ready_backend(self) -> "QMediaPlayer | None":
+        if self._backend is None:  # it would print each recording's name and tags
+            QLoggingCategory.setFilterRules("qt.multimedia.*.info=false")
         try:
             from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer
         except ImportError as error:

@@ -30,7 +30,7 @@ class OpenTranscript:
 
 
 class Shelf(QObject):
-    """Saves on a thread, since a disk can take its time. Edits that can't be saved stay here and are retried."""
+    """Saves on a thread, since a disk can take its time. Unsaved edits stay here and are retried."""
 
     saved = Signal(int)
     failed = Signal(str)

@@ -13,7 +13,7 @@ from stillvoice_app.window.review.speakers import Speakers
 from stillvoice_app.window.widgets import row, scaled
 
 MAX_TERM_CHARACTERS = 80
-TEXT_SCALE = 1.2
+TEXT_SCALE = 1.25
 #: Sound around a redone passage, taken only from pauses, so that its edge words aren't clipped.
 REDO_PADDING = 0.25
 

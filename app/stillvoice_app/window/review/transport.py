@@ -43,10 +43,10 @@ class Transport(QWidget):
         command(self, "Slower", lambda: self._step_speed(-1), "Ctrl+[", "Alt+,")
         command(self, "Faster", lambda: self._step_speed(1), "Ctrl+]", "Alt+.")
         self._play_button = FlatButton("play", self._play, filled=True)
-        self._speed = FlatButton()
-        self._speed.setAccessibleName("Playback speed and options")
-        self._speed.setToolTip("Playback speed (Ctrl+[ and Ctrl+])")
-        self._speed.setMenu(refilled_menu(self, self._fill_speed_menu))
+        self.speed_button = FlatButton()
+        self.speed_button.setAccessibleName("Playback speed and options")
+        self.speed_button.setToolTip("Playback speed (Ctrl+[ and Ctrl+])")
+        self.speed_button.setMenu(refilled_menu(self, self._fill_speed_menu))
         self._elapsed, self._length = label(), label(kind="muted")
         self.message = label(wrap=True)
         self.message.setMinimumWidth(1)
@@ -55,7 +55,9 @@ class Transport(QWidget):
         self._trouble.setLayout(trouble := row(self.message, self.relink_button))
         trouble.setStretchFactor(self.message, 1)
         buttons = FlatButton("back", back), self._play_button, FlatButton("forward", forward)
-        timeline = row(*buttons, 8, self._elapsed, self.seek_bar, self._length, 8, self._speed, spacing=4)
+        timeline = row(
+            *buttons, 8, self._elapsed, self.seek_bar, self._length, 8, self.speed_button, spacing=4
+        )
         self._controls.setLayout(column(self.waveform, timeline, spacing=4))
         self.setLayout(column(self._trouble, self._controls, margins=(MARGIN, 10)))
         self.setBackgroundRole(QPalette.ColorRole.Window)
@@ -125,7 +127,7 @@ class Transport(QWidget):
         self._play_button.glyph = "pause" if playing else "play"
         self._play_button.setAccessibleName("Pause" if playing else "Play")
         self._play_button.update()
-        self._speed.setText(f"{self.player.speed:g}×")
+        self.speed_button.setText(f"{self.player.speed:g}×")
 
     def _seek(self, seconds: float) -> None:
         self.player.seek(seconds)
