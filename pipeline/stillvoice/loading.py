@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from stillvoice.errors import DeviceError
 from stillvoice.recognizer import Recognizer
 from stillvoice.static import StaticRecognizer
+from stillvoice_models.devices import hardware
 from stillvoice_models.profiles import cpu_profile
 from stillvoice_models.progress import Monitor, Progress
 from stillvoice_models.store import open_model
@@ -17,8 +17,31 @@ def open_recognizer(
         from stillvoice.genai import GenaiRecognizer
 
         return GenaiRecognizer(name, device)
-    if device not in ("auto", "cpu"):
-        raise DeviceError(f"No {device.upper()} was found; use the CPU.")
-    model = open_model(name, download=download, monitor=monitor)
-    monitor.report(Progress("loading"))
-    return StaticRecognizer(model, cpu_profile())
+
+    def open_cpu() -> StaticRecognizer:
+        model = open_model(name, download=download, monitor=monitor)
+        monitor.report(Progress("loading"))
+        return StaticRecognizer(model, cpu_profile())
+
+    # `auto` passes over the GPU: nothing here has been checked on one, and many are slower than their CPU.
+    if device == "cpu" or (device == "auto" and hardware.npu_chip() is None):
+        return open_cpu()
+
+    from stillvoice.accelerator.remote import Remote, Unavailable
+    from stillvoice.accelerator.supervisor import SupervisedRecognizer
+
+    insist = device != "auto"
+    try:
+        remote = Remote(device if insist else "npu")
+    except Unavailable:
+        if insist:
+            raise
+        return open_cpu()
+    try:
+        if insist:
+            # Before the model, so that nothing is downloaded for a device that isn't there.
+            remote.wait_for_device(monitor)
+        return SupervisedRecognizer(open_cpu(), remote, insist=insist)
+    except BaseException:
+        remote.kill()
+        raise

@@ -47,13 +47,14 @@ def _exit_soon(status: int) -> None:
 
 def _add_commands(commands: Commands) -> None:
     # Plain import statements, so that the bundler of the frozen program finds each module.
-    from stillvoice_app.cli import align, export, live, models, transcribe
+    from stillvoice_app.cli import align, doctor, export, live, models, transcribe
 
     transcribe.register(commands)
     live.register(commands)
     align.register(commands)
     export.register(commands)
     models.register(commands)
+    doctor.register(commands)
 
 
 def _dispatch(arguments: list[str]) -> int:

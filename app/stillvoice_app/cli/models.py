@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from stillvoice.errors import ModelError
-from stillvoice_app.cli import streams
+from stillvoice_app.cli import graphs, streams
 from stillvoice_app.cli.arguments import Commands
 from stillvoice_app.cli.reporting import ProgressReporter, report_error, say
 from stillvoice_models.progress import Monitor
@@ -47,6 +47,8 @@ def register(commands: Commands) -> None:
 
     remove = add("remove", _remove, "delete installed models")
     remove.add_argument("names", nargs="+", metavar="NAME")
+
+    graphs.register(actions)
 
     for action in (download, importing, pack, remove):
         action.add_argument("-q", "--quiet", action="store_true", help="print nothing but errors")

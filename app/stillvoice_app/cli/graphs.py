@@ -1,0 +1,53 @@
+"""`stillvoice models graphs`: write the graphs that a device would compile."""
+
+import argparse
+import os
+from pathlib import Path
+
+from stillvoice.errors import FileError
+from stillvoice_app.cli import streams
+from stillvoice_app.cli.arguments import Commands
+from stillvoice_app.cli.reporting import ProgressReporter
+from stillvoice_models.progress import Monitor
+
+
+def register(actions: Commands) -> None:
+    summary = "write the graphs that a device would compile, as OpenVINO IR"
+    parser = actions.add_parser("graphs", help=summary, description=summary)
+    parser.set_defaults(run=_write)
+    parser.add_argument("name", metavar="NAME")
+    parser.add_argument(
+        "--device",
+        default="npu",
+        type=str.lower,
+        choices=("npu", "gpu", "cpu"),
+        help="it need not be present (default: npu)",
+    )
+    parser.add_argument("-o", "--output", required=True, metavar="DIR")
+    parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
+    parser.add_argument("-q", "--quiet", action="store_true", help="print nothing but errors")
+
+
+def _write(args: argparse.Namespace) -> int:
+    from stillvoice.accelerator.needs import every_graph
+    from stillvoice.static import StaticRecognizer
+    from stillvoice_models import profiles, store
+    from stillvoice_models.devices.ir import ir_files, write_ir
+
+    with ProgressReporter(quiet=args.quiet) as progress:
+        model = store.open_model(args.name, monitor=Monitor(progress))
+    profile = {"npu": profiles.NPU, "gpu": profiles.GPU}.get(args.device) or profiles.cpu_profile()
+    graphs = every_graph(StaticRecognizer(model, profile))
+    folder = Path(os.path.expanduser(args.output))  # noqa: PTH111 (never raises)
+    for file in (file for graph in graphs for file in ir_files(graph, folder)):
+        if os.path.lexists(file) and not args.overwrite:
+            raise FileError(f"{file} already exists; choose another folder or add --overwrite.")
+    for graph in graphs:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            written = write_ir(graph, model, profile, folder)
+        except OSError as error:
+            raise FileError(f"Can't write to {folder} ({error.strerror}); choose another folder.") from error
+        if not args.quiet:
+            streams.write_output(os.fsencode(written) + b"\n")
+    return 0

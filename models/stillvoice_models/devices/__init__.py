@@ -1,0 +1,1 @@
+"""Accelerators: which ones exist, why one is missing, their compiled models and their faults."""

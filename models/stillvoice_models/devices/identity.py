@@ -1,0 +1,27 @@
+"""What a compiled model, or a verdict on a device, depends on."""
+
+import hashlib
+import sys
+from functools import cache
+from pathlib import Path
+
+from stillvoice_models import graphs
+from stillvoice_models.devices import discovery
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def environment(device: discovery.Device) -> str:
+    """Changes with the device, its driver, its profile, OpenVINO and the code that builds the graphs."""
+    return digest(device, discovery.openvino_version(), graph_code())
+
+
+@cache
+def graph_code() -> str:
+    if sources := sorted(Path(graphs.__file__).parent.glob("*.py")):
+        return digest(*(source.read_bytes() for source in sources))
+    # A frozen program has its code inside the executable.
+    program = Path(sys.executable).stat()
+    return digest(program.st_size, program.st_mtime_ns)

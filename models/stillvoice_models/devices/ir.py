@@ -1,0 +1,26 @@
+"""Graphs as OpenVINO IR files, for compilers and viewers outside Stillvoice."""
+
+import tempfile
+from pathlib import Path
+
+from stillvoice_models.graphs import Graph
+from stillvoice_models.model import Model
+from stillvoice_models.profiles import Profile
+from stillvoice_models.runtime import ov
+
+
+def ir_files(graph: Graph, folder: Path) -> tuple[Path, Path]:
+    return folder / f"{graph.name}.bin", folder / f"{graph.name}.xml"
+
+
+def write_ir(graph: Graph, model: Model, profile: Profile, folder: Path) -> Path:
+    """Write the graph just as the compiler gets it, and return its .xml file. Raises OSError."""
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as staging:
+        staged = ir_files(graph, Path(staging))
+        try:
+            ov.save_model(graph.build(model, profile), staged[-1], compress_to_fp16=False)
+        except RuntimeError as error:
+            raise OSError(None, "the disk is full, or OpenVINO can't use that path") from error
+        for source, target in zip(staged, ir_files(graph, folder), strict=True):
+            source.replace(target)
+    return target
