@@ -96,6 +96,7 @@ class Talker:
 def open_window() -> MainWindow:
     window = MainWindow()
     window.show()
+    window.stage.warm_up()
     run_until(lambda: window.models.rows is not None)
     rest(1)
     return window

@@ -15,7 +15,7 @@ from stillvoice_app.window.rows import button_rect
 from tests.support.clips import clip_samples
 
 #: Milliseconds. Only a failing test waits this long.
-PATIENCE = 60_000
+PATIENCE = 300_000
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"

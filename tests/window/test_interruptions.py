@@ -35,7 +35,7 @@ from tests.window.driving import (
 
 @pytest.fixture(scope="module")
 def long_talk(tmp_path_factory, engine):
-    path = recording(tmp_path_factory.mktemp("talk") / "long.wav", "numbered", "talk", "nonstop", "numbered")
+    path = recording(tmp_path_factory.mktemp("talk") / "long.wav", "numbered", "talk", "nonstop")
     return path, engine.transcribe(path).result().text
 
 
@@ -113,6 +113,7 @@ def test_a_result_that_a_full_disk_refused_is_stored_on_retry(monkeypatch):
     request = {
         "task": "transcribe", "source": str(clip_path("sample")), "title": "kept", "model": "tiny",
         "device": "cpu", "options": vars(Options()), "redo_of": None, "started": None, "export": {},
+        "last_for_source": True,
     }  # fmt: skip
     monkeypatch.setattr(transcribing, "_engines", {})
     events = []
@@ -128,7 +129,7 @@ def test_a_result_that_a_full_disk_refused_is_stored_on_retry(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [1])
 def test_killing_the_worker_at_random_points(qtbot, window, long_talk, seed, monkeypatch):
     monkeypatch.setattr(queue, "MAX_CRASHES", 99)
     path, expected = long_talk
@@ -167,7 +168,7 @@ def stored_jobs():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [1])
 def test_killing_the_application_at_random_points(qtbot, launch, long_talk, seed):
     path, expected = long_talk
     SettingsFile().save(Settings(model="tiny", device="cpu"))

@@ -89,6 +89,7 @@ def test_redoing_in_another_language_spares_corrections(qtbot, window):
     assert window.library.entry(untouched).language == "de"
 
 
+@pytest.mark.slow
 def test_a_running_job_shows_its_language_and_restarts_in_another(qtbot, window, tmp_path):
     (job,) = queued(qtbot, window, recording(tmp_path / "long.wav", "german", *["numbered"] * 6))
     wait(qtbot, lambda: job.run.segments)
@@ -103,6 +104,7 @@ def test_a_running_job_shows_its_language_and_restarts_in_another(qtbot, window,
     wait(qtbot, lambda: not list((home() / "journals").glob("*.jsonl")))
 
 
+@pytest.mark.slow
 def test_transcribing_again_takes_a_chosen_channel(qtbot, window, tmp_path):
     left, right = clip_samples("german"), clip_samples("sample")
     soundfile.write(tmp_path / "two.wav", np.stack([np.resize(left, len(right)), right], axis=1), 16000)

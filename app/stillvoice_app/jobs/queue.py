@@ -158,6 +158,7 @@ class JobQueue(QObject):
             "options": vars(job.recipe.options),
             "redo_of": job.redo_of,
             "started": job.started,
+            "last_for_source": sum(other.source == job.source for other in self.jobs) == 1,
             "export": self._export_choices(),
         }
 

@@ -16,6 +16,8 @@ from stillvoice_app.window import logs
 from stillvoice_app.window.single_instance import SingleInstance
 from stillvoice_app.window.widgets import APP_ICON, message_box
 
+_WARM_UP_MS = 300
+
 
 def run(files: Sequence[str]) -> int:
     _require_display()
@@ -47,6 +49,7 @@ def run(files: Sequence[str]) -> int:
     instance.received.connect(window.open_paths)
     window.show()
     window.open_paths(paths)
+    QTimer.singleShot(_WARM_UP_MS, window, window.stage.warm_up)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.quit))
     # Python handles a signal only when it gets a turn.

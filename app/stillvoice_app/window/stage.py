@@ -1,5 +1,7 @@
 """The main area: the welcome page, a job's arriving text, or a saved transcript."""
 
+import importlib
+import threading
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
@@ -52,6 +54,11 @@ class Stage(QWidget):
             self._layout.addWidget(self._pane, 1)
             self.pane_made.emit(self._pane)
         return self._pane
+
+    def warm_up(self) -> None:
+        """Load what showing a recording needs while nothing is happening, so that a drop feels instant."""
+        self.pane.ensurePolished()
+        threading.Thread(target=importlib.import_module, args=("stillvoice.media.audio",)).start()
 
     def flush(self) -> bool:
         """False if there are edits that could not be saved."""

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from stillvoice import Engine, exports
+from stillvoice import Engine, exports, journal
 from stillvoice.errors import StillvoiceError
 from stillvoice.options import Options
 from stillvoice.serialization import notice_to_dict, segment_to_dict
@@ -38,6 +38,9 @@ def transcribe(request: Message, send: Send, report: Report, cancel: threading.E
             transcript = _unstored[key] = _unstored.get(key) or _run(request, send, report, cancel)
             entry_id = _store(library, transcript, request)
             del _unstored[key]
+    if request["last_for_source"]:
+        # Attempts with other options have left journals, which hold text.
+        journal.discard(source)
     result: Message = {"entry_id": entry_id}
     if export := request["export"]:
         folder, style = export["folder"] or source.parent, exports.SubtitleStyle(**export["style"])
