@@ -19,6 +19,11 @@ from benchmarks.report import progress
 RUNTIMES = {"faster-whisper": "1.2.1", "ctranslate2": "4.9.4", "openvino-genai": "2026.4.1.0"}
 CONVERTERS = {"optimum-intel": "2.2.0", "nncf": "3.4.0", "transformers": "5.5.4", "av": "18.1.1"}
 FORMATS = ("ctranslate2", "openvino")
+# Whisper needs no torchvision, but transformers fails to import beside one built for another torch.
+_RUN_CONVERTER = (
+    "import runpy, sys; sys.modules['torchvision'] = None; "
+    "runpy.run_module(sys.argv.pop(1), run_name='__main__')"
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ class Peers:
             progress(f"Converting {model} for {format}")
             source = model if "/" in model else f"openai/whisper-{model}"
             with building(target) as partial:
-                command = [self.python(), "-m", *_converter(format, source, partial)]
+                command = [self.python(), "-c", _RUN_CONVERTER, *_converter(format, source, partial)]
                 machine.measure(command, self.environment())
         return target
 
