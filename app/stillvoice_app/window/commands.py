@@ -34,7 +34,7 @@ def add_commands(window: "MainWindow") -> None:
     sidebar.add_source(command("&Add recordings…", "Ctrl+O", window.choose_files, "add"))
     command("Add a &folder…", "Ctrl+Shift+O", window.choose_folder)
     window.menu.addSeparator()
-    command("Pause or resume &all", "Ctrl+Shift+P", window.queue_panel.toggle_all)
+    command("&Pause or resume all", "Ctrl+Shift+P", window.queue_panel.toggle_all)
     command("Search all &transcripts", "Ctrl+Shift+F", search)
     command("Go to the &next area", "F6", lambda: _focus_next_area(window))
     window.menu.addSeparator()

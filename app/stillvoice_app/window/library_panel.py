@@ -53,7 +53,7 @@ class LibraryPanel(QWidget):
         )
         self.entries.add_command("Delete…", "Del", self._delete)
         self.hits = RowList(
-            "Search results", _describe_hit, lambda hit: (hit.entry_id, hit.start), detail_lines=2
+            "Search results", self._describe_hit, lambda hit: (hit.entry_id, hit.start), detail_lines=2
         )
         self.hits.chosen.connect(lambda hit: self.opened.emit(hit.entry_id, hit.start))
         self.hits.hide()
@@ -103,6 +103,10 @@ class LibraryPanel(QWidget):
         heading = f"{count} {'match' if len(hits) == 1 else 'matches'}"
         self._show(self.hits, heading, "Try fewer or shorter words.")
 
+    def _describe_hit(self, hit: Hit) -> Row:
+        words = tuple(self.search.text().replace('"', " ").split())
+        return Row(hit.title, hit.snippet, wording.clock(hit.start), tip=hit.snippet, marked=words)
+
     def _show(self, shown: RowList, heading: str, if_empty: str) -> None:
         for view in (self.entries, self.hits):
             view.setVisible(view is shown)
@@ -138,7 +142,3 @@ def _describe_entry(entry: Entry) -> Row:
     when = QLocale().toString(day, "d MMM" if day.year() == today.year() else "d MMM yyyy")
     facts = wording.joined(wording.span(entry.duration), wording.language_name(entry.language))
     return Row(entry.title, facts, "Today" if day == today else when, tip=str(entry.media or entry.title))
-
-
-def _describe_hit(hit: Hit) -> Row:
-    return Row(hit.title, hit.snippet, wording.clock(hit.start), tip=hit.snippet)

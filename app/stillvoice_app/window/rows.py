@@ -1,5 +1,6 @@
 """The sidebar's kind of list: rows of a title, a detail line, a progress bar and small buttons."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,13 +9,14 @@ from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
     QPersistentModelIndex,
+    QPointF,
     QRect,
     QRectF,
     QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPalette, QPen, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from stillvoice_app.window.widgets import icon, plain_tip, scaled
@@ -38,6 +40,8 @@ class Row:
     #: Icon names, right to left.
     buttons: tuple[str, ...] = ()
     tip: str = ""
+    #: Words to pick out in a detail of several lines.
+    marked: tuple[str, ...] = ()
 
 
 class RowModel(QAbstractListModel):
@@ -118,10 +122,13 @@ class RowPainter(QStyledItemDelegate):
         shared.setWidth(shared.width() - painter.fontMetrics().horizontalAdvance(row.aside) - 6)
         if row.failed:
             painter.setPen(palette.brightText().color())
-        _paint_text(painter, detail, row.detail, self._detail_lines)
+        if self._detail_lines > 1:
+            _paint_passage(painter, detail, row, self._detail_lines, palette)
+        else:
+            _paint_line(painter, detail, row.detail)
         painter.setFont(scaled(self._view.font(), 1, bold=True))
         painter.setPen(palette.text().color())
-        _paint_text(painter, title, row.title, 1)
+        _paint_line(painter, title, row.title)
 
         if row.fraction is not None:
             bar = QRectF(inner.left(), inner.bottom() - 3, inner.width(), 4)
@@ -149,10 +156,37 @@ def _paint_background(painter: QPainter, option: QStyleOptionViewItem, palette: 
     painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 1.5, -0.5, -1.5), 7, 7)
 
 
-def _paint_text(painter: QPainter, box: QRect, text: str, lines: int) -> None:
-    metrics = QFontMetrics(painter.font())
+def _elided(painter: QPainter, text: str, width: int) -> str:
+    return painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
+
+
+def _paint_line(painter: QPainter, box: QRect, text: str) -> None:
+    flags = Qt.AlignmentFlag.AlignTop.value | Qt.TextFlag.TextSingleLine.value
+    painter.drawText(box, flags, _elided(painter, text, box.width()))
+
+
+def _paint_passage(painter: QPainter, box: QRect, row: Row, lines: int, palette: QPalette) -> None:
     # Wrapping leaves the ends of lines unused.
-    room = box.width() if lines == 1 else int(box.width() * (lines - 0.25))
-    shown = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, room)
-    wrap = Qt.TextFlag.TextWordWrap if lines > 1 else Qt.TextFlag.TextSingleLine
-    painter.drawText(box, Qt.AlignmentFlag.AlignTop.value | wrap.value, shown)
+    text = _elided(painter, row.detail, int(box.width() * (lines - 0.25)))
+    layout = QTextLayout(text, painter.font())
+    ink = QTextCharFormat()
+    ink.setForeground(palette.link())
+    ink.setFontWeight(QFont.Weight.DemiBold)
+    marks = []
+    for word in row.marked:
+        for found in re.finditer(re.escape(word), text, re.IGNORECASE):
+            marks.append(mark := QTextLayout.FormatRange())
+            mark.start, mark.length, mark.format = _units(text[: found.start()]), _units(found[0]), ink
+    layout.setFormats(marks)
+    layout.beginLayout()
+    for number in range(lines):
+        if (line := layout.createLine()).isValid():
+            line.setLineWidth(box.width())
+            line.setPosition(QPointF(0, number * painter.fontMetrics().height()))
+    layout.endLayout()
+    layout.draw(painter, QPointF(box.topLeft()))
+
+
+def _units(text: str) -> int:
+    """Qt counts UTF-16 code units."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -13,7 +13,7 @@ class Sidebar(QFrame):
     def __init__(self, queue: QueuePanel, library: LibraryPanel, menu: QMenu) -> None:
         super().__init__()
         self.setObjectName("sidebar")
-        self.setMinimumWidth(270)
+        self.setMinimumWidth(240)
         self.menu_button = icon_button("menu", "Main menu")
         self.menu_button.setMenu(menu)
         self.menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -41,8 +41,9 @@ class Sidebar(QFrame):
 
 
 def _button_for(action: QAction, kind: str) -> QPushButton:
-    widget = button(f" {action.iconText()}", action.trigger, kind)
+    name = action.iconText().rstrip("…")
+    widget = button(f" {name}", action.trigger, kind)
     widget.setIcon(action.icon())
-    widget.setAccessibleName(action.iconText())
+    widget.setAccessibleName(name)
     widget.setToolTip(action.shortcut().toString(action.shortcut().SequenceFormat.NativeText))
     return widget
