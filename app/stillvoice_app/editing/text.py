@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from stillvoice.transcript import Segment, Word
 
-#: Scripts written without spaces between words: Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
-UNSPACED = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+#: Scripts written without spaces between words, as ranges for a character class.
+UNSPACED = (
+    "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"  # South-East Asia and Tibet
+    "\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"  # kana and Han
+)
 _UNSPACED_OR_WIDE = re.compile(f"[{UNSPACED}\u3001-\u303f\uff01-\uff65]")
 # An unspaced character with the marks and punctuation after it, or a run of other non-blanks.
 _TOKEN = re.compile(rf"[{UNSPACED}][^\w\s]*|[^\s{UNSPACED}]+")

@@ -77,7 +77,7 @@ class Exporting(QObject):
             )
 
     def edit_limits(self) -> None:
-        dialog = SubtitleDialog(self._habits.current.subtitles, self._pane)
+        dialog = SubtitleDialog(self._habits.current.subtitles, self._pane.window())
         dialog.accepted.connect(lambda: self._habits.change(subtitles=dialog.chosen))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

@@ -156,6 +156,7 @@ class ReviewPane(QWidget):
             self.editor.extend([segment])
         else:
             self.editor.show_draft(Draft([segment]), right_to_left=segment.language in RIGHT_TO_LEFT)
+        self.transport.extend_to(segment.end)
         if follows:
             bar.setValue(bar.maximum())
 

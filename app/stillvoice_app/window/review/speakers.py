@@ -81,6 +81,6 @@ class Speakers(QObject):
 
     def _ask(self, title: str, text: str) -> str:
         draft = self._editor.draft
-        name, accepted = QInputDialog.getText(self._pane, title, "&Name:", text=text)
+        name, accepted = QInputDialog.getText(self._pane.window(), title, "&Name:", text=text)
         # A job that ends meanwhile can put another transcript on show.
         return name.strip() if accepted and draft is self._editor.draft else ""

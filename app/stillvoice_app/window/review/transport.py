@@ -67,7 +67,7 @@ class Transport(QWidget):
         self.player.moved.connect(self._show_time)
         self.player.state_changed.connect(self._show_state)
         self.player.trouble.connect(self._show_trouble)
-        self.peaks.measured.connect(self._set_duration)
+        self.peaks.measured.connect(self.extend_to)
         self.waveform.sought.connect(self._seek)
         self.seek_bar.valueChanged.connect(self._seek)
         self.player.set_speed(habits.current.speed)
@@ -89,7 +89,7 @@ class Transport(QWidget):
                 self._checks.run(lambda: isfile(media), self._checked)  # noqa: PTH113 (never raises)
             else:
                 self._show_missing("This transcript has no recording; relink it to listen along.")
-        self._set_duration(max(details.duration, self.player.duration))
+        self.extend_to(details.duration)
 
     def _checked(self, exists: Future[bool]) -> None:
         if not exists.result():
@@ -106,8 +106,9 @@ class Transport(QWidget):
         self._trouble.setVisible(bool(message))
         self._controls.show()
 
-    def _set_duration(self, seconds: float) -> None:
-        self.player.duration = seconds
+    def extend_to(self, seconds: float) -> None:
+        """A file's stated length can be short or absent, so the longest figure known wins."""
+        self.player.duration = seconds = max(seconds, self.player.duration)
         with QSignalBlocker(self.seek_bar):
             self.seek_bar.setMaximum(int(seconds))
         self._length.setText(clock(seconds))
