@@ -77,7 +77,7 @@ def open_exact(name_or_path: str | Path) -> Model:
         checkpoint = sources.read_checkpoint(path)
         tokenizer_file = path / prepared.TOKENIZER
         tokenizer = tokenizer_for(checkpoint, path)
-        if not tokenizer_file.is_file():
+        if not tokenizer_file.is_file() or tokenizer_file.read_bytes() != tokenizer:
             tokenizer_file = names.store_folder() / f".tokenizer-{hashlib.sha256(tokenizer).hexdigest()[:12]}"
             tokenizer_file.parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(tokenizer_file) as file:
