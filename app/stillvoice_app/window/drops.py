@@ -36,7 +36,7 @@ class DropCatcher(QObject):
             # Never a move, after which the sender would delete the recording.
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.overlay.setGeometry(self._window.rect().adjusted(12, 12, -12, -12))
+            self.overlay.setGeometry(self._window.rect())
             self.overlay.raise_()
             self.overlay.setVisible(kind in _DRAGGING)
             if kind == QEvent.Type.Drop:

@@ -36,7 +36,6 @@ class JobStrip(QFrame):
         self.notices.setMinimumWidth(1)
         self._bar = progress_bar("Transcription progress")
         self.language = choice("Start again in another language", wording.LANGUAGES_BY_NAME)
-        self.language.setPlaceholderText("Redo in…")
         self.language.setCurrentIndex(-1)
         self.language.activated.connect(self._redo_in_language)
         self.go = button("Pause", self._on_go)
@@ -74,6 +73,7 @@ class JobStrip(QFrame):
         show_fraction(self._bar, wording.bar_fraction(job))
         self.go.setText("Retry" if stopped else "Resume" if job.state == State.PAUSED else "Pause")
         self.stop.setText("Remove" if stopped else "Cancel")
+        self.language.setPlaceholderText("Redo in…" if job.started else "Language…")
         self.language.setVisible(not stopped)
         self.rerun.setVisible(stopped and job.recipe != Recipe.of(self._preferences.now))
 
