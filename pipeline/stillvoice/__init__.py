@@ -2,6 +2,7 @@
 
 from stillvoice.engine import Engine, transcribe
 from stillvoice.errors import Cancelled, DeviceError, FileError, ModelError, OptionError, StillvoiceError
+from stillvoice.live.session import Live, LiveUpdate
 from stillvoice.options import Options
 from stillvoice.transcript import Notice, Segment, Transcript, Word
 from stillvoice.transcription import Transcription
@@ -12,6 +13,8 @@ __all__ = [
     "DeviceError",
     "Engine",
     "FileError",
+    "Live",
+    "LiveUpdate",
     "ModelError",
     "Notice",
     "OptionError",

@@ -1,0 +1,171 @@
+"""`stillvoice live`."""
+
+import argparse
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stillvoice import Live
+from stillvoice.errors import OptionError, StillvoiceError
+from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
+from stillvoice.options import CHINESE_SCRIPTS
+from stillvoice_app.cli import arguments
+from stillvoice_app.cli.reporting import ProgressReporter, say
+
+if TYPE_CHECKING:
+    from stillvoice_app.recording.audio_file import AudioFile
+    from stillvoice_app.recording.sources import Source
+
+_POLL_SECONDS = 0.05
+
+
+def register(commands: arguments.Commands) -> None:
+    parser = commands.add_parser(
+        "live",
+        usage="stillvoice live [options]",
+        help="caption the microphone as you speak",
+        description="Caption the microphone until Ctrl+C. Confirmed text goes to standard output.",
+    )
+    audio = parser.add_argument_group("audio")
+    add = audio.add_mutually_exclusive_group().add_argument
+    add("--microphone", metavar="N|NAME", help="its number, or part of its name (default: the system's)")
+    add("--input", metavar="FILE|-", help="play a file at real pace; - reads 16 kHz mono 16-bit PCM")
+    add("--list-microphones", action="store_true", help="list the microphones and exit")
+    audio.add_argument("--record", metavar="FILE.wav", help="also save the audio, as it comes")
+    arguments.add_language_arguments(parser)
+    add = parser.add_argument_group("text").add_argument
+    add("--model", default=DEFAULT_LIVE_MODEL, metavar="NAME|DIR", help=f"(default: {DEFAULT_LIVE_MODEL})")
+    add("--glossary", metavar="FILE|TERM,...", help="names and jargon: a file with one a line, or a list")
+    add("--prompt", default="", metavar="TEXT", help="text whose style and subject the model follows")
+    add("--chinese-script", default="simplified", choices=CHINESE_SCRIPTS, help="(default: simplified)")
+    add("-q", "--quiet", action="store_true", help="show only captions, notices and errors")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from stillvoice_app.recording import sources
+    from stillvoice_app.recording.pcm import samples_of
+
+    if args.list_microphones:
+        return _list_microphones()
+    options, piped = arguments.options_from(args), args.input == "-"
+    if args.input is None:
+        source: Source = (microphone := sources.MicrophoneSource(args.microphone))
+    else:
+        source = sources.standard_input() if piped else sources.played_file(args.input, say)
+    with ExitStack() as stack:
+        live = stack.enter_context(Live(args.model, options))
+        file = stack.enter_context(_recording(args.record, quiet=args.quiet)) if args.record else None
+
+        def take(pcm: bytes) -> None:
+            if file:
+                file.write(pcm)
+            live.feed(samples_of(pcm))
+
+        stack.callback(source.stop)
+        # Whatever writes to the pipe may not be able to wait for the model.
+        if piped:
+            source.start(take)
+        with ProgressReporter(quiet=args.quiet) as progress:
+            live.load(progress)
+        with _stop_requests() as stop:
+            if not piped:
+                source.start(take)
+            if args.input is None and not args.quiet:
+                say(f"Listening to {microphone.name}; press Ctrl+C to stop.")
+            _caption(live, source, stop)
+    return 0
+
+
+def _caption(live: Live, source: "Source", stop: threading.Event) -> None:
+    """Whatever ends the audio, the words heard until then are still printed."""
+    errors: list[Exception] = []
+    printed = threading.Event()
+
+    def print_all() -> None:
+        try:
+            _print(live)
+        except Exception as error:
+            errors.append(error)
+        printed.set()
+
+    threading.Thread(target=print_all, name="live-output", daemon=True).start()
+    try:
+        while source.running() and not stop.is_set() and not printed.wait(_POLL_SECONDS):
+            pass
+    except StillvoiceError as error:
+        errors.append(error)
+    source.stop()
+    live.finish()
+    stop.set()
+    while not printed.wait(_POLL_SECONDS):
+        pass
+    if errors:
+        raise errors[0]
+
+
+def _print(live: Live) -> None:
+    from stillvoice_app.cli.live_output import PlainCaptions, TerminalCaptions
+
+    captions = TerminalCaptions() if sys.stdout.isatty() else PlainCaptions()
+    lagging, told = False, 0.0
+    for update in live:
+        captions.show(update)
+        if update.lag >= max(LAGGING_SECONDS, 2 * told):
+            lagging, told = True, update.lag
+            captions.interrupt()
+            say(f"Captions are {update.lag:.0f} s behind. No audio is lost; a smaller model is quicker.")
+        elif lagging and update.lag < LAGGING_SECONDS / 4:
+            lagging, told = False, 0.0
+            captions.interrupt()
+            say("Captions have caught up.")
+
+
+@contextmanager
+def _stop_requests() -> Iterator[threading.Event]:
+    """The first Ctrl+C ends the audio. Once it has ended, Ctrl+C gives up on the last captions."""
+    stop = threading.Event()
+
+    def on_signal(*_: object) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    before = {number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _recording(name: str, *, quiet: bool) -> Iterator["AudioFile"]:
+    from stillvoice_app.recording.audio_file import AudioFile
+
+    if (path := Path(name).expanduser()).suffix.lower() != ".wav":
+        raise OptionError(f"--record writes WAV, so {name} won't do; give a name that ends in .wav.")
+    file = AudioFile(path)
+    try:
+        yield file
+    finally:
+        file.close()
+        if not file.seconds:
+            path.unlink(missing_ok=True)
+        elif not quiet:
+            say(f"The recording is in {path}.")
+
+
+def _list_microphones() -> int:
+    from stillvoice_app.recording.microphone import inputs
+    from stillvoice_app.recording.sources import MicrophoneSource
+
+    # It starts Qt, and says so if there is no microphone.
+    MicrophoneSource(None)
+    for number, device in enumerate(inputs(), 1):
+        print(f"{number}  {device.description()}{' (default)' if device.isDefault() else ''}")
+    return 0

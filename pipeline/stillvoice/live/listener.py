@@ -1,0 +1,64 @@
+"""What is worked out once for each new sample: its mel frames, and whether it is speech."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice.mel import HOP, MelStream
+from stillvoice.speech.detection import MAYBE, SURE
+from stillvoice_models.speech_model import FRAME, SpeechModel
+
+Floats = NDArray[np.float32]
+
+#: 160 ms, the shortest stretch that is whole frames for both the mel and the speech detector.
+CHUNK = 2560
+#: Eight seconds.
+_REMEMBERED_CHUNKS = 50
+_SURE_FRAMES = 3
+_GOOD_PEAK, _MOST_GAIN = 0.2, 100.0
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    samples: Floats
+    #: [frames, bins], as MelStream gives them.
+    energies: Floats
+    #: One for every 10 ms.
+    speech: NDArray[np.bool_]
+
+
+def gain_for(peak: float) -> float:
+    """What makes faint speech loud enough for the models."""
+    return min(_MOST_GAIN, _GOOD_PEAK / peak) if 0 < peak < _GOOD_PEAK else 1.0
+
+
+class Listener:
+    def __init__(self, mel_bins: int, *, vad: bool = True) -> None:
+        self._mel = MelStream(mel_bins)
+        self._detector = SpeechModel() if vad else None
+        self._peaks: deque[float] = deque(maxlen=_REMEMBERED_CHUNKS)
+        self._sure_frames = 0
+        self._quiet_chunks = 0
+
+    def analyse(self, samples: Floats) -> Chunk:
+        """`samples` are one chunk; only the last may be shorter."""
+        whole = np.pad(samples, (0, CHUNK - len(samples)))
+        speech = np.repeat(self._speech(whole), FRAME)[: len(samples) : HOP]
+        return Chunk(whole[: len(speech) * HOP], self._mel.push(whole), speech)
+
+    def _speech(self, samples: Floats) -> list[bool]:
+        self._peaks.append(float(np.abs(samples).max()))
+        if self._detector is None:
+            return [self._peaks[-1] > 0] * (CHUNK // FRAME)
+        marks = []
+        for probability in self._detector.probabilities(samples * gain_for(max(self._peaks))).tolist():
+            self._sure_frames = self._sure_frames + (probability >= SURE) if probability >= MAYBE else 0
+            marks.append(self._sure_frames >= _SURE_FRAMES)
+        self._quiet_chunks = 0 if any(marks) or self._sure_frames else self._quiet_chunks + 1
+        # After long noise or music the model's memory can leave it deaf to the speech that follows.
+        if self._quiet_chunks >= _REMEMBERED_CHUNKS:
+            self._detector.forget()
+            self._quiet_chunks = 0
+        return marks

@@ -1,0 +1,129 @@
+"""The public face of live captions."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from stillvoice.errors import Cancelled, OptionError
+from stillvoice.live import DEFAULT_LIVE_MODEL
+from stillvoice.media import SAMPLE_RATE
+from stillvoice.options import Options
+from stillvoice.timing.segments import sentences
+from stillvoice.transcript import Notice, Segment, Transcript, Word
+from stillvoice_models.progress import Monitor, Progress
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from stillvoice.live.stream import Stream
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LiveUpdate:
+    #: The words confirmed since the update before. They never change.
+    confirmed: tuple[Word, ...] = ()
+    #: The best guess at what follows them. It replaces the guess before.
+    provisional: tuple[Word, ...] = ()
+    #: Seconds of audio that have been fed and not yet read.
+    lag: float = 0.0
+    language: str | None = None
+
+
+class Live:
+    """Captions one stream: `feed` it on one thread, and iterate it for updates on another.
+
+    Making one costs nothing. What is fed before the model has loaded is kept.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] = DEFAULT_LIVE_MODEL,
+        options: Options | None = None,
+        *,
+        download: bool = True,
+    ) -> None:
+        from stillvoice.live.backlog import Backlog
+
+        self._options = options or Options()
+        if self._options.translate:
+            raise OptionError("Live captions can't translate; record first, then translate the recording.")
+        self._model = model if isinstance(model, str) else Path(model)
+        self._download = download
+        self._backlog = Backlog()
+        self._loading = threading.Lock()
+        self._closed = False
+        self._stream: Stream | None = None
+
+    def load(
+        self, on_progress: Callable[[Progress], None] | None = None, cancel: threading.Event | None = None
+    ) -> None:
+        """Open the model and compile its graphs now, not at the first wait for an update."""
+        self._started(Monitor(on_progress, cancel or threading.Event()))
+
+    def feed(self, samples: "NDArray[Any]") -> None:
+        """Add any number of 16 kHz mono samples, as floats from -1 to 1 or int16. It never waits."""
+        from stillvoice.live.backlog import as_floats
+
+        if self._backlog.ended:
+            raise OptionError("This stream has ended; make a new Live for more audio.")
+        self._backlog.put(as_floats(samples))
+
+    def finish(self) -> None:
+        """Say that no more audio will come. The updates end once all of it has captions."""
+        self._backlog.end()
+
+    def __iter__(self) -> Iterator[LiveUpdate]:
+        stream = self._started(Monitor())
+        while (update := stream.next_update()) is not None:
+            yield update
+
+    def result(self) -> Transcript:
+        """Finish, wait for the last words, and return them all."""
+        self.finish()
+        stream = self._started(Monitor())
+        words = stream.all_words()
+        language = stream.language.code if words else self._options.language
+        probability = stream.language.probability if words else None
+        return Transcript(
+            segments_of(words, language),
+            language=language,
+            language_probability=None if probability is None else round(probability, 4),
+            duration=round(self._backlog.total / SAMPLE_RATE, 3),
+            model=stream.model_name,
+            device="cpu",
+            notices=() if words else (Notice("no_speech", "No speech found."),),
+        )
+
+    def close(self) -> None:
+        """Stop at once and free the model. A thread that waits for an update gets Cancelled."""
+        self._closed = True
+        with self._loading:
+            if self._stream:
+                self._stream.close()
+        self._backlog.discard()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _started(self, monitor: Monitor) -> "Stream":
+        with self._loading:
+            if self._stream is None:
+                if self._closed:
+                    raise Cancelled("The captions were closed; make a new Live.")
+                from stillvoice.live.stream import open_stream
+
+                self._stream = open_stream(self._model, self._options, self._download, monitor, self._backlog)
+            return self._stream
+
+
+def segments_of(words: list[Word], language: str | None) -> tuple[Segment, ...]:
+    return tuple(
+        Segment(part[0].start, part[-1].end, "".join(w.word for w in part), tuple(part), language=language)
+        for part in sentences(words)
+    )

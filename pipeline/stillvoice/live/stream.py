@@ -1,0 +1,149 @@
+"""The two threads behind `Live`: one analyses new samples, and one runs the model."""
+
+import contextlib
+import queue
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from stillvoice.decoding.style import in_chinese_script
+from stillvoice.errors import Cancelled
+from stillvoice.live.backlog import Backlog
+from stillvoice.live.captioner import Captioner
+from stillvoice.live.listener import CHUNK, Chunk, Listener
+from stillvoice.live.reader import Reader
+from stillvoice.live.session import LiveUpdate
+from stillvoice.media import SAMPLE_RATE
+from stillvoice.options import Options
+from stillvoice.static import StaticRecognizer
+from stillvoice.transcript import Word
+from stillvoice_models.profiles import cpu_profile
+from stillvoice_models.progress import Monitor, Progress
+from stillvoice_models.store import open_model
+
+#: Half a minute: more than the longest pass takes in.
+_CHUNKS_AHEAD = 192
+#: Waits are this short because Ctrl+C can't break one on Windows.
+_WAIT_SECONDS = 0.1
+_SMALL_LAG = 1.0
+
+
+def open_stream(
+    model: str | Path, options: Options, download: bool, monitor: Monitor, backlog: Backlog
+) -> "Stream":
+    recognizer = StaticRecognizer(open_model(model, download=download, monitor=monitor), cpu_profile())
+    recognizer.check(options)
+    reader = Reader(recognizer, options)
+    reader.warm_up(lambda: monitor.report(Progress("compiling")))
+    return Stream(recognizer, reader, options, backlog)
+
+
+class Stream:
+    def __init__(
+        self, recognizer: StaticRecognizer, reader: Reader, options: Options, backlog: Backlog
+    ) -> None:
+        self.model_name = recognizer.model_name
+        self.language = reader.language
+        self._script = options.chinese_script
+        self._backlog = backlog
+        #: None marks the end.
+        self._chunks: queue.Queue[Chunk | None] = queue.Queue(_CHUNKS_AHEAD)
+        self._changed = threading.Condition()
+        self._words: list[Word] = []
+        self._delivered = 0
+        self._provisional: tuple[Word, ...] = ()
+        self._lag = 0.0
+        self._news = self._done = False
+        self._error: Exception | None = None
+        bins = recognizer.model.dimensions.mel_bins
+        listener, captioner = Listener(bins, vad=options.vad), Captioner(reader, bins)
+        self._threads = [
+            self._start("live-mel", lambda: self._listen(listener)),
+            self._start("live-inference", lambda: self._caption(captioner)),
+        ]
+
+    def next_update(self) -> LiveUpdate | None:
+        """Wait for all the news since the last call; None at the end."""
+        with self._changed:
+            self._wait(lambda: self._news or self._done)
+            if not self._news:
+                return None
+            confirmed = tuple(self._words[self._delivered :])
+            self._delivered, self._news = len(self._words), False
+            known = self.language.settled or self._words or self._provisional
+            return LiveUpdate(
+                confirmed=confirmed,
+                provisional=self._provisional,
+                lag=self._lag,
+                language=self.language.code if known else None,
+            )
+
+    def all_words(self) -> list[Word]:
+        with self._changed:
+            self._wait(lambda: self._done)
+            return list(self._words)
+
+    def close(self) -> None:
+        self._fail(Cancelled("The captions were closed before their end."))
+        self._backlog.discard()
+        for thread in self._threads:
+            thread.join()
+
+    def _wait(self, ready: Callable[[], bool]) -> None:
+        while not ready():
+            if self._error:
+                raise self._error
+            self._changed.wait(_WAIT_SECONDS)
+
+    def _start(self, name: str, work: Callable[[], None]) -> threading.Thread:
+        def run() -> None:
+            try:
+                work()
+            except Exception as error:
+                self._fail(error)
+
+        thread = threading.Thread(target=run, name=name, daemon=True)
+        thread.start()
+        return thread
+
+    def _fail(self, error: Exception) -> None:
+        with self._changed:
+            self._error = self._error or error
+            self._changed.notify_all()
+
+    def _listen(self, listener: Listener) -> None:
+        while len(samples := self._backlog.take(CHUNK)) and not self._error:
+            self._hand_over(listener.analyse(samples))
+        self._hand_over(None)
+
+    def _hand_over(self, chunk: Chunk | None) -> None:
+        while not self._error:
+            with contextlib.suppress(queue.Full):
+                return self._chunks.put(chunk, timeout=_WAIT_SECONDS)
+
+    def _caption(self, captioner: Captioner) -> None:
+        while not self._error:
+            try:
+                chunk = self._chunks.get(timeout=_WAIT_SECONDS)
+            except queue.Empty:
+                continue
+            if chunk is None:
+                return self._publish(captioner.read(last=True), captioner, last=True)
+            captioner.hear(chunk)
+            caught_up = self._backlog.total - round(captioner.heard * SAMPLE_RATE) < CHUNK
+            # A machine that is behind takes in more for each pass, which is how it catches up.
+            if captioner.urgent or (captioner.due and caught_up):
+                self._publish(captioner.read(), captioner)
+            elif caught_up and self._lag > _SMALL_LAG:
+                self._publish([], captioner)
+
+    def _publish(self, confirmed: list[Word], captioner: Captioner, *, last: bool = False) -> None:
+        words = [*confirmed, *captioner.provisional]
+        if self.language.code == "zh":
+            words = in_chinese_script(words, self._script)
+        with self._changed:
+            self._words += words[: len(confirmed)]
+            self._provisional = tuple(words[len(confirmed) :])
+            self._lag = round(max(0.0, self._backlog.total / SAMPLE_RATE - captioner.heard), 2)
+            self._news, self._done = True, last
+            self._changed.notify_all()

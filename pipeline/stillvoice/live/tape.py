@@ -1,0 +1,76 @@
+"""The last few seconds of audio, which every pass hears again."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice.live.listener import Chunk, gain_for
+from stillvoice.media import SAMPLE_RATE
+from stillvoice.mel import HOP, scale
+from stillvoice.speech.window import Window, runs
+
+#: Mel frames in a second.
+RATE = SAMPLE_RATE // HOP
+#: The speech detector needs about this many frames to be sure that speech has begun.
+_ONSET = 10
+
+
+class Tape:
+    """Times are seconds on the stream's clock."""
+
+    def __init__(self, mel_bins: int) -> None:
+        self._first = 0
+        self._samples = np.zeros(0, np.float32)
+        self._energies = np.zeros((0, mel_bins), np.float32)
+        self._speech = np.zeros(0, bool)
+
+    @property
+    def start(self) -> float:
+        return self._first / RATE
+
+    @property
+    def end(self) -> float:
+        return (self._first + len(self._speech)) / RATE
+
+    @property
+    def seconds(self) -> float:
+        return len(self._speech) / RATE
+
+    @property
+    def silence(self) -> float:
+        """How long ago the last speech was."""
+        return int(self._speech[::-1].argmax()) / RATE if self._speech.any() else self.seconds
+
+    def speech_after(self, time: float) -> float:
+        return int(self._speech[self._place(time) :].sum()) / RATE
+
+    def add(self, chunk: Chunk) -> None:
+        self._samples = np.concatenate([self._samples, chunk.samples])
+        self._energies = np.concatenate([self._energies, chunk.energies])
+        self._speech = np.concatenate([self._speech, chunk.speech])
+
+    def drop_before(self, time: float) -> None:
+        count = min(self._place(time), len(self._energies))
+        self._first += count
+        self._samples = self._samples[count * HOP :]
+        self._energies = self._energies[count:]
+        self._speech = self._speech[count:]
+
+    def quietest(self, start: float, end: float) -> tuple[float, float]:
+        """The middle of the quietest 50 ms between two times, and its level as a share of the whole's."""
+        power = np.square(self._samples).reshape(-1, HOP).mean(1)
+        level = np.sqrt(np.convolve(power, np.ones(5) / 5, "same") / (power.mean() + 1e-12))
+        first = min(self._place(start), len(level) - 1)
+        place = first + int(level[first : self._place(end) + 1].argmin())
+        return (self._first + place) / RATE, float(level[place])
+
+    def mel(self, frames: int) -> NDArray[np.float32]:
+        gain = gain_for(float(np.abs(self._samples).max(initial=0)))
+        return scale(self._energies + np.float32(2 * np.log10(gain)), frames)
+
+    def window(self, skipped: int) -> Window:
+        """All but the first `skipped` mel frames."""
+        speech = tuple((max(0, a - _ONSET) / RATE, b / RATE) for a, b in runs(self._speech[skipped:]))
+        return Window(self._samples[skipped * HOP :], ((0.0, (self._first + skipped) / RATE),), speech)
+
+    def _place(self, time: float) -> int:
+        return min(max(0, round(time * RATE) - self._first), len(self._speech))
