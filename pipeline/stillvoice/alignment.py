@@ -62,7 +62,9 @@ def align(
     for start, stop in pairwise([0, *accumulate(map(len, lines))]):
         line = tuple(words[start:stop])
         spoken = languages[bisect_left(ends, line[0].end)]
-        segments.append(Segment(line[0].start, line[-1].end, "".join(script[start:stop]), line, language=spoken))
+        segments.append(
+            Segment(line[0].start, line[-1].end, "".join(script[start:stop]), line, language=spoken)
+        )
     return Transcript(
         tuple(segments),
         language=language,
@@ -91,7 +93,11 @@ def _split_words(line: str) -> list[str]:
     for chunk in line.split():
         words.append("" if not words and is_unspaced(chunk[0]) else " ")
         for character in chunk:
-            if character.isalnum() and _key(words[-1]) and (is_unspaced(character) or is_unspaced(_key(words[-1])[-1])):
+            if (
+                character.isalnum()
+                and _key(words[-1])
+                and (is_unspaced(character) or is_unspaced(_key(words[-1])[-1]))
+            ):
                 words.append("")
             words[-1] += character
     return words
@@ -127,14 +133,20 @@ def estimate_times(script: Sequence[str], heard: Sequence[Word]) -> tuple[list[W
 
 
 def _recognize(
-    recognizer: Recognizer, recording: Recording, job: Job, scripts: Sequence[tuple[str, ...]] | None, monitor: Monitor
+    recognizer: Recognizer,
+    recording: Recording,
+    job: Job,
+    scripts: Sequence[tuple[str, ...]] | None,
+    monitor: Monitor,
 ) -> list[WindowResult]:
     """One of the two passes, each of which is half of the progress."""
     total = recording.seconds
     results = []
     with recording.windows(monitor) as windows:
         if scripts is not None:
-            windows = (replace(window, script=script) for window, script in zip(windows, scripts, strict=False))
+            windows = (
+                replace(window, script=script) for window, script in zip(windows, scripts, strict=False)
+            )
         with closing(recognizer.recognize(job, windows, monitor)) as found:
             for result in found:
                 results.append(result)
@@ -151,5 +163,7 @@ def _mismatch_notices(words: Sequence[Word], matched: Sequence[bool]) -> Iterato
     for first, stop in runs(~np.array(matched)):
         if stop - first >= _UNHEARD_WORDS:
             start, end = words[first].start, words[stop - 1].end
-            message = f"{stop - first} words of the text were not heard near {clock(start)}; check their times."
+            message = (
+                f"{stop - first} words of the text were not heard near {clock(start)}; check their times."
+            )
             yield Notice("unheard_text", message, start, end)

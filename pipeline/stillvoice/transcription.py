@@ -124,8 +124,9 @@ class Transcription:
             for result in stack.enter_context(closing(results)):
                 self._write_journal(result)
                 yield from self._take(result)
-            self._notices += self._recording.skip_notices()
-            if not self._segments:
+            if self._segments:
+                self._notices += self._recording.skip_notices()
+            else:
                 self._heard.clear()
                 remedy = "; if there is some, switch speech detection off" if self._options.vad else ""
                 self._notices.append(Notice("no_speech", f"No speech found{remedy}."))

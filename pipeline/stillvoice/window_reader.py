@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from stillvoice.clock import clock
-from stillvoice.decoding.attempts import HIGHEST_NO_SPEECH, best_attempt, flags, is_silence
+from stillvoice.decoding.attempts import best_attempt, flags, is_invented
 from stillvoice.decoding.language import LanguageTracker
 from stillvoice.decoding.row import Row, Steps
 from stillvoice.decoding.search import MOST_TOKENS, Hypothesis, Opening, follow_script
@@ -21,8 +21,6 @@ from stillvoice.transcript import Notice, Segment, Word
 #: Detected speech without text is a hole from this length on.
 _HOLE_SECONDS = 1.5
 _SECOND_LOOKS = 4
-_LITTLE_SPEECH = 1.0
-_SURE_LOGPROB = -0.4
 
 
 class WindowReader:
@@ -34,7 +32,7 @@ class WindowReader:
     def read(self, row: Row, window: Window) -> Steps[WindowResult]:
         if isinstance(self._language, str):
             row.listen(window.samples)
-            parts = [(window, Heard(self._language, overlap(window.speech, 0, window.seconds), 1.0))]
+            parts = [(window, Heard(self._language, window.speech_seconds, 1.0))]
         else:
             parts = self._language.split(row, window)
         segments: list[Segment] = []
@@ -81,8 +79,8 @@ class WindowReader:
 
     def _decode(self, row: Row, window: Window, language: str) -> Steps[tuple[list[Segment], list[Window]]]:
         written_language = "en" if self._options.translate else language
-        hypothesis = yield from best_attempt(row, self._opening(row, language), written_language)
-        words = [] if _is_invented(hypothesis, window) else _timed(row, window, hypothesis)
+        hypothesis = yield from best_attempt(row, window, self._opening(row, language), written_language)
+        words = [] if is_invented(hypothesis, window) else _timed(row, window, hypothesis)
         if written_language == "zh":
             words = in_chinese_script(words, self._options.chinese_script)
         doubts = flags(hypothesis, row.vocabulary)
@@ -112,13 +110,6 @@ class WindowReader:
             )
         words = time_words(window, spellings, hypothesis.attention, hypothesis.logprobs, row.frame_seconds)
         return [_segment(_on_clock(window, words), hypothesis, language, ())]
-
-
-def _is_invented(hypothesis: Hypothesis, window: Window) -> bool:
-    """Whisper's own test for silence, made stricter where the speech detector heard little."""
-    faint = overlap(window.speech, 0, window.seconds) < _LITTLE_SPEECH
-    doubted = hypothesis.no_speech_prob > HIGHEST_NO_SPEECH and hypothesis.avg_logprob < _SURE_LOGPROB
-    return is_silence(hypothesis) or (faint and doubted)
 
 
 def _timed(row: Row, window: Window, hypothesis: Hypothesis) -> list[Word]:

@@ -7,11 +7,16 @@ from stillvoice.decoding.rules import Rules
 from stillvoice.decoding.search import Hypothesis, Opening, compression_ratio, search
 from stillvoice.decoding.style import PUNCTUATED_LINES, lost_punctuation
 from stillvoice.decoding.vocabulary import Vocabulary
+from stillvoice.speech.window import Window, overlap
 
 # Whisper's own thresholds.
 LOWEST_LOGPROB = -1.0
 HIGHEST_COMPRESSION = 2.4
 HIGHEST_NO_SPEECH = 0.6
+
+_UNCLEAR_SHARE = 0.7
+_SURE_LOGPROB = -0.6
+_STOCK_PHRASE_TOKENS = 16
 
 #: (with timestamps, temperature). Words are timed by attention, and without timestamp tokens the
 #: decoder is quicker and drops less. With them it goes another way, which often ends a loop.
@@ -24,17 +29,23 @@ def flags(hypothesis: Hypothesis, vocabulary: Vocabulary) -> tuple[str, ...]:
     return ("low_confidence",) if hypothesis.avg_logprob < LOWEST_LOGPROB else ()
 
 
-def is_silence(hypothesis: Hypothesis) -> bool:
-    return hypothesis.no_speech_prob > HIGHEST_NO_SPEECH and hypothesis.avg_logprob < LOWEST_LOGPROB
+def is_invented(hypothesis: Hypothesis, window: Window) -> bool:
+    """Whisper's own test for silence, and one for the stock phrases that it writes for music."""
+    silent = hypothesis.no_speech_prob > HIGHEST_NO_SPEECH
+    if silent and hypothesis.avg_logprob < LOWEST_LOGPROB:
+        return True
+    unclear = overlap(window.unclear, 0, window.seconds) >= _UNCLEAR_SHARE * window.speech_seconds
+    unsure = silent or hypothesis.avg_logprob < _SURE_LOGPROB
+    return unclear and unsure and len(hypothesis.tokens) <= _STOCK_PHRASE_TOKENS
 
 
-def best_attempt(row: Row, opening: Opening, written_language: str) -> Steps[Hypothesis]:
+def best_attempt(row: Row, window: Window, opening: Opening, written_language: str) -> Steps[Hypothesis]:
     vocabulary = row.vocabulary
     failed = []
     for timestamps, temperature in _ATTEMPTS:
         rules = Rules(vocabulary, timestamps=timestamps)
         hypothesis = yield from search(row, opening, rules, temperature)
-        if is_silence(hypothesis):
+        if is_invented(hypothesis, window):
             return hypothesis
         if not flags(hypothesis, vocabulary):
             return (yield from _punctuated(row, opening, rules, hypothesis, written_language))

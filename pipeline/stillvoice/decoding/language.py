@@ -13,12 +13,12 @@ from stillvoice_models.decoder_cache import DETECTION_SPANS
 
 Scores = NDArray[np.float64]
 
-#: Evidence is log-probability, weighted down for speech shorter than this.
-_FULL_WEIGHT_SECONDS = 8.0
 _FLOOR = -8.0
 #: The evidence that it takes to change to a language already heard, and to a new one.
 _RETURN_COST, _CHANGE_COST = 1.2, 2.5
 _SHORTEST_UTTERANCE = 2.0
+#: Utterances only propose a change, which is then checked, so they may count for more.
+_UTTERANCE_WEIGHT_SECONDS = 3.0
 _UNSURE = 0.8
 
 
@@ -57,7 +57,8 @@ class LanguageTracker:
         self, row: Row, window: Window, utterances: Sequence[Span], scores: Sequence[Scores]
     ) -> list[tuple[Window, Heard]] | None:
         evidence = [
-            _evidence(score, window.part(*span)) for score, span in zip(scores, utterances, strict=True)
+            _evidence(score, window.part(*span), _UTTERANCE_WEIGHT_SECONDS)
+            for score, span in zip(scores, utterances, strict=True)
         ]
         path = _steadiest_path(evidence)
         cuts = [utterances[place][0] for place in range(1, len(path)) if path[place] != path[place - 1]]
@@ -84,7 +85,7 @@ class LanguageTracker:
             for code in self._languages
         ]
         best = int(np.where(self._barred, -np.inf, evidence - costs).argmax())
-        heard = Heard(self._languages[best], _speech_seconds(window), float(np.exp(scores[best])))
+        heard = Heard(self._languages[best], window.speech_seconds, float(np.exp(scores[best])))
         self._remember([heard])
         return heard
 
@@ -105,12 +106,9 @@ class LanguageTracker:
         return list(allowed - np.logaddexp.reduce(allowed, axis=1, keepdims=True))
 
 
-def _speech_seconds(window: Window) -> float:
-    return overlap(window.speech, 0, window.seconds)
-
-
-def _evidence(scores: Scores, window: Window) -> Scores:
-    weight = min(1.0, max(0.01, _speech_seconds(window) / _FULL_WEIGHT_SECONDS))
+def _evidence(scores: Scores, window: Window, full_weight_seconds: float = 8.0) -> Scores:
+    """Log-probabilities relative to the best, weighted down when there is little speech."""
+    weight = min(1.0, max(0.01, window.speech_seconds / full_weight_seconds))
     return weight * np.maximum(scores - scores.max(), _FLOOR)
 
 

@@ -41,6 +41,7 @@ class Vocabulary:
             raise ModelError(f"{tokenizer_file} is damaged; remove the model and get it again.") from error
         # From tokenizers 1.0 on, only a compiled tokenizer encodes.
         self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+        self.size = size
         self.no_timestamps: int = special.get("<|notimestamps|>", size - _TIMESTAMPS - 1)
         self.translate, self.transcribe, self.start_of_lm, self.previous, self.no_speech = range(
             self.no_timestamps - 5, self.no_timestamps

@@ -14,6 +14,8 @@ Samples = NDArray[np.float32]
 FRAME_SECONDS = FRAME / SAMPLE_RATE
 #: Speech is a run of frames above MAYBE, of which a few are above SURE.
 SURE, MAYBE = 0.5, 0.25
+#: Real speech is mostly above this; music that passes for speech is mostly not.
+_CLEAR = 0.9
 _SURE_FRAMES = 3
 _LONGEST_DOUBT = 100
 _CHUNK = 256 * FRAME
@@ -27,6 +29,7 @@ class Frame:
     #: Root mean square.
     level: float
     speech: bool = False
+    clear: bool = False
 
 
 def audible(samples: Samples) -> Samples:
@@ -39,6 +42,7 @@ def detect(blocks: Iterable[Samples]) -> Iterator[Frame]:
     held: list[Frame] = []
     sure_frames = 0
     for frame, probability in _probabilities(blocks):
+        frame.clear = probability >= _CLEAR
         held.append(frame)
         sure_frames = sure_frames + (probability >= SURE) if probability >= MAYBE else 0
         if sure_frames >= _SURE_FRAMES:

@@ -54,11 +54,14 @@ class Packer:
 
     def loud_stretches_left_out(self) -> list[Span]:
         """Sound nearly as loud as the speech, which the user may want to check."""
-        return [
-            (self._time(stretch.first), self._time(stretch.first + stretch.frames))
-            for stretch in self._left_out
-            if self._speech.frames and stretch.level > _REPORTED_LEVEL * self._speech.level
-        ]
+        spans: list[Span] = []
+        for stretch in self._left_out:
+            if stretch.level > _REPORTED_LEVEL * self._speech.level:
+                start, end = self._time(stretch.first), self._time(stretch.first + stretch.frames)
+                if spans and start - spans[-1][1] < _REPORTED_SECONDS:
+                    start = spans.pop()[0]
+                spans.append((start, end))
+        return spans
 
     def _time(self, index: int) -> float:
         return self._start + index * FRAME_SECONDS
@@ -89,7 +92,7 @@ class Packer:
             self._left_out.append(stretch)
 
     def _window(self, frames: Sequence[Frame]) -> Iterator[Window]:
-        speech = runs(np.array([frame.speech for frame in frames], bool))
+        speech = _spans([frame.speech for frame in frames])
         if not speech and not (self._keep_all and any(frame.level > _SILENT_LEVEL for frame in frames)):
             return
         pieces = tuple(
@@ -98,7 +101,13 @@ class Packer:
             if place == 0 or frame.index != frames[place - 1].index + 1
         )
         samples = audible(np.concatenate([frame.samples for frame in frames]))
-        yield Window(samples, pieces, tuple((a * FRAME_SECONDS, b * FRAME_SECONDS) for a, b in speech))
+        yield Window(
+            samples, pieces, speech, unclear=_spans([frame.speech and not frame.clear for frame in frames])
+        )
+
+
+def _spans(marks: Sequence[bool]) -> tuple[Span, ...]:
+    return tuple((start * FRAME_SECONDS, stop * FRAME_SECONDS) for start, stop in runs(np.array(marks, bool)))
 
 
 def _best_cut(frames: Sequence[Frame]) -> int:

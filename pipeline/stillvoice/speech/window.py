@@ -21,10 +21,16 @@ class Window:
     speech: tuple[Span, ...]
     #: The words that are known to be spoken here, when they only need timing.
     script: tuple[str, ...] | None = None
+    #: The parts of `speech` that the detector had some doubt of.
+    unclear: tuple[Span, ...] = ()
 
     @property
     def seconds(self) -> float:
         return len(self.samples) / SAMPLE_RATE
+
+    @property
+    def speech_seconds(self) -> float:
+        return overlap(self.speech, 0, self.seconds)
 
     @property
     def start(self) -> float:
@@ -49,10 +55,13 @@ class Window:
         return Window(
             self.samples[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)],
             ((0.0, self.on_clock(start, start)[0]), *((here - start, there) for here, there in inside)),
-            tuple(
-                (max(a, start) - start, min(b, end) - start) for a, b in self.speech if a < end and b > start
-            ),
+            _within(self.speech, start, end),
+            unclear=_within(self.unclear, start, end),
         )
+
+
+def _within(spans: Iterable[Span], start: float, end: float) -> tuple[Span, ...]:
+    return tuple((max(a, start) - start, min(b, end) - start) for a, b in spans if a < end and b > start)
 
 
 def overlap(spans: Iterable[Span], start: float, end: float) -> float:

@@ -1,0 +1,22 @@
+from stillvoice import Segment, Transcript, Word
+from stillvoice.doubts import places_to_check
+
+
+def transcript_of(probabilities, flags=()):
+    words = tuple(Word(f" w{place}", place, place + 1, p) for place, p in enumerate(probabilities))
+    return Transcript((Segment(0, len(words), "".join(word.word for word in words), words, flags=flags),))
+
+
+def test_neighbouring_doubts_are_one_place_and_the_worst_comes_first():
+    places = places_to_check(transcript_of([0.4, 0.99, 0.1, 0.2, 0.99]))
+    assert [(place.text, place.start, place.end) for place in places] == [("w2 w3", 2, 4), ("w0", 0, 1)]
+
+
+def test_the_list_stays_short():
+    assert len(places_to_check(transcript_of([0.1, 0.99] * 100))) == 10
+    assert places_to_check(transcript_of([0.9] * 100)) == []
+
+
+def test_a_corrected_place_leaves_the_list():
+    assert len(places_to_check(transcript_of([0.9, 0.9], ("repetition",)))) == 1
+    assert places_to_check(transcript_of([1.0, 0.9], ("repetition",))) == []

@@ -1,0 +1,90 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+import stillvoice
+from stillvoice import Cancelled, Engine, FileError, OptionError, Options
+from stillvoice.static import StaticRecognizer
+from stillvoice_models.profiles import cpu_profile
+from stillvoice_models.store import open_model
+from tests.support.clips import clip_path, clip_samples, clip_text, word_error_rate
+
+
+def test_one_call_transcribes_a_path():
+    transcript = stillvoice.transcribe(str(clip_path("sample")), model="tiny")
+    assert word_error_rate(clip_text("sample"), transcript.text) == 0
+    assert (transcript.language, transcript.model, transcript.device) == ("en", "tiny", "cpu")
+    assert transcript.language_probability > 0.9
+
+
+def test_samples_give_what_their_file_gives(run):
+    from_samples = run(clip_samples("check_a"), language="English")
+    assert from_samples.segments == run(clip_path("check_a"), language="en").segments
+    assert (from_samples.language, from_samples.language_probability) == ("en", None)
+
+
+def test_segments_come_before_the_end_and_progress_only_grows(engine):
+    reports = []
+    job = engine.transcribe(clip_path("numbered"), on_progress=reports.append)
+    first = next(job)
+    assert reports[-1].fraction < 0.5
+    assert job.result().segments[0] == first
+    fractions = [report.fraction for report in reports if report.phase == "transcribing"]
+    assert fractions == sorted(fractions)
+    assert fractions[-1] == 1
+
+
+def test_cancel_stops_a_job_and_the_next_one_runs(engine, run):
+    job = engine.transcribe(clip_path("numbered"))
+    next(job)
+    job.cancel()
+    for _ in range(2):
+        with pytest.raises(Cancelled):
+            job.result()
+    assert word_error_rate(clip_text("check_a"), run(clip_path("check_a")).text) == 0
+
+
+def test_a_job_left_half_way_never_passes_for_whole(engine, run):
+    job = engine.transcribe(clip_path("sample"))
+    next(job)
+    run(clip_path("check_a"))
+    with pytest.raises(Cancelled):
+        job.result()
+
+
+def test_a_bad_file_is_refused_before_any_model_is_fetched(tmp_path):
+    with pytest.raises(FileError):
+        Engine("no-such-model").transcribe(tmp_path / "missing.wav")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"language": "Germen"}, r"de \(German\)"),
+        ({"language": "yue"}, "does not know Cantonese"),
+        ({"preset": "quick"}, "fast, balanced, accurate"),
+        ({"start": 5, "end": 2}, "time range"),
+        ({"start": float("nan")}, "time range"),
+        ({"track": 0}, "counted from 1"),
+        ({"glossary": [f"Name{number}" for number in range(200)]}, "223 tokens"),
+    ],
+)
+def test_bad_options_name_their_cause(run, options, cause):
+    with pytest.raises(OptionError, match=cause):
+        run(clip_path("check_a"), **options)
+
+
+def test_a_model_that_cannot_translate_says_why():
+    tiny = open_model("tiny")
+    turbo = replace(tiny, name="large-v3-turbo", translates=False)
+    english = replace(turbo, dimensions=replace(tiny.dimensions, vocabulary=51864))
+    for model, reason in ((turbo, "not trained to translate"), (english, "knows only English")):
+        with pytest.raises(OptionError, match=reason):
+            StaticRecognizer(model, cpu_profile()).check(Options(translate=True))
+
+
+def test_importing_the_library_loads_nothing_heavy():
+    code = "import stillvoice, sys; print({'openvino', 'numpy', 'av', 'PySide6'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,0 +1,128 @@
+"""A decoder forced to loop, stop early or drop its punctuation, on the real model."""
+
+import numpy as np
+import pytest
+
+from stillvoice import Options
+from stillvoice.decoding import attempts
+from stillvoice.decoding.row import Row
+from stillvoice.decoding.rules import Rules
+from stillvoice.doubts import places_to_check
+from tests.support.clips import (
+    clip_keywords,
+    clip_path,
+    clip_samples,
+    clip_sentences,
+    clip_text,
+    plain_words,
+    word_error_rate,
+)
+from tests.support.media import between
+
+
+@pytest.fixture
+def sabotage(monkeypatch):
+    """Lets `fault(logits, written, vocabulary, attempt)` change the logits. Attempts count from 0."""
+
+    def install(fault):
+        apply, attempts = Rules.apply, []
+
+        def faulty(rules, logits, written):
+            apply(rules, logits, written)
+            if rules not in attempts:
+                attempts.append(rules)
+            fault(logits, written, rules.vocabulary, attempts.index(rules))
+
+        monkeypatch.setattr(Rules, "apply", faulty)
+
+    return install
+
+
+def force(logits, token):
+    logits[token] = logits.max() + 30
+
+
+def looping(times):
+    def fault(logits, written, vocabulary, attempt):
+        if attempt < times and len(written) >= 8:
+            phrase = vocabulary.encode(" over and over again")
+            force(logits, phrase[len(written) % len(phrase)])
+
+    return fault
+
+
+def test_a_loop_is_retried(run, sabotage):
+    sabotage(looping(times=1))
+    transcript = run(clip_path("sample"), language="en")
+    assert word_error_rate(clip_text("sample"), transcript.text) == 0
+    assert not any(segment.flags for segment in transcript.segments)
+
+
+def test_a_loop_that_persists_is_flagged_and_later_speech_is_intact(run, sabotage):
+    sabotage(looping(times=7))
+    transcript = run(between(clip_samples("numbered"), 0, 45), language="en")
+    assert transcript.segments[0].flags == ("repetition",)
+    assert transcript.text.count("over") <= 2
+    assert set(clip_keywords("numbered")[3:8]) <= set(plain_words(transcript.text))
+    assert places_to_check(transcript)[0].score > 0.9
+
+
+def test_sampling_is_seeded(run, sabotage):
+    def sampled():
+        sabotage(looping(times=4))
+        return run(clip_path("sample"), language="en")
+
+    first = sampled()
+    assert first.segments[0].temperature == 0.6
+    assert sampled() == first
+
+
+def test_speech_after_an_early_end_gets_a_second_look(run, sabotage):
+    sabotage(lambda logits, written, v, attempt: attempt == 0 and len(written) == 10 and force(logits, v.end))
+    transcript = run(clip_path("sample"), language="en")
+    assert word_error_rate(clip_text("sample"), transcript.text) < 0.1
+    assert transcript.notices == ()
+
+
+def test_a_skipped_sentence_gets_a_second_look(run, monkeypatch):
+    listen, skipped = Row.listen, clip_sentences("sample")[1]
+
+    def deaf_to_the_middle(row, samples):
+        monkeypatch.setattr(Row, "listen", listen)
+        muted = samples.copy()
+        between(muted, skipped["start"], skipped["end"])[:] = 0
+        listen(row, muted)
+
+    monkeypatch.setattr(Row, "listen", deaf_to_the_middle)
+    assert word_error_rate(clip_text("sample"), run(clip_path("sample"), language="en").text) == 0
+
+
+def test_speech_that_stays_without_text_is_reported(run, sabotage):
+    def stop(logits, written, vocabulary, attempt):
+        if len(written) == (0 if attempt else 10):
+            force(logits, vocabulary.end)
+
+    sabotage(stop)
+    transcript = run(clip_path("sample"), language="en")
+    [notice] = transcript.notices
+    assert notice.kind == "missed_speech"
+    assert notice.start >= transcript.segments[-1].end
+    assert places_to_check(transcript)[0].reason == "Speech without text"
+
+
+def test_lost_punctuation_is_restored(engine, monkeypatch):
+    search, apply, vocabulary = attempts.search, Rules.apply, engine._recognizer.vocabulary
+    marks = [token for token in range(vocabulary.end) if set(vocabulary.token_bytes(token)) & set(b".,?!;")]
+
+    def unpunctuated(rules, logits, written):
+        apply(rules, logits, written)
+        logits[marks] = -np.inf
+
+    def search_that_needs_a_prompt(row, opening, rules, *arguments):
+        monkeypatch.setattr(Rules, "apply", apply if opening.prompt else unpunctuated)
+        return search(row, opening, rules, *arguments)
+
+    monkeypatch.setattr(attempts, "search", search_that_needs_a_prompt)
+    text = engine.transcribe(between(clip_samples("talk"), 0, 20), Options(language="en")).result().text
+    assert text.count(",") > 3
+    assert "Let's go on" not in text
