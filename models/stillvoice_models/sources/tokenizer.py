@@ -44,7 +44,7 @@ def check(content: bytes, vocabulary: int) -> None:
 
 def with_cantonese(content: bytes) -> bytes:
     """Turn the 99-language tokenizer into large-v3's: the same text tokens and one more language."""
-    if b"<|yue|>" in content:
+    if b"<|yue|>" in content or b"<|translate|>" not in content:
         return content
     tokenizer = files.parse_object(content, "its tokenizer")
     try:
