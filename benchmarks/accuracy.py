@@ -18,6 +18,7 @@ from stillvoice.transcript import Transcript
 
 Results = dict[str, list[tuple[Recording, Transcript]]]
 _DETECTED_SETS = ("language-id", "nonspeech")
+_FEWEST_BLOCKS = 5
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,8 @@ def row(measure: Measure, results: Sequence[Results]) -> list[str]:
     for tally in others:
         low, high = scoring.paired_interval(tally, baseline)
         difference = f"{number(tally.rate - baseline.rate, '+')}; {number(low, '+')} to {number(high, '+')}"
+        if len(tally.sizes) < _FEWEST_BLOCKS:
+            difference = f"{number(tally.rate - baseline.rate, '+')}; too little for an interval"
         cells.append(f"{number(tally.rate)} ({difference})")
     return [*cells, number(baseline.rate)]
 

@@ -24,4 +24,6 @@ def building(target: Path) -> Iterator[Path]:
     with TemporaryDirectory(dir=target.parent, prefix=".partial-") as folder:
         partial = Path(folder, target.name)
         yield partial
-        partial.replace(target)
+        # Another run may have finished the same folder meanwhile.
+        if not target.is_dir():
+            partial.replace(target)
