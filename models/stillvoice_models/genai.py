@@ -108,6 +108,8 @@ class Pipeline:
     ) -> Generated:
         """Up to 30 s. No language means detection. `stop` is asked after each token."""
         settings: dict[str, Any] = {"word_timestamps": True, "max_new_tokens": most_tokens}
+        # Without timestamps Whisper tends to stop at a window's first change of speaker.
+        settings["return_timestamps"] = True
         if self._export.languages:
             settings["task"] = "translate" if translate else "transcribe"
             if language:

@@ -60,7 +60,8 @@ def test_every_window_is_transcribed(genai_engine):
 def test_it_detects_and_translates(genai_engine):
     transcript = genai_engine.transcribe(clip_path("german")).result()
     assert transcript.language == "de" and "Kinder" in transcript.text
-    assert "children" in genai_engine.transcribe(clip_path("german"), Options(translate=True)).result().text
+    translation = genai_engine.transcribe(clip_path("german"), Options(translate=True)).result()
+    assert translation.text.startswith("Good morning")
 
 
 def test_characters_stay_whole(genai_engine):
