@@ -146,6 +146,6 @@ class Remote:
     def _unavailable(self, reason: str) -> Unavailable:
         what = f"The {self.name.upper()} {reason}"
         return Unavailable(
-            f"{what}; use the CPU, or update the driver and run `stillvoice doctor`.",
+            f"{what}; use the CPU, or update its driver.",
             f"{what}, so the CPU does the work and nothing is lost; `stillvoice doctor` tells more.",
         )

@@ -19,7 +19,7 @@ from stillvoice_models.progress import Monitor
 #: Allows for a spelling, not for a missing word.
 _LEAST_LIKENESS = 0.95
 #: In mean log-probability a token: between two runs of one clip, and between the device and the CPU.
-_REPEAT_TOLERANCE, _CPU_TOLERANCE = 0.02, 0.25
+_REPEAT_TOLERANCE, _CPU_TOLERANCE = 0.005, 0.25
 _SURE_OF_LANGUAGE, _SURE_LOGPROB = 0.8, -0.5
 
 
