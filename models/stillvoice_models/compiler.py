@@ -1,6 +1,7 @@
 """Turns graphs into compiled models for one device."""
 
 from stillvoice_models.graphs import DecoderGraph, Graph
+from stillvoice_models.memory import return_freed_memory
 from stillvoice_models.model import Model
 from stillvoice_models.profiles import Profile
 from stillvoice_models.runtime import core, ov
@@ -15,7 +16,10 @@ class Compiler:
 
     def compile(self, graph: Graph) -> ov.CompiledModel:
         self.history.append(graph)
-        return self._compile(graph)
+        compiled = self._compile(graph)
+        self.model.weights.release()
+        return_freed_memory()
+        return compiled
 
     def _compile(self, graph: Graph) -> ov.CompiledModel:
         profile, built = self.profile, graph.build(self.model, self.profile)
@@ -27,5 +31,3 @@ class Compiler:
                 raise
             # Tuning uses internal properties, which a later OpenVINO may drop.
             return core().compile_model(built, profile.plugin, dict(profile.properties))
-        finally:
-            self.model.weights.release()

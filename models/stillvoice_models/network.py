@@ -14,6 +14,7 @@ from stillvoice_models.errors import DeviceError
 from stillvoice_models.graphs import DecoderGraph, EncoderGraph
 from stillvoice_models.graphs.layers import HIDDEN
 from stillvoice_models.kv_cache import KVCache
+from stillvoice_models.memory import return_freed_memory
 from stillvoice_models.runtime import ov
 
 Floats = NDArray[np.float32]
@@ -112,6 +113,10 @@ class Stepper:
     def __init__(self, network: Network, compiled: ov.CompiledModel, shape: StepShape) -> None:
         self._network = network
         self._request = request = compiled.create_infer_request()
+        if network.compiler.profile.compiles_quickly:
+            # The CPU plugin holds a second set of input buffers until it has run once.
+            _run(request, {})
+            return_freed_memory()
         layers = network.model.dimensions.decoder_layers
         self.caches = [KVCache(request, row, layers) for row in range(shape.rows)]
         self._embedded = request.get_tensor("embedded_ids").data

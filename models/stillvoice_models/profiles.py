@@ -16,13 +16,13 @@ class Profile:
     name: str
     #: The OpenVINO device that compiles the graphs.
     plugin: str
-    #: Windows decoded together in a long recording.
+    #: The most windows that are decoded together.
     rows: int = 1
     #: Element type of keys and values, at ports and in attention.
     cache_type: str = "f32"
     #: Element type of everything else in the graphs.
     compute_type: str = "f32"
-    #: Whether the encoder multiplies in int8, with one scale a frame.
+    #: Whether the encoder gains from multiplying in int8, with one scale a frame.
     int8_activations: bool = False
     #: Whether a compile is quick enough to fit graphs to the job. If not, few graphs serve all jobs.
     compiles_quickly: bool = False
@@ -37,7 +37,7 @@ GPU = Profile("gpu", "GPU", cache_type="f16", compute_type="f16")
 REFERENCE_CPU = Profile(
     "cpu",
     "CPU",
-    rows=4,
+    rows=8,
     compiles_quickly=True,
     properties={
         "INFERENCE_PRECISION_HINT": "f32",
@@ -58,7 +58,13 @@ def cpu_profile() -> Profile:
         grouped = {**profile.decoder_properties, "DYNAMIC_QUANTIZATION_GROUP_SIZE": 64}
         profile = replace(profile, int8_activations=True, decoder_properties=grouped)
     if "BF16" in core().get_property("CPU", "OPTIMIZATION_CAPABILITIES"):
-        profile = replace(profile, cache_type="bf16")
+        # The decoder stays in float32 outside attention: only then does it get the int8 kernels.
+        profile = replace(
+            profile,
+            cache_type="bf16",
+            properties={**profile.properties, "INFERENCE_PRECISION_HINT": "bf16"},
+            decoder_properties={**profile.decoder_properties, "INFERENCE_PRECISION_HINT": "f32"},
+        )
     return profile
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from stillvoice.errors import OptionError
 from stillvoice.options import DEFAULT_MODEL, DEVICES, ENGINES, Options, require_choice
 from stillvoice.transcript import Transcript
 from stillvoice.transcription import Transcription
@@ -84,6 +85,8 @@ class Engine:
         """Time the words of a known text. Each line of it starts a segment."""
         from stillvoice.alignment import align
 
+        if self._engine == "genai":
+            raise OptionError("The genai engine can't align a text; use the static engine.")
         options, monitor = options or Options(), _monitor(on_progress, cancel)
         return align(lambda: self._free_recognizer(options, monitor), source, text, options, monitor)
 

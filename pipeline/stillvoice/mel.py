@@ -10,7 +10,7 @@ Floats = NDArray[np.float32]
 HOP = 160
 _FFT = 400
 _SILENCE = -10.0
-_HANN = np.hanning(_FFT + 1)[:-1]
+_HANN = np.hanning(_FFT + 1)[:-1].astype(np.float32)
 
 
 @cache
@@ -28,9 +28,8 @@ def mel_filters(bins: int) -> Floats:
 
 
 @cache
-def _filter_bands(bins: int) -> tuple[NDArray[np.intp], Floats, NDArray[np.intp]]:
-    rows, columns = np.nonzero(mel_filters(bins))
-    return columns, mel_filters(bins)[rows, columns], np.searchsorted(rows, np.arange(bins))
+def _filter_bands(bins: int) -> list[tuple[NDArray[np.intp], Floats]]:
+    return [(np.flatnonzero(row), row[row > 0, None]) for row in mel_filters(bins)]
 
 
 def _log_energies(samples: Floats, bins: int) -> Floats:
@@ -38,11 +37,11 @@ def _log_energies(samples: Floats, bins: int) -> Floats:
     if len(samples) < _FFT:
         return np.zeros((0, bins), np.float32)
     spectrum = np.fft.rfft(np.lib.stride_tricks.sliding_window_view(samples, _FFT)[::HOP] * _HANN)
-    power = (spectrum.real**2 + spectrum.imag**2).astype(np.float32)
+    power = np.ascontiguousarray((spectrum.real**2 + spectrum.imag**2).T)
     # The filters are sparse, and a matrix product would wake BLAS threads that compete with inference.
-    columns, weights, starts = _filter_bands(bins)
-    energies: Floats = np.add.reduceat(power[:, columns] * weights, starts, axis=1)
-    return np.log10(np.maximum(energies, 1e-10))
+    energies = np.array([(power[band] * weights).sum(0) for band, weights in _filter_bands(bins)])
+    logs: Floats = np.log10(np.maximum(energies, 1e-10)).T
+    return logs
 
 
 class MelStream:

@@ -1,5 +1,6 @@
 """The static engine: Whisper as our own graphs, on one device, in this process."""
 
+import re
 from collections import deque
 from collections.abc import Generator, Iterator
 from itertools import islice
@@ -17,9 +18,11 @@ from stillvoice.window_reader import WindowReader
 from stillvoice_models.compiler import Compiler
 from stillvoice_models.graphs import EncoderGraph
 from stillvoice_models.model import Model
-from stillvoice_models.network import Network
+from stillvoice_models.network import Network, StepShape
 from stillvoice_models.profiles import Profile
 from stillvoice_models.progress import Monitor
+
+_SHORT_CONTEXT_LOGPROB = -0.6
 
 
 class StaticRecognizer:
@@ -81,17 +84,43 @@ class StaticRecognizer:
         queue = _Peekable(windows)
         if not queue.peek(1):
             return
-        options, chosen = job.options, self.plan(job)
+        chosen = self.plan(job)
+        if (
+            chosen.shortened
+            and len(queue.peek(2)) == 1
+            and queue.peek(1)[0].seconds <= chosen.shortened.seconds
+        ):
+            [result] = self._run(
+                job, chosen.shortened.encoder, chosen.step, _Peekable(iter(queue.peek(1))), monitor
+            )
+            if _looks_right(result):
+                yield result
+                return
+        yield from self._run(job, chosen.encoder, chosen.step, queue, monitor)
+
+    def _run(
+        self, job: Job, encoder: EncoderGraph, step: StepShape, queue: "_Peekable", monitor: Monitor
+    ) -> Iterator[WindowResult]:
+        options = job.options
         language = self.fixed_language(options) or LanguageTracker(
             list(self.vocabulary.languages), options.candidates, job.heard, lambda: queue.peek(2)
         )
         reader = WindowReader(options, self.prompt(options), language)
-        yield from run_rows(
-            self.network(chosen.encoder), chosen.step, self.vocabulary, monitor, queue, reader.read
-        )
+        return run_rows(self.network(encoder), step, self.vocabulary, monitor, queue, reader.read)
 
     def close(self) -> None:
         self._networks.clear()
+
+
+def _looks_right(result: WindowResult) -> bool:
+    """Whether a result from a short context can stand. There, mistakes show as doubt or repetition."""
+    sure = all(
+        s.avg_logprob > _SHORT_CONTEXT_LOGPROB and not (s.flags or s.temperature) for s in result.segments
+    )
+    text = "".join(segment.text for segment in result.segments).casefold()
+    words = re.findall(r"\w+", text)
+    triples = list(zip(words, words[1:], words[2:], strict=False))
+    return sure and bool(text) and not result.notices and len(set(triples)) == len(triples)
 
 
 class _Peekable:

@@ -29,6 +29,8 @@ class Transcription:
         monitor: Monitor,
         journal: "Journal | None",
     ) -> None:
+        #: Set by a caller that stores the result, and only then discards the journal itself.
+        self.keep_journal = False
         self._recognizer = recognizer
         self._recording = recording
         self._options = options
@@ -84,7 +86,10 @@ class Transcription:
         if self._options.language or language is None:
             return None
         weighted = [(h.probability, h.seconds or 0.01) for h in self._heard if h.language == language]
-        return round(sum(p * weight for p, weight in weighted) / sum(weight for _, weight in weighted), 4)
+        return (
+            round(sum(p * weight for p, weight in weighted) / sum(weight for _, weight in weighted), 4)
+            or None
+        )
 
     @property
     def device(self) -> str:
@@ -180,4 +185,4 @@ class Transcription:
 
     def _close_journal(self) -> None:
         if self._journal:
-            self._journal.close(finished=self._finished)
+            self._journal.close(finished=self._finished and not self.keep_journal)

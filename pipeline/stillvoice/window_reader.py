@@ -12,14 +12,13 @@ from stillvoice.decoding.search import MOST_TOKENS, Hypothesis, Opening, follow_
 from stillvoice.decoding.style import in_chinese_script
 from stillvoice.options import Options
 from stillvoice.recognizer import Heard, WindowResult
-from stillvoice.speech.window import Span, Window, overlap
+from stillvoice.speech.window import Span, Window
+from stillvoice.timing.holes import HOLE_SECONDS, filled, find_holes, without_strays
 from stillvoice.timing.segments import sentences
 from stillvoice.timing.spelling import Spelling, spell
-from stillvoice.timing.words import time_words
+from stillvoice.timing.words import attention_clock, time_words
 from stillvoice.transcript import Notice, Segment, Word
 
-#: Detected speech without text is a hole from this length on.
-_HOLE_SECONDS = 1.5
 _SECOND_LOOKS = 4
 
 
@@ -65,13 +64,13 @@ class WindowReader:
             if not holes:
                 break
             hole = holes.pop(0)
-            if hole.seconds > window.seconds - _HOLE_SECONDS:
+            if hole.seconds > window.seconds - HOLE_SECONDS:
                 missed.append(hole)
                 continue
             row.listen(hole.samples)
             found, remaining = yield from self._decode(row, hole, language)
             if found := [segment for segment in found if not segment.flags]:
-                segments = _merged(segments, found)
+                segments = filled(segments, found)
                 holes += remaining
             else:
                 missed.append(hole)
@@ -90,7 +89,7 @@ class WindowReader:
         ]
         # A translation's words don't follow the speech closely enough to show holes within it.
         covered = [replace(words[0], end=words[-1].end)] if words and self._options.translate else words
-        return segments, [window.part(*span) for span in _holes(window, covered)]
+        return segments, [window.part(*span) for span in find_holes(window, covered)]
 
     def _time_script(
         self, row: Row, window: Window, language: str, script: Sequence[str]
@@ -108,7 +107,9 @@ class WindowReader:
             spellings.append(
                 Spelling(word, [start + place for part in parts for place in part.spoken] or [start])
             )
-        words = time_words(window, spellings, hypothesis.attention, hypothesis.logprobs, row.frame_seconds)
+        words = time_words(
+            window, spellings, hypothesis.attention, hypothesis.logprobs, attention_clock(row.network)
+        )
         return [_segment(_on_clock(window, words), hypothesis, language, ())]
 
 
@@ -117,7 +118,9 @@ def _timed(row: Row, window: Window, hypothesis: Hypothesis) -> list[Word]:
     spellings = spell([row.vocabulary.token_bytes(hypothesis.tokens[place]) for place in places])
     attention = [hypothesis.attention[place] for place in places]
     logprobs = [hypothesis.logprobs[place] for place in places]
-    return time_words(window, spellings, attention, logprobs, row.frame_seconds)
+    return without_strays(
+        window, time_words(window, spellings, attention, logprobs, attention_clock(row.network))
+    )
 
 
 def _on_clock(window: Window, words: Sequence[Word]) -> list[Word]:
@@ -142,33 +145,6 @@ def _segment(
         no_speech_prob=round(hypothesis.no_speech_prob, 4),
         temperature=hypothesis.temperature,
     )
-
-
-def _holes(window: Window, words: Sequence[Word]) -> list[Span]:
-    gaps = zip(
-        [0.0, *(word.end for word in words)], [*(word.start for word in words), window.seconds], strict=True
-    )
-    return [gap for gap in gaps if overlap(window.speech, *gap) >= _HOLE_SECONDS]
-
-
-def _merged(segments: Sequence[Segment], found: Sequence[Segment]) -> list[Segment]:
-    """`found` put in its place. A segment that reached across the hole is cut in two."""
-    start = found[0].start
-    halves = [
-        _with_words(segment, words)
-        for segment in segments
-        for words in (
-            [word for word in segment.words if word.start + word.end <= 2 * start],
-            [word for word in segment.words if word.start + word.end > 2 * start],
-        )
-        if words
-    ]
-    return sorted([*halves, *found], key=lambda segment: (segment.start, segment.end))
-
-
-def _with_words(segment: Segment, words: Sequence[Word]) -> Segment:
-    text = "".join(word.word for word in words)
-    return replace(segment, start=words[0].start, end=words[-1].end, text=text, words=tuple(words))
 
 
 def _speech_span(window: Window) -> Span:

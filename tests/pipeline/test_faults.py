@@ -97,6 +97,16 @@ def test_a_skipped_sentence_gets_a_second_look(run, monkeypatch):
     assert word_error_rate(clip_text("sample"), run(clip_path("sample"), language="en").text) == 0
 
 
+def test_a_filled_hole_does_not_part_a_sentence_from_its_first_word(run, sabotage):
+    def skip_the_middle(logits, written, vocabulary, attempt):
+        text = " This is a short recording to get you started. Nothing is sent to the internet."
+        if attempt == 0:
+            force(logits, [*vocabulary.encode(text), vocabulary.end][len(written)])
+
+    sabotage(skip_the_middle)
+    assert word_error_rate(clip_text("sample"), run(clip_path("sample"), language="en").text) < 0.1
+
+
 def test_speech_that_stays_without_text_is_reported(run, sabotage):
     def stop(logits, written, vocabulary, attempt):
         if len(written) == (0 if attempt else 10):

@@ -72,6 +72,7 @@ def _run(request: Message, send: Send, report: Report, cancel: threading.Event) 
         report(progress)
 
     run = engine.transcribe(request["source"], options, on_progress=on_progress, cancel=cancel, resume=True)
+    run.keep_journal = True
     for segment in run:
         send({"event": "segment", "segment": segment_to_dict(segment)})
     return run.result()

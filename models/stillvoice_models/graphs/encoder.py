@@ -14,6 +14,8 @@ class EncoderGraph:
     context: int = 1500
     #: Layers (from 0) after whose attention neighbouring frames are averaged, and how many into one.
     merges: tuple[tuple[int, int], ...] = ()
+    #: Multiply in int8, on a device that gains from it.
+    int8: bool = True
 
     @property
     def frames(self) -> int:
@@ -24,12 +26,18 @@ class EncoderGraph:
         return frames
 
     @property
+    def frame_seconds(self) -> float:
+        return 0.02 * self.context / self.frames
+
+    @property
     def name(self) -> str:
         return f"encoder-{self.context}" + "".join(f"-merge{layer}x{group}" for layer, group in self.merges)
 
     def build(self, model: Model, profile: Profile) -> ov.Model:
         size = model.dimensions
-        layers = Layers(model.weights, profile, size.encoder_heads, int8=profile.int8_activations)
+        layers = Layers(
+            model.weights, profile, size.encoder_heads, int8=self.int8 and profile.int8_activations
+        )
         mel = port("mel", [1, size.mel_bins, 2 * self.context], "f32")
         x = _convolve(layers, cast(mel, profile.compute_type), "encoder.conv1", stride=1)
         x = ops.transpose(_convolve(layers, x, "encoder.conv2", stride=2), [0, 2, 1])

@@ -19,6 +19,8 @@ _RETURN_COST, _CHANGE_COST = 1.2, 2.5
 _SHORTEST_UTTERANCE = 2.0
 #: Utterances only propose a change, which is then checked, so they may count for more.
 _UTTERANCE_WEIGHT_SECONDS = 3.0
+#: Whisper often hears these in accented English or in noise, having learnt them from mislabelled audio.
+_OVERHEARD, _OVERHEARD_PENALTY = ("cy", "nn", "la", "haw", "jw", "mi"), 2.0
 _UNSURE = 0.8
 
 
@@ -34,6 +36,7 @@ class LanguageTracker:
     ) -> None:
         self._languages = list(languages)
         self._barred = np.array([bool(candidates) and code not in candidates for code in languages])
+        self._prior = np.array([-_OVERHEARD_PENALTY * (code in _OVERHEARD) for code in languages])
         self._upcoming = upcoming
         self._known: set[str] = set()
         self._current: str | None = None
@@ -102,7 +105,7 @@ class LanguageTracker:
         """Log-probabilities of the languages. The first span is the whole window, heard as Whisper does."""
         frames = [slice(int(a / row.frame_seconds), int(b / row.frame_seconds) + 1) for a, b in spans[1:]]
         logits = row.network.language_logits(row.cache, row.vocabulary.start, [slice(None), *frames])
-        allowed = np.where(self._barred, -np.inf, logits[:, : len(self._languages)].astype(np.float64))
+        allowed = np.where(self._barred, -np.inf, logits[:, : len(self._languages)] + self._prior)
         return list(allowed - np.logaddexp.reduce(allowed, axis=1, keepdims=True))
 
 

@@ -37,7 +37,7 @@ class Row:
 
     @property
     def frame_seconds(self) -> float:
-        return 0.02 * self.network.encoder.context / self.network.encoder.frames
+        return self.network.encoder.frame_seconds
 
     def listen(self, samples: NDArray[np.float32]) -> None:
         self.monitor.check()

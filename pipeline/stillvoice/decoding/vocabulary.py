@@ -1,11 +1,11 @@
 """Text to tokens and back, and Whisper's special tokens."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-
-from tokenizers import Tokenizer
+from typing import Any
 
 from stillvoice.errors import ModelError
 from stillvoice.languages import LANGUAGES
@@ -23,24 +23,20 @@ _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
 _BYTES = {chr(byte): byte for byte in _PRINTABLE} | {
     chr(256 + index): byte for index, byte in enumerate(sorted(set(range(256)) - set(_PRINTABLE)))
 }
+_CHARACTERS = {byte: character for character, byte in _BYTES.items()}
 
 
 class Vocabulary:
     def __init__(self, tokenizer_file: Path, size: int) -> None:
-        try:
-            definition = tokenizer_file.read_text(encoding="utf-8")
+        self._file = tokenizer_file
+        with self._reading() as definition:
             content = json.loads(definition)
             special = {token["content"]: token["id"] for token in content["added_tokens"]}
-            self._spellings: dict[int, str] = {
-                token: text for text, token in content["model"]["vocab"].items()
-            }
+            ids: dict[str, int] = content["model"]["vocab"]
+            self._spellings = {token: text for text, token in ids.items()}
             self.end: int = special["<|endoftext|>"]
             self.start: int = special["<|startoftranscript|>"]
-            tokenizer = Tokenizer.from_str(definition)
-        except Exception as error:  # tokenizers raises nothing narrower
-            raise ModelError(f"{tokenizer_file} is damaged; remove the model and get it again.") from error
-        # From tokenizers 1.0 on, only a compiled tokenizer encodes.
-        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+            self.blank = ids[_spelling(" ")]
         self.size = size
         self.no_timestamps: int = special.get("<|notimestamps|>", size - _TIMESTAMPS - 1)
         self.translate, self.transcribe, self.start_of_lm, self.previous, self.no_speech = range(
@@ -50,6 +46,8 @@ class Vocabulary:
         self.first_timestamp = self.no_timestamps + 1
         self.language_tokens = range(self.start + 1, self.translate)
         self.languages = dict(zip(LANGUAGES, self.language_tokens, strict=False))
+        #: Tokens that are never speech: markup, speaker tags, music and the task tokens.
+        self.suppressed = sorted({*_non_speech(ids), *range(self.start, self.first_timestamp)})
 
     def encode(self, text: str) -> list[int]:
         """Text tokens only: what a user types never becomes a special token."""
@@ -64,15 +62,33 @@ class Vocabulary:
         return b"".join(map(self.token_bytes, tokens)).decode(errors="ignore")
 
     @cached_property
-    def blank(self) -> int:
-        return self.encode(" ")[0]
+    def _tokenizer(self) -> Any:
+        """Most jobs only decode, and are spared its time and memory."""
+        from tokenizers import Tokenizer
 
-    @cached_property
-    def suppressed(self) -> Sequence[int]:
-        """Tokens that are never speech: markup, speaker tags, music and the task tokens."""
-        tokens = {self.encode(" -")[0], self.encode(" '")[0]}
-        for symbol in (*_SYMBOLS, *_MUSIC):
-            for ids in (self.encode(symbol), self.encode(" " + symbol)):
-                if len(ids) == 1 or symbol in _MUSIC:
-                    tokens.add(ids[0])
-        return sorted(tokens | set(range(self.start, self.first_timestamp)))
+        with self._reading() as definition:
+            tokenizer = Tokenizer.from_str(definition)
+        # From tokenizers 1.0 on, only a compiled tokenizer encodes.
+        return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+    @contextmanager
+    def _reading(self) -> Iterator[str]:
+        try:
+            yield self._file.read_text(encoding="utf-8")
+        except Exception as error:  # tokenizers raises nothing narrower
+            raise ModelError(f"{self._file} is damaged; remove the model and get it again.") from error
+
+
+def _spelling(text: str) -> str:
+    return "".join(_CHARACTERS[byte] for byte in text.encode())
+
+
+def _non_speech(ids: Mapping[str, int]) -> Iterator[int]:
+    for text in (" -", " '", *(space + symbol for symbol in _SYMBOLS for space in ("", " "))):
+        if _spelling(text) in ids:
+            yield ids[_spelling(text)]
+    # A note that takes several tokens is stopped at its first.
+    for spelling in (_spelling(space + note) for note in _MUSIC for space in ("", " ")):
+        yield next(
+            ids[spelling[:length]] for length in range(len(spelling), 0, -1) if spelling[:length] in ids
+        )

@@ -7,6 +7,7 @@ A token scores where the decoder listened while choosing it; a gap scores where 
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +17,12 @@ from stillvoice.speech.window import Window
 from stillvoice.timing.dtw import best_edges
 from stillvoice.timing.spelling import Spelling
 from stillvoice.transcript import Word
+from stillvoice_models.network import Network
 
 Floats = NDArray[np.float32]
 
 TICK = 0.02
-#: Attention runs this far ahead of the sound.
-_LEAD_SECONDS = 0.03
+_TINY_WIDTH = 384
 #: Attention well below this counts for little.
 _FAINT = 0.01
 #: Attention marks a token's onset, so a fading share of it is held for the sound that follows.
@@ -30,18 +31,30 @@ _HELD_SHARE, _HELD_TICKS = 0.5, 30
 _GAP_SHARE = 0.55
 
 
+class AttentionClock(NamedTuple):
+    frame_seconds: float
+    #: How far attention runs ahead of the sound.
+    lead: float
+
+
+def attention_clock(network: Network) -> AttentionClock:
+    # Measured against reference word times: tiny listens late, base and small a little early.
+    tiny = network.model.dimensions.width == _TINY_WIDTH
+    return AttentionClock(network.encoder.frame_seconds, -0.07 if tiny else 0.03)
+
+
 def time_words(
     window: Window,
     words: Sequence[Spelling],
     attention: Sequence[Floats],
     logprobs: Sequence[float],
-    frame_seconds: float,
+    clock: AttentionClock,
 ) -> list[Word]:
     """Words in the window's time. `attention` has [heads, frames] for each token."""
     if not words:
         return []
     ticks = max(int(window.seconds / TICK), sum(len(word.spoken) for word in words))
-    focus = _focus(attention, ticks, frame_seconds)
+    focus = _focus(attention, ticks, clock)
     held, quiet = _held(focus), _quiet(window, ticks)
 
     states: list[Floats] = []
@@ -65,11 +78,11 @@ def time_words(
     return timed
 
 
-def _focus(attention: Sequence[Floats], ticks: int, frame_seconds: float) -> Floats:
+def _focus(attention: Sequence[Floats], ticks: int, clock: AttentionClock) -> Floats:
     """[tokens, ticks]. Heads are averaged by their roots, which favours frames they agree on."""
-    agreed = np.array([np.sqrt(heads).mean(0) for heads in attention]) ** 2 * (TICK / frame_seconds)
+    agreed = np.array([np.sqrt(heads).mean(0) for heads in attention]) ** 2 * (TICK / clock.frame_seconds)
     last = agreed.shape[1] - 1
-    place = np.clip(((np.arange(ticks) + 0.5) * TICK - _LEAD_SECONDS) / frame_seconds - 0.5, 0, last)
+    place = np.clip(((np.arange(ticks) + 0.5) * TICK - clock.lead) / clock.frame_seconds - 0.5, 0, last)
     low, share = place.astype(int), (place % 1).astype(np.float32)
     resampled = agreed[:, low] * (1 - share) + agreed[:, np.minimum(low + 1, last)] * share
     focus: Floats = np.log1p(resampled / _FAINT)

@@ -1,0 +1,55 @@
+"""Holes: detected speech that has no words."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stillvoice.speech.window import Span, Window, overlap
+from stillvoice.transcript import Segment, Word
+
+#: Less speech than this is more often a laugh or an "um" than something missed.
+HOLE_SECONDS = 1.5
+_MOST_STRAYS = 3
+_STRAY_SECONDS = 0.2
+
+
+def find_holes(window: Window, words: Sequence[Word]) -> list[Span]:
+    starts, ends = [0.0, *(word.end for word in words)], [*(word.start for word in words), window.seconds]
+    return [gap for gap in zip(starts, ends, strict=True) if overlap(window.speech, *gap) >= HOLE_SECONDS]
+
+
+def without_strays(window: Window, words: Sequence[Word]) -> list[Word]:
+    """Move a sentence's first words across a hole that parts them from the rest.
+
+    When the decoder skips speech it still listens to it while it begins the next sentence.
+    """
+    moved = list(words)
+    opening = 0
+    for place in range(1, len(moved)):
+        if moved[place - 1].word.endswith(tuple(".?!。？！")):
+            opening = place
+        parted = overlap(window.speech, moved[place - 1].end, moved[place].start) >= HOLE_SECONDS
+        if parted and place - opening <= _MOST_STRAYS:
+            for stray in reversed(range(opening, place)):
+                end = moved[stray + 1].start
+                moved[stray] = replace(moved[stray], start=end - _STRAY_SECONDS, end=end)
+    return moved
+
+
+def filled(segments: Sequence[Segment], found: Sequence[Segment]) -> list[Segment]:
+    """`found` put in its place. A segment that reached across the hole is cut in two."""
+    start = found[0].start
+    halves = [
+        _with_words(segment, words)
+        for segment in segments
+        for words in (
+            [word for word in segment.words if word.start + word.end <= 2 * start],
+            [word for word in segment.words if word.start + word.end > 2 * start],
+        )
+        if words
+    ]
+    return sorted([*halves, *found], key=lambda segment: (segment.start, segment.end))
+
+
+def _with_words(segment: Segment, words: Sequence[Word]) -> Segment:
+    text = "".join(word.word for word in words)
+    return replace(segment, start=words[0].start, end=words[-1].end, text=text, words=tuple(words))
