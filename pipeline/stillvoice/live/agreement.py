@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from stillvoice.transcript import Word
 
 #: A word that two passes in a row agree on is confirmed once this much audio follows it.
-AGREED_SECONDS = 1.0
+AGREED_SECONDS = 1.3
 #: With this much audio after it, more would not help, and a word is confirmed as it stands.
 OVERDUE_SECONDS = 2.4
 

@@ -1,5 +1,7 @@
 """Decides when a pass runs, what it confirms, and where old audio is cut off. No threads, no clock."""
 
+import math
+from collections import deque
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,18 +11,23 @@ from stillvoice.live.reader import Reader
 from stillvoice.live.tape import Tape
 from stillvoice.transcript import Word
 
-#: New audio between passes, in seconds like all of these.
-PASS_SECONDS = 0.6
+#: New audio between passes, in seconds like all the lengths here.
+_PASS = 0.6
 #: Silence that ends an utterance: its last words are confirmed, and passes stop.
 _CLOSING_SILENCE = 1.2
-#: Kept from before the speech begins, and after it ends.
-_LEAD_IN = 0.4
+#: Kept from before the speech begins.
+_LEAD_IN = 0.5
 _LEAST_SPEECH = 0.15
 #: A tape longer than this is cut, so that the next pass fits the shortest context.
 _LONG_TAPE = 8.5
 #: What a cut leaves, if it can.
 _LEAST_KEPT, _MOST_KEPT = 4.0, 7.5
-_FULL_TAPE = 14.3
+#: The longest context's share, and the length from which a tape must be cut even without a gap.
+_FULL_TAPE, _STUCK_TAPE = 14.3, 12.0
+#: Speech after the last word of a pass, from which the text must have ended too soon.
+_MISSED_SPEECH = 2.5
+_EARLIER_WORDS = 20
+_SENTENCE_ENDS, _CLAUSE_ENDS = tuple(".?!。？！"), tuple(",，、")
 
 
 class Captioner:
@@ -28,10 +35,9 @@ class Captioner:
         self.provisional: list[Word] = []
         self._reader = reader
         self._tape = Tape(mel_bins)
-        #: The confirmed words that are still on the tape.
+        #: The confirmed words that are still on the tape, and some from before it.
         self._known: list[Word] = []
-        self._earlier: list[Word] = []
-        self._confirmed_to = 0.0
+        self._earlier: deque[Word] = deque(maxlen=_EARLIER_WORDS)
         self._read_to = 0.0
         self._speaking = False
 
@@ -40,13 +46,9 @@ class Captioner:
         return self._tape.end
 
     @property
-    def speaking(self) -> bool:
-        return self._speaking
-
-    @property
     def due(self) -> bool:
         """Whether a pass is worth running, if no more audio is waiting."""
-        return self.urgent or (self._speaking and self._tape.end - self._read_to >= PASS_SECONDS)
+        return self.urgent or (self._speaking and self._tape.end - self._read_to >= _PASS)
 
     @property
     def urgent(self) -> bool:
@@ -55,7 +57,8 @@ class Captioner:
 
     def hear(self, chunk: Chunk) -> None:
         if not self._speaking:
-            self._tape.drop_before(max(self._confirmed_to, self._tape.end - _LEAD_IN))
+            confirmed_to = self._earlier[-1].end if self._earlier else 0.0
+            self._tape.drop_before(max(confirmed_to, self._tape.end - _LEAD_IN))
             self._read_to = self._tape.end
             self._speaking = bool(chunk.speech.any())
         self._tape.add(chunk)
@@ -63,65 +66,64 @@ class Captioner:
     def read(self, *, last: bool = False) -> list[Word]:
         """Run a pass and return the words that it confirms."""
         tape, language = self._tape, self._reader.language
-        enough = self._speaking and tape.speech_after(tape.start) >= _LEAST_SPEECH
-        words = self._reader.read(tape, self._known, self._earlier) if enough else []
         self._read_to = tape.end
         closing = last or tape.silence >= _CLOSING_SILENCE
+        confirmed: list[Word] = []
+        words = self._words()
+        while (found := [*self._known, *words]) and tape.speech_after(found[-1].end) >= _MISSED_SPEECH:
+            # Heard alone, the rest gets its text.
+            confirmed += self._confirm(words, len(words))
+            self._drop_before(max(found[-1].end, tape.start + _LEAD_IN), all_words=True)
+            words = self._words()
         if closing:
-            count = len(words)
-        elif language.settled or tape.seconds > _LONG_TAPE:
-            count = confirmable(words, self.provisional, tape.end)
-        else:
-            count = 0
-        confirmed, self.provisional = words[:count], words[count:]
-        self._known += confirmed
-        if confirmed:
-            self._confirmed_to = confirmed[-1].end
-        if closing:
+            confirmed += self._confirm(words, len(words))
             language.end_utterance(had_words=bool(self._known))
-            self._earlier = (self._earlier + self._known)[-40:]
-            self._known, self._speaking = [], False
-        elif tape.seconds > _LONG_TAPE:
-            confirmed += self._cut()
-        return confirmed
+            self._drop_before(tape.start, all_words=True)
+            self._speaking = False
+            return confirmed
+        long_tape = tape.seconds > _LONG_TAPE
+        count = confirmable(words, self.provisional, tape.end) if language.settled or long_tape else 0
+        confirmed += self._confirm(words, count)
+        return confirmed + self._cut() if long_tape else confirmed
+
+    def _words(self) -> list[Word]:
+        if not self._speaking or self._tape.speech_after(self._tape.start) < _LEAST_SPEECH:
+            return []
+        return self._reader.read(self._tape, self._earlier, self._known)
+
+    def _confirm(self, words: list[Word], count: int) -> list[Word]:
+        self._known += words[:count]
+        self.provisional = words[count:]
+        return words[:count]
 
     def _cut(self) -> list[Word]:
         """Shorten the tape, between two confirmed words if it can. Returns words that had to be confirmed."""
-        tape, forced = self._tape, []
-        time = self._best_gap(self._known)
-        if tape.end - time > _FULL_TAPE - 2:
-            # Music or noise: there are no words to cut between.
-            time = tape.quietest(tape.end - _MOST_KEPT, tape.end - _LEAST_KEPT)[0]
-            forced = [word for word in self.provisional if word.start < time]
-            self.provisional = self.provisional[len(forced) :]
-            self._known += forced
-        tape.drop_before(time)
-        self._earlier = (self._earlier + [word for word in self._known if word.start + word.end <= 2 * time])[
-            -40:
-        ]
-        self._known = [word for word in self._known if word.start + word.end > 2 * time]
+        tape, time = self._tape, self._best_gap(self._known)
+        if tape.end - time <= _STUCK_TAPE:
+            self._drop_before(time)
+            return []
+        # Music or noise: there are no words to cut between.
+        time = tape.quietest(tape.end - _MOST_KEPT, tape.end - _LEAST_KEPT)[0]
+        forced = self._confirm(self.provisional, sum(word.start < time for word in self.provisional))
+        self._drop_before(time)
         return forced
 
+    def _drop_before(self, time: float, *, all_words: bool = False) -> None:
+        self._tape.drop_before(time)
+        count = sum(all_words or word.start + word.end <= 2 * time for word in self._known)
+        self._earlier += self._known[:count]
+        del self._known[:count]
+
     def _best_gap(self, words: Sequence[Word]) -> float:
-        """Some confirmed words always stay, so a cut that is a little off can't lose or double a word."""
+        """Two confirmed words always stay, so a cut that is a little off can't lose or double a word."""
         tape = self._tape
-        best, best_merit = tape.start, -float("inf")
+        best, best_merit = tape.start, -math.inf
         for word, following in pairwise(words[:-1]):
-            time, level = tape.quietest(
-                max(word.end - 0.06, following.start - _LEAD_IN), following.start + 0.04
-            )
-            kept = tape.end - time
+            earliest = max(word.end - 0.06, following.start - _LEAD_IN)
+            time, level = tape.quietest(earliest, following.start + 0.04)
             pause = min(0.5, following.start - word.end)
-            punctuated = 0.6 * word.word.endswith((".", "?", "!", "。")) + 0.2 * word.word.endswith(
-                (",", "，", "、")
-            )
-            merit = (
-                2 * pause
-                + punctuated
-                - min(1.0, level)
-                - 2 * max(0, kept - _MOST_KEPT)
-                - max(0, _LEAST_KEPT - kept)
-            )
-            if merit > best_merit:
+            marks = 0.6 * word.word.endswith(_SENTENCE_ENDS) + 0.2 * word.word.endswith(_CLAUSE_ENDS)
+            misfit = 2 * max(0, tape.end - time - _MOST_KEPT) + max(0, _LEAST_KEPT - (tape.end - time))
+            if (merit := 2 * pause + marks - min(1.0, level) - misfit) > best_merit:
                 best, best_merit = time, merit
         return best

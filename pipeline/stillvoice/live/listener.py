@@ -25,8 +25,8 @@ class Chunk:
     samples: Floats
     #: [frames, bins], as MelStream gives them.
     energies: Floats
-    #: One for every 10 ms.
-    speech: NDArray[np.bool_]
+    #: For every 10 ms, the detector's probability if it is speech, or else 0.
+    speech: Floats
 
 
 def gain_for(peak: float) -> float:
@@ -45,17 +45,17 @@ class Listener:
     def analyse(self, samples: Floats) -> Chunk:
         """`samples` are one chunk; only the last may be shorter."""
         whole = np.pad(samples, (0, CHUNK - len(samples)))
-        speech = np.repeat(self._speech(whole), FRAME)[: len(samples) : HOP]
+        speech = np.repeat(np.array(self._speech(whole), np.float32), FRAME)[: len(samples) : HOP]
         return Chunk(whole[: len(speech) * HOP], self._mel.push(whole), speech)
 
-    def _speech(self, samples: Floats) -> list[bool]:
+    def _speech(self, samples: Floats) -> list[float]:
         self._peaks.append(float(np.abs(samples).max()))
         if self._detector is None:
-            return [self._peaks[-1] > 0] * (CHUNK // FRAME)
+            return [float(self._peaks[-1] > 0)] * (CHUNK // FRAME)
         marks = []
         for probability in self._detector.probabilities(samples * gain_for(max(self._peaks))).tolist():
             self._sure_frames = self._sure_frames + (probability >= SURE) if probability >= MAYBE else 0
-            marks.append(self._sure_frames >= _SURE_FRAMES)
+            marks.append(probability if self._sure_frames >= _SURE_FRAMES else 0.0)
         self._quiet_chunks = 0 if any(marks) or self._sure_frames else self._quiet_chunks + 1
         # After long noise or music the model's memory can leave it deaf to the speech that follows.
         if self._quiet_chunks >= _REMEMBERED_CHUNKS:

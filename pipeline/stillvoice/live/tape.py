@@ -12,6 +12,8 @@ from stillvoice.speech.window import Window, runs
 RATE = SAMPLE_RATE // HOP
 #: The speech detector needs about this many frames to be sure that speech has begun.
 _ONSET = 10
+#: Real speech is mostly above this; music that passes for speech is mostly not.
+_CLEAR = 0.9
 
 
 class Tape:
@@ -21,7 +23,7 @@ class Tape:
         self._first = 0
         self._samples = np.zeros(0, np.float32)
         self._energies = np.zeros((0, mel_bins), np.float32)
-        self._speech = np.zeros(0, bool)
+        self._speech = np.zeros(0, np.float32)
 
     @property
     def start(self) -> float:
@@ -38,10 +40,10 @@ class Tape:
     @property
     def silence(self) -> float:
         """How long ago the last speech was."""
-        return int(self._speech[::-1].argmax()) / RATE if self._speech.any() else self.seconds
+        return int((self._speech[::-1] > 0).argmax()) / RATE if self._speech.any() else self.seconds
 
     def speech_after(self, time: float) -> float:
-        return int(self._speech[self._place(time) :].sum()) / RATE
+        return int(np.count_nonzero(self._speech[self._place(time) :])) / RATE
 
     def add(self, chunk: Chunk) -> None:
         self._samples = np.concatenate([self._samples, chunk.samples])
@@ -60,17 +62,20 @@ class Tape:
         power = np.square(self._samples).reshape(-1, HOP).mean(1)
         level = np.sqrt(np.convolve(power, np.ones(5) / 5, "same") / (power.mean() + 1e-12))
         first = min(self._place(start), len(level) - 1)
-        place = first + int(level[first : self._place(end) + 1].argmin())
+        place = first + int(level[first : max(first, self._place(end)) + 1].argmin())
         return (self._first + place) / RATE, float(level[place])
 
     def mel(self, frames: int) -> NDArray[np.float32]:
         gain = gain_for(float(np.abs(self._samples).max(initial=0)))
         return scale(self._energies + np.float32(2 * np.log10(gain)), frames)
 
-    def window(self, skipped: int) -> Window:
+    def window(self, skipped: int = 0) -> Window:
         """All but the first `skipped` mel frames."""
-        speech = tuple((max(0, a - _ONSET) / RATE, b / RATE) for a, b in runs(self._speech[skipped:]))
-        return Window(self._samples[skipped * HOP :], ((0.0, (self._first + skipped) / RATE),), speech)
+        marks = self._speech[skipped:]
+        speech = tuple((max(0, a - _ONSET) / RATE, b / RATE) for a, b in runs(marks > 0))
+        unclear = tuple((a / RATE, b / RATE) for a, b in runs((marks > 0) & (marks < _CLEAR)))
+        pieces = ((0.0, (self._first + skipped) / RATE),)
+        return Window(self._samples[skipped * HOP :], pieces, speech, unclear=unclear)
 
     def _place(self, time: float) -> int:
         return min(max(0, round(time * RATE) - self._first), len(self._speech))
