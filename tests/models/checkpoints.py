@@ -109,7 +109,7 @@ def write_folder(folder, architecture=TOY, tensors=None, *, kind="F32", shards=1
         write_safetensors(
             folder / shard, {name: named[name] for name in named if places[name] == shard}, kind
         )
-    (folder / "model.safetensors.index.json").write_text(json.dumps({"weight_map": places}))
+    (folder / "model.safetensors.index.json").write_text(json.dumps({"metadata": {}, "weight_map": places}))
     return folder
 
 
