@@ -161,11 +161,12 @@ def _recording(name: str, *, quiet: bool) -> Iterator["AudioFile"]:
 
 
 def _list_microphones() -> int:
-    from stillvoice_app.recording.microphone import inputs
     from stillvoice_app.recording.sources import MicrophoneSource
 
     # It starts Qt, and says so if there is no microphone.
     MicrophoneSource(None)
+    from stillvoice_app.recording.microphone import inputs
+
     for number, device in enumerate(inputs(), 1):
         print(f"{number}  {device.description()}{' (default)' if device.isDefault() else ''}")
     return 0

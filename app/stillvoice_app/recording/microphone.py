@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QIODevice, QLibraryInfo, QLoggingCategory, QObject, Qt, QThread, QTimer, Signal
+from PySide6.QtCore import QIODevice, QLibraryInfo, QObject, Qt, QThread, QTimer, Signal
 from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSource, QMediaDevices
 
 from stillvoice.errors import DeviceError, StillvoiceError
 from stillvoice_app.recording.conversion import Converter
+from stillvoice_app.recording.pulse import RemovalWatcher, lost_sources
 
 NO_MICROPHONE = "No microphone was found; plug one in, and check that the system lets programs use it."
 _SAMPLE_TYPES = {"UInt8": "uint8", "Int16": "int16", "Int32": "int32", "Float": "float32"}
@@ -19,8 +20,10 @@ _STALL_SECONDS = 6.0
 
 def inputs() -> list[QAudioDevice]:
     """The default first. It needs a QCoreApplication."""
-    QLoggingCategory.setFilterRules("qt.multimedia.*=false")
-    return sorted(QMediaDevices.audioInputs(), key=lambda device: not device.isDefault())
+    devices = QMediaDevices.audioInputs()
+    lost = lost_sources() if devices else set()
+    present = [device for device in devices if bytes(device.id().data()) not in lost]
+    return sorted(present, key=lambda device: not device.isDefault())
 
 
 def find_input(wanted: str | None) -> QAudioDevice:
@@ -61,9 +64,12 @@ class Microphone(QObject):
         self._capture.failed.connect(self._fail, Qt.ConnectionType.QueuedConnection)
         self._devices = QMediaDevices(self)
         self._devices.audioInputsChanged.connect(self._check_presence)
+        self._watcher = RemovalWatcher(self)
+        self._watcher.removed.connect(self._check_presence, Qt.ConnectionType.QueuedConnection)
 
     def start(self) -> None:
         self._running = True
+        self._watcher.start()
         self._capture.start(QThread.Priority.HighPriority)
 
     def stop(self) -> None:
@@ -71,6 +77,7 @@ class Microphone(QObject):
         self._running = False
         self._capture.requestInterruption()
         self._capture.wait()
+        self._watcher.stop()
 
     def _check_presence(self) -> None:
         # Some systems quietly go on with another microphone, which nobody chose.

@@ -105,8 +105,10 @@ def standard_input() -> Source:
 
 class MicrophoneSource:
     def __init__(self, wanted: str | None) -> None:
-        from PySide6.QtCore import QCoreApplication
+        from PySide6.QtCore import QCoreApplication, QLoggingCategory
 
+        # Qt Multimedia starts to chatter as soon as it is imported.
+        QLoggingCategory.setFilterRules("qt.multimedia.*=false")
         from stillvoice_app.recording.microphone import Microphone, find_input
 
         self._application = QCoreApplication.instance() or QCoreApplication([])

@@ -36,6 +36,10 @@ class Banner(QWidget):
         """Leaves by itself."""
         QTimer.singleShot(_NEWS_MS, self._add(text, offer, warning=False), lambda: self.dismiss(text))
 
+    def offer(self, text: str, offer: Offer) -> None:
+        """News that stays until it is taken up or dismissed."""
+        self._add(text, offer, warning=False)
+
     def dismiss(self, text: str) -> None:
         if frame := self._messages.pop(text, None):
             frame.hide()

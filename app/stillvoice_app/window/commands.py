@@ -33,6 +33,9 @@ def add_commands(window: "MainWindow") -> None:
     sidebar = window.sidebar
     sidebar.add_source(command("&Add recordings…", "Ctrl+O", window.choose_files, "add"))
     command("Add a &folder…", "Ctrl+Shift+O", window.choose_folder)
+    window.record.button = sidebar.add_source(
+        command("&Record", "Ctrl+Shift+R", window.record.show, "record")
+    )
     window.menu.addSeparator()
     command("&Pause or resume all", "Ctrl+Shift+P", window.queue_panel.toggle_all)
     command("Search all &transcripts", "Ctrl+Shift+F", search)
@@ -53,7 +56,7 @@ def _focus_next_area(window: "MainWindow") -> None:
         (window.queue_panel, window.queue_panel.list),
         (library, library.hits if library.hits.isVisible() else library.entries),
         (window.options, window.options.detect),
-        (stage, stage.welcome.choose_files if stage.welcome.isVisible() else stage.pane),
+        (stage, stage.welcome.choose_files if stage.welcome.isVisible() else stage.page or stage.pane),
     ]
     areas = [(area, target) for area, target in areas if area.isVisible()]
     focused = QApplication.focusWidget()

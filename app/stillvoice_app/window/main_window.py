@@ -29,6 +29,7 @@ from stillvoice_app.window.models_dialog import ModelsDialog, ask_for_model_file
 from stillvoice_app.window.options_bar import OptionsBar
 from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.queue_panel import QueuePanel
+from stillvoice_app.window.record.command import Record
 from stillvoice_app.window.redo import Redo
 from stillvoice_app.window.settings_dialog import SettingsDialog
 from stillvoice_app.window.sidebar import Sidebar
@@ -58,6 +59,7 @@ class MainWindow(QMainWindow):
         self._redo = Redo(
             self.stage, self.queue, self.models, self.preferences, self.banner, self.show_models
         )
+        self.record = Record(self)
         self._connect()
         add_commands(self)
         for file in (self.preferences.file, self.queue.file, self.watcher.file):
@@ -163,7 +165,9 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         question = "Your latest edits could not be saved. Close anyway and lose them?"
-        if self._closed or self.stage.flush() or confirm(self, "Close", question):
+        if self._closed or (
+            self.record.may_close() and (self.stage.flush() or confirm(self, "Close", question))
+        ):
             self.shut_down()
         else:
             event.ignore()
@@ -175,6 +179,7 @@ class MainWindow(QMainWindow):
         self._closed = True
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self.preferences.update(geometry=geometry, sidebar_width=self.sidebar.width())
+        self.record.close()
         self._background.abandon()
         self.watcher.watch("")
         self.queue.close()

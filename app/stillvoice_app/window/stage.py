@@ -1,4 +1,4 @@
-"""The main area: the welcome page, a job's arriving text, or a saved transcript."""
+"""The main area: the welcome page, a job's arriving text, a saved transcript, or Record."""
 
 import importlib
 import threading
@@ -29,6 +29,8 @@ class Stage(QWidget):
         self.library = library
         self.job: Job | None = None
         self.entry_id: int | None = None
+        #: Shown in place of all the rest.
+        self.page: QWidget | None = None
         self.welcome, self.strip = Welcome(), strip
         self._queue = queue
         self._pane: ReviewPane | None = None
@@ -79,6 +81,14 @@ class Stage(QWidget):
             self._switch(None, entry_id)
             self.pane.show_entry(entry_id, at)
 
+    def show_page(self, page: QWidget) -> None:
+        if self._may_leave():
+            self.show_welcome()
+            self.welcome.hide()
+            self.page = page
+            self._layout.addWidget(page, 1)
+            page.show()
+
     def reload(self, entry_id: int) -> None:
         if entry_id == self.entry_id and self._may_leave():
             self.pane.show_entry(entry_id)
@@ -102,6 +112,10 @@ class Stage(QWidget):
 
     def _switch(self, job: Job | None, entry_id: int | None) -> None:
         self.job, self.entry_id = job, entry_id
+        if self.page:
+            self.page.hide()
+            self._layout.removeWidget(self.page)
+            self.page = None
         idle = job is None and entry_id is None
         self.welcome.setVisible(idle)
         if self._pane or not idle:
@@ -111,7 +125,7 @@ class Stage(QWidget):
         self.switched.emit()
 
     def _on_started(self, job: Job) -> None:
-        if job is self.job or (self.job is None and self.entry_id is None):
+        if job is self.job or (self.job is None and self.entry_id is None and self.page is None):
             self.show_job(job)
 
     def _on_segment(self, job: Job, segment: Segment) -> None:

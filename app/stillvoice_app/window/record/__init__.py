@@ -1,0 +1,1 @@
+"""Record: live captions from the microphone, ending as a library entry."""
