@@ -22,8 +22,8 @@ class KVCache:
         }
         self._keys = [step.get_tensor(f"self_keys.{layer}").data[row] for layer in range(layers)]
         self._values = [step.get_tensor(f"self_values.{layer}").data[row] for layer in range(layers)]
-        self.beams = step.get_tensor("embedded_ids").shape[1]
-        self.slots = self._values[0].shape[1]
+        self.beams: int = step.get_tensor("embedded_ids").shape[1]
+        self.slots: int = self._values[0].shape[1]
         self.visible: NDArray[np.bool_] = np.zeros((1, self.slots), bool)
         self.position = 0
         for tensor in self.cross.values():

@@ -1,5 +1,6 @@
 """A model compiled for one device: the encoder, its decoders and the rows they work on."""
 
+import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,9 @@ from stillvoice_models.memory import return_freed_memory
 from stillvoice_models.runtime import ov
 
 Floats = NDArray[np.float32]
+
+#: Each holds its own copy of the decoder. Two serve a mix of short and long recordings.
+_KEPT_STEPPERS = 2
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,10 @@ class Network:
         return DecoderGraph("step", self.encoder.frames, shape.beams, shape.rows, shape.slots)
 
     def stepper(self, shape: StepShape) -> "Stepper":
-        if shape not in self._steppers:
-            self._steppers[shape] = Stepper(self, self.compiler.compile(self.step_graph(shape)), shape)
+        kept = self._steppers.pop(shape, None)
+        if len(self._steppers) == _KEPT_STEPPERS:
+            del self._steppers[next(iter(self._steppers))]
+        self._steppers[shape] = kept or Stepper(self, self.compiler.compile(self.step_graph(shape)), shape)
         return self._steppers[shape]
 
     def embed(self, input_ids: Sequence[int], positions: int | slice) -> Floats:
@@ -111,7 +117,8 @@ class Stepper:
     """Advances several windows by one token at once. Each row has its own position."""
 
     def __init__(self, network: Network, compiled: ov.CompiledModel, shape: StepShape) -> None:
-        self._network = network
+        # Weak, so that dropping a network frees its memory at once and not at some later collection.
+        self._network = weakref.proxy(network)
         self._request = request = compiled.create_infer_request()
         if network.compiler.profile.compiles_quickly:
             # The CPU plugin holds a second set of input buffers until it has run once.

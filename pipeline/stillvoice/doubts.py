@@ -39,7 +39,7 @@ def places_to_check(transcript: Transcript) -> list[Place]:
         for notice in transcript.notices
         if notice.kind in _NOTICE_REASONS and notice.start is not None and notice.end is not None
     ]
-    unsure = []
+    unsure: list[Place] = []
     for segment in transcript.segments:
         reasons = [_FLAG_REASONS[flag] for flag in segment.flags if flag in _FLAG_REASONS]
         if reasons and all(word.probability < 1 for word in segment.words):

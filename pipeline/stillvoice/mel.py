@@ -66,7 +66,8 @@ def scale(energies: Floats, frames: int) -> Floats:
     """The encoder's input, [bins, frames]: padded with silence, limited to 80 dB and scaled."""
     mel = np.full((energies.shape[1], frames), _SILENCE, np.float32)
     mel[:, : len(energies)] = energies[:frames].T
-    return (np.maximum(mel, mel.max() - 8) + 4) / 4
+    scaled: Floats = (np.maximum(mel, mel.max() - 8) + 4) / 4
+    return scaled
 
 
 def log_mel(samples: Floats, bins: int, frames: int = 3000) -> Floats:

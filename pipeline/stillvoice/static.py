@@ -11,7 +11,7 @@ from stillvoice.decoding.vocabulary import Vocabulary
 from stillvoice.errors import OptionError
 from stillvoice.languages import LANGUAGES
 from stillvoice.options import Options
-from stillvoice.presets import Plan, plan
+from stillvoice.presets import SHORT_CLIP_SECONDS, Plan, plan
 from stillvoice.recognizer import Job, WindowResult
 from stillvoice.speech.window import Window
 from stillvoice.window_reader import WindowReader
@@ -49,7 +49,7 @@ class StaticRecognizer:
         for code in filter(None, (options.language, *options.candidates)):
             if code not in (self.vocabulary.languages if multilingual else ("en",)):
                 raise OptionError(
-                    f"The model {name} does not know {LANGUAGES[code]}; choose one that does, such as large-v3."
+                    f"The model {name} does not know {LANGUAGES[code]}; choose another, such as large-v3."
                 )
         self.prompt(options)
 
@@ -85,14 +85,14 @@ class StaticRecognizer:
         if not queue.peek(1):
             return
         chosen = self.plan(job)
-        if (
-            chosen.shortened
-            and len(queue.peek(2)) == 1
-            and queue.peek(1)[0].seconds <= chosen.shortened.seconds
-        ):
-            [result] = self._run(
-                job, chosen.shortened.encoder, chosen.step, _Peekable(iter(queue.peek(1))), monitor
-            )
+        # A long-lived engine would otherwise hold the graphs of every preset it has served.
+        for unused in [
+            e for e in self._networks if e != chosen.encoder and e.context == chosen.encoder.context
+        ]:
+            del self._networks[unused]
+        first = queue.peek(1)[0]
+        if chosen.short_encoder and first.seconds <= SHORT_CLIP_SECONDS and len(queue.peek(2)) == 1:
+            [result] = self._run(job, chosen.short_encoder, chosen.step, _Peekable(iter([first])), monitor)
             if _looks_right(result):
                 yield result
                 return

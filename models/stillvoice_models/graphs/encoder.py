@@ -12,18 +12,15 @@ from stillvoice_models.runtime import ops, ov
 class EncoderGraph:
     #: Frames of 20 ms that it listens to; 1500 is Whisper's 30 s.
     context: int = 1500
-    #: Layers (from 0) after whose attention neighbouring frames are averaged, and how many into one.
-    merges: tuple[tuple[int, int], ...] = ()
+    #: The layer, from 0, after whose attention neighbouring frames are averaged in pairs.
+    merge_layer: int | None = None
     #: Multiply in int8, on a device that gains from it.
     int8: bool = True
 
     @property
     def frames(self) -> int:
         """The length of `encoder_hidden_states`."""
-        frames = self.context
-        for _, group in self.merges:
-            frames //= group
-        return frames
+        return self.context if self.merge_layer is None else self.context // 2
 
     @property
     def frame_seconds(self) -> float:
@@ -31,7 +28,7 @@ class EncoderGraph:
 
     @property
     def name(self) -> str:
-        return f"encoder-{self.context}" + "".join(f"-merge{layer}x{group}" for layer, group in self.merges)
+        return f"encoder-{self.context}" + ("" if self.merge_layer is None else f"-merge{self.merge_layer}")
 
     def build(self, model: Model, profile: Profile) -> ov.Model:
         size = model.dimensions
@@ -47,8 +44,8 @@ class EncoderGraph:
         for index in range(size.encoder_layers):
             layer = f"encoder.layers.{index}"
             x = _add_self_attention(layers, x, layer)
-            if group := dict(self.merges).get(index):
-                x = ops.reduce_mean(reshape(x, [1, -1, group, size.width]), [2], False)
+            if index == self.merge_layer:
+                x = ops.reduce_mean(reshape(x, [1, -1, 2, size.width]), [2], False)
             x = layers.add_feed_forward(x, layer)
 
         hidden_states = layers.operand(layers.norm(x, "encoder.layer_norm"))

@@ -112,7 +112,8 @@ class LanguageTracker:
 def _evidence(scores: Scores, window: Window, full_weight_seconds: float = 8.0) -> Scores:
     """Log-probabilities relative to the best, weighted down when there is little speech."""
     weight = min(1.0, max(0.01, window.speech_seconds / full_weight_seconds))
-    return weight * np.maximum(scores - scores.max(), _FLOOR)
+    evidence: Scores = weight * np.maximum(scores - scores.max(), _FLOOR)
+    return evidence
 
 
 def _utterances(window: Window) -> list[Span]:

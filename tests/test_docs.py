@@ -1,0 +1,68 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from stillvoice_app.cli import main
+from tests.support.clips import clip_path, clip_samples, clip_text
+from tests.support.media import write_media
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+#: The others open a window or a microphone, need other hardware or download; their own tests cover them.
+RUNNABLE_COMMANDS = ("transcribe", "align", "export")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+
+
+def commands(page):
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    found = [re.match(r"(?:stillvoice|python run\.py) (.*)", line) for line in lines]
+    parsed = [shlex.split(match[1], comments=True) for match in found if match]
+    return [words for words in parsed if words[:1] and words[0] in RUNNABLE_COMMANDS]
+
+
+@pytest.fixture
+def users_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(clip_path("sample"), "interview.flac")
+    write_media(tmp_path / "interview.mp3", clip_samples("check_a"))
+    Path("corrected.txt").write_text(clip_text("check_a"))
+    shutil.copytree(ROOT / "pipeline/stillvoice/samples", "pipeline/stillvoice/samples")
+    Path("recordings").mkdir()
+    shutil.copy("interview.mp3", "recordings")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+)
+def test_python_examples_run(page, users_folder, capsys):
+    for block in blocks(page, "python"):
+        exec(block, {})
+    assert "recording" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+def test_command_line_examples_run(page, users_folder):
+    for words in commands(page):
+        if "--engine" not in words and "--device" not in words:
+            assert main(words if words[0] == "export" else [*words, "--model", "tiny"]) == 0, words
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
