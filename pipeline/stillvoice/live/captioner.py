@@ -77,13 +77,13 @@ class Captioner:
             words = self._words()
         if closing:
             confirmed += self._confirm(words, len(words))
-            language.end_utterance(had_words=bool(self._known))
             self._drop_before(tape.start, all_words=True)
             self._speaking = False
             return confirmed
         long_tape = tape.seconds > _LONG_TAPE
-        count = confirmable(words, self.provisional, tape.end) if language.settled or long_tape else 0
-        confirmed += self._confirm(words, count)
+        # The first words wait for the language, but not for ever.
+        ready = language.settled or long_tape or self._known or self._earlier
+        confirmed += self._confirm(words, confirmable(words, self.provisional, tape.end) if ready else 0)
         return confirmed + self._cut() if long_tape else confirmed
 
     def _words(self) -> list[Word]:
@@ -111,6 +111,8 @@ class Captioner:
     def _drop_before(self, time: float, *, all_words: bool = False) -> None:
         self._tape.drop_before(time)
         count = sum(all_words or word.start + word.end <= 2 * time for word in self._known)
+        if count:
+            self._reader.language.keep_verdict()
         self._earlier += self._known[:count]
         del self._known[:count]
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 #: Seconds of speech, and the probability that settles the language with that much.
-_ENOUGH = ((1.5, 0.97), (3.0, 0.8), (6.0, 0.0))
+_ENOUGH = ((1.5, 0.97), (3.0, 0.8), (6.0, 0.7), (30.0, 0.0))
 _FULL_WEIGHT_SECONDS = 3.0
 
 
@@ -22,7 +22,7 @@ class LanguageGuess:
         self._earlier_seconds = self._seconds = 0.0
 
     def hear(self, logits: NDArray[np.float32], speech_seconds: float) -> None:
-        """Take the newest verdict on the current utterance in place of the one before."""
+        """Take the newest verdict on the current audio in place of the one before."""
         self._seconds = self._earlier_seconds + speech_seconds
         weight = min(1.0, max(0.01, speech_seconds / _FULL_WEIGHT_SECONDS))
         self._evidence = self._earlier + weight * logits[: len(self._languages)]
@@ -32,6 +32,6 @@ class LanguageGuess:
         self.probability = probability = float(1 / np.exp(scores - scores.max()).sum())
         self.settled = any(self._seconds >= seconds and probability >= sure for seconds, sure in _ENOUGH)
 
-    def end_utterance(self, *, had_words: bool) -> None:
-        if had_words:
-            self._earlier, self._earlier_seconds = self._evidence, self._seconds
+    def keep_verdict(self) -> None:
+        """The audio that it came from is about to be dropped."""
+        self._earlier, self._earlier_seconds = self._evidence, self._seconds

@@ -1,0 +1,83 @@
+"""A private PulseAudio whose microphones hear what is played into a null sink."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+import soundfile
+
+from tests.support.clips import clip_samples
+
+
+class SoundServer:
+    """Qt connects to its sound server once, so each test uses it from a new process, with `environment`."""
+
+    def __enter__(self):
+        if not all(map(shutil.which, ("pulseaudio", "pactl", "paplay"))):
+            pytest.skip("PulseAudio is not installed.")
+        # Not tmp_path: a socket's path must be short.
+        self._folder = Path(tempfile.mkdtemp(prefix="pulse"))
+        socket = self._folder / "socket"
+        self.environment = {
+            "PULSE_SERVER": f"unix:{socket}",
+            "PULSE_RUNTIME_PATH": str(self._folder),
+            "PULSE_STATE_PATH": str(self._folder),
+            "PULSE_COOKIE": str(self._folder / "cookie"),
+            # Qt prefers PipeWire, and would find the desktop's real microphone there.
+            "PIPEWIRE_RUNTIME_DIR": str(self._folder),
+            "XDG_RUNTIME_DIR": str(self._folder),
+            "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+            "DBUS_SYSTEM_BUS_ADDRESS": "disabled:",
+        }
+        self._processes = []
+        self._start(
+            *("pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--disable-shm", "--realtime=no"),
+            *("-L", f"module-native-protocol-unix socket={socket} auth-anonymous=1"),
+            *("-L", "module-null-sink sink_name=room rate=48000 channels=2 norewinds=1"),
+        )
+        deadline = time.monotonic() + 30
+        while self._control("info", check=False).returncode:
+            if time.monotonic() > deadline:
+                self.__exit__()
+                pytest.fail("PulseAudio did not start.")
+            time.sleep(0.05)
+        return self
+
+    def __exit__(self, *_):
+        for process in self._processes:
+            process.kill()
+            process.wait()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def plug_in(self, name):
+        """Qt hides a sink's monitor, so the microphone is a source remapped from it."""
+        settings = (
+            "master=room.monitor",
+            f"source_name={name}",
+            f"source_properties=device.description={name}",
+        )
+        return self._control("load-module", "module-remap-source", *settings).stdout.strip()
+
+    def unplug(self, microphone):
+        self._control("unload-module", microphone)
+
+    def play(self, clip):
+        """Returns when the clip has been heard."""
+        path = self._folder / "clip.wav"
+        soundfile.write(path, clip_samples(clip), 16000)
+        assert self._start("paplay", "--device=room", path).wait(60) == 0
+
+    def _start(self, *command):
+        environment = {**os.environ, **self.environment}
+        self._processes.append(subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL))
+        return self._processes[-1]
+
+    def _control(self, *arguments, check=True):
+        environment = {**os.environ, **self.environment}
+        return subprocess.run(
+            ["pactl", *arguments], env=environment, capture_output=True, text=True, check=check
+        )
