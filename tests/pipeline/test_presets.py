@@ -43,13 +43,13 @@ def test_fast_merges_frames_and_keeps_the_text(run):
 
 
 def test_a_short_clip_takes_the_short_context(base_engine, contexts):
-    transcript = base_engine.transcribe(clip_path("check_b"), Options(language="en")).result()
+    transcript = base_engine.transcribe(clip_path("check_a"), Options(language="en")).result()
     assert contexts == [500]
-    assert word_error_rate(clip_text("check_b"), transcript.text) == 0
+    assert word_error_rate(clip_text("check_a"), transcript.text) == 0
 
 
 def test_a_doubtful_short_result_is_redone_at_full_context(base_engine, contexts, monkeypatch):
     monkeypatch.setattr(static, "_SHORT_CONTEXT_LOGPROB", 0.0)
-    transcript = base_engine.transcribe(clip_path("check_b"), Options(language="en")).result()
+    transcript = base_engine.transcribe(clip_path("check_a"), Options(language="en")).result()
     assert contexts == [500, 1500]
-    assert word_error_rate(clip_text("check_b"), transcript.text) == 0
+    assert word_error_rate(clip_text("check_a"), transcript.text) == 0
