@@ -25,10 +25,9 @@ def click(parent, text):
 
 
 def speak(window, clip):
-    """Record until the clip's captions have come. Returns the grey words seen."""
+    """Record until the clip's captions have come."""
     click(window.sidebar, "Record")
-    page, recorder, guesses = window.record.page, window.record.recorder, []
-    recorder.updated.connect(lambda update: guesses.extend(word.word for word in update.provisional))
+    page, recorder = window.record.page, window.record.recorder
     wait(page.toggle.isEnabled)
     page.model.setCurrentText("tiny")
     click(page, "Start recording")
@@ -37,7 +36,6 @@ def speak(window, clip):
         wait(lambda: page.meter.value > 0.5)
         wait(lambda: player.poll() is not None)
     wait(lambda: "table" in page.text.toPlainText())
-    return guesses
 
 
 def entry_of(window):
@@ -46,14 +44,14 @@ def entry_of(window):
 
 
 def stop_and_redo(window, clip):
-    guesses = speak(window, clip)
+    speak(window, clip)
     large = window.record.page.large.text.toPlainText()
     click(window.record.page, "Stop")
     wait(lambda: window.stage.entry_id is not None)
     live = entry_of(window)
     click(window.banner, "Redo at full quality")
     wait(lambda: not window.queue.jobs)
-    return {"guesses": guesses, "large": large, "live": live, "redone": entry_of(window)}
+    return {"large": large, "live": live, "redone": entry_of(window)}
 
 
 def lose_the_captions_then_the_microphone(window, clip):

@@ -25,7 +25,7 @@ def as_floats(samples: NDArray[Any]) -> NDArray[np.float32]:
         )
     if array.dtype == np.int16:
         return array.astype(np.float32) / np.float32(32768)
-    return np.clip(np.nan_to_num(array), -1, 1).astype(np.float32)
+    return np.asarray(np.clip(np.nan_to_num(array), -1, 1), np.float32)
 
 
 class Backlog:

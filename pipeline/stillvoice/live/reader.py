@@ -57,15 +57,11 @@ class Reader:
         )
 
     def graphs(self) -> list[Graph]:
-        return [
-            graph
-            for network in self._networks
-            for graph in (
-                network.encoder,
-                network.step_graph(self._shape),
-                *map(network.decoders.graph, self._lengths(network)),
-            )
-        ]
+        graphs: list[Graph] = []
+        for network in self._networks:
+            graphs += [network.encoder, network.step_graph(self._shape)]
+            graphs += map(network.decoders.graph, self._lengths(network))
+        return graphs
 
     def warm_up(self, report: Callable[[], None]) -> None:
         """Compile and run each graph, so that no caption waits for one."""

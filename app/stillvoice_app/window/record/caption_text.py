@@ -14,12 +14,13 @@ _LINE_PERCENT = 125
 
 
 class CaptionText(QTextEdit):
+    _provisional: tuple[Word, ...] = ()
+
     def __init__(self) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
         self.setAccessibleName("Captions")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self._last: Word | None = None
-        self._provisional: tuple[Word, ...] = ()
         #: The length of the grey text, as Qt counts it.
         self._grey = 0
         self._following = True
@@ -50,7 +51,7 @@ class CaptionText(QTextEdit):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and getattr(self, "_provisional", ()):
+        if event.type() == QEvent.Type.PaletteChange and self._provisional:
             self.show_update(LiveUpdate(provisional=self._provisional))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
