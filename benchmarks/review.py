@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QApplication
 
 from stillvoice.transcript import Segment, Transcript, Word
 from stillvoice_app.library import Library
+from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.review import ReviewPane
 from stillvoice_app.window.theme import Theme
 
@@ -71,7 +72,7 @@ def report(what: str, times: list[float]) -> None:
 
 def measure_pane(library: Library) -> None:
     entry_id = library.add(generate(10), None)
-    pane = ReviewPane(library)
+    pane = ReviewPane(library, Preferences())
     pane.resize(900, 720)
     pane.show()
     editor, totals, stalls = pane.editor, [], []
@@ -98,9 +99,11 @@ def measure_pane(library: Library) -> None:
     bar = pane.find_bar
     bar.open()
     report("Find", [longest_turn(lambda word=word: bar.wanted.setText(word[1:])) for word in LATIN[:90:10]])
+    bar.wanted.setText(LATIN[0][1:])
     bar.replacement.setText("Name")
     matches = bar.tally.text().split()[-1]
-    report(f"Replace {matches} matches", [longest_turn(bar.replace_all)])
+    report(f"Longest turn replacing {matches} matches", [longest_turn(bar.replace_all, pane.toast.isVisible)])
+    report("Undo that", [longest_turn(editor.undo)])
     pane.clear()
     library.delete(entry_id)
 

@@ -1,9 +1,10 @@
 """The choices that the window remembers."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from stillvoice.exports import FORMATS
+from stillvoice.errors import OptionError
+from stillvoice.exports import FORMATS, SubtitleStyle
 from stillvoice.languages import language_code
 from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice
 from stillvoice_app.versioned_file import VersionedFile, expect
@@ -11,6 +12,8 @@ from stillvoice_models.storage import home
 
 VERSION = 1
 THEMES = ("system", "light", "dark")
+SPEEDS = (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0)
+ZOOM_STEPS = range(-3, 13)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,8 +35,14 @@ class Settings:
     #: Empty means beside the recording.
     export_folder: str = ""
     watched_folder: str = ""
+    subtitles: SubtitleStyle = field(default_factory=SubtitleStyle)
+    speed: float = 1.0
+    play_on_click: bool = True
+    zoom: int = 0
     theme: str = "system"
     last_folder: str = ""
+    #: Where Export last wrote; empty means beside the recording.
+    last_export_folder: str = ""
     geometry: str = ""
     sidebar_width: int = 310
 
@@ -42,6 +51,8 @@ class Settings:
         require_choice("theme", self.theme, THEMES)
         for name in self.export_formats:
             require_choice("format", name, FORMATS)
+        if self.speed not in SPEEDS or self.zoom not in ZOOM_STEPS:
+            raise OptionError("That playback speed or text size is not offered; choose another.")
         object.__setattr__(self, "language", language_code(self.language))
         object.__setattr__(self, "sidebar_width", min(max(self.sidebar_width, 0), 10_000))
         self.options()
@@ -71,16 +82,18 @@ class SettingsFile:
         return self._file.read(_parse) or Settings()
 
     def save(self, settings: Settings) -> None:
-        self._file.write(vars(settings))
+        self._file.write(asdict(settings))
 
 
 def _parse(data: dict[str, Any]) -> Settings:
     values: dict[str, Any] = {}
-    for field in fields(Settings):
-        if field.name not in data:
+    for name, default in vars(Settings()).items():
+        if name not in data:
             continue
-        if isinstance(field.default, tuple):
-            values[field.name] = tuple(expect(item, str) for item in expect(data[field.name], list))
+        if isinstance(default, tuple):
+            values[name] = tuple(expect(item, str) for item in expect(data[name], list))
+        elif isinstance(default, SubtitleStyle):
+            values[name] = SubtitleStyle(**data[name])
         else:
-            values[field.name] = expect(data[field.name], type(field.default))
+            values[name] = expect(data[name], type(default))
     return Settings(**values)

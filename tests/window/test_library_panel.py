@@ -64,3 +64,11 @@ def test_damage_found_later_is_set_aside_on_request(window, panel):
     assert spoken(panel.entries) == [] and list(home().glob("library-damaged*.sqlite"))
     window.stage.show_entry(window.library.add(transcript_of("New."), None))
     assert window.stage.pane.isVisible()
+
+
+def test_setting_the_library_aside_asks_before_losing_edits(window, panel, agree, monkeypatch):
+    click_row(panel.entries, 0)
+    monkeypatch.setattr(window.stage.pane, "flush", lambda: False)
+    panel.failed.emit(DamagedLibrary(window.library.path))
+    click(window.banner, "Set it aside")
+    assert "could not be saved" in agree[0]

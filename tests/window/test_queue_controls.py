@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from stillvoice.serialization import notice_to_dict
 from stillvoice.transcript import Notice
 from stillvoice_app.jobs import queue, watch
-from stillvoice_app.jobs.job import State
+from stillvoice_app.jobs.job import Job, State
 from tests.window.driving import click, click_row, drop, pick, press, queued, spoken, wait
 
 MOVE = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
@@ -131,3 +131,17 @@ def test_a_watched_file_is_taken_once_when_it_stops_growing(
     inbox.rename(tmp_path / "unplugged")
     look(window)
     assert "can't be read" in window.banner.messages[0]
+
+
+def test_journals_go_once_no_started_job_needs_them(qtbot, window, jobs, monkeypatch):
+    discarded = []
+    monkeypatch.setattr(queue, "_discard", discarded.extend)
+    first = jobs[0]
+    begun, fresh = (Job(first.source, first.recipe, "again", redo_of=n) for n in (1, 2))
+    begun.started = 1.0
+    window.queue.add([begun, fresh])
+    window.queue.remove(first, jobs[1])
+    wait(qtbot, lambda: discarded)
+    assert discarded == [jobs[1].source]
+    window.queue.remove(begun)
+    wait(qtbot, lambda: first.source in discarded)

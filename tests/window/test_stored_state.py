@@ -37,6 +37,7 @@ def test_version_1_files_open(qapp):
         shutil.copy(FORMATS / f"{name}-v1.json", home() / f"{name}.json")
     loaded = SettingsFile().load()
     assert (loaded.model, loaded.options().language, loaded.glossary) == ("base", "de", ("Siobhán",))
+    assert (loaded.speed, loaded.zoom, loaded.subtitles.line_width) == (1.5, 2, 32)
     running, redo = QueueFile().load()
     assert (running.state, running.fraction, running.recipe.options.language) == (State.WAITING, 0.5, "de")
     assert (redo.state, redo.redo_of, redo.recipe.options.end) == (State.PAUSED, 7, 9.5)

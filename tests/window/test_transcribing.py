@@ -8,8 +8,10 @@ import pytest
 import soundfile
 from PySide6.QtCore import Qt
 
-from stillvoice_app.jobs.job import State
+from stillvoice.options import Options
+from stillvoice_app.jobs.job import Job, Recipe, State
 from stillvoice_app.window.again_dialog import AgainDialog
+from stillvoice_app.window.notices import transcribed_track
 from stillvoice_models.storage import home
 from tests.support.clips import clip_path, clip_samples, clip_text, word_error_rate
 from tests.window.driving import (
@@ -138,3 +140,18 @@ def test_a_selection_is_redone_with_a_bigger_model(qtbot, window):
     assert finished.args[0].recipe.model != "tiny" and window.stage.flush()
     text = window.library.load(entry_id).text
     assert "Wrong" not in text and text.endswith("Kept.") and len(text.split()) > 4
+
+
+@pytest.mark.slow
+def test_redos_leave_no_journal_and_spare_another_recordings_transcript(qtbot, window):
+    sample = clip_path("sample")
+    mine = window.library.add(transcript_of("Wrong.", "Kept."), sample, "mine")
+    other = window.library.add(transcript_of("Other."), clip_path("german"), "other")
+    for entry_id, options in ((mine, Options(end=4.0)), (other, Options(end=4.0)), (other, Options(track=1))):
+        window.queue.add([Job(sample, Recipe("tiny", "cpu", options), "redo", redo_of=entry_id)])
+        wait(qtbot, lambda: not window.queue.jobs)
+        assert not list((home() / "journals").glob("*.jsonl"))
+    texts = stored_texts(window)
+    assert "Wrong" not in texts["mine"] and texts["mine"].endswith("Kept.")
+    assert texts["other"] == "Other." and "was not updated" in window.banner.messages[0]
+    assert transcribed_track(window.library.details(window.library.entries()[0].id)) == 1

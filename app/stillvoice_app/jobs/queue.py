@@ -54,6 +54,8 @@ class JobQueue(QObject):
         self._export_choices = export_choices
         self._has_model = has_model
         self._active: Job | None = None
+        #: Whether the worker was told to leave the active job's journals, for another job's sake.
+        self._sharing = False
         self._closed = False
 
     def add(self, jobs: Iterable[Job], *, first: bool = False) -> list[Job]:
@@ -105,12 +107,18 @@ class JobQueue(QObject):
     def remove(self, *jobs: Job) -> None:
         leaving = set(jobs)
         self.jobs = [job for job in self.jobs if job not in leaving]
-        for job in jobs:
-            if job is self._active:
-                self.worker.cancel()
-            else:
-                self._discard_journal(job)
+        if self._active in leaving:
+            self.worker.cancel()
+        self.discard_journals(*(job.source for job in jobs))
         self.advance()
+
+    def discard_journals(self, *sources: Path) -> None:
+        """Journals hold transcript text, so a recording's go as soon as no job could continue from them."""
+        needed = {job.source for job in self.jobs if job.started}
+        if self._active:
+            needed.add(self._active.source)
+        if unneeded := set(sources) - needed:
+            threading.Thread(target=_discard, args=(unneeded,)).start()
 
     def move(self, jobs: list[Job], position: int) -> None:
         moving, position = set(jobs), max(0, position)
@@ -129,8 +137,9 @@ class JobQueue(QObject):
     def close(self) -> None:
         self._closed = True
         self.worker.stop()
-        if self._active and self._active not in self.jobs:
-            self._discard_journal(self._active)
+        job, self._active = self._active, None
+        if job:
+            self.discard_journals(job.source)
         self._save()
 
     def advance(self) -> None:
@@ -140,6 +149,7 @@ class JobQueue(QObject):
         ready = (job for job in self.jobs if job.state == State.WAITING and self._has_model(job.recipe.model))
         job = None if self._active else next(ready, None)
         if job:
+            self._sharing = any(o.started and o.source == job.source for o in self.jobs if o is not job)
             self.worker.submit(self._request(job))
             self._active = job
             job.state, job.run, job.started = State.RUNNING, Run(), job.started or time.time()
@@ -158,7 +168,7 @@ class JobQueue(QObject):
             "options": vars(job.recipe.options),
             "redo_of": job.redo_of,
             "started": job.started,
-            "last_for_source": sum(other.source == job.source for other in self.jobs) == 1,
+            "last_for_source": not self._sharing,
             "export": self._export_choices(),
         }
 
@@ -205,9 +215,11 @@ class JobQueue(QObject):
                 if other.source == job.source:
                     # Or the worker would take this entry for the other job's.
                     other.started = other.started and time.time()
+            if self._sharing:
+                self.discard_journals(job.source)
             self.finished.emit(job, ending)
         elif job not in self.jobs:
-            self._discard_journal(job)
+            self.discard_journals(job.source)
         elif job.state == State.RUNNING:
             self._on_interrupted(job, ending)
         self.advance()
@@ -220,11 +232,6 @@ class JobQueue(QObject):
             job.state, job.message = State.FAILED, ending.get("message", _CRASHED)
             self.failed.emit(job, ending.get("kind", ""))
 
-    def _discard_journal(self, job: Job) -> None:
-        """A journal holds transcript text, so it goes with the last job that could use it."""
-        if (job.started or job.run.segments) and all(other.source != job.source for other in self.jobs):
-            threading.Thread(target=_discard, args=(job.source,)).start()
-
     def _save(self) -> None:
         try:
             self.file.save(self.jobs)
@@ -232,8 +239,9 @@ class JobQueue(QObject):
             self.problem.emit(str(error))
 
 
-def _discard(source: Path) -> None:
+def _discard(sources: set[Path]) -> None:
     # This import is too slow for the window's thread.
     from stillvoice import journal
 
-    journal.discard(source)
+    for source in sources:
+        journal.discard(source)

@@ -7,14 +7,16 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from stillvoice.media.suffixes import MEDIA_SUFFIXES
 from stillvoice_app.window.preferences import Preferences
 
+_PATTERNS = " ".join(f"*{suffix}" for suffix in sorted(MEDIA_SUFFIXES))
+RECORDINGS = f"Audio and video ({_PATTERNS});;All files (*)"
+
 
 def ask_for_files(parent: QWidget, preferences: Preferences) -> list[Path]:
-    patterns = " ".join(f"*{suffix}" for suffix in sorted(MEDIA_SUFFIXES))
     names, _ = QFileDialog.getOpenFileNames(
         parent,
         "Add recordings",
         preferences.now.last_folder,
-        f"Audio and video ({patterns});;All files (*)",
+        RECORDINGS,
         options=QFileDialog.Option.HideNameFilterDetails,
     )
     return _remembered(names, preferences)

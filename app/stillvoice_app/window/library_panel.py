@@ -6,6 +6,7 @@ from PySide6.QtCore import QDate, QEvent, QLocale, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QListView, QWidget
 
+from stillvoice.clock import clock
 from stillvoice.errors import StillvoiceError
 from stillvoice_app.jobs.background import Background
 from stillvoice_app.library import Entry, Hit, Library
@@ -22,8 +23,8 @@ _TYPING_PAUSE_MS = 150
 class LibraryPanel(QWidget):
     #: An entry's id, and the moment to go to or None.
     opened = Signal(int, object)
-    #: Sent before an entry is deleted, so that it can be closed.
-    deleting = Signal(int)
+    #: An entry that is about to be deleted, so that it can be closed.
+    deleting = Signal(object)
     renamed = Signal(int)
     again_wanted = Signal(int)
     failed = Signal(object)
@@ -105,7 +106,7 @@ class LibraryPanel(QWidget):
 
     def _describe_hit(self, hit: Hit) -> Row:
         words = tuple(self.search.text().replace('"', " ").split())
-        return Row(hit.title, hit.snippet, wording.clock(hit.start), tip=hit.snippet, marked=words)
+        return Row(hit.title, hit.snippet, clock(hit.start), tip=hit.snippet, marked=words)
 
     def _show(self, shown: RowList, heading: str, if_empty: str) -> None:
         for view in (self.entries, self.hits):
@@ -129,7 +130,7 @@ class LibraryPanel(QWidget):
         if confirm(self, "Delete", f"Delete {what} for good? Recordings and exported files are kept."):
             try:
                 for entry in entries:
-                    self.deleting.emit(entry.id)
+                    self.deleting.emit(entry)
                     self.library.delete(entry.id)
             except StillvoiceError as error:
                 self.failed.emit(error)

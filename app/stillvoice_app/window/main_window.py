@@ -17,7 +17,7 @@ from stillvoice_app.jobs.job import Job, Recipe
 from stillvoice_app.jobs.models import Models
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.jobs.watch import FolderWatcher
-from stillvoice_app.library import DamagedLibrary, Library, set_aside
+from stillvoice_app.library import DamagedLibrary, Entry, Library, set_aside
 from stillvoice_app.window import file_choice
 from stillvoice_app.window.banner import Banner
 from stillvoice_app.window.commands import add_commands
@@ -78,7 +78,8 @@ class MainWindow(QMainWindow):
         self.sidebar = Sidebar(self.queue_panel, self.library_panel, self.menu)
         self.options = OptionsBar(self.preferences, self.models)
         self.model_step = ModelStep(self.models, self.queue, self.preferences)
-        self.stage = Stage(self.library, self.queue, JobStrip(self.queue, self.models, self.preferences))
+        strip = JobStrip(self.queue, self.models, self.preferences)
+        self.stage = Stage(self.library, self.queue, self.preferences, strip)
         layout = column(self.options, self.banner, self.model_step, self.stage, spacing=0)
         layout.setStretchFactor(self.stage, 1)
         content = QFrame()
@@ -208,7 +209,7 @@ class MainWindow(QMainWindow):
         settings = self.preferences.now
         if not settings.export_formats:
             return {}
-        style = asdict(self.stage.pane.subtitle_style)
+        style = asdict(settings.subtitles)
         return {"formats": settings.export_formats, "folder": settings.export_folder, "style": style}
 
     def _try_sample(self) -> None:
@@ -263,9 +264,11 @@ class MainWindow(QMainWindow):
         self.queue_panel.list.mark(*([job.id] if job else []))
         self.library_panel.entries.mark(*([] if entry_id is None else [entry_id]))
 
-    def _before_deleting(self, entry_id: int) -> None:
-        self.stage.close_entry(entry_id)
-        self.queue.remove(*(job for job in self.queue.jobs if job.redo_of == entry_id))
+    def _before_deleting(self, entry: Entry) -> None:
+        self.stage.close_entry(entry.id)
+        self.queue.remove(*(job for job in self.queue.jobs if job.redo_of == entry.id))
+        if entry.media:
+            self.queue.discard_journals(entry.media)
 
     def _open_library(self) -> Library:
         try:
@@ -283,6 +286,10 @@ class MainWindow(QMainWindow):
         self.banner.warn(str(error), ("Set it aside", self._replace_library) if damaged else None)
 
     def _replace_library(self) -> None:
+        question = "Your latest edits could not be saved; Export still has them. Go on and lose them?"
+        if not (self.stage.flush() or confirm(self, "Set it aside", question)):
+            self._on_library_error(DamagedLibrary(self.library.path))
+            return
         self.queue.pause(*self.queue.jobs)
         self.queue.stop_worker()
         self.stage.show_welcome()

@@ -1,18 +1,20 @@
 """Turning the review pane's requests into jobs, and their results into text."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt
 
+from stillvoice.clock import clock
 from stillvoice.serialization import segment_from_dict
 from stillvoice_app.jobs.job import Job, Recipe
 from stillvoice_app.jobs.models import Models
 from stillvoice_app.jobs.queue import JobQueue
-from stillvoice_app.library import Entry
-from stillvoice_app.window import wording
+from stillvoice_app.library import Entry, MissingEntry
 from stillvoice_app.window.again_dialog import AgainDialog
 from stillvoice_app.window.banner import Banner
+from stillvoice_app.window.notices import transcribed_track
 from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.stage import Stage
 from stillvoice_app.worker import Message
@@ -47,15 +49,24 @@ class Redo(QObject):
         dialog.open()
 
     def passage(self, entry_id: int, start: float, end: float) -> None:
-        entry, used = self._stage.library.entry(entry_id), self._stage.library.details(entry_id).model
+        entry, details = self._stage.library.entry(entry_id), self._stage.library.details(entry_id)
+        used = details.model
         model = self._models.bigger_than(used, english=entry.language == "en")
         if model is None:
             text = f"No model on this computer is bigger than {used}; get one, then redo the selection."
             self._banner.warn(text, ("Models…", self._show_models))
             return
         recipe = Recipe.of(self._preferences.now)
-        options = replace(recipe.options, language=entry.language, preset="accurate", start=start, end=end)
-        span = f"{wording.clock(start)}–{wording.clock(end)}"
+        options = replace(
+            recipe.options,
+            language=entry.language,
+            candidates=(),
+            preset="accurate",
+            track=transcribed_track(details),
+            start=start,
+            end=end,
+        )
+        span = f"{clock(start)}–{clock(end)}"
         if self._add(entry, Recipe(model, recipe.device, options), f"{entry.title}, {span}"):
             self._banner.tell(f"Redoing {span} with {model}.")
 
@@ -63,7 +74,12 @@ class Redo(QObject):
         options = job.recipe.options
         assert job.redo_of is not None and options.end is not None
         segments = [segment_from_dict(segment) for segment in result["segments"]]
-        self._stage.pane.apply_redo(job.redo_of, options.start, options.end, segments)
+        with suppress(MissingEntry):
+            # A library that was started afresh gives the same ids to other transcripts.
+            if self._stage.library.entry(job.redo_of).media == job.source:
+                self._stage.pane.apply_redo(job.redo_of, options.start, options.end, segments)
+                return
+        self._banner.warn(f"“{job.title}” was not updated: its transcript is gone or has another recording.")
 
     def _whole(self, entry: Entry, recipe: Recipe) -> None:
         if self._stage.flush() and (job := self._add(entry, recipe, entry.title)):

@@ -19,6 +19,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QPainter, QPalette, QPen, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from stillvoice_app.editing.text import to_utf16
 from stillvoice_app.window.widgets import icon, plain_tip, scaled
 
 Index = QModelIndex | QPersistentModelIndex
@@ -175,8 +176,9 @@ def _paint_passage(painter: QPainter, box: QRect, row: Row, lines: int, palette:
     marks = []
     for word in row.marked:
         for found in re.finditer(re.escape(word), text, re.IGNORECASE):
+            first, last = (to_utf16(text, offset) for offset in found.span())
             marks.append(mark := QTextLayout.FormatRange())
-            mark.start, mark.length, mark.format = _units(text[: found.start()]), _units(found[0]), ink
+            mark.start, mark.length, mark.format = first, last - first, ink
     layout.setFormats(marks)
     layout.beginLayout()
     for number in range(lines):
@@ -185,8 +187,3 @@ def _paint_passage(painter: QPainter, box: QRect, row: Row, lines: int, palette:
             line.setPosition(QPointF(0, number * painter.fontMetrics().height()))
     layout.endLayout()
     layout.draw(painter, QPointF(box.topLeft()))
-
-
-def _units(text: str) -> int:
-    """Qt counts UTF-16 code units."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

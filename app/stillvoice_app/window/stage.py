@@ -12,6 +12,7 @@ from stillvoice_app.jobs.job import Job
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.library import Library
 from stillvoice_app.window.job_strip import JobStrip
+from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.welcome import Welcome
 from stillvoice_app.window.widgets import column
 
@@ -24,7 +25,7 @@ class Stage(QWidget):
     switched = Signal()
     pane_made = Signal(object)
 
-    def __init__(self, library: Library, queue: JobQueue, strip: JobStrip) -> None:
+    def __init__(self, library: Library, queue: JobQueue, preferences: Preferences, strip: JobStrip) -> None:
         super().__init__()
         self.library = library
         self.job: Job | None = None
@@ -32,7 +33,7 @@ class Stage(QWidget):
         #: Shown in place of all the rest.
         self.page: QWidget | None = None
         self.welcome, self.strip = Welcome(), strip
-        self._queue = queue
+        self._queue, self._preferences = queue, preferences
         self._pane: ReviewPane | None = None
         self._strip_holder = QWidget()
         holder = column(strip)
@@ -51,7 +52,7 @@ class Stage(QWidget):
         if self._pane is None:
             from stillvoice_app.window.review import ReviewPane
 
-            self._pane = ReviewPane(self.library, self)
+            self._pane = ReviewPane(self.library, self._preferences, self)
             self._pane.hide()
             self._layout.addWidget(self._pane, 1)
             self.pane_made.emit(self._pane)

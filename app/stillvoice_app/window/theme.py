@@ -21,6 +21,8 @@ DARK = {
     "accent_hover": "#13948d", "link": "#52cfc3", "tint": "#1b3b3c", "danger": "#ff958c",
     "warning_tint": "#40341c",
 }  # fmt: skip
+#: Marks doubted words, in both looks.
+AMBER = "#f0a014"
 
 _ROLES = {
     Role.Window: "window", Role.WindowText: "text", Role.Base: "base", Role.AlternateBase: "window",

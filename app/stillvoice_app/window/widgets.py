@@ -53,13 +53,11 @@ def label(
     return widget
 
 
-def button(text: str, clicked: Callable[[], object], kind: str = "", icon_name: str = "") -> QPushButton:
+def button(text: str, clicked: Callable[[], object], kind: str = "") -> QPushButton:
     widget = QPushButton(text)
     widget.setProperty("kind", kind)
     widget.setAutoDefault(False)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    if icon_name:
-        widget.setIcon(icon(icon_name))
     widget.clicked.connect(lambda: clicked())
     return widget
 

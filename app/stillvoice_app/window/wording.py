@@ -1,5 +1,6 @@
 """Jobs, sizes and times in words."""
 
+from stillvoice.clock import clock as clock
 from stillvoice.languages import LANGUAGES
 from stillvoice_app.jobs.job import Job, State
 
@@ -32,11 +33,6 @@ def span(seconds: float) -> str:
         return f"{round(seconds)} s"
     hours, minutes = divmod(round(seconds / 60), 60)
     return f"{hours} h {minutes:02} min" if hours else f"{minutes} min"
-
-
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
 
 
 def device_name(device: str) -> str:

@@ -9,10 +9,9 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
 from typing import BinaryIO
 
-from stillvoice_app.worker import Message
+from stillvoice_app.worker import Message, Send
 from stillvoice_models.child import take_pipes
 from stillvoice_models.errors import Cancelled, StillvoiceError
 
@@ -59,7 +58,7 @@ def _listen(incoming: BinaryIO, requests: queue.Queue[tuple[Message, threading.E
         os._exit(0)
 
 
-def perform(request: Message, send: Callable[[Message], None], cancel: threading.Event) -> Message:
+def perform(request: Message, send: Send, cancel: threading.Event) -> Message:
     """Run one task and return its ending."""
     try:
         # Late, so that the pipes are private before NumPy loads.

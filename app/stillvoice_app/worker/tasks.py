@@ -6,11 +6,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from stillvoice_app.worker import Message
+from stillvoice_app.worker import Message, Send
 from stillvoice_models import store
 from stillvoice_models.progress import Monitor, Progress
-
-Send = Callable[[Message], None]
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 

@@ -3,19 +3,19 @@
 import contextlib
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from stillvoice import Engine, exports, journal
 from stillvoice.errors import StillvoiceError
 from stillvoice.options import Options
 from stillvoice.serialization import notice_to_dict, segment_to_dict
-from stillvoice.transcript import Transcript
+from stillvoice.transcript import Notice, Transcript
 from stillvoice.transcription import Transcription
 from stillvoice_app.library import Library, MissingEntry
-from stillvoice_app.worker import Message
+from stillvoice_app.worker import Message, Send
 from stillvoice_models.progress import Progress
 
-Send = Callable[[Message], None]
 Report = Callable[[Progress], None]
 
 #: At most one: the last job's model stays loaded for the next.
@@ -28,6 +28,7 @@ def transcribe(request: Message, send: Send, report: Report, cancel: threading.E
     source = Path(request["source"])
     if request["options"]["end"] is not None:
         passage = _run(request, send, report, cancel)
+        _discard_journals(request)
         return {"segments": [segment_to_dict(segment) for segment in passage.segments]}
     # Opened first, to learn before slow work whether the result can be kept.
     with Library() as library:
@@ -38,9 +39,7 @@ def transcribe(request: Message, send: Send, report: Report, cancel: threading.E
             transcript = _unstored[key] = _unstored.get(key) or _run(request, send, report, cancel)
             entry_id = _store(library, transcript, request)
             del _unstored[key]
-    if request["last_for_source"]:
-        # Attempts with other options have left journals, which hold text.
-        journal.discard(source)
+    _discard_journals(request)
     result: Message = {"entry_id": entry_id}
     if export := request["export"]:
         folder, style = export["folder"] or source.parent, exports.SubtitleStyle(**export["style"])
@@ -50,6 +49,12 @@ def transcribe(request: Message, send: Send, report: Report, cancel: threading.E
         except StillvoiceError as error:
             result["export_problem"] = str(error)
     return result
+
+
+def _discard_journals(request: Message) -> None:
+    """This job's, and those of attempts with other options: they hold text."""
+    if request["last_for_source"]:
+        journal.discard(request["source"])
 
 
 def _identity(request: Message) -> str:
@@ -72,18 +77,25 @@ def _run(request: Message, send: Send, report: Report, cancel: threading.Event) 
         report(progress)
 
     run = engine.transcribe(request["source"], options, on_progress=on_progress, cancel=cancel, resume=True)
-    run.keep_journal = True
+    run.keep_journal = True  # until the result is stored
     for segment in run:
         send({"event": "segment", "segment": segment_to_dict(segment)})
-    return run.result()
+    transcript = run.result()
+    if options.track:
+        # The library names the track only when it chose, and playback must find it either way.
+        chosen = Notice("track", f"Used audio track {options.track}, as chosen.")
+        transcript = replace(transcript, notices=(*transcript.notices, chosen))
+    return transcript
 
 
 def _status(run: Transcription) -> Message:
+    # Notices about the whole job come last, where those about passages can't push them out.
+    notices = sorted(run.notices, key=lambda notice: notice.start is None)[-5:]
     return {
         "event": "status",
         "language": run.language,
         "language_probability": run.language_probability,
-        "notices": [notice_to_dict(notice) for notice in run.notices[-5:]],
+        "notices": [notice_to_dict(notice) for notice in notices],
     }
 
 
@@ -107,12 +119,14 @@ def _stored_earlier(library: Library, request: Message) -> int | None:
 
 def _store(library: Library, transcript: Transcript, request: Message) -> int:
     """A redo takes the old transcript's place, unless that holds the user's corrections."""
-    title = request["title"]
+    source, title = Path(request["source"]), request["title"]
     if request["redo_of"] is not None:
         with contextlib.suppress(MissingEntry):
             entry = library.entry(request["redo_of"])
-            if not entry.edited:
-                library.replace(entry.id, transcript)
-                return entry.id
-            title = f"{entry.title} (redone)"
-    return library.add(transcript, Path(request["source"]), title)
+            # A library that was started afresh gives the same ids to other transcripts.
+            if entry.media == source:
+                if not entry.edited:
+                    library.replace(entry.id, transcript)
+                    return entry.id
+                title = f"{entry.title} (redone)"
+    return library.add(transcript, source, title)

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from stillvoice.clock import clock
 from stillvoice.errors import FileError, OptionError
 from stillvoice.media import MAX_HOURS, SAMPLE_RATE
 from stillvoice.media.arrays import ArrayTrack
-from stillvoice.media.damage import Damage, timecode
+from stillvoice.media.damage import Damage
 from stillvoice.media.mixing import Mixer
 from stillvoice.media.resampling import Samples
 from stillvoice.media.selection import choose_track, track_notice
@@ -55,9 +56,7 @@ class Audio:
             else:
                 self.duration = reached / SAMPLE_RATE
                 if self._start > max(self.duration, self._track.duration or 0.0) + 0.1:
-                    raise OptionError(
-                        f"{self._name} ends at {timecode(self.duration)}; give an earlier start."
-                    )
+                    raise OptionError(f"{self._name} ends at {clock(self.duration)}; give an earlier start.")
         found = damage.notices() + ([_OPPOSED] if mixer.opposed_seconds >= _OPPOSED_SECONDS else [])
         self.notices += [notice for notice in found if notice not in self.notices]
 

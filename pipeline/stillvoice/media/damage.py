@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from stillvoice.clock import clock
 from stillvoice.transcript import Notice
 
 #: Faults closer together than this many seconds count as one place.
@@ -27,21 +28,15 @@ class Damage:
         notices = []
         only_the_cut = self.cut_off_at is not None and self._start > self.cut_off_at - _SAME_PLACE
         if self._places and not only_the_cut:
-            where = f"at {timecode(self._start)}"
+            where = f"at {clock(self._start)}"
             if self._places > 1:
-                where = f"in {self._places} places from {timecode(self._start)} to {timecode(self._end)}"
+                where = f"in {self._places} places from {clock(self._start)} to {clock(self._end)}"
             message = f"Sound is missing or damaged {where}; everything readable was used."
             notices.append(Notice("damaged_media", message, self._start, self._end))
         if (at := self.closed_jump) is not None:
-            message = f"The recording's clock jumps at {timecode(at)}; later times carry on from there."
+            message = f"The recording's clock jumps at {clock(at)}; later times carry on from there."
             notices.append(Notice("damaged_media", message, at, at))
         if (at := self.cut_off_at) is not None:
-            message = f"The recording is cut off at {timecode(at)}; everything before that was used."
+            message = f"The recording is cut off at {clock(at)}; everything before that was used."
             notices.append(Notice("damaged_media", message, at, at))
         return notices
-
-
-def timecode(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    hour, minute = divmod(minutes, 60)
-    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"

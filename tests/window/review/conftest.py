@@ -14,11 +14,12 @@ def pane(qtbot, library):
     """A pane on screen, silent unless a test plays something. `pane.errors` lists what it reported."""
     from PySide6.QtWidgets import QApplication
 
+    from stillvoice_app.window.preferences import Preferences
     from stillvoice_app.window.review import ReviewPane
-    from stillvoice_app.window.review.habits import HabitsFile
 
-    HabitsFile().change(play_on_click=False)
-    made = ReviewPane(library)
+    preferences = Preferences()
+    preferences.update(play_on_click=False)
+    made = ReviewPane(library, preferences)
     made.errors = []
     made.error.connect(made.errors.append)
     made.resize(900, 640)

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 
 from stillvoice.exports import FORMATS, load
 from stillvoice.transcript import Notice, Transcript
-from stillvoice_app.window.review.habits import HabitsFile
+from stillvoice_app.settings import SettingsFile
 from stillvoice_app.window.review.subtitle_dialog import SubtitleDialog
 from tests.support.transcripts_to_edit import spoken, timings
 
@@ -99,7 +99,7 @@ def test_unsaved_edits_reach_the_clipboard_and_every_export(
 
 def test_subtitle_limits_are_checked_used_and_remembered(qtbot, pane, show, tmp_path, monkeypatch):
     show("several words that need more than one short line")
-    default = pane.subtitle_style
+    default = SettingsFile().load().subtitles
     pane.exporting.edit_limits()
     dialog = pane.findChild(SubtitleDialog)
     dialog.boxes["min_duration"].setValue(9)
@@ -108,7 +108,7 @@ def test_subtitle_limits_are_checked_used_and_remembered(qtbot, pane, show, tmp_
     dialog.boxes["min_duration"].setValue(0.83)
     dialog.boxes["line_width"].setValue(14)
     dialog.accept()
-    assert HabitsFile().current.subtitles == replace(default, line_width=14)
+    assert SettingsFile().load().subtitles == replace(default, line_width=14)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "cues"), ""))
     with qtbot.waitSignal(pane.exporting.done):
         pane.exporting.export("srt")
@@ -116,3 +116,21 @@ def test_subtitle_limits_are_checked_used_and_remembered(qtbot, pane, show, tmp_
     assert max(len(line) for line in written.splitlines() if "-->" not in line) <= 14
     with qtbot.waitSignal(pane.error):  # the dialog never asked about replacing cues.srt
         pane.exporting.export("srt")
+
+
+def test_a_large_replace_all_keeps_typing_done_meanwhile_and_is_one_step(qtbot, pane, show, saved):
+    show(*["Jon spoke"] * 320)
+    editor, bar = pane.editor, pane.find_bar
+    bar.open()
+    bar.wanted.setText("Jon")
+    bar.replacement.setText("Joan")
+    editor.select(200, 9)
+    with qtbot.waitSignal(bar.replaced, timeout=60_000):
+        bar.replace_all()
+        assert bar.tally.text() == "Replacing…"
+        qtbot.keyClicks(editor, "n")
+    lines = [*["Joan spoke"] * 200, "Joan spoken", *["Joan spoke"] * 119]
+    assert editor.toPlainText().splitlines() == [segment.text.strip() for segment in saved()] == lines
+    assert editor.textCursor().blockNumber() == 200 and editor.is_in_view(200)
+    editor.undo()
+    assert editor.toPlainText().splitlines() == [line.replace("Joan", "Jon") for line in lines]

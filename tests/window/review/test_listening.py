@@ -7,8 +7,8 @@ import soundfile
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog
 
+from stillvoice_app.settings import SettingsFile
 from stillvoice_app.window.review import peaks
-from stillvoice_app.window.review.habits import HabitsFile
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_the_waveform_and_keys_move_the_playhead_and_the_highlight(qtbot, pane, 
     qtbot.waitUntil(lambda: [s.cursor.selectedText() for s in pane.editor.extraSelections()] == ["six"])
     click_word(qtbot, pane.editor, 1, 8)
     press("Ctrl+J", "Ctrl+J", "Ctrl+L", "Ctrl+]")
-    assert (pane.transport.player.position, HabitsFile().current.speed) == (7.5, 1.25)
+    assert (pane.transport.player.position, SettingsFile().load().speed) == (7.5, 1.25)
     assert pane.editor.toPlainText() == "one two\nthree four\nfive six"
 
 

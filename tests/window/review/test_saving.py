@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +7,6 @@ import pytest
 from stillvoice.errors import StillvoiceError
 from stillvoice_app.library import Library
 from stillvoice_app.window.review import shelf
-from stillvoice_app.window.review.habits import HabitsFile
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
 
@@ -88,12 +86,6 @@ def test_the_title_is_renamed_in_place(qtbot, pane, show, library, press):
     qtbot.keyClicks(pane.header.title, "<b>Mayor")
     press("Return")
     assert library.entry(entry_id).title == "<b>Mayor" and pane.editor.hasFocus()
-
-
-def test_the_first_format_of_remembered_choices_opens(home):
-    shutil.copy(Path(__file__).parents[2] / "fixtures" / "formats" / "review-1.json", home / "review.json")
-    habits = HabitsFile().current
-    assert (habits.speed, habits.zoom, habits.subtitles.line_width) == (1.5, 2, 32)
 
 
 def test_the_pane_imports_nothing_heavy():

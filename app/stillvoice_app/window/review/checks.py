@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from stillvoice.clock import clock
 from stillvoice.doubts import Place, places_to_check
 from stillvoice.transcript import Transcript
 from stillvoice_app.editing.checklist import Checklist, Spot
@@ -17,7 +18,6 @@ from stillvoice_app.window.review.editor import Editor
 from stillvoice_app.window.review.highlights import Highlights
 from stillvoice_app.window.review.look import FlatButton, QuietLabel, menu_text
 from stillvoice_app.window.widgets import row
-from stillvoice_app.window.wording import clock
 
 LISTED = 15
 
@@ -42,7 +42,7 @@ class Checks(QWidget):
         self.summary = FlatButton()
         self.summary.setMenu(refilled_menu(self, self._fill_menu))
         self.summary.setToolTip("Words that the model was unsure of, most doubtful first")
-        buttons = map(FlatButton, ("up", "down", "check"), self._steps)
+        buttons = map(FlatButton, ("up", "down", "tick"), self._steps)
         self.setLayout(layout := row(self.reason, 6, self.summary, *buttons, spacing=2))
         layout.setStretchFactor(self.reason, 1)
         self._recount = QTimer(self, singleShot=True, interval=400)

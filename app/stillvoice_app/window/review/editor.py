@@ -25,6 +25,8 @@ from stillvoice_app.editing.text import common_ends, from_utf16, joiner, line_of
 
 MAX_PASTE_CHARACTERS = 200_000
 PARAGRAPH_GAP = 12
+#: Past this many splices, setting the whole text anew is quicker than making each.
+MANY_SPLICES = 300
 _KEEP = QTextCursor.MoveMode.KeepAnchor
 _Key = QKeySequence.StandardKey
 
@@ -283,6 +285,21 @@ class Editor(QPlainTextEdit):
     def _show_change(self, change: Change, *, follow: bool) -> None:
         if not change:
             return
+        if len(change) > MANY_SPLICES:
+            self._show_anew()
+        else:
+            self._show_splices(change, follow=follow)
+        self.set_editable(bool(self.draft.segments))
+        self.edited.emit()
+
+    def _show_anew(self) -> None:
+        index, offset = self.place_of(self.textCursor().position())
+        top, last = self.firstVisibleBlock().blockNumber(), max(0, len(self.draft.segments) - 1)
+        self.show_draft(self.draft, right_to_left=self.right_to_left)
+        self.setTextCursor(self.cursor_at(min(index, last), offset))
+        self.scroll_to_top(min(top, last))
+
+    def _show_splices(self, change: Change, *, follow: bool) -> None:
         total = len(self.draft.segments) - sum(len(new) - len(old) for _, old, new in change)
         caret = None
         with self._own_writing():
@@ -296,8 +313,6 @@ class Editor(QPlainTextEdit):
             self.setTextCursor(caret)
         elif follow and self.draft.segments:
             self.scroll_to(min(change[-1].first, len(self.draft.segments) - 1))
-        self.set_editable(bool(self.draft.segments))
-        self.edited.emit()
 
     def _splice_text(self, first: int, count: int, new: Sequence[Segment], empty: bool) -> QTextCursor | None:
         """Rewrite only the characters that differ, so the caret and the view stay put."""

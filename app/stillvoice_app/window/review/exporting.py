@@ -13,8 +13,8 @@ from stillvoice.exports import FORMATS, render, save, save_all
 from stillvoice.exports.saving import portable_stem
 from stillvoice.transcript import Transcript
 from stillvoice_app.jobs.background import Background
+from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.review.actions import item
-from stillvoice_app.window.review.habits import HabitsFile
 from stillvoice_app.window.review.subtitle_dialog import SubtitleDialog
 
 NAMES = {
@@ -37,9 +37,9 @@ class Exporting(QObject):
     done = Signal(str, object)
     failed = Signal(str)
 
-    def __init__(self, pane: QWidget, habits: HabitsFile, subject: Callable[[], Subject]) -> None:
+    def __init__(self, pane: QWidget, preferences: Preferences, subject: Callable[[], Subject]) -> None:
         super().__init__(pane)
-        self._pane, self._habits, self._subject = pane, habits, subject
+        self._pane, self._preferences, self._subject = pane, preferences, subject
         self._background = Background(self)
         # Python waits for this thread on exit, so closing the window doesn't cut an export short.
         self._writer = ThreadPoolExecutor(1, "export")
@@ -61,7 +61,7 @@ class Exporting(QObject):
             return
         # The dialog asked about replacing the name as typed, not one with a suffix added.
         as_typed = chosen.lower().endswith(f".{name}")
-        path, style = Path(chosen if as_typed else f"{chosen}.{name}"), self._habits.current.subtitles
+        path, style = Path(chosen if as_typed else f"{chosen}.{name}"), self._preferences.now.subtitles
         self._write(
             lambda: [save(transcript, path, name, style=style, overwrite=as_typed)], path.parent, media
         )
@@ -71,14 +71,14 @@ class Exporting(QObject):
         if chosen := QFileDialog.getExistingDirectory(
             self._pane, "Export all formats", str(self._folder(media))
         ):
-            style = self._habits.current.subtitles
+            style = self._preferences.now.subtitles
             self._write(
                 lambda: save_all(transcript, chosen, title, FORMATS, style=style), Path(chosen), media
             )
 
     def edit_limits(self) -> None:
-        dialog = SubtitleDialog(self._habits.current.subtitles, self._pane.window())
-        dialog.accepted.connect(lambda: self._habits.change(subtitles=dialog.chosen))
+        dialog = SubtitleDialog(self._preferences.now.subtitles, self._pane.window())
+        dialog.accepted.connect(lambda: self._preferences.update(subtitles=dialog.chosen))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
@@ -91,10 +91,10 @@ class Exporting(QObject):
         self.done.emit("Copied the transcript.", None)
 
     def _folder(self, media: Path | None) -> Path:
-        return Path(self._habits.current.export_folder or (media.parent if media else Path.home()))
+        return Path(self._preferences.now.last_export_folder or (media.parent if media else Path.home()))
 
     def _write(self, work: Callable[[], list[Path]], folder: Path, media: Path | None) -> None:
-        self._habits.change(export_folder="" if media and folder == media.parent else str(folder))
+        self._preferences.update(last_export_folder="" if media and folder == media.parent else str(folder))
         self._background.run(self._writer.submit(work).result, self._written)
 
     def _written(self, result: Future[list[Path]]) -> None:

@@ -2,13 +2,17 @@
 
 import re
 from bisect import bisect_left
+from concurrent.futures import Future
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
+from stillvoice_app.editing.draft import Change
 from stillvoice_app.editing.operations import replace_matches, search_pattern
 from stillvoice_app.editing.text import line_of, one_line
+from stillvoice_app.jobs.background import Background
 from stillvoice_app.window.review.actions import command
 from stillvoice_app.window.review.editor import Editor
 from stillvoice_app.window.review.highlights import Highlights
@@ -16,6 +20,8 @@ from stillvoice_app.window.review.look import MARGIN, FlatButton
 from stillvoice_app.window.widgets import button, label, row
 
 MAX_CHARACTERS = 500
+#: With more matches, their new times are worked out on a thread.
+QUICK_MATCHES = 100
 
 
 class FindBar(QWidget):
@@ -25,6 +31,7 @@ class FindBar(QWidget):
     def __init__(self, pane: QWidget, editor: Editor, marks: Highlights) -> None:
         super().__init__()
         self._editor, self._marks = editor, marks
+        self._background = Background(self)
         #: The indices of the segments that hold a match, each once for every match in it.
         self._owners: list[int] | None = None
         self.open_action = command(pane, "Find and replace", self.open, "Ctrl+F", "Ctrl+H")
@@ -103,12 +110,33 @@ class FindBar(QWidget):
 
     def replace_all(self) -> None:
         if (pattern := self._pattern()) and not self._editor.isReadOnly():
-            text, indices = self.replacement.text(), dict.fromkeys(self._matches())
-            change, count = replace_matches(self._editor.draft.segments, indices, pattern, text)
-            self._editor.apply(change)
-            self._show_tally()
-            if count:
-                self.replaced.emit(text, count)
+            text, segments, owners = self.replacement.text(), self._editor.draft.segments, self._matches()
+            if len(owners) <= QUICK_MATCHES:
+                self._finish_replacing(text, *replace_matches(segments, dict.fromkeys(owners), pattern, text))
+            else:
+                self._start_replacing(pattern, text)
+
+    def _start_replacing(self, pattern: re.Pattern[str], text: str) -> None:
+        draft = self._editor.draft
+        segments = list(draft.segments)
+
+        def arrived(result: Future[tuple[Change, int]]) -> None:
+            if self._editor.draft is not draft:
+                self._editor.refused.emit("Nothing was replaced, because the transcript was closed first.")
+                self._show_tally()
+            elif draft.segments != segments:  # typed in meanwhile
+                self._start_replacing(pattern, text)
+            else:
+                self._finish_replacing(text, *result.result())
+
+        self._background.run(partial(replace_matches, segments, range(len(segments)), pattern, text), arrived)
+        self._show_tally()
+
+    def _finish_replacing(self, text: str, change: Change, count: int) -> None:
+        self._editor.apply(change)
+        self._show_tally()
+        if count:
+            self.replaced.emit(text, count)
 
     def _pattern(self) -> re.Pattern[str] | None:
         case, whole = self.match_case.isChecked(), self.whole_words.isChecked()
@@ -154,12 +182,14 @@ class FindBar(QWidget):
 
     def _show_tally(self) -> None:
         total, current = len(self._matches()), self._selected_match()
-        if current is not None:
+        if busy := self._background.busy:
+            self.tally.setText("Replacing…")
+        elif current is not None:
             self.tally.setText(f"{current + 1:,} of {total:,}")
         else:
             self.tally.setText(f"{total:,} found" if total else "Not found" if self.wanted.text() else "")
         for widget in (self.replace_button, self.replace_all_button):
-            widget.setEnabled(total > 0 and not self._editor.isReadOnly())
+            widget.setEnabled(total > 0 and not busy and not self._editor.isReadOnly())
 
 
 def _field(name: str) -> QLineEdit:

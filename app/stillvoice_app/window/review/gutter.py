@@ -4,10 +4,10 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from stillvoice.clock import clock
 from stillvoice_app.editing.operations import speakers
 from stillvoice_app.window.review.editor import PARAGRAPH_GAP, Editor
 from stillvoice_app.window.review.look import MARGIN, accent, ink
-from stillvoice_app.window.wording import clock
 
 #: In widths of an n. Longer lines are tiring to read.
 LINE_WIDTH = 78

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from stillvoice.transcript import Notice, Transcript
 from stillvoice_app.library.store import MAX_TITLE_CHARACTERS
+from stillvoice_app.window import notices
 from stillvoice_app.window.review.actions import item, refilled_menu
 from stillvoice_app.window.review.look import MARGIN, FlatButton, QuietLabel, menu_text
 from stillvoice_app.window.widgets import column, label, plain_tip, row, scaled
@@ -17,8 +18,6 @@ from stillvoice_app.window.wording import LANGUAGES_BY_NAME, device_name, joined
 COMMON_LANGUAGES = frozenset({"ar", "zh", "nl", "en", "fr", "de", "hi", "it", "ja", "ko", "pt", "ru", "es"})
 #: Below this, the header asks whether the language is right.
 UNSURE_LANGUAGE = 0.6
-#: The rest of the notices are in a menu, so that they can't crowd out the text.
-_SHOWN_KINDS = ("no_speech", "damaged_media")
 
 
 class _Title(QLineEdit):
@@ -91,16 +90,17 @@ class Header(QWidget):
         model = details.model.replace("\\", "/").rstrip("/").rpartition("/")[2]
         facts = joined(span(details.duration), model and f"{model} model", device_name(details.device))
         self.facts.setText("You can listen now, and edit once it is finished." if running else facts)
-        warnings = [notice.message for notice in details.notices if notice.kind in _SHOWN_KINDS][:2]
+        warnings = notices.warnings(details)
         probability = details.language_probability
         if details.language and probability is not None and probability < UNSURE_LANGUAGE:
             warnings.append("The language is a guess; if it is wrong, choose the right one above.")
         self.warning.setText("\n".join(warnings))
         self.warning.setVisible(bool(warnings))
-        count = len(details.notices)
+        listed = notices.lasting(details)
+        count = len(listed)
         self.notes.setText(f"{count} notice{'s' if count != 1 else ''}")
         self.notes.setVisible(count > 0)
-        self.notes.setToolTip(plain_tip("\n".join(notice.message for notice in details.notices[:8])))
+        self.notes.setToolTip(plain_tip("\n".join(notice.message for notice in listed[:8])))
 
     def _fill_languages(self, menu: QMenu) -> None:
         menu.addAction("Transcribe again in").setEnabled(False)
@@ -118,7 +118,7 @@ class Header(QWidget):
 
     def _fill_notes(self, menu: QMenu) -> None:
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
-        for notice in self._details.notices:
+        for notice in notices.lasting(self._details):
             item(menu, menu_text(" ".join(notice.message.split()), 160), partial(self._visit, notice))
 
     def _visit(self, notice: Notice) -> None:

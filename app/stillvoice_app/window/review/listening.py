@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from stillvoice_app.editing.operations import segment_at
 from stillvoice_app.editing.text import span_at, word_spans
+from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.review.actions import command
 from stillvoice_app.window.review.editor import Editor
 from stillvoice_app.window.review.gutter import Gutter
-from stillvoice_app.window.review.habits import HabitsFile
 from stillvoice_app.window.review.highlights import Highlights
 from stillvoice_app.window.review.transport import Transport
 
@@ -23,10 +23,10 @@ HOLD_SECONDS = 4.0
 class Listening(QObject):
     def __init__(
         self, pane: QWidget, editor: Editor, gutter: Gutter, marks: Highlights, transport: Transport,
-        habits: HabitsFile,
+        preferences: Preferences,
     ) -> None:  # fmt: skip
         super().__init__(pane)
-        self._editor, self._gutter, self._marks, self._habits = editor, gutter, marks, habits
+        self._editor, self._gutter, self._marks, self._preferences = editor, gutter, marks, preferences
         self._player = transport.player
         self._hold_until = 0.0
         self._following = True
@@ -44,7 +44,7 @@ class Listening(QObject):
         """Jump there if playing; otherwise play just that much, if the user likes it so."""
         if self._player.playing and not self._player.sampling:
             self._player.seek(start - LEAD_IN)
-        elif self._habits.current.play_on_click:
+        elif self._preferences.now.play_on_click:
             self._player.play(max(0.0, start - LEAD_IN), end + LEAD_OUT, rest=start)
         else:
             self._player.seek(start)

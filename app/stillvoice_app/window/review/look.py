@@ -1,34 +1,13 @@
-"""Colours, glyphs and small widgets. All colour comes from the palette, except one warning tint."""
+"""The pane's washes of the theme's colours, and its small widgets."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QPainter, QPainterPath, QPaintEvent, QPalette, QPen, QPolygonF
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
-Role = QPalette.ColorRole
-MARGIN = 24
+from stillvoice_app.window.theme import AMBER, Role
+from stillvoice_app.window.widgets import icon
 
-# Strokes on a 24 by 24 grid, as runs of x, y.
-_STROKES: dict[str, list[list[float]]] = {
-    "up": [[7, 14.5, 12, 9.5, 17, 14.5]],
-    "down": [[7, 9.5, 12, 14.5, 17, 9.5]],
-    "close": [[7.5, 7.5, 16.5, 16.5], [16.5, 7.5, 7.5, 16.5]],
-    "check": [[6, 12.5, 10, 16.5, 18, 8]],
-    "back": [[11.5, 7, 6.5, 12, 11.5, 17], [17.5, 7, 12.5, 12, 17.5, 17]],
-    "forward": [[12.5, 7, 17.5, 12, 12.5, 17], [6.5, 7, 11.5, 12, 6.5, 17]],
-    "undo": [[9, 5.5, 5, 9.5, 9, 13.5], [5, 9.5, 14.5, 9.5], [14.5, 18.5, 10, 18.5]],
-    "redo": [[15, 5.5, 19, 9.5, 15, 13.5], [19, 9.5, 9.5, 9.5], [9.5, 18.5, 14, 18.5]],
-    "find": [[14.8, 14.8, 19, 19]],
-    "pause": [[9, 7.5, 9, 16.5], [9.8, 7.5, 9.8, 16.5], [14.2, 7.5, 14.2, 16.5], [15, 7.5, 15, 16.5]],
-    "play": [[9.5, 7, 17, 12, 9.5, 17, 9.5, 7]],
-    "more": [[6, 12, 6.4, 12], [11.8, 12, 12.2, 12], [17.6, 12, 18, 12]],
-}
-# Arcs as left, top, diameter, start angle and sweep.
-_ARCS: dict[str, list[tuple[float, float, float, int, int]]] = {
-    "undo": [(10, 9.5, 9, -90, 180)],
-    "redo": [(5, 9.5, 9, 90, 180)],
-    "find": [(5, 5, 11, 0, 360)],
-    "speaker": [(8.5, 4.5, 7, 0, 360), (5.5, 14, 13, 15, 150)],
-}
+MARGIN = 24
 
 
 def faded(color: QColor, opacity: float) -> QColor:
@@ -39,7 +18,7 @@ def faded(color: QColor, opacity: float) -> QColor:
 
 def warning(opacity: float) -> QColor:
     """Amber, translucent so that it suits a light page and a dark one."""
-    return faded(QColor(240, 160, 20), opacity)
+    return faded(QColor(AMBER), opacity)
 
 
 def accent(widget: QWidget, opacity: float = 1.0) -> QColor:
@@ -121,12 +100,12 @@ class FlatButton(QToolButton):
             color = self._paint_ground(painter, box)
             middle = box.center()
             if not self._labelled:
-                draw_glyph(painter, self.glyph, middle, 26 if self._filled else 21, color)
+                draw_glyph(painter, self.glyph, middle, 26 if self._filled else 19, color)
                 return
             if self.glyph:
-                draw_glyph(painter, self.glyph, QPointF(17, middle.y()), 20, color)
+                draw_glyph(painter, self.glyph, QPointF(17, middle.y()), 19, color)
             if self.menu():
-                draw_glyph(painter, "down", QPointF(box.right() - 11, middle.y()), 15, color)
+                draw_glyph(painter, "down", QPointF(box.right() - 11, middle.y()), 13, color)
             painter.setPen(color)
             flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextHideMnemonic
             painter.drawText(box.adjusted(29 if self.glyph else 7, 0, 0, 0), int(flags), self.text())
@@ -148,19 +127,10 @@ class FlatButton(QToolButton):
         return color
 
 
-def draw_glyph(painter: QPainter, name: str, centre: QPointF, size: float, color: QColor) -> None:
-    path = QPainterPath()
-    for run in _STROKES.get(name, ()):
-        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in zip(run[::2], run[1::2], strict=True)]))
-    for left, top, diameter, angle, sweep in _ARCS.get(name, ()):
-        path.arcMoveTo(left, top, diameter, diameter, angle)
-        path.arcTo(left, top, diameter, diameter, angle, sweep)
-    painter.save()
-    painter.translate(centre)
-    painter.scale(size / 24, size / 24)
-    painter.translate(-12, -12)
-    width = 2.6 if name == "more" else 1.8
-    painter.setPen(QPen(color, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
-    painter.setBrush(color if name == "play" else Qt.BrushStyle.NoBrush)
-    painter.drawPath(path)
-    painter.restore()
+def draw_glyph(painter: QPainter, name: str, centre: QPointF, size: int, color: QColor) -> None:
+    """One of the window's icons, in a colour that follows the theme and the button's state."""
+    image = icon(name).pixmap(QSize(size, size), painter.device().devicePixelRatioF()).copy()
+    with QPainter(image) as dye:
+        dye.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        dye.fillRect(image.rect(), color)
+    painter.drawPixmap((centre - QPointF(size, size) / 2).toPoint(), image)

@@ -9,20 +9,20 @@ from PySide6.QtCore import QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QFocusEvent, QHideEvent, QPalette
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from stillvoice.clock import clock
 from stillvoice.errors import StillvoiceError
-from stillvoice.exports import SubtitleStyle
-from stillvoice.media.suffixes import MEDIA_SUFFIXES
 from stillvoice.transcript import Segment, Transcript
 from stillvoice_app.editing.draft import Draft
 from stillvoice_app.editing.operations import replace_time_range
 from stillvoice_app.library import Library
+from stillvoice_app.window.file_choice import RECORDINGS
+from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.review.actions import command, drop_down
 from stillvoice_app.window.review.checks import Checks
 from stillvoice_app.window.review.editor import Editor
 from stillvoice_app.window.review.exporting import Exporting, Subject
 from stillvoice_app.window.review.find_bar import FindBar
 from stillvoice_app.window.review.gutter import Gutter
-from stillvoice_app.window.review.habits import HabitsFile
 from stillvoice_app.window.review.header import Header
 from stillvoice_app.window.review.highlights import Highlights
 from stillvoice_app.window.review.listening import Listening
@@ -33,7 +33,6 @@ from stillvoice_app.window.review.toast import Toast
 from stillvoice_app.window.review.toolbar import MAX_TERM_CHARACTERS, Toolbar
 from stillvoice_app.window.review.transport import Transport
 from stillvoice_app.window.widgets import column
-from stillvoice_app.window.wording import clock
 
 RIGHT_TO_LEFT = frozenset({"ar", "fa", "he", "ps", "sd", "ur", "yi"})
 
@@ -46,7 +45,7 @@ class ReviewPane(QWidget):
     entry_changed = Signal(int)
     error = Signal(str)
 
-    def __init__(self, library: Library, parent: QWidget | None = None) -> None:
+    def __init__(self, library: Library, preferences: Preferences, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._library = library
         self._shelf = Shelf(library, self)
@@ -55,16 +54,17 @@ class ReviewPane(QWidget):
         self._destination: float | None = None
         self._first_line = 0
         self._pages = QTimer(self, interval=0)
-        self._habits = habits = HabitsFile(self)
-        self.header, self.editor, self.transport = Header(), Editor(), Transport(habits)
+        self.header, self.editor, self.transport = Header(), Editor(), Transport(preferences)
         self.gutter, self.highlights = Gutter(self.editor), Highlights(self.editor)
-        self.listening = Listening(self, self.editor, self.gutter, self.highlights, self.transport, habits)
+        self.listening = Listening(
+            self, self.editor, self.gutter, self.highlights, self.transport, preferences
+        )
         self.find_bar = FindBar(self, self.editor, self.highlights)
         self.checks = Checks(self.editor, self.highlights)
         self.speakers = Speakers(self, self.editor)
-        self.exporting = Exporting(self, habits, self._subject)
+        self.exporting = Exporting(self, preferences, self._subject)
         shared = self.find_bar.open_action, self.listening.play_here, self.checks
-        self.toolbar = Toolbar(self.editor, self.speakers, habits, *shared)
+        self.toolbar = Toolbar(self.editor, self.speakers, preferences, *shared)
         self.toast = Toast(self.editor)
         parts = self.header, Rule(), self.toolbar, self.find_bar, Rule(), self.editor, Rule(), self.transport
         self.setLayout(layout := column(*parts, spacing=0))
@@ -99,19 +99,12 @@ class ReviewPane(QWidget):
         self.transport.relink_requested.connect(self._relink)
         self.exporting.done.connect(self._exported)
         self._shelf.saved.connect(self.entry_changed)
-        for source in (self._shelf, self._habits, self.exporting):
+        for source in (self._shelf, self.exporting):
             source.failed.connect(self.error)
-        if problem := self._habits.problem:
-            QTimer.singleShot(0, self, lambda: self.error.emit(problem))
 
     @property
     def entry_id(self) -> int | None:
         return self._shown.entry.id if self._shown else None
-
-    @property
-    def subtitle_style(self) -> SubtitleStyle:
-        """The user's subtitle limits, which automatic exports should follow too."""
-        return self._habits.current.subtitles
 
     def show_entry(self, entry_id: int, at: float | None = None) -> None:
         """Open a saved transcript, with the caret on the word spoken at `at` seconds."""
@@ -275,10 +268,8 @@ class ReviewPane(QWidget):
     def _relink(self) -> None:
         if not (opened := self._shown):
             return
-        patterns = " ".join(f"*.{suffix.lstrip('.')}" for suffix in sorted(MEDIA_SUFFIXES))
-        filters = f"Recordings ({patterns});;All files (*)"
         name = opened.entry.media.name if opened.entry.media else ""
-        chosen, _ = QFileDialog.getOpenFileName(self, f"Find the recording {name}".strip(), name, filters)
+        chosen, _ = QFileDialog.getOpenFileName(self, f"Find the recording {name}".strip(), name, RECORDINGS)
         if chosen:
             with self._reporting():
                 self._library.relink(opened.entry.id, Path(chosen))

@@ -1,18 +1,14 @@
 """A brief confirmation that floats over the text, so that nothing shifts under the caret."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from stillvoice_app.window.banner import Offer
 from stillvoice_app.window.review.look import ink
 from stillvoice_app.window.widgets import button, label, row
 
 SHOWN_MS, SHOWN_WITH_OFFER_MS = 4000, 9000
-
-#: A button's text and what it does.
-Offer = tuple[str, Callable[[], object]]
 
 
 class Toast(QWidget):

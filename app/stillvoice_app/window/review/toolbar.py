@@ -5,9 +5,10 @@ from PySide6.QtGui import QAction, QFont
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from stillvoice_app.editing.text import span_at
+from stillvoice_app.settings import ZOOM_STEPS
+from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.review.actions import command, item, pop_up, refilled_menu
 from stillvoice_app.window.review.editor import Editor
-from stillvoice_app.window.review.habits import ZOOM_STEPS, HabitsFile
 from stillvoice_app.window.review.look import MARGIN, FlatButton
 from stillvoice_app.window.review.speakers import Speakers
 from stillvoice_app.window.widgets import row, scaled
@@ -23,11 +24,16 @@ class Toolbar(QWidget):
     redo_chosen = Signal(float, float)
 
     def __init__(
-        self, editor: Editor, speakers: Speakers, habits: HabitsFile, find: QAction, play_here: QAction,
+        self, editor: Editor, speakers: Speakers, preferences: Preferences, find: QAction, play_here: QAction,
         checks: QWidget,
     ) -> None:  # fmt: skip
         super().__init__()
-        self._editor, self._speakers, self._habits, self._play_here = editor, speakers, habits, play_here
+        self._editor, self._speakers, self._preferences, self._play_here = (
+            editor,
+            speakers,
+            preferences,
+            play_here,
+        )
         self._undo = command(self, "Undo", editor.undo, "Ctrl+Z")
         self._redo = command(self, "Redo", editor.redo, "Ctrl+Y", "Ctrl+Shift+Z")
         self._glossary = command(self, "Add to the &glossary", self._choose_term, "Ctrl+G")
@@ -43,7 +49,7 @@ class Toolbar(QWidget):
         more.setAccessibleName("More commands")
         more.setToolTip("More commands")
         more.setMenu(refilled_menu(self, self._fill_more))
-        buttons = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("find", find)
+        buttons = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
         layout = row(*buttons, self._speaker, more, checks, spacing=2, margins=(MARGIN - 8, 4))
         layout.addStretch()
         layout.setStretchFactor(checks, 1)
@@ -86,12 +92,12 @@ class Toolbar(QWidget):
             self._editor.refused.emit("That segment has no length; select its neighbours too.")
 
     def _zoom(self, step: int) -> None:
-        if (zoom := self._habits.current.zoom + step) in ZOOM_STEPS:
-            self._habits.change(zoom=zoom)
+        if (zoom := self._preferences.now.zoom + step) in ZOOM_STEPS:
+            self._preferences.update(zoom=zoom)
             self._show_zoom()
 
     def _show_zoom(self) -> None:
-        self._editor.setFont(scaled(QFont(QApplication.font()), TEXT_SCALE * 1.1**self._habits.current.zoom))
+        self._editor.setFont(scaled(QFont(QApplication.font()), TEXT_SCALE * 1.1**self._preferences.now.zoom))
 
     def _fill_corrections(self, menu: QMenu) -> None:
         editor, editable = self._editor, not self._editor.isReadOnly()

@@ -10,16 +10,18 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QMenu, QWidget
 
+from stillvoice.clock import clock
 from stillvoice.transcript import Transcript
 from stillvoice_app.jobs.background import Background
+from stillvoice_app.settings import SPEEDS
+from stillvoice_app.window.notices import transcribed_track
+from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.review.actions import command, item, refilled_menu
-from stillvoice_app.window.review.habits import SPEEDS, HabitsFile
 from stillvoice_app.window.review.look import MARGIN, FlatButton
 from stillvoice_app.window.review.peaks import Peaks
 from stillvoice_app.window.review.player import Player
 from stillvoice_app.window.review.waveform import SeekBar, Waveform
 from stillvoice_app.window.widgets import button, column, label, row
-from stillvoice_app.window.wording import clock
 
 JUMP_SECONDS = 3
 
@@ -29,9 +31,9 @@ class Transport(QWidget):
     #: The user moved the playhead here, so the text should follow.
     sought = Signal()
 
-    def __init__(self, habits: HabitsFile) -> None:
+    def __init__(self, preferences: Preferences) -> None:
         super().__init__()
-        self._habits = habits
+        self._preferences = preferences
         self._media: Path | None = None
         self._checks = Background(self)
         self.player = Player(self)
@@ -70,12 +72,12 @@ class Transport(QWidget):
         self.peaks.measured.connect(self.extend_to)
         self.waveform.sought.connect(self._seek)
         self.seek_bar.valueChanged.connect(self._seek)
-        self.player.set_speed(habits.current.speed)
+        self.player.set_speed(preferences.now.speed)
 
     def open(self, media: Path | None, details: Transcript, *, relinkable: bool) -> None:
         """Playback carries on if the recording is the one already open."""
         self.relink_button.setEnabled(relinkable)
-        track = _transcribed_track(details)
+        track = transcribed_track(details)
         if media is None or media != self.player.media or (track or 1) - 1 != self.player.track:
             self._checks.abandon()
             self._media = media
@@ -142,17 +144,17 @@ class Transport(QWidget):
 
     def _set_speed(self, speed: float) -> None:
         self.player.set_speed(speed)
-        self._habits.change(speed=speed)
+        self._preferences.update(speed=speed)
 
     def _fill_speed_menu(self, menu: QMenu) -> None:
         for speed in SPEEDS:
             item(menu, f"{speed:g}×", partial(self._set_speed, speed), checked=speed == self.player.speed)
         menu.addSeparator()
-        on = self._habits.current.play_on_click
+        on = self._preferences.now.play_on_click
         item(
             menu,
             "Play a word when it is clicked",
-            lambda: self._habits.change(play_on_click=not on),
+            lambda: self._preferences.update(play_on_click=not on),
             checked=on,
         )
         if (tracks := self.player.track_count()) > 1:
@@ -164,9 +166,3 @@ class Transport(QWidget):
     def _set_track(self, track: int) -> None:
         self.player.set_track(track)
         self.peaks.open(self._media, track + 1)
-
-
-def _transcribed_track(details: Transcript) -> int | None:
-    messages = " ".join(notice.message for notice in details.notices if notice.kind == "track")
-    match = re.search(r"track (\d+)", messages)
-    return int(match[1]) if match else None
