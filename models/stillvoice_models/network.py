@@ -1,7 +1,8 @@
 """A model compiled for one device: the encoder, its decoders and the rows they work on."""
 
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -22,6 +23,9 @@ Floats = NDArray[np.float32]
 
 #: Each holds its own copy of the decoder. Two serve a mix of short and long recordings.
 _KEPT_STEPPERS = 2
+#: From medium on, one encoder pass can take seconds, too long to wait for after a cancel.
+_SLOW_ENCODER_WIDTH = 1024
+_CHECK_MILLISECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -76,10 +80,11 @@ class Network:
         embedded: Floats = rows + self._positions[positions]
         return embedded
 
-    def encode(self, mel: Floats, cache: KVCache) -> None:
-        """Put a window's cross-attention keys and values into `cache`."""
+    def encode(self, mel: Floats, cache: KVCache, check: Callable[[], None] | None = None) -> None:
+        """Put a window's cross-attention keys and values into `cache`. `check` raises to stop it."""
         self._encoder_request.get_tensor("mel").data[0] = mel
-        _run(self._encoder_request, cache.cross)
+        slow = self.model.dimensions.width >= _SLOW_ENCODER_WIDTH
+        _run(self._encoder_request, cache.cross, check if slow else None)
 
     def language_logits(self, cache: KVCache, start_token: int, spans: Sequence[slice]) -> Floats:
         """[spans, languages]: what each span of encoder frames sounds like on its own."""
@@ -153,10 +158,23 @@ class Stepper:
         return predictions
 
 
-def _run(request: ov.InferRequest, bound: Mapping[str, ov.Tensor]) -> None:
+def _run(
+    request: ov.InferRequest, bound: Mapping[str, ov.Tensor], check: Callable[[], None] | None = None
+) -> None:
     for name, tensor in bound.items():
         request.set_tensor(name, tensor)
-    request.infer(share_outputs=True)
+    if check is None:
+        request.infer(share_outputs=True)
+        return
+    request.start_async()
+    try:
+        while not request.wait_for(_CHECK_MILLISECONDS):
+            check()
+    except BaseException:
+        request.cancel()
+        with suppress(RuntimeError):
+            request.wait()
+        raise
 
 
 def _finite(logits: Floats) -> Floats:

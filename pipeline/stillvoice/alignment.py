@@ -29,6 +29,8 @@ MOST_WORDS = 500_000
 #: Below this share of words heard, the text is probably not of this recording.
 _MATCHED_SHARE = 0.25
 _UNHEARD_WORDS = 12
+#: Slow speech. Unheard words take no longer than this each, however much else was said there.
+_WORD_SECONDS = 0.8
 
 
 def align(
@@ -49,11 +51,16 @@ def align(
     middles = [(word.start + word.end) / 2 for word in words]
     bounds = [0, *(bisect_left(middles, result.end) for result in results[:-1]), len(words)]
     scripts = [tuple(script[start:stop]) for start, stop in pairwise(bounds)]
-    languages = [result.heard[0].language for result in results]
+    languages = [max(result.heard, key=lambda heard: heard.seconds).language for result in results]
     language = max(languages, key=languages.count)
-    job = Job(replace(options, language=language, glossary=(), prompt=""), recording.seconds)
+    job = Job(replace(options, glossary=(), prompt=""), recording.seconds)
     timed = _recognize(recognizer, Recording(source, options), job, scripts, monitor)
-    for start, result in zip(bounds, timed, strict=False):
+    untimed = []
+    for (start, stop), result in zip(pairwise(bounds), timed, strict=False):
+        if start < stop and not result.segments:
+            span = words[start].start, words[stop - 1].end
+            message = f"The text near {clock(span[0])} is too dense to time exactly; check its times."
+            untimed.append(Notice("unheard_text", message, *span))
         for segment in result.segments:
             words[start : start + len(segment.words)] = segment.words
 
@@ -71,7 +78,7 @@ def align(
         duration=round(recording.duration or 0.0, 3),
         model=recognizer.model_name,
         device="+".join(dict.fromkeys(result.device for result in (*results, *timed))),
-        notices=(*recording.media_notices, *_mismatch_notices(words, matched)),
+        notices=(*recording.media_notices, *_mismatch_notices(words, matched), *untimed),
     )
 
 
@@ -122,6 +129,12 @@ def estimate_times(script: Sequence[str], heard: Sequence[Word]) -> tuple[list[W
 
     # Unheard words share the time between their heard neighbours.
     known = {0.0: heard[0].start, len(script) - 0.25: heard[-1].end}
+    if anchors:
+        first, last = min(anchors), max(anchors)
+        known[0.0] = max(heard[0].start, anchors[first].start - first * _WORD_SECONDS)
+        known[len(script) - 0.25] = min(
+            heard[-1].end, anchors[last].end + (len(script) - last) * _WORD_SECONDS
+        )
     for place, word in anchors.items():
         known[place], known[place + 0.75] = word.start, word.end
     places = sorted(known)

@@ -21,7 +21,7 @@ from stillvoice_models.progress import Monitor
 
 Source = str | os.PathLike[str] | NDArray[np.float32]
 
-_MOST_SKIP_NOTICES = 10
+_MOST_SKIP_NOTICES = 50
 
 
 class Recording:
@@ -49,8 +49,8 @@ class Recording:
         return list(self._audio.notices)
 
     def skip_notices(self) -> list[Notice]:
-        """The longest loud stretches that speech detection left out."""
-        spans = sorted(self._packer.loud_stretches_left_out(), key=lambda span: span[0] - span[1])
+        """The longest of the stretches that speech detection may have been wrong to leave out."""
+        spans = sorted(self._packer.stretches_to_report(), key=lambda span: span[0] - span[1])
         return [
             Notice(
                 "skipped_sound",

@@ -91,7 +91,8 @@ class StaticRecognizer:
         ]:
             del self._networks[unused]
         first = queue.peek(1)[0]
-        if chosen.short_encoder and first.seconds <= SHORT_CLIP_SECONDS and len(queue.peek(2)) == 1:
+        may_be_all = not job.heard and first.seconds <= SHORT_CLIP_SECONDS
+        if chosen.short_encoder and may_be_all and len(queue.peek(2)) == 1:
             [result] = self._run(job, chosen.short_encoder, chosen.step, _Peekable(iter([first])), monitor)
             if _looks_right(result):
                 yield result

@@ -20,6 +20,7 @@ from stillvoice.timing.words import attention_clock, time_words
 from stillvoice.transcript import Notice, Segment, Word
 
 _SECOND_LOOKS = 4
+_SHORTEST_SPLIT = 6.0
 
 
 class WindowReader:
@@ -34,6 +35,10 @@ class WindowReader:
             parts = [(window, Heard(self._language, window.speech_seconds, 1.0))]
         else:
             parts = self._language.split(row, window)
+        if window.script is not None and len(parts) > 1:
+            # A script belongs to the whole window.
+            row.listen(window.samples)
+            parts = [(window, max((heard for _, heard in parts), key=lambda heard: heard.seconds))]
         segments: list[Segment] = []
         missed: list[Span] = []
         for part, heard in parts:
@@ -79,6 +84,9 @@ class WindowReader:
     def _decode(self, row: Row, window: Window, language: str) -> Steps[tuple[list[Segment], list[Window]]]:
         written_language = "en" if self._options.translate else language
         hypothesis = yield from best_attempt(row, window, self._opening(row, language), written_language)
+        # Half a minute of Hindi or Thai can take more tokens than Whisper writes at once.
+        if hypothesis.out_of_room and window.seconds > _SHORTEST_SPLIT:
+            return (yield from self._decode_halves(row, window, language))
         words = [] if is_invented(hypothesis, window) else _timed(row, window, hypothesis)
         if written_language == "zh":
             words = in_chinese_script(words, self._options.chinese_script)
@@ -90,6 +98,17 @@ class WindowReader:
         # A translation's words don't follow the speech closely enough to show holes within it.
         covered = [replace(words[0], end=words[-1].end)] if words and self._options.translate else words
         return segments, [window.part(*span) for span in find_holes(window, covered)]
+
+    def _decode_halves(
+        self, row: Row, window: Window, language: str
+    ) -> Steps[tuple[list[Segment], list[Window]]]:
+        segments, holes = [], []
+        for half in window.halves():
+            row.listen(half.samples)
+            found, missing = yield from self._decode(row, half, language)
+            segments += found
+            holes += missing
+        return segments, holes
 
     def _time_script(
         self, row: Row, window: Window, language: str, script: Sequence[str]

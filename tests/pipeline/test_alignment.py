@@ -1,12 +1,14 @@
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from stillvoice import OptionError, Word
 from stillvoice.alignment import estimate_times, split_lines
-from tests.support.clips import clip_path, clip_sentences, clip_text
+from tests.support.clips import clip_path, clip_samples, clip_sentences, clip_text
+from tests.support.media import between
 
 
 def test_each_line_is_timed_and_keeps_its_own_words(engine):
@@ -29,7 +31,7 @@ def test_a_text_without_spaces(engine):
 
 def test_another_recordings_text_is_noticed(engine):
     transcript = engine.align(clip_path("sample"), clip_text("talk") * 2)
-    assert [notice.kind for notice in transcript.notices] == ["unheard_text"]
+    assert "Little of the text was heard" in transcript.notices[0].message
 
 
 def test_an_empty_text_is_refused(engine):
@@ -53,3 +55,10 @@ def test_estimates_are_in_order_and_within_the_speech(script, heard):
     )
     edges = [1.0, *(edge for word in words for edge in (word.start, word.end)), len(heard) + 0.8]
     assert edges == sorted(edges)
+
+
+def test_an_unspoken_label_stays_by_its_line_after_an_unscripted_intro(engine):
+    audio = np.concatenate([between(clip_samples("numbered"), 0, 35), clip_samples("sample")])
+    [segment] = engine.align(audio, f"ANNA: {clip_text('sample')}").segments
+    assert segment.words[2].start == pytest.approx(35.5, abs=0.4)
+    assert segment.start > 25

@@ -7,6 +7,7 @@ import pytest
 import stillvoice
 from stillvoice import Cancelled, Engine, FileError, OptionError, Options
 from stillvoice.static import StaticRecognizer
+from stillvoice_models import network
 from stillvoice_models.profiles import cpu_profile
 from stillvoice_models.store import open_model
 from tests.support.clips import clip_path, clip_samples, clip_text, word_error_rate
@@ -44,6 +45,24 @@ def test_cancel_stops_a_job_and_the_next_one_runs(engine, run):
         with pytest.raises(Cancelled):
             job.result()
     assert word_error_rate(clip_text("check_a"), run(clip_path("check_a")).text) == 0
+
+
+def test_cancel_interrupts_a_slow_encoder(engine, run, monkeypatch):
+    monkeypatch.setattr(network, "_SLOW_ENCODER_WIDTH", 0)
+    monkeypatch.setattr(network, "_CHECK_MILLISECONDS", 1)
+    encode, finished = network.Network.encode, []
+
+    def cancelled_meanwhile(*arguments):
+        job.cancel()
+        finished.append(encode(*arguments))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(network.Network, "encode", cancelled_meanwhile)
+        job = engine.transcribe(clip_path("check_a"))
+        with pytest.raises(Cancelled):
+            job.result()
+    assert finished == []
+    assert word_error_rate(clip_text("check_b"), run(clip_path("check_b")).text) < 0.2
 
 
 def test_a_job_left_half_way_never_passes_for_whole(engine, run):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from stillvoice import Options
-from stillvoice.decoding import attempts
+from stillvoice.decoding import attempts, search
 from stillvoice.decoding.row import Row
 from stillvoice.decoding.rules import Rules
 from stillvoice.doubts import places_to_check
@@ -107,6 +107,13 @@ def test_a_filled_hole_does_not_part_a_sentence_from_its_first_word(run, sabotag
     assert word_error_rate(clip_text("sample"), run(clip_path("sample"), language="en").text) < 0.1
 
 
+@pytest.mark.parametrize("limit", [20, 26])
+def test_a_window_with_more_text_than_fits_is_read_in_halves(run, monkeypatch, limit):
+    monkeypatch.setattr(search, "MOST_TOKENS", limit)
+    transcript = run(clip_path("sample"), language="en")
+    assert word_error_rate(clip_text("sample"), transcript.text) < 0.05
+
+
 def test_speech_that_stays_without_text_is_reported(run, sabotage):
     def stop(logits, written, vocabulary, attempt):
         if len(written) == (0 if attempt else 10):
@@ -121,7 +128,7 @@ def test_speech_that_stays_without_text_is_reported(run, sabotage):
 
 
 def test_lost_punctuation_is_restored(engine, monkeypatch):
-    search, apply, vocabulary = attempts.search, Rules.apply, engine._recognizer.vocabulary
+    real_search, apply, vocabulary = attempts.search, Rules.apply, engine._recognizer.vocabulary
     marks = [token for token in range(vocabulary.end) if set(vocabulary.token_bytes(token)) & set(b".,?!;")]
 
     def unpunctuated(rules, logits, written):
@@ -130,7 +137,7 @@ def test_lost_punctuation_is_restored(engine, monkeypatch):
 
     def search_that_needs_a_prompt(row, opening, rules, *arguments):
         monkeypatch.setattr(Rules, "apply", apply if opening.prompt else unpunctuated)
-        return search(row, opening, rules, *arguments)
+        return real_search(row, opening, rules, *arguments)
 
     monkeypatch.setattr(attempts, "search", search_that_needs_a_prompt)
     text = engine.transcribe(between(clip_samples("talk"), 0, 20), Options(language="en")).result().text

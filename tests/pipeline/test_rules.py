@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stillvoice.decoding.rules import Rules
-from stillvoice.decoding.search import loop_start
+from stillvoice.decoding.search import compression_ratio, loop_start
 from stillvoice.decoding.vocabulary import Vocabulary
 from stillvoice_models.store import open_model
 
@@ -79,3 +79,10 @@ def test_a_loop_is_cut_back_to_one_telling(lead, period):
 def test_a_phrase_said_three_times_is_no_loop():
     assert loop_start([*range(10)] * 3) is None
     assert loop_start([7, 8] * 6) is None
+
+
+def test_repetition_is_judged_alike_in_every_script():
+    prose = "The committee met on Tuesday to discuss the budget, and agreed to put off the vote until spring."
+    in_devanagari = "".join(chr(0x900 + ord(letter) % 64) if letter.isalpha() else letter for letter in prose)
+    assert compression_ratio(in_devanagari) == pytest.approx(compression_ratio(prose), abs=0.2)
+    assert compression_ratio(in_devanagari * 5) > 2.4

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stillvoice import Word
+from stillvoice import Segment, Word
 from stillvoice.timing.dtw import best_edges
+from stillvoice.timing.holes import filled
 from stillvoice.timing.segments import sentences
 from stillvoice.timing.spelling import spell
 from tests.support.clips import clip_path, clip_sentences
@@ -55,3 +56,16 @@ def test_words_keep_out_of_pauses(run):
         assert len(inside) == len(phrase["text"].split())
         assert inside[0].start == pytest.approx(phrase["start"], abs=0.15)
         assert inside[-1].end == pytest.approx(phrase["end"], abs=0.2)
+
+
+def test_an_amount_is_a_word_of_its_own():
+    assert [word.text for word in spell([b" costs", b" $", b"5"])] == [" costs", " $5"]
+
+
+def test_words_wrongly_taken_for_strays_are_not_doubled():
+    def segment(*words):
+        return Segment(words[0].start, words[-1].end, "".join(word.word for word in words), words)
+
+    moved = segment(Word(" I", 2.6, 2.8), Word(" went", 2.8, 3.0), Word(" home.", 3.0, 3.5))
+    found = segment(Word(" I", 0.0, 0.3), Word(" went", 0.3, 1.0))
+    assert [part.text for part in filled([moved], [found])] == [" I went", " home."]

@@ -47,6 +47,8 @@ def best_attempt(row: Row, window: Window, opening: Opening, written_language: s
         hypothesis = yield from search(row, opening, rules, temperature)
         if is_invented(hypothesis, window):
             return hypothesis
+        if hypothesis.out_of_room and not flags(hypothesis, vocabulary):
+            return hypothesis
         if not flags(hypothesis, vocabulary):
             return (yield from _punctuated(row, opening, rules, hypothesis, written_language))
         failed.append(hypothesis)

@@ -42,7 +42,9 @@ class Row:
     def listen(self, samples: NDArray[np.float32]) -> None:
         self.monitor.check()
         bins = self.network.model.dimensions.mel_bins
-        self.network.encode(log_mel(samples, bins, 2 * self.network.encoder.context), self.cache)
+        self.network.encode(
+            log_mel(samples, bins, 2 * self.network.encoder.context), self.cache, self.monitor.check
+        )
         self.monitor.check()
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from stillvoice.decoding.row import Row, Steps
 from stillvoice.decoding.rules import Rules, log_sum_exp
+from stillvoice.timing.words import agreed_attention
 from stillvoice_models.network import Prediction
 
 Floats = NDArray[np.float32]
@@ -34,13 +35,15 @@ class Opening:
 class Hypothesis:
     tokens: tuple[int, ...] = ()
     logprobs: tuple[float, ...] = ()
-    #: [heads, frames] for each token: where the decoder listened while it chose that token.
+    #: [1, frames] for each token: where the decoder listened while it chose that token.
     attention: tuple[Floats, ...] = ()
     total_logprob: float = 0.0
     no_speech_prob: float = 0.0
     temperature: float = 0.0
     #: Stopped because it kept repeating itself.
     looped: bool = False
+    #: Stopped because it had no room for more tokens.
+    out_of_room: bool = False
 
     @property
     def avg_logprob(self) -> float:
@@ -55,11 +58,14 @@ class Hypothesis:
         )
 
     def cut(self, length: int) -> "Hypothesis":
-        return replace(self, tokens=self.tokens[:length], logprobs=self.logprobs[:length])
+        kept = self.logprobs[:length]
+        return replace(self, tokens=self.tokens[:length], logprobs=kept, total_logprob=sum(kept))
 
 
 def compression_ratio(text: str) -> float:
-    encoded = text.encode()
+    """With a byte for each character: as UTF-8, ordinary Hindi or Thai compresses like a loop."""
+    numbers: dict[str, int] = {}
+    encoded = bytes(ord(c) if c.isascii() else 128 + numbers.setdefault(c, len(numbers)) % 128 for c in text)
     return len(encoded) / len(zlib.compress(encoded))
 
 
@@ -106,7 +112,7 @@ def search(row: Row, opening: Opening, rules: Rules, temperature: float = 0.0) -
             logits = prediction.logits[beam]
             rules.apply(logits, hypothesis.tokens)
             total = log_sum_exp(logits)
-            attention = prediction.alignment[:, beam].copy()
+            attention = agreed_attention(prediction.alignment[:, beam])
             noisy = logits / temperature + random.gumbel(size=len(logits)) if random else logits
             for token in _best(noisy, width + (width > 1)):
                 candidates.append((beam, hypothesis.extended(token, float(logits[token]) - total, attention)))
@@ -120,7 +126,7 @@ def search(row: Row, opening: Opening, rules: Rules, temperature: float = 0.0) -
                 parents.append(beam)
                 live.append(candidate)
             elif not live:
-                finished.append(candidate)
+                finished.append(replace(candidate, out_of_room=True))
             if len(live) == width:
                 break
         if not live or _settled(finished, live, width):
@@ -129,7 +135,7 @@ def search(row: Row, opening: Opening, rules: Rules, temperature: float = 0.0) -
             finished.append(looped)
             break
         if len(live[0].tokens) >= room:
-            finished.append(live[0])
+            finished.append(replace(live[0], out_of_room=True))
             break
         cache.follow(parents)
         prediction = yield [hypothesis.tokens[-1] for hypothesis in live]
@@ -146,7 +152,7 @@ def follow_script(row: Row, opening: Opening, tokens: Sequence[int]) -> Steps[Hy
         if hypothesis.tokens:
             prediction = yield hypothesis.tokens[-1:]
         logprob = float(prediction.logits[0, token]) - log_sum_exp(prediction.logits[0])
-        hypothesis = hypothesis.extended(token, logprob, prediction.alignment[:, 0].copy())
+        hypothesis = hypothesis.extended(token, logprob, agreed_attention(prediction.alignment[:, 0]))
     return hypothesis
 
 

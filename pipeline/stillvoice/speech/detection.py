@@ -29,7 +29,11 @@ class Frame:
     #: Root mean square.
     level: float
     speech: bool = False
-    clear: bool = False
+    probability: float = 0.0
+
+    @property
+    def unclear(self) -> bool:
+        return self.speech and self.probability < _CLEAR
 
 
 def audible(samples: Samples) -> Samples:
@@ -41,8 +45,8 @@ def audible(samples: Samples) -> Samples:
 def detect(blocks: Iterable[Samples]) -> Iterator[Frame]:
     held: list[Frame] = []
     sure_frames = 0
-    for frame, probability in _probabilities(blocks):
-        frame.clear = probability >= _CLEAR
+    for frame in _frames(blocks):
+        probability = frame.probability
         held.append(frame)
         sure_frames = sure_frames + (probability >= SURE) if probability >= MAYBE else 0
         if sure_frames >= _SURE_FRAMES:
@@ -59,7 +63,7 @@ def speech_seconds(samples: Samples) -> float:
     return sum(frame.speech for frame in detect([samples])) * FRAME_SECONDS
 
 
-def _probabilities(blocks: Iterable[Samples]) -> Iterator[tuple[Frame, float]]:
+def _frames(blocks: Iterable[Samples]) -> Iterator[Frame]:
     model = SpeechModel()
     index = 0
     for chunk in _chunks(blocks):
@@ -67,7 +71,7 @@ def _probabilities(blocks: Iterable[Samples]) -> Iterator[tuple[Frame, float]]:
         probabilities = model.probabilities(audible(whole)).tolist()
         levels = np.sqrt(np.square(whole).reshape(-1, FRAME).mean(1)).tolist()
         for place, (probability, level) in enumerate(zip(probabilities, levels, strict=True)):
-            yield Frame(index, chunk[place * FRAME : (place + 1) * FRAME], level), probability
+            yield Frame(index, chunk[place * FRAME : (place + 1) * FRAME], level, probability=probability)
             index += 1
         # After long noise or music the model's memory can leave it deaf to the speech that follows.
         if max(probabilities[-32:]) < MAYBE:

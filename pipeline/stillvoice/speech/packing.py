@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stillvoice.speech.detection import FRAME_SECONDS, Frame, audible
+from stillvoice.speech.detection import FRAME_SECONDS, MAYBE, Frame, audible
 from stillvoice.speech.window import Span, Window, runs
 
 WINDOW_FRAMES = int(30 / FRAME_SECONDS)
@@ -18,6 +18,7 @@ _EARLIEST_CUT = int(18 / FRAME_SECONDS)
 _FULLNESS = 0.07
 _SILENT_LEVEL = 1e-5
 _REPORTED_SECONDS, _REPORTED_LEVEL = 4.0, 0.3
+_REPORTED_DOUBTS = int(0.5 / FRAME_SECONDS)
 
 
 @dataclass
@@ -25,10 +26,13 @@ class _Stretch:
     first: int
     frames: int = 0
     level_sum: float = 0.0
+    #: Frames that might have been speech.
+    doubts: int = 0
 
     def add(self, frame: Frame) -> None:
         self.frames += 1
         self.level_sum += frame.level
+        self.doubts += frame.probability >= MAYBE
 
     @property
     def level(self) -> float:
@@ -52,11 +56,12 @@ class Packer:
                 del held[:cut]
         yield from self._window(held)
 
-    def loud_stretches_left_out(self) -> list[Span]:
-        """Sound nearly as loud as the speech, which the user may want to check."""
+    def stretches_to_report(self) -> list[Span]:
+        """Left-out sound that is nearly as loud as the speech, or that was close to counting as speech."""
         spans: list[Span] = []
         for stretch in self._left_out:
-            if stretch.level > _REPORTED_LEVEL * self._speech.level:
+            loud = stretch.level > _REPORTED_LEVEL * self._speech.level
+            if loud or stretch.doubts >= _REPORTED_DOUBTS:
                 start, end = self._time(stretch.first), self._time(stretch.first + stretch.frames)
                 if spans and start - spans[-1][1] < _REPORTED_SECONDS:
                     start = spans.pop()[0]
@@ -101,9 +106,7 @@ class Packer:
             if place == 0 or frame.index != frames[place - 1].index + 1
         )
         samples = audible(np.concatenate([frame.samples for frame in frames]))
-        yield Window(
-            samples, pieces, speech, unclear=_spans([frame.speech and not frame.clear for frame in frames])
-        )
+        yield Window(samples, pieces, speech, unclear=_spans([frame.unclear for frame in frames]))
 
 
 def _spans(marks: Sequence[bool]) -> tuple[Span, ...]:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +48,13 @@ class Window:
         shift = self.pieces[index][1] - starts[index]
         low, high = starts[index], starts[index + 1]
         return min(max(start, low), high) + shift, min(max(end, low), high) + shift
+
+    def halves(self) -> tuple["Window", "Window"]:
+        """Cut in the longest pause near the middle."""
+        middle = self.seconds / 2
+        pauses = [(b[0] - a[1], (a[1] + b[0]) / 2) for a, b in pairwise(self.speech)]
+        _, cut = max((pause for pause in pauses if abs(pause[1] - middle) < middle / 2), default=(0, middle))
+        return self.part(0, cut), self.part(cut, self.seconds)
 
     def part(self, start: float, end: float) -> "Window":
         start, end = max(0.0, start), min(self.seconds, end)

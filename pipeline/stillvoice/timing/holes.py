@@ -38,16 +38,27 @@ def without_strays(window: Window, words: Sequence[Word]) -> list[Word]:
 def filled(segments: Sequence[Segment], found: Sequence[Segment]) -> list[Segment]:
     """`found` put in its place. A segment that reached across the hole is cut in two."""
     start = found[0].start
+    following = [word for segment in segments for word in segment.words if word.start + word.end > 2 * start]
+    # Words that were moved across the hole as strays may have been right where they were.
+    doubled = []
+    for word, again in zip(following[:_MOST_STRAYS], found[0].words, strict=False):
+        if abs(word.end - word.start - _STRAY_SECONDS) > 0.002 or _letters(word) != _letters(again):
+            break
+        doubled.append(word)
     halves = [
         _with_words(segment, words)
         for segment in segments
         for words in (
             [word for word in segment.words if word.start + word.end <= 2 * start],
-            [word for word in segment.words if word.start + word.end > 2 * start],
+            [word for word in segment.words if word.start + word.end > 2 * start and word not in doubled],
         )
         if words
     ]
     return sorted([*halves, *found], key=lambda segment: (segment.start, segment.end))
+
+
+def _letters(word: Word) -> str:
+    return "".join(filter(str.isalnum, word.word.casefold()))
 
 
 def _with_words(segment: Segment, words: Sequence[Word]) -> Segment:

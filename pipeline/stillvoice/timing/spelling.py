@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-_OPENING = set("\"'“‘¿¡([{-«„「『（《")
+_OPENING = set("\"'“‘¿¡([{-«„「『（《§#@")
 
 
 @dataclass
@@ -47,7 +47,8 @@ def spell(pieces: Sequence[bytes]) -> list[Spelling]:
 def _starts_word(text: str, spoken: bool, before: str) -> bool:
     if not spoken:
         # A lone space may be the start of a word whose first letter takes several tokens.
-        return text[0].isspace() and (text.isspace() or text.lstrip()[0] in _OPENING)
+        mark = text.lstrip()[:1]
+        return text[0].isspace() and (not mark or mark in _OPENING or unicodedata.category(mark) == "Sc")
     if text[0].isspace():
         return True
     if unicodedata.category(text[0])[0] == "M":

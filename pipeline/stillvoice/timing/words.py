@@ -43,6 +43,12 @@ def attention_clock(network: Network) -> AttentionClock:
     return AttentionClock(network.encoder.frame_seconds, -0.07 if tiny else 0.03)
 
 
+def agreed_attention(heads: Floats) -> Floats:
+    """[heads, frames] as one head. Averaging their roots favours the frames that they agree on."""
+    agreed: Floats = np.sqrt(heads).mean(0, keepdims=True) ** 2
+    return agreed
+
+
 def time_words(
     window: Window,
     words: Sequence[Spelling],
@@ -79,8 +85,8 @@ def time_words(
 
 
 def _focus(attention: Sequence[Floats], ticks: int, clock: AttentionClock) -> Floats:
-    """[tokens, ticks]. Heads are averaged by their roots, which favours frames they agree on."""
-    agreed = np.array([np.sqrt(heads).mean(0) for heads in attention]) ** 2 * (TICK / clock.frame_seconds)
+    """[tokens, ticks]."""
+    agreed = np.concatenate([agreed_attention(heads) for heads in attention]) * (TICK / clock.frame_seconds)
     last = agreed.shape[1] - 1
     place = np.clip(((np.arange(ticks) + 0.5) * TICK - clock.lead) / clock.frame_seconds - 0.5, 0, last)
     low, share = place.astype(int), (place % 1).astype(np.float32)
