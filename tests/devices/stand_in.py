@@ -81,7 +81,7 @@ class StandIn:
         self.windows = 0
         real(host, job)
 
-    def encode(self, real, network, mel, cache):
+    def encode(self, real, network, mel, *rest):
         self.on_device = network.compiler.profile.name != "cpu"
         if self.on_device:
             self.windows += 1
@@ -90,10 +90,10 @@ class StandIn:
             if self.due("check") == "leak":
                 # Part of the clip before stays in the buffer.
                 mel, self.last = 0.7 * mel + 0.3 * getattr(self, "last", mel), mel
-        real(network, mel, cache)
+        real(network, mel, *rest)
 
-    def infer(self, real, request, bound):
-        real(request, bound)
+    def infer(self, real, request, bound, *rest):
+        real(request, bound, *rest)
         if not bound and self.on_device:
             place = "check" if self.checking else f"window {self.windows}"
             if self.due(place) == "nan":
