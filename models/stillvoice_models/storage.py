@@ -2,8 +2,10 @@
 
 import os
 import secrets
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,6 +28,17 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        _replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _replace(source: Path, target: Path) -> None:
+    if sys.platform == "win32":
+        # Windows refuses while either file is open, as in a virus scanner or another of our processes.
+        for pause in (0.01, 0.05, 0.2, 0.5):
+            with suppress(PermissionError):
+                source.replace(target)
+                return
+            time.sleep(pause)
+    source.replace(target)
