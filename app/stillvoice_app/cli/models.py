@@ -78,8 +78,12 @@ def _table(entries: "list[ModelEntry]") -> str:
 
 
 def _state(entry: "ModelEntry") -> str:
+    from stillvoice_models.store import bundled
+
     if entry.installed:
         return f"installed, {_size(entry.size_bytes)}"
+    if bundled.find(entry.name):
+        return "included"
     return f"{_size(entry.download_bytes)} download" if entry.download_bytes else "in the hub cache"
 
 

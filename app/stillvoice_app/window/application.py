@@ -25,8 +25,8 @@ def run(files: Sequence[str]) -> int:
     QApplication.setApplicationName("Stillvoice")
     QApplication.setDesktopFileName("stillvoice")
     QApplication.setWindowIcon(QIcon(str(APP_ICON)))
-    if sys.platform == "win32":
-        # Otherwise the taskbar shows Python's icon.
+    if sys.platform == "win32" and not getattr(sys, "frozen", False):
+        # Otherwise the taskbar shows Python's icon. A bundle's window must group with its shortcut.
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Stillvoice")
     paths = [Path(file).absolute() for file in files]
     instance = SingleInstance()

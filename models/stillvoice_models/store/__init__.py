@@ -11,7 +11,7 @@ from stillvoice_models.model import Model
 from stillvoice_models.progress import Monitor
 from stillvoice_models.sources.architecture import Unusable
 from stillvoice_models.storage import atomic_write
-from stillvoice_models.store import hub_cache, inventory, names, prepared, weights
+from stillvoice_models.store import bundled, hub_cache, inventory, names, prepared, weights
 from stillvoice_models.store.failures import explained
 from stillvoice_models.store.inventory import ModelEntry, list_models
 from stillvoice_models.store.tokenizer_search import tokenizer_for
@@ -56,7 +56,8 @@ def _open_current(reference: names.Reference) -> Model | None:
     try:
         if source and prepared.read_manifest(reference.folder).source_stamp != prepared.stamp(source):
             return None
-        return prepared.load(reference.folder)
+        included = None if reference.folder.exists() else bundled.find(reference.catalogue_name)
+        return prepared.load(included or reference.folder)
     except prepared.NewerFormat:
         raise
     except (Unusable, FileNotFoundError):
@@ -94,7 +95,8 @@ def is_available(name: str | Path) -> bool:
     except ModelError:
         return False
     cached = reference.repository and hub_cache.find_model(reference.repository)
-    return bool(reference.path or inventory.whole_manifest(reference.folder) or cached)
+    included = bundled.find(reference.catalogue_name)
+    return bool(reference.path or inventory.whole_manifest(reference.folder) or cached or included)
 
 
 def download(name: str, monitor: Monitor = _UNWATCHED) -> str:
@@ -122,9 +124,9 @@ def pack(name: str | Path, target: str | Path, monitor: Monitor = _UNWATCHED) ->
     with explained(reference.label, "Remove it and install it again."):
         if target.is_dir() or not target.parent.is_dir():
             raise ModelError(f"Can't write a pack to {target}; name a file in a folder that exists.")
-        open_model(name, monitor=monitor)
+        folder = open_model(name, monitor=monitor).tokenizer_file.parent
         with workspace.locked(reference, monitor):
-            packs.write(reference.folder, target, monitor)
+            packs.write(folder, target, monitor)
 
 
 def remove(name: str | Path) -> None:
@@ -143,6 +145,8 @@ def remove(name: str | Path) -> None:
     downloads = workspace.download_folder(reference)
     with explained(reference.label), workspace.locked(reference, Monitor(refuse_to_wait)):
         if not reference.folder.exists() and not downloads.exists():
+            if bundled.find(reference.catalogue_name):
+                raise ModelError(f"The model {reference.label} came with the program, and goes only with it.")
             raise ModelError(f"The model {reference.label} is not installed; see `stillvoice models list`.")
         if reference.folder.exists():
             workspace.uninstall(reference)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from stillvoice_models import catalogue
 from stillvoice_models.sources.architecture import Unusable
-from stillvoice_models.store import hub_cache, prepared, weights
+from stillvoice_models.store import bundled, hub_cache, prepared, weights
 from stillvoice_models.store.names import store_folder
 
 
 @dataclass(frozen=True)
 class ModelEntry:
     name: str
-    #: Prepared in the store. A model in the Hugging Face cache is not, yet needs no download.
+    #: Prepared in the store. One in the Hugging Face cache or in the bundle is not, yet needs no download.
     installed: bool
     #: Taken in the store; 0 unless installed.
     size_bytes: int
@@ -52,7 +52,7 @@ def _catalogue_entry(listing: catalogue.Listing) -> ModelEntry:
     manifest = whole_manifest(folder)
     if manifest and manifest.catalogue_name != listing.name:
         return _stored_entry(folder)
-    on_hand = manifest or hub_cache.find_model(listing.repository)
+    on_hand = manifest or bundled.find(listing.name) or hub_cache.find_model(listing.repository)
     return ModelEntry(
         listing.name,
         installed=manifest is not None,

@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+"""Uses a bundle as a new user would: no Python on the path, an empty home with a non-ASCII name and,
+on Linux, no network. On Linux, a Windows bundle runs in a new Wine prefix.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import socket
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+from environments import ROOT
+from proving_ground import Computer, ProofError, expect, new_computer
+
+SAMPLES = ROOT / "pipeline/stillvoice/samples"
+MANDARIN = ROOT / "tests/clips/mandarin.opus"
+HEARD = "your own computer"
+
+
+def prove_command_line(computer: Computer, model: str) -> None:
+    expect(computer.stillvoice("--version").startswith("stillvoice "), "--version names the program")
+    expect("CPU" in computer.stillvoice("doctor"), "doctor finds the CPU")
+    recording = Path(shutil.copy(SAMPLES / "sample.flac", computer.documents / "Žofie 会議.flac"))
+    saving = ["--format", "txt,srt,docx", "--output", "."]
+    computer.stillvoice("transcribe", recording, "--model", model, *saving)
+    expect(HEARD in " ".join(recording.with_suffix(".txt").read_text("utf-8").split()), "it transcribes")
+    with zipfile.ZipFile(recording.with_suffix(".docx")) as document:
+        expect(b"computer" in document.read("word/document.xml"), "it writes a Word document")
+
+    chinese = Path(shutil.copy(MANDARIN, computer.documents))
+    options = ["--model", model, "--language", "zh", "--chinese-script", "traditional"]
+    printed = computer.stillvoice("transcribe", chinese, *options, "--format", "txt")
+    expect(any(letter in printed for letter in "們這個時會學"), "it prints Traditional Chinese as UTF-8")
+
+    script = computer.documents / "script.txt"
+    words = json.loads((SAMPLES / "samples.json").read_bytes())["sample"]
+    script.write_bytes(words.replace("short", "“short”").encode("cp1252"))
+    printed = computer.stillvoice("align", recording, script, "--model", model)
+    expect("“short”" in printed, "it aligns a text in a legacy encoding")
+    printed = computer.stillvoice("live", "--input", recording, "--model", model, "--language", "en")
+    expect("computer" in printed, "it captions a stream")
+
+
+def prove_window(computer: Computer, model: str) -> None:
+    exports = computer.documents / "exports"
+    exports.mkdir()
+    settings = {"model": model, "export_formats": ["txt"], "export_folder": computer.spelled(exports)}
+    (computer.data / "settings.json").write_text(json.dumps({"version": 1, **settings}))
+    first, second = (
+        Path(shutil.copy(SAMPLES / "sample.flac", computer.documents / f"{n} č.flac")) for n in "12"
+    )
+
+    def finishes(recording: Path) -> bool:
+        text, deadline = exports / f"{recording.stem}.txt", time.monotonic() + 300
+        while not text.exists() and window.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.2)
+        return text.exists() and HEARD in " ".join(text.read_text("utf-8").split())
+
+    window = computer.open_window(first)
+    try:
+        expect(finishes(first), "the window opens, starts its worker and finishes a file")
+        handed_over = computer.open_window(second).wait(120) == 0
+        expect(handed_over and finishes(second), "a second launch hands its file to the open window")
+        time.sleep(2)
+        log = (computer.data / "logs" / "window.log").read_text("utf-8")
+        expect(window.poll() is None and not log, "the window logs no error", log)
+        if computer.installed:
+            expect(not computer.reinstall(), "the installer refuses while the window is open")
+    finally:
+        window.terminate()
+        window.wait(60)
+
+
+def transcripts_in(library: Path) -> int:
+    with closing(sqlite3.connect(library)) as database:
+        return int(database.execute("SELECT count(*) FROM entries").fetchone()[0])
+
+
+def prove(computer: Computer, options: argparse.Namespace) -> None:
+    computer.install(options.bundle)
+    if options.pack:
+        computer.stillvoice("models", "import", options.pack.absolute())
+    prove_command_line(computer, options.model)
+    prove_window(computer, options.model)
+    if computer.installed:
+        expect(computer.shortcut.exists(), "the Start menu has an entry")
+        expect(computer.offered_for(".mp3"), "“Open with” offers Stillvoice")
+        computer.uninstall()
+        expect(
+            not computer.shortcut.exists() and not computer.offered_for(".mp3"), "uninstalling removes both"
+        )
+    expect(transcripts_in(computer.data / "library.sqlite") == 2, "the library keeps both transcripts")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bundle", type=Path, help="a .tar.xz, .zip or -setup.exe, or an unpacked folder")
+    parser.add_argument("--model", default="tiny", help="a multilingual one (default: tiny)")
+    parser.add_argument("--pack", type=Path, help="from `stillvoice models pack`, if the bundle has no model")
+    parser.add_argument(
+        "--wine-dlls", type=Path, help="folder with ucrtbase.dll and bcryptprimitives.dll, which Wine 8 needs"
+    )
+    options = parser.parse_args()
+    if not options.bundle.exists():
+        sys.exit(f"There is no bundle {options.bundle}; run packaging/build.py first.")
+    if sys.platform == "linux" and not os.environ.get("STILLVOICE_PROOF_OFFLINE"):
+        os.environ["STILLVOICE_PROOF_OFFLINE"] = "1"
+        os.execvp("unshare", ["unshare", "--map-root-user", "--net", sys.executable, *sys.argv])
+    try:
+        if sys.platform == "linux":
+            expect(not any(name.startswith(("e", "w")) for _, name in socket.if_nameindex()), "no network")
+        with (
+            tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+            new_computer(Path(scratch), options.bundle, options.wine_dlls) as computer,
+        ):
+            prove(computer, options)
+    except (ProofError, OSError, subprocess.SubprocessError) as error:
+        sys.exit(f"FAILED: {error}")
+
+
+if __name__ == "__main__":
+    main()
