@@ -19,4 +19,4 @@ def test_missing_text_is_summed_up_and_passing_notices_are_dropped():
     details = Transcript((), notices=(Notice("journal", "Progress can't be saved."), *kept))
     missed, skipped = notices.warnings(details)
     assert "in 2 places, first at 0:07" in missed and "from 1:05 to 1:30" in skipped
-    assert notices.lasting(details) == kept
+    assert notices.lasting(details) == kept and not notices.warnings(details, edited=True)

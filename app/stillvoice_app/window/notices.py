@@ -14,9 +14,11 @@ def lasting(details: Transcript) -> list[Notice]:
     return [notice for notice in details.notices if notice.kind not in _PASSING]
 
 
-def warnings(details: Transcript) -> list[str]:
+def warnings(details: Transcript, *, edited: bool = False) -> list[str]:
     """Why text may be missing, in few enough lines not to crowd out the transcript."""
     lines = [notice.message for notice in details.notices if notice.kind in ("no_speech", "damaged_media")]
+    if edited:  # the gaps may have been filled by now
+        return lines[:_MOST_WARNINGS]
     if where := _where(details, "missed_speech"):
         lines.append(f"What sounds like speech has no text {where}; press F8 to step there and listen.")
     if where := _where(details, "skipped_sound"):

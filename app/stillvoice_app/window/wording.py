@@ -30,7 +30,7 @@ def size(count: float) -> str:
 
 def span(seconds: float) -> str:
     if round(seconds) < 60:
-        return f"{round(seconds)} s"
+        return f"{int(seconds)} s"
     hours, minutes = divmod(round(seconds / 60), 60)
     return f"{hours} h {minutes:02} min" if hours else f"{minutes} min"
 

@@ -79,7 +79,9 @@ class Header(QWidget):
         layout.setContentsMargins(MARGIN - 8, 14, MARGIN, 6)
         self.setLayout(layout)
 
-    def show_details(self, title: str, details: Transcript, *, running: bool = False) -> None:
+    def show_details(
+        self, title: str, details: Transcript, *, running: bool = False, edited: bool = False
+    ) -> None:
         self._details = details
         self.title.show_title(title)
         self.title.setReadOnly(running)
@@ -90,7 +92,7 @@ class Header(QWidget):
         model = details.model.replace("\\", "/").rstrip("/").rpartition("/")[2]
         facts = joined(span(details.duration), model and f"{model} model", device_name(details.device))
         self.facts.setText("You can listen now, and edit once it is finished." if running else facts)
-        warnings = notices.warnings(details)
+        warnings = notices.warnings(details, edited=edited)
         probability = details.language_probability
         if details.language and probability is not None and probability < UNSURE_LANGUAGE:
             warnings.append("The language is a guess; if it is wrong, choose the right one above.")

@@ -125,7 +125,7 @@ class ReviewPane(QWidget):
             else:
                 self._first_line = 0
             self._begin(opened, opened.draft, opened.details.language)
-        self.header.show_details(opened.entry.title, opened.details)
+        self.header.show_details(opened.entry.title, opened.details, edited=opened.entry.edited)
         self.transport.open(opened.entry.media, opened.details, relinkable=True)
         self._pages.start()
         self._read_page()
