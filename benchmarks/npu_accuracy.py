@@ -1,7 +1,7 @@
 """Word error rate of the NPU's graphs against the CPU's, on a computer with or without an NPU.
 
-Without one they run on the CPU, directly and through the NPU plugin (NPUW). Both multiply in float32, so
-this tests the graphs and the plumbing; benchmarks.fp16 tests the arithmetic.
+Without one they run on the CPU, directly and through the NPU plugin (NPUW), which leaves the CPU at its
+default precision. This tests the graphs and the plumbing; benchmarks.fp16 tests the arithmetic.
 """
 
 import argparse

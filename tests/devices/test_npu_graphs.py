@@ -85,6 +85,18 @@ def test_no_large_tensor_is_copied_for_a_token(npu_graphs, monkeypatch):
     assert sum(tensor.byte_size for tensor in request.output_tensors) < 300_000
 
 
+@pytest.mark.xfail(strict=True, reason="Network.encode polls its check on every device.")
+def test_waiting_for_a_large_encoder_is_no_sign_of_life(npu_graphs, monkeypatch):
+    """The child's check tells the parent that it lives, so polling it would hide a hung NPU."""
+    monkeypatch.setattr("stillvoice_models.network._SLOW_ENCODER_WIDTH", 0)
+    monkeypatch.setattr("stillvoice_models.network._CHECK_MILLISECONDS", 1)
+    plan, checks = npu_graphs.plan(Job(Options())), []
+    network = npu_graphs.network(plan.encoder)
+    (cache,) = network.stepper(plan.step).caches
+    network.encode(np.zeros((80, 3000), np.float32), cache, lambda: checks.append(1))
+    assert not checks
+
+
 def test_models_graphs_writes_static_ir_with_the_vocabulary_stored_once(npu_graphs, tmp_path):
     folder = tmp_path / "Šimon 田中"
     result = run("models", "graphs", "tiny", "--device", "npu", "-o", folder)
@@ -103,19 +115,29 @@ def test_models_graphs_writes_static_ir_with_the_vocabulary_stored_once(npu_grap
 
 
 class Retuned:
-    """Weights of a model that can't write English: its decoder's positions are in disorder."""
+    """Weights of a model that hears well but writes other words: some of its vocabulary is swapped."""
 
-    def __init__(self, weights):
-        self._weights, self.scale, self.release = weights, weights.scale, weights.release
+    def __init__(self, weights, ours, theirs):
+        self._weights, self.release = weights, weights.release
+        self._places, self._sources = [*ours, *theirs], [*theirs, *ours]
 
     def tensor(self, name):
-        values = self._weights.tensor(name)
-        return np.roll(values, 3, axis=0) if name == "decoder.embed_positions.weight" else values
+        return self._swapped(name, self._weights.tensor(name))
+
+    def scale(self, name):
+        return self._swapped(name, self._weights.scale(name))
+
+    def _swapped(self, name, rows):
+        if name == "decoder.embed_tokens.weight":
+            rows = rows.copy()
+            rows[self._places] = rows[self._sources]
+        return rows
 
 
 @pytest.mark.slow
 def test_a_model_that_fails_the_clips_everywhere_is_judged_against_the_cpu(npu_graphs, monkeypatch):
-    model = replace(npu_graphs.model, weights=Retuned(npu_graphs.model.weights))
+    words = map(npu_graphs.vocabulary.encode, (" garden table", " und nicht"))
+    model = replace(npu_graphs.model, weights=Retuned(npu_graphs.model.weights, *words))
     recognizer, options = StaticRecognizer(model, PROFILES["cpu"]), Options(language="en")
     with pytest.raises(AssertionError):
         assert_each_window_once(recognize(recognizer, 1), 1)
@@ -123,6 +145,6 @@ def test_a_model_that_fails_the_clips_everywhere_is_judged_against_the_cpu(npu_g
 
     network = recognizer.network(recognizer.plan(Job(options)).encoder)
     encode = network.encode
-    monkeypatch.setattr(network, "encode", lambda mel, cache: encode(mel[:, ::-1], cache))
+    monkeypatch.setattr(network, "encode", lambda mel, *rest: encode(mel[:, ::-1], *rest))
     with pytest.raises(DeviceError, match="wrong text"):
         self_check.require_right_text(recognizer, options, UNWATCHED)

@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 PCI_DEVICES = Path("/sys/bus/pci/devices")
 
@@ -61,10 +62,10 @@ def _from_registry() -> Chip | None:
         return None
     import winreg
 
-    def children(key: winreg.HKEYType) -> list[str]:
+    def children(key: Any) -> list[str]:
         return [winreg.EnumKey(key, index) for index in range(winreg.QueryInfoKey(key)[0])]
 
-    def values(parent: winreg.HKEYType, name: str) -> dict[str, object]:
+    def values(parent: Any, name: str) -> dict[str, object]:
         with winreg.OpenKey(parent, name) as key:
             return dict(winreg.EnumValue(key, index)[:2] for index in range(winreg.QueryInfoKey(key)[1]))
 

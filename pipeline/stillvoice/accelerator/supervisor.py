@@ -90,9 +90,9 @@ class SupervisedRecognizer:
             self._patience -= time.monotonic() - started
             if self._given_up or (self._patience <= 0 and not self._insist):
                 return False
-            phase = "compiling" if self._remote.compiling else "loading"
-            monitor.report(Progress(phase, device=self._remote.name))
-            if self._remote.compiling and not self._insist:
+            compiling = self._remote.compiling
+            monitor.report(Progress("compiling" if compiling else "loading", device=self._remote.name))
+            if compiling and not self._insist:
                 return False
 
     def _is_ready(self, needs: Needs, timeout: float = 0.0) -> bool:
