@@ -28,12 +28,13 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        _replace(partial, path)
+        replace_file(partial, path)
     finally:
         partial.unlink(missing_ok=True)
 
 
-def _replace(source: Path, target: Path) -> None:
+def replace_file(source: Path, target: Path) -> None:
+    """Rename `source` over `target`."""
     if sys.platform == "win32":
         # Windows refuses while either file is open, as in a virus scanner or another of our processes.
         for pause in (0.01, 0.05, 0.2, 0.5):

@@ -14,6 +14,7 @@ from stillvoice_models.errors import ModelError
 from stillvoice_models.progress import Monitor, Progress
 from stillvoice_models.sources import files, huggingface
 from stillvoice_models.sources.architecture import Unusable
+from stillvoice_models.storage import replace_file
 from stillvoice_models.store import hub_cache, transfer, weights
 from stillvoice_models.store.failures import require_space
 
@@ -169,7 +170,7 @@ class _Download:
             if not file.matches(partial, self._monitor):
                 partial.unlink()
                 raise ModelError(f"{file.name} of {self._repository} arrived damaged; download it again.")
-        partial.replace(target)
+        replace_file(partial, target)
 
     def _receive(self, file: _RemoteFile, partial: Path, report: Callable[[int], None]) -> None:
         url = f"{self._endpoint}/{self._repository}/resolve/{self._revision}/{quote(file.name)}"

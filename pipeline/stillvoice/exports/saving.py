@@ -13,7 +13,7 @@ from stillvoice.errors import FileError, OptionError
 from stillvoice.exports.formats import FORMATS, format_name, render
 from stillvoice.exports.style import SubtitleStyle
 from stillvoice.transcript import Transcript
-from stillvoice_models.storage import atomic_write
+from stillvoice_models.storage import atomic_write, replace_file
 
 #: File systems allow 255; this leaves room for a number and a suffix.
 _MAX_STEM_BYTES = 240
@@ -117,7 +117,7 @@ def _publish(staged: list[Path], targets: list[Path], overwrite: bool) -> bool:
             claimed.add(target)
         for source, target in zip(staged, targets, strict=True):
             try:
-                source.replace(target)
+                replace_file(source, target)
             except PermissionError as error:
                 raise FileError(
                     f"Can't replace {target}; close it in other programs, or save elsewhere."
