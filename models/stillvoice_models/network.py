@@ -83,7 +83,8 @@ class Network:
     def encode(self, mel: Floats, cache: KVCache, check: Callable[[], None] | None = None) -> None:
         """Put a window's cross-attention keys and values into `cache`. `check` raises to stop it."""
         self._encoder_request.get_tensor("mel").data[0] = mel
-        slow = self.model.dimensions.width >= _SLOW_ENCODER_WIDTH
+        # On an accelerator each check is a sign of life, so polling would hide a hang.
+        slow = self.model.dimensions.width >= _SLOW_ENCODER_WIDTH and self.compiler.profile.compiles_quickly
         _run(self._encoder_request, cache.cross, check if slow else None)
 
     def language_logits(self, cache: KVCache, start_token: int, spans: Sequence[slice]) -> Floats:

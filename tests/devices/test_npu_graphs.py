@@ -85,7 +85,6 @@ def test_no_large_tensor_is_copied_for_a_token(npu_graphs, monkeypatch):
     assert sum(tensor.byte_size for tensor in request.output_tensors) < 300_000
 
 
-@pytest.mark.xfail(strict=True, reason="Network.encode polls its check on every device.")
 def test_waiting_for_a_large_encoder_is_no_sign_of_life(npu_graphs, monkeypatch):
     """The child's check tells the parent that it lives, so polling it would hide a hung NPU."""
     monkeypatch.setattr("stillvoice_models.network._SLOW_ENCODER_WIDTH", 0)
