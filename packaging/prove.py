@@ -106,7 +106,9 @@ def main() -> None:
     parser.add_argument("--model", default="tiny", help="a multilingual one (default: tiny)")
     parser.add_argument("--pack", type=Path, help="from `stillvoice models pack`, if the bundle has no model")
     parser.add_argument(
-        "--wine-dlls", type=Path, help="folder with ucrtbase.dll and bcryptprimitives.dll, which Wine 8 needs"
+        "--wine-dlls",
+        type=Path,
+        help="for Wine 8: a folder with ucrtbase.dll and bcryptprimitives.dll; also needs MinGW's gcc",
     )
     options = parser.parse_args()
     if not options.bundle.exists():

@@ -8,9 +8,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from environments import wine_path
+from environments import PACKAGING, wine_path
 
 USER = "Šimon 田中"
+_UI_SETTINGS = (
+    r"HKLM\Software\Microsoft\WindowsRuntime\ActivatableClassId\Windows.UI.ViewManagement.UISettings"
+)
 
 
 class ProofError(Exception):
@@ -142,6 +145,11 @@ def _wine_prefix(prefix: Path, variables: dict[str, str], dlls: Path | None) -> 
             target = prefix / "drive_c/windows/system32" / name
             target.unlink(missing_ok=True)
             shutil.copy(Path(dlls or "", name), target)
+        if dlls:
+            stand_in = prefix / "drive_c/windows/system32/ui_settings.dll"
+            source = PACKAGING / "windows/wine_ui_settings.c"
+            subprocess.run(["x86_64-w64-mingw32-gcc", "-shared", source, "-o", stand_in], check=True)
+            call("wine", "reg", "add", _UI_SETTINGS, "/v", "DllPath", "/d", stand_in.name, "/f")
         variables["WINEDLLOVERRIDES"] += ";ucrtbase=n,b"
         yield prefix / "drive_c/users" / USER
     finally:

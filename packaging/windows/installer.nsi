@@ -1,8 +1,13 @@
 ; The per-user installer. archives.py defines VERSION, BUNDLE_FILES, ICON, KILOBYTES and ForEachSuffix.
 Unicode true
+; A 64-bit installer runs in a Wine without 32-bit support. NSIS for Windows makes only 32-bit ones.
+!if /FileExists "${NSISDIR}/Stubs/zlib-amd64-unicode"
+  Target amd64-unicode
+!endif
 ManifestDPIAware true
 RequestExecutionLevel user
-SetCompressor lzma
+; LZMA takes several times as long to build and to install, and the size limit is met without it.
+SetCompressor zlib
 
 !include MUI2.nsh
 !include WinVer.nsh
