@@ -45,7 +45,8 @@ def users_folder(tmp_path, monkeypatch):
 def test_python_examples_run(page, users_folder, capsys):
     for block in blocks(page, "python"):
         exec(block, {})
-    assert "recording" in capsys.readouterr().out
+    written = "".join(path.read_text(encoding="utf-8") for path in Path().glob("*.json"))
+    assert "recording" in capsys.readouterr().out + written
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)

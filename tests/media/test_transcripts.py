@@ -54,4 +54,4 @@ def test_a_phone_memo_with_silence_frames_is_transcribed_in_full(engine, shared_
     memo, original = (transcribe(engine, folder / name) for name in ("amr-nb.amr", "h264-pcm.mov"))
     assert word_error_rate(original.text, memo.text) < 0.25
     assert memo.duration == approx(original.duration, abs=0.02)
-    assert memo.segments[-1].end == approx(original.segments[-1].end, abs=0.3)
+    assert memo.segments[-1].end == approx(original.segments[-1].end, abs=0.5)

@@ -42,7 +42,9 @@ def long_talk(tmp_path_factory, engine):
 def worker_process(window):
     """On Windows a virtual environment's python.exe only launches the real one."""
     process = psutil.Process(window.queue.worker.pid)
-    return next((each for each in process.children() if "python" in each.name().lower()), process)
+    launcher = sys.platform == "win32" and sys.prefix != sys.base_prefix
+    children = process.children() if launcher else []
+    return next((each for each in children if "python" in each.name().lower()), process)
 
 
 def is_gone(process):
