@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -22,8 +22,8 @@ class Profile:
     cache_type: str = "f32"
     #: Element type of everything else in the graphs.
     compute_type: str = "f32"
-    #: Whether the encoder gains from multiplying in int8, with one scale a frame.
-    int8_activations: bool = False
+    #: The operation through which the encoder gains from multiplying in int8, if any.
+    int8_products: Literal["matmul", "convolution"] | None = None
     #: Whether a compile is quick enough to fit graphs to the job. If not, few graphs serve all jobs.
     compiles_quickly: bool = False
     properties: Mapping[str, Any] = field(default_factory=dict)
@@ -56,7 +56,11 @@ def cpu_profile() -> Profile:
     profile = REFERENCE_CPU
     if _multiplies_int8_exactly():
         grouped = {**profile.decoder_properties, "DYNAMIC_QUANTIZATION_GROUP_SIZE": 64}
-        profile = replace(profile, int8_activations=True, decoder_properties=grouped)
+        profile = replace(profile, int8_products="matmul", decoder_properties=grouped)
+    else:
+        # Here OpenVINO's int8 MatMul is no faster than float32, but its int8 convolution is twice as fast.
+        # The decoder's kernels take four rows at a time, so more rows would only cost memory.
+        profile = replace(profile, int8_products="convolution", rows=4)
     if "BF16" in core().get_property("CPU", "OPTIMIZATION_CAPABILITIES"):
         # The decoder stays in float32 outside attention: only then does it get the int8 kernels.
         profile = replace(
@@ -69,7 +73,7 @@ def cpu_profile() -> Profile:
 
 
 def _multiplies_int8_exactly() -> bool:
-    """True with VNNI or the like. Older CPUs saturate int8 sums, and gain no speed from them."""
+    """True with VNNI or the like. Older CPUs saturate the largest int8 sums."""
     size = 64
     values = ops.parameter([size, size], np.float32)
     low, high = ops.constant(np.float32(-128)), ops.constant(np.float32(127))

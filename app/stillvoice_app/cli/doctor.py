@@ -71,8 +71,8 @@ def _describe(device: "Device") -> None:
     from stillvoice_models.devices import faults, hardware
 
     details = [f"{label} {version}" for label, version in device.versions]
-    if device.name == "cpu" and device.profile.int8_activations:
-        details.append("int8 arithmetic")
+    if device.name == "cpu" and device.profile.int8_products == "matmul":
+        details.append("int8 instructions")
     _print(f"{device.name.upper()}: {', '.join([device.description, *details])}")
     if device.name == "gpu" or (device.name == "npu" and hardware.npu_chip() is None):
         _print(f"  Used only with --device {device.name}.")

@@ -33,7 +33,7 @@ class EncoderGraph:
     def build(self, model: Model, profile: Profile) -> ov.Model:
         size = model.dimensions
         layers = Layers(
-            model.weights, profile, size.encoder_heads, int8=self.int8 and profile.int8_activations
+            model.weights, profile, size.encoder_heads, int8=self.int8 and bool(profile.int8_products)
         )
         mel = port("mel", [1, size.mel_bins, 2 * self.context], "f32")
         x = _convolve(layers, cast(mel, profile.compute_type), "encoder.conv1", stride=1)
