@@ -95,25 +95,29 @@ class _Builder:
         keys = self.input(f"{kind}_keys.{index}", [heads, size, length], element_type)
         return keys, self.input(f"{kind}_values.{index}", [heads, length, size], element_type)
 
-    def self_mask(self) -> Node:
+    def self_mask(self) -> Node | None:
         queries = self.graph.queries
+        if self.graph.role == "detect":
+            return None
         if self.graph.role == "step":
             return self.mask_input("self_mask", self.graph.slots + queries)
-        seen = np.tri(queries) if self.graph.role == "prompt" else np.eye(queries)
-        return self.layers.constant((1 - seen[None, None]) * HIDDEN)
+        return self.layers.constant((1 - np.tri(queries)[None, None]) * HIDDEN)
 
     def softmax(self, scores: Node, mask: Node | None) -> Node:
         scores = cast(scores, self.profile.compute_type)
         return ops.softmax(scores if mask is None else ops.add(scores, mask), 3)
 
-    def add_self_attention(self, x: Node, index: int, mask: Node) -> Node:
+    def add_self_attention(self, x: Node, index: int, mask: Node | None) -> Node:
         layers, name = self.layers, f"decoder.layers.{index}.self_attn"
         normal = layers.operand(layers.norm(x, f"{name}_layer_norm"))
+        if mask is None:
+            # A token that sees only itself gets its own value.
+            return layers.add_attended(x, layers.project(normal, f"{name}.v_proj"), name)
         queries, keys, values = (layers.project(normal, f"{name}.{part}_proj") for part in "qkv")
         self.new_keys.append(keys)
         self.new_values.append(values)
         scores = ops.matmul(queries, keys, False, True)
-        if self.graph.role != "step":
+        if self.graph.role == "prompt":
             attention = cast(self.softmax(scores, mask), self.profile.cache_type)
             return layers.add_attended(x, ops.matmul(attention, values, False, False), name)
 
