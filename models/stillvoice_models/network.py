@@ -53,6 +53,8 @@ class Network:
         self.decoders = DecoderCache(compiler, hidden_states, language_tokens)
         self._requests: dict[int, ov.InferRequest] = {}
         self._steppers: dict[StepShape, Stepper] = {}
+        #: The log-mel whose keys and values are in `_spare`, or on their way there.
+        self._ahead: Floats | None = None
         weights = self.model.weights
         self._embedding = weights.tensor("decoder.embed_tokens.weight")
         self._embedding_scale = weights.scale("decoder.embed_tokens.weight")
@@ -61,6 +63,11 @@ class Network:
     @cached_property
     def _encoder_request(self) -> ov.InferRequest:
         return self.compiler.compile(self.encoder).create_infer_request()
+
+    @cached_property
+    def _spare(self) -> dict[str, ov.Tensor]:
+        ports = self._encoder_request.model_outputs
+        return {port.any_name: ov.Tensor(port.element_type, port.shape) for port in ports}
 
     def step_graph(self, shape: StepShape) -> DecoderGraph:
         return DecoderGraph("step", self.encoder.frames, shape.beams, shape.rows, shape.slots)
@@ -82,10 +89,32 @@ class Network:
 
     def encode(self, mel: Floats, cache: KVCache, check: Callable[[], None] | None = None) -> None:
         """Put a window's cross-attention keys and values into `cache`. `check` raises to stop it."""
-        self._encoder_request.get_tensor("mel").data[0] = mel
         # On an accelerator each check is a sign of life, so polling would hide a hang.
         slow = self.model.dimensions.width >= _SLOW_ENCODER_WIDTH and self.compiler.profile.compiles_quickly
-        _run(self._encoder_request, cache.cross, check if slow else None)
+        request, check = self._encoder_request, check if slow else None
+        if self._ahead is not None:
+            _wait(request, check)
+        if mel is self._ahead:
+            for name, tensor in self._spare.items():
+                cache.cross[name].data[...] = tensor.data
+        else:
+            request.get_tensor("mel").data[0] = mel
+            _run(request, cache.cross, check)
+
+    def encode_ahead(self, mel: Floats) -> None:
+        """Start on `mel` in the background, for a later `encode` of this very array."""
+        self.drop_ahead()
+        request = self._encoder_request
+        request.get_tensor("mel").data[0] = mel
+        for name, tensor in self._spare.items():
+            request.set_tensor(name, tensor)
+        request.start_async()
+        self._ahead = mel
+
+    def drop_ahead(self) -> None:
+        if self._ahead is not None:
+            self._ahead = None
+            _stop(self._encoder_request)
 
     def language_logits(self, cache: KVCache, start_token: int, spans: Sequence[slice]) -> Floats:
         """[spans, languages]: what each span of encoder frames sounds like on its own."""
@@ -168,14 +197,23 @@ def _run(
         request.infer(share_outputs=True)
         return
     request.start_async()
+    _wait(request, check)
+
+
+def _wait(request: ov.InferRequest, check: Callable[[], None] | None) -> None:
     try:
-        while not request.wait_for(_CHECK_MILLISECONDS):
+        while check and not request.wait_for(_CHECK_MILLISECONDS):
             check()
+        request.wait()
     except BaseException:
-        request.cancel()
-        with suppress(RuntimeError):
-            request.wait()
+        _stop(request)
         raise
+
+
+def _stop(request: ov.InferRequest) -> None:
+    request.cancel()
+    with suppress(RuntimeError):
+        request.wait()
 
 
 def _finite(logits: Floats) -> Floats:

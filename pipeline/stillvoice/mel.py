@@ -36,7 +36,9 @@ def _log_energies(samples: Floats, bins: int) -> Floats:
     """[frames, bins] for every whole frame in `samples`."""
     if len(samples) < _FFT:
         return np.zeros((0, bins), np.float32)
-    spectrum = np.fft.rfft(np.lib.stride_tricks.sliding_window_view(samples, _FFT)[::HOP] * _HANN)
+    frames = np.lib.stride_tricks.sliding_window_view(samples, _FFT)[::HOP] * (_HANN * _FFT)
+    # Without a norm NumPy converts to float64 and back, which takes four times as long.
+    spectrum = np.fft.rfft(frames, norm="forward")
     power = np.ascontiguousarray((spectrum.real**2 + spectrum.imag**2).T)
     # The filters are sparse, and a matrix product would wake BLAS threads that compete with inference.
     energies = np.array([(power[band] * weights).sum(0) for band, weights in _filter_bands(bins)])

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 from itertools import islice
 
 from stillvoice.decoding.language import LanguageTracker
-from stillvoice.decoding.row import run_rows
+from stillvoice.decoding.row import Floats, run_rows
 from stillvoice.decoding.vocabulary import Vocabulary
 from stillvoice.errors import OptionError
 from stillvoice.languages import LANGUAGES
@@ -107,7 +107,8 @@ class StaticRecognizer:
             list(self.vocabulary.languages), options.candidates, job.heard, lambda: queue.peek(2)
         )
         reader = WindowReader(options, self.prompt(options), language)
-        return run_rows(self.network(encoder), step, self.vocabulary, monitor, queue, reader.read)
+        network = self.network(encoder)
+        return run_rows(network, step, self.vocabulary, monitor, queue, reader.read, queue.next_samples)
 
     def close(self) -> None:
         self._networks.clear()
@@ -136,3 +137,6 @@ class _Peekable:
     def peek(self, count: int) -> list[Window]:
         self._ahead.extend(islice(self._windows, max(0, count - len(self._ahead))))
         return list(islice(self._ahead, count))
+
+    def next_samples(self) -> Floats | None:
+        return next((window.samples for window in self.peek(1)), None)

@@ -1,12 +1,18 @@
+import subprocess
+import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
+import soundfile
 
-from stillvoice import Options, static
+from stillvoice import Options, presets, static
+from stillvoice.decoding.row import Lookahead
+from stillvoice.mel import log_mel
 from stillvoice.presets import plan
 from stillvoice_models.graphs import EncoderGraph
-from stillvoice_models.network import Network
-from stillvoice_models.profiles import NPU, REFERENCE_CPU
+from stillvoice_models.network import Network, StepShape
+from stillvoice_models.profiles import NPU, REFERENCE_CPU, cpu_profile
 from stillvoice_models.store import open_model
 from tests.support.clips import clip_path, clip_text, word_error_rate
 
@@ -53,3 +59,40 @@ def test_a_doubtful_short_result_is_redone_at_full_context(base_engine, contexts
     transcript = base_engine.transcribe(clip_path("check_a"), Options(language="en")).result()
     assert contexts == [500, 1500]
     assert word_error_rate(clip_text("check_a"), transcript.text) == 0
+
+
+@pytest.mark.parametrize("products", ["matmul", "convolution"])
+def test_both_kinds_of_int8_product_stay_near_the_exact_encoder(products):
+    if products == "matmul" and cpu_profile().int8_products != "matmul":
+        pytest.skip("This CPU has no VNNI.")
+    recognizer = static.StaticRecognizer(open_model("tiny"), replace(REFERENCE_CPU, int8_products=products))
+    mel = log_mel(soundfile.read(clip_path("sample"), dtype="float32")[0], 80)
+    values = []
+    for encoder in (EXACT, EncoderGraph(int8=True)):
+        network = recognizer.network(encoder)
+        [cache] = network.stepper(StepShape()).caches
+        network.encode(mel, cache)
+        values.append(cache.cross["cross_values.3"].data.copy())
+    exact, rounded = values
+    assert 0 < np.linalg.norm(rounded - exact) < 0.15 * np.linalg.norm(exact)
+
+
+def test_encoding_ahead_changes_nothing(run, monkeypatch):
+    monkeypatch.setattr(presets, "_rows", lambda *_: 2)
+    begun, encode_ahead = [], Network.encode_ahead
+    monkeypatch.setattr(Network, "encode_ahead", lambda *arguments: begun.append(encode_ahead(*arguments)))
+    ahead = run(clip_path("numbered"))
+    assert begun
+    monkeypatch.setattr(Lookahead, "begin", lambda *_: None)
+    assert run(clip_path("numbered")).segments == ahead.segments
+
+
+def test_a_program_can_end_while_a_window_is_encoded_ahead():
+    program = (
+        "import sys, stillvoice; stillvoice.presets._rows = lambda *_: 2; "
+        "job = stillvoice.Engine('tiny', 'cpu').transcribe(sys.argv[1]); print(next(job).text)"
+    )
+    command = [sys.executable, "-c", f"import stillvoice.presets; {program}", clip_path("numbered")]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.strip()
