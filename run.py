@@ -196,7 +196,7 @@ def main(arguments):
         prepare_system_for_tests()
         prepare_environment(TEST_EXTRAS)
         os.chdir(ROOT)
-        hand_over(PYTHON, "-m", "pytest", *arguments[1:])
+        hand_over(PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:])
     prepare_environment("")
     missing = [] if arguments else missing_qt_packages()
     if missing:

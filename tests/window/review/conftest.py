@@ -29,6 +29,8 @@ def pane(qtbot, library):
     yield made
     if popup := QApplication.activePopupWidget():
         popup.close()
+    # The offscreen clipboard outlives Python, and crashes at exit if it still holds data made there.
+    QApplication.clipboard().clear()
     made.clear()
     made.close()
     made.deleteLater()
