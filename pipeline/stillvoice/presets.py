@@ -30,7 +30,7 @@ class Shortcuts:
 #: Only shortcuts that were measured on that very model; see docs/performance.md.
 _BALANCED = {
     "base": Shortcuts(int8=True, merge_layer=5, short_context=True),
-    "small": Shortcuts(int8=True, merge_layer=9, short_context=True),
+    "small": Shortcuts(int8=True, merge_layer=11, short_context=True),
 }
 #: By the encoder's depth. Shallow encoders need more of their layers at the full rate.
 _FAST_MERGE_LAYERS = {4: 3, 6: 2, 12: 1}
