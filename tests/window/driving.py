@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from stillvoice.transcript import Segment, Transcript, Word
-from stillvoice_app.window.rows import button_rect
+from stillvoice_app.window.sidebar.rows import button_rect
 from tests.support.clips import clip_samples
 
 #: Milliseconds. Only a failing test waits this long.

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from stillvoice_app.window import logs, theme
-from stillvoice_app.window.row_list import RowList
+from stillvoice_app.window.sidebar.row_list import RowList
 from stillvoice_app.worker import serve, tasks
 from stillvoice_models.storage import home
 from tests.window.driving import click, pick, press, queued, wait

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from stillvoice.clock import clock
 from stillvoice.errors import FileError
 from stillvoice_app.jobs import intake, time_left
 from stillvoice_app.jobs.job import State
@@ -124,4 +125,4 @@ def test_a_folder_gives_its_recordings_in_natural_order(tmp_path, monkeypatch):
 def test_times_and_sizes_round_into_the_next_unit():
     assert [wording.span(s) for s in (59.4, 59.6, 3590)] == ["59 s", "1 min", "1 h 00 min"]
     assert [wording.size(n) for n in (967e6, 999.9e6)] == ["967 MB", "1.0 GB"]
-    assert [wording.clock(s) for s in (59.9, 3600)] == ["0:59", "1:00:00"]
+    assert [clock(s) for s in (59.9, 3600)] == ["0:59", "1:00:00"]

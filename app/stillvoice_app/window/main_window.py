@@ -23,16 +23,16 @@ from stillvoice_app.window.banner import Banner
 from stillvoice_app.window.commands import add_commands
 from stillvoice_app.window.drops import DropCatcher
 from stillvoice_app.window.job_strip import JobStrip
-from stillvoice_app.window.library_panel import LibraryPanel
-from stillvoice_app.window.model_step import ModelStep
-from stillvoice_app.window.models_dialog import ModelsDialog, ask_for_model_file
+from stillvoice_app.window.models.dialog import ModelsDialog, ask_for_model_file
+from stillvoice_app.window.models.first_step import ModelStep
 from stillvoice_app.window.options_bar import OptionsBar
 from stillvoice_app.window.preferences import Preferences
-from stillvoice_app.window.queue_panel import QueuePanel
 from stillvoice_app.window.record.command import Record
 from stillvoice_app.window.redo import Redo
 from stillvoice_app.window.settings_dialog import SettingsDialog
-from stillvoice_app.window.sidebar import Sidebar
+from stillvoice_app.window.sidebar.column import Sidebar
+from stillvoice_app.window.sidebar.library_panel import LibraryPanel
+from stillvoice_app.window.sidebar.queue_panel import QueuePanel
 from stillvoice_app.window.stage import Stage
 from stillvoice_app.window.theme import Theme
 from stillvoice_app.window.widgets import column, confirm

@@ -1,6 +1,5 @@
 """Jobs, sizes and times in words."""
 
-from stillvoice.clock import clock as clock
 from stillvoice.languages import LANGUAGES
 from stillvoice_app.jobs.job import Job, State
 

@@ -7,6 +7,7 @@ from PySide6.QtMultimedia import QAudioDevice, QMediaDevices
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
 from stillvoice import LiveUpdate
+from stillvoice.clock import clock
 from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
 from stillvoice_app.jobs.models import Models
 from stillvoice_app.recording.microphone import NO_MICROPHONE, inputs
@@ -148,7 +149,7 @@ class RecordPage(QWidget):
         self.toggle.setEnabled(not idle or (bool(self._inputs) and self._models.rows is not None))
         self.input.setEnabled(idle and bool(self._inputs))
         self.model.setEnabled(idle)
-        self.clock.setText(wording.clock(self._recorder.seconds))
+        self.clock.setText(clock(self._recorder.seconds))
         self.text.setPlaceholderText(
             "Your words appear here as you speak." if self.model.currentData() else ""
         )

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QToolButton
 
-from stillvoice_app.window.library_panel import LibraryPanel
-from stillvoice_app.window.queue_panel import QueuePanel
+from stillvoice_app.window.sidebar.library_panel import LibraryPanel
+from stillvoice_app.window.sidebar.queue_panel import QueuePanel
 from stillvoice_app.window.widgets import STRETCH, button, column, icon_button, row
 
 

@@ -7,7 +7,7 @@ from stillvoice_app.jobs.job import State
 from stillvoice_app.jobs.models import Models
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.window import wording
-from stillvoice_app.window.model_progress import ModelProgress
+from stillvoice_app.window.models.progress import ModelProgress
 from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.widgets import STRETCH, button, column, label, row
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Sign
 from PySide6.QtGui import QAction, QContextMenuEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QListView, QMenu
 
-from stillvoice_app.window.rows import Row, RowModel, RowPainter, button_rect
+from stillvoice_app.window.sidebar.rows import Row, RowModel, RowPainter, button_rect
 
 
 class RowList(QListView):

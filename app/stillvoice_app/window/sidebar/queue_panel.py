@@ -6,8 +6,8 @@ from stillvoice_app.jobs.job import Job, State
 from stillvoice_app.jobs.models import Models
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.window import wording
-from stillvoice_app.window.row_list import RowList
-from stillvoice_app.window.rows import Row
+from stillvoice_app.window.sidebar.row_list import RowList
+from stillvoice_app.window.sidebar.rows import Row
 from stillvoice_app.window.widgets import STRETCH, button, column, label, row
 
 _VISIBLE_ROWS = 4.5

@@ -11,8 +11,8 @@ from stillvoice.errors import StillvoiceError
 from stillvoice_app.jobs.background import Background
 from stillvoice_app.library import Entry, Hit, Library
 from stillvoice_app.window import wording
-from stillvoice_app.window.row_list import RowList
-from stillvoice_app.window.rows import Row
+from stillvoice_app.window.sidebar.row_list import RowList
+from stillvoice_app.window.sidebar.rows import Row
 from stillvoice_app.window.widgets import column, confirm, icon, label
 
 MAX_HITS = 200

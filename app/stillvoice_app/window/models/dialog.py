@@ -10,7 +10,7 @@ from stillvoice_app.jobs.models import ModelRow, Models
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.window import wording
 from stillvoice_app.window.drops import DropCatcher
-from stillvoice_app.window.model_progress import ModelProgress
+from stillvoice_app.window.models.progress import ModelProgress
 from stillvoice_app.window.preferences import Preferences
 from stillvoice_app.window.widgets import STRETCH, button, column, confirm, label, row
 

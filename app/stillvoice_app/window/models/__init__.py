@@ -1,0 +1,1 @@
+"""Getting and managing models in the window."""

@@ -1,0 +1,1 @@
+"""The left column: the queue and the library."""
