@@ -16,15 +16,24 @@ ENCODERS = {"base": (512, 6), "small": (768, 12)}
 SHAPES = ((FRAMES, 512), (FRAMES, 768), (2048, 1024), (2048, 2048))
 # A chain of products, so that copying and converting the input and output count for little.
 DEPTH = 8
-PRECISIONS = ("f32", "bf16", "int8")
+PRECISIONS = ("f32", "bf16", "int8", "int8 convolution")
 
 
 def chain(rows: int, width: int, precision: str) -> Any:
     random = np.random.default_rng(0)
     node = source = ops.parameter([rows, width], np.float32)
+    if precision == "int8 convolution":
+        node = ops.transpose(ops.reshape(node, [1, 1, rows, width], False), [0, 3, 1, 2])
     for _ in range(DEPTH):
         values = random.integers(-127, 128, (width, width), dtype=np.int8)
         scale = np.full((width, 1), 1 / (73 * width**0.5), np.float32)  # keeps the activations' spread at 1
+        if precision == "int8 convolution":
+            low, high = ops.constant(np.float32(0)), ops.constant(np.float32(4))
+            kernel = ops.convert(ops.constant(values[..., None, None]), np.float32)
+            kernel = ops.multiply(kernel, ops.constant(scale[..., None, None]))
+            node = ops.fake_quantize(node, low, high, low, high, 256)
+            node = ops.convolution(node, kernel, [1, 1], [0, 0], [0, 0], [1, 1])
+            continue
         if precision == "int8":
             low, high = ops.constant(np.float32(-4)), ops.constant(np.float32(4 * 127 / 128))
             node = ops.fake_quantize(node, low, high, low, high, 256)
@@ -47,9 +56,8 @@ def operations_per_second(rows: int, width: int, precision: str, seconds: float)
         request.infer(share_outputs=True)
         times.append(time.perf_counter() - began)
     infos = [node.get_rt_info() for node in compiled.get_runtime_model().get_ordered_ops()]
-    kernel = next(
-        i["primitiveType"].astype(str) for i in infos if i["layerType"].astype(str) == "FullyConnected"
-    )
+    products = ("FullyConnected", "Convolution")
+    kernel = next(i["primitiveType"].astype(str) for i in infos if i["layerType"].astype(str) in products)
     return 2 * DEPTH * rows * width**2 / min(times), kernel
 
 
