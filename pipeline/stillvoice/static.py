@@ -6,10 +6,11 @@ from collections.abc import Generator, Iterator
 from itertools import islice
 
 from stillvoice.decoding.language import LanguageTracker
-from stillvoice.decoding.row import Floats, run_rows
+from stillvoice.decoding.row import run_rows
 from stillvoice.decoding.vocabulary import Vocabulary
 from stillvoice.errors import OptionError
 from stillvoice.languages import LANGUAGES
+from stillvoice.mel import Floats
 from stillvoice.options import Options
 from stillvoice.presets import SHORT_CLIP_SECONDS, Plan, plan
 from stillvoice.recognizer import Job, WindowResult

@@ -85,7 +85,8 @@ class Layers:
         peak = ops.maximum(ops.maximum(ops.reduce_max(x, [2], True), lowest), self.constant(1e-6))
         scaled = ops.multiply(x, ops.divide(self.constant(127), peak))
         # The convolution is fast only on unsigned values.
-        if zero := 128 if self.profile.int8_products == "convolution" else 0:
+        zero = 128 if self.profile.int8_products == "convolution" else 0
+        if zero:
             scaled = ops.add(scaled, self.constant(zero))
         low, high = self.constant(zero - 128), self.constant(zero + 127)
         rounded = ops.fake_quantize(scaled, low, high, low, high, 256)

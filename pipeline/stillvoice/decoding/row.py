@@ -10,16 +10,12 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from stillvoice.decoding.vocabulary import Vocabulary
-from stillvoice.mel import log_mel
+from stillvoice.mel import Floats, log_mel
 from stillvoice_models.kv_cache import KVCache
 from stillvoice_models.network import Network, Prediction, StepShape
 from stillvoice_models.progress import Monitor
 
-Floats = NDArray[np.float32]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
