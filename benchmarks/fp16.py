@@ -12,12 +12,12 @@ import numpy as np
 from benchmarks import npu_accuracy, report
 from benchmarks.npu_accuracy import NPU_ON_CPU
 from stillvoice import Options
-from stillvoice.static import StaticRecognizer
-from stillvoice_models.compiler import Compiler
-from stillvoice_models.graphs import Graph
-from stillvoice_models.model import Model
-from stillvoice_models.runtime import core, ops, ov
+from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.openvino import core, ops, ov
 from stillvoice_models.store import open_model
+from stillvoice_models.whisper.graphs import Graph
+from stillvoice_models.whisper.model import Model
 
 LARGEST = float(np.finfo(np.float16).max)
 _SMALLEST_NORMAL, _SUBNORMAL_STEP = 2.0**-14, 2.0**-24

@@ -18,8 +18,8 @@ from stillvoice import Live, Options, Word
 from stillvoice.live.captioner import Captioner
 from stillvoice.live.listener import CHUNK, Listener
 from stillvoice.live.reader import CONTEXTS, Reader
-from stillvoice.static import StaticRecognizer
-from stillvoice_models.profiles import cpu_profile
+from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store import open_model
 
 Samples = NDArray[np.float32]

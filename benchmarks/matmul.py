@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import report
-from stillvoice_models.runtime import core, ops, ov
+from stillvoice_models.runtime.openvino import core, ops, ov
 
 FRAMES = 1500
 #: Width and layers.

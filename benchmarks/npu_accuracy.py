@@ -13,11 +13,11 @@ from benchmarks import corpus, report, scoring
 from benchmarks.corpus import Recording
 from benchmarks.scoring import Tally
 from stillvoice import Options
-from stillvoice.recording import Recording as OpenRecording
-from stillvoice.static import StaticRecognizer
-from stillvoice.transcription import Transcription
-from stillvoice_models import profiles
-from stillvoice_models.progress import Monitor
+from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.runs.transcription import Transcription
+from stillvoice.speech.source import Recording as OpenRecording
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.runtime import profiles
 from stillvoice_models.store import open_model
 
 NPU_ON_CPU = replace(

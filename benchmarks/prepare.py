@@ -14,14 +14,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from stillvoice_models.sources import huggingface, is_optimum_export
 from stillvoice_models.store import hub_cache, names
+from stillvoice_models.whisper.checkpoints import huggingface, is_optimum_export
 
 PREPARE = "from stillvoice_models import store; store.open_model(sys.argv[1], download=False)"
 LOAD = "import stillvoice; stillvoice.Engine(sys.argv[1], 'cpu', download=False).load()"
 FIRST_TEXT = """
 import stillvoice
-from stillvoice.media import SAMPLE
+from stillvoice.audio import SAMPLE
 next(iter(stillvoice.Engine(sys.argv[1], 'cpu', download=False).transcribe(SAMPLE)))
 """
 PRINT_PEAK = """

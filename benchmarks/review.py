@@ -20,11 +20,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from stillvoice.library import Library
 from stillvoice.transcript import Segment, Transcript, Word
-from stillvoice_app.library import Library
-from stillvoice_app.window.preferences import Preferences
-from stillvoice_app.window.review import ReviewPane
-from stillvoice_app.window.theme import Theme
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.review import ReviewPane
+from stillvoice_app.gui.theme import Theme
 
 WORDS_A_SEGMENT, WORD_SECONDS = 12, 0.4
 chance = random.Random(1)

@@ -26,11 +26,12 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from stillvoice.media import SAMPLE, SAMPLE_RATE, open_audio
+from stillvoice.audio import SAMPLE, SAMPLE_RATE
+from stillvoice.audio.reading import open_audio
+from stillvoice.library import Library
 from stillvoice.transcript import Segment, Transcript, Word
-from stillvoice_app.library import Library
+from stillvoice_app.gui.main_window import MainWindow
 from stillvoice_app.settings import Settings, SettingsFile
-from stillvoice_app.window.main_window import MainWindow
 
 WORDS_A_SEGMENT, SEGMENT_SECONDS = 13, 5.0
 
@@ -38,7 +39,7 @@ WORDS_A_SEGMENT, SEGMENT_SECONDS = 13, 5.0
 FIRST_PAINT = """
 import os, sys
 from PySide6.QtCore import QTimer
-from stillvoice_app.window.main_window import MainWindow
+from stillvoice_app.gui.main_window import MainWindow
 MainWindow.paintEvent = lambda *_: QTimer.singleShot(0, lambda: (print(flush=True), os._exit(0)))
 from stillvoice_app.cli import main
 main([])

@@ -76,7 +76,7 @@ def _install_nsis() -> None:
 
 def installer_script(bundle: Path, work: Path, version: str) -> Path:
     """Write the values that windows/installer.nsi needs, followed by that script."""
-    suffixes = runpy.run_path(str(ROOT / "pipeline/stillvoice/media/suffixes.py"))["MEDIA_SUFFIXES"]
+    suffixes = runpy.run_path(str(ROOT / "pipeline/stillvoice/audio/suffixes.py"))["MEDIA_SUFFIXES"]
     lines = [
         f'!define VERSION "{version}"',
         f'!define BUNDLE_FILES "{bundle / "*"}"',

@@ -5,12 +5,12 @@ import os
 import sys
 import traceback
 
-from stillvoice_models.child import FROZEN_FLAG
+from stillvoice_models.base.child import FROZEN_FLAG
 
 CHILD_MODULES = (
-    "stillvoice.accelerator.serve",
-    "stillvoice_app.recording.serve",
-    "stillvoice_app.worker.serve",
+    "stillvoice.recognizers.accelerator.serve",
+    "stillvoice_app.processes.captioning",
+    "stillvoice_app.processes.serve",
 )
 
 

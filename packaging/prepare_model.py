@@ -3,7 +3,7 @@
 import sys
 
 from stillvoice_app.cli import main
-from stillvoice_models.catalogue import CATALOGUE
+from stillvoice_models.store.catalogue import CATALOGUE
 
 if __name__ == "__main__":
     name = sys.argv[1]

@@ -20,7 +20,7 @@ from pathlib import Path
 from environments import ROOT
 from proving_ground import Computer, ProofError, expect, new_computer
 
-SAMPLES = ROOT / "pipeline/stillvoice/samples"
+SAMPLES = ROOT / "pipeline/stillvoice/audio/samples"
 MANDARIN = ROOT / "tests/clips/mandarin.opus"
 HEARD = "your own computer"
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from stillvoice_app import window
+from stillvoice_app import gui as window
 
 SIZES = (16, 24, 32, 48, 64, 256)
 

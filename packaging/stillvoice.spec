@@ -41,7 +41,7 @@ analysis = Analysis(
     excludes=contents.EXCLUDED_MODULES,
     module_collection_mode={
         # The NPU's compile cache is keyed by this source, so both programs and any reinstall share it.
-        "stillvoice_models.graphs": "pyz+py",
+        "stillvoice_models.whisper.graphs": "pyz+py",
         # It finds its templates through docx/parts/.., which must exist.
         "docx.parts": "pyz+py",
     },

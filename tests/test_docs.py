@@ -10,8 +10,8 @@ import pytest
 from stillvoice_app.cli import main
 from tests.support.clips import clip_path, clip_samples, clip_text
 from tests.support.media import write_media
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 #: The others open a window or a microphone, need other hardware or download; their own tests cover them.
 RUNNABLE_COMMANDS = ("transcribe", "align", "export")
@@ -34,7 +34,7 @@ def users_folder(tmp_path, monkeypatch):
     shutil.copy(clip_path("sample"), "interview.flac")
     write_media(tmp_path / "interview.mp3", clip_samples("check_a"))
     Path("corrected.txt").write_text(clip_text("check_a"))
-    shutil.copytree(ROOT / "pipeline/stillvoice/samples", "pipeline/stillvoice/samples")
+    shutil.copytree(ROOT / "pipeline/stillvoice/audio/samples", "pipeline/stillvoice/audio/samples")
     Path("recordings").mkdir()
     shutil.copy("interview.mp3", "recordings")
 

@@ -13,8 +13,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tests.support.clips import clip_path, clip_text, word_error_rate
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="system packages are a Linux matter")
 
 PROJECT = """
@@ -181,7 +181,7 @@ def test_an_install_transcribes_outside_the_checkout(tmp_path, source):
         check(programs / "pip", "wheel", "--no-deps", ROOT)
         (target,) = tmp_path.glob("stillvoice-*.whl")
     check(programs / "pip", "install", "--no-compile", target)
-    sample = check(programs / "python", "-c", "import stillvoice.media as m; print(m.SAMPLE)").strip()
+    sample = check(programs / "python", "-c", "import stillvoice.audio as m; print(m.SAMPLE)").strip()
     assert Path(sample).is_relative_to(tmp_path / "env")
     assert Path(sample).read_bytes() == clip_path("sample").read_bytes()
     text = check(programs / "stillvoice", "transcribe", sample, "--model", "tiny")

@@ -5,10 +5,10 @@ from typing import Any
 
 from stillvoice.errors import OptionError
 from stillvoice.exports import FORMATS, SubtitleStyle
-from stillvoice.languages import language_code
 from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice
+from stillvoice.text.languages import language_code
 from stillvoice_app.versioned_file import VersionedFile, expect
-from stillvoice_models.storage import home
+from stillvoice_models.base.storage import home
 
 VERSION = 1
 THEMES = ("system", "light", "dark")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from stillvoice.errors import FileError, StillvoiceError
-from stillvoice_models.storage import atomic_write
+from stillvoice_models.base.storage import atomic_write
 
 MAX_BYTES = 32 * 2**20
 

@@ -4,9 +4,9 @@ from stillvoice.engine import Engine, transcribe
 from stillvoice.errors import Cancelled, DeviceError, FileError, ModelError, OptionError, StillvoiceError
 from stillvoice.live.session import Live, LiveUpdate
 from stillvoice.options import Options
+from stillvoice.runs.transcription import Transcription
 from stillvoice.transcript import Notice, Segment, Transcript, Word
-from stillvoice.transcription import Transcription
-from stillvoice_models.progress import Progress
+from stillvoice_models.base.progress import Progress
 
 __all__ = [
     "Cancelled",

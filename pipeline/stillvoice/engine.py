@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from stillvoice.errors import OptionError
 from stillvoice.options import DEFAULT_MODEL, DEVICES, ENGINES, Options, require_choice
+from stillvoice.runs.transcription import Transcription
 from stillvoice.transcript import Transcript
-from stillvoice.transcription import Transcription
-from stillvoice_models.progress import Monitor, Progress
+from stillvoice_models.base.progress import Monitor, Progress
 
 if TYPE_CHECKING:
-    from stillvoice.recognizer import Recognizer
-    from stillvoice.recording import Source
+    from stillvoice.recognizers.recognizer import Recognizer
+    from stillvoice.speech.source import Source
 
 OnProgress = Callable[[Progress], None]
 
@@ -60,14 +60,14 @@ class Engine:
         With `resume`, a file's finished windows are saved as they come, and an interrupted run with the
         same options continues where it stopped.
         """
-        from stillvoice.recording import Recording
+        from stillvoice.speech.source import Recording
 
         options, monitor = options or Options(), _monitor(on_progress, cancel)
         recording = Recording(source, options)
         recognizer = self._free_recognizer(options, monitor)
         journal = None
         if resume and isinstance(source, str | os.PathLike):
-            from stillvoice.journal import Journal
+            from stillvoice.runs.journal import Journal
 
             journal = Journal(Path(source), options, recognizer.fingerprint)
         self._running = Transcription(recognizer, recording, options, monitor, journal)
@@ -83,7 +83,7 @@ class Engine:
         cancel: threading.Event | None = None,
     ) -> Transcript:
         """Time the words of a known text. Each line of it starts a segment."""
-        from stillvoice.alignment import align
+        from stillvoice.runs.alignment import align
 
         if self._engine == "genai":
             raise OptionError("The genai engine can't align a text; use the static engine.")
@@ -116,7 +116,7 @@ class Engine:
 
     def _loaded(self, monitor: Monitor) -> "Recognizer":
         if self._recognizer is None:
-            from stillvoice.loading import open_recognizer
+            from stillvoice.recognizers.loading import open_recognizer
 
             self._recognizer = open_recognizer(
                 self._model, self._device, self._engine, self._download, monitor

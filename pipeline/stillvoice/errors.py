@@ -1,6 +1,6 @@
 """Errors whose message is a sentence for the user, naming the cause and the remedy."""
 
-from stillvoice_models.errors import Cancelled, DeviceError, ModelError, StillvoiceError
+from stillvoice_models.base.errors import Cancelled, DeviceError, ModelError, StillvoiceError
 
 __all__ = ["Cancelled", "DeviceError", "FileError", "ModelError", "OptionError", "StillvoiceError"]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stillvoice.errors import OptionError
-from stillvoice.languages import language_code
+from stillvoice.text.languages import language_code
 
 DEFAULT_MODEL = "small"
 DEVICES = ("auto", "npu", "gpu", "cpu")

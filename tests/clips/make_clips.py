@@ -23,7 +23,7 @@ from scripts import SCRIPTS, SPOKEN_AS
 RATE = 16000
 FRAME = RATE // 100
 CLIPS = Path(__file__).parent
-SAMPLES = CLIPS.parents[1] / "pipeline" / "stillvoice" / "samples"
+SAMPLES = CLIPS.parents[1] / "pipeline" / "stillvoice" / "audio" / "samples"
 
 
 @functools.cache

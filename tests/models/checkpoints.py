@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from stillvoice_models.model import Dimensions
-from stillvoice_models.sources.architecture import Architecture
+from stillvoice_models.whisper.checkpoints.architecture import Architecture
+from stillvoice_models.whisper.model import Dimensions
 
 TOY = Architecture(Dimensions(80, 8, 1612, 2, 2, 2, 2, text_positions=16), 16, 24)
 

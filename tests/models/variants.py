@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from stillvoice_models import sources
-from stillvoice_models.model import Dimensions
-from stillvoice_models.sources.architecture import Architecture
+from stillvoice_models.whisper import checkpoints as sources
+from stillvoice_models.whisper.checkpoints.architecture import Architecture
+from stillvoice_models.whisper.model import Dimensions
 from tests.models.checkpoints import random_tensors, resized, write_folder
 
 REFERENCES = Path(__file__).with_name("data") / "variant-logits.npz"

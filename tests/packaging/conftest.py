@@ -1,10 +1,10 @@
-from pathlib import Path
-
 import pytest
+
+from tests.support.paths import ROOT
 
 
 @pytest.fixture
 def script(monkeypatch):
     """Imports one of the scripts in packaging/, which is not a package."""
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "packaging")
+    monkeypatch.syspath_prepend(ROOT / "packaging")
     return __import__

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
+
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Linux only")
 
 

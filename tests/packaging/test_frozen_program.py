@@ -2,15 +2,14 @@ import os
 import re
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 import stillvoice
-from stillvoice_models import child, store
-from stillvoice_models.errors import ModelError
-
-ROOT = Path(__file__).parents[2]
+from stillvoice_models import store
+from stillvoice_models.base import child
+from stillvoice_models.base.errors import ModelError
+from tests.support.paths import ROOT
 
 
 def test_the_entry_point_knows_every_child_module(script):
@@ -27,18 +26,18 @@ def test_the_entry_point_knows_every_child_module(script):
 def test_a_frozen_command_reaches_the_childs_main(script, monkeypatch):
     calls = []
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr("stillvoice_app.worker.serve.main", lambda: calls.append("worker"))
-    assert script("entry").main(child.command("stillvoice_app.worker.serve")[1:]) == 0
+    monkeypatch.setattr("stillvoice_app.processes.serve.main", lambda: calls.append("worker"))
+    assert script("entry").main(child.command("stillvoice_app.processes.serve")[1:]) == 0
     assert calls == ["worker"]
 
 
 def test_a_failing_child_ends_even_without_standard_error(script, monkeypatch):
-    monkeypatch.setattr("stillvoice_app.worker.serve.main", lambda: 1 / 0)
+    monkeypatch.setattr("stillvoice_app.processes.serve.main", lambda: 1 / 0)
     monkeypatch.setattr(sys, "stderr", None)
-    assert script("entry").run_child("stillvoice_app.worker.serve") == 1
+    assert script("entry").run_child("stillvoice_app.processes.serve") == 1
 
 
-@pytest.mark.parametrize("rest", [[], ["this"], ["stillvoice_app.worker.serve", "extra"]])
+@pytest.mark.parametrize("rest", [[], ["this"], ["stillvoice_app.processes.serve", "extra"]])
 def test_no_other_module_can_be_run(script, monkeypatch, rest):
     monkeypatch.setattr(sys, "argv", ["stillvoice", child.FROZEN_FLAG, *rest])
     assert script("entry").main(sys.argv[1:]) == 2
@@ -63,7 +62,7 @@ def bundled_tiny(home, tmp_path, monkeypatch):
 
 
 def test_a_bundled_model_is_used_in_place(bundled_tiny, home):
-    from stillvoice.media import SAMPLE
+    from stillvoice.audio import SAMPLE
 
     assert store.is_available("tiny") and not store.is_available("base")
     assert [entry.name for entry in store.list_models() if not entry.download_bytes] == ["tiny"]

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from stillvoice_models import storage
+from stillvoice_models.base import storage
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="only Windows locks open files")
 

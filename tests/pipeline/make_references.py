@@ -11,7 +11,7 @@ import torch
 from transformers import WhisperFeatureExtractor, WhisperForConditionalGeneration, WhisperTokenizer
 
 HERE = Path(__file__).parent
-SAMPLES = HERE.parents[1] / "pipeline" / "stillvoice" / "samples"
+SAMPLES = HERE.parents[1] / "pipeline" / "stillvoice" / "audio" / "samples"
 CLIPS = ("sample", "check_a", "check_b")
 #: One stepped through, one for each padded length, and the longest there can be.
 PROMPT_LENGTHS = (9, 40, 100, 224)

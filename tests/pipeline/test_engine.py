@@ -6,10 +6,10 @@ import pytest
 
 import stillvoice
 from stillvoice import Cancelled, Engine, FileError, OptionError, Options
-from stillvoice.static import StaticRecognizer
-from stillvoice_models import network
-from stillvoice_models.profiles import cpu_profile
+from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store import open_model
+from stillvoice_models.whisper import network
 from tests.support.clips import clip_path, clip_samples, clip_text, word_error_rate
 
 

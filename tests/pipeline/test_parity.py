@@ -7,12 +7,12 @@ import soundfile
 from stillvoice.decoding.row import run_rows
 from stillvoice.decoding.rules import Rules
 from stillvoice.decoding.search import Opening, follow_script, open_text, search
-from stillvoice.static import StaticRecognizer
-from stillvoice_models.graphs import EncoderGraph
-from stillvoice_models.network import StepShape
-from stillvoice_models.profiles import REFERENCE_CPU
-from stillvoice_models.progress import Monitor
+from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.runtime.profiles import REFERENCE_CPU
 from stillvoice_models.store import open_exact
+from stillvoice_models.whisper.graphs import EncoderGraph
+from stillvoice_models.whisper.network import StepShape
 from tests.support.clips import clip_path
 
 CLIPS = ("sample", "check_a", "check_b")

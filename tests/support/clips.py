@@ -8,7 +8,8 @@ from pathlib import Path
 import jiwer
 import numpy as np
 
-from stillvoice.media import SAMPLE, open_audio
+from stillvoice.audio import SAMPLE
+from stillvoice.audio.reading import open_audio
 from tests.clips.scripts import NUMBERS
 
 FOLDER = Path(__file__).parents[1] / "clips"

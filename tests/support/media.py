@@ -6,7 +6,8 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from stillvoice.media import SAMPLE_RATE, open_audio
+from stillvoice.audio import SAMPLE_RATE
+from stillvoice.audio.reading import open_audio
 
 CODECS = {
     ".aac": "aac",

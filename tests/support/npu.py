@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from stillvoice_models.profiles import NPU, REFERENCE_CPU
+from stillvoice_models.runtime.profiles import NPU, REFERENCE_CPU
 
 PROFILES = {
     "cpu": replace(

@@ -3,11 +3,11 @@
 from contextlib import closing
 
 from stillvoice import Options
-from stillvoice.loading import open_recognizer
-from stillvoice.media import SAMPLE_RATE
-from stillvoice.recognizer import Job
+from stillvoice.audio import SAMPLE_RATE
+from stillvoice.recognizers.loading import open_recognizer
+from stillvoice.recognizers.recognizer import Job
 from stillvoice.speech.window import Window
-from stillvoice_models.progress import Monitor
+from stillvoice_models.base.progress import Monitor
 from tests.support.clips import clip_samples, clip_text, plain_words
 
 ENGLISH = Job(Options(language="en"), 60)

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice.errors import FileError
-from stillvoice.media.suffixes import MEDIA_SUFFIXES
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.output import Output, add_output_arguments
 from stillvoice_app.cli.reporting import ProgressReporter, report_notices
@@ -27,7 +27,7 @@ def register(commands: arguments.Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from stillvoice.textfiles import read_transcript_text
+    from stillvoice.imports.text_files import read_transcript_text
 
     options, output = arguments.options_from(args), Output(args)
     if args.text.suffix.lower() in MEDIA_SUFFIXES:

@@ -131,7 +131,7 @@ def _glossary(value: str | None) -> tuple[str, ...]:
     file = os.path.expanduser(value)  # noqa: PTH111
     # Unlike Path's methods, these take a list too long for a file name as simply absent.
     if os.path.exists(file) and not os.path.isdir(file):  # noqa: PTH110, PTH112
-        from stillvoice.textfiles import read_glossary
+        from stillvoice.imports.text_files import read_glossary
 
         return read_glossary(Path(file))
     in_a_folder = "," not in value and os.path.isdir(os.path.dirname(file))  # noqa: PTH112, PTH120

@@ -11,7 +11,7 @@ from stillvoice.options import DEFAULT_MODEL
 from stillvoice_app.cli import streams
 from stillvoice_app.cli.arguments import Commands
 from stillvoice_app.cli.reporting import ProgressReporter
-from stillvoice_models.progress import Monitor
+from stillvoice_models.base.progress import Monitor
 
 if TYPE_CHECKING:
     from stillvoice_models.devices.discovery import Device
@@ -35,7 +35,7 @@ def register(commands: Commands) -> None:
 def _run(args: argparse.Namespace) -> int:
     from importlib.metadata import version
 
-    from stillvoice.accelerator.diagnosis import examine
+    from stillvoice.diagnosis import examine
     from stillvoice_models.devices import discovery
 
     if args.clear_cache:
@@ -82,8 +82,8 @@ def _describe(device: "Device") -> None:
 
 
 def _describe_storage() -> None:
+    from stillvoice_models.base.storage import home
     from stillvoice_models.devices import cache
-    from stillvoice_models.storage import home
 
     sizes = [state.st_size for state in cache.entries().values()]
     _print("", f"Folder: {_without_user_name(home())}")
@@ -96,7 +96,7 @@ def _describe_storage() -> None:
 
 def _benchmark(model: str, devices: list[str]) -> list[str]:
     """Print a table, and return the devices that ran the model."""
-    from stillvoice.accelerator.diagnosis import time_sample
+    from stillvoice.diagnosis import time_sample
     from stillvoice_models.store import open_model
 
     # Downloading is no part of any device's time.

@@ -8,7 +8,7 @@ from stillvoice.errors import FileError
 from stillvoice_app.cli import streams
 from stillvoice_app.cli.arguments import Commands
 from stillvoice_app.cli.reporting import ProgressReporter
-from stillvoice_models.progress import Monitor
+from stillvoice_models.base.progress import Monitor
 
 
 def register(actions: Commands) -> None:
@@ -29,10 +29,11 @@ def register(actions: Commands) -> None:
 
 
 def _write(args: argparse.Namespace) -> int:
-    from stillvoice.accelerator.needs import every_graph
-    from stillvoice.static import StaticRecognizer
-    from stillvoice_models import profiles, store
+    from stillvoice.recognizers.accelerator.needs import every_graph
+    from stillvoice.recognizers.static import StaticRecognizer
+    from stillvoice_models import store
     from stillvoice_models.devices.ir import ir_files, write_ir
+    from stillvoice_models.runtime import profiles
 
     with ProgressReporter(quiet=args.quiet) as progress:
         model = store.open_model(args.name, monitor=Monitor(progress))

@@ -17,8 +17,8 @@ from stillvoice_app.cli import arguments
 from stillvoice_app.cli.reporting import ProgressReporter, say
 
 if TYPE_CHECKING:
-    from stillvoice_app.recording.audio_file import AudioFile
-    from stillvoice_app.recording.sources import Source
+    from stillvoice_app.capture.audio_file import AudioFile
+    from stillvoice_app.capture.sources import Source
 
 _POLL_SECONDS = 0.05
 
@@ -47,8 +47,8 @@ def register(commands: arguments.Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from stillvoice_app.recording import sources
-    from stillvoice_app.recording.pcm import samples_of
+    from stillvoice_app.capture import sources
+    from stillvoice_app.capture.pcm import samples_of
 
     if args.list_microphones:
         return _list_microphones()
@@ -145,7 +145,7 @@ def _stop_requests() -> Iterator[threading.Event]:
 
 @contextmanager
 def _recording(name: str, *, quiet: bool) -> Iterator["AudioFile"]:
-    from stillvoice_app.recording.audio_file import AudioFile
+    from stillvoice_app.capture.audio_file import AudioFile
 
     if (path := Path(name).expanduser()).suffix.lower() != ".wav":
         raise OptionError(f"--record writes WAV, so {name} won't do; give a name that ends in .wav.")
@@ -161,11 +161,11 @@ def _recording(name: str, *, quiet: bool) -> Iterator["AudioFile"]:
 
 
 def _list_microphones() -> int:
-    from stillvoice_app.recording.sources import MicrophoneSource
+    from stillvoice_app.capture.sources import MicrophoneSource
 
     # It starts Qt, and says so if there is no microphone.
     MicrophoneSource(None)
-    from stillvoice_app.recording.microphone import inputs
+    from stillvoice_app.capture.microphone import inputs
 
     for number, device in enumerate(inputs(), 1):
         print(f"{number}  {device.description()}{' (default)' if device.isDefault() else ''}")

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from stillvoice import LiveUpdate, Word
-from stillvoice.timing.segments import sentences
+from stillvoice.words.segments import sentences
 from stillvoice_app.cli.streams import write_output
 
 _GREY, _PLAIN, _ERASE_REST = "\x1b[90m", "\x1b[0m", "\x1b[K"

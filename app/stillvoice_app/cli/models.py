@@ -11,7 +11,7 @@ from stillvoice.errors import ModelError
 from stillvoice_app.cli import graphs, streams
 from stillvoice_app.cli.arguments import Commands
 from stillvoice_app.cli.reporting import ProgressReporter, report_error, say
-from stillvoice_models.progress import Monitor
+from stillvoice_models.base.progress import Monitor
 
 if TYPE_CHECKING:
     from stillvoice_models.store import ModelEntry

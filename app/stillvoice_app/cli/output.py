@@ -15,7 +15,7 @@ from stillvoice.exports.saving import require_writable
 from stillvoice.transcript import Transcript
 from stillvoice_app.cli.reporting import say
 from stillvoice_app.cli.streams import write_output
-from stillvoice_models.storage import home
+from stillvoice_models.base.storage import home
 
 
 def add_output_arguments(parser: argparse.ArgumentParser, default_format: str = "txt") -> None:

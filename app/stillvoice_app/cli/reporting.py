@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from stillvoice.transcript import Notice
 from stillvoice_app.cli import streams
-from stillvoice_models.progress import Progress
+from stillvoice_models.base.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 10.0
 _LABEL_WIDTH = 32

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from stillvoice.media.suffixes import MEDIA_SUFFIXES
+from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 
 MAX_FOLDER_RECORDINGS = 5000
 

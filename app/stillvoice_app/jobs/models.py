@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
-from stillvoice_app.worker import Message
-from stillvoice_app.worker.client import Worker
-from stillvoice_models.progress import Progress
+from stillvoice_app.processes import Message
+from stillvoice_app.processes.client import Worker
+from stillvoice_models.base.progress import Progress
 
 _LIST: Message = {"task": "list"}
 _MILLIONS = {"tiny": 39, "base": 74, "small": 244, "medium": 769, "turbo": 809, "large": 1550}

@@ -9,12 +9,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from stillvoice.errors import StillvoiceError
-from stillvoice.serialization import notice_from_dict, segment_from_dict
+from stillvoice.transcript.serialization import notice_from_dict, segment_from_dict
 from stillvoice_app.jobs.job import Job, Recipe, Run, State
 from stillvoice_app.jobs.queue_file import QueueFile
-from stillvoice_app.worker import Message
-from stillvoice_app.worker.client import Worker
-from stillvoice_models.progress import Progress
+from stillvoice_app.processes import Message
+from stillvoice_app.processes.client import Worker
+from stillvoice_models.base.progress import Progress
 
 MAX_JOBS = 5000
 #: A job that crashes the worker this often without getting further has failed.
@@ -241,7 +241,7 @@ class JobQueue(QObject):
 
 def _discard(sources: set[Path]) -> None:
     # This import is too slow for the window's thread.
-    from stillvoice import journal
+    from stillvoice.runs import journal
 
     for source in sources:
         journal.discard(source)

@@ -7,7 +7,7 @@ from typing import Any
 from stillvoice.options import Options
 from stillvoice_app.jobs.job import Job, Recipe, State
 from stillvoice_app.versioned_file import VersionedFile, expect
-from stillvoice_models.storage import home
+from stillvoice_models.base.storage import home
 
 VERSION = 1
 

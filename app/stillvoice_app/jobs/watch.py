@@ -11,7 +11,7 @@ from stillvoice.errors import StillvoiceError
 from stillvoice_app.jobs.background import Background
 from stillvoice_app.jobs.intake import recordings_in
 from stillvoice_app.versioned_file import VersionedFile, expect
-from stillvoice_models.storage import home
+from stillvoice_models.base.storage import home
 
 VERSION = 1
 #: Polled, because change notifications are unreliable on network and synced folders.

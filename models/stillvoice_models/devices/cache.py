@@ -14,7 +14,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from stillvoice_models.storage import atomic_write, home
+from stillvoice_models.base.storage import atomic_write, home
 
 #: Room for every graph of the largest model, and some smaller ones.
 MOST_BYTES = 8 * 10**9

@@ -4,13 +4,13 @@ import io
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from stillvoice_models.compiler import Compiler
 from stillvoice_models.devices import identity
 from stillvoice_models.devices.cache import BlobCache
 from stillvoice_models.devices.discovery import Device
-from stillvoice_models.graphs import Graph
-from stillvoice_models.model import Model
-from stillvoice_models.runtime import core, ov
+from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.openvino import core, ov
+from stillvoice_models.whisper.graphs import Graph
+from stillvoice_models.whisper.model import Model
 
 
 class CachingCompiler(Compiler):

@@ -4,10 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from stillvoice_models import profiles
+from stillvoice_models.base.errors import DeviceError
 from stillvoice_models.devices.advice import why_missing
-from stillvoice_models.errors import DeviceError
-from stillvoice_models.runtime import core, ov
+from stillvoice_models.runtime import profiles
+from stillvoice_models.runtime.openvino import core, ov
 
 #: Our cache can be checked and cleared. The driver's would keep a second copy, and a bad one for ever.
 _NPU_WISHES = {"NPU_BYPASS_UMD_CACHING": True}

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from stillvoice_models.base.storage import atomic_write, home
 from stillvoice_models.devices import identity
 from stillvoice_models.devices.discovery import Device
-from stillvoice_models.storage import atomic_write, home
 
 _VERSION = 1
 _MOST_BYTES = 10_000

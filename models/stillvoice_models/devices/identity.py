@@ -5,8 +5,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from stillvoice_models import graphs
 from stillvoice_models.devices import discovery
+from stillvoice_models.whisper import graphs
 
 
 def digest(*parts: object) -> str:

@@ -3,10 +3,10 @@
 import tempfile
 from pathlib import Path
 
-from stillvoice_models.graphs import Graph
-from stillvoice_models.model import Model
-from stillvoice_models.profiles import Profile
-from stillvoice_models.runtime import ov
+from stillvoice_models.runtime.openvino import ov
+from stillvoice_models.runtime.profiles import Profile
+from stillvoice_models.whisper.graphs import Graph
+from stillvoice_models.whisper.model import Model
 
 
 def ir_files(graph: Graph, folder: Path) -> tuple[Path, Path]:

@@ -5,16 +5,16 @@ import os
 import shutil
 from pathlib import Path
 
-from stillvoice_models import sources
-from stillvoice_models.errors import ModelError
-from stillvoice_models.model import Model
-from stillvoice_models.progress import Monitor
-from stillvoice_models.sources.architecture import Unusable
-from stillvoice_models.storage import atomic_write
+from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.base.storage import atomic_write
 from stillvoice_models.store import bundled, hub_cache, inventory, names, prepared, weights
 from stillvoice_models.store.failures import explained
 from stillvoice_models.store.inventory import ModelEntry, list_models
 from stillvoice_models.store.tokenizer_search import tokenizer_for
+from stillvoice_models.whisper import checkpoints as sources
+from stillvoice_models.whisper.checkpoints.architecture import Unusable
+from stillvoice_models.whisper.model import Model
 
 __all__ = [
     "ModelEntry",

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from stillvoice_models.errors import ModelError
-from stillvoice_models.sources.architecture import Unusable
+from stillvoice_models.base.errors import ModelError
 from stillvoice_models.store.prepared import NewerFormat
+from stillvoice_models.whisper.checkpoints.architecture import Unusable
 
 
 @contextmanager

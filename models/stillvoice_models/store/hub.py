@@ -9,14 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from stillvoice_models import catalogue
-from stillvoice_models.errors import ModelError
-from stillvoice_models.progress import Monitor, Progress
-from stillvoice_models.sources import files, huggingface
-from stillvoice_models.sources.architecture import Unusable
-from stillvoice_models.storage import replace_file
-from stillvoice_models.store import hub_cache, transfer, weights
+from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.base.storage import replace_file
+from stillvoice_models.store import catalogue, hub_cache, transfer, weights
 from stillvoice_models.store.failures import require_space
+from stillvoice_models.whisper.checkpoints import files, huggingface
+from stillvoice_models.whisper.checkpoints.architecture import Unusable
 
 #: Several times the largest Whisper checkpoint.
 MAX_DOWNLOAD_BYTES = 32 * 10**9

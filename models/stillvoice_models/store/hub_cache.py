@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from stillvoice_models.progress import Monitor
-from stillvoice_models.sources import files, huggingface, is_optimum_export, tokenizer
-from stillvoice_models.sources.architecture import Unusable
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.whisper.checkpoints import files, huggingface, is_optimum_export, tokenizer
+from stillvoice_models.whisper.checkpoints.architecture import Unusable
 
 
 def hub_home() -> Path:

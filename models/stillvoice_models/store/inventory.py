@@ -4,10 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from stillvoice_models import catalogue
-from stillvoice_models.sources.architecture import Unusable
-from stillvoice_models.store import bundled, hub_cache, prepared, weights
+from stillvoice_models.store import bundled, catalogue, hub_cache, prepared, weights
 from stillvoice_models.store.names import store_folder
+from stillvoice_models.whisper.checkpoints.architecture import Unusable
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,10 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from stillvoice_models import catalogue
-from stillvoice_models.errors import ModelError
-from stillvoice_models.sources import huggingface
-from stillvoice_models.storage import home
-from stillvoice_models.store import hub_cache
+from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.storage import home
+from stillvoice_models.store import catalogue, hub_cache
+from stillvoice_models.whisper.checkpoints import huggingface
 
 MAX_NAME_LENGTH = 60
 

@@ -6,14 +6,13 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from stillvoice_models import catalogue
-from stillvoice_models.model import Dimensions, Model, Weights
-from stillvoice_models.progress import Monitor
-from stillvoice_models.sources import files
-from stillvoice_models.sources.architecture import Architecture, Unusable
-from stillvoice_models.sources.checkpoint import Checkpoint
-from stillvoice_models.storage import atomic_write
-from stillvoice_models.store import weights
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.base.storage import atomic_write
+from stillvoice_models.store import catalogue, weights
+from stillvoice_models.whisper.checkpoints import files
+from stillvoice_models.whisper.checkpoints.architecture import Architecture, Unusable
+from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
+from stillvoice_models.whisper.model import Dimensions, Model, Weights
 
 FORMAT, VERSION = "stillvoice-model", 1
 MANIFEST, TOKENIZER, WEIGHTS = "model.json", "tokenizer.json", "weights.bin"

@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from stillvoice_models import catalogue, sources
-from stillvoice_models.errors import ModelError
-from stillvoice_models.progress import Monitor, Progress
-from stillvoice_models.sources import files
-from stillvoice_models.sources.architecture import Unusable
-from stillvoice_models.store import hub_cache, names, packs, prepared, weights, workspace
+from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.store import catalogue, hub_cache, names, packs, prepared, weights, workspace
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.store.names import Reference
 from stillvoice_models.store.tokenizer_search import tokenizer_for
+from stillvoice_models.whisper import checkpoints as sources
+from stillvoice_models.whisper.checkpoints import files
+from stillvoice_models.whisper.checkpoints.architecture import Unusable
 
 
 def prepare(reference: Reference, *, download: bool, monitor: Monitor) -> None:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from stillvoice_models import catalogue
-from stillvoice_models.errors import ModelError
-from stillvoice_models.sources import tokenizer
-from stillvoice_models.sources.architecture import Unusable
-from stillvoice_models.sources.checkpoint import Checkpoint
-from stillvoice_models.store import hub_cache
+from stillvoice_models.base.errors import ModelError
+from stillvoice_models.store import catalogue, hub_cache
 from stillvoice_models.store.names import store_folder
+from stillvoice_models.whisper.checkpoints import tokenizer
+from stillvoice_models.whisper.checkpoints.architecture import Unusable
+from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
 
 _ENGLISH, _MULTILINGUAL, _V3 = 51864, 51865, 51866
 

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 import truststore
 
-from stillvoice_models.progress import Monitor
+from stillvoice_models.base.progress import Monitor
 
 #: How long to wait for an answer to begin, and then for each further block.
 CONNECT_SECONDS, STALL_SECONDS = 10.0, 30.0

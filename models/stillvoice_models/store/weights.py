@@ -15,9 +15,9 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from stillvoice_models.progress import Monitor, Progress
-from stillvoice_models.sources.architecture import AUDIO_POSITIONS, Architecture, Shape, Unusable
-from stillvoice_models.sources.checkpoint import Checkpoint, Floats
+from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.whisper.checkpoints.architecture import AUDIO_POSITIONS, Architecture, Shape, Unusable
+from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint, Floats
 
 _ALIGNMENT = 64
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from stillvoice_models.errors import ModelError
-from stillvoice_models.progress import Monitor, Progress
-from stillvoice_models.storage import atomic_write
+from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.base.storage import atomic_write
 from stillvoice_models.store import prepared
 from stillvoice_models.store.names import Reference, store_folder
 

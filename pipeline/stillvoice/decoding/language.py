@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stillvoice.decoding.row import Row
-from stillvoice.recognizer import Heard
+from stillvoice.recognizers.recognizer import Heard
 from stillvoice.speech.window import Span, Window, overlap
-from stillvoice_models.decoder_cache import DETECTION_SPANS
+from stillvoice_models.whisper.decoder_cache import DETECTION_SPANS
 
 Scores = NDArray[np.float64]
 

@@ -10,11 +10,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from stillvoice.audio.mel import Floats, log_mel
 from stillvoice.decoding.vocabulary import Vocabulary
-from stillvoice.mel import Floats, log_mel
-from stillvoice_models.kv_cache import KVCache
-from stillvoice_models.network import Network, Prediction, StepShape
-from stillvoice_models.progress import Monitor
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.whisper.kv_cache import KVCache
+from stillvoice_models.whisper.network import Network, Prediction, StepShape
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from stillvoice.decoding.row import Row, Steps
 from stillvoice.decoding.rules import Rules, log_sum_exp
-from stillvoice.timing.words import agreed_attention
-from stillvoice_models.network import Prediction
+from stillvoice.words.timing import agreed_attention
+from stillvoice_models.whisper.network import Prediction
 
 Floats = NDArray[np.float32]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from stillvoice.errors import ModelError
-from stillvoice.languages import LANGUAGES
+from stillvoice.text.languages import LANGUAGES
 
 _TIMESTAMPS = 1501
 _SYMBOLS = [

@@ -3,7 +3,7 @@
 import re
 
 from stillvoice.exports.pieces import Piece
-from stillvoice.exports.writing import CLOSERS, ends_sentence
+from stillvoice.text.scripts import CLOSERS, ends_sentence
 
 AFTER_SENTENCE = 0.0
 AFTER_CLAUSE = 2.0

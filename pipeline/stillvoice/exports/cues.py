@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from stillvoice.exports.layout import Layout
 from stillvoice.exports.pieces import Piece, pieces_of
 from stillvoice.exports.style import SubtitleStyle
-from stillvoice.exports.writing import CJK, milliseconds, needs_space, one_line
+from stillvoice.text.scripts import CJK, milliseconds, needs_space, one_line
 from stillvoice.transcript import Transcript
 
 _WIDE = re.compile(f"[{CJK}\uac00-\ud7af]")

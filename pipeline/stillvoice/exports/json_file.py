@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 
 from stillvoice.errors import FileError
-from stillvoice.serialization import transcript_from_dict, transcript_to_dict
 from stillvoice.transcript import Transcript
+from stillvoice.transcript.serialization import transcript_from_dict, transcript_to_dict
 
 #: Ten hours of speech take about 10 MB.
 MAX_BYTES = 256 * 2**20
@@ -33,7 +33,7 @@ def dumps(transcript: Transcript) -> str:
 
 def load(path: str | os.PathLike[str]) -> Transcript:
     """Read JSON saved by Stillvoice or by openai-whisper."""
-    from stillvoice.textfiles import read_text
+    from stillvoice.imports.text_files import read_text
 
     file = Path(path)
     text = read_text(file, max_bytes=MAX_BYTES)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from stillvoice.exports.writing import ends_sentence, is_cjk, needs_space, one_line
+from stillvoice.text.scripts import ends_sentence, is_cjk, needs_space, one_line
 from stillvoice.transcript import Transcript
 
 #: (characters so far, seconds of pause): the longer a paragraph, the less it takes to end it.

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from stillvoice.exports.writing import is_cjk, is_unspaced, milliseconds, one_line
+from stillvoice.text.scripts import is_cjk, is_unspaced, milliseconds, one_line
 from stillvoice.transcript import Segment
 
 _NEVER_FIRST = frozenset("ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮー々ゝゞヽヾ〜～ะาำๆฯະາຳໆ\u200c\u200d")

@@ -3,7 +3,7 @@
 import re
 
 from stillvoice.exports.paragraphs import paragraphs
-from stillvoice.exports.writing import milliseconds, timestamp
+from stillvoice.text.scripts import milliseconds, timestamp
 from stillvoice.transcript import Transcript
 
 # Every paragraph opens with its time, so only inline markup needs escaping. $ opens maths on GitHub.

@@ -13,7 +13,7 @@ from stillvoice.errors import FileError, OptionError
 from stillvoice.exports.formats import FORMATS, format_name, render
 from stillvoice.exports.style import SubtitleStyle
 from stillvoice.transcript import Transcript
-from stillvoice_models.storage import atomic_write, replace_file
+from stillvoice_models.base.storage import atomic_write, replace_file
 
 #: File systems allow 255; this leaves room for a number and a suffix.
 _MAX_STEM_BYTES = 240

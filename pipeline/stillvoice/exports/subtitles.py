@@ -4,7 +4,7 @@ import re
 
 from stillvoice.exports.cues import cut_cues
 from stillvoice.exports.style import SubtitleStyle
-from stillvoice.exports.writing import timestamp
+from stillvoice.text.scripts import timestamp
 from stillvoice.transcript import Transcript
 
 #: The first character of what a player would take for markup. "3 < 4", "R&D" and "a --> b" need no help.

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from csv import writer
 
-from stillvoice.exports.writing import milliseconds, one_line
+from stillvoice.text.scripts import milliseconds, one_line
 from stillvoice.transcript import Transcript
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from stillvoice.exports.paragraphs import paragraphs
-from stillvoice.exports.writing import is_right_to_left, milliseconds, timestamp
-from stillvoice.languages import LANGUAGES
+from stillvoice.text.languages import LANGUAGES
+from stillvoice.text.scripts import is_right_to_left, milliseconds, timestamp
 from stillvoice.transcript import Transcript
 
 if TYPE_CHECKING:

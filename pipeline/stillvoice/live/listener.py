@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stillvoice.mel import HOP, MelStream
+from stillvoice.audio.mel import HOP, MelStream
 from stillvoice.speech.detection import MAYBE, SURE
-from stillvoice_models.speech_model import FRAME, SpeechModel
+from stillvoice_models.vad import FRAME, SpeechModel
 
 Floats = NDArray[np.float32]
 

@@ -13,12 +13,12 @@ from stillvoice.live.language import LanguageGuess
 from stillvoice.live.retelling import Retelling
 from stillvoice.live.tape import RATE, Tape
 from stillvoice.options import Options
-from stillvoice.static import StaticRecognizer
-from stillvoice.timing.spelling import is_unspaced, spell
-from stillvoice.timing.words import attention_clock, time_words
+from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice.transcript import Word
-from stillvoice_models.graphs import EncoderGraph, Graph
-from stillvoice_models.network import Network, Prediction, StepShape
+from stillvoice.words.spelling import is_unspaced, spell
+from stillvoice.words.timing import attention_clock, time_words
+from stillvoice_models.whisper.graphs import EncoderGraph, Graph
+from stillvoice_models.whisper.network import Network, Prediction, StepShape
 
 #: In encoder frames: 10 and 15 s. In less than 10 s Whisper loses accuracy fast.
 CONTEXTS = (500, 750)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from stillvoice.audio import SAMPLE_RATE
 from stillvoice.errors import Cancelled, OptionError
 from stillvoice.live import DEFAULT_LIVE_MODEL
-from stillvoice.media import SAMPLE_RATE
 from stillvoice.options import Options
-from stillvoice.timing.segments import sentences
 from stillvoice.transcript import Notice, Segment, Transcript, Word
-from stillvoice_models.progress import Monitor, Progress
+from stillvoice.words.segments import sentences
+from stillvoice_models.base.progress import Monitor, Progress
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

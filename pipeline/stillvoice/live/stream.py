@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
+from stillvoice.audio import SAMPLE_RATE
 from stillvoice.decoding.style import in_chinese_script
 from stillvoice.errors import Cancelled
 from stillvoice.live.backlog import Backlog
@@ -13,12 +14,11 @@ from stillvoice.live.captioner import Captioner
 from stillvoice.live.listener import CHUNK, Chunk, Listener
 from stillvoice.live.reader import Reader
 from stillvoice.live.session import LiveUpdate
-from stillvoice.media import SAMPLE_RATE
 from stillvoice.options import Options
-from stillvoice.static import StaticRecognizer
+from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice.transcript import Word
-from stillvoice_models.profiles import cpu_profile
-from stillvoice_models.progress import Monitor, Progress
+from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store import open_model
 
 #: Half a minute: more than the longest pass takes in.

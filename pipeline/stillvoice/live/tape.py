@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from stillvoice.audio import SAMPLE_RATE
+from stillvoice.audio.mel import HOP, scale
 from stillvoice.live.listener import Chunk, gain_for
-from stillvoice.media import SAMPLE_RATE
-from stillvoice.mel import HOP, scale
 from stillvoice.speech.window import Window, runs
 
 #: Mel frames in a second.

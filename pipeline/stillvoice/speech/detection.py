@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stillvoice.media import SAMPLE_RATE
-from stillvoice_models.speech_model import FRAME, SpeechModel
+from stillvoice.audio import SAMPLE_RATE
+from stillvoice_models.vad import FRAME, SpeechModel
 
 Samples = NDArray[np.float32]
 

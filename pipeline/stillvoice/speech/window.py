@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from stillvoice.media import SAMPLE_RATE
+from stillvoice.audio import SAMPLE_RATE
 
 Span = tuple[float, float]
 

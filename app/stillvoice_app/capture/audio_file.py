@@ -1,0 +1,90 @@
+"""A WAV file that is whole after every write, so that a crash loses nothing."""
+
+import contextlib
+import os
+import struct
+import threading
+from pathlib import Path
+from typing import BinaryIO
+
+from stillvoice.audio import SAMPLE_RATE
+from stillvoice.errors import FileError
+from stillvoice_app.capture import BYTES_A_SECOND
+
+#: WAV's sizes have 32 bits, which last for 37 hours.
+MAX_HOURS = 36
+_HEADER = struct.Struct("<4sI8sIHHIIHH4sI")
+#: The most that a power cut can take.
+_SYNC_SECONDS = 2.0
+
+
+class AudioFile:
+    """Never replaces a file. One thread writes; `close` once it has stopped."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._size = 0
+        try:
+            self._file = path.open("xb", buffering=0)
+            self._file.write(_header(0))
+        except FileExistsError:
+            raise FileError(f"{path} exists already; choose another name for the recording.") from None
+        except OSError as error:
+            raise self._unwritable(error) from error
+        self._closed = threading.Event()
+        # A slow disk must not hold up the thread that empties the microphone's buffer.
+        self._syncer = threading.Thread(target=self._keep_synced, name="recording-sync", daemon=True)
+        self._syncer.start()
+
+    @property
+    def seconds(self) -> float:
+        return self._size // 2 / SAMPLE_RATE
+
+    def write(self, pcm: bytes) -> None:
+        if self._size + len(pcm) > MAX_HOURS * 3600 * BYTES_A_SECOND:
+            raise FileError(f"The recording has reached its limit of {MAX_HOURS} hours; start another.")
+        try:
+            self._file.seek(_HEADER.size + self._size)
+            while pcm:
+                written = self._file.write(pcm)
+                self._size, pcm = self._size + written, pcm[written:]
+            _write_header(self._file, self._size)
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def close(self) -> None:
+        if not self._closed.is_set():
+            self._closed.set()
+            self._syncer.join()
+            with contextlib.suppress(OSError), self._file:
+                _write_header(self._file, self._size)
+                os.fsync(self._file.fileno())
+
+    def _keep_synced(self) -> None:
+        while not self._closed.wait(_SYNC_SECONDS):
+            with contextlib.suppress(OSError):
+                os.fsync(self._file.fileno())
+
+    def _unwritable(self, error: OSError) -> FileError:
+        return FileError(
+            f"The recording can't be written to {self.path} ({error.strerror}); "
+            "free some disk space or check the folder."
+        )
+
+
+def repair(path: Path) -> float:
+    """Make the header agree with what reached the disk. Returns the seconds of audio."""
+    size = max(0, path.stat().st_size - _HEADER.size)
+    with path.open("r+b") as file:
+        _write_header(file, size)
+    return size // 2 / SAMPLE_RATE
+
+
+def _write_header(file: BinaryIO, size: int) -> None:
+    file.seek(0)
+    file.write(_header(size - size % 2))
+
+
+def _header(size: int) -> bytes:
+    layout = (16, 1, 1, SAMPLE_RATE, BYTES_A_SECOND, 2, 16)
+    return _HEADER.pack(b"RIFF", _HEADER.size - 8 + size, b"WAVEfmt ", *layout, b"data", size)

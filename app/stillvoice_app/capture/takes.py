@@ -1,0 +1,154 @@
+"""A recording on its way into the library: its audio, and beside it the captions so far.
+
+The captions file is JSON, an object a line: a header with the version, then each batch of confirmed
+words. It is removed once the library has the entry, so one that is left marks a crash.
+"""
+
+import contextlib
+import itertools
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from stillvoice.errors import FileError
+from stillvoice.library import Library
+from stillvoice.live.session import segments_of
+from stillvoice.text.languages import LANGUAGES
+from stillvoice.text.timecodes import clock
+from stillvoice.transcript import Notice, Transcript, Word
+from stillvoice_app.capture.audio_file import AudioFile, repair
+from stillvoice_app.versioned_file import expect
+from stillvoice_models.base.storage import home
+
+VERSION = 1
+_SUFFIX = ".captions"
+#: Several times what the longest recording's words take.
+_MAX_BYTES = 128 * 2**20
+
+
+def folder() -> Path:
+    return home() / "recordings"
+
+
+class Take:
+    def __init__(self, model: str) -> None:
+        self.words: list[Word] = []
+        self._model = model
+        self._language: str | None = None
+        stem = f"Recording {datetime.now():%Y-%m-%d %H.%M}"
+        names = (f"{stem} ({number}).wav" if number > 1 else f"{stem}.wav" for number in itertools.count(1))
+        try:
+            folder().mkdir(parents=True, exist_ok=True)
+            path = next(folder() / name for name in names if not (folder() / name).exists())
+            self._captions = path.with_suffix(_SUFFIX)
+            self._captions.write_text(json.dumps({"version": VERSION, "model": model}) + "\n", "utf-8")
+        except OSError as error:
+            raise FileError(
+                f"A recording can't be made in {folder()} ({error.strerror}); "
+                "free some disk space or check the folder."
+            ) from error
+        self.audio = AudioFile(path)
+
+    def add(self, words: Sequence[Word], language: str | None) -> None:
+        if not words:
+            return
+        self.words += words
+        self._language = language
+        line = json.dumps({"language": language, "words": [astuple(word) for word in words]})
+        # On a full disk it is the audio that reports the trouble, and captions can be made again.
+        with contextlib.suppress(OSError), self._captions.open("a", encoding="utf-8") as file:
+            file.write(line + "\n")
+
+    def store(self, library: Library, *, complete: bool) -> int | None:
+        """The new entry, or None if nothing was recorded. After an error, `recover` finds the take."""
+        self.audio.close()
+        transcript = _transcript(self.words, self._language, self._model, self.audio.seconds, complete)
+        return _store(library, transcript, self.audio.path)
+
+
+def unfinished() -> list[Path]:
+    """Call it only while no take is being recorded."""
+    with contextlib.suppress(OSError):
+        return sorted(folder().glob(f"*{_SUFFIX}"))
+    return []
+
+
+def recover(library: Library, captions: Path) -> int | None:
+    """Put a take that was cut short into the library. None if there was nothing to add."""
+    audio = captions.with_suffix(".wav")
+    try:
+        if not audio.exists() or any(entry.media == audio for entry in library.entries()):
+            captions.unlink()
+            return None
+        model, language, words = _read(captions)
+        seconds = repair(audio)
+    except OSError as error:
+        raise FileError(
+            f"The interrupted recording {audio} can't be recovered ({error.strerror}); check its folder."
+        ) from error
+    words = [word for word in words if word.end <= seconds]
+    return _store(library, _transcript(words, language, model, seconds, complete=False), audio)
+
+
+def _store(library: Library, transcript: Transcript, audio: Path) -> int | None:
+    entry_id = library.add(transcript, audio) if transcript.duration else None
+    with contextlib.suppress(OSError):
+        audio.with_suffix(_SUFFIX).unlink()
+        if entry_id is None:
+            audio.unlink()
+    return entry_id
+
+
+def _transcript(
+    words: list[Word], language: str | None, model: str, seconds: float, complete: bool
+) -> Transcript:
+    notices = []
+    if not complete:
+        end = min(seconds, words[-1].end if words else 0.0)
+        message = f"The captions stop at {clock(end)}; redo the recording to get the rest of its text."
+        notices.append(Notice("missed_speech", message, end, round(seconds, 3)))
+    elif not words:
+        notices.append(Notice("no_speech", "No speech found."))
+    return Transcript(
+        segments_of(words, language),
+        language=language,
+        duration=round(seconds, 3),
+        model=model,
+        device="cpu",
+        notices=tuple(notices),
+    )
+
+
+def _read(captions: Path) -> tuple[str, str | None, list[Word]]:
+    """As much as is whole. The audio matters more than damaged captions do."""
+    model, language, words = "", None, list[Word]()
+    with contextlib.suppress(
+        ValueError, TypeError, LookupError, OverflowError, RecursionError, StopIteration
+    ):
+        lines = _lines(captions)
+        header = next(lines)
+        if expect(header["version"], int) > VERSION:
+            raise FileError(
+                f"The interrupted recording {captions.with_suffix('.wav')} was made by a newer Stillvoice; "
+                "update the program to recover it."
+            )
+        model = expect(header["model"], str)
+        for line in lines:
+            words += [_word(*fields) for fields in line["words"]]
+            language = line["language"] if line["language"] in LANGUAGES else language
+    return model, language, words
+
+
+def _lines(captions: Path) -> Iterator[Any]:
+    with captions.open("rb") as file:
+        return map(json.loads, file.read(_MAX_BYTES).splitlines())
+
+
+def _word(text: str, start: float, end: float, probability: float) -> Word:
+    if not (0 <= start <= end < math.inf and 0 <= probability <= 1):
+        raise ValueError("not a word's times")
+    return Word(expect(text, str), float(start), float(end), float(probability))

@@ -1,0 +1,41 @@
+"""The window's log. It names kinds of error and lines of code, never a transcript's text."""
+
+import contextlib
+import logging
+import sys
+import traceback
+from collections.abc import Callable
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from stillvoice.errors import StillvoiceError
+from stillvoice_models.base.storage import home
+
+log = logging.getLogger("stillvoice_app")
+
+
+def log_path() -> Path:
+    return home() / "logs" / "window.log"
+
+
+def start() -> None:
+    # A full disk must not keep the window from opening.
+    logging.raiseExceptions = False
+    with contextlib.suppress(OSError):
+        log_path().parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(log_path(), maxBytes=2**20, backupCount=1, encoding="utf-8")
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+        log.addHandler(handler)
+
+
+def catch_errors(tell: Callable[[str], None]) -> None:
+    def hook(kind: type[BaseException], error: BaseException, frames: TracebackType | None) -> None:
+        # An error's message can quote the transcript, so it is left out.
+        log.error("%s\n%s", kind.__name__, "".join(traceback.format_tb(frames)))
+        if isinstance(error, StillvoiceError):
+            tell(str(error))
+        else:
+            tell(f"Something unexpected went wrong ({kind.__name__}); please report it with {log_path()}.")
+
+    sys.excepthook = hook

@@ -1,0 +1,138 @@
+"""Listing, downloading, importing, packing and removing models."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QPushButton, QScrollArea, QWidget
+
+from stillvoice_app.gui import wording
+from stillvoice_app.gui.drops import DropCatcher
+from stillvoice_app.gui.model_manager.progress import ModelProgress
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.widgets import STRETCH, button, column, confirm, label, row
+from stillvoice_app.jobs.job import State
+from stillvoice_app.jobs.models import ModelRow, Models
+from stillvoice_app.jobs.queue import JobQueue
+
+
+def ask_for_model_file(parent: QWidget, models: Models) -> None:
+    path, _ = QFileDialog.getOpenFileName(parent, "Import a model", "", "Models (*.zip *.pt);;All files (*)")
+    if path:
+        models.request({"task": "import", "path": path})
+
+
+class ModelsDialog(QDialog):
+    model_chosen = Signal(str)
+
+    def __init__(self, models: Models, queue: JobQueue, preferences: Preferences, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Models")
+        self.resize(760, 620)
+        self._models, self._queue, self._preferences = models, queue, preferences
+        self._list = QScrollArea(widgetResizable=True)
+        self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._shown: object = None
+        self.problem = label(kind="danger", wrap=True)
+        self.problem.hide()
+        self.setLayout(
+            column(
+                label("Speech models", scale=1.4, bold=True),
+                label("Larger models are more accurate and slower. Each is downloaded once.", "muted"),
+                self._list,
+                self.problem,
+                ModelProgress(models),
+                4,
+                row(
+                    button("Import a file…", lambda: ask_for_model_file(self, models)),
+                    button("Import a folder…", self._import_folder),
+                    STRETCH,
+                    button("Close", self.accept),
+                ),
+                margins=(20, 18),
+            )
+        )
+        DropCatcher(self, "Drop to import").dropped.connect(self._import)
+        models.listed.connect(self._refresh)
+        models.problem.connect(self._show_problem)
+        models.progressed.connect(self._on_progress)
+        preferences.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        rows = sorted(self._models.rows or (), key=lambda model: not model.available)
+        if (rows, self._preferences.now.model) == self._shown:
+            return
+        self._shown = rows, self._preferences.now.model
+        page = QWidget()
+        page.setObjectName("page")
+        page.setLayout(column(*map(self._row, rows), STRETCH, spacing=0))
+        # The old page may hold the button whose click led here.
+        if old := self._list.takeWidget():
+            old.setParent(self)
+            old.deleteLater()
+        self._list.setWidget(page)
+
+    def _row(self, model: ModelRow) -> QFrame:
+        in_use = model.available and model.name == self._preferences.now.model
+        facts = wording.joined(
+            model.languages,
+            "translates" if model.translates else "",
+            f"{wording.size(model.size_bytes)} on disk" if model.installed else "",
+        )
+        heading = row(label(model.name, bold=True, scale=1.05), label(facts, "muted", scale=0.92))
+        if in_use:
+            heading.addWidget(label("In use", "badge", scale=0.88, bold=True))
+        heading.addStretch()
+        text = column(heading, label(model.advice, "muted", wrap=True), spacing=2)
+        layout = row(text, spacing=4, margins=(2, 10))
+        layout.setStretchFactor(text, 1)
+        for action in self._actions(model, in_use):
+            action.setAccessibleName(f"{action.text().rstrip('…')} {model.name}")
+            layout.addWidget(action)
+        frame = QFrame()
+        frame.setObjectName("modelRow")
+        frame.setLayout(layout)
+        return frame
+
+    def _actions(self, model: ModelRow, in_use: bool) -> list[QPushButton]:
+        name = model.name
+        if not model.available:
+            text = f"Download {wording.size(model.download_bytes)}"
+            return [button(text, lambda: self._models.request({"task": "download", "name": name}))]
+        pack = button("Pack…", lambda: self._pack(name), "link")
+        pack.setToolTip("Write one file to carry to a computer with no network")
+        actions = [pack]
+        if model.installed:
+            actions.append(button("Remove", lambda: self._remove(name), "link"))
+        if not in_use:
+            actions.append(button("Use", lambda: self.model_chosen.emit(name)))
+        return actions
+
+    def _import_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Import a model's folder"):
+            self._import([Path(folder)])
+
+    def _import(self, paths: list[Path]) -> None:
+        for path in paths:
+            self._models.request({"task": "import", "path": str(path)})
+
+    def _pack(self, name: str) -> None:
+        suggested = Path.home() / f"stillvoice-{name.replace('/', '-')}.zip"
+        path, _ = QFileDialog.getSaveFileName(self, f"Pack {name}", str(suggested), "Model packs (*.zip)")
+        if path:
+            self._models.request({"task": "pack", "name": name, "path": path})
+
+    def _remove(self, name: str) -> None:
+        if any(job.state == State.RUNNING and job.recipe.model == name for job in self._queue.jobs):
+            self._show_problem(f"A recording is being transcribed with {name}; pause it first.")
+        elif confirm(self, "Remove", f"Remove the model {name} from this computer? Transcripts are kept."):
+            self._queue.stop_worker()
+            self._models.request({"task": "remove", "name": name})
+
+    def _show_problem(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.show()
+
+    def _on_progress(self) -> None:
+        if self._models.task:
+            self.problem.hide()

@@ -1,0 +1,43 @@
+"""What the window makes of a finished transcript's notices."""
+
+import re
+
+from stillvoice.text.timecodes import clock
+from stillvoice.transcript import Notice, Transcript
+
+#: These matter only while the job runs.
+_PASSING = ("journal", "resumed")
+_MOST_WARNINGS = 2
+
+
+def lasting(details: Transcript) -> list[Notice]:
+    return [notice for notice in details.notices if notice.kind not in _PASSING]
+
+
+def warnings(details: Transcript, *, edited: bool = False) -> list[str]:
+    """Why text may be missing, in few enough lines not to crowd out the transcript."""
+    lines = [notice.message for notice in details.notices if notice.kind in ("no_speech", "damaged_media")]
+    if edited:  # the gaps may have been filled by now
+        return lines[:_MOST_WARNINGS]
+    if where := _where(details, "missed_speech"):
+        lines.append(f"What sounds like speech has no text {where}; press F8 to step there and listen.")
+    if where := _where(details, "skipped_sound"):
+        lines.append(
+            f"Sound was skipped as not speech {where}; "
+            "if it is speech, turn off speech detection in Settings and transcribe again."
+        )
+    return lines[:_MOST_WARNINGS]
+
+
+def transcribed_track(details: Transcript) -> int | None:
+    """Counted from 1. Only the notice's wording records it, which a test holds in place."""
+    messages = " ".join(notice.message for notice in details.notices if notice.kind == "track")
+    match = re.search(r"track (\d+)", messages)
+    return int(match[1]) if match else None
+
+
+def _where(details: Transcript, kind: str) -> str:
+    spans = [(n.start or 0.0, n.end or 0.0) for n in details.notices if n.kind == kind]
+    if len(spans) > 1:
+        return f"in {len(spans)} places, first at {clock(min(spans)[0])}"
+    return f"from {clock(spans[0][0])} to {clock(spans[0][1])}" if spans else ""

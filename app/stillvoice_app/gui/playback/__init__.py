@@ -1,0 +1,1 @@
+"""Playing a recording: the player, its controls and its waveform."""

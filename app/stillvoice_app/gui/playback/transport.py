@@ -1,0 +1,168 @@
+"""The playback controls under the text."""
+
+import re
+from concurrent.futures import Future
+from functools import partial
+from os.path import isfile
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QMenu, QWidget
+
+from stillvoice.text.timecodes import clock
+from stillvoice.transcript import Transcript
+from stillvoice_app.gui.notices import transcribed_track
+from stillvoice_app.gui.playback.peaks import Peaks
+from stillvoice_app.gui.playback.player import Player
+from stillvoice_app.gui.playback.waveform import SeekBar, Waveform
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.review.actions import command, item, refilled_menu
+from stillvoice_app.gui.review.look import MARGIN, FlatButton
+from stillvoice_app.gui.widgets import button, column, label, row
+from stillvoice_app.jobs.background import Background
+from stillvoice_app.settings import SPEEDS
+
+JUMP_SECONDS = 3
+
+
+class Transport(QWidget):
+    relink_requested = Signal()
+    #: The user moved the playhead here, so the text should follow.
+    sought = Signal()
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self._preferences = preferences
+        self._media: Path | None = None
+        self._checks = Background(self)
+        self.player = Player(self)
+        self.peaks = Peaks(self)
+        self.waveform, self.seek_bar = Waveform(self.peaks), SeekBar()
+        self._play = command(self, "Play or pause", self.player.toggle, "Ctrl+Space", "F9")
+        back = command(self, f"Back {JUMP_SECONDS} seconds", lambda: self._jump(-1), "Ctrl+J", "Shift+F9")
+        forward = command(self, f"Forward {JUMP_SECONDS} seconds", lambda: self._jump(1), "Ctrl+L")
+        command(self, "Slower", lambda: self._step_speed(-1), "Ctrl+[", "Alt+,")
+        command(self, "Faster", lambda: self._step_speed(1), "Ctrl+]", "Alt+.")
+        self._play_button = FlatButton("play", self._play, filled=True)
+        self.speed_button = FlatButton()
+        self.speed_button.setAccessibleName("Playback speed and options")
+        self.speed_button.setToolTip("Playback speed (Ctrl+[ and Ctrl+])")
+        self.speed_button.setMenu(refilled_menu(self, self._fill_speed_menu))
+        self._elapsed, self._length = label(), label(kind="muted")
+        self.message = label(wrap=True)
+        self.message.setMinimumWidth(1)
+        self.relink_button = button("Relink…", self.relink_requested.emit)
+        self._trouble, self._controls = QWidget(), QWidget()
+        self._trouble.setLayout(trouble := row(self.message, self.relink_button))
+        trouble.setStretchFactor(self.message, 1)
+        buttons = FlatButton("back", back), self._play_button, FlatButton("forward", forward)
+        timeline = row(
+            *buttons, 8, self._elapsed, self.seek_bar, self._length, 8, self.speed_button, spacing=4
+        )
+        self._controls.setLayout(column(self.waveform, timeline, spacing=4))
+        self.setLayout(column(self._trouble, self._controls, margins=(MARGIN, 10)))
+        self.setBackgroundRole(QPalette.ColorRole.Window)
+        self.setAutoFillBackground(True)
+        self._trouble.hide()
+
+        self.player.moved.connect(self._show_time)
+        self.player.state_changed.connect(self._show_state)
+        self.player.trouble.connect(self._show_trouble)
+        self.peaks.measured.connect(self.extend_to)
+        self.waveform.sought.connect(self._seek)
+        self.seek_bar.valueChanged.connect(self._seek)
+        self.player.set_speed(preferences.now.speed)
+
+    def open(self, media: Path | None, details: Transcript, *, relinkable: bool) -> None:
+        """Playback carries on if the recording is the one already open."""
+        self.relink_button.setEnabled(relinkable)
+        track = transcribed_track(details)
+        if media is None or media != self.player.media or (track or 1) - 1 != self.player.track:
+            self._checks.abandon()
+            self._media = media
+            self.player.open(media)
+            self.player.set_track((track or 1) - 1)
+            self.player.duration = 0.0
+            self.peaks.open(media, track)
+            self._show_trouble("")
+            if media:
+                # A sleeping network drive can take many seconds to answer.
+                self._checks.run(lambda: isfile(media), self._checked)  # noqa: PTH113 (never raises)
+            else:
+                self._show_missing("This transcript has no recording; relink it to listen along.")
+        self.extend_to(details.duration)
+
+    def _checked(self, exists: Future[bool]) -> None:
+        if not exists.result():
+            self.player.open(None)
+            self._show_missing(f"The recording is no longer at {self._media}; relink it to listen along.")
+
+    def _show_missing(self, message: str) -> None:
+        self._show_trouble(message)
+        self._controls.hide()
+
+    def _show_trouble(self, message: str) -> None:
+        self.message.setText(message)
+        self.relink_button.setVisible("relink" in message)
+        self._trouble.setVisible(bool(message))
+        self._controls.show()
+
+    def extend_to(self, seconds: float) -> None:
+        """A file's stated length can be short or absent, so the longest figure known wins."""
+        self.player.duration = seconds = max(seconds, self.player.duration)
+        with QSignalBlocker(self.seek_bar):
+            self.seek_bar.setMaximum(int(seconds))
+        self._length.setText(clock(seconds))
+        self._elapsed.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance(re.sub(r"\d", "0", clock(seconds))) + 2
+        )
+        self._show_time(self.player.position)
+
+    def _show_time(self, seconds: float) -> None:
+        self._elapsed.setText(clock(seconds))
+        self.waveform.show_time(seconds, self.player.duration)
+        with QSignalBlocker(self.seek_bar):
+            self.seek_bar.setValue(int(seconds))
+
+    def _show_state(self) -> None:
+        playing = self.player.playing and not self.player.sampling
+        self._play_button.glyph = "pause" if playing else "play"
+        self._play_button.setAccessibleName("Pause" if playing else "Play")
+        self._play_button.update()
+        self.speed_button.setText(f"{self.player.speed:g}×")
+
+    def _seek(self, seconds: float) -> None:
+        self.player.seek(seconds)
+        self.sought.emit()
+
+    def _jump(self, direction: int) -> None:
+        self.player.seek(self.player.position + direction * JUMP_SECONDS)
+
+    def _step_speed(self, step: int) -> None:
+        self._set_speed(SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.player.speed) + step))])
+
+    def _set_speed(self, speed: float) -> None:
+        self.player.set_speed(speed)
+        self._preferences.update(speed=speed)
+
+    def _fill_speed_menu(self, menu: QMenu) -> None:
+        for speed in SPEEDS:
+            item(menu, f"{speed:g}×", partial(self._set_speed, speed), checked=speed == self.player.speed)
+        menu.addSeparator()
+        on = self._preferences.now.play_on_click
+        item(
+            menu,
+            "Play a word when it is clicked",
+            lambda: self._preferences.update(play_on_click=not on),
+            checked=on,
+        )
+        if (tracks := self.player.track_count()) > 1:
+            menu.addSeparator()
+            for track in range(tracks):
+                chosen = track == self.player.track
+                item(menu, f"Audio track {track + 1}", partial(self._set_track, track), checked=chosen)
+
+    def _set_track(self, track: int) -> None:
+        self.player.set_track(track)
+        self.peaks.open(self._media, track + 1)

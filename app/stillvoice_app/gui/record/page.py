@@ -1,0 +1,179 @@
+"""The Record page: the choice of input, the level, and the captions as they come."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtMultimedia import QAudioDevice, QMediaDevices
+from PySide6.QtWidgets import QComboBox, QFrame, QWidget
+
+from stillvoice import LiveUpdate
+from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
+from stillvoice.text.timecodes import clock
+from stillvoice_app.capture.microphone import NO_MICROPHONE, inputs
+from stillvoice_app.gui import wording
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.record.caption_text import CaptionText
+from stillvoice_app.gui.record.large_captions import LargeCaptions
+from stillvoice_app.gui.record.meter import LevelMeter
+from stillvoice_app.gui.record.recorder import Recorder, State
+from stillvoice_app.gui.widgets import STRETCH, button, choice, column, label, row, scaled, select
+from stillvoice_app.jobs.models import Models
+
+#: Those that keep up on an ordinary computer, best first.
+_QUICK_MODELS = (DEFAULT_LIVE_MODEL, "small", "tiny")
+_NO_CAPTIONS = ""
+#: Below this peak an input is muted, not just in a quiet room.
+_MUTED_PEAK, _MUTED_SECONDS = 1e-4, 5.0
+_BUTTON = {State.IDLE: "Start recording", State.RECORDING: "Stop", State.FINISHING: "Save now"}
+
+
+class RecordPage(QWidget):
+    #: The clock moved on or the state changed.
+    refreshed = Signal()
+
+    def __init__(self, recorder: Recorder, models: Models, preferences: Preferences) -> None:
+        super().__init__()
+        self._recorder, self._models, self._preferences = recorder, models, preferences
+        self._inputs: list[QAudioDevice] = []
+        self._chosen_model: str | None = None
+        self._last_sound = 0.0
+        self._lay_out()
+        self._devices = QMediaDevices(self)
+        self._devices.audioInputsChanged.connect(self._list_inputs)
+        self._ticker = QTimer(self, interval=250)
+        self._ticker.timeout.connect(self._refresh)
+        self.model.activated.connect(self._on_model)
+        models.listed.connect(self._list_models)
+        recorder.changed.connect(self._refresh)
+        recorder.level.connect(self._on_level)
+        recorder.updated.connect(self._on_update)
+        recorder.ended.connect(self._on_ended)
+        self._list_models()
+        self._list_inputs()
+
+    def _lay_out(self) -> None:
+        self.input, self.model = choice("Microphone"), choice("Caption model")
+        self.input.setPlaceholderText("None found")
+        self.input.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.input.setMinimumContentsLength(18)
+        self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.model.setToolTip("Larger models are more accurate, but their captions come later")
+        self.toggle = button(_BUTTON[State.IDLE], self._on_toggle, "primary")
+        self.toggle.setMinimumWidth(self.toggle.sizeHint().width() + 16)
+        self.clock, self.meter = label(scale=1.3, bold=True), LevelMeter()
+        self.status = label(kind="muted", wrap=True)
+        self.text = CaptionText()
+        self.text.setFont(scaled(self.text.font(), 1.3))
+        self.large = LargeCaptions(self)
+        choices = row(
+            label("Record", scale=1.5, bold=True),
+            STRETCH,
+            label("Microphone", "muted"),
+            self.input,
+            6,
+            label("Captions", "muted"),
+            self.model,
+        )
+        controls = row(
+            self.toggle, 6, self.clock, 6, self.meter, STRETCH, button("Large captions", self.large.show)
+        )
+        card = QFrame()
+        card.setObjectName("card")
+        card.setLayout(column(controls, self.status, margins=(16, 14)))
+        self.setLayout(column(choices, self.text, card, spacing=12, margins=(16, 16)))
+        self.setFocusProxy(self.toggle)
+
+    def _on_toggle(self) -> None:
+        recorder = self._recorder
+        if recorder.state == State.RECORDING:
+            recorder.stop()
+        elif recorder.state == State.FINISHING:
+            recorder.save_now()
+        elif self._inputs:
+            self._last_sound = 0.0
+            self.large.text.reset()
+            options = replace(self._preferences.now.options(), translate=False)
+            recorder.start(self._inputs[self.input.currentIndex()], self.model.currentData() or None, options)
+
+    def _list_inputs(self) -> None:
+        chosen = self._inputs[self.input.currentIndex()].id() if self._inputs else None
+        self._inputs = inputs()
+        self.input.clear()
+        self.input.addItems([device.description() for device in self._inputs])
+        self.input.setCurrentIndex(next((n for n, one in enumerate(self._inputs) if one.id() == chosen), 0))
+        self._refresh()
+
+    def _list_models(self) -> None:
+        if self._recorder.state != State.IDLE:
+            return
+        names = [model.name for model in self._models.available()]
+        self.model.clear()
+        for name in names:
+            self.model.addItem(name, name)
+        self.model.addItem("Off", _NO_CAPTIONS)
+        offered = [*names, _NO_CAPTIONS]
+        select(
+            self.model,
+            next(name for name in (self._chosen_model, *_QUICK_MODELS, *offered) if name in offered),
+        )
+        self._refresh()
+
+    def _on_model(self) -> None:
+        self._chosen_model = self.model.currentData()
+        self._refresh()
+
+    def _on_level(self, peak: float) -> None:
+        self.meter.show_peak(peak)
+        if peak > _MUTED_PEAK:
+            self._last_sound = self._recorder.seconds
+
+    def _on_update(self, update: LiveUpdate) -> None:
+        self.text.show_update(update)
+        self.large.text.show_update(update)
+        self._refresh()
+
+    def _on_ended(self) -> None:
+        self.text.reset()
+        self._list_models()
+        self._list_inputs()
+
+    def _refresh(self) -> None:
+        state = self._recorder.state
+        idle = state == State.IDLE
+        if state != State.RECORDING:
+            self._ticker.stop()
+            self.meter.reset()
+        elif not self._ticker.isActive():
+            self._ticker.start()
+        self.toggle.setText(_BUTTON[state])
+        self.toggle.setEnabled(not idle or (bool(self._inputs) and self._models.rows is not None))
+        self.input.setEnabled(idle and bool(self._inputs))
+        self.model.setEnabled(idle)
+        self.clock.setText(clock(self._recorder.seconds))
+        self.text.setPlaceholderText(
+            "Your words appear here as you speak." if self.model.currentData() else ""
+        )
+        status = self._status()
+        self.status.setText(status)
+        self.large.status.setText("Not recording." if idle else status)
+        self.refreshed.emit()
+
+    def _status(self) -> str:
+        recorder = self._recorder
+        if recorder.state == State.FINISHING:
+            return "The audio is saved. Finishing the captions…"
+        if recorder.state == State.IDLE:
+            if not self._inputs:
+                return NO_MICROPHONE
+            if self._models.rows is not None and not self._models.available():
+                return "There is no model for captions yet. You can record now and transcribe later."
+            return "The audio is saved on this computer as you record."
+        if recorder.seconds - self._last_sound > _MUTED_SECONDS:
+            return "The microphone hears nothing. Check that it is not muted, and that programs may use it."
+        if recorder.loading:
+            return "Recording. Captions start once the model has loaded."
+        if not recorder.captions.running:
+            return "Recording without captions."
+        if recorder.lag >= LAGGING_SECONDS:
+            return f"Captions are {wording.span(recorder.lag)} behind. No audio is lost."
+        return wording.joined("Recording", wording.language_name(recorder.language))

@@ -1,0 +1,138 @@
+"""One recording at a time: the microphone, its file and its captions."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
+from PySide6.QtMultimedia import QAudioDevice
+
+from stillvoice import LiveUpdate, Options, StillvoiceError
+from stillvoice.library import Library
+from stillvoice_app.capture.microphone import Microphone
+from stillvoice_app.capture.pcm import peak
+from stillvoice_app.capture.takes import Take
+from stillvoice_app.processes.captions import Captions
+
+
+class State(Enum):
+    IDLE = auto()
+    RECORDING = auto()
+    #: The microphone is off, and the captions are reaching the end.
+    FINISHING = auto()
+
+
+class Recorder(QObject):
+    changed = Signal()
+    #: The newest audio's peak, from 0 to 1.
+    level = Signal(float)
+    updated = Signal(object)
+    problem = Signal(str)
+    #: The new entry's id, or None if there is none.
+    ended = Signal(object)
+
+    def __init__(self, library: Callable[[], Library], parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.state = State.IDLE
+        self.loading = False
+        self.lag = 0.0
+        self.language: str | None = None
+        self._library = library
+        self._take: Take | None = None
+        self._microphone: Microphone | None = None
+        self.captions = Captions(self)
+        self.captions.ready.connect(self._on_ready)
+        self.captions.updated.connect(self._on_update)
+        self.captions.ended.connect(self._on_captions_ended)
+
+    @property
+    def busy(self) -> bool:
+        return self.state != State.IDLE
+
+    @property
+    def seconds(self) -> float:
+        return self._take.audio.seconds if self._take else 0.0
+
+    def start(self, device: QAudioDevice, model: str | None, options: Options) -> None:
+        """Audio is kept from this moment, while the model still loads. With no model there is only audio."""
+        if self.state != State.IDLE:
+            return
+        try:
+            self._take = Take(model or "")
+        except StillvoiceError as error:
+            self.problem.emit(str(error))
+            return
+        self.state, self.loading, self.lag, self.language = State.RECORDING, bool(model), 0.0, None
+        self._microphone = Microphone(device, self._take.audio.write, self)
+        self._microphone.heard.connect(self._on_audio)
+        self._microphone.failed.connect(self._on_microphone_failed)
+        self._microphone.start()
+        if model:
+            self.captions.start(model, options)
+        self.changed.emit()
+
+    def stop(self) -> None:
+        if self.state != State.RECORDING:
+            return
+        self._release_microphone()
+        if self.captions.running and self.seconds:
+            self.state = State.FINISHING
+            self.captions.finish()
+            self.changed.emit()
+        else:
+            self.save_now()
+
+    def save_now(self) -> None:
+        """Keep all the audio, without waiting for the rest of the captions."""
+        self._save(complete=False)
+
+    def _save(self, *, complete: bool) -> None:
+        self._release_microphone()
+        self.captions.stop()
+        take, self._take = self._take, None
+        if take is None:
+            return
+        self.state, entry_id = State.IDLE, None
+        try:
+            entry_id = take.store(self._library(), complete=complete)
+        except StillvoiceError as error:
+            self.problem.emit(
+                f"{error} The recording is in {take.audio.path}, and is added at the next start."
+            )
+        self.changed.emit()
+        self.ended.emit(entry_id)
+
+    def _release_microphone(self) -> None:
+        microphone, self._microphone = self._microphone, None
+        if microphone:
+            microphone.stop()
+            # Its last blocks are still on their way to this thread.
+            QCoreApplication.sendPostedEvents(microphone, QEvent.Type.MetaCall)
+            microphone.deleteLater()
+
+    def _on_audio(self, pcm: bytes) -> None:
+        self.captions.feed(pcm)
+        self.level.emit(peak(pcm))
+
+    def _on_microphone_failed(self, message: str) -> None:
+        self.problem.emit(message + (" What was recorded is kept." if self.seconds else ""))
+        self.stop()
+
+    def _on_ready(self) -> None:
+        self.loading = False
+        self.changed.emit()
+
+    def _on_update(self, update: LiveUpdate) -> None:
+        if self._take:
+            self._take.add(update.confirmed, update.language)
+        self.lag, self.language = update.lag, update.language
+        self.updated.emit(update)
+
+    def _on_captions_ended(self, problem: str) -> None:
+        self.loading = False
+        if problem:
+            self.problem.emit(f"The captions stopped, but no audio is lost. {problem}")
+            self.updated.emit(LiveUpdate())
+        if self.state == State.FINISHING:
+            self._save(complete=not problem)
+        else:
+            self.changed.emit()

@@ -1,0 +1,133 @@
+"""The title, what is known about the transcript, and its notices."""
+
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
+
+from stillvoice.library.store import MAX_TITLE_CHARACTERS
+from stillvoice.transcript import Notice, Transcript
+from stillvoice_app.gui import notices
+from stillvoice_app.gui.review.actions import item, refilled_menu
+from stillvoice_app.gui.review.look import MARGIN, FlatButton, QuietLabel, menu_text
+from stillvoice_app.gui.widgets import column, label, plain_tip, row, scaled
+from stillvoice_app.gui.wording import LANGUAGES_BY_NAME, device_name, joined, language_name, span
+
+COMMON_LANGUAGES = frozenset({"ar", "zh", "nl", "en", "fr", "de", "hi", "it", "ja", "ko", "pt", "ru", "es"})
+#: Below this, the header asks whether the language is right.
+UNSURE_LANGUAGE = 0.6
+
+
+class _Title(QLineEdit):
+    """Reads as a heading, and is renamed by typing in it."""
+
+    def __init__(self) -> None:
+        super().__init__(maxLength=MAX_TITLE_CHARACTERS)
+        self.saved = ""
+        self.setAccessibleName("Title")
+        self.setAcceptDrops(False)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+        self.setFont(scaled(self.font(), 1.5, bold=True))
+        self.setStyleSheet(
+            "QLineEdit { background: transparent; border: 1px solid transparent; border-radius: 6px;"
+            " padding: 2px 5px; }"
+            "QLineEdit:hover { border-color: palette(mid); } QLineEdit:focus { border-color: palette(link); }"
+        )
+
+    def show_title(self, title: str) -> None:
+        self.saved = title
+        self.setText(title)
+        self.setCursorPosition(0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.show_title(self.saved)
+        super().keyPressEvent(event)
+
+
+class Header(QWidget):
+    language_chosen = Signal(str)
+    #: A notice with a time was chosen.
+    moment_chosen = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._details = Transcript(())
+        self.title = _Title()
+        self.copy_button, self.export_button = QPushButton("Copy"), QPushButton("Export…")
+        self.copy_button.setToolTip("Copy the whole transcript (Ctrl+Shift+C)")
+        self.export_button.setToolTip("Export (Ctrl+E)")
+        self.export_button.setProperty("kind", "primary")
+        for widget in (self.copy_button, self.export_button):
+            widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.language, self.notes = FlatButton(), FlatButton()
+        self.language.setToolTip("Transcribe again in another language")
+        self.language.setMenu(refilled_menu(self, self._fill_languages))
+        self.notes.setMenu(refilled_menu(self, self._fill_notes))
+        self.facts = QuietLabel()
+        self.facts.setMinimumHeight(self.language.sizeHint().height())
+        self.warning = label(wrap=True)
+        self.warning.setObjectName("message")
+        self.warning.setProperty("warning", True)
+        self.warning.setMargin(8)
+        self.warning.setMinimumWidth(1)
+        facts = row(self.language, 8, self.facts, self.notes, spacing=0)
+        facts.setStretchFactor(self.facts, 1)
+        layout = column(row(self.title, self.copy_button, self.export_button), facts, self.warning, spacing=2)
+        layout.setContentsMargins(MARGIN - 8, 14, MARGIN, 6)
+        self.setLayout(layout)
+
+    def show_details(
+        self, title: str, details: Transcript, *, running: bool = False, edited: bool = False
+    ) -> None:
+        self._details = details
+        self.title.show_title(title)
+        self.title.setReadOnly(running)
+        self.export_button.setEnabled(not running)
+        self.language.setVisible(not running)
+        self.language.setText(_language(details))
+        self.language.setAccessibleName(f"Language: {_language(details)}")
+        model = details.model.replace("\\", "/").rstrip("/").rpartition("/")[2]
+        facts = joined(span(details.duration), model and f"{model} model", device_name(details.device))
+        self.facts.setText("You can listen now, and edit once it is finished." if running else facts)
+        warnings = notices.warnings(details, edited=edited)
+        probability = details.language_probability
+        if details.language and probability is not None and probability < UNSURE_LANGUAGE:
+            warnings.append("The language is a guess; if it is wrong, choose the right one above.")
+        self.warning.setText("\n".join(warnings))
+        self.warning.setVisible(bool(warnings))
+        listed = notices.lasting(details)
+        count = len(listed)
+        self.notes.setText(f"{count} notice{'s' if count != 1 else ''}")
+        self.notes.setVisible(count > 0)
+        self.notes.setToolTip(plain_tip("\n".join(notice.message for notice in listed[:8])))
+
+    def _fill_languages(self, menu: QMenu) -> None:
+        menu.addAction("Transcribe again in").setEnabled(False)
+        for code, name in LANGUAGES_BY_NAME:
+            if code in COMMON_LANGUAGES and code != self._details.language:
+                item(menu, name, partial(self.language_chosen.emit, code))
+        menu.addSeparator()
+        ranges = ("A–E", "F–K", "L–M", "N–S", "T–Z")
+        for letters, languages in groupby(
+            LANGUAGES_BY_NAME, lambda entry: next(r for r in ranges if entry[1][0] <= r[-1])
+        ):
+            submenu = menu.addMenu(f"All languages {letters}")
+            for code, name in languages:
+                item(submenu, name, partial(self.language_chosen.emit, code))
+
+    def _fill_notes(self, menu: QMenu) -> None:
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        for notice in notices.lasting(self._details):
+            item(menu, menu_text(" ".join(notice.message.split()), 160), partial(self._visit, notice))
+
+    def _visit(self, notice: Notice) -> None:
+        if notice.start is not None:
+            self.moment_chosen.emit(notice.start)
+
+
+def _language(details: Transcript) -> str:
+    name, probability = language_name(details.language) or "No language", details.language_probability
+    return name if probability is None or not details.language else f"{name} ({probability:.0%} sure)"

@@ -1,0 +1,114 @@
+"""The queue in the sidebar."""
+
+from PySide6.QtWidgets import QListView, QWidget
+
+from stillvoice_app.gui import wording
+from stillvoice_app.gui.sidebar.row_list import RowList
+from stillvoice_app.gui.sidebar.rows import Row
+from stillvoice_app.gui.widgets import STRETCH, button, column, label, row
+from stillvoice_app.jobs.job import Job, State
+from stillvoice_app.jobs.models import Models
+from stillvoice_app.jobs.queue import JobQueue
+
+_VISIBLE_ROWS = 4.5
+_GOING = (State.WAITING, State.RUNNING)
+_STOPPED = (State.FAILED, State.CANCELLED)
+
+
+class QueuePanel(QWidget):
+    def __init__(self, queue: JobQueue, models: Models) -> None:
+        super().__init__()
+        self._queue, self._models = queue, models
+        self._heading = label(kind="section", scale=0.9, bold=True)
+        self.pause_all = button("Pause all", self.toggle_all, "link")
+        self.list = RowList("Queue", self._describe, lambda job: job.id, bars=True)
+        self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.list.setDragDropMode(QListView.DragDropMode.InternalMove)
+        self.list.rows.dragged.connect(lambda job, position: queue.move([job], position))
+        self.list.button_clicked.connect(self._on_button)
+        add = self.list.add_command
+        self._commands = [
+            (add("Pause or resume", "Space", self._toggle), (*_GOING, State.PAUSED)),
+            (add("Retry", "R", self._retry), _STOPPED),
+            (add("Cancel", "C", lambda jobs: queue.cancel(*jobs)), (*_GOING, State.PAUSED)),
+        ]
+        add("Transcribe next", "Ctrl+Shift+Home", lambda jobs: self._shift(jobs, -len(queue.jobs)))
+        add("Move up", "Ctrl+Shift+Up", lambda jobs: self._shift(jobs, -1))
+        add("Move down", "Ctrl+Shift+Down", lambda jobs: self._shift(jobs, 1))
+        add("Remove from the queue", "Del", lambda jobs: queue.remove(*jobs))
+        self.list.selectionModel().selectionChanged.connect(self._enable_commands)
+        self.setLayout(
+            column(row(10, self._heading, STRETCH, self.pause_all, spacing=0), self.list, spacing=2)
+        )
+        queue.changed.connect(self._refresh)
+        queue.progressed.connect(self._repaint)
+        models.listed.connect(self._repaint)
+        self.hide()
+
+    def toggle_all(self) -> None:
+        self._toggle(self._queue.jobs)
+
+    def _describe(self, job: Job) -> Row:
+        running, stopped = job.state == State.RUNNING, job.state in _STOPPED
+        phase = wording.phase(job, has_model=self._models.rows is None or self._models.has(job.recipe.model))
+        if job.state == State.FAILED:
+            detail, aside = wording.failure(job), ""
+        else:
+            detail = wording.joined(phase, wording.time_left(job))
+            device = wording.device_name(job.run.device) if running else ""
+            aside = wording.joined(device, wording.job_language(job))
+        return Row(
+            job.title,
+            detail,
+            aside,
+            fraction=(wording.bar_fraction(job) or 0.0)
+            if running or (job.fraction and not stopped)
+            else None,
+            active=running,
+            failed=job.state == State.FAILED,
+            buttons=("close", "retry" if stopped else "resume" if job.state == State.PAUSED else "pause"),
+            tip=f"{job.source}\n{job.message}".strip(),
+        )
+
+    def _refresh(self) -> None:
+        jobs = self._queue.jobs
+        self.list.set_items(jobs)
+        self.setVisible(bool(jobs))
+        self._heading.setText(f"Queue · {len(jobs)}")
+        states = {job.state for job in jobs}
+        going = not states.isdisjoint(_GOING)
+        self.pause_all.setText("Pause all" if going else "Resume all")
+        self.pause_all.setVisible(going or State.PAUSED in states)
+        if jobs:
+            self.list.setFixedHeight(int(self.list.sizeHintForRow(0) * min(len(jobs), _VISIBLE_ROWS)) + 2)
+        self._enable_commands()
+
+    def _repaint(self) -> None:
+        self.list.viewport().update()
+
+    def _enable_commands(self) -> None:
+        selected = {job.state for job in self.list.selected()}
+        for action, states in self._commands:
+            action.setEnabled(not selected.isdisjoint(states))
+
+    def _toggle(self, jobs: list[Job]) -> None:
+        if any(job.state in _GOING for job in jobs):
+            self._queue.pause(*jobs)
+        else:
+            self._queue.resume(*(job for job in jobs if job.state == State.PAUSED))
+
+    def _retry(self, jobs: list[Job]) -> None:
+        self._queue.resume(*(job for job in jobs if job.state in _STOPPED))
+
+    def _shift(self, jobs: list[Job], places: int) -> None:
+        self._queue.move(jobs, self._queue.jobs.index(jobs[0]) + places)
+
+    def _on_button(self, job: Job, name: str) -> None:
+        if name == "pause":
+            self._queue.pause(job)
+        elif name != "close":
+            self._queue.resume(job)
+        elif job.state in (State.RUNNING, State.PAUSED):
+            self._queue.cancel(job)
+        else:
+            self._queue.remove(job)

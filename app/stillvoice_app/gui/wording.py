@@ -1,0 +1,79 @@
+"""Jobs, sizes and times in words."""
+
+from stillvoice.text.languages import LANGUAGES
+from stillvoice_app.jobs.job import Job, State
+
+LANGUAGES_BY_NAME = sorted(LANGUAGES.items(), key=lambda item: item[1])
+
+_PHASES = {
+    "starting": "Starting",
+    "downloading": "Downloading the model",
+    "preparing": "Preparing the model",
+    "loading": "Loading the model",
+    "compiling": "Compiling the model",
+    "transcribing": "Transcribing",
+}
+
+
+def joined(*parts: str | None) -> str:
+    return " · ".join(part for part in parts if part)
+
+
+def language_name(code: str | None) -> str:
+    return LANGUAGES.get(code or "", code or "")
+
+
+def size(count: float) -> str:
+    return f"{count / 1e9:.1f} GB" if count >= 999.5e6 else f"{count / 1e6:.0f} MB"
+
+
+def span(seconds: float) -> str:
+    if round(seconds) < 60:
+        return f"{int(seconds)} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes:02} min" if hours else f"{minutes} min"
+
+
+def device_name(device: str) -> str:
+    return device.upper().replace("+", " + ")
+
+
+def phase(job: Job, *, has_model: bool = True) -> str:
+    match job.state:
+        case State.RUNNING if job.run.phase == "compiling" and job.run.device:
+            return f"Compiling for the {device_name(job.run.device)}"
+        case State.RUNNING:
+            return _PHASES.get(job.run.phase, "Working")
+        case State.WAITING:
+            return "Waiting" if has_model else "Waiting for a model"
+        case State.PAUSED:
+            return f"Paused at {job.fraction:.0%}" if job.fraction else "Paused"
+        case State.FAILED:
+            return "Failed"
+        case State.CANCELLED:
+            return "Cancelled"
+
+
+def failure(job: Job) -> str:
+    """The title already names the file, and its path would hide the cause."""
+    if job.message.startswith(str(job.source)):
+        return "The file" + job.message.removeprefix(str(job.source))
+    return job.message.replace(str(job.source), job.source.name)
+
+
+def time_left(job: Job) -> str:
+    seconds = job.run.time_left.seconds
+    if job.state != State.RUNNING or seconds is None:
+        return ""
+    return f"{span(max(5, 5 * round(seconds / 5)))} left"
+
+
+def job_language(job: Job) -> str:
+    return language_name(job.recipe.options.language or job.run.language)
+
+
+def bar_fraction(job: Job) -> float | None:
+    """None while there is no telling."""
+    if job.state == State.RUNNING and job.run.phase != "transcribing" and not job.fraction:
+        return job.run.phase_fraction
+    return job.fraction

@@ -1,5 +1,0 @@
-"""The pane where a transcript is read, heard and corrected."""
-
-from stillvoice_app.window.review.pane import ReviewPane
-
-__all__ = ["ReviewPane"]

@@ -1,0 +1,1 @@
+"""What every part needs: errors, progress, safe storage, threads and child processes."""

@@ -1,0 +1,39 @@
+"""How long work reports progress and learns that it should stop."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from stillvoice_models.base.errors import Cancelled
+
+Phase = Literal["downloading", "preparing", "loading", "compiling", "transcribing"]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`done` and `total` count seconds of audio while transcribing, and bytes otherwise."""
+
+    phase: Phase
+    done: float = 0.0
+    total: float | None = None
+    device: str | None = None
+
+    @property
+    def fraction(self) -> float | None:
+        return min(1.0, self.done / self.total) if self.total else None
+
+
+@dataclass(frozen=True)
+class Monitor:
+    on_progress: Callable[[Progress], None] | None = None
+    cancel: threading.Event = field(default_factory=threading.Event)
+
+    def check(self) -> None:
+        if self.cancel.is_set():
+            raise Cancelled
+
+    def report(self, progress: Progress) -> None:
+        self.check()
+        if self.on_progress:
+            self.on_progress(progress)

@@ -1,0 +1,59 @@
+"""Runs an iterator on its own thread, a little ahead of its reader."""
+
+import queue
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import Generic, TypeVar
+
+from stillvoice_models.base.progress import Monitor
+
+Item = TypeVar("Item")
+
+_POLL_SECONDS = 0.1
+
+
+class ReadAhead(Generic[Item]):
+    """Starts at once. The source should check `stop` in its long stretches without an item."""
+
+    def __init__(self, source: Generator[Item, None, None], monitor: Monitor, stop: threading.Event) -> None:
+        self._monitor = monitor
+        self._stop = stop
+        self._queue: queue.Queue[tuple[Item] | Exception | None] = queue.Queue(2)
+        self._thread = threading.Thread(target=self._fill, args=[source], name="read-ahead", daemon=True)
+        self._thread.start()
+
+    def __iter__(self) -> Iterator[Item]:
+        while True:
+            self._monitor.check()
+            try:
+                entry = self._queue.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                continue
+            if isinstance(entry, Exception):
+                raise entry
+            if entry is None:
+                return
+            yield entry[0]
+
+    def close(self) -> None:
+        self._stop.set()
+        # Not for ever: a read from a dead network drive must not hold up a cancel.
+        self._thread.join(1.0)
+
+    def _fill(self, source: Generator[Item, None, None]) -> None:
+        try:
+            with closing(source):
+                if all(self._put((item,)) for item in source):
+                    self._put(None)
+        except Exception as error:
+            self._put(error)
+
+    def _put(self, entry: tuple[Item] | Exception | None) -> bool:
+        while not self._stop.is_set():
+            try:
+                self._queue.put(entry, timeout=_POLL_SECONDS)
+            except queue.Full:
+                continue
+            return True
+        return False

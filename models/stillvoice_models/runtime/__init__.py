@@ -1,0 +1,1 @@
+"""OpenVINO, and the one compiler for every static graph."""

@@ -1,0 +1,1 @@
+"""Whisper: its checkpoints, its static graphs, and the caches that they work on."""

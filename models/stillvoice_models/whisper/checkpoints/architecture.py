@@ -1,0 +1,102 @@
+"""Which tensors a Whisper model has, and their shapes."""
+
+from dataclasses import dataclass, fields
+
+from stillvoice_models.whisper.model import Dimensions
+
+Shape = tuple[int, ...]
+
+TOKEN_EMBEDDING = "decoder.embed_tokens.weight"
+AUDIO_POSITIONS = "encoder.embed_positions.weight"
+
+# Several times large-v3's, so that a damaged header is refused before anything is allocated.
+_LIMITS = {
+    "mel_bins": 512,
+    "width": 4096,
+    "vocabulary": 262_144,
+    "encoder_layers": 128,
+    "encoder_heads": 128,
+    "decoder_layers": 128,
+    "decoder_heads": 128,
+    "audio_positions": 6000,
+    "text_positions": 4096,
+    "encoder_ffn": 16_384,
+    "decoder_ffn": 16_384,
+}
+
+
+class Unusable(ValueError):
+    """Why a model can't be read, as a clause. The store turns it into a sentence for the user."""
+
+
+@dataclass(frozen=True)
+class Architecture:
+    dimensions: Dimensions
+    encoder_ffn: int
+    decoder_ffn: int
+
+    def __post_init__(self) -> None:
+        for name, value in self.sizes().items():
+            if type(value) is not int or not 1 <= value <= _LIMITS[name]:
+                raise Unusable(f"its {name.replace('_', ' ')} must be a number from 1 to {_LIMITS[name]}")
+        size = self.dimensions
+        if size.width % size.encoder_heads or size.width % size.decoder_heads:
+            raise Unusable("its attention heads don't divide its width")
+        if size.audio_positions != 1500:
+            raise Unusable("it doesn't listen in 30-second windows")
+
+    def sizes(self) -> dict[str, int]:
+        sizes = {field.name: getattr(self.dimensions, field.name) for field in fields(Dimensions)}
+        return {**sizes, "encoder_ffn": self.encoder_ffn, "decoder_ffn": self.decoder_ffn}
+
+    def shapes(self) -> dict[str, Shape]:
+        """Every tensor's shape. The order is that of the prepared weights file: never change it."""
+        size, width = self.dimensions, self.dimensions.width
+        shapes: dict[str, Shape] = {}
+
+        def add(name: str, *shape: int) -> None:
+            shapes[f"{name}.weight"] = shape
+            if not name.endswith(("k_proj", "embed_positions", "embed_tokens")):
+                shapes[f"{name}.bias"] = shape[:1]
+
+        def add_stack(stack: str, layers: int, ffn: int, attentions: tuple[str, ...]) -> None:
+            for layer in (f"{stack}.layers.{index}" for index in range(layers)):
+                for attention in attentions:
+                    add(f"{layer}.{attention}_layer_norm", width)
+                    for projection in ("q_proj", "k_proj", "v_proj", "out_proj"):
+                        add(f"{layer}.{attention}.{projection}", width, width)
+                add(f"{layer}.final_layer_norm", width)
+                add(f"{layer}.fc1", ffn, width)
+                add(f"{layer}.fc2", width, ffn)
+            add(f"{stack}.layer_norm", width)
+
+        add("encoder.conv1", width, size.mel_bins, 3)
+        add("encoder.conv2", width, width, 3)
+        add("encoder.embed_positions", size.audio_positions, width)
+        add_stack("encoder", size.encoder_layers, self.encoder_ffn, ("self_attn",))
+        add("decoder.embed_tokens", size.vocabulary, width)
+        add("decoder.embed_positions", size.text_positions, width)
+        add_stack("decoder", size.decoder_layers, self.decoder_ffn, ("self_attn", "encoder_attn"))
+        return shapes
+
+    def valid_heads(self, heads: object) -> tuple[tuple[int, int], ...]:
+        """The alignment heads if all of them exist, else none.
+
+        Distilled models often carry their teacher's list, of which the pairs in range mean nothing.
+        """
+        layers, count = self.dimensions.decoder_layers, self.dimensions.decoder_heads
+        if not isinstance(heads, list | tuple):
+            return ()
+        pairs = []
+        for pair in heads:
+            if not isinstance(pair, list | tuple) or [type(index) for index in pair] != [int, int]:
+                return ()
+            if not (0 <= pair[0] < layers and 0 <= pair[1] < count):
+                return ()
+            pairs.append((pair[0], pair[1]))
+        return tuple(dict.fromkeys(pairs))
+
+    def upper_heads(self) -> tuple[tuple[int, int], ...]:
+        """Every head of the upper half of the decoder, which is OpenAI's own default."""
+        layers, count = self.dimensions.decoder_layers, self.dimensions.decoder_heads
+        return tuple((layer, head) for layer in range(layers // 2, layers) for head in range(count))

@@ -1,0 +1,73 @@
+"""What every reader returns: a model's description, with tensors that are read only when asked for."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice_models.whisper.checkpoints.architecture import (
+    AUDIO_POSITIONS,
+    TOKEN_EMBEDDING,
+    Architecture,
+    Shape,
+    Unusable,
+)
+
+OUTPUT_PROJECTION = "proj_out.weight"
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class LazyTensor:
+    shape: Shape
+    #: Returns a new array each time, which the caller may overwrite.
+    read: Callable[[], Floats]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    architecture: Architecture
+    tensors: Mapping[str, LazyTensor]
+    #: The content of tokenizer.json, if the source came with a tokenizer.
+    tokenizer: bytes | None = None
+    #: As the source states them, unchecked.
+    alignment_heads: object = None
+
+    def __post_init__(self) -> None:
+        for name, shape in self.architecture.shapes().items():
+            if name not in self.tensors:
+                if name != AUDIO_POSITIONS:
+                    raise Unusable(f"the tensor {name} is missing")
+            elif self.tensors[name].shape != shape:
+                raise Unusable(f"the tensor {name} has the shape {self.tensors[name].shape}, not {shape}")
+
+    def read(self, name: str) -> Floats:
+        if name == AUDIO_POSITIONS and name not in self.tensors:
+            size = self.architecture.dimensions
+            return _sinusoids(size.audio_positions, size.width)
+        values = self.tensors[name].read()
+        if not (np.isfinite(values.min()) and np.isfinite(values.max())):
+            raise Unusable(f"the tensor {name} holds values that are not numbers")
+        if name == TOKEN_EMBEDDING and OUTPUT_PROJECTION in self.tensors:
+            _require_tied(values, self.tensors[OUTPUT_PROJECTION])
+        return values
+
+
+def _require_tied(embedding: Floats, projection: LazyTensor) -> None:
+    if projection.shape == embedding.shape:
+        difference = projection.read()
+        with np.errstate(all="ignore"):
+            difference -= embedding
+        # Allow for the two copies having been rounded to different precisions.
+        if np.abs(difference, out=difference).max() <= max(embedding.max(), -embedding.min()) / 128:
+            return
+    raise Unusable("its output layer (proj_out) differs from its token embedding, which is not supported")
+
+
+def _sinusoids(positions: int, width: int) -> Floats:
+    """The encoder's fixed position table, which some checkpoints leave out."""
+    half = (width + 1) // 2
+    angles = np.outer(np.arange(positions), np.exp(-np.log(10_000) / max(half - 1, 1) * np.arange(half)))
+    return np.concatenate([np.sin(angles), np.cos(angles)], axis=1)[:, :width].astype(np.float32)

@@ -1,0 +1,133 @@
+"""Bounded reading of JSON and raw numbers from files that may be damaged."""
+
+import errno
+import hashlib
+import json
+import math
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.whisper.checkpoints.architecture import Shape, Unusable
+from stillvoice_models.whisper.checkpoints.checkpoint import Floats
+
+#: For each JSON, XML or pickle description. Whisper's largest are about 4 MB.
+MAX_DESCRIPTION_BYTES = 32 * 2**20
+BLOCK_BYTES = 2**20
+
+#: NumPy has no bfloat16: it is read as the upper half of a float32.
+STORED_TYPES = {"f64": "<f8", "f32": "<f4", "f16": "<f2", "bf16": "<u2", "i8": "i1", "u8": "u1"}
+
+
+def read_description(path: Path) -> bytes:
+    if not path.is_file():
+        raise Unusable(f"{path.name} is missing")
+    if path.stat().st_size > MAX_DESCRIPTION_BYTES:
+        raise Unusable(f"{path.name} is larger than the limit of {MAX_DESCRIPTION_BYTES >> 20} MB")
+    return path.read_bytes()
+
+
+def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+    member = archive.getinfo(name)
+    if member.file_size > MAX_DESCRIPTION_BYTES:
+        raise Unusable(f"{name} is larger than the limit of {MAX_DESCRIPTION_BYTES >> 20} MB")
+    with open_member(archive, member) as file:
+        return file.read(member.file_size + 1)
+
+
+def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    # With the other methods, zipfile puts no bound on what one read unpacks.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Unusable("it is compressed by a method other than Deflate")
+    return archive.open(member)
+
+
+@contextmanager
+def zip_errors() -> Iterator[None]:
+    """zipfile reports a damaged archive in all these ways."""
+    try:
+        yield
+    except Unusable:
+        raise
+    except OSError as error:
+        if error.errno != errno.EINVAL:  # A seek to before the start.
+            raise
+        raise Unusable("it is cut short or damaged") from error
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        struct.error,
+        EOFError,
+        KeyError,
+        ValueError,
+        OverflowError,
+        RuntimeError,
+    ) as error:
+        raise Unusable("it is cut short or damaged") from error
+
+
+def checksum(path: Path, monitor: Monitor, algorithm: str = "sha256", prefix: bytes = b"") -> str:
+    digest = hashlib.new(algorithm, prefix)
+    with path.open("rb") as file:
+        while block := file.read(BLOCK_BYTES):
+            monitor.check()
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def parse_object(content: bytes, label: str) -> dict[str, Any]:
+    try:
+        parsed = json.loads(content)
+    except (ValueError, RecursionError):
+        parsed = None
+    if not isinstance(parsed, dict):
+        raise Unusable(f"{label} is damaged")
+    return parsed
+
+
+def read_object(path: Path) -> dict[str, Any]:
+    return parse_object(read_description(path), path.name)
+
+
+def counts(values: object, label: str) -> Shape:
+    """`values` as a short tuple of whole numbers, such as a shape."""
+    if (
+        not isinstance(values, list | tuple)
+        or len(values) > 8
+        or not all(type(value) is int and 0 <= value < 2**48 for value in values)
+    ):
+        raise Unusable(f"{label} is damaged")
+    return tuple(values)
+
+
+def byte_size(kind: str, shape: Shape) -> int:
+    return math.prod(shape) * np.dtype(STORED_TYPES[kind]).itemsize
+
+
+def widen(stored: NDArray[Any], kind: str) -> Floats:
+    if kind == "bf16":
+        bits = stored.astype(np.uint32)
+        bits <<= 16
+        return bits.view(np.float32)
+    with np.errstate(all="ignore"):
+        return stored.astype(np.float32, copy=False)
+
+
+def read_floats(path: Path, offset: int, kind: str, shape: Shape) -> Floats:
+    """Read rather than map, so that preparing holds one tensor in memory at a time."""
+    if offset + byte_size(kind, shape) > path.stat().st_size:
+        raise Unusable(f"{path.name} is cut short")
+    stored = np.empty(shape, STORED_TYPES[kind])
+    with path.open("rb") as file:
+        file.seek(offset)
+        if file.readinto(stored.reshape(-1).view(np.uint8).data) != stored.nbytes:
+            raise Unusable(f"{path.name} is cut short")
+    return widen(stored, kind)

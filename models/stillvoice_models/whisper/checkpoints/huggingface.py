@@ -1,0 +1,92 @@
+"""Reads a folder saved by transformers."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from stillvoice_models.whisper.checkpoints import files, safetensors, tokenizer, torch_file
+from stillvoice_models.whisper.checkpoints.architecture import TOKEN_EMBEDDING, Architecture, Unusable
+from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, Checkpoint, LazyTensor
+from stillvoice_models.whisper.model import Dimensions
+
+#: In order of preference.
+WEIGHT_FILES = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+)
+DESCRIPTION_FILES = ("config.json", "generation_config.json", *tokenizer.FILES)
+
+
+def read_folder(folder: Path) -> Checkpoint:
+    architecture = read_architecture(folder)
+    tensors: dict[str, LazyTensor] = {}
+    for path in weight_files(folder):
+        if path.suffix == ".safetensors":
+            tensors |= safetensors.read_tensors(path)
+        else:
+            tensors |= torch_file.tensors_in(torch_file.load(path))
+    return checkpoint(folder, architecture, tensors)
+
+
+def checkpoint(folder: Path, architecture: Architecture, tensors: Mapping[str, LazyTensor]) -> Checkpoint:
+    """Join tensors under transformers' names to the tokenizer and alignment heads in `folder`."""
+    generation = folder / "generation_config.json"
+    heads = files.read_object(generation).get("alignment_heads") if generation.is_file() else None
+    return Checkpoint(architecture, plain_names(tensors), tokenizer.read_from(folder), heads)
+
+
+def plain_names(tensors: Mapping[str, LazyTensor]) -> dict[str, LazyTensor]:
+    named = {name.removeprefix("model."): tensor for name, tensor in tensors.items()}
+    # The two are one matrix, and a saver may keep either name.
+    if TOKEN_EMBEDDING not in named and OUTPUT_PROJECTION in named:
+        named[TOKEN_EMBEDDING] = named.pop(OUTPUT_PROJECTION)
+    return named
+
+
+def weight_files(folder: Path) -> list[Path]:
+    chosen = next((folder / name for name in WEIGHT_FILES if (folder / name).is_file()), None)
+    if chosen is None:
+        raise Unusable("it has no model.safetensors or pytorch_model.bin")
+    if chosen.suffix != ".json":
+        return [chosen]
+    shards = [folder / name for name in shard_names(files.read_object(chosen))]
+    for shard in shards:
+        if not shard.is_file():
+            raise Unusable(f"{shard.name} is missing")
+    return shards
+
+
+def shard_names(index: Mapping[str, Any]) -> list[str]:
+    shards = index.get("weight_map")
+    if not isinstance(shards, dict) or not all(isinstance(name, str) for name in shards.values()):
+        raise Unusable("its list of shards is damaged")
+    if any(
+        not name.strip(". ") or not name.isprintable() or set(name) & set("/\\:") for name in shards.values()
+    ):
+        raise Unusable("its list of shards points outside its folder")
+    return sorted(set(shards.values()))
+
+
+def read_architecture(folder: Path) -> Architecture:
+    config = files.read_object(folder / "config.json")
+    if "model_type" not in config and "lang_ids" in config:
+        raise Unusable("it is in faster-whisper's format (CTranslate2), which is not supported")
+    if config.get("model_type") != "whisper":
+        raise Unusable("it is not a Whisper model")
+    if config.get("activation_function", "gelu") != "gelu":
+        raise Unusable("it uses an activation other than Whisper's GELU")
+    # transformers may leave out what equals its defaults, which are tiny's sizes.
+    dimensions = Dimensions(
+        mel_bins=config.get("num_mel_bins", 80),
+        width=config.get("d_model", 384),
+        vocabulary=config.get("vocab_size", 51865),
+        encoder_layers=config.get("encoder_layers", 4),
+        encoder_heads=config.get("encoder_attention_heads", 6),
+        decoder_layers=config.get("decoder_layers", 4),
+        decoder_heads=config.get("decoder_attention_heads", 6),
+        audio_positions=config.get("max_source_positions", 1500),
+        text_positions=config.get("max_target_positions", 448),
+    )
+    return Architecture(dimensions, config.get("encoder_ffn_dim", 1536), config.get("decoder_ffn_dim", 1536))

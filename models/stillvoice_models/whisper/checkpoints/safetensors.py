@@ -1,0 +1,39 @@
+"""Reads .safetensors files. The format's own library can't give bfloat16 to NumPy."""
+
+from functools import partial
+from pathlib import Path
+
+from stillvoice_models.whisper.checkpoints import files
+from stillvoice_models.whisper.checkpoints.architecture import Unusable
+from stillvoice_models.whisper.checkpoints.checkpoint import LazyTensor
+
+_FLOAT_TYPES = ("F64", "F32", "F16", "BF16")
+
+
+def read_tensors(path: Path) -> dict[str, LazyTensor]:
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        prefix = file.read(8)
+        if prefix == b"version ":
+            raise Unusable(f"{path.name} is a Git LFS pointer, not the weights; run `git lfs pull`")
+        header_size = int.from_bytes(prefix, "little")
+        if header_size > min(size - 8, files.MAX_DESCRIPTION_BYTES):
+            raise Unusable(f"{path.name} is cut short or damaged")
+        header = files.parse_object(file.read(header_size), path.name)
+    header.pop("__metadata__", None)
+    tensors = {}
+    for name, entry in header.items():
+        if not isinstance(entry, dict):
+            raise Unusable(f"{path.name} is damaged")
+        if entry.get("dtype") not in _FLOAT_TYPES:
+            raise Unusable(f"{path.name} holds weights that are not plain 16, 32 or 64-bit floats")
+        kind = entry["dtype"].lower()
+        shape = files.counts(entry.get("shape"), path.name)
+        span = files.counts(entry.get("data_offsets"), path.name)
+        if len(span) != 2 or span[1] - span[0] != files.byte_size(kind, shape):
+            raise Unusable(f"{path.name} is damaged")
+        if 8 + header_size + span[1] > size:
+            raise Unusable(f"{path.name} is cut short")
+        read = partial(files.read_floats, path, 8 + header_size + span[0], kind, shape)
+        tensors[name] = LazyTensor(shape, read)
+    return tensors

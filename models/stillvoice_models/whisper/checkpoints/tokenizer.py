@@ -1,0 +1,84 @@
+"""Finds a source's tokenizer and checks that it fits the weights."""
+
+import json
+from pathlib import Path
+
+from stillvoice_models.whisper.checkpoints import files
+from stillvoice_models.whisper.checkpoints.architecture import Unusable
+
+_OLDER_FILES = ("vocab.json", "merges.txt", "added_tokens.json")
+FILES = ("tokenizer.json", *_OLDER_FILES)
+
+_END, _START = "<|endoftext|>", "<|startoftranscript|>"
+_ENGLISH_START = 50257
+# Between the start token and the timestamps: 99 languages, and six task and control tokens.
+_CONTROL_TOKENS, _TIMESTAMPS = 105, 1501
+
+
+def read_from(folder: Path) -> bytes | None:
+    """The folder's tokenizer in the form of tokenizer.json, if it has one."""
+    if (folder / "tokenizer.json").is_file():
+        return files.read_description(folder / "tokenizer.json")
+    return _from_vocabulary(folder) if is_in(folder) else None
+
+
+def is_in(folder: Path) -> bool:
+    return (folder / "tokenizer.json").is_file() or all((folder / name).is_file() for name in _OLDER_FILES)
+
+
+def check(content: bytes, vocabulary: int) -> None:
+    from tokenizers import Tokenizer
+
+    try:
+        Tokenizer.from_str(content.decode())
+        numbers = {token["content"]: int(token["id"]) for token in json.loads(content)["added_tokens"]}
+    except Exception as error:  # The library raises plain Exception.
+        raise Unusable("its tokenizer is damaged") from error
+    end, start = numbers.get(_END), numbers.get(_START)
+    if end is None or start is None or start != end + 1:
+        raise Unusable("its tokenizer is not a Whisper tokenizer")
+    first_timestamp = numbers.get("<|notimestamps|>", start + _CONTROL_TOKENS) + 1
+    if first_timestamp + _TIMESTAMPS > vocabulary or (vocabulary >= 51865 and start == _ENGLISH_START):
+        raise Unusable("its tokenizer belongs to a model with another vocabulary")
+
+
+def with_cantonese(content: bytes) -> bytes:
+    """Turn the 99-language tokenizer into large-v3's: the same text tokens and one more language."""
+    if b"<|yue|>" in content or b"<|translate|>" not in content:
+        return content
+    tokenizer = files.parse_object(content, "its tokenizer")
+    try:
+        added = tokenizer["added_tokens"]
+        translate = next(token for token in added if token["content"] == "<|translate|>")
+        cantonese = {**translate, "content": "<|yue|>"}
+        for token in added:
+            if token["id"] >= cantonese["id"]:
+                token["id"] += 1
+        tokenizer["added_tokens"] = sorted([*added, cantonese], key=lambda token: token["id"])
+    except (KeyError, TypeError, StopIteration):
+        raise Unusable("its tokenizer is not a Whisper tokenizer") from None
+    # It names control tokens by their old numbers.
+    tokenizer["post_processor"] = None
+    return json.dumps(tokenizer).encode()
+
+
+def _from_vocabulary(folder: Path) -> bytes:
+    """Many fine-tunes were saved with only the files of transformers' older tokenizer."""
+    vocabulary, added = (files.read_object(folder / name) for name in ("vocab.json", "added_tokens.json"))
+    lines = files.read_description(folder / "merges.txt").decode(errors="replace").splitlines()
+    added = {_END: vocabulary.get(_END), **added}
+    if not all(isinstance(number, int) for number in added.values()):
+        raise Unusable("its tokenizer is not a Whisper tokenizer")
+    flags = {"special": True, "single_word": False, "lstrip": False, "rstrip": False, "normalized": False}
+    byte_level = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True, "use_regex": True}
+    merges = [line for line in lines if line and not line.startswith("#version")]
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [
+            {"id": added[text], "content": text, **flags} for text in sorted(added, key=added.__getitem__)
+        ],
+        "pre_tokenizer": byte_level,
+        "decoder": byte_level,
+        "model": {"type": "BPE", "vocab": vocabulary, "merges": merges},
+    }
+    return json.dumps(tokenizer).encode()

@@ -1,0 +1,47 @@
+"""Compiled decoders, keyed by the length of `input_ids`."""
+
+from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.openvino import ov
+from stillvoice_models.whisper.graphs import DecoderGraph
+
+#: Parts of one window whose language is detected in one pass.
+DETECTION_SPANS = 8
+
+
+class DecoderCache:
+    """The decoders that fit one shape of `encoder_hidden_states`. Each compiles on first request.
+
+    Length 1 detects the language. Longer inputs are prompts, padded to one of a few lengths because
+    compiled models share no weights and an NPU compile can take minutes.
+    """
+
+    def __init__(
+        self, compiler: Compiler, encoder_hidden_states_shape: tuple[int, int, int], language_tokens: range
+    ) -> None:
+        self._compiler = compiler
+        self._shape = encoder_hidden_states_shape
+        self._language_tokens = language_tokens
+        self._compiled: dict[int, ov.CompiledModel] = {}
+        longest = compiler.model.dimensions.text_positions // 2
+        self.lengths = (1, 64, longest) if compiler.profile.compiles_quickly else (1, longest)
+
+    @property
+    def encoder_hidden_states_shape(self) -> tuple[int, int, int]:
+        return self._shape
+
+    def padded_length(self, length: int) -> int:
+        if not 1 <= length <= self.lengths[-1]:
+            raise ValueError(f"input_ids must have 1 to {self.lengths[-1]} tokens, not {length}.")
+        return next(padded for padded in self.lengths if padded >= length)
+
+    def graph(self, length: int) -> DecoderGraph:
+        frames = self._shape[1]
+        if length == 1:
+            return DecoderGraph("detect", frames, DETECTION_SPANS, language_tokens=self._language_tokens)
+        return DecoderGraph("prompt", frames, self.padded_length(length))
+
+    def get(self, length: int) -> ov.CompiledModel:
+        padded = self.padded_length(length)
+        if padded not in self._compiled:
+            self._compiled[padded] = self._compiler.compile(self.graph(padded))
+        return self._compiled[padded]

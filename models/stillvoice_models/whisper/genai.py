@@ -1,0 +1,159 @@
+"""An optimum export run by Intel's own Whisper pipeline, OpenVINO GenAI."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice_models.base.errors import DeviceError, ModelError
+from stillvoice_models.base.storage import home
+from stillvoice_models.runtime.openvino import core
+
+_GRAPHS = ("encoder_model", "decoder_model", "tokenizer", "detokenizer")
+_FILES = (
+    *(f"openvino_{graph}.{suffix}" for graph in _GRAPHS for suffix in ("xml", "bin")),
+    *("config.json", "generation_config.json", "preprocessor_config.json"),
+)
+_LARGEST_CONFIG = 1 << 20
+_REMEDY = "make one with `optimum-cli export openvino --model openai/whisper-small FOLDER`"
+
+
+@dataclass(frozen=True)
+class Export:
+    folder: Path
+    #: Empty for an English-only model.
+    languages: frozenset[str]
+    translates: bool
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Generated:
+    language: str
+    #: Each word with its leading space, and its start and end in the audio.
+    words: list[tuple[str, float, float]]
+
+
+def read_export(path: str | Path) -> Export:
+    folder = Path(path).expanduser().absolute()
+    try:
+        if not folder.is_dir():
+            raise ModelError(
+                f"The genai engine needs the folder of an OpenVINO export, not {path}; {_REMEDY}."
+            )
+        if missing := [name for name in _FILES if not (folder / name).is_file()]:
+            raise ModelError(f"{path} is not a whole OpenVINO export, as it has no {missing[0]}; {_REMEDY}.")
+        stamps = [
+            (name, (folder / name).stat().st_size, (folder / name).stat().st_mtime_ns) for name in _FILES
+        ]
+        config, generation = (
+            _read_config(folder / name) for name in ("config.json", "generation_config.json")
+        )
+    except OSError as error:
+        raise ModelError(f"{path} can't be read ({error.strerror}); check its permissions.") from None
+    if config.get("model_type") != "whisper":
+        raise ModelError(f"{path} is not an export of a Whisper model; {_REMEDY}.")
+    if (folder / "openvino_decoder_with_past_model.xml").exists():
+        raise ModelError(f"{path} is a stateless export, which the genai engine can't run; {_REMEDY}.")
+    if not generation.get("alignment_heads"):
+        raise ModelError(
+            f"{path} names no alignment heads, which the genai engine needs; use the static engine."
+        )
+    tokens = generation.get("lang_to_id") if generation.get("is_multilingual", True) else None
+    languages = frozenset(token.strip("<|>") for token in tokens) if isinstance(tokens, dict) else frozenset()
+    # Turbo and the distilled models, known by their shortened decoder, were not trained to translate.
+    translates = bool(languages) and config.get("decoder_layers") == config.get("encoder_layers")
+    digest = hashlib.sha256(ascii((str(folder), stamps)).encode()).hexdigest()
+    return Export(folder, languages, translates, f"genai-{digest[:16]}")
+
+
+def has_device(device: str) -> bool:
+    return any(name.partition(".")[0] == device.upper() for name in core().available_devices)
+
+
+class Pipeline:
+    def __init__(self, export: Export, device: str) -> None:
+        self._genai = _import_genai()
+        self._export = export
+        self.device = device
+        if device != "cpu" and not has_device(device):
+            raise DeviceError(f"No {device.upper()} was found; run `stillvoice doctor`, or use the CPU.")
+        # An accelerator takes minutes to compile what the CPU compiles in a second.
+        cache = {} if device == "cpu" else {"CACHE_DIR": str(home() / "compiled-genai")}
+        try:
+            self._pipeline = self._genai.WhisperPipeline(
+                export.folder, device.upper(), word_timestamps=True, **cache
+            )
+        except (RuntimeError, ValueError) as error:
+            raise self._failure("load", error) from error
+
+    def count_tokens(self, text: str) -> int:
+        tokens = self._pipeline.get_tokenizer().encode(f" {text}", add_special_tokens=False)
+        return int(tokens.input_ids.size)
+
+    def generate(
+        self,
+        samples: NDArray[np.float32],
+        *,
+        language: str | None,
+        translate: bool,
+        prompt: str,
+        most_tokens: int,
+        stop: Callable[[], bool],
+    ) -> Generated:
+        """Up to 30 s. No language means detection. `stop` is asked after each token."""
+        settings: dict[str, Any] = {"word_timestamps": True, "max_new_tokens": most_tokens}
+        # Without timestamps Whisper tends to stop at a window's first change of speaker.
+        settings["return_timestamps"] = True
+        if self._export.languages:
+            settings["task"] = "translate" if translate else "transcribe"
+            if language:
+                settings["language"] = f"<|{language}|>"
+        if prompt:
+            settings["hotwords"] = prompt
+        status = self._genai.StreamingStatus
+        try:
+            result = self._pipeline.generate(
+                samples.tolist(), streamer=lambda _: status.CANCEL if stop() else status.RUNNING, **settings
+            )
+            words = [(word.word, word.start_ts, word.end_ts) for word in result.words or ()]
+        except (RuntimeError, ValueError) as error:
+            raise self._failure("run", error) from error
+        return Generated(language or result.language or "en", words)
+
+    def _failure(self, action: str, error: Exception) -> ModelError | DeviceError:
+        # OpenVINO's messages start with source locations and end with the reason.
+        reason = (str(error).strip().splitlines() or ["no reason given"])[-1].strip(" .")[:200]
+        what = f"OpenVINO GenAI could not {action} {self._export.folder}"
+        if self.device == "cpu":
+            return ModelError(f"{what} ({reason}); export the model again, or use the static engine.")
+        return DeviceError(
+            f"{what} on the {self.device.upper()} ({reason}); use the CPU, or the static engine."
+        )
+
+
+def _import_genai() -> Any:
+    """Late, since it is an extra, and so after `runtime` has switched OpenVINO's telemetry off."""
+    try:
+        import openvino_genai
+    except ImportError as error:
+        state = (
+            "is not installed" if isinstance(error, ModuleNotFoundError) else "does not match this OpenVINO"
+        )
+        raise ModelError(f"OpenVINO GenAI {state}; run `pip install --upgrade openvino-genai`.") from error
+    return openvino_genai
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        config = json.loads(path.read_bytes()) if path.stat().st_size <= _LARGEST_CONFIG else None
+    except (ValueError, RecursionError):
+        config = None
+    if not isinstance(config, dict):
+        raise ModelError(f"{path} is damaged, or over the limit of 1 MB; export the model again.")
+    return config

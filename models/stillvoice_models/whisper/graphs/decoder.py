@@ -1,0 +1,140 @@
+"""The decoder. One builder serves language detection, prompts and the token-by-token step."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from stillvoice_models.runtime.openvino import ops, ov
+from stillvoice_models.runtime.profiles import Profile
+from stillvoice_models.whisper.graphs.layers import HIDDEN, Layers, Node, assemble, cast, port
+from stillvoice_models.whisper.model import Model
+
+
+@dataclass(frozen=True)
+class DecoderGraph:
+    """`rows` windows of `frames` encoder frames, each with `queries` tokens.
+
+    detect: every query is a lone start token that hears its own part of the window.
+    prompt: the queries are one text; only their keys and values come out.
+    step: every query is the next token of one beam, and sees earlier ones in `slots` of cache.
+
+    Tokens arrive embedded. A lookup inside the graph would store the vocabulary a second time.
+    """
+
+    role: Literal["detect", "prompt", "step"]
+    frames: int
+    queries: int
+    rows: int = 1
+    slots: int = 0
+    language_tokens: range = range(0)
+
+    @property
+    def name(self) -> str:
+        shape = {
+            "detect": "1",
+            "prompt": f"{self.queries}",
+            "step": f"{self.rows}x{self.queries}-{self.slots}",
+        }
+        return f"{self.role}-{shape[self.role]}-frames{self.frames}"
+
+    def build(self, model: Model, profile: Profile) -> ov.Model:
+        return _Builder(self, model, profile).build()
+
+
+class _Builder:
+    def __init__(self, graph: DecoderGraph, model: Model, profile: Profile) -> None:
+        self.graph = graph
+        self.model = model
+        self.profile = profile
+        self.layers = Layers(model.weights, profile, model.dimensions.decoder_heads)
+        self.head_size = model.dimensions.width // self.layers.heads
+        self.inputs: list[Node] = []
+        self.new_keys: list[Node] = []
+        self.new_values: list[Node] = []
+        self.alignment: list[Node] = []
+
+    def build(self) -> ov.Model:
+        graph, layers, size = self.graph, self.layers, self.model.dimensions
+        x = self.input("embedded_ids", [graph.queries, size.width], "f32")
+        x = cast(x, self.profile.compute_type)
+        self_mask = self.self_mask()
+        cross_mask = self.mask_input("cross_mask", graph.frames) if graph.role == "detect" else None
+        for index in range(size.decoder_layers):
+            x = self.add_self_attention(x, index, self_mask)
+            if graph.role == "prompt" and index == size.decoder_layers - 1:
+                break
+            x = self.add_cross_attention(x, index, cross_mask)
+            x = layers.add_feed_forward(x, f"decoder.layers.{index}")
+
+        outputs = {}
+        if graph.role != "prompt":
+            languages = graph.language_tokens
+            wanted = slice(languages.start, languages.stop) if graph.role == "detect" else slice(None)
+            vocabulary = layers.matrix("decoder.embed_tokens.weight", wanted)
+            outputs["logits"] = cast(
+                ops.matmul(layers.norm(x, "decoder.layer_norm"), vocabulary, False, True), "f32"
+            )
+        if graph.role != "detect":
+            outputs["new_keys"] = ops.concat(self.new_keys, 0)
+            outputs["new_values"] = ops.concat(self.new_values, 0)
+        if graph.role == "step":
+            outputs["alignment"] = cast(ops.concat(self.alignment, 1), "f32")
+        return assemble(graph.name, self.inputs, outputs)
+
+    def input(self, name: str, shape: list[int], element_type: str) -> Node:
+        self.inputs.append(port(name, [self.graph.rows, *shape], element_type))
+        return self.inputs[-1]
+
+    def mask_input(self, name: str, length: int) -> Node:
+        return cast(self.input(name, [1, self.graph.queries, length], "f32"), self.profile.compute_type)
+
+    def cache_inputs(self, kind: str, index: int, length: int) -> tuple[Node, Node]:
+        """Keys lie transposed, so that no step has to turn them."""
+        heads, size, element_type = self.layers.heads, self.head_size, self.profile.cache_type
+        keys = self.input(f"{kind}_keys.{index}", [heads, size, length], element_type)
+        return keys, self.input(f"{kind}_values.{index}", [heads, length, size], element_type)
+
+    def self_mask(self) -> Node | None:
+        queries = self.graph.queries
+        if self.graph.role == "detect":
+            return None
+        if self.graph.role == "step":
+            return self.mask_input("self_mask", self.graph.slots + queries)
+        return self.layers.constant((1 - np.tri(queries)[None, None]) * HIDDEN)
+
+    def softmax(self, scores: Node, mask: Node | None) -> Node:
+        scores = cast(scores, self.profile.compute_type)
+        return ops.softmax(scores if mask is None else ops.add(scores, mask), 3)
+
+    def add_self_attention(self, x: Node, index: int, mask: Node | None) -> Node:
+        layers, name = self.layers, f"decoder.layers.{index}.self_attn"
+        normal = layers.operand(layers.norm(x, f"{name}_layer_norm"))
+        if mask is None:
+            # A token that sees only itself gets its own value.
+            return layers.add_attended(x, layers.project(normal, f"{name}.v_proj"), name)
+        queries, keys, values = (layers.project(normal, f"{name}.{part}_proj") for part in "qkv")
+        self.new_keys.append(keys)
+        self.new_values.append(values)
+        scores = ops.matmul(queries, keys, False, True)
+        if self.graph.role == "prompt":
+            attention = cast(self.softmax(scores, mask), self.profile.cache_type)
+            return layers.add_attended(x, ops.matmul(attention, values, False, False), name)
+
+        # Scores are joined instead of keys, so the cache is read in place and never copied.
+        past_keys, past_values = self.cache_inputs("self", index, self.graph.slots)
+        scores = ops.concat([ops.matmul(queries, past_keys, False, False), scores], 3)
+        attention = cast(self.softmax(scores, mask), self.profile.cache_type)
+        past, new = ops.variadic_split(attention, 3, [self.graph.slots, self.graph.queries]).outputs()
+        attended = ops.add(ops.matmul(past, past_values, False, False), ops.matmul(new, values, False, False))
+        return layers.add_attended(x, attended, name)
+
+    def add_cross_attention(self, x: Node, index: int, mask: Node | None) -> Node:
+        layers, name = self.layers, f"decoder.layers.{index}.encoder_attn"
+        queries = layers.project(layers.operand(layers.norm(x, f"{name}_layer_norm")), f"{name}.q_proj")
+        keys, values = self.cache_inputs("cross", index, self.graph.frames)
+        attention = self.softmax(ops.matmul(queries, keys, False, False), mask)
+        if heads := [head for layer, head in self.model.alignment_heads if layer == index]:
+            self.alignment.append(ops.gather(attention, np.array(heads, np.int32), 1))
+        attended = ops.matmul(cast(attention, self.profile.cache_type), values, False, False)
+        return layers.add_attended(x, attended, name)

@@ -1,0 +1,73 @@
+"""The encoder: log-mel in, each decoder layer's cross-attention keys and values out."""
+
+from dataclasses import dataclass
+
+from stillvoice_models.runtime.openvino import ops, ov
+from stillvoice_models.runtime.profiles import Profile
+from stillvoice_models.whisper.graphs.layers import Layers, Node, assemble, cast, port, reshape
+from stillvoice_models.whisper.model import Model
+
+
+@dataclass(frozen=True)
+class EncoderGraph:
+    #: Frames of 20 ms that it listens to; 1500 is Whisper's 30 s.
+    context: int = 1500
+    #: The layer, from 0, after whose attention neighbouring frames are averaged in pairs.
+    merge_layer: int | None = None
+    #: Multiply in int8, on a device that gains from it.
+    int8: bool = True
+
+    @property
+    def frames(self) -> int:
+        """The length of `encoder_hidden_states`."""
+        return self.context if self.merge_layer is None else self.context // 2
+
+    @property
+    def frame_seconds(self) -> float:
+        return 0.02 * self.context / self.frames
+
+    @property
+    def name(self) -> str:
+        return f"encoder-{self.context}" + ("" if self.merge_layer is None else f"-merge{self.merge_layer}")
+
+    def build(self, model: Model, profile: Profile) -> ov.Model:
+        size = model.dimensions
+        layers = Layers(
+            model.weights, profile, size.encoder_heads, int8=self.int8 and bool(profile.int8_products)
+        )
+        mel = port("mel", [1, size.mel_bins, 2 * self.context], "f32")
+        x = _convolve(layers, cast(mel, profile.compute_type), "encoder.conv1", stride=1)
+        x = ops.transpose(_convolve(layers, x, "encoder.conv2", stride=2), [0, 2, 1])
+        x = ops.add(
+            x, layers.constant(model.weights.tensor("encoder.embed_positions.weight")[None, : self.context])
+        )
+        for index in range(size.encoder_layers):
+            layer = f"encoder.layers.{index}"
+            x = _add_self_attention(layers, x, layer)
+            if index == self.merge_layer:
+                x = ops.reduce_mean(reshape(x, [1, -1, 2, size.width]), [2], False)
+            x = layers.add_feed_forward(x, layer)
+
+        hidden_states = layers.operand(layers.norm(x, "encoder.layer_norm"))
+        cross = Layers(model.weights, profile, size.decoder_heads)
+        outputs = {}
+        for index in range(size.decoder_layers):
+            name = f"decoder.layers.{index}.encoder_attn"
+            outputs[f"cross_keys.{index}"] = cross.project(hidden_states, f"{name}.k_proj", transposed=True)
+            outputs[f"cross_values.{index}"] = cross.project(hidden_states, f"{name}.v_proj")
+        return assemble(self.name, [mel], outputs)
+
+
+def _convolve(layers: Layers, x: Node, name: str, stride: int) -> Node:
+    y = ops.convolution(x, layers.constant(layers.weights.tensor(f"{name}.weight")), [stride], [1], [1], [1])
+    return ops.gelu(
+        ops.add(y, layers.constant(layers.weights.tensor(f"{name}.bias").reshape(1, -1, 1))), "erf"
+    )
+
+
+def _add_self_attention(layers: Layers, x: Node, layer: str) -> Node:
+    name = f"{layer}.self_attn"
+    normal = layers.operand(layers.norm(x, f"{name}_layer_norm"))
+    queries, keys, values = (layers.project(normal, f"{name}.{part}_proj") for part in "qkv")
+    attention = ops.softmax(ops.matmul(queries, keys, False, True), 3)
+    return layers.add_attended(x, ops.matmul(attention, values, False, False), name)

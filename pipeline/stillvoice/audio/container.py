@@ -1,0 +1,124 @@
+"""Opens a media file with PyAV so that FFmpeg sees this file's bytes and nothing else."""
+
+import contextlib
+import functools
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import av
+from av.container import InputContainer
+
+from stillvoice.audio import structure
+from stillvoice.errors import FileError
+
+_REFERRING_FORMATS = {"concat", "dash", "hls", "imf", "rtp", "rtsp", "sap", "sdp", "vobsub"}
+_PLAYLIST_STARTS = (b"#EXTM3U", b"ffconcat", b"[playlist]")
+#: MPEG program streams list no tracks, so sound that starts late shows only on a longer look.
+_LONG_PROBE = {"probesize": "100000000", "analyzeduration": "300000000"}
+
+
+class NotMediaError(FileError):
+    """The bytes could be read, but make no sense."""
+
+
+class _Bytes:
+    """A file, or a part of one, without its path: FFmpeg would take some names for URLs or patterns."""
+
+    def __init__(self, file: BinaryIO, path: Path, part: range | None) -> None:
+        self._file, self._position = file, 0
+        self._part = part or range(file.seek(0, os.SEEK_END))
+        self.name = "recording" + (path.suffix if path.suffix[1:].isalnum() else "")
+
+    def read(self, size: int) -> bytes:
+        wanted = self._part[self._position : self._position + size]
+        self._file.seek(wanted.start)
+        content = self._file.read(len(wanted))
+        self._position += len(content)
+        return content
+
+    def seek(self, offset: int, whence: int) -> int:
+        target = offset + (0, self._position, len(self._part))[whence]
+        if not 0 <= target < 2**63:  # damaged files point anywhere
+            return -1
+        self._position = target
+        return target
+
+    def tell(self) -> int:
+        return self._position
+
+
+@contextlib.contextmanager
+def open_container(path: Path, part: range | None = None) -> Iterator[InputContainer]:
+    with open_file(path) as file:
+        options = {"ignore_length": "1"} if structure.has_stale_wav_header(file) else {}
+        container = _open(file, path, part, options)
+        if not container.streams.audio and container.format.name == "mpeg":
+            container.close()
+            container = _open(file, path, part, _LONG_PROBE)
+        with container:
+            yield container
+
+
+@contextlib.contextmanager
+def open_file(path: Path) -> Iterator[BinaryIO]:
+    """A drive that fails while the file is in use is an error, not damage to read past."""
+    with _open_regular_file(path) as file:
+        try:
+            yield file
+        except OSError as error:
+            raise _unreadable(path, error) from error
+
+
+def _open_regular_file(path: Path) -> BinaryIO:
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise FileError(f"{path} is a folder; choose a recording inside it.")
+        if not stat.S_ISREG(status.st_mode):
+            raise FileError(f"{path} is a pipe or a device; save the recording as a file first.")
+        if not status.st_size:
+            raise FileError(f"{path} is empty; check that it was saved or copied in full.")
+        return path.open("rb")
+    except (OSError, ValueError) as error:
+        if path.parts and path.parts[0].lower() in ("http:", "https:"):
+            raise FileError(f"{path} is a web address; download the recording first.") from error
+        if isinstance(error, ValueError | FileNotFoundError | NotADirectoryError):
+            raise FileError(f"{path} does not exist; check the name and the folder.") from error
+        raise _unreadable(path, error) from error
+
+
+def not_media(path: Path) -> FileError:
+    return NotMediaError(
+        f"{path} is not audio or video that can be read; choose a recording such as MP3 or WAV."
+    )
+
+
+def _open(file: BinaryIO, path: Path, part: range | None, options: dict[str, str]) -> InputContainer:
+    limits = {"protocol_whitelist": "none", "format_whitelist": _self_contained_formats()}
+    try:
+        return av.open(
+            _Bytes(file, path, part), "r", container_options=limits | options, metadata_errors="replace"
+        )
+    except av.FFmpegError as error:
+        file.seek(0)
+        head = file.read(16)
+        if head.removeprefix(b"\xef\xbb\xbf").startswith(_PLAYLIST_STARTS):
+            raise FileError(f"{path} is a playlist; choose the recordings that it lists.") from error
+        if head[4:8] == b"ftyp":
+            raise FileError(
+                f"{path} lacks its index, as when recording or copying is cut off; "
+                "copy it again, or mend it with an MP4 repair tool."
+            ) from error
+        raise not_media(path) from error
+
+
+@functools.cache
+def _self_contained_formats() -> str:
+    return ",".join(av.formats_available - _REFERRING_FORMATS)
+
+
+def _unreadable(path: Path, error: OSError) -> FileError:
+    return FileError(f"{path} can't be read ({error.strerror}); check its permissions and its drive.")

@@ -1,0 +1,42 @@
+"""Collects what was wrong with a recording, and words it for the user."""
+
+from dataclasses import dataclass
+
+from stillvoice.text.timecodes import clock
+from stillvoice.transcript import Notice
+
+#: Faults closer together than this many seconds count as one place.
+_SAME_PLACE = 1.0
+
+
+@dataclass
+class Damage:
+    cut_off_at: float | None = None
+    closed_jump: float | None = None
+    _places: int = 0
+    _start: float = 0.0
+    _end: float = 0.0
+
+    def add(self, start: float, end: float) -> None:
+        if not self._places:
+            self._start = start
+        if not self._places or start > self._end + _SAME_PLACE:
+            self._places += 1
+        self._end = end
+
+    def notices(self) -> list[Notice]:
+        notices = []
+        only_the_cut = self.cut_off_at is not None and self._start > self.cut_off_at - _SAME_PLACE
+        if self._places and not only_the_cut:
+            where = f"at {clock(self._start)}"
+            if self._places > 1:
+                where = f"in {self._places} places from {clock(self._start)} to {clock(self._end)}"
+            message = f"Sound is missing or damaged {where}; everything readable was used."
+            notices.append(Notice("damaged_media", message, self._start, self._end))
+        if (at := self.closed_jump) is not None:
+            message = f"The recording's clock jumps at {clock(at)}; later times carry on from there."
+            notices.append(Notice("damaged_media", message, at, at))
+        if (at := self.cut_off_at) is not None:
+            message = f"The recording is cut off at {clock(at)}; everything before that was used."
+            notices.append(Notice("damaged_media", message, at, at))
+        return notices

@@ -1,0 +1,177 @@
+"""Reads one audio track of a file as gap-free sound."""
+
+import contextlib
+import itertools
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import numpy as np
+from av.stream import Discard, Disposition
+
+from stillvoice.audio import SAMPLE_RATE, structure
+from stillvoice.audio.container import NotMediaError, not_media, open_container, open_file
+from stillvoice.audio.damage import Damage
+from stillvoice.audio.packets import Blank, Decoded, decode
+from stillvoice.audio.resampling import Resampler, Sound
+from stillvoice.audio.timeline import JITTER, MAX_GAP, Clock, Piece
+from stillvoice.errors import FileError
+
+#: Decoders need some sound before they are exact after a seek.
+_PREROLL = 2.0
+#: Broadcast streams that were joined or spliced jump as a matter of course.
+_BROADCAST_FORMATS, _MAX_BROADCAST_GAP = ("mpeg", "mpegts"), 600.0
+#: A length that leaves fewer bytes a second than this comes from a broken timestamp.
+_FEWEST_BYTES_A_SECOND = 20
+_MAX_LEADING_FAULTS = 5000
+
+
+@dataclass(frozen=True)
+class Track:
+    path: Path
+    number: int
+    #: Title and language, where the file gives them.
+    label: str
+    default: bool
+    #: The container's estimate for the whole file.
+    duration: float | None
+    #: False where a time is found exactly only by reading up to it.
+    seekable: bool
+    #: The byte ranges of recordings that were chained into this file. FFmpeg stops at some joins.
+    parts: tuple[range, ...]
+    #: The length that the header states, where it does more than guess from the bit rate.
+    promised_seconds: float
+    max_gap: float
+
+    def channels(self) -> int:
+        """How many channels the track starts with; 0 if none of it can be decoded."""
+        with contextlib.closing(self._pieces()) as pieces:
+            sound_or_fault = (piece.content for piece in pieces if piece.content is not Blank.SILENCE)
+            for content in itertools.islice(sound_or_fault, _MAX_LEADING_FAULTS):
+                if isinstance(content, av.AudioFrame):
+                    return content.layout.nb_channels
+        return 0
+
+    def read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound], None, None]:
+        """Consecutive sounds from `start` or earlier, each with the number of its first sample."""
+        if self.seekable and start > _PREROLL:
+            with contextlib.closing(self._decode(None, start - _PREROLL)) as pieces:
+                first = next((piece for piece in pieces if piece.content is not Blank.DAMAGE), None)
+                if first and first.time is not None and 0 <= first.time <= start:
+                    yield from self._place(itertools.chain([first], pieces), first.time, start, damage)
+                    return
+        with contextlib.closing(self._pieces()) as pieces:
+            yield from self._place(pieces, 0.0, start, damage)
+
+    def _pieces(self) -> Generator[Decoded, None, None]:
+        for part in self.parts or [None]:
+            try:
+                yield from self._decode(part, 0.0)
+            except NotMediaError:
+                yield Piece(None, 0.0, Blank.DAMAGE)
+
+    def _decode(self, part: range | None, time: float) -> Generator[Decoded, None, None]:
+        with open_container(self.path, part) as container:
+            if self.number > len(container.streams.audio):
+                raise not_media(self.path)
+            stream = container.streams.audio[self.number - 1]
+            if time:
+                try:
+                    container.seek(round(time * av.time_base) + (container.start_time or 0))
+                except (av.FFmpegError, OverflowError):
+                    return
+            for other in container.streams:
+                if other.index != stream.index:
+                    other.discard = Discard.all
+            if stream.codec_context is not None:
+                yield from decode(container, stream)
+
+    def _place(
+        self, pieces: Iterator[Decoded], time: float, start: float, damage: Damage
+    ) -> Iterator[tuple[int, Sound]]:
+        clock = Clock(pieces, time, self.max_gap)
+        resampler = Resampler()
+        position = round(time * SAMPLE_RATE)
+
+        def numbered(sounds: list[Sound]) -> Iterator[tuple[int, Sound]]:
+            nonlocal position
+            for sound in sounds:
+                position += len(sound.samples)
+                yield position - len(sound.samples), sound
+
+        def silence_until(end: float) -> Iterator[tuple[int, Sound]]:
+            yield from numbered(resampler.flush())
+            while (missing := round(end * SAMPLE_RATE) - position) > 0:
+                yield from numbered([Sound(np.zeros((min(missing, SAMPLE_RATE), 1), np.float32))])
+
+        for index, (gap, piece) in enumerate(clock):
+            if clock.position < start - _PREROLL:
+                position = round(clock.position * SAMPLE_RATE)
+                continue
+            begins = clock.position - piece.seconds
+            damage.closed_jump = clock.closed_jump
+            if gap:
+                if index and gap > JITTER and begins > start:  # a late start is no fault
+                    damage.add(max(begins - gap, start), begins)
+                yield from silence_until(begins)
+            if isinstance(piece.content, Blank):
+                if piece.content is Blank.DAMAGE and begins >= start:
+                    damage.add(begins, clock.position)
+                yield from silence_until(clock.position)
+                continue
+            try:
+                yield from numbered(resampler.add(piece.content))
+            except av.FFmpegError:  # a damaged frame can claim a layout that makes no sense
+                damage.add(begins, clock.position)
+                resampler = Resampler()
+                yield from silence_until(clock.position)
+        yield from numbered(resampler.flush())
+        with open_file(self.path) as file:
+            if structure.is_cut_off(file) or clock.position < self.promised_seconds - 0.5:
+                damage.cut_off_at = clock.position
+        yield position, Sound(np.zeros((0, 1), np.float32))  # marks the end even if all was skipped
+
+
+def list_tracks(path: Path) -> list[Track]:
+    with open_container(path) as container, open_file(path) as file:
+        if not container.streams.audio:
+            if container.streams.video and container.format.name != "tty":  # FFmpeg shows text as video
+                raise FileError(f"{path} has no audio track; choose a file with sound.")
+            raise not_media(path)
+        seconds = (container.duration or 0) / av.time_base
+        believable = 0 < seconds < path.stat().st_size / _FEWEST_BYTES_A_SECOND
+        parts = tuple(structure.ogg_parts(file))
+        return [
+            Track(
+                path=path,
+                number=number,
+                label=_label(stream),
+                default=Disposition.default in stream.disposition,
+                duration=seconds if believable and not parts else None,
+                seekable=not parts and _seeks_exactly(stream),
+                parts=parts,
+                promised_seconds=_promised_seconds(stream),
+                max_gap=_MAX_BROADCAST_GAP if container.format.name in _BROADCAST_FORMATS else MAX_GAP,
+            )
+            for number, stream in enumerate(container.streams.audio, 1)
+        ]
+
+
+def _seeks_exactly(stream: av.AudioStream) -> bool:
+    name = stream.container.format.name
+    if name == "wav":  # compressed sound is sought by a bit rate that is often wrong
+        return stream.codec_context is not None and stream.codec_context.name.startswith("pcm")
+    return name not in (*_BROADCAST_FORMATS, "aac")
+
+
+def _label(stream: av.AudioStream) -> str:
+    tags = {key.lower(): value for key, value in stream.metadata.items()}
+    parts = (tags.get("title") or tags.get("name"), tags.get("language"))
+    label = ", ".join(part for part in parts if part and part != "und")
+    return "".join(filter(str.isprintable, label))[:80]
+
+
+def _promised_seconds(stream: av.AudioStream) -> float:
+    stated = stream.container.format.name.startswith(("flac", "mov", "ape", "wv"))
+    return float((stream.duration or 0) * (stream.time_base or 0)) if stated else 0.0

@@ -1,0 +1,110 @@
+"""Corrections other than typing. Each returns the change to make, and alters nothing itself."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from stillvoice.editing.draft import Change, Splice
+from stillvoice.editing.rewrite import rewrite
+from stillvoice.editing.text import UNSPACED, has_word_times, line_of, one_line, word_spans
+from stillvoice.transcript import Segment, Word
+
+MAX_SPEAKER_CHARACTERS = 80
+
+
+def search_pattern(text: str, *, match_case: bool = False, whole_words: bool = False) -> re.Pattern[str]:
+    """A pattern for `text` taken literally, except that straight and curly apostrophes are alike."""
+    pattern = re.sub("['’]", "['’]", re.escape(one_line(text)))
+    if whole_words:
+        letter = rf"[^\W{UNSPACED}]"
+        opens, closes = re.match(letter, text[:1]), re.match(letter, text[-1:])
+        pattern = (f"(?<!{letter})" if opens else "") + pattern + (f"(?!{letter})" if closes else "")
+    return re.compile(pattern, 0 if match_case else re.IGNORECASE)
+
+
+def replace_matches(
+    segments: Sequence[Segment], indices: Iterable[int], pattern: re.Pattern[str], replacement: str
+) -> tuple[Change, int]:
+    """The change, and the number of matches replaced."""
+    change, total = [], 0
+    replacement = one_line(replacement)
+    for index in indices:
+        old = segments[index]
+        line, count = pattern.subn(lambda _: replacement, line_of(old))
+        total += count
+        if count and (new := rewrite([old], [line])) != [old]:
+            change.append(Splice(index, [old], new))
+    return change, total
+
+
+def speakers(segments: Sequence[Segment]) -> list[str]:
+    """In the order that they first speak."""
+    return list(dict.fromkeys(segment.speaker for segment in segments if segment.speaker))
+
+
+def set_speaker(segments: Sequence[Segment], indices: Iterable[int], name: str | None) -> Change:
+    name = " ".join(one_line(name or "").split())[:MAX_SPEAKER_CHARACTERS] or None
+    return [
+        Splice(index, [segments[index]], [replace(segments[index], speaker=name)])
+        for index in indices
+        if segments[index].speaker != name
+    ]
+
+
+def rename_speaker(segments: Sequence[Segment], old: str | None, new: str | None) -> Change:
+    return set_speaker(segments, (i for i, segment in enumerate(segments) if segment.speaker == old), new)
+
+
+def confirm(segments: Sequence[Segment], index: int, first: int, last: int) -> Change:
+    """Mark characters `first:last` of a segment as checked, so that they are doubted no more."""
+    old = segments[index]
+    checked = {id(span.word) for span in word_spans(old) if span.first < last and span.last > first}
+    words = tuple(replace(word, probability=1.0) if id(word) in checked else word for word in old.words)
+    new = replace(old, words=words, flags=())
+    return [] if new == old else [Splice(index, [old], [new])]
+
+
+def segment_at(segments: Sequence[Segment], seconds: float) -> int:
+    """The index of the last segment that starts by then, or of the first."""
+    return max(0, bisect_right(segments, seconds, key=lambda segment: segment.start) - 1)
+
+
+def replace_time_range(
+    segments: Sequence[Segment], start: float, end: float, fresh: Sequence[Segment]
+) -> Change:
+    """Put newly transcribed segments in place of what is said from `start` to `end`.
+
+    Words outside the range stay, even where a segment straddles its edge. Speakers carry over.
+    """
+    if not fresh:
+        return []
+    first = next((i for i, s in enumerate(segments) if s.end > start or s.start >= start), len(segments))
+    last = first
+    while last < len(segments) and segments[last].start < end:
+        last += 1
+    old = segments[first:last]
+    if not old:
+        return [Splice(first, [], list(fresh))]
+    named = [replace(new, speaker=old[segment_at(old, _middle(new))].speaker) for new in fresh]
+    return [Splice(first, old, [*_part(old[0], None, start), *named, *_part(old[-1], end, None)])]
+
+
+def _middle(item: Segment | Word) -> float:
+    return (item.start + item.end) / 2
+
+
+def _part(segment: Segment, after: float | None, before: float | None) -> list[Segment]:
+    """The words of `segment` spoken after one time, or before another."""
+    spans = [
+        span
+        for span in word_spans(segment)
+        if (after is None or _middle(span.word) > after) and (before is None or _middle(span.word) < before)
+    ]
+    if not spans:
+        return []
+    words = tuple(span.word for span in spans) if has_word_times(segment) else ()
+    text = "".join(word.word for word in words) or " " + line_of(segment)[spans[0].first : spans[-1].last]
+    start = segment.start if after is None else spans[0].word.start
+    end = segment.end if before is None else spans[-1].word.end
+    return [replace(segment, start=start, end=end, text=text, words=words)]

@@ -1,0 +1,60 @@
+"""What turns windows into text. Every engine and device sits behind this one interface."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from stillvoice.options import Options
+from stillvoice.speech.window import Window
+from stillvoice.transcript import Notice, Segment
+from stillvoice_models.base.progress import Monitor
+
+
+class Heard(NamedTuple):
+    """A stretch of speech in one language."""
+
+    language: str
+    seconds: float
+    probability: float
+
+
+@dataclass(frozen=True)
+class Job:
+    options: Options
+    #: The length of the audio where known. It chooses the graphs' shapes.
+    seconds: float | None = None
+    #: The languages of the windows that are already done, in order.
+    heard: tuple[Heard, ...] = ()
+
+
+@dataclass(frozen=True)
+class WindowResult:
+    #: The window's end, like every time here, on the recording's clock.
+    end: float
+    segments: tuple[Segment, ...]
+    device: str
+    heard: tuple[Heard, ...] = ()
+    notices: tuple[Notice, ...] = ()
+
+
+class Recognizer(Protocol):
+    @property
+    def model_name(self) -> str: ...
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever the model or the engine does, so that no journal mixes two."""
+
+    @property
+    def device(self) -> str:
+        """The device that would take a window now."""
+
+    def check(self, options: Options) -> None:
+        """Raise OptionError if these options can't be served."""
+
+    def recognize(
+        self, job: Job, windows: Iterator[Window], monitor: Monitor
+    ) -> Generator[WindowResult, None, None]:
+        """Exactly one result for each window, in order. It may read some windows ahead."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Whole jobs on one recording: transcribing it, or timing a known text."""

@@ -1,0 +1,182 @@
+"""Times the words of a known text.
+
+The recording is transcribed first, only to learn which of the text's words belong to which window.
+Then the decoder is fed exactly those words, and they are timed like any others.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from stillvoice.errors import OptionError
+from stillvoice.options import Options
+from stillvoice.recognizers.recognizer import Job, Recognizer, WindowResult
+from stillvoice.speech.source import Recording, Source
+from stillvoice.speech.window import runs
+from stillvoice.text.timecodes import clock
+from stillvoice.transcript import Notice, Segment, Transcript, Word
+from stillvoice.words.spelling import is_unspaced
+from stillvoice_models.base.progress import Monitor, Progress
+
+#: About 55 hours of speech.
+MOST_WORDS = 500_000
+#: Below this share of words heard, the text is probably not of this recording.
+_MATCHED_SHARE = 0.25
+_UNHEARD_WORDS = 12
+#: Slow speech. Unheard words take no longer than this each, however much else was said there.
+_WORD_SECONDS = 0.8
+
+
+def align(
+    load: Callable[[], Recognizer], source: Source, text: str, options: Options, monitor: Monitor
+) -> Transcript:
+    if options.translate:
+        raise OptionError("A translation can't be aligned; give the text in the language that is spoken.")
+    lines = split_lines(text)
+    script = [word for line in lines for word in line]
+    recording = Recording(source, options)
+    recognizer = load()
+    results = _recognize(recognizer, recording, Job(options, recording.seconds), None, monitor)
+    heard = [word for result in results for segment in result.segments for word in segment.words]
+    if not heard:
+        raise OptionError("No speech was found to align the text to; try with speech detection off.")
+
+    words, matched = estimate_times(script, heard)
+    middles = [(word.start + word.end) / 2 for word in words]
+    bounds = [0, *(bisect_left(middles, result.end) for result in results[:-1]), len(words)]
+    scripts = [tuple(script[start:stop]) for start, stop in pairwise(bounds)]
+    languages = [max(result.heard, key=lambda heard: heard.seconds).language for result in results]
+    language = max(languages, key=languages.count)
+    job = Job(replace(options, glossary=(), prompt=""), recording.seconds)
+    timed = _recognize(recognizer, Recording(source, options), job, scripts, monitor)
+    untimed = []
+    for (start, stop), result in zip(pairwise(bounds), timed, strict=False):
+        if start < stop and not result.segments:
+            span = words[start].start, words[stop - 1].end
+            message = f"The text near {clock(span[0])} is too dense to time exactly; check its times."
+            untimed.append(Notice("unheard_text", message, *span))
+        for segment in result.segments:
+            words[start : start + len(segment.words)] = segment.words
+
+    ends = [result.end for result in results[:-1]]
+    segments = []
+    for start, stop in pairwise([0, *accumulate(map(len, lines))]):
+        line = tuple(words[start:stop])
+        spoken = languages[bisect_left(ends, line[0].end)]
+        segments.append(
+            Segment(line[0].start, line[-1].end, "".join(script[start:stop]), line, language=spoken)
+        )
+    return Transcript(
+        tuple(segments),
+        language=language,
+        duration=round(recording.duration or 0.0, 3),
+        model=recognizer.model_name,
+        device="+".join(dict.fromkeys(result.device for result in (*results, *timed))),
+        notices=(*recording.media_notices, *_mismatch_notices(words, matched), *untimed),
+    )
+
+
+def split_lines(text: str) -> list[list[str]]:
+    """Each line's words with their leading spaces. Without spaces, each character is a word."""
+    too_long = OptionError(f"The text has more than {MOST_WORDS:,} words; align it in parts.")
+    if len(text) > 20 * MOST_WORDS:
+        raise too_long
+    lines = [words for line in text.splitlines() if (words := _split_words(line))]
+    if not lines:
+        raise OptionError("The text is empty; give the words that are spoken in the recording.")
+    if sum(map(len, lines)) > MOST_WORDS:
+        raise too_long
+    return lines
+
+
+def _split_words(line: str) -> list[str]:
+    words: list[str] = []
+    for chunk in line.split():
+        words.append("" if not words and is_unspaced(chunk[0]) else " ")
+        for character in chunk:
+            if (
+                character.isalnum()
+                and _key(words[-1])
+                and (is_unspaced(character) or is_unspaced(_key(words[-1])[-1]))
+            ):
+                words.append("")
+            words[-1] += character
+    return words
+
+
+def _key(word: str) -> str:
+    return re.sub(r"[\W_]", "", word.casefold())
+
+
+def estimate_times(script: Sequence[str], heard: Sequence[Word]) -> tuple[list[Word], list[bool]]:
+    """Rough times for the script's words from the heard ones, and which of them were heard."""
+    parts = [(_key(part), word) for word in heard for part in _split_words(word.word)]
+    numbers: dict[str, int] = {}
+    wanted = [numbers.setdefault(_key(word), len(numbers)) for word in script]
+    found = [numbers.setdefault(key, len(numbers)) for key, _ in parts]
+    anchors: dict[int, Word] = {}
+    for run in Indel.opcodes(wanted, found):
+        length = run.src_end - run.src_start
+        # One short word in common, among others that differ, is usually chance.
+        if run.tag == "equal" and (length > 1 or len(_key(script[run.src_start])) > 4):
+            anchors |= {run.src_start + i: parts[run.dest_start + i][1] for i in range(length)}
+
+    # Unheard words share the time between their heard neighbours.
+    known = {0.0: heard[0].start, len(script) - 0.25: heard[-1].end}
+    if anchors:
+        first, last = min(anchors), max(anchors)
+        known[0.0] = max(heard[0].start, anchors[first].start - first * _WORD_SECONDS)
+        known[len(script) - 0.25] = min(
+            heard[-1].end, anchors[last].end + (len(script) - last) * _WORD_SECONDS
+        )
+    for place, word in anchors.items():
+        known[place], known[place + 0.75] = word.start, word.end
+    places = sorted(known)
+    edges = np.arange(len(script))[:, None] + [0, 0.75]
+    times = np.maximum.accumulate(np.interp(edges.ravel(), places, [known[place] for place in places]))
+    spans = times.round(3).reshape(-1, 2).tolist()
+    words = [Word(word, start, end, 0.0) for word, (start, end) in zip(script, spans, strict=True)]
+    return words, [place in anchors for place in range(len(script))]
+
+
+def _recognize(
+    recognizer: Recognizer,
+    recording: Recording,
+    job: Job,
+    scripts: Sequence[tuple[str, ...]] | None,
+    monitor: Monitor,
+) -> list[WindowResult]:
+    """One of the two passes, each of which is half of the progress."""
+    total = recording.seconds
+    results = []
+    with recording.windows(monitor) as windows:
+        if scripts is not None:
+            windows = (
+                replace(window, script=script) for window, script in zip(windows, scripts, strict=False)
+            )
+        with closing(recognizer.recognize(job, windows, monitor)) as found:
+            for result in found:
+                results.append(result)
+                done = result.end - job.options.start + (0 if scripts is None else total or 0)
+                monitor.report(Progress("transcribing", done / 2, total, result.device))
+    return results
+
+
+def _mismatch_notices(words: Sequence[Word], matched: Sequence[bool]) -> Iterator[Notice]:
+    if sum(matched) < _MATCHED_SHARE * len(matched):
+        message = "Little of the text was heard, so its times are guesses; check the text and the language."
+        yield Notice("unheard_text", message)
+        return
+    for first, stop in runs(~np.array(matched)):
+        if stop - first >= _UNHEARD_WORDS:
+            start, end = words[first].start, words[stop - 1].end
+            message = (
+                f"{stop - first} words of the text were not heard near {clock(start)}; check their times."
+            )
+            yield Notice("unheard_text", message, start, end)

@@ -1,0 +1,79 @@
+"""A recording opened for one job, read as windows of speech."""
+
+import os
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice.audio.reading import open_audio
+from stillvoice.errors import Cancelled
+from stillvoice.options import Options
+from stillvoice.speech.detection import detect, speech_seconds
+from stillvoice.speech.packing import Packer
+from stillvoice.speech.window import Window
+from stillvoice.text.timecodes import clock
+from stillvoice.transcript import Notice
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.base.read_ahead import ReadAhead
+
+Source = str | os.PathLike[str] | NDArray[np.float32]
+
+_MOST_SKIP_NOTICES = 50
+
+
+class Recording:
+    def __init__(self, source: Source, options: Options) -> None:
+        self._options = options
+        self._audio = open_audio(
+            source,
+            start=options.start,
+            end=options.end,
+            track=options.track,
+            channel=options.channel,
+            speech_seconds=speech_seconds,
+        )
+        self._packer = Packer(options.start, keep_all=not options.vad)
+        ends = [end for end in (self.duration, options.end) if end is not None]
+        #: The length of the chosen range, as far as it is known before reading.
+        self.seconds = max(0.0, min(ends) - options.start) if ends else None
+
+    @property
+    def duration(self) -> float | None:
+        return self._audio.duration
+
+    @property
+    def media_notices(self) -> list[Notice]:
+        return list(self._audio.notices)
+
+    def skip_notices(self) -> list[Notice]:
+        """The longest of the stretches that speech detection may have been wrong to leave out."""
+        spans = sorted(self._packer.stretches_to_report(), key=lambda span: span[0] - span[1])
+        return [
+            Notice(
+                "skipped_sound",
+                f"The sound from {clock(start)} to {clock(end)} was skipped as not speech; "
+                "if it is, switch speech detection off.",
+                round(start, 3),
+                round(end, 3),
+            )
+            for start, end in sorted(spans[:_MOST_SKIP_NOTICES])
+        ]
+
+    @contextmanager
+    def windows(self, monitor: Monitor) -> Iterator[Iterator[Window]]:
+        """Media is decoded and speech is detected on another thread, while the model works."""
+        stop = threading.Event()
+        with closing(ReadAhead(self._windows(stop), monitor, stop)) as windows:
+            yield iter(windows)
+
+    def _windows(self, stop: threading.Event) -> Generator[Window, None, None]:
+        def blocks() -> Iterator[NDArray[np.float32]]:
+            for block in self._audio.blocks():
+                if stop.is_set():
+                    raise Cancelled
+                yield block
+
+        yield from self._packer.windows(detect(blocks()))

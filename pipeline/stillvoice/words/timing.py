@@ -1,0 +1,130 @@
+"""Word times from the decoder's cross-attention and the sound's own pauses.
+
+The window's time is shared, in order, among the spoken tokens and an optional gap before each word.
+A token scores where the decoder listened while choosing it; a gap scores where it is quiet.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stillvoice.audio import SAMPLE_RATE
+from stillvoice.speech.window import Window
+from stillvoice.transcript import Word
+from stillvoice.words.dtw import best_edges
+from stillvoice.words.spelling import Spelling
+from stillvoice_models.whisper.network import Network
+
+Floats = NDArray[np.float32]
+
+TICK = 0.02
+_TINY_WIDTH = 384
+#: Attention well below this counts for little.
+_FAINT = 0.01
+#: Attention marks a token's onset, so a fading share of it is held for the sound that follows.
+_HELD_SHARE, _HELD_TICKS = 0.5, 30
+#: The share of attention that goes to a gap: from punctuation, and from a word awaited in silence.
+_GAP_SHARE = 0.55
+
+
+class AttentionClock(NamedTuple):
+    frame_seconds: float
+    #: How far attention runs ahead of the sound.
+    lead: float
+
+
+def attention_clock(network: Network) -> AttentionClock:
+    # Measured against reference word times: tiny listens late, base and small a little early.
+    tiny = network.model.dimensions.width == _TINY_WIDTH
+    return AttentionClock(network.encoder.frame_seconds, -0.07 if tiny else 0.03)
+
+
+def agreed_attention(heads: Floats) -> Floats:
+    """[heads, frames] as one head. Averaging their roots favours the frames that they agree on."""
+    agreed: Floats = np.sqrt(heads).mean(0, keepdims=True) ** 2
+    return agreed
+
+
+def time_words(
+    window: Window,
+    words: Sequence[Spelling],
+    attention: Sequence[Floats],
+    logprobs: Sequence[float],
+    clock: AttentionClock,
+) -> list[Word]:
+    """Words in the window's time. `attention` has [heads, frames] for each token."""
+    if not words:
+        return []
+    ticks = max(int(window.seconds / TICK), sum(len(word.spoken) for word in words))
+    focus = _focus(attention, ticks, clock)
+    held, quiet = _held(focus), _quiet(window, ticks)
+
+    states: list[Floats] = []
+    gaps = []
+    unused = 0
+    for word in words:
+        punctuation = focus[unused : word.spoken[0]].max(0, initial=0)
+        awaited = focus[word.spoken[0]] * np.minimum(1, quiet)
+        gaps.append(len(states))
+        states += [quiet + _GAP_SHARE * (punctuation + awaited), *held[word.spoken]]
+        unused = word.spoken[-1] + 1
+    gaps.append(len(states))
+    states.append(quiet)
+    edges = best_edges(np.array(states), [int(state not in gaps) for state in range(len(states))])
+
+    timed = []
+    for word, (before, after) in zip(words, pairwise(gaps), strict=True):
+        start, stop = _plausible(edges[before + 1], edges[after], held[word.spoken].max(0), word.text)
+        probability = math.exp(sum(logprobs[place] for place in word.spoken))
+        timed.append(Word(word.text, start * TICK, stop * TICK, probability))
+    return timed
+
+
+def _focus(attention: Sequence[Floats], ticks: int, clock: AttentionClock) -> Floats:
+    """[tokens, ticks]."""
+    agreed = np.concatenate([agreed_attention(heads) for heads in attention]) * (TICK / clock.frame_seconds)
+    last = agreed.shape[1] - 1
+    place = np.clip(((np.arange(ticks) + 0.5) * TICK - clock.lead) / clock.frame_seconds - 0.5, 0, last)
+    low, share = place.astype(int), (place % 1).astype(np.float32)
+    resampled = agreed[:, low] * (1 - share) + agreed[:, np.minimum(low + 1, last)] * share
+    focus: Floats = np.log1p(resampled / _FAINT)
+    return focus
+
+
+def _held(focus: Floats) -> Floats:
+    held = focus.copy()
+    for delay in range(2, _HELD_TICKS, 2):
+        faded = focus[:, :-delay] * (_HELD_SHARE * (1 - delay / _HELD_TICKS))
+        np.maximum(held[:, delay:], faded, out=held[:, delay:])
+    return held
+
+
+def _quiet(window: Window, ticks: int) -> Floats:
+    """From 0 to 2 for each tick: up to 1 for a low level, and 1 where no speech was detected."""
+    samples = np.resize(window.samples, ticks * round(TICK * SAMPLE_RATE))
+    # Lifting the treble keeps a faint "s" or "f" above the hum of the room.
+    samples = samples - 0.95 * np.roll(samples, 1)
+    decibels = 10 * np.log10(np.square(samples).reshape(ticks, -1).mean(1) + 1e-12)
+    speech = np.zeros(ticks, bool)
+    for start, end in window.speech:
+        speech[max(0, round(start / TICK) - 1) : round(end / TICK)] = True
+    if not speech.any():
+        speech[:] = True
+    loud, floor = np.percentile(decibels[speech], 75), np.percentile(decibels, 5)
+    threshold = max(loud - 30, floor + 0.15 * (loud - floor))
+    quiet: Floats = (0.5 + 0.5 * np.tanh((threshold - decibels) / 4) + ~speech).astype(np.float32)
+    return quiet
+
+
+def _plausible(start: int, stop: int, focus: Floats, text: str) -> tuple[int, int]:
+    """A word next to speech that the decoder skipped would stretch over it and hide the hole."""
+    length = len(text.strip().encode()) + 3 * sum(map(str.isdigit, text))
+    longest = round((0.7 + 0.1 * length) / TICK)
+    if stop - start <= longest:
+        return start, stop
+    start += int(np.convolve(focus[start:stop], np.ones(longest), "valid").argmax())
+    return start, start + longest

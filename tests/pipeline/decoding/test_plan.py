@@ -1,0 +1,100 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import soundfile
+
+from stillvoice import Options
+from stillvoice.audio.mel import log_mel
+from stillvoice.decoding import plan as presets
+from stillvoice.decoding.plan import plan
+from stillvoice.decoding.row import Lookahead
+from stillvoice.recognizers import static
+from stillvoice_models.runtime.profiles import NPU, REFERENCE_CPU, cpu_profile
+from stillvoice_models.store import open_model
+from stillvoice_models.whisper.graphs import EncoderGraph
+from stillvoice_models.whisper.network import Network, StepShape
+from tests.support.clips import clip_path, clip_text, word_error_rate
+
+EXACT = EncoderGraph(int8=False)
+
+
+@pytest.fixture
+def contexts(monkeypatch):
+    """The encoder context of each pass."""
+    used, encode = [], Network.encode
+
+    def noting(network, *arguments):
+        used.append(network.encoder.context)
+        encode(network, *arguments)
+
+    monkeypatch.setattr(Network, "encode", noting)
+    return used
+
+
+@pytest.mark.parametrize(
+    ("name", "profile", "preset"),
+    [("base", REFERENCE_CPU, "accurate"), (None, REFERENCE_CPU, "balanced"), ("base", NPU, "fast")],
+)
+def test_what_stays_exact(name, profile, preset):
+    chosen = plan(replace(open_model("tiny"), catalogue_name=name), profile, preset, 3.0, 0)
+    assert (chosen.encoder, chosen.short_encoder) == (EXACT, None)
+
+
+def test_fast_merges_frames_and_keeps_the_text(run):
+    assert plan(open_model("tiny"), REFERENCE_CPU, "fast", 600, 0).encoder.frames == 750
+    transcript = run(clip_path("sample"), preset="fast", language="en")
+    assert word_error_rate(clip_text("sample"), transcript.text) < 0.1
+    assert transcript.segments[-1].end == pytest.approx(8.6, abs=0.2)
+
+
+def test_a_short_clip_takes_the_short_context(base_engine, contexts):
+    transcript = base_engine.transcribe(clip_path("check_a"), Options(language="en")).result()
+    assert contexts == [500]
+    assert word_error_rate(clip_text("check_a"), transcript.text) == 0
+
+
+def test_a_doubtful_short_result_is_redone_at_full_context(base_engine, contexts, monkeypatch):
+    monkeypatch.setattr(static, "_SHORT_CONTEXT_LOGPROB", 0.0)
+    transcript = base_engine.transcribe(clip_path("check_a"), Options(language="en")).result()
+    assert contexts == [500, 1500]
+    assert word_error_rate(clip_text("check_a"), transcript.text) == 0
+
+
+@pytest.mark.parametrize("products", ["matmul", "convolution"])
+def test_both_kinds_of_int8_product_stay_near_the_exact_encoder(products):
+    if products == "matmul" and cpu_profile().int8_products != "matmul":
+        pytest.skip("This CPU has no VNNI.")
+    recognizer = static.StaticRecognizer(open_model("tiny"), replace(REFERENCE_CPU, int8_products=products))
+    mel = log_mel(soundfile.read(clip_path("sample"), dtype="float32")[0], 80)
+    values = []
+    for encoder in (EXACT, EncoderGraph(int8=True)):
+        network = recognizer.network(encoder)
+        [cache] = network.stepper(StepShape()).caches
+        network.encode(mel, cache)
+        values.append(cache.cross["cross_values.3"].data.copy())
+    exact, rounded = values
+    assert 0 < np.linalg.norm(rounded - exact) < 0.15 * np.linalg.norm(exact)
+
+
+def test_encoding_ahead_changes_nothing(run, monkeypatch):
+    monkeypatch.setattr(presets, "_rows", lambda *_: 2)
+    begun, encode_ahead = [], Network.encode_ahead
+    monkeypatch.setattr(Network, "encode_ahead", lambda *arguments: begun.append(encode_ahead(*arguments)))
+    ahead = run(clip_path("numbered"))
+    assert begun
+    monkeypatch.setattr(Lookahead, "begin", lambda *_: None)
+    assert run(clip_path("numbered")).segments == ahead.segments
+
+
+def test_a_program_can_end_while_a_window_is_encoded_ahead():
+    program = (
+        "import sys, stillvoice; stillvoice.decoding.plan._rows = lambda *_: 2; "
+        "job = stillvoice.Engine('tiny', 'cpu').transcribe(sys.argv[1]); print(next(job).text)"
+    )
+    command = [sys.executable, "-c", f"import stillvoice.decoding.plan; {program}", clip_path("numbered")]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.strip()

@@ -1,0 +1,58 @@
+import pytest
+
+from stillvoice.editing import operations
+from stillvoice.editing.draft import Draft
+from stillvoice.editing.text import line_of
+from tests.support.transcripts_to_edit import spoken, timings
+
+
+@pytest.mark.parametrize(
+    ("text", "find", "options", "expected"),
+    [
+        ("Ann and ann in Annecy", "ann", {}, r"\1 and \1 in \1ecy"),
+        ("Ann and ann in Annecy", "ann", {"whole_words": True}, r"\1 and \1 in Annecy"),
+        ("Ann and ann", "ann", {"match_case": True}, r"Ann and \1"),
+        ("a.* or abc", "a.*", {}, r"\1 or abc"),
+        ("it’s so", "it's", {}, r"\1 so"),
+        ("我在|北京|工作", "北京", {"whole_words": True}, r"我在\1工作"),
+    ],
+)
+def test_find_and_replace_take_text_literally(text, find, options, expected):
+    draft = Draft([spoken(text)])
+    pattern = operations.search_pattern(find, **options)
+    change, count = operations.replace_matches(draft.segments, [0], pattern, r"\1")
+    draft.apply(change)
+    assert (line_of(draft.segments[0]), count) == (expected, expected.count(r"\1"))
+
+
+def test_renaming_a_speaker_is_one_step():
+    segments = [spoken("a", n, speaker=name) for n, name in enumerate(["Host", "Guest", "Host"])]
+    draft = Draft(segments)
+    draft.apply(operations.rename_speaker(draft.segments, "Host", " The\nchair "))
+    assert operations.speakers(draft.segments) == ["The chair", "Guest"]
+    draft.undo()
+    assert draft.segments == segments
+
+
+def test_a_redone_range_keeps_the_words_around_it_and_the_speaker():
+    draft = Draft([spoken("keep these lose those", speaker="A"), spoken("lose keep", 5, speaker="B")])
+    draft.apply(operations.replace_time_range(draft.segments, 1, 5.45, [spoken("new", 1), spoken("too", 5)]))
+    assert [(s.speaker, s.text) for s in draft.segments] == [
+        ("A", " keep these"),
+        ("A", " new"),
+        ("B", " too"),
+        ("B", " keep"),
+    ]
+    assert timings(draft.segments[-1]) == [("keep", 5.5, 5.9)]
+
+
+def test_a_redo_in_a_pause_is_inserted_and_an_empty_one_changes_nothing():
+    draft = Draft([spoken("one"), spoken("three", 9)])
+    assert operations.replace_time_range(draft.segments, 0, 10, []) == []
+    draft.apply(operations.replace_time_range(draft.segments, 3, 6, [spoken("two", 4)]))
+    assert [s.text for s in draft.segments] == [" one", " two", " three"]
+
+
+def test_confirming_settles_only_the_chosen_words():
+    (splice,) = operations.confirm([spoken("one two three", probability=0.2)], 0, 4, 7)
+    assert [word.probability for word in splice.new[0].words] == [0.2, 1.0, 0.2]

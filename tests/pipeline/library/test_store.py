@@ -1,0 +1,109 @@
+import shutil
+import sqlite3
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from stillvoice.errors import StillvoiceError
+from stillvoice.library import Library, MissingEntry, store
+from stillvoice.transcript import Notice, Segment, Transcript, Word
+from tests.support.paths import FORMATS
+from tests.support.transcripts_to_edit import spoken, transcript_of
+
+SAMPLE = FORMATS / "library-1.sqlite"
+FULL = Transcript(
+    (
+        Segment(
+            0.5, 1.5, " Grüße 😀", (Word(" Grüße", 0.5, 1.0, 0.25), Word(" 😀", 1.0, 1.5)), language="de",
+            speaker="Host", flags=("repetition",), avg_logprob=-0.5, no_speech_prob=0.125, temperature=0.2,
+        ),
+        Segment(2.0, 3.0, "東京"),
+    ),
+    language="de", language_probability=0.75, duration=4.0, model="tiny", device="cpu",
+    notices=(Notice("missed_speech", "Speech without text.", 3.0, 4.0),),
+)  # fmt: skip
+
+
+@pytest.fixture
+def library():
+    with Library() as opened:
+        yield opened
+
+
+def test_everything_survives_reopening(home, tmp_path):
+    with Library() as library:
+        entry_id = library.add(FULL, tmp_path / "Šimon 田中.mp3")
+    with Library(home / "library.sqlite") as library:
+        (entry,) = library.entries()
+        assert library.load(entry_id) == FULL
+    assert (entry.title, entry.media, entry.duration) == ("Šimon 田中", tmp_path / "Šimon 田中.mp3", 4.0)
+
+
+def test_the_first_stored_format_opens(tmp_path):
+    with Library(shutil.copy(SAMPLE, tmp_path)) as library:
+        assert library.load(1) == FULL
+        assert [hit.start for hit in library.search("grusse")] == [0.5]
+
+
+def test_rename_relink_and_replace(library, tmp_path):
+    entry_id = library.add(transcript_of("before"), None)
+    library.rename(entry_id, " '); DROP TABLE entries;\n-- ")
+    library.relink(entry_id, tmp_path / "odd\udcff.wav")
+    library.replace(entry_id, FULL)
+    entry = library.entry(entry_id)
+    assert (entry.title, entry.language) == ("'); DROP TABLE entries; --", "de")
+    assert entry.media == tmp_path / "odd\udcff.wav"
+    assert (library.load(entry_id), library.search("before")) == (FULL, [])
+    with pytest.raises(StillvoiceError, match="blank"):
+        library.rename(entry_id, " ")
+
+
+def test_a_deleted_id_is_never_used_again(library):
+    library.delete(gone := library.add(FULL, None))
+    assert library.add(FULL, None) != gone
+    for use in (library.load, library.delete, lambda entry_id: library.replace(entry_id, FULL)):
+        with pytest.raises(MissingEntry):
+            use(gone)
+
+
+@settings(max_examples=30)
+@given(
+    st.lists(
+        st.lists(st.tuples(st.integers(0, 8), st.integers(0, 2), st.integers(0, 3)), max_size=3), max_size=6
+    )
+)
+def test_saved_edits_equal_the_draft(library, monkeypatch, saves):
+    monkeypatch.setattr(store, "POSITION_STEP", 2)  # so that positions run out
+    stored = list(transcript_of("w0", "w1", "w2", "w3").segments)
+    entry_id = library.add(Transcript(tuple(stored)), None)
+    revision, numbers = library.entry(entry_id).revision, iter(range(4, 999))
+    for splices in saves:
+        draft = list(stored)
+        for first, removed, added in splices:
+            draft[first : first + removed] = [spoken(f"w{next(numbers)}") for _ in range(added)]
+        revision, stored = library.save_edits(entry_id, stored, draft, revision), draft
+    assert list(library.load(entry_id).segments) == stored
+    assert [hit.snippet for hit in library.search("w0")] == [s.text[1:] for s in stored if s.text == " w0"]
+    library.delete(entry_id)
+
+
+def test_saving_one_edit_leaves_the_other_rows_alone(library):
+    transcript = transcript_of("one", "two", "three")
+    entry_id = library.add(transcript, None)
+    first, second, third = transcript.segments
+    library.save_edits(entry_id, transcript.segments, [replace(first, speaker="A"), second, third], 1)
+    db = sqlite3.connect(library.path)
+    assert db.execute("SELECT id FROM segments ORDER BY position").fetchall() == [(4,), (2,), (3,)]
+    db.close()
+    assert library.entry(entry_id).edited
+
+
+def test_edits_to_an_outdated_text_are_stored_whole(library):
+    old = transcript_of("one", "two")
+    entry_id = library.add(old, None)
+    library.replace(entry_id, transcript_of("eins", "zwei", "drei"))
+    edited = (old.segments[0], spoken("too", 10))
+    library.save_edits(entry_id, old.segments, edited, 1)
+    assert library.load(entry_id).segments == edited

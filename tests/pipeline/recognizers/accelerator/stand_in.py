@@ -1,0 +1,125 @@
+"""The accelerator's child process with the CPU standing in for an NPU, and with faults on request.
+
+It runs the NPU profile's real graphs. The tests steer it through files in the folder STAND_IN names.
+"""
+
+import json
+import os
+import time
+from dataclasses import replace
+from pathlib import Path
+
+
+def main():
+    from stillvoice.recognizers.accelerator import serve
+
+    take_pipes = serve.take_pipes
+
+    def take_pipes_and_stand_in():
+        pipes = take_pipes()
+        StandIn(Path(os.environ["STAND_IN"])).install()
+        return pipes
+
+    print("A start-up hook's chatter", end="", flush=True)
+    serve.take_pipes = take_pipes_and_stand_in
+    serve.main()
+
+
+class StandIn:
+    def __init__(self, folder):
+        self.folder = folder
+        self.orders = json.loads((folder / "orders.json").read_bytes())
+        self.windows = 0
+        self.checking = False
+        self.log("started", os.getpid())
+
+    def log(self, event, detail=""):
+        with (self.folder / "log").open("a") as file:
+            file.write(f"{event} {detail}\n")
+
+    def install(self):
+        from stillvoice.recognizers.accelerator import host, self_check
+        from stillvoice_models.devices import discovery
+        from stillvoice_models.runtime import compiler
+        from stillvoice_models.whisper import network
+
+        discovery.find = self.find
+        wrap(compiler.Compiler, "_compile", self.compile)
+        wrap(self_check, "require_right_text", self.check)
+        wrap(host._Host, "run", self.run)
+        wrap(network.Network, "encode", self.encode)
+        wrap(network, "_run", self.infer)
+        wrap(host, "serve", self.serve)
+
+    def serve(self, real, parent):
+        self.parent = parent
+        real(parent)
+
+    def find(self, name):
+        from stillvoice_models.devices.discovery import Device
+        from tests.support.npu import PROFILES
+
+        self.strike("discovery")
+        profile = replace(PROFILES[self.orders.get("through", "cpu")], name=name)
+        return Device(profile, "Stand-in", (("driver", self.orders.get("driver", "1")),))
+
+    def compile(self, real, compiler, graph):
+        if compiler.profile.name != "cpu":
+            self.log("compiling", graph.name)
+            while (self.folder / "hold").exists():
+                time.sleep(0.02)
+            self.strike("compile")
+        return real(compiler, graph)
+
+    def check(self, real, *arguments):
+        self.log("checking")
+        self.checking = True
+        real(*arguments)
+        self.checking = False
+
+    def run(self, real, host, job):
+        self.log("heard", len(job.heard))
+        self.windows = 0
+        real(host, job)
+
+    def encode(self, real, network, mel, *rest):
+        self.on_device = network.compiler.profile.name != "cpu"
+        if self.on_device:
+            self.windows += 1
+            if self.due("check") == "garbage":
+                mel = mel[:, ::-1]
+            if self.due("check") == "leak":
+                # Part of the clip before stays in the buffer.
+                mel, self.last = 0.7 * mel + 0.3 * getattr(self, "last", mel), mel
+        real(network, mel, *rest)
+
+    def infer(self, real, request, bound, *rest):
+        real(request, bound, *rest)
+        if not bound and self.on_device:
+            place = "check" if self.checking else f"window {self.windows}"
+            if self.due(place) == "nan":
+                request.get_tensor("logits").data[0, 0, 7] = float("nan")
+            self.strike(place)
+
+    def due(self, place):
+        return self.orders.get("fault") if self.orders.get("at") == place else None
+
+    def strike(self, place):
+        match self.due(place):
+            case "exception":
+                raise RuntimeError("Exception from src/infer_request.cpp:224:\nZE_RESULT_ERROR_DEVICE_LOST")
+            case "abort":
+                if os.name == "posix":
+                    import resource
+
+                    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+                os.abort()
+            case "hang":
+                # Shortened only now, so that a slow test machine is not taken for a hang.
+                self.parent.promise(0.5, compiling=place == "compile")
+                time.sleep(600)
+
+
+def wrap(owner, name, wrapper):
+    real = getattr(owner, name)
+    setattr(owner, name, lambda *arguments: wrapper(real, *arguments))

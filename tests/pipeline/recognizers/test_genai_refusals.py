@@ -1,0 +1,145 @@
+"""What the genai engine refuses. Options are tried on a stand-in, as a real export needs torch to make."""
+
+import json
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from stillvoice import Engine, Options
+from stillvoice.errors import DeviceError, ModelError, OptionError
+from stillvoice_models.whisper import genai
+from tests.support.clips import clip_path, clip_text
+
+
+@pytest.fixture
+def export(tmp_path):
+    for graph in ("encoder_model", "decoder_model", "tokenizer", "detokenizer"):
+        for suffix in ("xml", "bin"):
+            (tmp_path / f"openvino_{graph}.{suffix}").write_text("not a graph")
+    (tmp_path / "preprocessor_config.json").write_text("{}")
+    change(tmp_path / "config.json", model_type="whisper", encoder_layers=4, decoder_layers=4)
+    languages = {"<|en|>": 50259, "<|de|>": 50261}
+    change(tmp_path / "generation_config.json", alignment_heads=[[2, 2]], lang_to_id=languages)
+    return tmp_path
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    """A pipeline that loads on the CPU only, and hears the words put in the list returned."""
+    words = []
+
+    def open_pipeline(folder, device, **properties):
+        if device != "CPU":
+            raise RuntimeError("Exception from plugin.cpp:1:\nCompilation failed.")
+        return SimpleNamespace(generate=lambda *_, **__: SimpleNamespace(words=words, language="en"))
+
+    module = SimpleNamespace(WhisperPipeline=open_pipeline, StreamingStatus=None)
+    monkeypatch.setitem(sys.modules, "openvino_genai", module)
+    return words
+
+
+def change(path, **values):
+    path.write_text(json.dumps((json.loads(path.read_text()) if path.exists() else {}) | values))
+
+
+def devices(monkeypatch, *names):
+    monkeypatch.setattr(genai, "core", lambda: SimpleNamespace(available_devices=names))
+
+
+def start(model, device="cpu", **options):
+    return Engine(model, device, engine="genai").transcribe(np.zeros(16000, np.float32), Options(**options))
+
+
+def test_a_missing_extra_is_named(export, monkeypatch):
+    monkeypatch.setitem(sys.modules, "openvino_genai", None)
+    with pytest.raises(ModelError, match=r"not installed.*pip install"):
+        start(export)
+
+
+def test_a_catalogue_name_is_not_an_export():
+    with pytest.raises(ModelError, match="optimum-cli export openvino"):
+        start("tiny")
+
+
+def test_a_missing_file_is_named(export):
+    (export / "openvino_detokenizer.bin").unlink()
+    with pytest.raises(ModelError, match=r"no openvino_detokenizer\.bin"):
+        start(export)
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "reason"),
+    [
+        ("config.json", '{"model_type": "bert"}', "not an export of a Whisper model"),
+        ("config.json", '{"model_ty', "damaged"),
+        ("config.json", "[]", "damaged"),
+        ("generation_config.json", "{}", "no alignment heads"),
+        ("openvino_decoder_with_past_model.xml", "", "stateless"),
+    ],
+)
+def test_an_unusable_export_is_refused(export, file, content, reason):
+    (export / file).write_text(content)
+    with pytest.raises(ModelError, match=reason):
+        start(export)
+
+
+def test_damaged_graphs_get_one_line(export):
+    pytest.importorskip("openvino_genai")
+    with pytest.raises(ModelError, match="could not load") as raised:
+        start(export)
+    assert "\n" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"preset": "fast"}, "no fast preset"),
+        ({"preset": "accurate"}, "no accurate preset"),
+        ({"candidates": ["en", "de"]}, "can't limit detection"),
+        ({"language": "fr"}, "does not know French"),
+    ],
+)
+def test_unsupported_options_are_refused(export, stand_in, options, reason):
+    with pytest.raises(OptionError, match=reason):
+        start(export, **options)
+
+
+def test_a_shortened_decoder_does_not_translate(export, stand_in):
+    change(export / "config.json", decoder_layers=2)
+    with pytest.raises(OptionError, match="not trained to translate"):
+        start(export, translate=True)
+
+
+def test_an_english_only_model_knows_no_german(export, stand_in):
+    change(export / "generation_config.json", is_multilingual=False)
+    with pytest.raises(OptionError, match="does not know German"):
+        start(export, language="de")
+
+
+def test_aligning_is_refused(export, stand_in):
+    stand_in.append(SimpleNamespace(word=" This", start_ts=0.3, end_ts=0.5))
+    with pytest.raises(OptionError, match="static engine"):
+        Engine(export, "cpu", engine="genai").align(clip_path("sample"), clip_text("sample"))
+
+
+def test_a_missing_device_is_named(export, stand_in, monkeypatch):
+    devices(monkeypatch, "CPU")
+    with pytest.raises(DeviceError, match="No NPU was found"):
+        start(export, "npu")
+
+
+def test_a_failing_npu_is_an_error_when_chosen_and_a_notice_otherwise(export, stand_in, monkeypatch):
+    devices(monkeypatch, "CPU", "NPU")
+    with pytest.raises(DeviceError, match=r"on the NPU \(Compilation failed\)"):
+        start(export, "npu")
+    transcript = Engine(export, "auto", engine="genai").transcribe(clip_path("check_a")).result()
+    assert transcript.device == "cpu"
+    assert "device" in [notice.kind for notice in transcript.notices]
+
+
+def test_speech_without_text_is_reported(export, stand_in):
+    transcript = Engine(export, "cpu", engine="genai").transcribe(clip_path("sample")).result()
+    (missed,) = (notice for notice in transcript.notices if notice.kind == "missed_speech")
+    assert missed.start < 1 and missed.end > 8

@@ -1,0 +1,64 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stillvoice import OptionError, Word
+from stillvoice.runs.alignment import estimate_times, split_lines
+from tests.support.clips import clip_path, clip_samples, clip_sentences, clip_text
+from tests.support.media import between
+
+
+def test_each_line_is_timed_and_keeps_its_own_words(engine):
+    sentences = clip_sentences("numbered")
+    lines = [sentence["text"].replace("elephant", "ELEFANT & <co>") for sentence in sentences]
+    transcript = engine.align(clip_path("numbered"), "\n\n".join(lines))
+    assert [segment.text.strip() for segment in transcript.segments] == lines
+    for segment, sentence in zip(transcript.segments, sentences, strict=True):
+        assert (segment.start, segment.end) == pytest.approx((sentence["start"], sentence["end"]), abs=0.35)
+    words = [word for segment in transcript.segments for word in segment.words]
+    assert all(a.end <= b.start for a, b in pairwise(words))
+    assert transcript.notices == ()
+
+
+def test_a_text_without_spaces(engine):
+    [segment] = engine.align(clip_path("japanese"), clip_text("japanese")).segments
+    assert segment.text == clip_text("japanese")
+    assert len({word.start for word in segment.words}) > 30
+
+
+def test_another_recordings_text_is_noticed(engine):
+    transcript = engine.align(clip_path("sample"), clip_text("talk") * 2)
+    assert "Little of the text was heard" in transcript.notices[0].message
+
+
+def test_an_empty_text_is_refused(engine):
+    with pytest.raises(OptionError, match="empty"):
+        engine.align(clip_path("sample"), " \n")
+
+
+@given(st.text("ab 田は、.\n", min_size=1).filter(str.strip))
+def test_splitting_loses_no_character(text):
+    lines = ["".join(words).strip() for words in split_lines(text)]
+    assert lines == [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+
+
+WORDS = st.lists(st.sampled_from([" alpha", " beta", " gamma", " a"]), min_size=1)
+
+
+@given(WORDS, WORDS)
+def test_estimates_are_in_order_and_within_the_speech(script, heard):
+    words, _ = estimate_times(
+        script, [Word(text, place + 1.0, place + 1.8) for place, text in enumerate(heard)]
+    )
+    edges = [1.0, *(edge for word in words for edge in (word.start, word.end)), len(heard) + 0.8]
+    assert edges == sorted(edges)
+
+
+def test_an_unspoken_label_stays_by_its_line_after_an_unscripted_intro(engine):
+    audio = np.concatenate([between(clip_samples("numbered"), 0, 35), clip_samples("sample")])
+    [segment] = engine.align(audio, f"ANNA: {clip_text('sample')}").segments
+    assert segment.words[2].start == pytest.approx(35.5, abs=0.4)
+    assert segment.start > 25
