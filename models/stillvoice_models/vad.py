@@ -4,8 +4,8 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
-from numpy.typing import NDArray
 
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.runtime.openvino import core, ov
 
 #: Samples that get one probability: 32 ms.
@@ -32,12 +32,12 @@ class SpeechModel:
     def forget(self) -> None:
         self._memory = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
 
-    def probabilities(self, samples: NDArray[np.float32]) -> NDArray[np.float32]:
+    def probabilities(self, samples: Floats) -> Floats:
         """The chance of speech in each of the stream's next frames. `samples` are whole frames."""
         joined = np.concatenate([self._before, samples])
         self._before = joined[-_LOOK_BACK:]
         frames = np.lib.stride_tricks.sliding_window_view(joined, FRAME + _LOOK_BACK)[::FRAME]
         result = self._request.infer({"input": frames.copy(), **self._memory})
         self._memory = {"h": result["hn"], "c": result["cn"]}
-        probabilities: NDArray[np.float32] = result["speech_probs"]
+        probabilities: Floats = result["speech_probs"]
         return probabilities

@@ -159,6 +159,7 @@ def test_beam_search_reads_several_windows(run):
     assert word_error_rate(clip_text("nonstop"), transcript.text) < 0.06
 
 
+@pytest.mark.thorough
 def test_every_shared_format_gives_its_text(engine, shared_speech):
     texts = {
         path.name: engine.transcribe(path).result().text

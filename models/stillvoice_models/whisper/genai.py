@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.errors import DeviceError, ModelError
 from stillvoice_models.base.storage import home
 from stillvoice_models.runtime.openvino import core
@@ -98,7 +96,7 @@ class Pipeline:
 
     def generate(
         self,
-        samples: NDArray[np.float32],
+        samples: Floats,
         *,
         language: str | None,
         translate: bool,

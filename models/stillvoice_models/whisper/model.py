@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-import numpy as np
 from numpy.typing import NDArray
+
+from stillvoice_models.base.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Weights(Protocol):
     def tensor(self, name: str) -> NDArray[Any]:
         """The values: float32, or int8 when `scale` gives a scale."""
 
-    def scale(self, name: str) -> NDArray[np.float32] | None:
+    def scale(self, name: str) -> Floats | None:
         """For an int8 matrix, the factor of each row, shaped [rows, 1]."""
 
     def release(self) -> None:

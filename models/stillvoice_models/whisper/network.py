@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.errors import DeviceError
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.memory import return_freed_memory
@@ -18,8 +18,6 @@ from stillvoice_models.whisper.decoder_cache import DETECTION_SPANS, DecoderCach
 from stillvoice_models.whisper.graphs import DecoderGraph, EncoderGraph
 from stillvoice_models.whisper.graphs.layers import HIDDEN
 from stillvoice_models.whisper.kv_cache import KVCache
-
-Floats = NDArray[np.float32]
 
 #: Each holds its own copy of the decoder. Two serve a mix of short and long recordings.
 _KEPT_STEPPERS = 2

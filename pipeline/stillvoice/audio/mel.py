@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from stillvoice_models.base.arrays import Floats
 
 HOP = 160
 _FFT = 400

@@ -3,7 +3,8 @@
 import numpy as np
 
 from stillvoice.audio import SAMPLE_RATE
-from stillvoice.audio.resampling import Samples, Sound
+from stillvoice.audio.resampling import Sound
+from stillvoice_models.base.arrays import Floats
 
 _STEP = SAMPLE_RATE // 4
 _FADE = SAMPLE_RATE // 100
@@ -17,7 +18,7 @@ _OPPOSED, _ALIKE = -0.6, 0.2
 _LARGEST_SAMPLE = 1e5
 
 
-def sane(samples: Samples) -> Samples:
+def sane(samples: Floats) -> Floats:
     """Silences NaN, infinite and absurd samples, one of which would spoil a whole window."""
     good = np.abs(samples) <= _LARGEST_SAMPLE
     return samples if good.all() else np.where(good, samples, np.float32(0))
@@ -30,7 +31,7 @@ class Mixer:
         self._channel = channel
         self._signs = self._weights = np.ones(0, np.float32)
 
-    def mix(self, sound: Sound) -> Samples:
+    def mix(self, sound: Sound) -> Floats:
         samples = sane(sound.samples)
         count = samples.shape[1]
         if count == 1:
@@ -43,7 +44,7 @@ class Mixer:
         steps = np.array_split(samples, max(len(samples) // _STEP, 1))
         return np.concatenate([self._mix_step(step, shares) for step in steps])
 
-    def _mix_step(self, samples: Samples, shares: Samples) -> Samples:
+    def _mix_step(self, samples: Floats, shares: Floats) -> Floats:
         before = self._weights
         if len(before) != len(shares):
             self._signs, self._weights = np.ones_like(shares), shares / shares.sum()
@@ -57,14 +58,14 @@ class Mixer:
             self._weights = self._signs * shares / shares[active].sum()
             if (self._signs[active] < 0).any():
                 self.opposed_seconds += len(samples) / SAMPLE_RATE
-        mono: Samples = np.einsum("i,in->n", self._weights, channels)
+        mono: Floats = np.einsum("i,in->n", self._weights, channels)
         if len(before) == len(shares) and (before != self._weights).any():
             head = channels[:, :_FADE]
             fading = np.linspace(1, 0, head.shape[1], dtype=np.float32)
             mono[:_FADE] += fading * np.einsum("i,in->n", before - self._weights, head)
         return mono
 
-    def _align_phases(self, covariance: Samples, shares: Samples) -> None:
+    def _align_phases(self, covariance: Floats, shares: Floats) -> None:
         """Gives each active channel the sign in which it adds to those before it."""
         mixed = np.zeros(len(shares))
         for channel in np.flatnonzero(shares):

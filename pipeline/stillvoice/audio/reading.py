@@ -14,12 +14,12 @@ from stillvoice.audio import MAX_HOURS, SAMPLE_RATE
 from stillvoice.audio.arrays import ArrayTrack
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.mixing import Mixer
-from stillvoice.audio.resampling import Samples
 from stillvoice.audio.selection import choose_track, track_notice
 from stillvoice.audio.track import Track, list_tracks
 from stillvoice.errors import FileError, OptionError
 from stillvoice.text.timecodes import clock
 from stillvoice.transcript import Notice
+from stillvoice_models.base.arrays import Floats
 
 _OPPOSED = Notice("channel", "The channels were in opposite phase; one was turned over to keep the speech.")
 #: Wide music is in opposite phase now and then; that needs no notice.
@@ -36,10 +36,12 @@ class Audio:
         self.duration: float | None = track.duration
         #: Complete once `blocks` has ended.
         self.notices: list[Notice] = []
+        #: The track's number, when the file has several.
+        self.track_number: int | None = None
         self._track, self._name, self._start, self._end, self._channel = track, name, start, end, channel
         self._refuse_if_too_long(min(self.duration or 0.0, end))
 
-    def blocks(self) -> Generator[Samples, None, None]:
+    def blocks(self) -> Generator[Floats, None, None]:
         """Float32 mono at 16 kHz, at most a second at a time, without a gap from the start of the range."""
         first = round(self._start * SAMPLE_RATE)
         last = round(self._end * SAMPLE_RATE) if self._end < 1e12 else 2**62
@@ -72,7 +74,7 @@ def open_audio(
     end: float | None = None,
     track: int | None = None,
     channel: int | None = None,
-    speech_seconds: Callable[[Samples], float] | None = None,
+    speech_seconds: Callable[[Floats], float] | None = None,
 ) -> Audio:
     """Checks the source at once. Tracks and channels count from 1; None finds the speech.
 
@@ -82,14 +84,14 @@ def open_audio(
     end = math.inf if end is None else end
     if not 0 <= start < end or start >= 1e12:
         raise OptionError("The time range is empty; give a start of 0 or more and an end after it.")
-    notices: list[Notice] = []
+    tracks: list[Track] = []
     chosen: Track | ArrayTrack
     if isinstance(source, np.ndarray):
         name, chosen = "The array", ArrayTrack(source)
         _require_number(name, "audio track", track, 1)
     elif isinstance(source, str | os.PathLike):
-        name = str(Path(source))
-        chosen, notices = _find_track(Path(source), track, speech_seconds)
+        name, tracks = str(Path(source)), list_tracks(Path(source))
+        chosen = _find_track(tracks, track, speech_seconds)
     else:
         raise OptionError(
             f"A recording can't be given as {type(source).__name__}; "
@@ -98,21 +100,22 @@ def open_audio(
     if channel is not None:
         _require_number(name, "channel", channel, chosen.channels())
     audio = Audio(chosen, name, start, end, channel)
-    audio.notices += notices
+    if len(tracks) > 1 and isinstance(chosen, Track):
+        audio.track_number = chosen.number
+        audio.notices += [track_notice(chosen, len(tracks))] if track is None else []
     return audio
 
 
 def _find_track(
-    path: Path, number: int | None, speech_seconds: Callable[[Samples], float] | None
-) -> tuple[Track, list[Notice]]:
-    tracks = list_tracks(path)
+    tracks: list[Track], number: int | None, speech_seconds: Callable[[Floats], float] | None
+) -> Track:
+    path = tracks[0].path
     _require_number(str(path), "audio track", number, len(tracks))
     readable = [track for track in tracks if number in (None, track.number) and track.channels()]
     if not readable:
         what = path if number is None else f"Audio track {number} of {path}"
         raise FileError(f"{what} holds no sound that can be read; if it plays elsewhere, convert it to WAV.")
-    chosen = choose_track(readable, speech_seconds)
-    return chosen, [track_notice(chosen, len(tracks))] if number is None and len(tracks) > 1 else []
+    return choose_track(readable, speech_seconds)
 
 
 def _require_number(name: str, what: str, number: int | None, count: int) -> None:

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 import av
 import numpy as np
-from numpy.typing import NDArray
 
 from stillvoice.audio import SAMPLE_RATE
-
-Samples = NDArray[np.float32]
+from stillvoice_models.base.arrays import Floats
 
 #: Lossy decoders, which give planar floats, turn damaged packets into bursts far past full scale.
 _LOSSY_FORMAT, _LOSSY_LIMIT = "fltp", 1.5
@@ -17,7 +15,7 @@ _LOSSY_FORMAT, _LOSSY_LIMIT = "fltp", 1.5
 @dataclass(frozen=True, slots=True)
 class Sound:
     #: One row a sample, one column a channel.
-    samples: Samples
+    samples: Floats
     #: The column of a surround mix's centre, which carries the dialogue.
     centre: int | None = None
 

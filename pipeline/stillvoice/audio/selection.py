@@ -8,9 +8,9 @@ import numpy as np
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.mixing import Mixer
-from stillvoice.audio.resampling import Samples
 from stillvoice.audio.track import Track
 from stillvoice.transcript import Notice
+from stillvoice_models.base.arrays import Floats
 
 _STRETCHES, _STRETCH_SECONDS = 6, 10
 #: How far in to listen where a stretch can be reached only by reading up to it.
@@ -21,7 +21,7 @@ _AUDIBLE = 0.002
 _FRAME = SAMPLE_RATE // 50
 
 
-def choose_track(tracks: list[Track], speech_seconds: Callable[[Samples], float] | None) -> Track:
+def choose_track(tracks: list[Track], speech_seconds: Callable[[Floats], float] | None) -> Track:
     """Judges the whole file, so that every time range of it gets the same track."""
     if len(tracks) == 1:
         return tracks[0]
@@ -45,7 +45,7 @@ def track_notice(track: Track, count: int) -> Notice:
     return Notice("track", message)
 
 
-def _stretches(track: Track) -> Iterator[Samples]:
+def _stretches(track: Track) -> Iterator[Floats]:
     span = track.duration or _UNSEEKABLE_SPAN
     if not track.seekable:
         span = min(span, _UNSEEKABLE_SPAN)
@@ -62,7 +62,7 @@ def _stretches(track: Track) -> Iterator[Samples]:
             yield np.concatenate(blocks)
 
 
-def _audible_seconds(samples: Samples) -> float:
+def _audible_seconds(samples: Floats) -> float:
     frames = samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
     return int((frames.std(axis=1) > _AUDIBLE).sum()) * _FRAME / SAMPLE_RATE
 

@@ -10,8 +10,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from stillvoice.audio.mel import Floats, log_mel
+from stillvoice.audio.mel import log_mel
 from stillvoice.decoding.vocabulary import Vocabulary
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.whisper.kv_cache import KVCache
 from stillvoice_models.whisper.network import Network, Prediction, StepShape

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stillvoice.decoding.vocabulary import Vocabulary
-
-Floats = NDArray[np.float32]
+from stillvoice_models.base.arrays import Floats
 
 _LATEST_FIRST_TIMESTAMP = 50
 

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from stillvoice.decoding.row import Row, Steps
 from stillvoice.decoding.rules import Rules, log_sum_exp
 from stillvoice.words.timing import agreed_attention
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.whisper.network import Prediction
-
-Floats = NDArray[np.float32]
 
 #: Whisper writes at most half its 448 positions.
 MOST_TOKENS = 224

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stillvoice.errors import FileError, OptionError
+from stillvoice_models.base.arrays import Floats
 
 #: Two minutes. More than that waits in a temporary file.
 _MEMORY_BYTES = 8 * 2**20
 _SAMPLE_BYTES = 4
 
 
-def as_floats(samples: NDArray[Any]) -> NDArray[np.float32]:
+def as_floats(samples: NDArray[Any]) -> Floats:
     array = np.asarray(samples)
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
@@ -39,7 +40,7 @@ class Backlog:
         self._file = tempfile.SpooledTemporaryFile(_MEMORY_BYTES)  # noqa: SIM115
         self._read_at = 0
 
-    def put(self, samples: NDArray[np.float32]) -> None:
+    def put(self, samples: Floats) -> None:
         with self._changed:
             if self.ended:
                 return
@@ -56,7 +57,7 @@ class Backlog:
             self.total += len(samples)
             self._changed.notify()
 
-    def take(self, count: int) -> NDArray[np.float32]:
+    def take(self, count: int) -> Floats:
         """Wait for `count` samples. There are fewer only at the end."""
         with self._changed:
             self._changed.wait_for(lambda: self._waiting >= count or self.ended)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+
+from stillvoice_models.base.arrays import Floats
 
 #: Seconds of speech, and the probability that settles the language with that much.
 _ENOUGH = ((1.5, 0.97), (3.0, 0.8), (6.0, 0.7), (30.0, 0.0))
@@ -21,7 +22,7 @@ class LanguageGuess:
         self._earlier = self._evidence = np.zeros(len(languages))
         self._earlier_seconds = self._seconds = 0.0
 
-    def hear(self, logits: NDArray[np.float32], speech_seconds: float) -> None:
+    def hear(self, logits: Floats, speech_seconds: float) -> None:
         """Take the newest verdict on the current audio in place of the one before."""
         self._seconds = self._earlier_seconds + speech_seconds
         weight = min(1.0, max(0.01, speech_seconds / _FULL_WEIGHT_SECONDS))

@@ -4,13 +4,11 @@ from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stillvoice.audio.mel import HOP, MelStream
 from stillvoice.speech.detection import MAYBE, SURE
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.vad import FRAME, SpeechModel
-
-Floats = NDArray[np.float32]
 
 #: 160 ms, the shortest stretch that is whole frames for both the mel and the speech detector.
 CHUNK = 2560

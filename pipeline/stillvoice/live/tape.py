@@ -1,12 +1,12 @@
 """The last few seconds of audio, which every pass hears again."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.audio.mel import HOP, scale
 from stillvoice.live.listener import Chunk, gain_for
 from stillvoice.speech.window import Window, runs
+from stillvoice_models.base.arrays import Floats
 
 #: Mel frames in a second.
 RATE = SAMPLE_RATE // HOP
@@ -65,7 +65,7 @@ class Tape:
         place = first + int(level[first : max(first, self._place(end)) + 1].argmin())
         return (self._first + place) / RATE, float(level[place])
 
-    def mel(self, frames: int) -> NDArray[np.float32]:
+    def mel(self, frames: int) -> Floats:
         gain = gain_for(float(np.abs(self._samples).max(initial=0)))
         return scale(self._energies + np.float32(2 * np.log10(gain)), frames)
 

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from itertools import islice
 
-from stillvoice.audio.mel import Floats
 from stillvoice.decoding.language import LanguageTracker
 from stillvoice.decoding.plan import SHORT_CLIP_SECONDS, Plan, plan
 from stillvoice.decoding.row import run_rows
@@ -16,6 +15,7 @@ from stillvoice.recognizers.recognizer import Job, WindowResult
 from stillvoice.recognizers.window_reader import WindowReader
 from stillvoice.speech.window import Window
 from stillvoice.text.languages import LANGUAGES
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import Profile

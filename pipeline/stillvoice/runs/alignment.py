@@ -79,6 +79,7 @@ def align(
         model=recognizer.model_name,
         device="+".join(dict.fromkeys(result.device for result in (*results, *timed))),
         notices=(*recording.media_notices, *_mismatch_notices(words, matched), *untimed),
+        track=recording.track,
     )
 
 

@@ -70,6 +70,7 @@ class Transcription:
             model=self._recognizer.model_name,
             device=self.device,
             notices=tuple(self.notices),
+            track=self._recording.track,
         )
 
     @property

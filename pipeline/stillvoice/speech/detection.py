@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stillvoice.audio import SAMPLE_RATE
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.vad import FRAME, SpeechModel
-
-Samples = NDArray[np.float32]
 
 FRAME_SECONDS = FRAME / SAMPLE_RATE
 #: Speech is a run of frames above MAYBE, of which a few are above SURE.
@@ -25,7 +23,7 @@ _GOOD_PEAK, _MOST_GAIN = 0.2, 100.0
 @dataclass(slots=True)
 class Frame:
     index: int
-    samples: Samples
+    samples: Floats
     #: Root mean square.
     level: float
     speech: bool = False
@@ -36,13 +34,13 @@ class Frame:
         return self.speech and self.probability < _CLEAR
 
 
-def audible(samples: Samples) -> Samples:
+def audible(samples: Floats) -> Floats:
     """A faint recording made loud enough. Neither model was trained on very quiet speech."""
     peak = float(np.abs(samples).max(initial=0))
     return samples * min(_MOST_GAIN, _GOOD_PEAK / peak) if 0 < peak < _GOOD_PEAK else samples
 
 
-def detect(blocks: Iterable[Samples]) -> Iterator[Frame]:
+def detect(blocks: Iterable[Floats]) -> Iterator[Frame]:
     held: list[Frame] = []
     sure_frames = 0
     for frame in _frames(blocks):
@@ -59,11 +57,11 @@ def detect(blocks: Iterable[Samples]) -> Iterator[Frame]:
     yield from held
 
 
-def speech_seconds(samples: Samples) -> float:
+def speech_seconds(samples: Floats) -> float:
     return sum(frame.speech for frame in detect([samples])) * FRAME_SECONDS
 
 
-def _frames(blocks: Iterable[Samples]) -> Iterator[Frame]:
+def _frames(blocks: Iterable[Floats]) -> Iterator[Frame]:
     model = SpeechModel()
     index = 0
     for chunk in _chunks(blocks):
@@ -78,9 +76,9 @@ def _frames(blocks: Iterable[Samples]) -> Iterator[Frame]:
             model.forget()
 
 
-def _chunks(blocks: Iterable[Samples]) -> Iterator[Samples]:
+def _chunks(blocks: Iterable[Floats]) -> Iterator[Floats]:
     """Equal chunks, so that results don't depend on how the samples came."""
-    held: list[Samples] = []
+    held: list[Floats] = []
     count = 0
     for block in blocks:
         held.append(block)

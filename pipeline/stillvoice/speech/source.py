@@ -5,9 +5,6 @@ import threading
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 
-import numpy as np
-from numpy.typing import NDArray
-
 from stillvoice.audio.reading import open_audio
 from stillvoice.errors import Cancelled
 from stillvoice.options import Options
@@ -16,10 +13,11 @@ from stillvoice.speech.packing import Packer
 from stillvoice.speech.window import Window
 from stillvoice.text.timecodes import clock
 from stillvoice.transcript import Notice
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.read_ahead import ReadAhead
 
-Source = str | os.PathLike[str] | NDArray[np.float32]
+Source = str | os.PathLike[str] | Floats
 
 _MOST_SKIP_NOTICES = 50
 
@@ -43,6 +41,10 @@ class Recording:
     @property
     def duration(self) -> float | None:
         return self._audio.duration
+
+    @property
+    def track(self) -> int | None:
+        return self._audio.track_number
 
     @property
     def media_notices(self) -> list[Notice]:
@@ -70,7 +72,7 @@ class Recording:
             yield iter(windows)
 
     def _windows(self, stop: threading.Event) -> Generator[Window, None, None]:
-        def blocks() -> Iterator[NDArray[np.float32]]:
+        def blocks() -> Iterator[Floats]:
             for block in self._audio.blocks():
                 if stop.is_set():
                     raise Cancelled

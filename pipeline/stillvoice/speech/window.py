@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stillvoice.audio import SAMPLE_RATE
+from stillvoice_models.base.arrays import Floats
 
 Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Window:
-    samples: NDArray[np.float32]
+    samples: Floats
     #: For each unbroken piece, when it starts in the window and in the recording.
     pieces: tuple[tuple[float, float], ...]
     #: Where speech was detected, in the window's time.

@@ -55,6 +55,8 @@ class Transcript:
     #: The devices that did the work, in order: "cpu", "npu" or "cpu+npu", say.
     device: str = ""
     notices: tuple[Notice, ...] = ()
+    #: The audio track that was heard, from 1; None when the file has only one.
+    track: int | None = None
 
     @property
     def text(self) -> str:

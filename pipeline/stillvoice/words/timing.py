@@ -10,16 +10,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.speech.window import Window
 from stillvoice.transcript import Word
 from stillvoice.words.dtw import best_edges
 from stillvoice.words.spelling import Spelling
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.whisper.network import Network
-
-Floats = NDArray[np.float32]
 
 TICK = 0.02
 _TINY_WIDTH = 384

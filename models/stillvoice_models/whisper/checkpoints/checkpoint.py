@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.whisper.checkpoints.architecture import (
     AUDIO_POSITIONS,
     TOKEN_EMBEDDING,
@@ -15,8 +15,6 @@ from stillvoice_models.whisper.checkpoints.architecture import (
 )
 
 OUTPUT_PROJECTION = "proj_out.weight"
-
-Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.whisper.checkpoints.architecture import Shape, Unusable
-from stillvoice_models.whisper.checkpoints.checkpoint import Floats
 
 #: For each JSON, XML or pickle description. Whisper's largest are about 4 MB.
 MAX_DESCRIPTION_BYTES = 32 * 2**20

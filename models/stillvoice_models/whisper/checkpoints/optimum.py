@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.whisper.checkpoints import huggingface
 from stillvoice_models.whisper.checkpoints.architecture import (
     AUDIO_POSITIONS,
@@ -14,7 +15,7 @@ from stillvoice_models.whisper.checkpoints.architecture import (
     Shape,
     Unusable,
 )
-from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, Checkpoint, Floats, LazyTensor
+from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, Checkpoint, LazyTensor
 from stillvoice_models.whisper.checkpoints.openvino_ir import Graph, Layer, reshaped
 
 # Such as `self.model.decoder.layers.0.fc1.weight` or `__module.layers.0.fc1/aten::linear/MatMul`.

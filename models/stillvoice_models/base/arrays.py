@@ -1,0 +1,6 @@
+"""The array type that samples, log-mels and logits share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
