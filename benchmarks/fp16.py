@@ -14,10 +14,9 @@ from benchmarks.npu_accuracy import NPU_ON_CPU
 from stillvoice import Options
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.openvino import core, ops, ov
 from stillvoice_models.store import open_model
-from stillvoice_models.whisper.graphs import Graph
-from stillvoice_models.whisper.model import Model
 
 LARGEST = float(np.finfo(np.float16).max)
 _SMALLEST_NORMAL, _SUBNORMAL_STEP = 2.0**-14, 2.0**-24
@@ -75,13 +74,13 @@ def _holds_mask(node: Any, readers: list[Any]) -> bool:
 
 
 class RoundingCompiler(Compiler):
-    def __init__(self, model: Model) -> None:
-        super().__init__(model, NPU_ON_CPU)
+    def __init__(self) -> None:
+        super().__init__(NPU_ON_CPU)
         #: The largest magnitude so far, by graph and kind of operation.
         self.peaks: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
 
-    def _compile(self, graph: Graph) -> Any:
-        built = graph.build(self.model, self.profile)
+    def compile(self, graph: Graph) -> Any:
+        built = graph.build(self.profile)
         kinds = instrument(built)
         compiled = core().compile_model(built, "CPU", {**self.profile.properties, "SNIPPETS_MODE": "DISABLE"})
         return _Watched(compiled.create_infer_request(), kinds, self.peaks[graph.name])
@@ -108,11 +107,10 @@ def main() -> None:
     npu_accuracy.add_arguments(parser, minutes=4)
     args = parser.parse_args()
     model, recordings = open_model(args.model), npu_accuracy.chosen_speech(args)
-    rounding = StaticRecognizer(model, NPU_ON_CPU)
-    rounding.compiler = compiler = RoundingCompiler(model)
+    rounding = StaticRecognizer(model, compiler := RoundingCompiler())
     results = {}
     for name, recognizer in (
-        ("float32", StaticRecognizer(model, NPU_ON_CPU)),
+        ("float32", StaticRecognizer(model, Compiler(NPU_ON_CPU))),
         ("rounded to float16", rounding),
     ):
         report.progress(name)

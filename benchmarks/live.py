@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from unittest import mock
 
 import numpy as np
 import psutil
@@ -15,10 +16,11 @@ import stillvoice
 from benchmarks import corpus, report, scoring
 from benchmarks.audio import SAMPLE_RATE, read_samples
 from stillvoice import Live, Options, Word
+from stillvoice.live.analyser import CHUNK, Analyser
 from stillvoice.live.captioner import Captioner
-from stillvoice.live.listener import CHUNK, Listener
 from stillvoice.live.reader import CONTEXTS, Reader
 from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store import open_model
 
@@ -76,14 +78,15 @@ def at_real_pace(live: Live, samples: Samples) -> Timeline:
 
 def every_pass(model: str, options: Options, samples: Samples, contexts: Sequence[int]) -> tuple[str, float]:
     """The text and CPU seconds of a machine that never misses a pass, without the waits between them."""
-    recognizer = StaticRecognizer(open_model(model), cpu_profile())
+    recognizer = StaticRecognizer(open_model(model), Compiler(cpu_profile()))
     bins = recognizer.model.dimensions.mel_bins
-    reader = Reader(recognizer, options, contexts)
+    with mock.patch("stillvoice.live.reader.CONTEXTS", contexts):
+        reader = Reader(recognizer, options)
     reader.warm_up(lambda: None)
-    captioner, listener, words = Captioner(reader, bins), Listener(bins), list[Word]()
+    captioner, analyser, words = Captioner(reader, bins), Analyser(bins), list[Word]()
     began = time.process_time()
     for start in range(0, len(samples), CHUNK):
-        captioner.hear(listener.analyse(samples[start : start + CHUNK]))
+        captioner.hear(analyser.analyse(samples[start : start + CHUNK]))
         if captioner.due:
             words += captioner.read()
     words += captioner.read(last=True)

@@ -33,8 +33,7 @@ class Run:
 
 
 def child_environment(**extra: str) -> dict[str, str]:
-    # An inherited STILLVOICE_EXACT would turn every preset into the exact one unnoticed.
-    kept = {k: v for k, v in os.environ.items() if k not in (*_BLAS_OVERRIDES, "STILLVOICE_EXACT")}
+    kept = {name: value for name, value in os.environ.items() if name not in _BLAS_OVERRIDES}
     return kept | dict.fromkeys(_TELEMETRY_OFF, "1") | {"PYTHONUTF8": "1"} | extra
 
 

@@ -5,7 +5,6 @@ default precision. This tests the graphs and the plumbing; benchmarks.fp16 tests
 """
 
 import argparse
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,10 +13,12 @@ from benchmarks.corpus import Recording
 from benchmarks.scoring import Tally
 from stillvoice import Options
 from stillvoice.recognizers.static import StaticRecognizer
-from stillvoice.runs.transcription import Transcription
-from stillvoice.speech.source import Recording as OpenRecording
+from stillvoice.runs.journal import Journal
+from stillvoice.runs.run import Run
+from stillvoice.speech.source import SpeechSource
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime import profiles
+from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.store import open_model
 
 NPU_ON_CPU = replace(
@@ -52,11 +53,11 @@ def chosen_speech(args: argparse.Namespace) -> list[Recording]:
 
 
 def texts(recognizer: StaticRecognizer, recordings: Sequence[Recording], options: Options) -> list[str]:
-    runs = (
-        Transcription(recognizer, OpenRecording(r.path, options), options, Monitor(), None)
-        for r in recordings
-    )
-    return [run.result().text for run in runs]
+    journal, found = Journal(None, options, ""), []
+    for recording in recordings:
+        run = Run(recognizer, SpeechSource(recording.path, options), options, Monitor(), journal)
+        found.append("".join(segment.text for segment in run.stages()))
+    return found
 
 
 def print_comparison(recordings: Sequence[Recording], results: dict[str, list[str]]) -> None:
@@ -88,8 +89,7 @@ def main() -> None:
     parser.add_argument("--hardware", action="store_true", help="use this computer's NPU")
     args = parser.parse_args()
     # The NPU takes none of the CPU's shortcuts, so leave them out of the comparison.
-    os.environ["STILLVOICE_EXACT"] = "1"
-    systems = {"CPU profile, float32": profiles.REFERENCE_CPU}
+    systems = {"CPU profile, float32": replace(profiles.REFERENCE_CPU, takes_shortcuts=False)}
     if args.hardware:
         systems["NPU"] = profiles.NPU
     else:
@@ -97,7 +97,7 @@ def main() -> None:
     model, recordings, results = open_model(args.model), chosen_speech(args), {}
     for name, profile in systems.items():
         report.progress(name)
-        results[name] = texts(StaticRecognizer(model, profile), recordings, Options())
+        results[name] = texts(StaticRecognizer(model, Compiler(profile)), recordings, Options())
     report.print_setup()
     print(f"{model.name}: ", end="")
     print_comparison(recordings, results)

@@ -20,6 +20,7 @@ from whisper_normalizer.basic import BasicTextNormalizer
 from whisper_normalizer.english import EnglishTextNormalizer
 
 from benchmarks.corpus import UNSPACED_LANGUAGES, Recording
+from stillvoice.doubts import word_doubts
 from stillvoice.transcript import Transcript, Word
 
 # Errors come in runs, so the bootstrap draws stretches of the reference and not single words.
@@ -135,9 +136,8 @@ def doubted_errors(
 ) -> Tally:
     """The share of wrong words that the recording's 5% most doubtful words hold."""
     if ranked is None:
-        from stillvoice.doubts import ranked_words
-
-        ranked = ranked_words(transcript)
+        doubts = [pair for segment in transcript.segments for pair in word_doubts(segment)]
+        ranked = [word for _, word in sorted(doubts, key=lambda pair: -pair[0])]
     doubted = set(ranked[: round(DOUBTED_SHARE * len(words_of(transcript)))])
     wrong = wrong_words(recording, transcript)
     return Tally.of(sum(word in doubted for word in wrong), len(wrong))

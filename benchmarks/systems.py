@@ -36,9 +36,7 @@ class System:
         return self.name in OURS
 
     def environment(self) -> dict[str, str]:
-        if not self.ours:
-            return self.peers.environment()
-        return machine.child_environment(**({"STILLVOICE_EXACT": "1"} if self.name == OURS[-1] else {}))
+        return machine.child_environment() if self.ours else self.peers.environment()
 
     def worker_command(self) -> list[str | Path]:
         python, model = sys.executable, self.model
@@ -50,11 +48,11 @@ class System:
 
     def run_whole(self, path: Path, language: str | None) -> tuple[machine.Run, str]:
         """Time one process from its start to its exit. Returns the text too."""
-        if not self.ours:
+        if not self.ours or self.name == "stillvoice:exact":
             request = json.dumps({"path": str(path), "language": language})
             run = machine.measure([*self.worker_command(), "--request", request], self.environment())
             return run, _transcript(json.loads(run.output.splitlines()[-1])).text
-        preset = self.name.partition(":")[2].replace("exact", "balanced")
+        preset = self.name.partition(":")[2]
         with TemporaryDirectory() as folder:
             command: list[str | Path] = [machine.stillvoice_command(), "transcribe", path, "-o", folder]
             command += ["--model", self.model, "--device", "cpu", "--language", language or "auto"]

@@ -2,7 +2,8 @@
 
 from stillvoice.engine import Engine, transcribe
 from stillvoice.errors import Cancelled, DeviceError, FileError, ModelError, OptionError, StillvoiceError
-from stillvoice.live.session import Live, LiveUpdate
+from stillvoice.live.session import Live
+from stillvoice.live.update import LiveUpdate
 from stillvoice.options import Options
 from stillvoice.runs.transcription import Transcription
 from stillvoice.transcript import Notice, Segment, Transcript, Word

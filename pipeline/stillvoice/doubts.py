@@ -26,12 +26,6 @@ class Place:
     score: float
 
 
-def ranked_words(transcript: Transcript) -> list[Word]:
-    """Every word, the most doubtful first."""
-    scored = [pair for segment in transcript.segments for pair in _doubts(segment)]
-    return [word for _, word in sorted(scored, key=lambda pair: -pair[0])]
-
-
 def places_to_check(transcript: Transcript) -> list[Place]:
     """Most doubtful first. A word that a person corrected has probability 1, and is never listed."""
     places = [
@@ -51,7 +45,7 @@ def places_to_check(transcript: Transcript) -> list[Place]:
     return sorted(places, key=lambda place: (-place.score, place.start))[:_MOST]
 
 
-def _doubts(segment: Segment) -> Iterator[tuple[float, Word]]:
+def word_doubts(segment: Segment) -> Iterator[tuple[float, Word]]:
     """A word's own doubt, and a little of its neighbours': errors come in runs."""
     own = [1 - word.probability for word in segment.words]
     for place, word in enumerate(segment.words):
@@ -61,7 +55,7 @@ def _doubts(segment: Segment) -> Iterator[tuple[float, Word]]:
 
 def _unsure_runs(segment: Segment) -> Iterator[Place]:
     run: list[tuple[float, Word]] = []
-    for doubt, word in (*_doubts(segment), (0.0, None)):
+    for doubt, word in (*word_doubts(segment), (0.0, None)):
         if word and doubt >= _WORTH_CHECKING:
             run.append((doubt, word))
         elif run:

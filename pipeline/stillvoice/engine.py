@@ -60,17 +60,16 @@ class Engine:
         With `resume`, a file's finished windows are saved as they come, and an interrupted run with the
         same options continues where it stopped.
         """
-        from stillvoice.speech.source import Recording
+        from stillvoice.runs.journal import Journal
+        from stillvoice.runs.run import Run
+        from stillvoice.speech.source import SpeechSource
 
         options, monitor = options or Options(), _monitor(on_progress, cancel)
-        recording = Recording(source, options)
+        speech = SpeechSource(source, options)
         recognizer = self._free_recognizer(options, monitor)
-        journal = None
-        if resume and isinstance(source, str | os.PathLike):
-            from stillvoice.runs.journal import Journal
-
-            journal = Journal(Path(source), options, recognizer.fingerprint)
-        self._running = Transcription(recognizer, recording, options, monitor, journal)
+        media = Path(source) if resume and isinstance(source, str | os.PathLike) else None
+        journal = Journal(media, options, recognizer.fingerprint)
+        self._running = Transcription(Run(recognizer, speech, options, monitor, journal))
         return self._running
 
     def align(

@@ -7,9 +7,11 @@ import pytest
 import stillvoice
 from stillvoice import Cancelled, Engine, FileError, OptionError, Options
 from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice_models.runtime import inference
+from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store import open_model
-from stillvoice_models.whisper import network
+from stillvoice_models.whisper import encoder
 from tests.support.clips import clip_path, clip_samples, clip_text, word_error_rate
 
 
@@ -47,17 +49,17 @@ def test_cancel_stops_a_job_and_the_next_one_runs(engine, run):
     assert word_error_rate(clip_text("check_a"), run(clip_path("check_a")).text) == 0
 
 
-def test_cancel_interrupts_a_slow_encoder(engine, run, monkeypatch):
-    monkeypatch.setattr(network, "_SLOW_ENCODER_WIDTH", 0)
-    monkeypatch.setattr(network, "_CHECK_MILLISECONDS", 1)
-    encode, finished = network.Network.encode, []
+def test_cancel_interrupts_a_slow_encoder(monkeypatch):
+    monkeypatch.setattr(encoder, "_SLOW_WIDTH", 0)
+    monkeypatch.setattr(inference, "_CHECK_MILLISECONDS", 1)
+    engine, encode, finished = stillvoice.Engine("tiny", "cpu"), encoder.Encoder.encode, []
 
     def cancelled_meanwhile(*arguments):
         job.cancel()
         finished.append(encode(*arguments))
 
     with monkeypatch.context() as patch:
-        patch.setattr(network.Network, "encode", cancelled_meanwhile)
+        patch.setattr(encoder.Encoder, "encode", cancelled_meanwhile)
         job = engine.transcribe(clip_path("check_a"))
         with pytest.raises(Cancelled):
             job.result()
@@ -101,7 +103,7 @@ def test_a_model_that_cannot_translate_says_why():
     english = replace(turbo, dimensions=replace(tiny.dimensions, vocabulary=51864))
     for model, reason in ((turbo, "not trained to translate"), (english, "knows only English")):
         with pytest.raises(OptionError, match=reason):
-            StaticRecognizer(model, cpu_profile()).check(Options(translate=True))
+            StaticRecognizer(model, Compiler(cpu_profile())).check(Options(translate=True))
 
 
 def test_importing_the_library_loads_nothing_heavy():

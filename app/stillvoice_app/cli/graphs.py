@@ -29,16 +29,17 @@ def register(actions: Commands) -> None:
 
 
 def _write(args: argparse.Namespace) -> int:
-    from stillvoice.recognizers.accelerator.needs import every_graph
+    from stillvoice.recognizers.accelerator.required_graphs import every_graph
     from stillvoice.recognizers.static import StaticRecognizer
     from stillvoice_models import store
     from stillvoice_models.devices.ir import ir_files, write_ir
     from stillvoice_models.runtime import profiles
+    from stillvoice_models.runtime.compiler import Compiler
 
     with ProgressReporter(quiet=args.quiet) as progress:
         model = store.open_model(args.name, monitor=Monitor(progress))
     profile = {"npu": profiles.NPU, "gpu": profiles.GPU}.get(args.device) or profiles.cpu_profile()
-    graphs = every_graph(StaticRecognizer(model, profile))
+    graphs = every_graph(StaticRecognizer(model, Compiler(profile)))
     folder = Path(os.path.expanduser(args.output))  # noqa: PTH111 (never raises)
     for file in (file for graph in graphs for file in ir_files(graph, folder)):
         if os.path.lexists(file) and not args.overwrite:
@@ -46,7 +47,7 @@ def _write(args: argparse.Namespace) -> int:
     for graph in graphs:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            written = write_ir(graph, model, profile, folder)
+            written = write_ir(graph, profile, folder)
         except OSError as error:
             raise FileError(f"Can't write to {folder} ({error.strerror}); choose another folder.") from error
         if not args.quiet:

@@ -8,16 +8,15 @@ from stillvoice_models.devices import identity
 from stillvoice_models.devices.cache import BlobCache
 from stillvoice_models.devices.discovery import Device
 from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.openvino import core, ov
-from stillvoice_models.whisper.graphs import Graph
-from stillvoice_models.whisper.model import Model
 
 
 class CachingCompiler(Compiler):
     """Compiles each graph once: then it is in memory, and for later runs on disk."""
 
-    def __init__(self, model: Model, device: Device, before_compile: Callable[[], None]) -> None:
-        super().__init__(model, device.profile)
+    def __init__(self, device: Device, before_compile: Callable[[], None]) -> None:
+        super().__init__(device.profile)
         self.cache = BlobCache(device.name, identity.environment(device))
         #: False once a compiled graph could not be saved.
         self.saves = True
@@ -40,10 +39,10 @@ class CachingCompiler(Compiler):
         for graph in graphs:
             self.cache.drop(self._key(graph))
 
-    def _compile(self, graph: Graph) -> ov.CompiledModel:
+    def compile(self, graph: Graph) -> ov.CompiledModel:
         if graph not in self._compiled and not self._load(graph):
             self._before_compile()
-            self._compiled[graph] = super()._compile(graph)
+            self._compiled[graph] = super().compile(graph)
             self.saves &= self._store(graph)
         return self._compiled[graph]
 
@@ -67,4 +66,4 @@ class CachingCompiler(Compiler):
         return False
 
     def _key(self, graph: Graph) -> str:
-        return f"{identity.digest(self.model.fingerprint, graph)}-{graph.name}"
+        return f"{identity.digest(graph)}-{graph.name}"

@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 
 from stillvoice_models.devices import discovery
-from stillvoice_models.whisper import graphs
 
 
 def digest(*parts: object) -> str:
@@ -20,7 +19,7 @@ def environment(device: discovery.Device) -> str:
 
 @cache
 def graph_code() -> str:
-    if sources := sorted(Path(graphs.__file__).parent.glob("*.py")):
+    if sources := sorted(Path(__file__).parents[1].glob("*/graphs/*.py")):
         return digest(*(source.read_bytes() for source in sources))
     # A frozen program has its code inside the executable.
     program = Path(sys.executable).stat()

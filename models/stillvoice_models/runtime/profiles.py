@@ -26,6 +26,12 @@ class Profile:
     int8_products: Literal["matmul", "convolution"] | None = None
     #: Whether a compile is quick enough to fit graphs to the job. If not, few graphs serve all jobs.
     compiles_quickly: bool = False
+    #: Whether the presets' shortcuts have been measured in this device's arithmetic.
+    takes_shortcuts: bool = False
+    #: Whether a slow inference is polled for a cancel. Under supervision that would hide a hang.
+    polls: bool = False
+    #: Whether the plugin holds a second set of input buffers until a graph has run once.
+    warms_up: bool = False
     properties: Mapping[str, Any] = field(default_factory=dict)
     decoder_properties: Mapping[str, Any] = field(default_factory=dict)
 
@@ -39,6 +45,9 @@ REFERENCE_CPU = Profile(
     "CPU",
     rows=8,
     compiles_quickly=True,
+    takes_shortcuts=True,
+    polls=True,
+    warms_up=True,
     properties={
         "INFERENCE_PRECISION_HINT": "f32",
         "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0,

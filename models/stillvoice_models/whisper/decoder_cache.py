@@ -2,7 +2,8 @@
 
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.openvino import ov
-from stillvoice_models.whisper.graphs import DecoderGraph
+from stillvoice_models.whisper.graphs.decoder import DecoderGraph
+from stillvoice_models.whisper.model import Model
 
 #: Parts of one window whose language is detected in one pass.
 DETECTION_SPANS = 8
@@ -16,13 +17,18 @@ class DecoderCache:
     """
 
     def __init__(
-        self, compiler: Compiler, encoder_hidden_states_shape: tuple[int, int, int], language_tokens: range
+        self,
+        compiler: Compiler,
+        model: Model,
+        encoder_hidden_states_shape: tuple[int, int, int],
+        language_tokens: range,
     ) -> None:
         self._compiler = compiler
+        self._model = model
         self._shape = encoder_hidden_states_shape
         self._language_tokens = language_tokens
         self._compiled: dict[int, ov.CompiledModel] = {}
-        longest = compiler.model.dimensions.text_positions // 2
+        longest = model.dimensions.text_positions // 2
         self.lengths = (1, 64, longest) if compiler.profile.compiles_quickly else (1, longest)
 
     @property
@@ -37,8 +43,10 @@ class DecoderCache:
     def graph(self, length: int) -> DecoderGraph:
         frames = self._shape[1]
         if length == 1:
-            return DecoderGraph("detect", frames, DETECTION_SPANS, language_tokens=self._language_tokens)
-        return DecoderGraph("prompt", frames, self.padded_length(length))
+            return DecoderGraph(
+                self._model, "detect", frames, DETECTION_SPANS, language_tokens=self._language_tokens
+            )
+        return DecoderGraph(self._model, "prompt", frames, self.padded_length(length))
 
     def get(self, length: int) -> ov.CompiledModel:
         padded = self.padded_length(length)

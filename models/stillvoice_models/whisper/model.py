@@ -1,6 +1,6 @@
 """A Whisper model as the graphs and the decoder need it, whatever its source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -39,11 +39,11 @@ class Weights(Protocol):
         """Give mapped pages back to the system. Tensors stay valid and are read again on use."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Model:
     name: str
     dimensions: Dimensions
-    weights: Weights
+    weights: Weights = field(compare=False)
     tokenizer_file: Path
     #: (decoder layer, head) pairs whose cross-attention follows the speech. Valid and never empty.
     alignment_heads: tuple[tuple[int, int], ...]
@@ -52,3 +52,6 @@ class Model:
     fingerprint: str
     #: The catalogue name when the weights are known to be that model's own, else None.
     catalogue_name: str | None = None
+
+    def __repr__(self) -> str:
+        return f"Model({self.fingerprint})"

@@ -29,7 +29,7 @@ class Piece(Generic[T]):
     content: T
 
 
-class Clock(Generic[T]):
+class Timeline(Generic[T]):
     def __init__(self, pieces: Iterable[Piece[T]], position: float = 0.0, max_gap: float = MAX_GAP) -> None:
         #: The end of the last piece placed.
         self.position = position

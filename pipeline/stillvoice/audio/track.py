@@ -15,7 +15,7 @@ from stillvoice.audio.container import NotMediaError, not_media, open_container,
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.packets import Blank, Decoded, decode
 from stillvoice.audio.resampling import Resampler, Sound
-from stillvoice.audio.timeline import JITTER, MAX_GAP, Clock, Piece
+from stillvoice.audio.timeline import JITTER, MAX_GAP, Piece, Timeline
 from stillvoice.errors import FileError
 
 #: Decoders need some sound before they are exact after a seek.
@@ -90,7 +90,7 @@ class Track:
     def _place(
         self, pieces: Iterator[Decoded], time: float, start: float, damage: Damage
     ) -> Iterator[tuple[int, Sound]]:
-        clock = Clock(pieces, time, self.max_gap)
+        timeline = Timeline(pieces, time, self.max_gap)
         resampler = Resampler()
         position = round(time * SAMPLE_RATE)
 
@@ -105,31 +105,31 @@ class Track:
             while (missing := round(end * SAMPLE_RATE) - position) > 0:
                 yield from numbered([Sound(np.zeros((min(missing, SAMPLE_RATE), 1), np.float32))])
 
-        for index, (gap, piece) in enumerate(clock):
-            if clock.position < start - _PREROLL:
-                position = round(clock.position * SAMPLE_RATE)
+        for index, (gap, piece) in enumerate(timeline):
+            if timeline.position < start - _PREROLL:
+                position = round(timeline.position * SAMPLE_RATE)
                 continue
-            begins = clock.position - piece.seconds
-            damage.closed_jump = clock.closed_jump
+            begins = timeline.position - piece.seconds
+            damage.closed_jump = timeline.closed_jump
             if gap:
                 if index and gap > JITTER and begins > start:  # a late start is no fault
                     damage.add(max(begins - gap, start), begins)
                 yield from silence_until(begins)
             if isinstance(piece.content, Blank):
                 if piece.content is Blank.DAMAGE and begins >= start:
-                    damage.add(begins, clock.position)
-                yield from silence_until(clock.position)
+                    damage.add(begins, timeline.position)
+                yield from silence_until(timeline.position)
                 continue
             try:
                 yield from numbered(resampler.add(piece.content))
             except av.FFmpegError:  # a damaged frame can claim a layout that makes no sense
-                damage.add(begins, clock.position)
+                damage.add(begins, timeline.position)
                 resampler = Resampler()
-                yield from silence_until(clock.position)
+                yield from silence_until(timeline.position)
         yield from numbered(resampler.flush())
         with open_file(self.path) as file:
-            if structure.is_cut_off(file) or clock.position < self.promised_seconds - 0.5:
-                damage.cut_off_at = clock.position
+            if structure.is_cut_off(file) or timeline.position < self.promised_seconds - 0.5:
+                damage.cut_off_at = timeline.position
         yield position, Sound(np.zeros((0, 1), np.float32))  # marks the end even if all was skipped
 
 

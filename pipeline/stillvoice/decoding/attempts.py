@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
+from stillvoice.decoding.hypothesis import Hypothesis
+from stillvoice.decoding.prompt import DecoderPrompt
+from stillvoice.decoding.repetition import HIGHEST_COMPRESSION, compression_ratio
 from stillvoice.decoding.row import Row, Steps
 from stillvoice.decoding.rules import Rules
-from stillvoice.decoding.search import Hypothesis, Opening, compression_ratio, search
+from stillvoice.decoding.search import search
 from stillvoice.decoding.style import PUNCTUATED_LINES, lost_punctuation
 from stillvoice.decoding.vocabulary import Vocabulary
 from stillvoice.speech.window import Window, overlap
 
 # Whisper's own thresholds.
 LOWEST_LOGPROB = -1.0
-HIGHEST_COMPRESSION = 2.4
 HIGHEST_NO_SPEECH = 0.6
 
 _UNCLEAR_SHARE = 0.7
@@ -39,33 +41,33 @@ def is_invented(hypothesis: Hypothesis, window: Window) -> bool:
     return unclear and unsure and len(hypothesis.tokens) <= _STOCK_PHRASE_TOKENS
 
 
-def best_attempt(row: Row, window: Window, opening: Opening, written_language: str) -> Steps[Hypothesis]:
+def best_attempt(row: Row, window: Window, prompt: DecoderPrompt, written_language: str) -> Steps[Hypothesis]:
     vocabulary = row.vocabulary
     failed = []
     for timestamps, temperature in _ATTEMPTS:
         rules = Rules(vocabulary, timestamps=timestamps)
-        hypothesis = yield from search(row, opening, rules, temperature)
+        hypothesis = yield from search(row, prompt, rules, temperature)
         if is_invented(hypothesis, window):
             return hypothesis
         if hypothesis.out_of_room and not flags(hypothesis, vocabulary):
             return hypothesis
         if not flags(hypothesis, vocabulary):
-            return (yield from _punctuated(row, opening, rules, hypothesis, written_language))
+            return (yield from _punctuated(row, prompt, rules, hypothesis, written_language))
         failed.append(hypothesis)
     return max(failed, key=lambda h: ("repetition" not in flags(h, vocabulary), h.avg_logprob))
 
 
 def _punctuated(
-    row: Row, opening: Opening, rules: Rules, first: Hypothesis, language: str
+    row: Row, prompt: DecoderPrompt, rules: Rules, first: Hypothesis, language: str
 ) -> Steps[Hypothesis]:
     vocabulary = row.vocabulary
     text = vocabulary.decode(first.tokens)
     if language not in PUNCTUATED_LINES or not lost_punctuation(text):
         return first
-    prompt = (*(opening.prompt or [vocabulary.previous]), *vocabulary.encode(PUNCTUATED_LINES[language]))
-    if len(prompt) > row.network.decoders.lengths[-1]:
+    previous = (*prompt.previous, *vocabulary.encode(PUNCTUATED_LINES[language]))
+    if len(previous) >= row.network.decoders.lengths[-1]:
         return first
-    second = yield from search(row, replace(opening, prompt=prompt), rules)
+    second = yield from search(row, replace(prompt, previous=previous), rules)
     again = vocabulary.decode(second.tokens)
     complete = 0.95 < _letters(again) / max(1, _letters(text)) < 1.2
     return second if complete and not flags(second, vocabulary) and not lost_punctuation(again) else first

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stillvoice.decoding.row import Row
-from stillvoice.recognizers.recognizer import Heard
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice_models.whisper.decoder_cache import DETECTION_SPANS
 
@@ -24,6 +24,14 @@ _OVERHEARD, _OVERHEARD_PENALTY = ("cy", "nn", "la", "haw", "jw", "mi"), 2.0
 _UNSURE = 0.8
 
 
+class LanguageSpan(NamedTuple):
+    """A stretch of speech in one language."""
+
+    language: str
+    seconds: float
+    probability: float
+
+
 class LanguageTracker:
     """Follows the language through a recording. Windows must come in order."""
 
@@ -31,7 +39,7 @@ class LanguageTracker:
         self,
         languages: Sequence[str],
         candidates: Sequence[str],
-        heard: Iterable[Heard],
+        heard: Iterable[LanguageSpan],
         upcoming: Callable[[], list[Window]],
     ) -> None:
         self._languages = list(languages)
@@ -42,23 +50,22 @@ class LanguageTracker:
         self._current: str | None = None
         self._remember(heard)
 
-    def split(self, row: Row, window: Window) -> list[tuple[Window, Heard]]:
-        """The window's parts by language. If there is just one, `row` is left holding it."""
+    def split(self, row: Row, window: Window) -> list[tuple[Window, LanguageSpan]]:
+        """The window's parts by language. `row` holds the window, and does so again if there is just one."""
         utterances = _utterances(window)
-        row.listen(window.samples)
         whole, *each = self._scores(row, [(0, window.seconds), *utterances])
         if len(each) > 1 and (parts := self._parts(row, window, utterances, each)):
             return parts
         evidence = _evidence(whole, window)
         # A doubtful opening is settled by what follows it.
         if self._current is None and np.exp(whole.max()) < _UNSURE and (upcoming := self._upcoming()):
-            evidence += sum(_evidence(self._listen(row, later), later) for later in upcoming)
-            row.listen(window.samples)
+            evidence += sum(_evidence(self._score_alone(row, later), later) for later in upcoming)
+            row.encode(window)
         return [(window, self._choose(window, whole, evidence))]
 
     def _parts(
         self, row: Row, window: Window, utterances: Sequence[Span], scores: Sequence[Scores]
-    ) -> list[tuple[Window, Heard]] | None:
+    ) -> list[tuple[Window, LanguageSpan]] | None:
         evidence = [
             _evidence(score, window.part(*span), _UTTERANCE_WEIGHT_SECONDS)
             for score, span in zip(scores, utterances, strict=True)
@@ -71,34 +78,34 @@ class LanguageTracker:
         chosen = []
         for start, end in pairwise([0.0, *cuts, window.seconds]):
             part = window.part(start, end)
-            alone = self._listen(row, part)
+            alone = self._score_alone(row, part)
             chosen.append((start, end, self._choose(part, alone, _evidence(alone, part))))
         parts = []
         for language, group in groupby(chosen, lambda choice: choice[2].language):
             starts, ends, heard = zip(*group, strict=True)
-            joined = Heard(language, sum(h.seconds for h in heard), max(h.probability for h in heard))
+            joined = LanguageSpan(language, sum(h.seconds for h in heard), max(h.probability for h in heard))
             parts.append((window.part(starts[0], ends[-1]), joined))
         if len(parts) == 1:
-            row.listen(window.samples)
+            row.encode(window)
         return parts
 
-    def _choose(self, window: Window, scores: Scores, evidence: Scores) -> Heard:
+    def _choose(self, window: Window, scores: Scores, evidence: Scores) -> LanguageSpan:
         costs = [
             0.0 if self._current in (code, None) else _RETURN_COST if code in self._known else _CHANGE_COST
             for code in self._languages
         ]
         best = int(np.where(self._barred, -np.inf, evidence - costs).argmax())
-        heard = Heard(self._languages[best], window.speech_seconds, float(np.exp(scores[best])))
+        heard = LanguageSpan(self._languages[best], window.speech_seconds, float(np.exp(scores[best])))
         self._remember([heard])
         return heard
 
-    def _remember(self, heard: Iterable[Heard]) -> None:
+    def _remember(self, heard: Iterable[LanguageSpan]) -> None:
         for stretch in heard:
             self._current = stretch.language
             self._known.add(stretch.language)
 
-    def _listen(self, row: Row, window: Window) -> Scores:
-        row.listen(window.samples)
+    def _score_alone(self, row: Row, window: Window) -> Scores:
+        row.encode(window)
         return self._scores(row, [(0, window.seconds)])[0]
 
     def _scores(self, row: Row, spans: Sequence[Span]) -> list[Scores]:

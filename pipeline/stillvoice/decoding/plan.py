@@ -1,13 +1,12 @@
 """Which graphs serve a job: each preset's shortcuts, and shapes that fit the recording."""
 
-import os
 from dataclasses import dataclass, replace
 
 from stillvoice.decoding.search import MOST_TOKENS
 from stillvoice_models.runtime.profiles import Profile
-from stillvoice_models.whisper.graphs import EncoderGraph
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph
 from stillvoice_models.whisper.model import Model
-from stillvoice_models.whisper.network import StepShape
+from stillvoice_models.whisper.stepper import StepShape
 
 _BEAMS, _BEAM_SLOTS, _BEAM_ROWS = 5, 640, 2
 _SHORT_SLOTS = 256
@@ -28,7 +27,7 @@ class Shortcuts:
 
 
 #: Only shortcuts that were measured on that very model; see docs/performance.md.
-_BALANCED = {
+BALANCED_SHORTCUTS = {
     "base": Shortcuts(int8=True, merge_layer=5, short_context=True),
     "small": Shortcuts(int8=True, merge_layer=11, short_context=True),
 }
@@ -46,13 +45,16 @@ class Plan:
 
 def plan(model: Model, profile: Profile, preset: str, seconds: float | None, prompt_length: int) -> Plan:
     size = model.dimensions
-    shortcuts = _shortcuts(model, preset) if profile.compiles_quickly else Shortcuts()
-    encoder = EncoderGraph(size.audio_positions, shortcuts.merge_layer, shortcuts.int8)
-    short = EncoderGraph(_SHORT_CONTEXT, int8=shortcuts.int8) if shortcuts.short_context else None
+    shortcuts = _shortcuts(model, preset) if profile.takes_shortcuts else Shortcuts()
+    encoder = EncoderGraph(model, size.audio_positions, shortcuts.merge_layer, shortcuts.int8)
+    short = EncoderGraph(model, _SHORT_CONTEXT, int8=shortcuts.int8) if shortcuts.short_context else None
 
     if preset == "accurate":
         step = StepShape(1, _BEAMS, _BEAM_SLOTS)
-    elif profile.compiles_quickly and prompt_length + _TASK_TOKENS + MOST_TOKENS <= _SHORT_SLOTS:
+    elif (
+        profile.compiles_quickly
+        and prompt_length + bool(prompt_length) + _TASK_TOKENS + MOST_TOKENS <= _SHORT_SLOTS
+    ):
         step = StepShape(slots=_SHORT_SLOTS)
     else:
         step = StepShape(slots=size.text_positions)
@@ -64,13 +66,12 @@ def plan(model: Model, profile: Profile, preset: str, seconds: float | None, pro
 
 
 def _shortcuts(model: Model, preset: str) -> Shortcuts:
-    # The benchmarks set this to measure the shortcuts against the same decoding without them.
-    if preset == "accurate" or os.environ.get("STILLVOICE_EXACT"):
+    if preset == "accurate":
         return Shortcuts()
     if preset == "fast":
         depth = model.dimensions.encoder_layers
         return Shortcuts(int8=True, merge_layer=_FAST_MERGE_LAYERS.get(depth, depth // 2), short_context=True)
-    return _BALANCED.get(model.catalogue_name or "", Shortcuts())
+    return BALANCED_SHORTCUTS.get(model.catalogue_name or "", Shortcuts())
 
 
 def _rows(model: Model, profile: Profile, encoder: EncoderGraph, step: StepShape) -> int:

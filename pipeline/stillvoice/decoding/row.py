@@ -5,19 +5,20 @@ scheduler answers the yields of several windows with one inference.
 """
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from stillvoice.audio.mel import log_mel
 from stillvoice.decoding.vocabulary import Vocabulary
+from stillvoice.speech.queue import WindowQueue
+from stillvoice.speech.window import Window
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.whisper.kv_cache import KVCache
-from stillvoice_models.whisper.network import Network, Prediction, StepShape
+from stillvoice_models.whisper.network import Network
+from stillvoice_models.whisper.stepper import Prediction, Stepper, StepShape
 
-Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 #: Yields a token for each live beam, and is sent what the decoder makes of them.
@@ -27,43 +28,27 @@ Steps = Generator[Sequence[int], Prediction, Result]
 _MOST_WAITING = 16
 
 
-class Lookahead:
-    """Encodes the next window while the rows decode, which leaves the cores waiting for memory and Python."""
-
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._begun: tuple[Floats, Floats] | None = None
-
-    def begin(self, samples: Floats) -> None:
-        if self._begun is None or samples is not self._begun[0]:
-            self._begun = samples, self.mel(samples)
-            self._network.encode_ahead(self._begun[1])
-
-    def mel(self, samples: Floats) -> Floats:
-        if self._begun and samples is self._begun[0]:
-            return self._begun[1]
-        return log_mel(samples, self._network.model.dimensions.mel_bins, 2 * self._network.encoder.context)
-
-    def close(self) -> None:
-        self._network.drop_ahead()
-
-
 @dataclass(frozen=True)
 class Row:
     network: Network
     cache: KVCache
     vocabulary: Vocabulary
     monitor: Monitor
-    lookahead: Lookahead
+    #: Stepping through a few tokens costs less than compiling a graph for them.
+    longest_stepped_prompt: int = 16
 
     @property
     def frame_seconds(self) -> float:
-        return self.network.encoder.frame_seconds
+        return self.network.encoder.graph.frame_seconds
 
-    def listen(self, samples: Floats) -> None:
+    def encode(self, window: Window) -> None:
         self.monitor.check()
-        self.network.encode(self.lookahead.mel(samples), self.cache, self.monitor.check)
+        self.network.encoder.encode(_mel(self.network, window), self.cache, self.monitor.check)
         self.monitor.check()
+
+
+def _mel(network: Network, window: Window) -> Floats:
+    return log_mel(window.samples, network.model.dimensions.mel_bins, 2 * network.encoder.graph.context)
 
 
 @dataclass
@@ -81,42 +66,49 @@ class _Task(Generic[Result]):
             self.outcome = (finished.value,)
 
 
+def run_alone(stepper: Stepper, row: Row, steps: Steps[Result]) -> Result:
+    task = _Task(row, steps)
+    task.advance(None)
+    while task.outcome is None:
+        task.advance(stepper.step({row.cache: task.feed})[row.cache])
+    return task.outcome[0]
+
+
 def run_rows(
     network: Network,
     shape: StepShape,
     vocabulary: Vocabulary,
     monitor: Monitor,
-    items: Iterable[Item],
-    work: Callable[[Row, Item], Steps[Result]],
-    upcoming: Callable[[], Floats | None] = lambda: None,
+    queue: WindowQueue,
+    work: Callable[[Row, Window], Steps[Result]],
 ) -> Iterator[Result]:
-    """Yield `work`'s result for each item, in order. A row that finishes takes the next item.
-
-    `upcoming` gives the samples that the next item's work will listen to first.
-    """
-    stepper, lookahead = network.stepper(shape), Lookahead(network)
-    rows = [Row(network, cache, vocabulary, monitor, lookahead) for cache in stepper.caches]
-    remaining = iter(items)
+    """Yield `work`'s result for each window, in order. It starts on a row that holds the window encoded."""
+    stepper, encoder = network.stepper(shape), network.encoder
+    rows = [Row(network, cache, vocabulary, monitor) for cache in stepper.caches]
     tasks: deque[_Task[Result]] = deque()
-    with closing(lookahead):
+    try:
         while True:
             while tasks and (outcome := tasks[0].outcome):
                 tasks.popleft()
                 yield outcome[0]
+            monitor.check()
             running = {task.row.cache: task for task in tasks if task.outcome is None}
             free = next((row for row in rows if row.cache not in running), None)
-            if (
-                free
-                and len(tasks) < len(rows) + _MOST_WAITING
-                and (item := next(remaining, None)) is not None
-            ):
-                tasks.append(_Task(free, work(free, item)))
+            if free and len(tasks) < len(rows) + _MOST_WAITING and queue.peek():
+                window = queue.take()
+                if encoder.is_ahead:
+                    encoder.take_ahead(free.cache, monitor.check)
+                else:
+                    free.encode(window)
+                tasks.append(_Task(free, work(free, window)))
                 tasks[-1].advance(None)
             elif running:
-                monitor.check()
-                if len(rows) > 1 and (samples := upcoming()) is not None:
-                    lookahead.begin(samples)
+                # Steps leave the cores waiting for memory and Python, so encode the next window meanwhile.
+                if len(rows) > 1 and not encoder.is_ahead and (upcoming := queue.peek()):
+                    encoder.start_ahead(_mel(network, upcoming[0]))
                 for cache, prediction in stepper.step({c: task.feed for c, task in running.items()}).items():
                     running[cache].advance(prediction)
             else:
                 return
+    finally:
+        encoder.drop_ahead()

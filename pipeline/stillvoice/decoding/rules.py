@@ -17,16 +17,17 @@ def log_sum_exp(logits: Floats) -> float:
 
 
 class Rules:
-    def __init__(self, vocabulary: Vocabulary, *, timestamps: bool) -> None:
+    def __init__(self, vocabulary: Vocabulary, *, timestamps: bool, may_be_empty: bool = False) -> None:
         self.vocabulary = vocabulary
         self.timestamps = timestamps
+        self._may_be_empty = may_be_empty
         self._suppressed = np.array(vocabulary.suppressed)
 
     def apply(self, logits: Floats, written: Sequence[int]) -> None:
         """Set the logits of the tokens that can't follow `written` to minus infinity."""
         vocabulary = self.vocabulary
         logits[self._suppressed] = -np.inf
-        if not written:
+        if not written and not self._may_be_empty:
             logits[[vocabulary.blank, vocabulary.end]] = -np.inf
         if self.timestamps:
             self._apply_timestamp_rules(logits, written)

@@ -1,6 +1,6 @@
 """Captions for speech that is still going on.
 
-samples → backlog → listener (mel, speech detection) → captioner (passes over the last seconds) → words
+samples → backlog → analyser (mel, speech detection) → captioner (passes over the last seconds) → words
 """
 
 DEFAULT_LIVE_MODEL = "base"

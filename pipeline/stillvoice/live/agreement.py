@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stillvoice.transcript import Word
+from stillvoice.words.segments import letters
 
 #: A word that two passes in a row agree on is confirmed once this much audio follows it.
 AGREED_SECONDS = 1.3
@@ -15,11 +16,11 @@ def confirmable(words: Sequence[Word], before: Sequence[Word], now: float) -> in
 
     The last word always stays open: it may be half spoken, and its punctuation depends on the next.
     """
-    earlier = [_letters(word) for word in before]
+    earlier = [letters(word.word) for word in before]
     count = 0
     for word in words[:-1]:
-        if (letters := _letters(word)) in earlier[:2]:
-            del earlier[: earlier.index(letters) + 1]
+        if (spelt := letters(word.word)) in earlier[:2]:
+            del earlier[: earlier.index(spelt) + 1]
             wait = AGREED_SECONDS
         else:
             del earlier[:1]
@@ -28,7 +29,3 @@ def confirmable(words: Sequence[Word], before: Sequence[Word], now: float) -> in
             break
         count += 1
     return count
-
-
-def _letters(word: Word) -> str:
-    return "".join(filter(str.isalnum, word.word.casefold()))

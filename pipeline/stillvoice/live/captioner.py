@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from stillvoice.live.agreement import confirmable
-from stillvoice.live.listener import Chunk
+from stillvoice.live.analyser import Chunk
 from stillvoice.live.reader import Reader
 from stillvoice.live.tape import Tape
 from stillvoice.transcript import Word

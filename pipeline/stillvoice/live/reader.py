@@ -7,18 +7,24 @@ from dataclasses import replace
 import numpy as np
 
 from stillvoice.decoding.attempts import is_invented
-from stillvoice.decoding.rules import Rules, log_sum_exp
-from stillvoice.decoding.search import Hypothesis, loop_start
+from stillvoice.decoding.hypothesis import Hypothesis
+from stillvoice.decoding.prompt import DecoderPrompt
+from stillvoice.decoding.repetition import loop_start
+from stillvoice.decoding.row import Row, run_alone
+from stillvoice.decoding.rules import Rules
+from stillvoice.decoding.search import StopRule, search
 from stillvoice.live.language import LanguageGuess
 from stillvoice.live.retelling import Retelling
 from stillvoice.live.tape import RATE, Tape
 from stillvoice.options import Options
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice.transcript import Word
+from stillvoice.words.segments import text_of
 from stillvoice.words.spelling import is_unspaced, spell
-from stillvoice.words.timing import attention_clock, time_words
-from stillvoice_models.whisper.graphs import EncoderGraph, Graph
-from stillvoice_models.whisper.network import Network, Prediction, StepShape
+from stillvoice.words.timing import attention_timing, time_words
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph
+from stillvoice_models.whisper.stepper import StepShape
 
 #: In encoder frames: 10 and 15 s. In less than 10 s Whisper loses accuracy fast.
 CONTEXTS = (500, 750)
@@ -36,32 +42,17 @@ _RESTING_FRAMES = 3
 _CLOSING_MARKS = re.compile(r"^[^\w\s「『（《“]+")
 
 
-def live_graphs(recognizer: StaticRecognizer, options: Options) -> list[Graph]:
-    """Every graph that live captions run with these options, without compiling any."""
-    return Reader(recognizer, options).graphs()
-
-
 class Reader:
-    def __init__(
-        self, recognizer: StaticRecognizer, options: Options, contexts: Sequence[int] = CONTEXTS
-    ) -> None:
+    def __init__(self, recognizer: StaticRecognizer, options: Options) -> None:
         self._vocabulary = vocabulary = recognizer.vocabulary
         self._size = size = recognizer.model.dimensions
-        self._prompt = recognizer.prompt(options)
-        self._rules = Rules(vocabulary, timestamps=False)
-        self._networks = [recognizer.network(EncoderGraph(context)) for context in contexts]
-        short = len(self._prompt) <= _SHORT_PROMPT
+        self._previous = recognizer.previous_tokens(options)
+        self._networks = [recognizer.network(EncoderGraph(recognizer.model, context)) for context in CONTEXTS]
+        short = len(self._previous) < _SHORT_PROMPT
         self._shape = StepShape(slots=_SHORT_SLOTS if short else size.text_positions)
         self.language = LanguageGuess(
             list(vocabulary.languages), options.candidates, recognizer.fixed_language(options)
         )
-
-    def graphs(self) -> list[Graph]:
-        graphs: list[Graph] = []
-        for network in self._networks:
-            graphs += [network.encoder, network.step_graph(self._shape)]
-            graphs += map(network.decoders.graph, self._lengths(network))
-        return graphs
 
     def warm_up(self, report: Callable[[], None]) -> None:
         """Compile and run each graph, so that no caption waits for one."""
@@ -69,98 +60,81 @@ class Reader:
             report()
             stepper = network.stepper(self._shape)
             cache, start = stepper.caches[0], self._vocabulary.start
-            network.encode(np.zeros((self._size.mel_bins, 2 * network.encoder.context), np.float32), cache)
-            for length in self._lengths(network):
-                if length == 1:
-                    network.language_logits(cache, start, [slice(None)])
-                else:
-                    network.start_text(cache, [start] * length)
+            silence = np.zeros((self._size.mel_bins, 2 * network.encoder.graph.context), np.float32)
+            network.encoder.encode(silence, cache)
+            if not self.language.settled:
+                network.language_logits(cache, start, [slice(None)])
+            for length in network.decoders.lengths[1:]:
+                network.start_text(cache, [start] * length)
             stepper.step({cache: [start]})
 
     def read(self, tape: Tape, earlier: Sequence[Word], known: Sequence[Word]) -> list[Word]:
         """The words after `known`, the confirmed ones on the tape. `earlier` came before the tape."""
         needed = (tape.seconds + _PADDING_SECONDS) / _FRAME_SECONDS
-        network = next((n for n in self._networks if n.encoder.context >= needed), self._networks[-1])
-        cache = network.stepper(self._shape).caches[0]
-        network.encode(tape.mel(2 * network.encoder.context), cache)
+        network = next((n for n in self._networks if n.encoder.graph.context >= needed), self._networks[-1])
+        stepper, vocabulary = network.stepper(self._shape), self._vocabulary
+        row = Row(network, stepper.caches[0], vocabulary, Monitor(), longest_stepped_prompt=0)
+        network.encoder.encode(tape.mel(2 * network.encoder.graph.context), row.cache)
         if not self.language.settled:
-            logits = network.language_logits(cache, self._vocabulary.start, [slice(None)])
+            logits = network.language_logits(row.cache, vocabulary.start, [slice(None)])
             self.language.hear(logits[0], tape.speech_after(tape.start))
             # Text in a language that was guessed wrongly would lead the model on in it.
             earlier = ()
         after = max(tape.start, known[-1].end) if known else tape.start
-        written = self._tokens(known, self._size.text_positions // 4)
-        prediction, no_speech_prob = self._open(network, self._tokens(earlier, _EARLIER_TOKENS), written)
-        hypothesis = self._write(network, prediction, written, tape, after)
-        if not known and is_invented(replace(hypothesis, no_speech_prob=no_speech_prob), tape.window()):
+        prompt = DecoderPrompt(
+            self.language.code,
+            previous=self._previous + self._tokens(earlier, _EARLIER_TOKENS),
+            prefix=self._tokens(known, self._size.text_positions // 4),
+        )
+        may_end = bool(known) and tape.speech_after(after) < _UNWRITTEN_SPEECH
+        rules = Rules(vocabulary, timestamps=False, may_be_empty=may_end)
+        # Without retries: the next pass is the second attempt.
+        steps = search(row, prompt, rules, stop=self._stop_rule(prompt.prefix, tape, after))
+        hypothesis = run_alone(stepper, row, steps)
+        if not known and is_invented(hypothesis, tape.window()):
             return []
         words = self._timed(hypothesis, tape, after)
         return _without_leftovers(words) if known else words
 
-    def _lengths(self, network: Network) -> Sequence[int]:
-        return network.decoders.lengths[self.language.settled :]
+    def _tokens(self, words: Sequence[Word], most: int) -> tuple[int, ...]:
+        return tuple(self._vocabulary.encode(text_of(words))[-most:]) if words else ()
 
-    def _tokens(self, words: Sequence[Word], most: int) -> list[int]:
-        return self._vocabulary.encode("".join(word.word for word in words))[-most:] if words else []
-
-    def _open(self, network: Network, earlier: list[int], written: list[int]) -> tuple[Prediction, float]:
-        """Feed the glossary, the task and the confirmed text. Also returns the no-speech probability."""
-        vocabulary, stepper = self._vocabulary, network.stepper(self._shape)
-        cache = stepper.caches[0]
-        prompt = [*(self._prompt or [vocabulary.previous]), *earlier] if earlier else self._prompt
-        task = [vocabulary.start]
-        if self._size.multilingual:
-            task += [vocabulary.languages[self.language.code], vocabulary.transcribe]
-        tokens = [*prompt, *task, vocabulary.no_timestamps, *written]
-        # Only a step gives logits, and the start token's are wanted while nothing is confirmed.
-        at_once = min(len(tokens) - 1 if written else len(prompt), network.decoders.lengths[-1])
-        network.start_text(cache, tokens[:at_once])
-        no_speech_prob = 0.0
-        for token in tokens[at_once:]:
-            prediction = stepper.step({cache: [token]})[cache]
-            if token == vocabulary.start and not written:
-                logits = prediction.logits[0]
-                no_speech_prob = float(np.exp(logits[vocabulary.no_speech] - log_sum_exp(logits)))
-        return prediction, no_speech_prob
-
-    def _write(
-        self, network: Network, prediction: Prediction, written: list[int], tape: Tape, after: float
-    ) -> Hypothesis:
-        """Greedy, and without retries: the next pass is the second attempt."""
-        vocabulary, stepper = self._vocabulary, network.stepper(self._shape)
-        cache = stepper.caches[0]
-        most = min(_SPARE_TOKENS + _TOKENS_A_SECOND * (tape.end - after), cache.slots - cache.position)
-        may_end = tape.speech_after(after) < _UNWRITTEN_SPEECH
+    def _stop_rule(self, prefix: Sequence[int], tape: Tape, after: float) -> StopRule:
+        token_bytes, most = (
+            self._vocabulary.token_bytes,
+            _SPARE_TOKENS + _TOKENS_A_SECOND * (tape.end - after),
+        )
         heard = slice(_RESTING_FRAMES, max(_RESTING_FRAMES + 1, int(tape.seconds / _FRAME_SECONDS)))
-        retelling = Retelling([vocabulary.token_bytes(token) for token in written], after)
-        hypothesis = Hypothesis()
-        while True:
-            logits, attention = prediction.logits[0], prediction.alignment[:, 0].copy()
-            self._rules.apply(logits, hypothesis.tokens or (written if may_end else ()))
-            token = int(logits.argmax())
-            hypothesis = hypothesis.extended(token, float(logits[token]) - log_sum_exp(logits), attention)
-            if token == vocabulary.end or len(hypothesis.tokens) >= most:
+        retelling = Retelling([token_bytes(token) for token in prefix], after)
+
+        def stop(hypothesis: Hypothesis) -> Hypothesis | None:
+            if len(hypothesis.tokens) >= most:
                 return hypothesis
-            moment = tape.start + (heard.start + int(attention[:, heard].sum(0).argmax())) * _FRAME_SECONDS
-            for kept in (retelling.add(vocabulary.token_bytes(token), moment), loop_start(hypothesis.tokens)):
-                if kept is not None:
-                    return replace(hypothesis.cut(kept), total_logprob=sum(hypothesis.logprobs[:kept]))
-            prediction = stepper.step({cache: [token]})[cache]
+            moment = (
+                tape.start + (heard.start + int(hypothesis.attention[-1][heard].argmax())) * _FRAME_SECONDS
+            )
+            kept = retelling.add(token_bytes(hypothesis.tokens[-1]), moment)
+            kept = loop_start(hypothesis.tokens) if kept is None else kept
+            return None if kept is None else hypothesis.cut(kept)
+
+        return stop
 
     def _timed(self, hypothesis: Hypothesis, tape: Tape, after: float) -> list[Word]:
         tokens = [token for token in hypothesis.tokens if token < self._vocabulary.end]
         spellings = spell([self._vocabulary.token_bytes(token) for token in tokens])
         skipped = max(0, round((min(after, tape.end - 0.1) - tape.start) / _FRAME_SECONDS))
-        attention = [heads[:, skipped:] for heads in hypothesis.attention[: len(tokens)]]
+        attention = [weights[skipped:] for weights in hypothesis.attention[: len(tokens)]]
         window = tape.window(round(skipped * _FRAME_SECONDS * RATE))
         timed = time_words(
-            window, spellings, attention, hypothesis.logprobs, attention_clock(self._networks[0])
+            window, spellings, attention, hypothesis.logprobs, attention_timing(self._networks[0])
         )
 
-        def on_clock(time: float) -> float:
+        def in_recording(time: float) -> float:
             return round(min(tape.end, max(after, window.start + time)), 3)
 
-        return [Word(w.word, on_clock(w.start), on_clock(w.end), round(w.probability, 4)) for w in timed]
+        return [
+            Word(w.word, in_recording(w.start), in_recording(w.end), round(w.probability, 4)) for w in timed
+        ]
 
 
 def _without_leftovers(words: list[Word]) -> list[Word]:

@@ -3,33 +3,22 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.errors import Cancelled, OptionError
 from stillvoice.live import DEFAULT_LIVE_MODEL
+from stillvoice.live.update import LiveUpdate
 from stillvoice.options import Options
 from stillvoice.transcript import Notice, Segment, Transcript, Word
-from stillvoice.words.segments import sentences
+from stillvoice.words.segments import segment_of, sentences
 from stillvoice_models.base.progress import Monitor, Progress
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from stillvoice.live.stream import Stream
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class LiveUpdate:
-    #: The words confirmed since the update before. They never change.
-    confirmed: tuple[Word, ...] = ()
-    #: The best guess at what follows them. It replaces the guess before.
-    provisional: tuple[Word, ...] = ()
-    #: Seconds of audio that have been fed and not yet read.
-    lag: float = 0.0
-    language: str | None = None
 
 
 class Live:
@@ -123,7 +112,4 @@ class Live:
 
 
 def segments_of(words: list[Word], language: str | None) -> tuple[Segment, ...]:
-    return tuple(
-        Segment(part[0].start, part[-1].end, "".join(w.word for w in part), tuple(part), language=language)
-        for part in sentences(words)
-    )
+    return tuple(segment_of(part, language=language) for part in sentences(words))

@@ -9,15 +9,16 @@ from pathlib import Path
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.decoding.style import in_chinese_script
 from stillvoice.errors import Cancelled
+from stillvoice.live.analyser import CHUNK, Analyser, Chunk
 from stillvoice.live.backlog import Backlog
 from stillvoice.live.captioner import Captioner
-from stillvoice.live.listener import CHUNK, Chunk, Listener
 from stillvoice.live.reader import Reader
-from stillvoice.live.session import LiveUpdate
+from stillvoice.live.update import LiveUpdate
 from stillvoice.options import Options
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice.transcript import Word
 from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store import open_model
 
@@ -31,7 +32,9 @@ _SMALL_LAG = 1.0
 def open_stream(
     model: str | Path, options: Options, download: bool, monitor: Monitor, backlog: Backlog
 ) -> "Stream":
-    recognizer = StaticRecognizer(open_model(model, download=download, monitor=monitor), cpu_profile())
+    recognizer = StaticRecognizer(
+        open_model(model, download=download, monitor=monitor), Compiler(cpu_profile())
+    )
     recognizer.check(options)
     reader = Reader(recognizer, options)
     reader.warm_up(lambda: monitor.report(Progress("compiling")))
@@ -56,9 +59,9 @@ class Stream:
         self._news = self._done = False
         self._error: Exception | None = None
         bins = recognizer.model.dimensions.mel_bins
-        listener, captioner = Listener(bins, vad=options.vad), Captioner(reader, bins)
+        analyser, captioner = Analyser(bins, vad=options.vad), Captioner(reader, bins)
         self._threads = [
-            self._start("live-mel", lambda: self._listen(listener)),
+            self._start("live-mel", lambda: self._listen(analyser)),
             self._start("live-inference", lambda: self._caption(captioner)),
         ]
 
@@ -111,9 +114,9 @@ class Stream:
             self._error = self._error or error
             self._changed.notify_all()
 
-    def _listen(self, listener: Listener) -> None:
+    def _listen(self, analyser: Analyser) -> None:
         while len(samples := self._backlog.take(CHUNK)) and not self._error:
-            self._hand_over(listener.analyse(samples))
+            self._hand_over(analyser.analyse(samples))
         self._hand_over(None)
 
     def _hand_over(self, chunk: Chunk | None) -> None:

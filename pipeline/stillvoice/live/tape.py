@@ -4,7 +4,8 @@ import numpy as np
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.audio.mel import HOP, scale
-from stillvoice.live.listener import Chunk, gain_for
+from stillvoice.live.analyser import Chunk
+from stillvoice.speech.detection import CLEAR, gain_for
 from stillvoice.speech.window import Window, runs
 from stillvoice_models.base.arrays import Floats
 
@@ -12,8 +13,6 @@ from stillvoice_models.base.arrays import Floats
 RATE = SAMPLE_RATE // HOP
 #: The speech detector needs about this many frames to be sure that speech has begun.
 _ONSET = 10
-#: Real speech is mostly above this; music that passes for speech is mostly not.
-_CLEAR = 0.9
 
 
 class Tape:
@@ -73,7 +72,7 @@ class Tape:
         """All but the first `skipped` mel frames."""
         marks = self._speech[skipped:]
         speech = tuple((max(0, a - _ONSET) / RATE, b / RATE) for a, b in runs(marks > 0))
-        unclear = tuple((a / RATE, b / RATE) for a, b in runs((marks > 0) & (marks < _CLEAR)))
+        unclear = tuple((a / RATE, b / RATE) for a, b in runs((marks > 0) & (marks < CLEAR)))
         pieces = ((0.0, (self._first + skipped) / RATE),)
         return Window(self._samples[skipped * HOP :], pieces, speech, unclear=unclear)
 

@@ -6,6 +6,7 @@ from stillvoice.recognizers.recognizer import Recognizer
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.devices import hardware
+from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store import open_model
 
@@ -21,7 +22,7 @@ def open_recognizer(
     def open_cpu() -> StaticRecognizer:
         model = open_model(name, download=download, monitor=monitor)
         monitor.report(Progress("loading"))
-        return StaticRecognizer(model, cpu_profile())
+        return StaticRecognizer(model, Compiler(cpu_profile()))
 
     # `auto` passes over the GPU: nothing here has been checked on one, and many are slower than their CPU.
     if device == "cpu" or (device == "auto" and hardware.npu_chip() is None):

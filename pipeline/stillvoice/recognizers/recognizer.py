@@ -2,20 +2,13 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
+from stillvoice.decoding.language import LanguageSpan
 from stillvoice.options import Options
 from stillvoice.speech.window import Window
 from stillvoice.transcript import Notice, Segment
 from stillvoice_models.base.progress import Monitor
-
-
-class Heard(NamedTuple):
-    """A stretch of speech in one language."""
-
-    language: str
-    seconds: float
-    probability: float
 
 
 @dataclass(frozen=True)
@@ -24,7 +17,7 @@ class Job:
     #: The length of the audio where known. It chooses the graphs' shapes.
     seconds: float | None = None
     #: The languages of the windows that are already done, in order.
-    heard: tuple[Heard, ...] = ()
+    languages: tuple[LanguageSpan, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -33,7 +26,7 @@ class WindowResult:
     end: float
     segments: tuple[Segment, ...]
     device: str
-    heard: tuple[Heard, ...] = ()
+    languages: tuple[LanguageSpan, ...] = ()
     notices: tuple[Notice, ...] = ()
 
 

@@ -5,63 +5,62 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from stillvoice.decoding.attempts import best_attempt, flags, is_invented
-from stillvoice.decoding.language import LanguageTracker
+from stillvoice.decoding.hypothesis import Hypothesis
+from stillvoice.decoding.language import LanguageSpan, LanguageTracker
+from stillvoice.decoding.prompt import DecoderPrompt
 from stillvoice.decoding.row import Row, Steps
-from stillvoice.decoding.search import MOST_TOKENS, Hypothesis, Opening, follow_script
+from stillvoice.decoding.search import MOST_TOKENS, follow_script
 from stillvoice.decoding.style import in_chinese_script
 from stillvoice.options import Options
-from stillvoice.recognizers.recognizer import Heard, WindowResult
-from stillvoice.speech.window import Span, Window
-from stillvoice.text.timecodes import clock
+from stillvoice.recognizers.recognizer import WindowResult
+from stillvoice.speech.window import Window
 from stillvoice.transcript import Notice, Segment, Word
-from stillvoice.words.holes import HOLE_SECONDS, filled, find_holes, without_strays
-from stillvoice.words.segments import sentences
+from stillvoice.words.holes import HOLE_SECONDS, filled, find_holes, missed_speech, without_strays
+from stillvoice.words.segments import segment_of, sentences
 from stillvoice.words.spelling import Spelling, spell
-from stillvoice.words.timing import attention_clock, time_words
+from stillvoice.words.timing import attention_timing, in_recording, time_words
 
 _SECOND_LOOKS = 4
 _SHORTEST_SPLIT = 6.0
 
 
 class WindowReader:
-    def __init__(self, options: Options, prompt: tuple[int, ...], language: str | LanguageTracker) -> None:
+    def __init__(self, options: Options, previous: tuple[int, ...], language: str | LanguageTracker) -> None:
         self._options = options
-        self._prompt = prompt
+        self._previous = previous
         self._language = language
 
     def read(self, row: Row, window: Window) -> Steps[WindowResult]:
         if isinstance(self._language, str):
-            row.listen(window.samples)
-            parts = [(window, Heard(self._language, window.speech_seconds, 1.0))]
+            parts = [(window, LanguageSpan(self._language, window.speech_seconds, 1.0))]
         else:
             parts = self._language.split(row, window)
         if window.script is not None and len(parts) > 1:
             # A script belongs to the whole window.
-            row.listen(window.samples)
-            parts = [(window, max((heard for _, heard in parts), key=lambda heard: heard.seconds))]
+            row.encode(window)
+            parts = [(window, max((span for _, span in parts), key=lambda span: span.seconds))]
         segments: list[Segment] = []
-        missed: list[Span] = []
-        for part, heard in parts:
+        missed: list[Notice] = []
+        for part, span in parts:
             if len(parts) > 1:
-                row.listen(part.samples)
+                row.encode(part)
             if window.script is None:
-                found, holes = yield from self._transcribe(row, part, heard.language)
+                found, holes = yield from self._transcribe(row, part, span.language)
                 segments += found
                 missed += holes
             else:
-                segments += yield from self._time_script(row, part, heard.language, window.script)
-        notices = tuple(Notice("missed_speech", _missed_message(*span), *span) for span in missed)
+                segments += yield from self._time_script(row, part, span.language, window.script)
         device = row.network.compiler.profile.name
-        return WindowResult(window.end, tuple(segments), device, tuple(heard for _, heard in parts), notices)
+        return WindowResult(
+            window.end, tuple(segments), device, tuple(span for _, span in parts), tuple(missed)
+        )
 
-    def _opening(self, row: Row, language: str) -> Opening:
-        vocabulary = row.vocabulary
-        if not row.network.model.dimensions.multilingual:
-            return Opening((vocabulary.start,), self._prompt)
-        task = vocabulary.translate if self._options.translate else vocabulary.transcribe
-        return Opening((vocabulary.start, vocabulary.languages[language], task), self._prompt)
+    def _prompt(self, language: str) -> DecoderPrompt:
+        return DecoderPrompt(language, self._options.translate, self._previous)
 
-    def _transcribe(self, row: Row, window: Window, language: str) -> Steps[tuple[list[Segment], list[Span]]]:
+    def _transcribe(
+        self, row: Row, window: Window, language: str
+    ) -> Steps[tuple[list[Segment], list[Notice]]]:
         """The segments of the window that `row` holds, and the speech that is still without text."""
         segments, holes = yield from self._decode(row, window, language)
         missed = []
@@ -72,18 +71,18 @@ class WindowReader:
             if hole.seconds > window.seconds - HOLE_SECONDS:
                 missed.append(hole)
                 continue
-            row.listen(hole.samples)
+            row.encode(hole)
             found, remaining = yield from self._decode(row, hole, language)
             if found := [segment for segment in found if not segment.flags]:
                 segments = filled(segments, found)
                 holes += remaining
             else:
                 missed.append(hole)
-        return segments, sorted(_speech_span(hole) for hole in (*missed, *holes))
+        return segments, [missed_speech(hole) for hole in sorted((*missed, *holes), key=lambda h: h.start)]
 
     def _decode(self, row: Row, window: Window, language: str) -> Steps[tuple[list[Segment], list[Window]]]:
         written_language = "en" if self._options.translate else language
-        hypothesis = yield from best_attempt(row, window, self._opening(row, language), written_language)
+        hypothesis = yield from best_attempt(row, window, self._prompt(language), written_language)
         # Half a minute of Hindi or Thai can take more tokens than Whisper writes at once.
         if hypothesis.out_of_room and window.seconds > _SHORTEST_SPLIT:
             return (yield from self._decode_halves(row, window, language))
@@ -93,7 +92,7 @@ class WindowReader:
         doubts = flags(hypothesis, row.vocabulary)
         segments = [
             _segment(sentence, hypothesis, language, doubts)
-            for sentence in sentences(_on_clock(window, words))
+            for sentence in sentences(in_recording(window, words))
         ]
         # A translation's words don't follow the speech closely enough to show holes within it.
         covered = [replace(words[0], end=words[-1].end)] if words and self._options.translate else words
@@ -104,7 +103,7 @@ class WindowReader:
     ) -> Steps[tuple[list[Segment], list[Window]]]:
         segments, holes = [], []
         for half in window.halves():
-            row.listen(half.samples)
+            row.encode(half)
             found, missing = yield from self._decode(row, half, language)
             segments += found
             holes += missing
@@ -119,7 +118,7 @@ class WindowReader:
         if not 0 < bounds[-1] <= MOST_TOKENS:
             return []
         tokens = [token for piece in pieces for token in piece]
-        hypothesis = yield from follow_script(row, self._opening(row, language), tokens)
+        hypothesis = yield from follow_script(row, self._prompt(language), tokens)
         spellings = []
         for word, (start, stop) in zip(script, pairwise(bounds), strict=True):
             parts = spell([row.vocabulary.token_bytes(token) for token in tokens[start:stop]])
@@ -127,9 +126,9 @@ class WindowReader:
                 Spelling(word, [start + place for part in parts for place in part.spoken] or [start])
             )
         words = time_words(
-            window, spellings, hypothesis.attention, hypothesis.logprobs, attention_clock(row.network)
+            window, spellings, hypothesis.attention, hypothesis.logprobs, attention_timing(row.network)
         )
-        return [_segment(_on_clock(window, words), hypothesis, language, ())]
+        return [_segment(in_recording(window, words), hypothesis, language, ())]
 
 
 def _timed(row: Row, window: Window, hypothesis: Hypothesis) -> list[Word]:
@@ -138,37 +137,18 @@ def _timed(row: Row, window: Window, hypothesis: Hypothesis) -> list[Word]:
     attention = [hypothesis.attention[place] for place in places]
     logprobs = [hypothesis.logprobs[place] for place in places]
     return without_strays(
-        window, time_words(window, spellings, attention, logprobs, attention_clock(row.network))
+        window, time_words(window, spellings, attention, logprobs, attention_timing(row.network))
     )
-
-
-def _on_clock(window: Window, words: Sequence[Word]) -> list[Word]:
-    spans = [window.on_clock(word.start, word.end) for word in words]
-    return [
-        Word(word.word, round(start, 3), round(end, 3), round(word.probability, 4))
-        for word, (start, end) in zip(words, spans, strict=True)
-    ]
 
 
 def _segment(
     words: Sequence[Word], hypothesis: Hypothesis, language: str, doubts: tuple[str, ...]
 ) -> Segment:
-    return Segment(
-        words[0].start,
-        words[-1].end,
-        "".join(word.word for word in words),
-        tuple(words),
+    return segment_of(
+        words,
         language=language,
         flags=doubts,
         avg_logprob=round(hypothesis.avg_logprob, 4),
         no_speech_prob=round(hypothesis.no_speech_prob, 4),
         temperature=hypothesis.temperature,
     )
-
-
-def _speech_span(window: Window) -> Span:
-    return round(window.on_clock(*window.speech[0])[0], 3), round(window.on_clock(*window.speech[-1])[1], 3)
-
-
-def _missed_message(start: float, end: float) -> str:
-    return f"What sounds like speech from {clock(start)} to {clock(end)} has no text; listen to it."

@@ -4,7 +4,6 @@ The recording is transcribed first, only to learn which of the text's words belo
 Then the decoder is fed exactly those words, and they are timed like any others.
 """
 
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -17,10 +16,12 @@ from rapidfuzz.distance import Indel
 from stillvoice.errors import OptionError
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import Job, Recognizer, WindowResult
-from stillvoice.speech.source import Recording, Source
-from stillvoice.speech.window import runs
+from stillvoice.runs.driver import recognize
+from stillvoice.speech.source import Source, SpeechSource
+from stillvoice.speech.window import Window, runs
 from stillvoice.text.timecodes import clock
-from stillvoice.transcript import Notice, Segment, Transcript, Word
+from stillvoice.transcript import Notice, Transcript, Word
+from stillvoice.words.segments import letters, segment_of
 from stillvoice.words.spelling import is_unspaced
 from stillvoice_models.base.progress import Monitor, Progress
 
@@ -40,9 +41,9 @@ def align(
         raise OptionError("A translation can't be aligned; give the text in the language that is spoken.")
     lines = split_lines(text)
     script = [word for line in lines for word in line]
-    recording = Recording(source, options)
+    speech = SpeechSource(source, options)
     recognizer = load()
-    results = _recognize(recognizer, recording, Job(options, recording.seconds), None, monitor)
+    results = _recognize(recognizer, speech, Job(options, speech.seconds), None, monitor)
     heard = [word for result in results for segment in result.segments for word in segment.words]
     if not heard:
         raise OptionError("No speech was found to align the text to; try with speech detection off.")
@@ -51,10 +52,10 @@ def align(
     middles = [(word.start + word.end) / 2 for word in words]
     bounds = [0, *(bisect_left(middles, result.end) for result in results[:-1]), len(words)]
     scripts = [tuple(script[start:stop]) for start, stop in pairwise(bounds)]
-    languages = [max(result.heard, key=lambda heard: heard.seconds).language for result in results]
+    languages = [max(result.languages, key=lambda span: span.seconds).language for result in results]
     language = max(languages, key=languages.count)
-    job = Job(replace(options, glossary=(), prompt=""), recording.seconds)
-    timed = _recognize(recognizer, Recording(source, options), job, scripts, monitor)
+    job = Job(replace(options, glossary=(), prompt=""), speech.seconds)
+    timed = _recognize(recognizer, SpeechSource(source, options), job, scripts, monitor)
     untimed = []
     for (start, stop), result in zip(pairwise(bounds), timed, strict=False):
         if start < stop and not result.segments:
@@ -69,17 +70,15 @@ def align(
     for start, stop in pairwise([0, *accumulate(map(len, lines))]):
         line = tuple(words[start:stop])
         spoken = languages[bisect_left(ends, line[0].end)]
-        segments.append(
-            Segment(line[0].start, line[-1].end, "".join(script[start:stop]), line, language=spoken)
-        )
+        segments.append(segment_of(line, language=spoken))
     return Transcript(
         tuple(segments),
         language=language,
-        duration=round(recording.duration or 0.0, 3),
+        duration=round(speech.duration or 0.0, 3),
         model=recognizer.model_name,
         device="+".join(dict.fromkeys(result.device for result in (*results, *timed))),
-        notices=(*recording.media_notices, *_mismatch_notices(words, matched), *untimed),
-        track=recording.track,
+        notices=(*speech.media_notices, *_mismatch_notices(words, matched), *untimed),
+        track=speech.track,
     )
 
 
@@ -103,29 +102,25 @@ def _split_words(line: str) -> list[str]:
         for character in chunk:
             if (
                 character.isalnum()
-                and _key(words[-1])
-                and (is_unspaced(character) or is_unspaced(_key(words[-1])[-1]))
+                and letters(words[-1])
+                and (is_unspaced(character) or is_unspaced(letters(words[-1])[-1]))
             ):
                 words.append("")
             words[-1] += character
     return words
 
 
-def _key(word: str) -> str:
-    return re.sub(r"[\W_]", "", word.casefold())
-
-
 def estimate_times(script: Sequence[str], heard: Sequence[Word]) -> tuple[list[Word], list[bool]]:
     """Rough times for the script's words from the heard ones, and which of them were heard."""
-    parts = [(_key(part), word) for word in heard for part in _split_words(word.word)]
+    parts = [(letters(part), word) for word in heard for part in _split_words(word.word)]
     numbers: dict[str, int] = {}
-    wanted = [numbers.setdefault(_key(word), len(numbers)) for word in script]
+    wanted = [numbers.setdefault(letters(word), len(numbers)) for word in script]
     found = [numbers.setdefault(key, len(numbers)) for key, _ in parts]
     anchors: dict[int, Word] = {}
     for run in Indel.opcodes(wanted, found):
         length = run.src_end - run.src_start
         # One short word in common, among others that differ, is usually chance.
-        if run.tag == "equal" and (length > 1 or len(_key(script[run.src_start])) > 4):
+        if run.tag == "equal" and (length > 1 or len(letters(script[run.src_start])) > 4):
             anchors |= {run.src_start + i: parts[run.dest_start + i][1] for i in range(length)}
 
     # Unheard words share the time between their heard neighbours.
@@ -148,24 +143,24 @@ def estimate_times(script: Sequence[str], heard: Sequence[Word]) -> tuple[list[W
 
 def _recognize(
     recognizer: Recognizer,
-    recording: Recording,
+    speech: SpeechSource,
     job: Job,
     scripts: Sequence[tuple[str, ...]] | None,
     monitor: Monitor,
 ) -> list[WindowResult]:
     """One of the two passes, each of which is half of the progress."""
-    total = recording.seconds
-    results = []
-    with recording.windows(monitor) as windows:
-        if scripts is not None:
-            windows = (
-                replace(window, script=script) for window, script in zip(windows, scripts, strict=False)
-            )
-        with closing(recognizer.recognize(job, windows, monitor)) as found:
-            for result in found:
-                results.append(result)
-                done = result.end - job.options.start + (0 if scripts is None else total or 0)
-                monitor.report(Progress("transcribing", done / 2, total, result.device))
+
+    def scripted(windows: Iterator[Window]) -> Iterator[Window]:
+        return (
+            replace(window, script=script) for window, script in zip(windows, scripts or (), strict=False)
+        )
+
+    total, results = speech.seconds, []
+    with closing(recognize(recognizer, speech, job, monitor, iter if scripts is None else scripted)) as found:
+        for result in found:
+            results.append(result)
+            done = result.end - job.options.start + (0 if scripts is None else total or 0)
+            monitor.report(Progress("transcribing", done / 2, total, result.device))
     return results
 
 

@@ -7,16 +7,20 @@ import hashlib
 import json
 import os
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from stillvoice.decoding.language import LanguageSpan
 from stillvoice.errors import StillvoiceError
 from stillvoice.options import Options
-from stillvoice.recognizers.recognizer import Heard, WindowResult
+from stillvoice.recognizers.recognizer import WindowResult
+from stillvoice.text.timecodes import clock
+from stillvoice.transcript import Notice
 from stillvoice.transcript.serialization import (
     notice_from_dict,
     notice_to_dict,
@@ -55,31 +59,38 @@ def _file_identity(media: Path) -> str:
 
 
 class Journal:
-    """Every method may raise OSError."""
+    """Without `media`, or while another job holds the same journal, it keeps nothing."""
 
-    def __init__(self, media: Path, options: Options, fingerprint: str) -> None:
+    def __init__(self, media: Path | None, options: Options, fingerprint: str) -> None:
+        self.notices: list[Notice] = []
         defaults = asdict(Options())
         # Only chosen options count, so that a release that adds one still finds the journal.
         chosen = sorted((name, value) for name, value in asdict(options).items() if value != defaults[name])
-        self._path = _folder() / f"{_digest(str(media.resolve()))}-{_digest((chosen, fingerprint))}.jsonl"
+        self._path = (
+            _folder() / f"{_digest(str(media and media.resolve()))}-{_digest((chosen, fingerprint))}.jsonl"
+        )
         self._media = media
         self._lock = FileLock(self._path.with_suffix(".lock"), thread_local=False)
 
     def open(self) -> list[WindowResult]:
-        """The windows already done. If another job holds this journal, this one goes without."""
-        _folder().mkdir(parents=True, exist_ok=True)
-        _drop_abandoned()
-        try:
-            self._lock.acquire(timeout=0)
-        except Timeout:
+        """The windows already done."""
+        if self._media is None:
             return []
-        header = _line({"format_version": FORMAT_VERSION, "file": _file_identity(self._media)})
-        results, length = read_results(self._path.read_bytes() if self._path.exists() else b"", header)
-        with self._path.open("ab") as file:
-            file.truncate(length)
-            if not length:
-                file.write(header)
-        return results
+        with self._dispensable(), suppress(Timeout):
+            _folder().mkdir(parents=True, exist_ok=True)
+            _drop_abandoned()
+            self._lock.acquire(timeout=0)
+            header = _line({"format_version": FORMAT_VERSION, "file": _file_identity(self._media)})
+            results, length = read_results(self._path.read_bytes() if self._path.exists() else b"", header)
+            with self._path.open("ab") as file:
+                file.truncate(length)
+                file.write(b"" if length else header)
+            if results:
+                self.notices.append(
+                    Notice("resumed", f"Continued an interrupted run from {clock(results[-1].end)}.")
+                )
+            return results
+        return []
 
     def append(self, result: WindowResult) -> None:
         if not self._lock.is_locked:
@@ -87,11 +98,11 @@ class Journal:
         entry = {
             "end": result.end,
             "device": result.device,
-            "heard": result.heard,
+            "heard": result.languages,
             "segments": [segment_to_dict(segment) for segment in result.segments],
             "notices": [notice_to_dict(notice) for notice in result.notices],
         }
-        with self._path.open("ab") as file:
+        with self._dispensable(), self._path.open("ab") as file:
             file.write(_line(entry))
             file.flush()
             os.fsync(file.fileno())
@@ -105,6 +116,19 @@ class Journal:
         self._lock.release()
         with suppress(OSError):
             Path(self._lock.lock_file).unlink()
+
+    @contextmanager
+    def _dispensable(self) -> Iterator[None]:
+        """A job goes on without its journal."""
+        try:
+            yield
+        except OSError as error:
+            self.close(finished=True)
+            message = (
+                f"Progress can't be saved ({error.strerror}), so an interruption would start this file over; "
+                "free some disk space or check Stillvoice's folder."
+            )
+            self.notices.append(Notice("journal", message))
 
 
 def read_results(content: bytes, header: bytes) -> tuple[list[WindowResult], int]:
@@ -120,7 +144,10 @@ def read_results(content: bytes, header: bytes) -> tuple[list[WindowResult], int
                     float(entry["end"]),
                     tuple(map(segment_from_dict, entry["segments"])),
                     str(entry["device"]),
-                    tuple(Heard(str(code), float(seconds), float(p)) for code, seconds, p in entry["heard"]),
+                    tuple(
+                        LanguageSpan(str(code), float(seconds), float(p))
+                        for code, seconds, p in entry["heard"]
+                    ),
                     tuple(map(notice_from_dict, entry["notices"])),
                 )
             )

@@ -7,14 +7,14 @@ import numpy as np
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice_models.base.arrays import Floats
-from stillvoice_models.vad import FRAME, SpeechModel
+from stillvoice_models.vad import FRAME, SileroVAD
 
 FRAME_SECONDS = FRAME / SAMPLE_RATE
 #: Speech is a run of frames above MAYBE, of which a few are above SURE.
 SURE, MAYBE = 0.5, 0.25
 #: Real speech is mostly above this; music that passes for speech is mostly not.
-_CLEAR = 0.9
-_SURE_FRAMES = 3
+CLEAR = 0.9
+SURE_FRAMES = 3
 _LONGEST_DOUBT = 100
 _CHUNK = 256 * FRAME
 _GOOD_PEAK, _MOST_GAIN = 0.2, 100.0
@@ -31,13 +31,16 @@ class Frame:
 
     @property
     def unclear(self) -> bool:
-        return self.speech and self.probability < _CLEAR
+        return self.speech and self.probability < CLEAR
+
+
+def gain_for(peak: float) -> float:
+    """What makes a faint recording loud enough. Neither model was trained on very quiet speech."""
+    return min(_MOST_GAIN, _GOOD_PEAK / peak) if 0 < peak < _GOOD_PEAK else 1.0
 
 
 def audible(samples: Floats) -> Floats:
-    """A faint recording made loud enough. Neither model was trained on very quiet speech."""
-    peak = float(np.abs(samples).max(initial=0))
-    return samples * min(_MOST_GAIN, _GOOD_PEAK / peak) if 0 < peak < _GOOD_PEAK else samples
+    return samples * gain_for(float(np.abs(samples).max(initial=0)))
 
 
 def detect(blocks: Iterable[Floats]) -> Iterator[Frame]:
@@ -47,7 +50,7 @@ def detect(blocks: Iterable[Floats]) -> Iterator[Frame]:
         probability = frame.probability
         held.append(frame)
         sure_frames = sure_frames + (probability >= SURE) if probability >= MAYBE else 0
-        if sure_frames >= _SURE_FRAMES:
+        if sure_frames >= SURE_FRAMES:
             for confirmed in held:
                 confirmed.speech = True
         elif probability >= MAYBE and len(held) < _LONGEST_DOUBT:
@@ -62,7 +65,7 @@ def speech_seconds(samples: Floats) -> float:
 
 
 def _frames(blocks: Iterable[Floats]) -> Iterator[Frame]:
-    model = SpeechModel()
+    model = SileroVAD(_CHUNK // FRAME)
     index = 0
     for chunk in _chunks(blocks):
         whole = np.pad(chunk, (0, -len(chunk) % FRAME))

@@ -22,7 +22,7 @@ Source = str | os.PathLike[str] | Floats
 _MOST_SKIP_NOTICES = 50
 
 
-class Recording:
+class SpeechSource:
     def __init__(self, source: Source, options: Options) -> None:
         self._options = options
         self._audio = open_audio(

@@ -40,9 +40,9 @@ class Window:
 
     @property
     def end(self) -> float:
-        return self.on_clock(self.seconds, self.seconds)[1]
+        return self.in_recording(self.seconds, self.seconds)[1]
 
-    def on_clock(self, start: float, end: float) -> Span:
+    def in_recording(self, start: float, end: float) -> Span:
         """A span of the window on the recording's clock, kept within the piece that holds its middle."""
         starts = [*(piece[0] for piece in self.pieces), self.seconds]
         index = min(max(0, bisect_right(starts, (start + end) / 2) - 1), len(self.pieces) - 1)
@@ -63,7 +63,7 @@ class Window:
         inside = self.pieces[bisect_right(starts, start) : bisect_left(starts, end)]
         return Window(
             self.samples[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)],
-            ((0.0, self.on_clock(start, start)[0]), *((here - start, there) for here, there in inside)),
+            ((0.0, self.in_recording(start, start)[0]), *((here - start, there) for here, there in inside)),
             _within(self.speech, start, end),
             unclear=_within(self.unclear, start, end),
         )

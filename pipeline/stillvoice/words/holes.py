@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stillvoice.speech.window import Span, Window, overlap
-from stillvoice.transcript import Segment, Word
+from stillvoice.text.timecodes import clock
+from stillvoice.transcript import Notice, Segment, Word
+from stillvoice.words.segments import letters, with_words
 
 #: Less speech than this is more often a laugh or an "um" than something missed.
 HOLE_SECONDS = 1.5
@@ -42,11 +44,11 @@ def filled(segments: Sequence[Segment], found: Sequence[Segment]) -> list[Segmen
     # Words that were moved across the hole as strays may have been right where they were.
     doubled = []
     for word, again in zip(following[:_MOST_STRAYS], found[0].words, strict=False):
-        if abs(word.end - word.start - _STRAY_SECONDS) > 0.002 or _letters(word) != _letters(again):
+        if abs(word.end - word.start - _STRAY_SECONDS) > 0.002 or letters(word.word) != letters(again.word):
             break
         doubled.append(word)
     halves = [
-        _with_words(segment, words)
+        with_words(segment, words)
         for segment in segments
         for words in (
             [word for word in segment.words if word.start + word.end <= 2 * start],
@@ -57,10 +59,10 @@ def filled(segments: Sequence[Segment], found: Sequence[Segment]) -> list[Segmen
     return sorted([*halves, *found], key=lambda segment: (segment.start, segment.end))
 
 
-def _letters(word: Word) -> str:
-    return "".join(filter(str.isalnum, word.word.casefold()))
-
-
-def _with_words(segment: Segment, words: Sequence[Word]) -> Segment:
-    text = "".join(word.word for word in words)
-    return replace(segment, start=words[0].start, end=words[-1].end, text=text, words=tuple(words))
+def missed_speech(hole: Window) -> Notice:
+    start, end = (
+        round(hole.in_recording(*hole.speech[0])[0], 3),
+        round(hole.in_recording(*hole.speech[-1])[1], 3),
+    )
+    message = f"What sounds like speech from {clock(start)} to {clock(end)} has no text; listen to it."
+    return Notice("missed_speech", message, start, end)

@@ -1,15 +1,34 @@
 """Groups timed words into segments: sentences, cut where they are long or the speaker stops."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
-from stillvoice.transcript import Word
+from stillvoice.transcript import Segment, Word
 
 _LONG_PAUSE = 1.2
 _LONGEST = 15.0
 _SENTENCE_ENDS = tuple(".?!…。？！؟।")
 _CLAUSE_ENDS = tuple(",;:，、；،")
 _TITLES = {"mr.", "mrs.", "ms.", "dr.", "st.", "prof.", "sr.", "sra.", "jr.", "vs.", "mme."}
+
+
+def segment_of(words: Sequence[Word], **fields: Any) -> Segment:
+    return Segment(words[0].start, words[-1].end, text_of(words), tuple(words), **fields)
+
+
+def with_words(segment: Segment, words: Sequence[Word]) -> Segment:
+    return replace(segment, start=words[0].start, end=words[-1].end, text=text_of(words), words=tuple(words))
+
+
+def text_of(words: Sequence[Word]) -> str:
+    return "".join(word.word for word in words)
+
+
+def letters(text: str) -> str:
+    """What is left to compare, without case and punctuation."""
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def sentences(words: Sequence[Word]) -> Iterator[Sequence[Word]]:

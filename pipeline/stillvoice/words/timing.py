@@ -29,22 +29,16 @@ _HELD_SHARE, _HELD_TICKS = 0.5, 30
 _GAP_SHARE = 0.55
 
 
-class AttentionClock(NamedTuple):
+class AttentionTiming(NamedTuple):
     frame_seconds: float
     #: How far attention runs ahead of the sound.
     lead: float
 
 
-def attention_clock(network: Network) -> AttentionClock:
+def attention_timing(network: Network) -> AttentionTiming:
     # Measured against reference word times: tiny listens late, base and small a little early.
     tiny = network.model.dimensions.width == _TINY_WIDTH
-    return AttentionClock(network.encoder.frame_seconds, -0.07 if tiny else 0.03)
-
-
-def agreed_attention(heads: Floats) -> Floats:
-    """[heads, frames] as one head. Averaging their roots favours the frames that they agree on."""
-    agreed: Floats = np.sqrt(heads).mean(0, keepdims=True) ** 2
-    return agreed
+    return AttentionTiming(network.encoder.graph.frame_seconds, -0.07 if tiny else 0.03)
 
 
 def time_words(
@@ -52,13 +46,13 @@ def time_words(
     words: Sequence[Spelling],
     attention: Sequence[Floats],
     logprobs: Sequence[float],
-    clock: AttentionClock,
+    timing: AttentionTiming,
 ) -> list[Word]:
-    """Words in the window's time. `attention` has [heads, frames] for each token."""
+    """Words in the window's time. `attention` has a weight for each frame, for each token."""
     if not words:
         return []
     ticks = max(int(window.seconds / TICK), sum(len(word.spoken) for word in words))
-    focus = _focus(attention, ticks, clock)
+    focus = _focus(attention, ticks, timing)
     held, quiet = _held(focus), _quiet(window, ticks)
 
     states: list[Floats] = []
@@ -82,11 +76,20 @@ def time_words(
     return timed
 
 
-def _focus(attention: Sequence[Floats], ticks: int, clock: AttentionClock) -> Floats:
+def in_recording(window: Window, words: Sequence[Word]) -> list[Word]:
+    """The window's words at their times in the recording."""
+    spans = [window.in_recording(word.start, word.end) for word in words]
+    return [
+        Word(word.word, round(start, 3), round(end, 3), round(word.probability, 4))
+        for word, (start, end) in zip(words, spans, strict=True)
+    ]
+
+
+def _focus(attention: Sequence[Floats], ticks: int, timing: AttentionTiming) -> Floats:
     """[tokens, ticks]."""
-    agreed = np.concatenate([agreed_attention(heads) for heads in attention]) * (TICK / clock.frame_seconds)
+    agreed = np.stack(attention) * (TICK / timing.frame_seconds)
     last = agreed.shape[1] - 1
-    place = np.clip(((np.arange(ticks) + 0.5) * TICK - clock.lead) / clock.frame_seconds - 0.5, 0, last)
+    place = np.clip(((np.arange(ticks) + 0.5) * TICK - timing.lead) / timing.frame_seconds - 0.5, 0, last)
     low, share = place.astype(int), (place % 1).astype(np.float32)
     resampled = agreed[:, low] * (1 - share) + agreed[:, np.minimum(low + 1, last)] * share
     focus: Floats = np.log1p(resampled / _FAINT)

@@ -9,18 +9,19 @@ from stillvoice_models import store
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import REFERENCE_CPU
 from stillvoice_models.store import hub_cache
-from stillvoice_models.whisper.graphs import EncoderGraph
-from stillvoice_models.whisper.network import Network, StepShape
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph
+from stillvoice_models.whisper.network import Network
+from stillvoice_models.whisper.stepper import StepShape
 from tests.models import variants
 from tests.models.checkpoints import write_folder
 from tests.support.clips import clip_path
 
 
 def logits(model):
-    network = Network(Compiler(model, REFERENCE_CPU), EncoderGraph(), range(0))
+    network = Network(Compiler(REFERENCE_CPU), EncoderGraph(model), range(0))
     stepper = network.stepper(StepShape(slots=8))
     (cache,) = stepper.caches
-    network.encode(variants.mel(model.dimensions.mel_bins), cache)
+    network.encoder.encode(variants.mel(model.dimensions.mel_bins), cache)
     return np.array(
         [stepper.step({cache: [token]})[cache].logits[0, variants.KEPT].copy() for token in variants.TOKENS]
     )

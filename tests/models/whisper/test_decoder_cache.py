@@ -7,17 +7,19 @@ from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store import open_model
 from stillvoice_models.whisper.decoder_cache import DecoderCache
+from stillvoice_models.whisper.graphs.layers import WhisperGraph
 from tests.support.clips import clip_path
 
 
 @pytest.fixture
 def compiled(monkeypatch):
-    """The role of every graph that gets compiled."""
+    """The role of every graph of Whisper that gets compiled."""
     roles = []
     compile_graph = Compiler.compile
 
     def counting(self, graph):
-        roles.append(graph.name.split("-")[0])
+        if isinstance(graph, WhisperGraph):
+            roles.append(graph.name.split("-")[0])
         return compile_graph(self, graph)
 
     monkeypatch.setattr(Compiler, "compile", counting)
@@ -26,7 +28,7 @@ def compiled(monkeypatch):
 
 @pytest.fixture
 def cache():
-    return DecoderCache(Compiler(open_model("tiny"), cpu_profile()), (1, 500, 384), range(50259, 50358))
+    return DecoderCache(Compiler(cpu_profile()), open_model("tiny"), (1, 500, 384), range(50259, 50358))
 
 
 def test_each_length_compiles_once_and_only_on_request(cache, compiled):
@@ -63,5 +65,5 @@ def test_detection_compiles_only_when_needed_and_a_second_file_compiles_nothing(
 
 def test_tuning_that_openvino_no_longer_knows_is_dropped():
     profile = replace(cpu_profile(), decoder_properties={"NO_SUCH_PROPERTY": "1"})
-    cache = DecoderCache(Compiler(open_model("tiny"), profile), (1, 500, 384), range(50259, 50358))
+    cache = DecoderCache(Compiler(profile), open_model("tiny"), (1, 500, 384), range(50259, 50358))
     assert cache.get(1).output("logits").shape[2] == 99

@@ -2,20 +2,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from stillvoice.audio.timeline import GAP_ALLOWANCE, JITTER, MAX_DRIFT, MAX_GAP, Clock, Piece
+from stillvoice.audio.timeline import GAP_ALLOWANCE, JITTER, MAX_DRIFT, MAX_GAP, Piece, Timeline
 
 FRAME = 0.02
 
 
 def place(times):
     """Where each piece that is kept starts, by its number."""
-    clock = Clock(Piece(time, FRAME, number) for number, time in enumerate(times))
+    clock = Timeline(Piece(time, FRAME, number) for number, time in enumerate(times))
     return {piece.content: clock.position - FRAME for _, piece in clock}
 
 
 @given(st.lists(st.none() | st.floats(-1e7, 1e7), max_size=200))
 def test_no_timestamps_lose_sound_or_make_endless_silence(times):
-    clock = Clock(Piece(time, FRAME, number) for number, time in enumerate(times))
+    clock = Timeline(Piece(time, FRAME, number) for number, time in enumerate(times))
     placed = list(clock)
     assert [piece.content for _, piece in placed] == list(range(len(times)))
     assert all(0 <= gap <= MAX_GAP for gap, _ in placed)

@@ -1,5 +1,7 @@
 """A decoder forced to loop, stop early or drop its punctuation, on the real model."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -85,15 +87,15 @@ def test_speech_after_an_early_end_gets_a_second_look(run, sabotage):
 
 
 def test_a_skipped_sentence_gets_a_second_look(run, monkeypatch):
-    listen, skipped = Row.listen, clip_sentences("sample")[1]
+    encode, skipped = Row.encode, clip_sentences("sample")[1]
 
-    def deaf_to_the_middle(row, samples):
-        monkeypatch.setattr(Row, "listen", listen)
-        muted = samples.copy()
+    def deaf_to_the_middle(row, window):
+        monkeypatch.setattr(Row, "encode", encode)
+        muted = window.samples.copy()
         between(muted, skipped["start"], skipped["end"])[:] = 0
-        listen(row, muted)
+        encode(row, replace(window, samples=muted))
 
-    monkeypatch.setattr(Row, "listen", deaf_to_the_middle)
+    monkeypatch.setattr(Row, "encode", deaf_to_the_middle)
     assert word_error_rate(clip_text("sample"), run(clip_path("sample"), language="en").text) == 0
 
 
@@ -135,9 +137,9 @@ def test_lost_punctuation_is_restored(engine, monkeypatch):
         apply(rules, logits, written)
         logits[marks] = -np.inf
 
-    def search_that_needs_a_prompt(row, opening, rules, *arguments):
-        monkeypatch.setattr(Rules, "apply", apply if opening.prompt else unpunctuated)
-        return real_search(row, opening, rules, *arguments)
+    def search_that_needs_a_prompt(row, prompt, rules, *arguments):
+        monkeypatch.setattr(Rules, "apply", apply if prompt.previous else unpunctuated)
+        return real_search(row, prompt, rules, *arguments)
 
     monkeypatch.setattr(attempts, "search", search_that_needs_a_prompt)
     text = engine.transcribe(between(clip_samples("talk"), 0, 20), Options(language="en")).result().text

@@ -10,27 +10,26 @@ from stillvoice import Options
 from stillvoice.audio.mel import log_mel
 from stillvoice.decoding import plan as presets
 from stillvoice.decoding.plan import plan
-from stillvoice.decoding.row import Lookahead
 from stillvoice.recognizers import static
+from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import NPU, REFERENCE_CPU, cpu_profile
 from stillvoice_models.store import open_model
-from stillvoice_models.whisper.graphs import EncoderGraph
-from stillvoice_models.whisper.network import Network, StepShape
+from stillvoice_models.whisper.encoder import Encoder
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph
+from stillvoice_models.whisper.stepper import StepShape
 from tests.support.clips import clip_path, clip_text, word_error_rate
-
-EXACT = EncoderGraph(int8=False)
 
 
 @pytest.fixture
 def contexts(monkeypatch):
     """The encoder context of each pass."""
-    used, encode = [], Network.encode
+    used, encode = [], Encoder.encode
 
-    def noting(network, *arguments):
-        used.append(network.encoder.context)
-        encode(network, *arguments)
+    def noting(encoder, *arguments):
+        used.append(encoder.graph.context)
+        encode(encoder, *arguments)
 
-    monkeypatch.setattr(Network, "encode", noting)
+    monkeypatch.setattr(Encoder, "encode", noting)
     return used
 
 
@@ -40,7 +39,7 @@ def contexts(monkeypatch):
 )
 def test_what_stays_exact(name, profile, preset):
     chosen = plan(replace(open_model("tiny"), catalogue_name=name), profile, preset, 3.0, 0)
-    assert (chosen.encoder, chosen.short_encoder) == (EXACT, None)
+    assert (chosen.encoder, chosen.short_encoder) == (EncoderGraph(chosen.encoder.model, int8=False), None)
 
 
 def test_fast_merges_frames_and_keeps_the_text(run):
@@ -67,25 +66,28 @@ def test_a_doubtful_short_result_is_redone_at_full_context(base_engine, contexts
 def test_both_kinds_of_int8_product_stay_near_the_exact_encoder(products):
     if products == "matmul" and cpu_profile().int8_products != "matmul":
         pytest.skip("This CPU has no VNNI.")
-    recognizer = static.StaticRecognizer(open_model("tiny"), replace(REFERENCE_CPU, int8_products=products))
+    recognizer = static.StaticRecognizer(
+        open_model("tiny"), Compiler(replace(REFERENCE_CPU, int8_products=products))
+    )
     mel = log_mel(soundfile.read(clip_path("sample"), dtype="float32")[0], 80)
     values = []
-    for encoder in (EXACT, EncoderGraph(int8=True)):
+    for encoder in (EncoderGraph(recognizer.model, int8=int8) for int8 in (False, True)):
         network = recognizer.network(encoder)
         [cache] = network.stepper(StepShape()).caches
-        network.encode(mel, cache)
+        network.encoder.encode(mel, cache)
         values.append(cache.cross["cross_values.3"].data.copy())
     exact, rounded = values
     assert 0 < np.linalg.norm(rounded - exact) < 0.15 * np.linalg.norm(exact)
 
 
+@pytest.mark.thorough
 def test_encoding_ahead_changes_nothing(run, monkeypatch):
     monkeypatch.setattr(presets, "_rows", lambda *_: 2)
-    begun, encode_ahead = [], Network.encode_ahead
-    monkeypatch.setattr(Network, "encode_ahead", lambda *arguments: begun.append(encode_ahead(*arguments)))
+    begun, start_ahead = [], Encoder.start_ahead
+    monkeypatch.setattr(Encoder, "start_ahead", lambda *arguments: begun.append(start_ahead(*arguments)))
     ahead = run(clip_path("numbered"))
     assert begun
-    monkeypatch.setattr(Lookahead, "begin", lambda *_: None)
+    monkeypatch.setattr(Encoder, "start_ahead", lambda *_: None)
     assert run(clip_path("numbered")).segments == ahead.segments
 
 

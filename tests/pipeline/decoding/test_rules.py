@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stillvoice.decoding.repetition import compression_ratio, loop_start
 from stillvoice.decoding.rules import Rules
-from stillvoice.decoding.search import compression_ratio, loop_start
 from stillvoice.decoding.vocabulary import Vocabulary
 from stillvoice_models.store import open_model
 

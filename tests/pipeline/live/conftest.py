@@ -1,10 +1,11 @@
 import pytest
 
 from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store import open_model
 
 
 @pytest.fixture(scope="session")
 def recognizer(home_with_tiny):
-    return StaticRecognizer(open_model("tiny"), cpu_profile())
+    return StaticRecognizer(open_model("tiny"), Compiler(cpu_profile()))

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from stillvoice import Options, Word
 from stillvoice.audio.mel import MelStream
 from stillvoice.live.agreement import confirmable
+from stillvoice.live.analyser import CHUNK, Analyser
 from stillvoice.live.captioner import Captioner
-from stillvoice.live.listener import CHUNK, Listener
-from stillvoice.live.reader import CONTEXTS, Reader, live_graphs
+from stillvoice.live.reader import CONTEXTS, Reader
 from stillvoice.live.retelling import Retelling
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.runtime.profiles import cpu_profile
@@ -25,15 +25,16 @@ from tests.support.clips import (
     plain_words,
     word_error_rate,
 )
+from tests.support.compiling import NotingCompiler
 
 
 class Run:
     def __init__(self, recognizer, samples, *, behind=False, **options):
         self.reader = Reader(recognizer, Options(**options))
-        captioner, listener = Captioner(self.reader, 80), Listener(80)
+        captioner, analyser = Captioner(self.reader, 80), Analyser(80)
         self.words, self.delays, self.guesses = [], [], []
         for start in range(0, len(samples), CHUNK):
-            captioner.hear(listener.analyse(samples[start : start + CHUNK]))
+            captioner.hear(analyser.analyse(samples[start : start + CHUNK]))
             if captioner.urgent if behind else captioner.due:
                 self.words += (confirmed := captioner.read())
                 self.delays += [captioner.heard - word.end for word in confirmed]
@@ -109,26 +110,28 @@ def test_the_glossary_applies(recognizer):
 def test_the_longest_glossary_leaves_room_for_confirmed_words(recognizer):
     samples, text = opening_of("nonstop", 5)
     prompt = " ".join(["It was a fine day, and we went out."] * 20)
-    assert 215 < len(recognizer.prompt(Options(prompt=prompt))) <= 224
+    assert 215 < len(recognizer.previous_tokens(Options(prompt=prompt))) <= 224
     assert (
         word_error_rate(text, Run(recognizer, samples, behind=True, language="en", prompt=prompt).text) < 0.2
     )
 
 
+@pytest.mark.thorough
 def test_everything_is_compiled_before_the_first_pass(recognizer):
-    fresh = StaticRecognizer(recognizer.model, cpu_profile())
+    fresh = StaticRecognizer(recognizer.model, NotingCompiler(cpu_profile()))
     Reader(fresh, Options()).warm_up(lambda: None)
     compiled = list(fresh.compiler.history)
-    assert set(compiled) == set(live_graphs(fresh, Options()))
     Run(fresh, opening_of("nonstop", 5)[0], behind=True)
     assert fresh.compiler.history == compiled
     assert {graph.frames for graph in compiled} == set(CONTEXTS)
-    assert not any(graph.name.startswith("detect") for graph in live_graphs(fresh, Options(language="en")))
+    given = StaticRecognizer(recognizer.model, NotingCompiler(cpu_profile()))
+    Reader(given, Options(language="en")).warm_up(lambda: None)
+    assert set(given.compiler.history) == {graph for graph in compiled if "detect" not in graph.name}
 
 
 def test_mel_in_chunks_equals_mel_at_once():
-    samples, listener = clip_samples("check_a")[: 10 * CHUNK], Listener(80)
-    energies = np.concatenate([listener.analyse(chunk).energies for chunk in samples.reshape(-1, CHUNK)])
+    samples, analyser = clip_samples("check_a")[: 10 * CHUNK], Analyser(80)
+    energies = np.concatenate([analyser.analyse(chunk).energies for chunk in samples.reshape(-1, CHUNK)])
     np.testing.assert_allclose(energies, MelStream(80).push(samples), atol=1e-5)
 
 

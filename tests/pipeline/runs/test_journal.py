@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stillvoice import Options
+from stillvoice.recognizers.window_reader import WindowReader
 from stillvoice.runs import journal
-from stillvoice_models.whisper.network import Network
 from tests.support.clips import clip_path
 from tests.support.paths import FORMATS
 
@@ -44,8 +44,8 @@ def test_a_killed_job_continues_to_the_same_text(engine, media, home, monkeypatc
     [path] = home.glob("journals/*.jsonl")
     with path.open("ab") as file:
         file.write(b'{"end": 80.0, "torn')
-    encoded, encode = [], Network.encode
-    monkeypatch.setattr(Network, "encode", lambda *arguments: encoded.append(encode(*arguments)))
+    encoded, read = [], WindowReader.read
+    monkeypatch.setattr(WindowReader, "read", lambda *arguments: encoded.append(1) or read(*arguments))
 
     continued = engine.transcribe(media, resume=True).result()
     windows_left = len(encoded)

@@ -29,7 +29,7 @@ def test_all_speech_is_packed_once_and_keeps_its_time(stretches, keep_all):
     for window in Packer(5.0, keep_all=keep_all).windows(frames):
         assert 0 < window.seconds <= 30
         for place, index in enumerate((window.samples[::512] - 1).astype(int).tolist()):
-            start, _ = window.on_clock(place * FRAME_SECONDS, (place + 1) * FRAME_SECONDS)
+            start, _ = window.in_recording(place * FRAME_SECONDS, (place + 1) * FRAME_SECONDS)
             assert abs(start - 5.0 - index * FRAME_SECONDS) < 1e-6
             packed.append(index)
     assert all(a < b for a, b in pairwise(packed))

@@ -1,18 +1,18 @@
 """The decoder. One builder serves language detection, prompts and the token-by-token step."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
-from stillvoice_models.whisper.graphs.layers import HIDDEN, Layers, Node, assemble, cast, port
-from stillvoice_models.whisper.model import Model
+from stillvoice_models.whisper.graphs.layers import HIDDEN, Layers, Node, WhisperGraph, assemble, cast, port
 
 
 @dataclass(frozen=True)
-class DecoderGraph:
+class DecoderGraph(WhisperGraph):
     """`rows` windows of `frames` encoder frames, each with `queries` tokens.
 
     detect: every query is a lone start token that hears its own part of the window.
@@ -38,14 +38,17 @@ class DecoderGraph:
         }
         return f"{self.role}-{shape[self.role]}-frames{self.frames}"
 
-    def build(self, model: Model, profile: Profile) -> ov.Model:
-        return _Builder(self, model, profile).build()
+    def build(self, profile: Profile) -> ov.Model:
+        return _Builder(self, profile).build()
+
+    def tuning(self, profile: Profile) -> Mapping[str, Any]:
+        return profile.decoder_properties
 
 
 class _Builder:
-    def __init__(self, graph: DecoderGraph, model: Model, profile: Profile) -> None:
+    def __init__(self, graph: DecoderGraph, profile: Profile) -> None:
         self.graph = graph
-        self.model = model
+        self.model = model = graph.model
         self.profile = profile
         self.layers = Layers(model.weights, profile, model.dimensions.decoder_heads)
         self.head_size = model.dimensions.width // self.layers.heads
@@ -112,8 +115,8 @@ class _Builder:
         normal = layers.operand(layers.norm(x, f"{name}_layer_norm"))
         if mask is None:
             # A token that sees only itself gets its own value.
-            return layers.add_attended(x, layers.project(normal, f"{name}.v_proj"), name)
-        queries, keys, values = (layers.project(normal, f"{name}.{part}_proj") for part in "qkv")
+            return layers.add_attended(x, layers.values(normal, name), name)
+        queries, keys, values = (part(normal, name) for part in (layers.queries, layers.keys, layers.values))
         self.new_keys.append(keys)
         self.new_values.append(values)
         scores = ops.matmul(queries, keys, False, True)
@@ -131,7 +134,7 @@ class _Builder:
 
     def add_cross_attention(self, x: Node, index: int, mask: Node | None) -> Node:
         layers, name = self.layers, f"decoder.layers.{index}.encoder_attn"
-        queries = layers.project(layers.operand(layers.norm(x, f"{name}_layer_norm")), f"{name}.q_proj")
+        queries = layers.queries(layers.operand(layers.norm(x, f"{name}_layer_norm")), name)
         keys, values = self.cache_inputs("cross", index, self.graph.frames)
         attention = self.softmax(ops.matmul(queries, keys, False, False), mask)
         if heads := [head for layer, head in self.model.alignment_heads if layer == index]:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
-from stillvoice_models.whisper.graphs.layers import Layers, Node, assemble, cast, port, reshape
-from stillvoice_models.whisper.model import Model
+from stillvoice_models.whisper.graphs.layers import Layers, Node, WhisperGraph, assemble, cast, port, reshape
 
 
 @dataclass(frozen=True)
-class EncoderGraph:
+class EncoderGraph(WhisperGraph):
     #: Frames of 20 ms that it listens to; 1500 is Whisper's 30 s.
     context: int = 1500
     #: The layer, from 0, after whose attention neighbouring frames are averaged in pairs.
@@ -30,8 +29,8 @@ class EncoderGraph:
     def name(self) -> str:
         return f"encoder-{self.context}" + ("" if self.merge_layer is None else f"-merge{self.merge_layer}")
 
-    def build(self, model: Model, profile: Profile) -> ov.Model:
-        size = model.dimensions
+    def build(self, profile: Profile) -> ov.Model:
+        model, size = self.model, self.model.dimensions
         layers = Layers(
             model.weights, profile, size.encoder_heads, int8=self.int8 and bool(profile.int8_products)
         )
@@ -53,8 +52,8 @@ class EncoderGraph:
         outputs = {}
         for index in range(size.decoder_layers):
             name = f"decoder.layers.{index}.encoder_attn"
-            outputs[f"cross_keys.{index}"] = cross.project(hidden_states, f"{name}.k_proj", transposed=True)
-            outputs[f"cross_values.{index}"] = cross.project(hidden_states, f"{name}.v_proj")
+            outputs[f"cross_keys.{index}"] = cross.keys(hidden_states, name, transposed=True)
+            outputs[f"cross_values.{index}"] = cross.values(hidden_states, name)
         return assemble(self.name, [mel], outputs)
 
 
@@ -68,6 +67,6 @@ def _convolve(layers: Layers, x: Node, name: str, stride: int) -> Node:
 def _add_self_attention(layers: Layers, x: Node, layer: str) -> Node:
     name = f"{layer}.self_attn"
     normal = layers.operand(layers.norm(x, f"{name}_layer_norm"))
-    queries, keys, values = (layers.project(normal, f"{name}.{part}_proj") for part in "qkv")
+    queries, keys, values = (part(normal, name) for part in (layers.queries, layers.keys, layers.values))
     attention = ops.softmax(ops.matmul(queries, keys, False, True), 3)
     return layers.add_attended(x, ops.matmul(attention, values, False, False), name)

@@ -1,20 +1,30 @@
 """The layers that the encoder and the decoder share."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
-from stillvoice_models.whisper.model import Weights
+from stillvoice_models.whisper.model import Model, Weights
 
 Node = Any
 
 #: Added to a score to hide it. Small enough for fp16, large enough that softmax gives exactly zero.
 HIDDEN = -1e4
 _GELU_MINIMUM = 0.17
+
+
+@dataclass(frozen=True)
+class WhisperGraph(Graph):
+    model: Model
+
+    def release_weights(self) -> None:
+        self.model.weights.release()
 
 
 class Operand(NamedTuple):
@@ -92,16 +102,16 @@ class Layers:
         rounded = ops.fake_quantize(scaled, low, high, low, high, 256)
         return Operand(rounded, ops.divide(peak, self.constant(127)), zero)
 
-    def linear(self, operand: Operand, name: str, factor: float = 1.0) -> Node:
+    def linear(self, operand: Operand, name: str, *, scale: float = 1.0, bias: bool = True) -> Node:
         if operand.zero:
-            y = self._multiply_unsigned(operand, f"{name}.weight", factor)
+            y = self._multiply_unsigned(operand, f"{name}.weight", scale)
         else:
-            y = ops.matmul(operand.values, self.matrix(f"{name}.weight", factor=factor), False, True)
+            y = ops.matmul(operand.values, self.matrix(f"{name}.weight", factor=scale), False, True)
         if operand.scale is not None:
             y = ops.multiply(y, operand.scale)
-        if name.endswith("k_proj"):
+        if not bias:
             return y
-        return ops.add(y, self.constant(self.weights.tensor(f"{name}.bias").reshape(1, 1, -1) * factor))
+        return ops.add(y, self.constant(self.weights.tensor(f"{name}.bias").reshape(1, 1, -1) * scale))
 
     def _multiply_unsigned(self, operand: Operand, name: str, factor: float) -> Node:
         """The product as a 1x1 convolution. Its channels lie last in memory, so neither transpose copies.
@@ -118,13 +128,21 @@ class Layers:
         y = ops.add(y, self.constant(-share_of_zero.reshape(1, -1, 1, 1)))
         return reshape(ops.transpose(y, [0, 2, 3, 1]), [1, positions, -1])
 
-    def project(self, operand: Operand, name: str, *, transposed: bool = False) -> Node:
-        """Queries, keys or values as [batch, heads, positions, size], or with the last two swapped."""
-        batch, positions, width = operand.values.shape
-        size = width // self.heads
-        # Queries are scaled before the product, which keeps it within fp16.
-        y = self.linear(operand, name, size**-0.5 if name.endswith("q_proj") else 1.0)
-        split = reshape(cast(y, self.profile.cache_type), [batch, positions, self.heads, size])
+    def queries(self, operand: Operand, attention: str) -> Node:
+        # Scaled before the product, which keeps it within fp16.
+        scale = (operand.values.shape[2] // self.heads) ** -0.5
+        return self._split_heads(self.linear(operand, f"{attention}.q_proj", scale=scale))
+
+    def keys(self, operand: Operand, attention: str, *, transposed: bool = False) -> Node:
+        return self._split_heads(self.linear(operand, f"{attention}.k_proj", bias=False), transposed)
+
+    def values(self, operand: Operand, attention: str) -> Node:
+        return self._split_heads(self.linear(operand, f"{attention}.v_proj"))
+
+    def _split_heads(self, x: Node, transposed: bool = False) -> Node:
+        """[batch, heads, positions, size], or with the last two swapped."""
+        batch, positions, _ = x.shape
+        split = reshape(cast(x, self.profile.cache_type), [batch, positions, self.heads, -1])
         return ops.transpose(split, [0, 2, 3, 1] if transposed else [0, 2, 1, 3])
 
     def add_attended(self, x: Node, attended: Node, name: str) -> Node:

@@ -19,8 +19,8 @@ from stillvoice.recognizers.accelerator.messages import (
     Run,
     Want,
 )
-from stillvoice.recognizers.accelerator.needs import Needs
 from stillvoice.recognizers.accelerator.parent import Parent
+from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.recognizer import Job
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice.speech.window import Window
@@ -28,8 +28,9 @@ from stillvoice_models.base.progress import Monitor
 from stillvoice_models.devices import cache, discovery
 from stillvoice_models.devices.caching_compiler import CachingCompiler
 from stillvoice_models.devices.faults import FaultRecord
+from stillvoice_models.runtime.graph import Graph
+from stillvoice_models.runtime.inference import DeviceFault
 from stillvoice_models.store import prepared
-from stillvoice_models.whisper.graphs import Graph
 from stillvoice_models.whisper.model import Model
 
 #: The longest that one step may take before it counts as a hang.
@@ -69,7 +70,7 @@ def serve(parent: Parent) -> None:
                     parent.send(Found(device))
                 case Prepare():
                     host = host or _Host(parent, device, _open_model(request))
-                    host.prepare(request.needs, insist=request.insist)
+                    host.prepare(request.required, insist=request.insist)
                     parent.send(Done())
                 case Run(job) if host:
                     host.run(job)
@@ -82,11 +83,11 @@ class _Host:
     def __init__(self, parent: Parent, device: discovery.Device, model: Model) -> None:
         self._parent = parent
         self._device = device
-        self._recognizer = StaticRecognizer(model, device.profile)
-        self._recognizer.compiler = self._compiler = CachingCompiler(model, device, self._promise_compile)
+        self._compiler = CachingCompiler(device, self._promise_compile)
+        self._recognizer = StaticRecognizer(model, self._compiler)
 
-    def prepare(self, needs: Needs, *, insist: bool) -> None:
-        graphs, record = needs.graphs(self._recognizer), self._record(needs)
+    def prepare(self, required: RequiredGraphs, *, insist: bool) -> None:
+        graphs, record = required.graphs(self._recognizer), self._record(required)
         with _remembering(record):
             if not insist:
                 _refuse_known_fault(record)
@@ -99,9 +100,9 @@ class _Host:
                 if not insist:
                     _refuse_known_fault(record)
                     if record.recall().unfinished >= _MOST_UNFINISHED:
-                        raise DeviceError("stopped twice while compiling in the background")
+                        raise DeviceFault("stopped twice while compiling in the background")
                 if not all(map(self._compiler.load_checked, graphs)):
-                    self._compile_and_check(needs, graphs, record)
+                    self._compile_and_check(required, graphs, record)
             self._parent.worth_finishing = lambda: False
 
     def run(self, job: Job) -> None:
@@ -111,7 +112,10 @@ class _Host:
                 raise Cancelled
             self._parent.promise(INFERENCE_SECONDS)
 
-        with _remembering(self._record(Needs.of(self._recognizer, job.options))), suppress(Cancelled):
+        with (
+            _remembering(self._record(RequiredGraphs.of(self._recognizer, job.options))),
+            suppress(Cancelled),
+        ):
             for result in self._recognizer.recognize(job, self._windows(), _Pulse(beat=beat)):
                 self._parent.send(result)
 
@@ -131,7 +135,7 @@ class _Host:
                 return False
         return True
 
-    def _compile_and_check(self, needs: Needs, graphs: list[Graph], record: FaultRecord) -> None:
+    def _compile_and_check(self, required: RequiredGraphs, graphs: list[Graph], record: FaultRecord) -> None:
         self._compiler.cache.drop_stale()
         # Written first, because a process that aborts with no parent can tell nobody.
         record.set_unfinished(record.recall().unfinished + 1)
@@ -142,7 +146,7 @@ class _Host:
                 if self._parent.gone and not self._compiler.saves:
                     raise _Declined("has no room to save its compiled model")
             pulse = _Pulse(beat=lambda: self._parent.promise(LOAD_SECONDS, compiling=True))
-            self_check.require_right_text(self._recognizer, needs.options(), pulse)
+            self_check.require_right_text(self._recognizer, required.options(), pulse)
         except (DeviceError, RuntimeError):
             self._compiler.discard(graphs)
             raise
@@ -171,9 +175,9 @@ class _Host:
     def _promise_compile(self) -> None:
         self._parent.promise(COMPILE_SECONDS, compiling=True)
 
-    def _record(self, needs: Needs) -> FaultRecord:
+    def _record(self, required: RequiredGraphs) -> FaultRecord:
         model = self._recognizer.model
-        return FaultRecord(self._device, model.name, model.fingerprint, beams=needs.beams)
+        return FaultRecord(self._device, model.name, model.fingerprint, beams=required.beams)
 
 
 def _open_model(request: Prepare) -> Model:
@@ -204,7 +208,9 @@ def _reason(error: Exception) -> str:
     """Words that follow "The NPU"."""
     if isinstance(error, MemoryError):
         return "ran out of memory"
-    if isinstance(error, _Declined | DeviceError):
-        return str(error).removeprefix("The device ").partition(";")[0]
+    if isinstance(error, _Declined):
+        return str(error)
+    if isinstance(error, DeviceFault):
+        return error.reason
     # OpenVINO's messages begin with a trail of source files and end with the cause.
     return f"reported an error ({' '.join(str(error).split())[-_LONGEST_DETAIL:] or type(error).__name__})"

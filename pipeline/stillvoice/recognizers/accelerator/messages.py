@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from stillvoice.recognizers.accelerator.needs import Needs
+from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.recognizer import Job, WindowResult
 from stillvoice.speech.window import Window
 from stillvoice_models.devices.discovery import Device
@@ -25,7 +25,7 @@ class Prepare:
 
     model_folder: Path
     fingerprint: str
-    needs: Needs
+    required: RequiredGraphs
     #: Whether to try in spite of a remembered fault.
     insist: bool
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from stillvoice.errors import DeviceError
 from stillvoice.recognizers.accelerator import messages
 from stillvoice.recognizers.accelerator.link import Ended, Link
-from stillvoice.recognizers.accelerator.needs import Needs
+from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.recognizer import Job, WindowResult
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
@@ -36,7 +36,7 @@ class Remote:
         self.name = name
         self.device: Device | None = None
         self.compiling = False
-        self._prepared: set[Needs] = set()
+        self._prepared: set[RequiredGraphs] = set()
         self._request: messages.Request | None = None
         self._record: FaultRecord | None = None
         self._allowed = START_SECONDS
@@ -58,22 +58,24 @@ class Remote:
             self.poll(POLL_SECONDS)
         return self.device
 
-    def get_ready(self, model: Model, needs: Needs, *, insist: bool, timeout: float = 0.0) -> bool:
+    def get_ready(
+        self, model: Model, required: RequiredGraphs, *, insist: bool, timeout: float = 0.0
+    ) -> bool:
         """Move the child towards being ready for such a job, and say whether it is."""
         while True:
             if self._request is None:
-                if needs in self._prepared:
+                if required in self._prepared:
                     return True
-                self._blame(model, needs)
-                self._ask(messages.Prepare(model.tokenizer_file.parent, model.fingerprint, needs, insist))
+                self._blame(model, required)
+                self._ask(messages.Prepare(model.tokenizer_file.parent, model.fingerprint, required, insist))
             if self.poll(timeout) is None:
                 return False
             timeout = 0.0
 
     def recognize(
-        self, model: Model, needs: Needs, job: Job, windows: Iterator[Window], monitor: Monitor
+        self, model: Model, required: RequiredGraphs, job: Job, windows: Iterator[Window], monitor: Monitor
     ) -> Generator[WindowResult, None, None]:
-        self._blame(model, needs)
+        self._blame(model, required)
         self._ask(messages.Run(job))
         try:
             while self._request:
@@ -106,7 +108,7 @@ class Remote:
                 self.device, self._request = reply.device, None
             case messages.Done():
                 if isinstance(self._request, messages.Prepare):
-                    self._prepared.add(self._request.needs)
+                    self._prepared.add(self._request.required)
                 self._request, self.compiling = None, False
         return reply
 
@@ -132,10 +134,10 @@ class Remote:
         self._request = request
         self._link.send(request)
 
-    def _blame(self, model: Model, needs: Needs) -> None:
+    def _blame(self, model: Model, required: RequiredGraphs) -> None:
         """Choose the record for a crash or a hang. Other faults the child records itself."""
         if self.device:
-            self._record = FaultRecord(self.device, model.name, model.fingerprint, beams=needs.beams)
+            self._record = FaultRecord(self.device, model.name, model.fingerprint, beams=required.beams)
 
     def _failure(self, reason: str, *, remember: bool) -> Unavailable:
         self.kill()

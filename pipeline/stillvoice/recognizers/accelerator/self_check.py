@@ -9,12 +9,13 @@ import numpy as np
 
 from stillvoice.audio import SAMPLE, SAMPLE_RATE
 from stillvoice.audio.reading import open_audio
-from stillvoice.errors import DeviceError
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import Job
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.inference import DeviceFault
 from stillvoice_models.runtime.profiles import REFERENCE_CPU
 
 #: Allows for a spelling, not for a missing word.
@@ -22,6 +23,8 @@ _LEAST_LIKENESS = 0.95
 #: In mean log-probability a token: between two runs of one clip, and between the device and the CPU.
 _REPEAT_TOLERANCE, _CPU_TOLERANCE = 0.005, 0.25
 _SURE_OF_LANGUAGE, _SURE_LOGPROB = 0.8, -0.5
+#: It runs the graphs that an accelerator does.
+_PLAIN_CPU = replace(REFERENCE_CPU, rows=1, compiles_quickly=False, takes_shortcuts=False)
 
 
 @dataclass(frozen=True)
@@ -46,35 +49,33 @@ def likeness(text: str, known: str) -> float:
 
 
 def require_right_text(recognizer: StaticRecognizer, options: Options, monitor: Monitor) -> None:
-    """Hear A, B and A again. Raises a DeviceError whose words follow "The NPU"."""
+    """Hear A, B and A again. Raises DeviceFault."""
 
     def hear(listener: StaticRecognizer, window: Window, language: str | None = options.language) -> _Hearing:
         job = Job(replace(options, language=language), window.seconds)
         (result,) = listener.recognize(job, iter([window]), monitor)
         logprob = min((segment.avg_logprob for segment in result.segments), default=0.0)
-        text, heard = "".join(segment.text for segment in result.segments), result.heard[0]
+        text, heard = "".join(segment.text for segment in result.segments), result.languages[0]
         return _Hearing(text, logprob, heard.language, heard.probability)
 
     windows = {clip: _window(clip) for clip in ("check_a", "check_b")}
     first, second, again = (hear(recognizer, windows[clip]) for clip in ("check_a", "check_b", "check_a"))
     if first.text != again.text or abs(first.logprob - again.logprob) > _REPEAT_TOLERANCE:
-        raise DeviceError("failed its self-check (it heard the same clip in two ways)")
+        raise DeviceFault("failed its self-check (it heard the same clip in two ways)")
 
     cpu = None
     for (clip, window), hearing in zip(windows.items(), (first, second), strict=True):
         if hearing.is_right(known := known_text(clip)):
             continue
         # A model tuned for another language may get these clips wrong on any device.
-        cpu = cpu or StaticRecognizer(
-            recognizer.model, replace(REFERENCE_CPU, rows=1, compiles_quickly=False)
-        )
+        cpu = cpu or StaticRecognizer(recognizer.model, Compiler(_PLAIN_CPU))
         if _may_differ(hearing, hear(cpu, window), known):
             # Its guesses turn on the last digit, so compare how likely each device finds the known words.
             scripted = replace(window, script=tuple(f" {word}" for word in known.split()))
             ours, theirs = (hear(listener, scripted, "en").logprob for listener in (recognizer, cpu))
             if abs(ours - theirs) <= _CPU_TOLERANCE:
                 continue
-        raise DeviceError("failed its self-check (it gave the wrong text for a known clip)")
+        raise DeviceFault("failed its self-check (it gave the wrong text for a known clip)")
 
 
 def _may_differ(hearing: _Hearing, on_cpu: _Hearing, known: str) -> bool:

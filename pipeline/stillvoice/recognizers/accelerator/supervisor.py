@@ -9,8 +9,8 @@ from itertools import chain
 
 from stillvoice.errors import Cancelled
 from stillvoice.options import Options
-from stillvoice.recognizers.accelerator.needs import Needs
 from stillvoice.recognizers.accelerator.remote import POLL_SECONDS, Remote, Unavailable
+from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.recognizer import Job, WindowResult
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice.speech.window import Window
@@ -48,7 +48,7 @@ class SupervisedRecognizer:
                 with closing(self._stint(job, backlog, monitor)) as results:
                     for result in results:
                         backlog.settle()
-                        job = replace(job, heard=(*job.heard, *result.heard))
+                        job = replace(job, languages=(*job.languages, *result.languages))
                         notices, self._notices = self._notices, []
                         yield replace(result, notices=(*notices, *result.notices))
         except BaseException as error:
@@ -65,26 +65,28 @@ class SupervisedRecognizer:
 
     def _stint(self, job: Job, backlog: "_Backlog", monitor: Monitor) -> Generator[WindowResult, None, None]:
         """Results from one device, until the windows end or it is the other's turn."""
-        needs = Needs.of(self._cpu, job.options)
-        if self._wait_until_ready(needs, monitor):
+        required = RequiredGraphs.of(self._cpu, job.options)
+        if self._wait_until_ready(required, monitor):
             self._cpu.close()
             self.device = self._remote.name
             try:
-                yield from self._remote.recognize(self._cpu.model, needs, job, backlog.unsettled(), monitor)
+                yield from self._remote.recognize(
+                    self._cpu.model, required, job, backlog.unsettled(), monitor
+                )
             except Unavailable as failure:
                 self._give_up(failure)
         else:
             self.device = self._cpu.device
-            yield from self._cpu.recognize(job, self._until_ready(needs, backlog.unsettled()), monitor)
+            yield from self._cpu.recognize(job, self._until_ready(required, backlog.unsettled()), monitor)
 
-    def _until_ready(self, needs: Needs, windows: Iterator[Window]) -> Iterator[Window]:
-        while not self._is_ready(needs) and (window := next(windows, None)) is not None:
+    def _until_ready(self, required: RequiredGraphs, windows: Iterator[Window]) -> Iterator[Window]:
+        while not self._is_ready(required) and (window := next(windows, None)) is not None:
             yield window
 
-    def _wait_until_ready(self, needs: Needs, monitor: Monitor) -> bool:
+    def _wait_until_ready(self, required: RequiredGraphs, monitor: Monitor) -> bool:
         while True:
             started = time.monotonic()
-            if self._is_ready(needs, POLL_SECONDS):
+            if self._is_ready(required, POLL_SECONDS):
                 self._patience, self._compile_announced = PATIENCE_SECONDS, False
                 return True
             self._patience -= time.monotonic() - started
@@ -95,13 +97,13 @@ class SupervisedRecognizer:
             if compiling and not self._insist:
                 return False
 
-    def _is_ready(self, needs: Needs, timeout: float = 0.0) -> bool:
+    def _is_ready(self, required: RequiredGraphs, timeout: float = 0.0) -> bool:
         if self._given_up:
             return False
         try:
             if self._remote.lapsed:
                 self._remote = Remote(self._remote.name)
-            ready = self._remote.get_ready(self._cpu.model, needs, insist=self._insist, timeout=timeout)
+            ready = self._remote.get_ready(self._cpu.model, required, insist=self._insist, timeout=timeout)
         except Unavailable as failure:
             self._give_up(failure)
             return False

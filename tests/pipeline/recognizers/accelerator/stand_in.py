@@ -40,15 +40,15 @@ class StandIn:
     def install(self):
         from stillvoice.recognizers.accelerator import host, self_check
         from stillvoice_models.devices import discovery
-        from stillvoice_models.runtime import compiler
-        from stillvoice_models.whisper import network
+        from stillvoice_models.runtime import compiler, inference
+        from stillvoice_models.whisper import encoder
 
         discovery.find = self.find
-        wrap(compiler.Compiler, "_compile", self.compile)
+        wrap(compiler.Compiler, "compile", self.compile)
         wrap(self_check, "require_right_text", self.check)
         wrap(host._Host, "run", self.run)
-        wrap(network.Network, "encode", self.encode)
-        wrap(network, "_run", self.infer)
+        wrap(encoder.Encoder, "encode", self.encode)
+        wrap(inference, "run", self.infer)
         wrap(host, "serve", self.serve)
 
     def serve(self, real, parent):
@@ -78,12 +78,12 @@ class StandIn:
         self.checking = False
 
     def run(self, real, host, job):
-        self.log("heard", len(job.heard))
+        self.log("heard", len(job.languages))
         self.windows = 0
         real(host, job)
 
-    def encode(self, real, network, mel, *rest):
-        self.on_device = network.compiler.profile.name != "cpu"
+    def encode(self, real, encoder, mel, *rest):
+        self.on_device = encoder._compiler.profile.name != "cpu"
         if self.on_device:
             self.windows += 1
             if self.due("check") == "garbage":
@@ -91,7 +91,7 @@ class StandIn:
             if self.due("check") == "leak":
                 # Part of the clip before stays in the buffer.
                 mel, self.last = 0.7 * mel + 0.3 * getattr(self, "last", mel), mel
-        real(network, mel, *rest)
+        real(encoder, mel, *rest)
 
     def infer(self, real, request, bound, *rest):
         real(request, bound, *rest)

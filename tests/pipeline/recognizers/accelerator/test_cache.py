@@ -14,7 +14,7 @@ from stillvoice_models.devices.cache import BlobCache
 from stillvoice_models.devices.caching_compiler import CachingCompiler
 from stillvoice_models.devices.faults import Fault, FaultRecord
 from stillvoice_models.store import open_model
-from stillvoice_models.whisper.graphs import DecoderGraph
+from stillvoice_models.whisper.graphs.decoder import DecoderGraph
 from tests.support.npu import PROFILES
 from tests.support.paths import FORMATS
 
@@ -84,20 +84,22 @@ def test_everything_that_shapes_a_blob_is_in_its_key(monkeypatch):
 
 def test_a_blob_is_reused_only_for_its_model_and_only_if_the_device_takes_it():
     model, compiles = open_model("tiny"), []
-    graph = DecoderGraph("detect", 10, 1, language_tokens=range(4))
 
     def compile_for(model):
-        compiler = CachingCompiler(model, DEVICE, lambda: compiles.append(model.fingerprint))
+        compiler = CachingCompiler(DEVICE, lambda: compiles.append(model.fingerprint))
+        graph = DecoderGraph(model, "detect", 10, 1, language_tokens=range(4))
         assert compiler.compile(graph).output("logits").shape[-1] == 4
         return compiler
 
     compile_for(model)
     compiler = compile_for(model)
     assert len(compiles) == 1
-    assert not CachingCompiler(replace(model, fingerprint="tuned"), DEVICE, None)._load(graph)
-    compiler.cache.store(compiler._key(graph), b"not what this driver makes" * 100)
+    (entry,) = cache.entries()
+    compile_for(replace(model, fingerprint="tuned"))
+    assert compiles[1:] == ["tuned"]
+    compiler.cache.store(entry.stem.split("-", 2)[2], b"not what this driver makes" * 100)
     compile_for(model)
-    assert len(compiles) == 2
+    assert compiles[2:] == [model.fingerprint]
 
 
 def test_a_fault_holds_for_one_model_and_one_kind_of_search():

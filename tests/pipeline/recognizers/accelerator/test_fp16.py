@@ -34,8 +34,7 @@ def test_the_simulation_rounds_between_operations_as_float16_does():
 
 @pytest.mark.slow
 def test_the_text_holds_in_float16_and_nothing_nears_overflow():
-    recognizer = StaticRecognizer(open_model("tiny"), fp16.NPU_ON_CPU)
-    recognizer.compiler = compiler = fp16.RoundingCompiler(recognizer.model)
+    recognizer = StaticRecognizer(open_model("tiny"), compiler := fp16.RoundingCompiler())
     assert_each_window_once(recognize(recognizer, 2, Job(Options(), 60)), 2)
     assert len(compiler.peaks) == 3
     assert all(1 < max(peaks.values()) < fp16.LARGEST / 10 for peaks in compiler.peaks.values())

@@ -7,35 +7,37 @@ import numpy as np
 import pytest
 
 from stillvoice import Options
-from stillvoice.decoding import search
+from stillvoice.decoding.row import Row
 from stillvoice.decoding.style import PUNCTUATED_LINES
 from stillvoice.errors import DeviceError
 from stillvoice.recognizers.accelerator import self_check
-from stillvoice.recognizers.accelerator.needs import Needs, every_graph
+from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs, every_graph
 from stillvoice.recognizers.recognizer import Job
 from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.openvino import core, ov
 from stillvoice_models.store import open_model
 from tests.support.command_line import names_in, run
+from tests.support.compiling import NotingCompiler
 from tests.support.npu import PROFILES
 from tests.support.windows_of_speech import UNWATCHED, assert_each_window_once, recognize
 
 
 @pytest.fixture(scope="module")
 def npu_graphs(home_with_tiny):
-    return StaticRecognizer(open_model("tiny"), PROFILES["cpu"])
+    return StaticRecognizer(open_model("tiny"), Compiler(PROFILES["cpu"]))
 
 
 def test_a_job_compiles_exactly_the_graphs_that_its_check_runs(npu_graphs):
-    recognizer = StaticRecognizer(npu_graphs.model, PROFILES["npuw"])
+    recognizer = StaticRecognizer(npu_graphs.model, NotingCompiler(PROFILES["npuw"]))
     options = Options(
         prompt="So, let us hear once more what they had to say about all of that yesterday evening."
     )
     assert_each_window_once(recognize(recognizer, 2, Job(options, 3600)), 2)
-    needs = Needs.of(recognizer, options)
-    assert set(recognizer.compiler.history) == set(needs.graphs(recognizer))
-    assert Needs.of(recognizer, needs.options()) == needs
-    assert len(recognizer.prompt(needs.options())) > search._LONGEST_STEPPED_PROMPT
+    required = RequiredGraphs.of(recognizer, options)
+    assert set(recognizer.compiler.history) == set(required.graphs(recognizer))
+    assert RequiredGraphs.of(recognizer, required.options()) == required
+    assert len(recognizer.previous_tokens(required.options())) > Row.longest_stepped_prompt
 
 
 def test_every_job_is_served_by_five_graphs(npu_graphs):
@@ -46,13 +48,13 @@ def test_every_job_is_served_by_five_graphs(npu_graphs):
             options = Options(preset=preset, language="de")
             plan = npu_graphs.plan(Job(options, seconds))
             used = [plan.encoder, npu_graphs.network(plan.encoder).step_graph(plan.step)]
-            assert used == Needs.of(npu_graphs, options).graphs(npu_graphs)
+            assert used == RequiredGraphs.of(npu_graphs, options).graphs(npu_graphs)
             assert set(used) < set(graphs)
 
 
 def test_a_job_without_a_prompt_never_needs_the_prompt_graph(npu_graphs):
     longest = max(len(npu_graphs.vocabulary.encode(line)) for line in PUNCTUATED_LINES.values())
-    assert 1 + longest <= search._LONGEST_STEPPED_PROMPT
+    assert 1 + longest <= Row.longest_stepped_prompt
 
 
 def test_no_large_tensor_is_copied_for_a_token(npu_graphs, monkeypatch):
@@ -60,7 +62,7 @@ def test_no_large_tensor_is_copied_for_a_token(npu_graphs, monkeypatch):
     network = npu_graphs.network(plan.encoder)
     stepper = network.stepper(plan.step)
     (cache,), request = stepper.caches, stepper._request
-    network.encode(np.zeros((80, 3000), np.float32), cache)
+    network.encoder.encode(np.zeros((80, 3000), np.float32), cache)
 
     def addresses():
         ports = [*request.model_inputs, *request.model_outputs]
@@ -68,7 +70,7 @@ def test_no_large_tensor_is_copied_for_a_token(npu_graphs, monkeypatch):
 
     before = addresses()
     for name in cache.cross:
-        assert network._encoder_request.get_tensor(name).data.ctypes.data == before[name]
+        assert network.encoder._request.get_tensor(name).data.ctypes.data == before[name]
         assert request.get_tensor(name).element_type == ov.Type.f16
 
     stepper.step({cache: [1]})
@@ -87,12 +89,13 @@ def test_no_large_tensor_is_copied_for_a_token(npu_graphs, monkeypatch):
 
 def test_waiting_for_a_large_encoder_is_no_sign_of_life(npu_graphs, monkeypatch):
     """The child's check tells the parent that it lives, so polling it would hide a hung NPU."""
-    monkeypatch.setattr("stillvoice_models.whisper.network._SLOW_ENCODER_WIDTH", 0)
-    monkeypatch.setattr("stillvoice_models.whisper.network._CHECK_MILLISECONDS", 1)
+    monkeypatch.setattr("stillvoice_models.whisper.encoder._SLOW_WIDTH", 0)
+    monkeypatch.setattr("stillvoice_models.runtime.inference._CHECK_MILLISECONDS", 1)
+    npu_graphs = StaticRecognizer(npu_graphs.model, npu_graphs.compiler)
     plan, checks = npu_graphs.plan(Job(Options())), []
     network = npu_graphs.network(plan.encoder)
     (cache,) = network.stepper(plan.step).caches
-    network.encode(np.zeros((80, 3000), np.float32), cache, lambda: checks.append(1))
+    network.encoder.encode(np.zeros((80, 3000), np.float32), cache, lambda: checks.append(1))
     assert not checks
 
 
@@ -137,13 +140,13 @@ class Retuned:
 def test_a_model_that_fails_the_clips_everywhere_is_judged_against_the_cpu(npu_graphs, monkeypatch):
     words = map(npu_graphs.vocabulary.encode, (" garden table", " und nicht"))
     model = replace(npu_graphs.model, weights=Retuned(npu_graphs.model.weights, *words))
-    recognizer, options = StaticRecognizer(model, PROFILES["cpu"]), Options(language="en")
+    recognizer, options = StaticRecognizer(model, Compiler(PROFILES["cpu"])), Options(language="en")
     with pytest.raises(AssertionError):
         assert_each_window_once(recognize(recognizer, 1), 1)
     self_check.require_right_text(recognizer, options, UNWATCHED)
 
-    network = recognizer.network(recognizer.plan(Job(options)).encoder)
-    encode = network.encode
-    monkeypatch.setattr(network, "encode", lambda mel, *rest: encode(mel[:, ::-1], *rest))
+    encoder = recognizer.network(recognizer.plan(Job(options)).encoder).encoder
+    encode = encoder.encode
+    monkeypatch.setattr(encoder, "encode", lambda mel, *rest: encode(mel[:, ::-1], *rest))
     with pytest.raises(DeviceError, match="wrong text"):
         self_check.require_right_text(recognizer, options, UNWATCHED)

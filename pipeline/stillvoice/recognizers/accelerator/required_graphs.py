@@ -5,24 +5,24 @@ from dataclasses import dataclass
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import Job
 from stillvoice.recognizers.static import StaticRecognizer
-from stillvoice_models.whisper.graphs import Graph
+from stillvoice_models.runtime.graph import Graph
 
 #: Too long to be stepped through, so it takes the prompt graph. It gives away no word of the check.
 _PROMPT = "Good morning, and welcome back. Last week we spoke about rivers, mountains, trains and old maps."
 
 
 @dataclass(frozen=True)
-class Needs:
+class RequiredGraphs:
     beams: bool = False
     detection: bool = False
     prompt: bool = False
 
     @classmethod
-    def of(cls, recognizer: StaticRecognizer, options: Options) -> "Needs":
+    def of(cls, recognizer: StaticRecognizer, options: Options) -> "RequiredGraphs":
         return cls(
             beams=options.preset == "accurate",
             detection=recognizer.fixed_language(options) is None,
-            prompt=bool(recognizer.prompt(options)),
+            prompt=bool(recognizer.previous_tokens(options)),
         )
 
     def options(self) -> Options:
@@ -42,5 +42,7 @@ class Needs:
 
 def every_graph(recognizer: StaticRecognizer) -> list[Graph]:
     detection = recognizer.model.dimensions.multilingual
-    greedy, beams = (Needs(beams, detection, prompt=True).graphs(recognizer) for beams in (False, True))
+    greedy, beams = (
+        RequiredGraphs(beams, detection, prompt=True).graphs(recognizer) for beams in (False, True)
+    )
     return list(dict.fromkeys([*greedy, *beams]))

@@ -6,16 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from stillvoice.audio.mel import HOP, MelStream
-from stillvoice.speech.detection import MAYBE, SURE
+from stillvoice.speech.detection import MAYBE, SURE, SURE_FRAMES, gain_for
 from stillvoice_models.base.arrays import Floats
-from stillvoice_models.vad import FRAME, SpeechModel
+from stillvoice_models.vad import FRAME, SileroVAD
 
 #: 160 ms, the shortest stretch that is whole frames for both the mel and the speech detector.
 CHUNK = 2560
 #: Eight seconds.
 _REMEMBERED_CHUNKS = 50
-_SURE_FRAMES = 3
-_GOOD_PEAK, _MOST_GAIN = 0.2, 100.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +25,10 @@ class Chunk:
     speech: Floats
 
 
-def gain_for(peak: float) -> float:
-    """What makes faint speech loud enough for the models."""
-    return min(_MOST_GAIN, _GOOD_PEAK / peak) if 0 < peak < _GOOD_PEAK else 1.0
-
-
-class Listener:
+class Analyser:
     def __init__(self, mel_bins: int, *, vad: bool = True) -> None:
         self._mel = MelStream(mel_bins)
-        self._detector = SpeechModel() if vad else None
+        self._detector = SileroVAD(CHUNK // FRAME) if vad else None
         self._peaks: deque[float] = deque(maxlen=_REMEMBERED_CHUNKS)
         self._sure_frames = 0
         self._quiet_chunks = 0
@@ -53,7 +46,7 @@ class Listener:
         marks = []
         for probability in self._detector.probabilities(samples * gain_for(max(self._peaks))).tolist():
             self._sure_frames = self._sure_frames + (probability >= SURE) if probability >= MAYBE else 0
-            marks.append(probability if self._sure_frames >= _SURE_FRAMES else 0.0)
+            marks.append(probability if self._sure_frames >= SURE_FRAMES else 0.0)
         self._quiet_chunks = 0 if any(marks) or self._sure_frames else self._quiet_chunks + 1
         # After long noise or music the model's memory can leave it deaf to the speech that follows.
         if self._quiet_chunks >= _REMEMBERED_CHUNKS:

@@ -1,0 +1,30 @@
+"""What the compiler takes: any statically shaped graph, together with its weights."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+from stillvoice_models.runtime.openvino import ov
+from stillvoice_models.runtime.profiles import Profile
+
+
+class Graph(ABC):
+    """Subclasses are frozen dataclasses.
+
+    What an accelerator compiles is stored under the graph's `repr`, which must hold the fingerprint of its
+    weights, and under a digest of the code in every folder called `graphs`, where it must be built.
+    """
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @abstractmethod
+    def build(self, profile: Profile) -> ov.Model: ...
+
+    def tuning(self, profile: Profile) -> Mapping[str, Any]:
+        """Compile properties that only make it faster."""
+        return {}
+
+    def release_weights(self) -> None:  # noqa: B027
+        """Called once the compiled graph has its own copy."""

@@ -1,0 +1,24 @@
+"""Drives a recognizer through a recording's windows."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+
+from stillvoice.recognizers.recognizer import Job, Recognizer, WindowResult
+from stillvoice.speech.source import SpeechSource
+from stillvoice.speech.window import Window
+from stillvoice_models.base.progress import Monitor
+
+
+def recognize(
+    recognizer: Recognizer,
+    speech: SpeechSource,
+    job: Job,
+    monitor: Monitor,
+    adapt: Callable[[Iterator[Window]], Iterator[Window]] = iter,
+) -> Generator[WindowResult, None, None]:
+    """A result for each window that `adapt` passes on. Closing it stops the reading and the recognizer."""
+    with (
+        speech.windows(monitor) as windows,
+        closing(recognizer.recognize(job, adapt(windows), monitor)) as results,
+    ):
+        yield from results

@@ -1,0 +1,119 @@
+"""A transcription's stages, in order."""
+
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from itertools import islice
+
+from stillvoice.decoding.language import LanguageSpan
+from stillvoice.options import Options
+from stillvoice.recognizers.recognizer import Job, Recognizer, WindowResult
+from stillvoice.runs.driver import recognize
+from stillvoice.runs.journal import Journal
+from stillvoice.speech.source import SpeechSource
+from stillvoice.transcript import Notice, Segment, Transcript
+from stillvoice_models.base.progress import Monitor, Progress
+
+
+class Run:
+    """One recording on its way through a recognizer, with what has been found so far."""
+
+    def __init__(
+        self,
+        recognizer: Recognizer,
+        speech: SpeechSource,
+        options: Options,
+        monitor: Monitor,
+        journal: Journal,
+    ) -> None:
+        self.speech = speech
+        self.monitor = monitor
+        self.journal = journal
+        self._recognizer = recognizer
+        self._options = options
+        self._segments: list[Segment] = []
+        self._languages: list[LanguageSpan] = []
+        self._devices: dict[str, None] = {}
+        self._notices: list[Notice] = []
+
+    def stages(self) -> Generator[Segment, None, None]:
+        # 1. Take up the windows that an interrupted run finished.
+        done = self.journal.open()
+        self._report(0.0)
+        for result in done:
+            yield from self._take(result)
+
+        # 2. Window by window: audio, speech detection, decoding and word times.
+        job = Job(self._options, self.speech.seconds, tuple(self._languages))
+        results = recognize(
+            self._recognizer, self.speech, job, self.monitor, lambda w: islice(w, len(done), None)
+        )
+        with closing(results):
+            for result in results:
+                self.journal.append(result)
+                yield from self._take(result)
+
+        # 3. What needs the whole recording.
+        self._note_what_was_left_out()
+        self._report(self.speech.seconds or self.speech.duration or 0.0)
+
+    def transcript(self) -> Transcript:
+        return Transcript(
+            tuple(self._segments),
+            language=self.language,
+            language_probability=self.language_probability,
+            duration=round(self.speech.duration or 0.0, 3),
+            model=self._recognizer.model_name,
+            device=self.device,
+            notices=tuple(self.notices),
+            track=self.speech.track,
+        )
+
+    @property
+    def language(self) -> str | None:
+        seconds: defaultdict[str, float] = defaultdict(float)
+        for span in self._languages:
+            seconds[span.language] += span.seconds
+        return self._options.language or max(seconds, key=seconds.__getitem__, default=None)
+
+    @property
+    def language_probability(self) -> float | None:
+        language = self.language
+        if self._options.language or language is None:
+            return None
+        weighted = [(s.probability, s.seconds or 0.01) for s in self._languages if s.language == language]
+        return round(sum(p * weight for p, weight in weighted) / sum(w for _, w in weighted), 4) or None
+
+    @property
+    def device(self) -> str:
+        return "+".join(self._devices) or self._recognizer.device
+
+    @property
+    def notices(self) -> list[Notice]:
+        others = (*self.journal.notices, *self.speech.media_notices)
+        self._notices += [notice for notice in others if notice not in self._notices]
+        return list(self._notices)
+
+    def _take(self, result: WindowResult) -> Iterator[Segment]:
+        self._notices += result.notices
+        self._segments += result.segments
+        self._languages += result.languages
+        self._devices[result.device] = None
+        self._report(result.end - self._options.start)
+        for segment in result.segments:
+            self.monitor.check()
+            yield segment
+
+    def _note_what_was_left_out(self) -> None:
+        if self._segments:
+            self._notices += self.speech.skip_notices()
+        else:
+            self._languages.clear()
+            remedy = "; if there is some, switch speech detection off" if self._options.vad else ""
+            self._notices.append(Notice("no_speech", f"No speech found{remedy}."))
+
+    def _report(self, done: float) -> None:
+        total = self.speech.seconds
+        self.monitor.report(
+            Progress("transcribing", min(done, total or done), total, self._recognizer.device)
+        )
