@@ -64,7 +64,7 @@ def test_cancel_interrupts_a_slow_encoder(monkeypatch):
         with pytest.raises(Cancelled):
             job.result()
     assert finished == []
-    assert word_error_rate(clip_text("check_b"), run(clip_path("check_b")).text) < 0.2
+    assert word_error_rate(clip_text("check_b"), engine.transcribe(clip_path("check_b")).result().text) < 0.2
 
 
 def test_a_job_left_half_way_never_passes_for_whole(engine, run):
