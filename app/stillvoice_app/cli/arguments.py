@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from stillvoice.errors import OptionError
 from stillvoice.options import CHINESE_SCRIPTS, DEFAULT_MODEL, DEVICES, ENGINES, PRESETS, Options
+from stillvoice.text.timecodes import parse_timecode
 from stillvoice_app.cli.reporting import report_error
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 
 _SHELL_EXPANDS_WILDCARDS = sys.platform != "win32"
-_TIME = re.compile(r"(?:(?:(\d{1,4}):)?(\d{1,5}):)?(\d{1,7}(?:[.,]\d*)?|\.\d+)")
 _PATH_LIKE = re.compile(
     r"\\|^[.~]*/|^[A-Za-z]:/|\.(txt|text|csv|tsv|md|lst|list|json|docx?|xlsx?|rtf)$", re.I
 )
@@ -82,8 +82,8 @@ def add_text_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_audio_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("audio").add_argument
-    add("--start", default=0.0, type=parse_time, metavar="TIME", help="begin here: seconds, or h:mm:ss")
-    add("--end", type=parse_time, metavar="TIME", help="stop here")
+    add("--start", default=0.0, type=_time, metavar="TIME", help="begin here: seconds, or h:mm:ss")
+    add("--end", type=_time, metavar="TIME", help="stop here")
     add("--track", type=int, metavar="N", help="the audio track, from 1 (default: the one with speech)")
     add("--channel", type=int, metavar="N", help="one channel only, from 1 (default: all)")
     add("--no-vad", dest="vad", action="store_false", help="use all the audio, not only detected speech")
@@ -102,13 +102,11 @@ def options_from(args: argparse.Namespace) -> Options:
     return Options(**{**chosen, "glossary": _glossary(chosen.get("glossary"))})
 
 
-def parse_time(text: str) -> float:
-    if match := _TIME.fullmatch(text.strip()):
-        hours, minutes, seconds = match.groups()
-        second = float(seconds.replace(",", "."))
-        if (minutes is None or second < 60) and (hours is None or int(minutes) < 60):
-            return int(hours or 0) * 3600 + int(minutes or 0) * 60 + second
-    raise argparse.ArgumentTypeError(f"{text!r} is not a time such as 90, 1:30 or 1:02:30.5")
+def _time(text: str) -> float:
+    try:
+        return parse_timecode(text)
+    except OptionError as error:
+        raise argparse.ArgumentTypeError(error) from error
 
 
 def expand_wildcards(arguments: Iterable[str]) -> list[str]:

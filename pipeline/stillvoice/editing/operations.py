@@ -1,34 +1,37 @@
 """Corrections other than typing. Each returns the change to make, and alters nothing itself."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import regex
+
 from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.rewrite import rewrite
-from stillvoice.editing.text import UNSPACED, has_word_times, line_of, one_line, word_spans
+from stillvoice.editing.text import has_word_times, line_of, word_spans
+from stillvoice.text.scripts import UNSPACED_SCRIPTS
+from stillvoice.text.spacing import controls_as_spaces, one_line
 from stillvoice.transcript import Segment, Word
 
 MAX_SPEAKER_CHARACTERS = 80
 
 
-def search_pattern(text: str, *, match_case: bool = False, whole_words: bool = False) -> re.Pattern[str]:
+def search_pattern(text: str, *, match_case: bool = False, whole_words: bool = False) -> regex.Pattern[str]:
     """A pattern for `text` taken literally, except that straight and curly apostrophes are alike."""
-    pattern = re.sub("['’]", "['’]", re.escape(one_line(text)))
+    pattern = regex.sub("['’]", "['’]", regex.escape(controls_as_spaces(text)))
     if whole_words:
-        letter = rf"[^\W{UNSPACED}]"
-        opens, closes = re.match(letter, text[:1]), re.match(letter, text[-1:])
+        letter = rf"(?![{UNSPACED_SCRIPTS}])[\p{{L}}\p{{N}}_]"
+        opens, closes = regex.match(letter, text[:1]), regex.match(letter, text[-1:])
         pattern = (f"(?<!{letter})" if opens else "") + pattern + (f"(?!{letter})" if closes else "")
-    return re.compile(pattern, 0 if match_case else re.IGNORECASE)
+    return regex.compile(pattern, 0 if match_case else regex.IGNORECASE)
 
 
 def replace_matches(
-    segments: Sequence[Segment], indices: Iterable[int], pattern: re.Pattern[str], replacement: str
+    segments: Sequence[Segment], indices: Iterable[int], pattern: regex.Pattern[str], replacement: str
 ) -> tuple[Change, int]:
     """The change, and the number of matches replaced."""
     change, total = [], 0
-    replacement = one_line(replacement)
+    replacement = controls_as_spaces(replacement)
     for index in indices:
         old = segments[index]
         line, count = pattern.subn(lambda _: replacement, line_of(old))
@@ -44,7 +47,7 @@ def speakers(segments: Sequence[Segment]) -> list[str]:
 
 
 def set_speaker(segments: Sequence[Segment], indices: Iterable[int], name: str | None) -> Change:
-    name = " ".join(one_line(name or "").split())[:MAX_SPEAKER_CHARACTERS] or None
+    name = one_line(name or "")[:MAX_SPEAKER_CHARACTERS] or None
     return [
         Splice(index, [segments[index]], [replace(segments[index], speaker=name)])
         for index in indices

@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
-from stillvoice.editing.text import common_ends, is_unspaced, line_of, share_time, tokens, word_spans
+from stillvoice.editing.text import common_ends, line_of, share_time, tokens, word_spans
+from stillvoice.text.scripts import is_unspaced
 from stillvoice.transcript import Segment, Word
 
 #: The most of a pause that one typed character may take.

@@ -1,21 +1,16 @@
 """How a segment's text appears as a line, and where its words lie in that line."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import regex
+
+from stillvoice.text.scripts import UNSPACED_SCRIPTS, is_unspaced
+from stillvoice.text.spacing import controls_as_spaces
 from stillvoice.transcript import Segment, Word
 
-#: Scripts written without spaces between words, as ranges for a character class.
-UNSPACED = (
-    "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"  # South-East Asia and Tibet
-    "\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"  # kana and Han
-)
-_UNSPACED_OR_WIDE = re.compile(f"[{UNSPACED}\u3001-\u303f\uff01-\uff65]")
 # An unspaced character with the marks and punctuation after it, or a run of other non-blanks.
-_TOKEN = re.compile(rf"[{UNSPACED}][^\w\s]*|[^\s{UNSPACED}]+")
-# Characters that a text widget takes for structure, or that no file can hold.
-_NOT_TEXT = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufdd0\ufdd1\ufffc\ufeff]")
+_TOKEN = regex.compile(rf"[{UNSPACED_SCRIPTS}][^\p{{L}}\p{{N}}_\s]*|[^\s{UNSPACED_SCRIPTS}]+")
 
 
 class Span(NamedTuple):
@@ -26,17 +21,8 @@ class Span(NamedTuple):
     word: Word
 
 
-def one_line(text: str) -> str:
-    """`text` at the same length, with a space for every line break and control character."""
-    return _NOT_TEXT.sub(" ", text)
-
-
 def line_of(segment: Segment) -> str:
-    return one_line(segment.text.removeprefix(" "))
-
-
-def is_unspaced(character: str) -> bool:
-    return _UNSPACED_OR_WIDE.match(character) is not None
+    return controls_as_spaces(segment.text.removeprefix(" "))
 
 
 def joiner(left: str, right: str) -> str:

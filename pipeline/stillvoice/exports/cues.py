@@ -1,18 +1,21 @@
 """From timed words to subtitle cues that never overlap and hold every word."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+
+import regex
 
 from stillvoice.exports.layout import Layout
 from stillvoice.exports.pieces import Piece, pieces_of
 from stillvoice.exports.style import SubtitleStyle
-from stillvoice.text.scripts import CJK, milliseconds, needs_space, one_line
+from stillvoice.text.scripts import CJK
+from stillvoice.text.spacing import needs_space, one_line
+from stillvoice.text.timecodes import milliseconds
 from stillvoice.transcript import Transcript
 
-_WIDE = re.compile(f"[{CJK}\uac00-\ud7af]")
-_KANA = re.compile("[\u3041-\u30fa]")
+_WIDE = regex.compile(rf"[{CJK}\p{{Hangul}}]")
+_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 
 # In milliseconds: how far a cue may stray from its words to be readable.
 _MAX_EARLY = 250

@@ -4,11 +4,11 @@ import itertools
 import math
 from bisect import bisect_right
 
-from stillvoice.exports.breaks import AFTER_SENTENCE, break_cost
 from stillvoice.exports.pieces import Piece
 from stillvoice.exports.style import SubtitleStyle
+from stillvoice.text.breaks import AFTER_SENTENCE, break_cost
 
-# Costs, on the scale of those in `breaks`.
+# Costs, on the scale of those in `text.breaks`.
 _EACH_CUE = 4.0
 _EMPTY_CUE = 6.0
 _TOO_BRIEF = 40.0
@@ -24,7 +24,13 @@ class Layout:
 
     def __init__(self, pieces: list[Piece], width: int, language: str | None, style: SubtitleStyle) -> None:
         self._pieces, self._width, self._style = pieces, width, style
-        self._costs = [0.0, *(break_cost(*pair, language) for pair in itertools.pairwise(pieces)), 0.0]
+        between = (
+            break_cost(
+                left.text, right.text, language, spaced=right.space_before, pause=right.start - left.end
+            )
+            for left, right in itertools.pairwise(pieces)
+        )
+        self._costs = [0.0, *between, 0.0]
         #: Character offsets in the joined text: where piece i begins, and where the one before it ends.
         self._ends = [0, *itertools.accumulate(len(piece.text) + piece.space_before for piece in pieces)]
         self._begins = [end + piece.space_before for end, piece in zip(self._ends, pieces, strict=False)]

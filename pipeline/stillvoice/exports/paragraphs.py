@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from stillvoice.text.scripts import ends_sentence, is_cjk, needs_space, one_line
+from stillvoice.text.breaks import ends_sentence
+from stillvoice.text.scripts import is_cjk
+from stillvoice.text.spacing import needs_space, one_line
 from stillvoice.transcript import Transcript
 
 #: (characters so far, seconds of pause): the longer a paragraph, the less it takes to end it.

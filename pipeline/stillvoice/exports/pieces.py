@@ -4,7 +4,9 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from stillvoice.text.scripts import is_cjk, is_unspaced, milliseconds, one_line
+from stillvoice.text.scripts import is_cjk, is_unspaced
+from stillvoice.text.spacing import one_line
+from stillvoice.text.timecodes import milliseconds
 from stillvoice.transcript import Segment
 
 _NEVER_FIRST = frozenset("ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮー々ゝゞヽヾ〜～ะาำๆฯະາຳໆ\u200c\u200d")

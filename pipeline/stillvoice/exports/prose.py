@@ -3,7 +3,7 @@
 import re
 
 from stillvoice.exports.paragraphs import paragraphs
-from stillvoice.text.scripts import milliseconds, timestamp
+from stillvoice.text.timecodes import milliseconds, timecode
 from stillvoice.transcript import Transcript
 
 # Every paragraph opens with its time, so only inline markup needs escaping. $ opens maths on GitHub.
@@ -21,7 +21,7 @@ def markdown(transcript: Transcript) -> str:
     blocks = []
     for paragraph in paragraphs(transcript):
         speaker = f"**{_escape(paragraph.speaker)}:** " if paragraph.speaker else ""
-        blocks.append(f"`{timestamp(milliseconds(paragraph.start))}` {speaker}{_escape(paragraph.text)}\n")
+        blocks.append(f"`{timecode(milliseconds(paragraph.start))}` {speaker}{_escape(paragraph.text)}\n")
     return "\n".join(blocks)
 
 

@@ -4,7 +4,7 @@ import re
 
 from stillvoice.exports.cues import cut_cues
 from stillvoice.exports.style import SubtitleStyle
-from stillvoice.text.scripts import timestamp
+from stillvoice.text.timecodes import timecode
 from stillvoice.transcript import Transcript
 
 #: The first character of what a player would take for markup. "3 < 4", "R&D" and "a --> b" need no help.
@@ -23,7 +23,7 @@ def srt(transcript: Transcript, style: SubtitleStyle) -> str:
     for number, cue in enumerate(cut_cues(transcript, style, label_speakers=True), start=1):
         # SRT has no escapes, so an invisible word joiner breaks up the markup.
         text = _SRT_MARKUP.sub("\\g<0>\u2060", "\n".join(cue.lines))
-        blocks.append(f"{number}\n{timestamp(cue.start, ',')} --> {timestamp(cue.end, ',')}\n{text}\n\n")
+        blocks.append(f"{number}\n{timecode(cue.start, ',')} --> {timecode(cue.end, ',')}\n{text}\n\n")
     return "".join(blocks)
 
 
@@ -32,7 +32,7 @@ def vtt(transcript: Transcript, style: SubtitleStyle) -> str:
     for cue in cut_cues(transcript, style):
         voice = f"<v {_escape(cue.speaker)}>" if cue.speaker else ""
         text = _escape("\n".join(cue.lines))
-        blocks.append(f"{timestamp(cue.start, '.')} --> {timestamp(cue.end, '.')}\n{voice}{text}\n\n")
+        blocks.append(f"{timecode(cue.start, '.')} --> {timecode(cue.end, '.')}\n{voice}{text}\n\n")
     return "".join(blocks)
 
 

@@ -4,7 +4,8 @@ import io
 from collections.abc import Iterator
 from csv import writer
 
-from stillvoice.text.scripts import milliseconds, one_line
+from stillvoice.text.spacing import one_line
+from stillvoice.text.timecodes import milliseconds
 from stillvoice.transcript import Transcript
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from stillvoice.exports.paragraphs import paragraphs
 from stillvoice.text.languages import LANGUAGES
-from stillvoice.text.scripts import is_right_to_left, milliseconds, timestamp
+from stillvoice.text.scripts import is_right_to_left
+from stillvoice.text.timecodes import milliseconds, timecode
 from stillvoice.transcript import Transcript
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def docx(transcript: Transcript) -> bytes:
         block = document.add_paragraph()
         if is_right_to_left(paragraph.text):
             block._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
-        _add_style(block.add_run(f"{timestamp(milliseconds(paragraph.start))} "), time_style.style_id)
+        _add_style(block.add_run(f"{timecode(milliseconds(paragraph.start))} "), time_style.style_id)
         if paragraph.speaker:
             label = block.add_run(f"{paragraph.speaker}: ")
             _add_style(label, speaker_style.style_id)

@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from stillvoice.editing.text import one_line
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import database, records, search
+from stillvoice.text.spacing import one_line
 from stillvoice.transcript import Segment, Transcript
 
 MAX_TITLE_CHARACTERS = 300
@@ -237,7 +237,7 @@ def _differences(
 
 
 def _title(text: str) -> str:
-    return " ".join(one_line(text).split())[:MAX_TITLE_CHARACTERS]
+    return one_line(text)[:MAX_TITLE_CHARACTERS]
 
 
 def _stored_path(path: Path | None) -> bytes | None:

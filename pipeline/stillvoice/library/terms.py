@@ -3,10 +3,12 @@
 import re
 import unicodedata
 
-from stillvoice.editing.text import UNSPACED
-
-# Korean has spaces, but glues particles to the word that people search for.
-_OWN_TERM = re.compile(f"[{UNSPACED}\uac00-\ud7a3]")
+# Fixed ranges, not script properties: they decide the terms in stored indexes, so they must never shift.
+_OWN_TERM = re.compile(
+    "[\u0e00-\u109f\u1780-\u17ff"  # South-East Asia and Tibet
+    "\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"  # kana and Han
+    "\uac00-\ud7a3]"  # Korean has spaces, but glues particles to the word that people search for.
+)
 # Only marks that people leave out when typing. Indic vowel signs and kana voicing marks spell words.
 _OPTIONAL_MARK = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670\u00ad\ufe00-\ufe0f]"

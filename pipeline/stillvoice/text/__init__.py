@@ -1,1 +1,1 @@
-"""Languages, scripts and times as people write them."""
+"""Languages, scripts, spacing, line breaks and timecodes."""

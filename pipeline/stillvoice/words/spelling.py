@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from stillvoice.text.scripts import is_unspaced as is_unspaced
+
 _OPENING = set("\"'“‘¿¡([{-«„「『（《§#@")
 
 
@@ -13,12 +15,6 @@ class Spelling:
     text: str = ""
     #: Places in the token sequence of the parts that are spoken. Punctuation is not.
     spoken: list[int] = field(default_factory=list)
-
-
-def is_unspaced(character: str) -> bool:
-    """Whether it belongs to a script written without spaces between words."""
-    name = unicodedata.name(character, "")
-    return name.startswith(("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "MYANMAR", "KHMER", "TIBETAN"))
 
 
 def spell(pieces: Sequence[bytes]) -> list[Spelling]:
@@ -53,4 +49,4 @@ def _starts_word(text: str, spoken: bool, before: str) -> bool:
         return True
     if unicodedata.category(text[0])[0] == "M":
         return False
-    return is_unspaced(text[0]) or is_unspaced(before[-1]) or before[-1] in "。，、！？"
+    return is_unspaced(text[0]) or is_unspaced(before[-1])

@@ -1,4 +1,3 @@
-import argparse
 import io
 import os
 import re
@@ -8,8 +7,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from stillvoice.errors import OptionError
 from stillvoice.exports import render, save
@@ -117,17 +114,9 @@ def test_a_glossary_is_a_file_or_a_list(tmp_path):
             options("--glossary", missing)
 
 
-@given(st.integers(0, 99), st.integers(0, 59), st.integers(0, 59))
-def test_times_are_seconds_or_clock_times(hours, minutes, seconds):
-    total = hours * 3600 + minutes * 60 + seconds
-    forms = f"{total}.5", f"{total // 60}:{seconds:02}.5", f"{hours}:{minutes:02}:{seconds:02},500"
-    assert {arguments.parse_time(form) for form in forms} == {total + 0.5}
-
-
-@pytest.mark.parametrize("text", ["", "nan", "inf", "-1", "1:75", "1:60:00", "1:2:3:4"])
-def test_other_times_are_refused(text):
-    with pytest.raises(argparse.ArgumentTypeError):
-        arguments.parse_time(text)
+def test_a_mistyped_time_gets_examples():
+    result = run("transcribe", "talk.mp3", "--start", "1:75")
+    assert result.status == 2 and "'1:75' is not a time such as 90, 1:30 or 1:02:30.5; see" in result.err
 
 
 def test_wildcards_are_expanded_where_the_shell_does_not(tmp_path, monkeypatch):

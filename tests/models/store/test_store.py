@@ -181,7 +181,8 @@ def test_waiting_for_another_preparer_can_be_cancelled(models, toy):
 def test_two_processes_prepare_a_model_once(models, toy):
     code = """if True:
         import sys, time
-        from stillvoice_models import progress, store
+        from stillvoice_models import store
+        from stillvoice_models.base import progress
         sizes = []
         watch = lambda step: (sizes.append(step.done), time.sleep(0.005))
         print(store.open_model(sys.argv[1], monitor=progress.Monitor(watch)).fingerprint, any(sizes))
@@ -194,7 +195,8 @@ def test_two_processes_prepare_a_model_once(models, toy):
 def test_what_a_killed_process_left_is_cleared(models, toy):
     code = """if True:
         import os, sys
-        from stillvoice_models import progress, store
+        from stillvoice_models import store
+        from stillvoice_models.base import progress
         store.open_model(sys.argv[1], monitor=progress.Monitor(lambda step: step.done and os._exit(1)))
     """
     python(code, toy).communicate()

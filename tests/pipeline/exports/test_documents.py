@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from markdown_it import MarkdownIt
 
 from stillvoice.exports import FORMATS, render
-from stillvoice.text.scripts import one_line
+from stillvoice.text.spacing import one_line
 from stillvoice.transcript import Segment
 from tests.support.sample_transcripts import ANY_TEXT, INTERVIEW, spoken, transcript_of, unruly_transcripts
 

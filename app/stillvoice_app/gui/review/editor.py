@@ -20,7 +20,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QPlainTextDocumentLayout, QPlainTextEdit
 
 from stillvoice.editing.draft import Change, Draft
-from stillvoice.editing.text import common_ends, from_utf16, joiner, line_of, one_line, to_utf16
+from stillvoice.editing.text import common_ends, from_utf16, joiner, line_of, to_utf16
+from stillvoice.text.spacing import controls_as_spaces
 from stillvoice.transcript import Segment
 
 MAX_PASTE_CHARACTERS = 200_000
@@ -205,7 +206,9 @@ class Editor(QPlainTextEdit):
             self.refused.emit(f"That is over {MAX_PASTE_CHARACTERS:,} characters; paste it in smaller parts.")
         elif text and not self.isReadOnly():
             self.draft.end_undo_step()
-            self.textCursor().insertText("\n".join(one_line(line) for line in text.splitlines() if line))
+            self.textCursor().insertText(
+                "\n".join(controls_as_spaces(line) for line in text.splitlines() if line)
+            )
             self.draft.end_undo_step()
             self.ensureCursorVisible()
 
@@ -266,7 +269,7 @@ class Editor(QPlainTextEdit):
         last = document.findBlock(min(position + added, document.characterCount() - 1)).blockNumber()
         lines = []
         for _ in range(first, last + 1):
-            lines.append(one_line(block.text()))
+            lines.append(controls_as_spaces(block.text()))
             block = block.next()
         count = len(lines) - (document.blockCount() - len(self.draft.segments))
         if self.draft.retype(first, count, lines):

@@ -1,17 +1,18 @@
 """Find and replace within the open transcript."""
 
-import re
 from bisect import bisect_left
 from concurrent.futures import Future
 from functools import partial
 
+import regex
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from stillvoice.editing.draft import Change
 from stillvoice.editing.operations import replace_matches, search_pattern
-from stillvoice.editing.text import line_of, one_line
+from stillvoice.editing.text import line_of
+from stillvoice.text.spacing import controls_as_spaces
 from stillvoice_app.gui.review.actions import command
 from stillvoice_app.gui.review.editor import Editor
 from stillvoice_app.gui.review.highlights import Highlights
@@ -104,7 +105,7 @@ class FindBar(QWidget):
             return
         if self._selected_match() is not None:
             self._editor.draft.end_undo_step()
-            self._editor.textCursor().insertText(one_line(self.replacement.text()))
+            self._editor.textCursor().insertText(controls_as_spaces(self.replacement.text()))
             self._editor.draft.end_undo_step()
         self.step(1)
 
@@ -116,7 +117,7 @@ class FindBar(QWidget):
             else:
                 self._start_replacing(pattern, text)
 
-    def _start_replacing(self, pattern: re.Pattern[str], text: str) -> None:
+    def _start_replacing(self, pattern: regex.Pattern[str], text: str) -> None:
         draft = self._editor.draft
         segments = list(draft.segments)
 
@@ -138,7 +139,7 @@ class FindBar(QWidget):
         if count:
             self.replaced.emit(text, count)
 
-    def _pattern(self) -> re.Pattern[str] | None:
+    def _pattern(self) -> regex.Pattern[str] | None:
         case, whole = self.match_case.isChecked(), self.whole_words.isChecked()
         text = self.wanted.text()
         return search_pattern(text, match_case=case, whole_words=whole) if text else None

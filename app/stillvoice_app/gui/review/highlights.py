@@ -1,7 +1,6 @@
 """Tints over the text. Only what is on screen is marked, so a transcript's length costs nothing."""
 
-import re
-
+import regex
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QColor, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit
@@ -17,7 +16,7 @@ class Highlights(QObject):
         super().__init__(editor)
         self._editor = editor
         self._checklist = Checklist(())
-        self._pattern: re.Pattern[str] | None = None
+        self._pattern: regex.Pattern[str] | None = None
         #: The word being played: its segment's index, and its range in the line.
         self.spoken: tuple[int, int, int] | None = None
         self._timer = QTimer(self, singleShot=True, interval=0)
@@ -30,7 +29,7 @@ class Highlights(QObject):
         self._checklist = checklist
         self.refresh()
 
-    def set_pattern(self, pattern: re.Pattern[str] | None) -> None:
+    def set_pattern(self, pattern: regex.Pattern[str] | None) -> None:
         self._pattern = pattern
         self.refresh()
 

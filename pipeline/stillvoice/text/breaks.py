@@ -1,9 +1,6 @@
-"""How much it disturbs the reader to end a line or cue between two pieces."""
+"""How much it disturbs the reader to end a line or cue between two words."""
 
 import re
-
-from stillvoice.exports.pieces import Piece
-from stillvoice.text.scripts import CLOSERS, ends_sentence
 
 AFTER_SENTENCE = 0.0
 AFTER_CLAUSE = 2.0
@@ -13,6 +10,9 @@ ANYWHERE = 9.0
 INSIDE_PHRASE = 15.0
 INSIDE_WORD = 20.0
 
+_CLOSERS = "\"'’”»«“)]}）］｝」』】》〉〕"
+_SENTENCE_ENDS = tuple(".!?…。！？؟۔।॥։።။។")
+_ABBREVIATION = re.compile(r"(?<!\w)(?:Mrs?|Ms|Mme|Dr|Prof|Sra?|St|Nr|vs|bzw|ca|[A-HJ-Z]|(?:\w\.)+\w)\.$")
 _CLAUSE_ENDS = tuple(",;:—–，、；：،؛")
 _KATAKANA_PAIR = re.compile("[\u30a1-\u30fc]{2}")
 _HIRAGANA = re.compile("[\u3041-\u309f]")
@@ -69,26 +69,31 @@ _DETERMINERS = _lists(
 _NONE: frozenset[str] = frozenset()
 
 
-def break_cost(before: Piece, after: Piece, language: str | None) -> float:
-    if ends_sentence(before.text):
+def ends_sentence(text: str) -> bool:
+    return text.rstrip(_CLOSERS).endswith(_SENTENCE_ENDS) and not _ABBREVIATION.search(text[-12:])
+
+
+def break_cost(before: str, after: str, language: str | None, *, spaced: bool, pause: int) -> float:
+    """`spaced` says whether a space parts the two, and `pause` is the silence there, in milliseconds."""
+    if ends_sentence(before):
         return AFTER_SENTENCE
-    if before.text.rstrip(CLOSERS).endswith(_CLAUSE_ENDS):
+    if before.rstrip(_CLOSERS).endswith(_CLAUSE_ENDS):
         return AFTER_CLAUSE
     # A breath shows a boundary in any language, with or without punctuation.
-    relief = min(4.0, max(0, after.start - before.end) / 150)
-    return max(AFTER_CLAUSE, _grammar_cost(before, after, language or "en") - relief)
+    relief = min(4.0, max(0, pause) / 150)
+    return max(AFTER_CLAUSE, _grammar_cost(before, after, language or "en", spaced) - relief)
 
 
-def _grammar_cost(before: Piece, after: Piece, language: str) -> float:
-    last, following = before.text.lower(), after.text.lower()
+def _grammar_cost(before: str, after: str, language: str, spaced: bool) -> float:
+    last, following = before.lower(), after.lower()
     if any(last in words.get(language, _NONE) for words in (_DETERMINERS, _PREPOSITIONS, _CONJUNCTIONS)):
         return INSIDE_PHRASE
     if following in _CONJUNCTIONS.get(language, _NONE):
         return BEFORE_CONJUNCTION
     if following in _PREPOSITIONS.get(language, _NONE):
         return BEFORE_PREPOSITION
-    if after.space_before:
-        is_name = language != "de" and before.text.istitle() and after.text.istitle()
+    if spaced:
+        is_name = language != "de" and before.istitle() and after.istitle()
         return INSIDE_PHRASE if is_name else ANYWHERE
     return _unspaced_cost(last[-1], following[0])
 

@@ -1,0 +1,31 @@
+"""Keeping text on one line, and joining one segment's text to the next."""
+
+import re
+
+from stillvoice.text.scripts import is_cjk, is_unspaced
+
+#: Line breaks, and what a text widget takes for structure or a file can't hold.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufdd0\ufdd1\ufeff\ufffc\ufffe\uffff]")
+_CONTROL_BUT_NO_BLANK = re.compile(rf"{_CONTROL.pattern}(?<!\s)")
+#: No-break spaces are kept: French sets them before some punctuation.
+_BLANKS = re.compile(r"\s{2,}|[^\S\u00a0\u202f]")
+
+
+def one_line(text: str) -> str:
+    """The text with single spaces for its line breaks, and without control characters."""
+    return _BLANKS.sub(" ", _CONTROL_BUT_NO_BLANK.sub("", text)).strip()
+
+
+def controls_as_spaces(text: str) -> str:
+    """A space for each line break and control character, so that all the others keep their offsets."""
+    return _CONTROL.sub(" ", text)
+
+
+def needs_space(before: str, segment_text: str) -> bool:
+    """Whether a space goes between some text and the next segment's, given as the model wrote it."""
+    last, first = before[-1:], segment_text.lstrip()[:1]
+    if is_cjk(last) and (is_cjk(first) or not last.isalnum()):
+        return False
+    if is_unspaced(last) or is_cjk(first):
+        return segment_text[:1].isspace()
+    return True
