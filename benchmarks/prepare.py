@@ -15,7 +15,8 @@ import time
 from pathlib import Path
 
 from stillvoice_models.store import hub_cache, names
-from stillvoice_models.whisper.checkpoints import huggingface, is_optimum_export
+from stillvoice_models.whisper.checkpoints import huggingface
+from stillvoice_models.whisper.checkpoints.reading import is_optimum_export
 
 PREPARE = "from stillvoice_models import store; store.open_model(sys.argv[1], download=False)"
 LOAD = "import stillvoice; stillvoice.Engine(sys.argv[1], 'cpu', download=False).load()"

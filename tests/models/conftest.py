@@ -1,8 +1,8 @@
 import pytest
 
 from stillvoice_models.store import hub_cache
-from tests.models import checkpoints
-from tests.models.local_hub import LocalHub
+from tests.support.local_hub import LocalHub
+from tests.support.random_checkpoints import write_folder
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +31,7 @@ def models(tmp_path, monkeypatch):
 
 @pytest.fixture
 def toy(tmp_path):
-    return checkpoints.write_folder(tmp_path / "My Toy")
+    return write_folder(tmp_path / "My Toy")
 
 
 @pytest.fixture

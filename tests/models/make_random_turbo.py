@@ -9,7 +9,7 @@ from pathlib import Path
 from stillvoice_models.store import open_model
 from stillvoice_models.whisper.checkpoints.architecture import Architecture
 from stillvoice_models.whisper.model import Dimensions
-from tests.models.checkpoints import write_folder
+from tests.support.random_checkpoints import write_folder
 
 TURBO = Architecture(Dimensions(128, 1280, 51866, 32, 20, 4, 20), 5120, 5120)
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from stillvoice_models.whisper import checkpoints as sources
 from stillvoice_models.whisper.checkpoints.architecture import Architecture
+from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
 from stillvoice_models.whisper.model import Dimensions
-from tests.models.checkpoints import random_tensors, resized, write_folder
+from tests.support.random_checkpoints import random_tensors, resized, write_folder
 
 REFERENCES = Path(__file__).with_name("data") / "variant-logits.npz"
 TOKENS = [50258, 50259, 50359, 50363, 440, 51863]
@@ -31,7 +31,7 @@ def write_random(name, folder):
 
 
 def write_cut(source, folder):
-    checkpoint = sources.read_checkpoint(source)
+    checkpoint = read_checkpoint(source)
     architecture = resized(checkpoint.architecture, decoder_layers=2)
     tensors = {name: checkpoint.read(name) for name in architecture.shapes()}
     heads, tokenizer = checkpoint.alignment_heads, checkpoint.tokenizer

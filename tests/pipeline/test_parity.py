@@ -14,10 +14,10 @@ from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import REFERENCE_CPU
-from stillvoice_models.store import open_exact
 from stillvoice_models.whisper.graphs.encoder import EncoderGraph
 from stillvoice_models.whisper.stepper import StepShape
 from tests.support.clips import clip_path
+from tests.support.exact_models import open_exact
 
 CLIPS = ("sample", "check_a", "check_b")
 LOGIT_STRIDE = 101

@@ -1,5 +1,11 @@
 """Errors whose message is a sentence for the user, naming the cause and the remedy."""
 
+import errno
+
+_FULL = "the disk is full; free some space"
+_IN_THE_WAY = "a file stands where a folder should; move it, or choose a folder"
+_CAUSES = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL, errno.EEXIST: _IN_THE_WAY, errno.ENOTDIR: _IN_THE_WAY}
+
 
 class StillvoiceError(Exception):
     """Base of every error that Stillvoice raises on purpose."""
@@ -18,3 +24,16 @@ class Cancelled(StillvoiceError):
 
     def __init__(self, message: str = "Cancelled.") -> None:
         super().__init__(message)
+
+
+def describe_os_error(attempt: str, error: OSError) -> str:
+    """The sentence for an `attempt`, such as "read talk.srt", that the system refused."""
+    if error.errno in _CAUSES:
+        return f"Can't {attempt}: {_CAUSES[error.errno]}."
+    return f"Can't {attempt} ({error.strerror or error}); check the path, its permissions and its drive."
+
+
+def refuse_newer_version(what: str, version: float, supported: int, error: type[Exception]) -> None:
+    """For every stored format: what a later release wrote is not damage, and must be left as it is."""
+    if version > supported:
+        raise error(f"{what} was saved by a newer Stillvoice; update Stillvoice to open it.")

@@ -1,7 +1,9 @@
 """Runs an iterator on its own thread, a little ahead of its reader."""
 
+import math
 import queue
 import threading
+import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import Generic, TypeVar
@@ -16,24 +18,34 @@ _POLL_SECONDS = 0.1
 class ReadAhead(Generic[Item]):
     """Starts at once. The source should check `stop` in its long stretches without an item."""
 
-    def __init__(self, source: Generator[Item, None, None], monitor: Monitor, stop: threading.Event) -> None:
+    def __init__(
+        self, source: Generator[Item, None, None], monitor: Monitor, stop: threading.Event, depth: int = 2
+    ) -> None:
         self._monitor = monitor
         self._stop = stop
-        self._queue: queue.Queue[tuple[Item] | Exception | None] = queue.Queue(2)
+        self._queue: queue.Queue[tuple[Item] | Exception | None] = queue.Queue(depth)
         self._thread = threading.Thread(target=self._fill, args=[source], name="read-ahead", daemon=True)
         self._thread.start()
 
     def __iter__(self) -> Iterator[Item]:
+        return self.items()
+
+    def items(self, first_within: float = math.inf) -> Iterator[Item]:
+        """Raises TimeoutError if the source gives nothing for its first `first_within` seconds."""
+        deadline = time.monotonic() + first_within
         while True:
             self._monitor.check()
             try:
                 entry = self._queue.get(timeout=_POLL_SECONDS)
             except queue.Empty:
+                if time.monotonic() > deadline:
+                    raise TimeoutError from None
                 continue
             if isinstance(entry, Exception):
                 raise entry
             if entry is None:
                 return
+            deadline = math.inf
             yield entry[0]
 
     def close(self) -> None:

@@ -34,10 +34,10 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
 
 
 def replace_file(source: Path, target: Path) -> None:
-    """Rename `source` over `target`."""
+    """Rename a file over `target`, or a folder to a `target` that is free."""
     if sys.platform == "win32":
-        # Windows refuses while either file is open, as in a virus scanner or another of our processes.
-        for pause in (0.01, 0.05, 0.2, 0.5):
+        # Windows refuses while a file is open, as in a virus scanner or another of our processes.
+        for pause in (0.01, 0.05, 0.2, 0.6, 1):
             with suppress(PermissionError):
                 source.replace(target)
                 return

@@ -1,12 +1,11 @@
 """Wording what went wrong with a model or the disk for the user."""
 
-import errno
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.errors import ModelError, describe_os_error
 from stillvoice_models.store.prepared import NewerFormat
 from stillvoice_models.whisper.checkpoints.architecture import Unusable
 
@@ -18,17 +17,12 @@ def explained(
     try:
         yield
     except NewerFormat as error:
-        raise ModelError(f"Can't use the model {label}: {error}.") from error
+        raise ModelError(f"Can't use the model {label}: {error}") from error
     except Unusable as error:
         raise ModelError(f"Can't use the model {label}: {error}. {remedy}") from error
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise ModelError(f"The disk is full, so {label} was not stored; free some space.") from error
-        place = f" ({error.filename})" if error.filename else ""
-        raise ModelError(
-            f"Can't read or store the model {label}: {error.strerror or error}{place}. "
-            "Check the drive and its permissions."
-        ) from error
+        place = f" at {error.filename}" if error.filename else ""
+        raise ModelError(describe_os_error(f"read or store the model {label}{place}", error)) from error
     except MemoryError as error:
         raise ModelError(f"There is not enough memory for {label}; choose a smaller model.") from error
 

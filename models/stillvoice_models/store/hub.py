@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+import stillvoice_models.store.catalogue as catalogue
+import stillvoice_models.store.hub_cache as hub_cache
+import stillvoice_models.store.transfer as transfer
+import stillvoice_models.store.weights as weights
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import replace_file
-from stillvoice_models.store import catalogue, hub_cache, transfer, weights
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.whisper.checkpoints import files, huggingface
 from stillvoice_models.whisper.checkpoints.architecture import Unusable

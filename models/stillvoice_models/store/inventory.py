@@ -4,8 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from stillvoice_models.store import bundled, catalogue, hub_cache, prepared, weights
-from stillvoice_models.store.names import store_folder
+import stillvoice_models.store.bundled as bundled
+import stillvoice_models.store.catalogue as catalogue
+import stillvoice_models.store.hub_cache as hub_cache
+import stillvoice_models.store.prepared as prepared
+import stillvoice_models.store.weights as weights
+from stillvoice_models.base.errors import ModelError
+from stillvoice_models.store.names import resolve, store_folder
 from stillvoice_models.whisper.checkpoints.architecture import Unusable
 
 
@@ -36,7 +41,18 @@ def list_models() -> list[ModelEntry]:
     ]
 
 
-def whole_manifest(folder: Path) -> prepared.Manifest | None:
+def is_available(name: str | Path) -> bool:
+    """Whether the model is on this computer, prepared or not."""
+    try:
+        reference = resolve(name)
+    except ModelError:
+        return False
+    cached = reference.repository and hub_cache.find_model(reference.repository)
+    included = bundled.find(reference.catalogue_name)
+    return bool(reference.path or _whole_manifest(reference.folder) or cached or included)
+
+
+def _whole_manifest(folder: Path) -> prepared.Manifest | None:
     """The manifest, if the folder holds a model whose files are all there."""
     with suppress(Unusable, OSError):
         manifest = prepared.read_manifest(folder)
@@ -48,7 +64,7 @@ def whole_manifest(folder: Path) -> prepared.Manifest | None:
 
 def _catalogue_entry(listing: catalogue.Listing) -> ModelEntry:
     folder = store_folder() / listing.name
-    manifest = whole_manifest(folder)
+    manifest = _whole_manifest(folder)
     if manifest and manifest.catalogue_name != listing.name:
         return _stored_entry(folder)
     on_hand = manifest or bundled.find(listing.name) or hub_cache.find_model(listing.repository)
@@ -64,7 +80,7 @@ def _catalogue_entry(listing: catalogue.Listing) -> ModelEntry:
 
 
 def _stored_entry(folder: Path) -> ModelEntry:
-    manifest = whole_manifest(folder)
+    manifest = _whole_manifest(folder)
     if manifest is None:
         advice = "Damaged or from a newer Stillvoice; remove it, or update."
         return ModelEntry(folder.name, True, _size(folder), 0, "Unknown", False, advice)

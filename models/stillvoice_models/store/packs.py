@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
+import stillvoice_models.store.prepared as prepared
+import stillvoice_models.store.weights as weights
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import atomic_write
-from stillvoice_models.store import prepared, weights
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.store.prepared import MANIFEST, TOKENIZER, WEIGHTS, Manifest
 from stillvoice_models.whisper.checkpoints import files, tokenizer

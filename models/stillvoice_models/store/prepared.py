@@ -6,13 +6,15 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import stillvoice_models.store.catalogue as catalogue
+import stillvoice_models.store.weights as weights
+from stillvoice_models.base.errors import refuse_newer_version
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.storage import atomic_write
-from stillvoice_models.store import catalogue, weights
 from stillvoice_models.whisper.checkpoints import files
 from stillvoice_models.whisper.checkpoints.architecture import Architecture, Unusable
 from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
-from stillvoice_models.whisper.model import Dimensions, Model, Weights
+from stillvoice_models.whisper.model import Dimensions, Model
 
 FORMAT, VERSION = "stillvoice-model", 1
 MANIFEST, TOKENIZER, WEIGHTS = "model.json", "tokenizer.json", "weights.bin"
@@ -58,28 +60,12 @@ class Manifest:
     def same_model(self, other: "Manifest") -> bool:
         return (self.checksums, self.architecture) == (other.checksums, other.architecture)
 
-    def model(self, tensors: Weights, tokenizer_file: Path) -> Model:
-        identity = json.dumps(
-            [self.checksums, self.architecture.sizes(), self.alignment_heads], sort_keys=True
-        )
-        return Model(
-            name=self.name,
-            dimensions=self.architecture.dimensions,
-            weights=tensors,
-            tokenizer_file=tokenizer_file,
-            alignment_heads=self.alignment_heads,
-            translates=self.translates,
-            fingerprint=hashlib.sha256(identity.encode()).hexdigest()[:24],
-            catalogue_name=self.catalogue_name,
-        )
-
 
 def parse_manifest(content: bytes) -> Manifest:
     fields = files.parse_object(content, MANIFEST)
     if fields.get("format") != FORMAT or type(fields.get("version")) is not int:
         raise Unusable(f"its {MANIFEST} was not written by Stillvoice")
-    if fields["version"] > VERSION:
-        raise NewerFormat("it was prepared by a newer Stillvoice, so it needs an update of this one")
+    refuse_newer_version("it", fields["version"], VERSION, NewerFormat)
     try:
         sizes = {**fields["sizes"]}
         ffn = sizes.pop("encoder_ffn"), sizes.pop("decoder_ffn")
@@ -106,7 +92,7 @@ def read_manifest(folder: Path) -> Manifest:
     return parse_manifest(files.read_description(folder / MANIFEST))
 
 
-def describe(checkpoint: Checkpoint, name: str, known: str | None, checksums: dict[str, str]) -> Manifest:
+def _describe(checkpoint: Checkpoint, known: str | None, checksums: dict[str, str]) -> Manifest:
     architecture, size = checkpoint.architecture, checkpoint.architecture.dimensions
     listing = catalogue.CATALOGUE[known] if known else None
     heads = (
@@ -117,7 +103,7 @@ def describe(checkpoint: Checkpoint, name: str, known: str | None, checksums: di
     # Turbo and the distilled models lost the translation task along with their decoder layers.
     whole_decoder = size.decoder_layers >= size.encoder_layers
     translates = listing.translates if listing else size.multilingual and whole_decoder
-    return Manifest(name, architecture, heads, translates, known, checksums)
+    return Manifest("", architecture, heads, translates, known, checksums)
 
 
 def write_content(
@@ -129,7 +115,7 @@ def write_content(
     with atomic_write(folder / TOKENIZER) as file:
         file.write(tokenizer)
     checksums = {TOKENIZER: hashlib.sha256(tokenizer).hexdigest(), WEIGHTS: checksum}
-    return describe(checkpoint, "", known or catalogue.SIGNATURES.get(signature), checksums)
+    return _describe(checkpoint, known or catalogue.SIGNATURES.get(signature), checksums)
 
 
 def load(folder: Path) -> Model:
@@ -140,7 +126,20 @@ def load(folder: Path) -> Model:
         != manifest.checksums[TOKENIZER]
     ):
         raise Unusable("its tokenizer is damaged")
-    return manifest.model(weights.MappedWeights(folder / WEIGHTS, manifest.architecture), folder / TOKENIZER)
+    architecture = manifest.architecture
+    identity = json.dumps(
+        [manifest.checksums, architecture.sizes(), manifest.alignment_heads], sort_keys=True
+    )
+    return Model(
+        name=manifest.name,
+        dimensions=architecture.dimensions,
+        weights=weights.MappedWeights(folder / WEIGHTS, architecture),
+        tokenizer_file=folder / TOKENIZER,
+        alignment_heads=manifest.alignment_heads,
+        translates=manifest.translates,
+        fingerprint=hashlib.sha256(identity.encode()).hexdigest()[:24],
+        catalogue_name=manifest.catalogue_name,
+    )
 
 
 def stamp(source: Path) -> str:

@@ -1,20 +1,18 @@
 """One HTTP response as blocks, abandoned at once on cancellation. The only code that opens a connection."""
 
 import http.client
-import queue
 import ssl
 import threading
-import time
 import urllib.error
 import urllib.request
 from collections.abc import Generator
-from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 import truststore
 
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.base.read_ahead import ReadAhead
 
 #: How long to wait for an answer to begin, and then for each further block.
 CONNECT_SECONDS, STALL_SECONDS = 10.0, 30.0
@@ -43,41 +41,12 @@ class _Redirects(urllib.request.HTTPRedirectHandler):
 def blocks(url: str, headers: dict[str, str], monitor: Monitor, start: int = 0) -> Generator[bytes]:
     """The body from byte `start`. Close the generator to drop the connection."""
     # Neither a name look-up nor a read can be interrupted, so they run in a thread that we can leave behind.
-    arrivals: queue.Queue[bytes | Exception] = queue.Queue(maxsize=16)
-    abandoned = threading.Event()
-
-    def deliver(item: bytes | Exception) -> bool:
-        while not abandoned.is_set():
-            with suppress(queue.Full):
-                arrivals.put(item, timeout=0.1)
-                return True
-        return False
-
-    def receive() -> None:
-        try:
-            if all(map(deliver, _body(url, headers, start))):
-                deliver(b"")
-        except Exception as error:
-            deliver(error)
-
     monitor.check()
-    threading.Thread(target=receive, name="download", daemon=True).start()
-    deadline = time.monotonic() + CONNECT_SECONDS
+    abandoned = threading.Event()
     try:
-        while True:
-            monitor.check()
-            try:
-                item = arrivals.get(timeout=0.1)
-            except queue.Empty:
-                if time.monotonic() > deadline:
-                    raise Unreachable("no answer") from None
-                continue
-            if isinstance(item, Exception):
-                raise item
-            if not item:
-                return
-            yield item
-            deadline = time.monotonic() + STALL_SECONDS
+        yield from ReadAhead(_body(url, headers, start), monitor, abandoned, depth=16).items(CONNECT_SECONDS)
+    except TimeoutError:
+        raise Unreachable("no answer") from None
     finally:
         abandoned.set()
 

@@ -109,19 +109,3 @@ class MappedWeights:
         # Windows has no such advice, and trims clean mapped pages by itself.
         if sys.platform != "win32":
             self._memory.madvise(mmap.MADV_DONTNEED)
-
-
-class ExactWeights:
-    """Float32 weights straight from a checkpoint."""
-
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        self._tensors = {name: checkpoint.read(name) for name in checkpoint.architecture.shapes()}
-
-    def tensor(self, name: str) -> NDArray[Any]:
-        return self._tensors[name]
-
-    def scale(self, name: str) -> None:
-        return None
-
-    def release(self) -> None:
-        """Nothing is mapped."""

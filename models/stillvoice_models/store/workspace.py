@@ -2,17 +2,16 @@
 
 import secrets
 import shutil
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+import stillvoice_models.store.prepared as prepared
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.base.progress import Monitor, Progress
-from stillvoice_models.base.storage import atomic_write
-from stillvoice_models.store import prepared
+from stillvoice_models.base.storage import atomic_write, replace_file
 from stillvoice_models.store.names import Reference, store_folder
 
 
@@ -76,7 +75,7 @@ def install(staged: Path, manifest: prepared.Manifest, reference: Reference) -> 
         _move(staged, reference.folder, reference)
     except BaseException:
         if old.exists():
-            old.rename(reference.folder)
+            replace_file(old, reference.folder)
         raise
 
 
@@ -86,12 +85,9 @@ def uninstall(reference: Reference) -> None:
 
 
 def _move(source: Path, target: Path, reference: Reference) -> None:
-    # Windows won't rename a folder with an open file, and virus scanners open new files for a moment.
-    for pause in (0, 0.1, 0.3, 0.6, 1):
-        time.sleep(pause)
-        with suppress(PermissionError):
-            source.rename(target)
-            return
-    raise ModelError(
-        f"The model {reference.label} is in use or write-protected; close whatever uses it and try again."
-    )
+    try:
+        replace_file(source, target)
+    except PermissionError as error:
+        raise ModelError(
+            f"The model {reference.label} is in use or write-protected; close whatever uses it and try again."
+        ) from error

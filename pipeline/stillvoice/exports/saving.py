@@ -1,7 +1,6 @@
 """Writing exports to disk: whole or not at all, and never over a file unasked."""
 
 import contextlib
-import errno
 import itertools
 import os
 import re
@@ -13,6 +12,7 @@ from stillvoice.errors import FileError, OptionError
 from stillvoice.exports.formats import FORMATS, format_name, render
 from stillvoice.exports.style import SubtitleStyle
 from stillvoice.transcript import Transcript
+from stillvoice_models.base.errors import describe_os_error
 from stillvoice_models.base.storage import atomic_write, replace_file
 
 #: File systems allow 255; this leaves room for a number and a suffix.
@@ -133,11 +133,5 @@ def _publish(staged: list[Path], targets: list[Path], overwrite: bool) -> bool:
 def _explained(place: Path) -> Iterator[None]:
     try:
         yield
-    except (FileExistsError, NotADirectoryError) as error:
-        raise FileError(
-            f"Can't write to {place}: a file stands where a folder should; choose a folder."
-        ) from error
     except OSError as error:
-        if error.errno == errno.ENOSPC:
-            raise FileError(f"Can't write to {place}: the disk is full; free some space.") from error
-        raise FileError(f"Can't write to {place} ({error.strerror}); choose another place.") from error
+        raise FileError(describe_os_error(f"write to {place}", error)) from error

@@ -5,8 +5,8 @@ from stillvoice_app.jobs.job import State
 from stillvoice_models import store
 from stillvoice_models.store import hub_cache
 from tests.app.gui.driving import click, drop, queued, spoken, stored_texts, wait
-from tests.models.local_hub import LocalHub
 from tests.support.clips import clip_path
+from tests.support.local_hub import LocalHub
 
 
 def test_a_first_run_asks_before_downloading_and_explains_a_failure(qtbot, no_models, open_window):

@@ -8,8 +8,8 @@ from stillvoice_models import store
 from stillvoice_models.base.errors import Cancelled, ModelError
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.store import hub_cache, transfer
-from tests.models.checkpoints import assert_holds, random_tensors, write_folder
-from tests.models.local_hub import LocalHub, listing
+from tests.support.local_hub import LocalHub, listing
+from tests.support.random_checkpoints import assert_holds, random_tensors, write_folder
 
 NAME = "someone/Whisper-Toy"
 

@@ -14,8 +14,8 @@ from stillvoice_models import store
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.whisper.checkpoints import torch_file
 from stillvoice_models.whisper.checkpoints.architecture import Unusable
-from tests.models.checkpoints import openai_names, random_tensors, write_folder, write_pt
 from tests.support.paths import ROOT
+from tests.support.random_checkpoints import openai_names, random_tensors, write_folder, write_pt
 
 DATA = ROOT / "tests/models/data"
 EDITS = st.lists(

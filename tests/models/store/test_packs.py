@@ -9,8 +9,8 @@ from stillvoice_models import store
 from stillvoice_models.base.errors import Cancelled, ModelError
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.store import packs
-from tests.models.checkpoints import TOY, assert_holds, random_tensors
 from tests.support.paths import FORMATS
+from tests.support.random_checkpoints import TOY, assert_holds, random_tensors
 
 SAMPLE = FORMATS / "model-pack-1.zip"
 

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
@@ -16,7 +17,7 @@ from stillvoice_models import store
 from stillvoice_models.base.errors import Cancelled, ModelError
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.store import catalogue, names, workspace
-from tests.models.checkpoints import assert_holds, random_tensors, write_folder
+from tests.support.random_checkpoints import assert_holds, random_tensors, write_folder
 
 
 def installed():
@@ -155,8 +156,8 @@ def test_a_model_in_use_on_windows_stays_whole(models, toy, monkeypatch):
         raise PermissionError
 
     store.import_model(toy, "mine")
-    monkeypatch.setattr(Path, "rename", held)
-    monkeypatch.setattr(workspace.time, "sleep", lambda _: None)
+    monkeypatch.setattr(Path, "replace", held)
+    monkeypatch.setattr(time, "sleep", lambda _: None)
     with pytest.raises(ModelError, match="in use"):
         store.remove("mine")
     assert_holds(store.open_model("mine"), random_tensors())

@@ -13,8 +13,9 @@ from stillvoice_models.whisper.graphs.encoder import EncoderGraph
 from stillvoice_models.whisper.network import Network
 from stillvoice_models.whisper.stepper import StepShape
 from tests.models import variants
-from tests.models.checkpoints import write_folder
 from tests.support.clips import clip_path
+from tests.support.exact_models import open_exact
+from tests.support.random_checkpoints import write_folder
 
 
 def logits(model):
@@ -32,7 +33,7 @@ def assert_matches(folder, name):
         pytest.skip("Run `python -m tests.models.make_references` where transformers is installed.")
     with np.load(variants.REFERENCES) as references:
         expected = references[name]
-    assert np.abs(logits(store.open_exact(folder)) - expected).max() < 1e-3
+    assert np.abs(logits(open_exact(folder)) - expected).max() < 1e-3
     assert np.abs(logits(store.open_model(folder)) - expected).mean() < 0.1 * expected.std()
 
 

@@ -18,8 +18,8 @@ from hypothesis import strategies as st
 from stillvoice import Engine
 from stillvoice_models import store
 from stillvoice_models.base.errors import ModelError
-from stillvoice_models.whisper import checkpoints as sources
 from stillvoice_models.whisper.checkpoints.architecture import Unusable
+from stillvoice_models.whisper.checkpoints.reading import is_optimum_export, read_checkpoint
 from tests.support.clips import clip_path, clip_text, word_error_rate
 
 pytestmark = pytest.mark.slow
@@ -31,7 +31,7 @@ def export(tmp_path_factory):
     root = Path(os.environ.get("STILLVOICE_TEST_EXPORTS") or tmp_path_factory.mktemp("exports"))
 
     def find_or_make(form):
-        if not sources.is_optimum_export(root / form):
+        if not is_optimum_export(root / form):
             python = os.environ.get("STILLVOICE_PEER_PYTHON")
             if not python:
                 pytest.skip("Set STILLVOICE_PEER_PYTHON to a Python that has optimum-intel.")
@@ -48,7 +48,7 @@ def export(tmp_path_factory):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_tensor_is_recovered(export, tiny_source, form):
-    exported, original = sources.read_checkpoint(export(form)), sources.read_checkpoint(tiny_source)
+    exported, original = read_checkpoint(export(form)), read_checkpoint(tiny_source)
     assert exported.architecture == original.architecture
     assert exported.alignment_heads == original.alignment_heads
     for name in original.architecture.shapes():
@@ -100,6 +100,6 @@ def test_any_changed_attribute_gives_weights_or_a_refusal(export, copy, random, 
     start, end = random.choice(places).span(1)
     (copy / "openvino_encoder_model.xml").write_text(text[:start] + value + text[end:], "utf-8")
     with suppress(Unusable):
-        checkpoint = sources.read_checkpoint(copy)
+        checkpoint = read_checkpoint(copy)
         for name, shape in checkpoint.architecture.shapes().items():
             assert name.startswith("decoder") or checkpoint.read(name).shape == shape

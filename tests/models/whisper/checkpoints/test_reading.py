@@ -11,10 +11,11 @@ from stillvoice_models import store
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.store import catalogue
 from stillvoice_models.store.weights import quantise
-from stillvoice_models.whisper import checkpoints as sources
 from stillvoice_models.whisper.checkpoints import tokenizer
-from tests.models import checkpoints as make
-from tests.models.checkpoints import TOY, assert_holds, random_tensors, write_folder
+from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
+from tests.support import random_checkpoints as make
+from tests.support.exact_models import open_exact
+from tests.support.random_checkpoints import TOY, assert_holds, random_tensors, write_folder
 
 pytestmark = pytest.mark.usefixtures("models")
 EMBEDDING = "decoder.embed_tokens.weight"
@@ -45,7 +46,7 @@ def test_matrices_are_int8_and_everything_is_an_aligned_view(toy):
 def test_each_precision_and_sharding(tmp_path, kind, shards, tolerance):
     folder = write_folder(tmp_path / "m", kind=kind, shards=shards)
     assert_holds(store.open_model(folder), random_tensors(), tolerance)
-    assert_holds(store.open_exact(folder), random_tensors(), tolerance)
+    assert_holds(open_exact(folder), random_tensors(), tolerance)
 
 
 @pytest.mark.parametrize("rename", [make.openai_names, lambda all: {f"model.{n}": all[n] for n in all}])
@@ -62,7 +63,7 @@ def test_a_folder_with_pytorch_weights_named_by_its_weights_file(toy):
 
 
 def test_real_tiny_as_a_half_precision_pt_is_recognised_and_borrows_a_tokenizer(tiny_source, tmp_path):
-    source = sources.read_checkpoint(tiny_source)
+    source = read_checkpoint(tiny_source)
     tensors = {name: source.read(name).astype(np.float16) for name in source.architecture.shapes()}
     path = make.write_torch(tmp_path / "download.pt", make.openai_names(tensors))
     with pytest.raises(ModelError, match=r"without a tokenizer.*import tiny"):
@@ -112,7 +113,7 @@ def test_stated_alignment_heads_are_kept(tmp_path):
 
 def test_a_missing_position_table_is_computed(tiny_source, tmp_path):
     name = "encoder.embed_positions.weight"
-    source = sources.read_checkpoint(tiny_source)
+    source = read_checkpoint(tiny_source)
     without = type(source)(
         source.architecture, {key: source.tensors[key] for key in source.tensors.keys() - {name}}
     )

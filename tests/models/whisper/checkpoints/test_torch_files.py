@@ -7,8 +7,8 @@ import pytest
 from stillvoice_models import store
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.whisper.checkpoints import torch_file
-from tests.models.checkpoints import random_tensors, write_pt
 from tests.support.paths import ROOT
+from tests.support.random_checkpoints import random_tensors, write_pt
 
 DATA = ROOT / "tests/models/data"
 

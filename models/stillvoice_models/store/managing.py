@@ -1,0 +1,68 @@
+"""Downloading, importing, packing and removing models."""
+
+import os
+import shutil
+from pathlib import Path
+
+import stillvoice_models.store.bundled as bundled
+import stillvoice_models.store.names as names
+from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.store.failures import explained
+from stillvoice_models.store.inventory import list_models
+from stillvoice_models.store.opening import UNWATCHED, open_model
+
+
+def download(name: str, monitor: Monitor = UNWATCHED) -> str:
+    """Make a model ready for use without a network, and return the name it is listed under."""
+    open_model(name, monitor=monitor)
+    return names.resolve(name).label
+
+
+def import_model(path: str | Path, name: str | None = None, monitor: Monitor = UNWATCHED) -> str:
+    """Copy a pack, a model folder or a .pt file into the store, and return its name there."""
+    import stillvoice_models.store.preparing as preparing
+
+    source = names.of_path(path)
+    if source.path is None or not os.path.exists(source.path):  # noqa: PTH110 (never raises)
+        raise ModelError(f"There is no model file or folder {path}; check the path.")
+    with explained(source.label):
+        return preparing.import_source(source, source.path, name, monitor)
+
+
+def pack(name: str | Path, target: str | Path, monitor: Monitor = UNWATCHED) -> None:
+    """Write a model to one file that `import_model` reads, replacing any file of that name."""
+    import stillvoice_models.store.packs as packs
+    import stillvoice_models.store.workspace as workspace
+
+    reference, target = names.resolve(name), Path(target)
+    with explained(reference.label, "Remove it and install it again."):
+        if target.is_dir() or not target.parent.is_dir():
+            raise ModelError(f"Can't write a pack to {target}; name a file in a folder that exists.")
+        folder = open_model(name, monitor=monitor).tokenizer_file.parent
+        with workspace.locked(reference, monitor):
+            packs.write(folder, target, monitor)
+
+
+def remove(name: str | Path) -> None:
+    """Delete a model's prepared copy and any unfinished download. Its source is left alone."""
+    import stillvoice_models.store.workspace as workspace
+
+    # A damaged model is listed under its folder's name, which no other spelling leads to.
+    listed = any(entry.name == name for entry in list_models()) and str(name).startswith(("hub--", "path--"))
+    reference = (
+        names.Reference(str(name), str(name)) if listed and "/" not in str(name) else names.resolve(name)
+    )
+
+    def refuse_to_wait(_: object) -> None:
+        raise ModelError(f"The model {reference.label} is being downloaded or prepared; cancel that first.")
+
+    downloads = workspace.download_folder(reference)
+    with explained(reference.label), workspace.locked(reference, Monitor(refuse_to_wait)):
+        if not reference.folder.exists() and not downloads.exists():
+            if bundled.find(reference.catalogue_name):
+                raise ModelError(f"The model {reference.label} came with the program, and goes only with it.")
+            raise ModelError(f"The model {reference.label} is not installed; see `stillvoice models list`.")
+        if reference.folder.exists():
+            workspace.uninstall(reference)
+        shutil.rmtree(downloads, ignore_errors=True)

@@ -1,0 +1,47 @@
+"""Opening a model by name. Modules that change the store load on use: a prepared model needs none."""
+
+from pathlib import Path
+
+import stillvoice_models.store.bundled as bundled
+import stillvoice_models.store.names as names
+import stillvoice_models.store.prepared as prepared
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.store.failures import explained
+from stillvoice_models.whisper.checkpoints.architecture import Unusable
+from stillvoice_models.whisper.model import Model
+
+UNWATCHED = Monitor()
+
+
+def open_model(name_or_path: str | Path, *, download: bool = True, monitor: Monitor = UNWATCHED) -> Model:
+    """Map a model, first preparing it if need be. Only a model that is not on this computer is downloaded."""
+    reference = names.resolve(name_or_path)
+    with explained(reference.label):
+        if model := _open_current(reference):
+            return model
+        import stillvoice_models.store.preparing as preparing
+        import stillvoice_models.store.workspace as workspace
+
+        with workspace.locked(reference, monitor):
+            # Another process may have prepared it while we waited.
+            if model := _open_current(reference):
+                return model
+            preparing.prepare(reference, download=download, monitor=monitor)
+            return prepared.load(reference.folder)
+
+
+def _open_current(reference: names.Reference) -> Model | None:
+    """The prepared model, or None if it is missing, stale or damaged and so should be prepared."""
+    # A prepared copy stays usable when its source, say on a USB stick, is gone.
+    source = reference.path if reference.path and reference.path.exists() else None
+    try:
+        if source and prepared.read_manifest(reference.folder).source_stamp != prepared.stamp(source):
+            return None
+        included = None if reference.folder.exists() else bundled.find(reference.catalogue_name)
+        return prepared.load(included or reference.folder)
+    except prepared.NewerFormat:
+        raise
+    except (Unusable, FileNotFoundError):
+        if source or reference.repository:
+            return None
+        raise
