@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from stillvoice.audio.folders import recordings_in
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.batch import Batch
 from stillvoice_app.cli.output import Output, add_output_arguments
@@ -26,8 +27,6 @@ def register(commands: arguments.Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from stillvoice_app.jobs.intake import recordings_in
-
     options, output = arguments.options_from(args), Output(args)
     batch = Batch(args.files, recordings_in, "recordings")
     output.prepare(batch.files, [Path(args.glossary)] if args.glossary else [])

@@ -1,7 +1,5 @@
 """What the window makes of a finished transcript's notices."""
 
-import re
-
 from stillvoice.text.timecodes import clock
 from stillvoice.transcript import Notice, Transcript
 
@@ -27,13 +25,6 @@ def warnings(details: Transcript, *, edited: bool = False) -> list[str]:
             "if it is speech, turn off speech detection in Settings and transcribe again."
         )
     return lines[:_MOST_WARNINGS]
-
-
-def transcribed_track(details: Transcript) -> int | None:
-    """Counted from 1. Only the notice's wording records it, which a test holds in place."""
-    messages = " ".join(notice.message for notice in details.notices if notice.kind == "track")
-    match = re.search(r"track (\d+)", messages)
-    return int(match[1]) if match else None
 
 
 def _where(details: Transcript, kind: str) -> str:

@@ -11,7 +11,6 @@ from stillvoice.text.timecodes import clock
 from stillvoice.transcript.serialization import segment_from_dict
 from stillvoice_app.gui.again_dialog import AgainDialog
 from stillvoice_app.gui.banner import Banner
-from stillvoice_app.gui.notices import transcribed_track
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.stage import Stage
 from stillvoice_app.jobs.job import Job, Recipe
@@ -62,7 +61,7 @@ class Redo(QObject):
             language=entry.language,
             candidates=(),
             preset="accurate",
-            track=transcribed_track(details),
+            track=details.track,
             start=start,
             end=end,
         )

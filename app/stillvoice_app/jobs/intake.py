@@ -1,13 +1,12 @@
 """Sorting what the user dropped into recordings and models."""
 
 import os
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from stillvoice.audio.suffixes import MEDIA_SUFFIXES
+from stillvoice.audio.folders import recordings_in
 
 MAX_FOLDER_RECORDINGS = 5000
 
@@ -42,20 +41,6 @@ def sort_paths(paths: Iterable[Path]) -> Intake:
     return intake
 
 
-def recordings_in(folder: Path) -> Iterator[Path]:
-    """Subfolders included, hidden files left out, "part 2" before "part 10"."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted((name for name in folders if not name.startswith(".")), key=_natural)
-        for name in sorted(names, key=_natural):
-            path = Path(parent, name)
-            if not name.startswith(".") and path.suffix.lower() in MEDIA_SUFFIXES:
-                yield path
-
-
 def title_of(path: Path) -> str:
     """A file's name may hold bytes that are not text, which Qt and SQLite refuse."""
     return path.stem.encode(errors="replace").decode()
-
-
-def _natural(name: str) -> str:
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold())

@@ -3,16 +3,16 @@
 import contextlib
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from stillvoice import Engine, exports
 from stillvoice.errors import StillvoiceError
-from stillvoice.library import Library, MissingEntry
+from stillvoice.library import Library
+from stillvoice.library.filing import file_transcript, filed_since
 from stillvoice.options import Options
 from stillvoice.runs import journal
 from stillvoice.runs.transcription import Transcription
-from stillvoice.transcript import Notice, Transcript
+from stillvoice.transcript import Transcript
 from stillvoice.transcript.serialization import notice_to_dict, segment_to_dict
 from stillvoice_app.processes import Message, Send
 from stillvoice_models.base.progress import Progress
@@ -33,12 +33,12 @@ def transcribe(request: Message, send: Send, report: Report, cancel: threading.E
         return {"segments": [segment_to_dict(segment) for segment in passage.segments]}
     # Opened first, to learn before slow work whether the result can be kept.
     with Library() as library:
-        if (entry_id := _stored_earlier(library, request)) is not None:
+        if request["started"] and (entry_id := filed_since(library, source, request["started"])):
             transcript = library.load(entry_id)
         else:
             key = _identity(request)
             transcript = _unstored[key] = _unstored.get(key) or _run(request, send, report, cancel)
-            entry_id = _store(library, transcript, request)
+            entry_id = file_transcript(library, transcript, source, request["title"], request["redo_of"])
             del _unstored[key]
     _discard_journals(request)
     result: Message = {"entry_id": entry_id}
@@ -81,12 +81,7 @@ def _run(request: Message, send: Send, report: Report, cancel: threading.Event) 
     run.keep_journal = True  # until the result is stored
     for segment in run:
         send({"event": "segment", "segment": segment_to_dict(segment)})
-    transcript = run.result()
-    if options.track:
-        # The library names the track only when it chose, and playback must find it either way.
-        chosen = Notice("track", f"Used audio track {options.track}, as chosen.")
-        transcript = replace(transcript, notices=(*transcript.notices, chosen))
-    return transcript
+    return run.result()
 
 
 def _status(run: Transcription) -> Message:
@@ -106,28 +101,3 @@ def _engine(model: str, device: str) -> Engine:
             _engines.popitem()[1].close()
         _engines[model, device] = Engine(model, device, download=False)
     return _engines[model, device]
-
-
-def _stored_earlier(library: Library, request: Message) -> int | None:
-    """The entry of an attempt that was killed between storing its result and saying so."""
-    if request["started"] is None:
-        return None
-    for entry in library.entries():
-        if entry.media == Path(request["source"]) and entry.created.timestamp() >= request["started"]:
-            return entry.id
-    return None
-
-
-def _store(library: Library, transcript: Transcript, request: Message) -> int:
-    """A redo takes the old transcript's place, unless that holds the user's corrections."""
-    source, title = Path(request["source"]), request["title"]
-    if request["redo_of"] is not None:
-        with contextlib.suppress(MissingEntry):
-            entry = library.entry(request["redo_of"])
-            # A library that was started afresh gives the same ids to other transcripts.
-            if entry.media == source:
-                if not entry.edited:
-                    library.replace(entry.id, transcript)
-                    return entry.id
-                title = f"{entry.title} (redone)"
-    return library.add(transcript, source, title)

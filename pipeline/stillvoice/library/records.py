@@ -4,60 +4,64 @@ Words are bare arrays, not the export's objects: a long transcript is a third th
 """
 
 import json
+import re
 from dataclasses import replace
 from itertools import starmap
+from operator import attrgetter
 
 from stillvoice.transcript import Notice, Segment, Transcript, Word
 
 #: What decoding raises on a record that damage has altered.
 UNREADABLE = (ValueError, TypeError, KeyError)
 
-
-def storable(text: str) -> str:
-    """File names can hold lone surrogates, which SQLite refuses."""
-    return text.encode("utf-8", "replace").decode()
+#: The fields in the order of storing. A new one goes last, and older records give it its default.
+_SEGMENT = (
+    "start", "end", "text", "words", "language", "speaker", "flags", "avg_logprob", "no_speech_prob",
+    "temperature",
+)  # fmt: skip
+_DETAILS = ("language_probability", "model", "device")
+# These two follow their classes' released signatures, which can only grow at the end.
+_word = attrgetter("word", "start", "end", "probability")
+_notice = attrgetter("kind", "message", "start", "end")
 
 
 def _dump(value: object) -> str:
-    return storable(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=float))
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=float)
+    return text.encode(errors="replace").decode()  # SQLite refuses the lone surrogates of file names
 
 
 def encode_segment(segment: Segment) -> str:
-    words = [(word.word, word.start, word.end, word.probability) for word in segment.words]
-    scores = [segment.avg_logprob, segment.no_speech_prob, segment.temperature]
-    labels = [segment.language, segment.speaker, segment.flags]
-    return _dump([segment.start, segment.end, segment.text, words, *labels, *scores])
+    words = list(map(_word, segment.words))
+    return _dump([words if name == "words" else getattr(segment, name) for name in _SEGMENT])
 
 
 def decode_segment(body: str) -> Segment:
-    start, end, text, words, language, speaker, flags, logprob, no_speech, temperature = json.loads(body)
-    return Segment(
-        start,
-        end,
-        text,
-        tuple(starmap(Word, words)),
-        language=language,
-        speaker=speaker,
-        flags=tuple(flags),
-        avg_logprob=logprob,
-        no_speech_prob=no_speech,
-        temperature=temperature,
-    )
+    fields = dict(zip(_SEGMENT, json.loads(body), strict=False))
+    fields.update(words=tuple(starmap(Word, fields["words"])), flags=tuple(fields["flags"]))
+    return Segment(**fields)
 
 
 def encode_details(transcript: Transcript) -> str:
-    return _dump(
-        {
-            "language_probability": transcript.language_probability,
-            "model": transcript.model,
-            "device": transcript.device,
-            "notices": [(n.kind, n.message, n.start, n.end) for n in transcript.notices],
-        }
-    )
+    """Version 1's readers take a new key for damage, so the track is stored as the `end` of its notice."""
+    track, notices = transcript.track, transcript.notices
+    if track and all(notice.kind != "track" for notice in notices):
+        notices += (Notice("track", f"Used audio track {track}, as chosen."),)
+    rows = [_notice(replace(notice, end=track) if notice.kind == "track" else notice) for notice in notices]
+    return _dump({name: getattr(transcript, name) for name in _DETAILS} | {"notices": rows})
 
 
 def decode_details(details: str, language: str | None, duration: float) -> Transcript:
     """The transcript without its segments."""
     fields = json.loads(details)
-    notices = tuple(starmap(Notice, fields["notices"]))
-    return replace(Transcript((), language=language, duration=duration, **fields), notices=notices)
+    notices = list(starmap(Notice, fields["notices"]))
+    fields["track"] = next((_track_in(notice) for notice in notices if notice.kind == "track"), None)
+    fields["notices"] = tuple(replace(n, end=None) if n.kind == "track" else n for n in notices)
+    return Transcript((), language=language, duration=duration, **fields)
+
+
+def _track_in(notice: Notice) -> int | None:
+    if notice.end is not None:
+        return int(notice.end)
+    # The first release stored only the sentence.
+    match = re.match(r"Used audio track (\d+)", notice.message)
+    return int(match[1]) if match else None

@@ -10,7 +10,6 @@ from PySide6.QtCore import Qt
 
 from stillvoice.options import Options
 from stillvoice_app.gui.again_dialog import AgainDialog
-from stillvoice_app.gui.notices import transcribed_track
 from stillvoice_app.jobs.job import Job, Recipe, State
 from stillvoice_models.base.storage import home
 from tests.app.gui.driving import (
@@ -154,4 +153,3 @@ def test_redos_leave_no_journal_and_spare_another_recordings_transcript(qtbot, w
     texts = stored_texts(window)
     assert "Wrong" not in texts["mine"] and texts["mine"].endswith("Kept.")
     assert texts["other"] == "Other." and "was not updated" in window.banner.messages[0]
-    assert transcribed_track(window.library.details(window.library.entries()[0].id)) == 1

@@ -37,10 +37,16 @@ def test_deleting_erases_the_text_and_its_earlier_versions(path, others):
         assert len(second.search("public")) == others
 
 
-def test_a_full_disk_is_explained_and_changes_nothing(path):
+def test_a_full_disk_is_explained_and_changes_nothing(path, monkeypatch):
+    def connect_to_full_disk(*arguments, connect=sqlite3.connect, **options):
+        db = connect(*arguments, **options)
+        db.execute("PRAGMA max_page_count = 1")  # SQLite raises it to the present size
+        return db
+
     with Library(path) as library:
         entry_id = library.add(kept := transcript_of("keep me"), None)
-        library._db.execute("PRAGMA max_page_count = 1")  # SQLite raises it to the present size
+    monkeypatch.setattr(sqlite3, "connect", connect_to_full_disk)
+    with Library(path) as library:
         long = transcript_of(*["many words here"] * 2000)
         for write in (lambda: library.add(long, None), lambda: library.replace(entry_id, long)):
             with pytest.raises(StillvoiceError, match="is full"):

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from stillvoice.text.timecodes import clock
 from stillvoice.transcript import Transcript
-from stillvoice_app.gui.notices import transcribed_track
 from stillvoice_app.gui.playback.peaks import Peaks
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.playback.waveform import SeekBar, Waveform
@@ -77,7 +76,7 @@ class Transport(QWidget):
     def open(self, media: Path | None, details: Transcript, *, relinkable: bool) -> None:
         """Playback carries on if the recording is the one already open."""
         self.relink_button.setEnabled(relinkable)
-        track = transcribed_track(details)
+        track = details.track
         if media is None or media != self.player.media or (track or 1) - 1 != self.player.track:
             self._checks.abandon()
             self._media = media

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
-from stillvoice.library.store import MAX_TITLE_CHARACTERS
+from stillvoice.library.entries import MAX_TITLE_CHARACTERS
 from stillvoice.transcript import Notice, Transcript
 from stillvoice_app.gui import notices
 from stillvoice_app.gui.review.actions import item, refilled_menu

@@ -1,5 +1,7 @@
+import json
 import shutil
 import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -7,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stillvoice.errors import StillvoiceError
-from stillvoice.library import Library, MissingEntry, store
+from stillvoice.library import Library, MissingEntry, entries
 from stillvoice.transcript import Notice, Segment, Transcript, Word
 from tests.support.paths import FORMATS
 from tests.support.transcripts_to_edit import spoken, transcript_of
@@ -47,6 +49,27 @@ def test_the_first_stored_format_opens(tmp_path):
         assert [hit.start for hit in library.search("grusse")] == [0.5]
 
 
+@pytest.mark.parametrize("notices", [(), (Notice("track", "Tonspur zwei."),)])
+def test_the_track_is_stored_whatever_the_notices_say(library, notices):
+    loaded = library.load(library.add(Transcript((), notices=notices, track=2), None))
+    assert loaded.track == 2 and loaded.notices == (
+        notices or (Notice("track", "Used audio track 2, as chosen."),)
+    )
+    with closing(sqlite3.connect(library.path)) as db:
+        (details,) = db.execute("SELECT details FROM entries").fetchone()
+    assert set(json.loads(details)) == {"language_probability", "model", "device", "notices"}  # version 1
+
+
+def test_the_first_release_named_the_track_only_in_a_notice(tmp_path):
+    path = shutil.copy(SAMPLE, tmp_path)
+    message = "Used audio track 3 (track 7) of 4; choose a track to hear another."
+    with closing(sqlite3.connect(path)) as db, db:
+        notices = json.dumps([["track", message, None, None]])
+        db.execute("UPDATE entries SET details = json_set(details, '$.notices', json(?))", (notices,))
+    with Library(path) as library:
+        assert library.load(1) == replace(FULL, notices=(Notice("track", message),), track=3)
+
+
 def test_rename_relink_and_replace(library, tmp_path):
     entry_id = library.add(transcript_of("before"), None)
     library.rename(entry_id, " '); DROP TABLE entries;\n-- ")
@@ -75,7 +98,7 @@ def test_a_deleted_id_is_never_used_again(library):
     )
 )
 def test_saved_edits_equal_the_draft(library, monkeypatch, saves):
-    monkeypatch.setattr(store, "POSITION_STEP", 2)  # so that positions run out
+    monkeypatch.setattr(entries, "POSITION_STEP", 2)  # so that positions run out
     stored = list(transcript_of("w0", "w1", "w2", "w3").segments)
     entry_id = library.add(Transcript(tuple(stored)), None)
     revision, numbers = library.entry(entry_id).revision, iter(range(4, 999))

@@ -56,6 +56,14 @@ class Library:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def start_afresh(self) -> Path:
+        """Set a damaged file aside and go on with an empty one. Returns where the old one is kept."""
+        self.close()
+        try:
+            return database.set_aside(self.path)
+        finally:
+            self._db = database.connect(self.path)
+
     def entries(self) -> list[Entry]:
         """Newest first."""
         with self._reading():
