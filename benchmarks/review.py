@@ -23,8 +23,8 @@ from PySide6.QtWidgets import QApplication
 from stillvoice.library import Library
 from stillvoice.transcript import Segment, Transcript, Word
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.review import ReviewPane
-from stillvoice_app.gui.theme import Theme
+from stillvoice_app.gui.review.pane import ReviewPane
+from stillvoice_app.gui.widgets.theme import Theme
 
 WORDS_A_SEGMENT, WORD_SECONDS = 12, 0.4
 chance = random.Random(1)

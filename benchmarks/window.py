@@ -97,7 +97,7 @@ class Talker:
 def open_window() -> MainWindow:
     window = MainWindow()
     window.show()
-    window.stage.warm_up()
+    window.area.warm_up()
     run_until(lambda: window.models.rows is not None)
     rest(1)
     return window
@@ -122,7 +122,7 @@ def measure_stall(args: argparse.Namespace) -> None:
         soundfile.write(audio, np.resize(clip, int(args.minutes * 60 * SAMPLE_RATE)), SAMPLE_RATE)
     window = open_window()
     window.open_paths([audio])
-    stall = run_until(lambda: window.stage.entry_id or any(job.message for job in window.queue.jobs))
+    stall = run_until(lambda: window.area.entry_id or any(job.message for job in window.queue.jobs))
     if window.queue.jobs:
         raise SystemExit(window.queue.jobs[0].message)
     report("Longest stall from drop to finished transcript", max(stall, rest(1)), 0.1)
@@ -134,10 +134,10 @@ def measure_open(args: argparse.Namespace) -> None:
         entry_id = library.add(Talker().transcript(10), None, "Ten hours")
     window = open_window()
     began = time.perf_counter()
-    window.stage.show_entry(entry_id)
+    window.area.show_entry(entry_id)
     window.repaint()
     report("Opening a 10-hour transcript: first text", time.perf_counter() - began, 1.0)
-    editor = max(window.stage.pane.findChildren(QPlainTextEdit), key=QPlainTextEdit.height)
+    editor = max(window.area.pane.findChildren(QPlainTextEdit), key=QPlainTextEdit.height)
     run_until(lambda: not editor.isReadOnly())
     report("Opening a 10-hour transcript: editable", time.perf_counter() - began, 1.0)
     rest(2)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from stillvoice_app import gui as window
+from stillvoice_app.gui.widgets.basics import APP_ICON
 
 SIZES = (16, 24, 32, 48, 64, 256)
 
@@ -17,7 +17,7 @@ def png(size: int) -> bytes:
     image = QImage(size, size, QImage.Format.Format_ARGB32)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
-        QSvgRenderer(str(Path(window.__file__).with_name("icon.svg"))).render(painter)
+        QSvgRenderer(str(APP_ICON)).render(painter)
     buffer = QBuffer()
     image.save(buffer, "PNG")
     return bytes(buffer.data().data())

@@ -108,6 +108,6 @@ def _files_for_window(arguments: list[str], commands: list[str]) -> list[str]:
 
 
 def _open_window(files: list[str]) -> int:
-    from stillvoice_app.gui import run
+    from stillvoice_app.gui.launch.application import run
 
     return run(files)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from stillvoice_app.gui.widgets import icon, message_box
+from stillvoice_app.gui.widgets.basics import icon, message_box
 from stillvoice_models.base.storage import home
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def add_commands(window: "MainWindow") -> None:
 
 
 def _focus_next_area(window: "MainWindow") -> None:
-    library, stage = window.library_panel, window.stage
+    library, stage = window.library_panel, window.area
     areas: list[tuple[QWidget, QWidget]] = [
         (window.queue_panel, window.queue_panel.list),
         (library, library.hits if library.hits.isVisible() else library.entries),

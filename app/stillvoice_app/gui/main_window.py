@@ -12,34 +12,34 @@ from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QMenu, QSplitte
 
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import DamagedLibrary, Entry, Library, set_aside
-from stillvoice_app.gui import file_choice
-from stillvoice_app.gui.banner import Banner
+from stillvoice_app.background import Background
 from stillvoice_app.gui.commands import add_commands
-from stillvoice_app.gui.drops import DropCatcher
-from stillvoice_app.gui.job_strip import JobStrip
+from stillvoice_app.gui.controllers import adding as file_choice
+from stillvoice_app.gui.controllers.redo import Redo
+from stillvoice_app.gui.main_area.area import MainArea
+from stillvoice_app.gui.main_area.job_strip import JobStrip
 from stillvoice_app.gui.model_manager.dialog import ModelsDialog, ask_for_model_file
 from stillvoice_app.gui.model_manager.first_step import ModelStep
-from stillvoice_app.gui.options_bar import OptionsBar
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.record.command import Record
-from stillvoice_app.gui.redo import Redo
-from stillvoice_app.gui.settings_dialog import SettingsDialog
+from stillvoice_app.gui.record.record import Record
+from stillvoice_app.gui.settings.dialog import SettingsDialog
+from stillvoice_app.gui.settings.options_bar import OptionsBar
 from stillvoice_app.gui.sidebar.column import Sidebar
 from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
 from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
-from stillvoice_app.gui.stage import Stage
-from stillvoice_app.gui.theme import Theme
-from stillvoice_app.gui.widgets import column, confirm
-from stillvoice_app.jobs.background import Background
+from stillvoice_app.gui.widgets.banner import Banner
+from stillvoice_app.gui.widgets.basics import column, confirm
+from stillvoice_app.gui.widgets.drops import DropCatcher
+from stillvoice_app.gui.widgets.theme import Theme
 from stillvoice_app.jobs.intake import Intake, sort_paths, title_of
 from stillvoice_app.jobs.job import Job, Recipe
-from stillvoice_app.jobs.models import Models
+from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.jobs.watch import FolderWatcher
 from stillvoice_app.processes import Message
 
 if TYPE_CHECKING:
-    from stillvoice_app.gui.review import ReviewPane
+    from stillvoice_app.gui.review.pane import ReviewPane
 
 
 class MainWindow(QMainWindow):
@@ -51,14 +51,12 @@ class MainWindow(QMainWindow):
         self.theme = Theme(self.preferences.now.theme, self)
         self.banner = Banner()
         self.library = self._open_library()
-        self.models = Models(self)
+        self.models = ModelStore(self)
         self.queue = JobQueue(self._export_choices, self.models.has, self)
         self.watcher = FolderWatcher(self)
         self._background = Background(self)
         self._lay_out()
-        self._redo = Redo(
-            self.stage, self.queue, self.models, self.preferences, self.banner, self.show_models
-        )
+        self._redo = Redo(self.area, self.queue, self.models, self.preferences, self.banner, self.show_models)
         self.record = Record(self)
         self._connect()
         add_commands(self)
@@ -79,9 +77,9 @@ class MainWindow(QMainWindow):
         self.options = OptionsBar(self.preferences, self.models)
         self.model_step = ModelStep(self.models, self.queue, self.preferences)
         strip = JobStrip(self.queue, self.models, self.preferences)
-        self.stage = Stage(self.library, self.queue, self.preferences, strip)
-        layout = column(self.options, self.banner, self.model_step, self.stage, spacing=0)
-        layout.setStretchFactor(self.stage, 1)
+        self.area = MainArea(self.library, self.queue, self.preferences, strip)
+        layout = column(self.options, self.banner, self.model_step, self.area, spacing=0)
+        layout.setStretchFactor(self.area, 1)
         content = QFrame()
         content.setObjectName("content")
         content.setLayout(layout)
@@ -107,21 +105,21 @@ class MainWindow(QMainWindow):
         self.models.completed.connect(self._on_model_task)
         self.queue.finished.connect(self._on_finished)
         self.queue.failed.connect(self._on_failed)
-        self.queue_panel.list.chosen.connect(self.stage.show_job)
-        self.library_panel.opened.connect(self.stage.show_entry)
+        self.queue_panel.list.chosen.connect(self.area.show_job)
+        self.library_panel.opened.connect(self.area.show_entry)
         self.library_panel.deleting.connect(self._before_deleting)
-        self.library_panel.renamed.connect(self.stage.reload)
+        self.library_panel.renamed.connect(self.area.reload)
         self.library_panel.again_wanted.connect(self._redo.ask)
         self.library_panel.failed.connect(self._on_library_error)
         self.options.models_wanted.connect(self.show_models)
         self.options.model_chosen.connect(self.choose_model)
         self.model_step.models_wanted.connect(self.show_models)
         self.model_step.import_wanted.connect(lambda: ask_for_model_file(self, self.models))
-        self.stage.switched.connect(self._mark_shown)
-        self.stage.pane_made.connect(self._connect_pane)
-        self.stage.welcome.files_wanted.connect(self.choose_files)
-        self.stage.welcome.folder_wanted.connect(self.choose_folder)
-        self.stage.welcome.sample_wanted.connect(self._try_sample)
+        self.area.switched.connect(self._mark_shown)
+        self.area.pane_made.connect(self._connect_pane)
+        self.area.welcome.files_wanted.connect(self.choose_files)
+        self.area.welcome.folder_wanted.connect(self.choose_folder)
+        self.area.welcome.sample_wanted.connect(self._try_sample)
 
     def _connect_pane(self, pane: "ReviewPane") -> None:
         pane.error.connect(self._on_pane_error)
@@ -167,7 +165,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         question = "Your latest edits could not be saved. Close anyway and lose them?"
         if self._closed or (
-            self.record.may_close() and (self.stage.flush() or confirm(self, "Close", question))
+            self.record.may_close() and (self.area.flush() or confirm(self, "Close", question))
         ):
             self.shut_down()
         else:
@@ -185,7 +183,7 @@ class MainWindow(QMainWindow):
         self.watcher.watch("")
         self.queue.close()
         self.models.close()
-        self.stage.show_welcome()
+        self.area.show_welcome()
         self.library.close()
 
     def _apply_settings(self) -> None:
@@ -198,8 +196,8 @@ class MainWindow(QMainWindow):
             self.banner.warn(problem)
         for path in intake.models:
             self.models.request({"task": "import", "path": str(path)})
-        if (jobs := self._enqueue(intake.recordings)) and self.stage.job is None:
-            self.stage.show_job(jobs[0])
+        if (jobs := self._enqueue(intake.recordings)) and self.area.job is None:
+            self.area.show_job(jobs[0])
 
     def _enqueue(self, paths: list[Path]) -> list[Job]:
         recipe = Recipe.of(self.preferences.now)
@@ -219,15 +217,15 @@ class MainWindow(QMainWindow):
 
     def _on_finished(self, job: Job, result: Message) -> None:
         if "segments" in result:
-            if self.stage.job is job and job.redo_of is not None:
-                self.stage.show_entry(job.redo_of, job.recipe.options.start)
+            if self.area.job is job and job.redo_of is not None:
+                self.area.show_entry(job.redo_of, job.recipe.options.start)
             self._redo.apply(job, result)
             return
         self.library_panel.refresh()
-        if self.stage.job is job:
-            self.stage.show_entry(result["entry_id"])
+        if self.area.job is job:
+            self.area.show_entry(result["entry_id"])
         else:
-            self.stage.reload(result["entry_id"])
+            self.area.reload(result["entry_id"])
         if problem := result.get("export_problem"):
             self.banner.warn(f"“{job.title}” is in the library but was not exported. {problem}")
         if len(self.queue.jobs) == 0:
@@ -260,12 +258,12 @@ class MainWindow(QMainWindow):
         )
 
     def _mark_shown(self) -> None:
-        job, entry_id = self.stage.job, self.stage.entry_id
+        job, entry_id = self.area.job, self.area.entry_id
         self.queue_panel.list.mark(*([job.id] if job else []))
         self.library_panel.entries.mark(*([] if entry_id is None else [entry_id]))
 
     def _before_deleting(self, entry: Entry) -> None:
-        self.stage.close_entry(entry.id)
+        self.area.close_entry(entry.id)
         self.queue.remove(*(job for job in self.queue.jobs if job.redo_of == entry.id))
         if entry.media:
             self.queue.discard_journals(entry.media)
@@ -287,17 +285,17 @@ class MainWindow(QMainWindow):
 
     def _replace_library(self) -> None:
         question = "Your latest edits could not be saved; Export still has them. Go on and lose them?"
-        if not (self.stage.flush() or confirm(self, "Set it aside", question)):
+        if not (self.area.flush() or confirm(self, "Set it aside", question)):
             self._on_library_error(DamagedLibrary(self.library.path))
             return
         self.queue.pause(*self.queue.jobs)
         self.queue.stop_worker()
-        self.stage.show_welcome()
+        self.area.show_welcome()
         self.library.close()
         try:
             self.banner.warn(f"A new library was started; the damaged one is kept as {set_aside()}.")
         except StillvoiceError as error:
             self.banner.warn(str(error))
         self.library = self.library_panel.library = self._open_library()
-        self.stage.use_library(self.library)
+        self.area.use_library(self.library)
         self.library_panel.refresh()

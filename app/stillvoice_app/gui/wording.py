@@ -56,9 +56,9 @@ def phase(job: Job, *, has_model: bool = True) -> str:
 
 def failure(job: Job) -> str:
     """The title already names the file, and its path would hide the cause."""
-    if job.message.startswith(str(job.source)):
-        return "The file" + job.message.removeprefix(str(job.source))
-    return job.message.replace(str(job.source), job.source.name)
+    if job.message.startswith(str(job.media)):
+        return "The file" + job.message.removeprefix(str(job.media))
+    return job.message.replace(str(job.media), job.media.name)
 
 
 def time_left(job: Job) -> str:

@@ -48,7 +48,7 @@ class Run:
 
 @dataclass(eq=False)
 class Job:
-    source: Path
+    media: Path
     recipe: Recipe
     title: str
     #: The library entry that this job redoes: a passage of it if the options have an end, else all.

@@ -60,16 +60,16 @@ class JobQueue(QObject):
 
     def add(self, jobs: Iterable[Job], *, first: bool = False) -> list[Job]:
         """Queue the jobs and return them. One that is queued already is woken, not doubled."""
-        known = {(job.source, job.recipe, job.redo_of): job for job in self.jobs}
+        known = {(job.media, job.recipe, job.redo_of): job for job in self.jobs}
         queued = []
         for job in jobs:
-            if same := known.get((job.source, job.recipe, job.redo_of)):
+            if same := known.get((job.media, job.recipe, job.redo_of)):
                 self._wake(same)
             elif len(self.jobs) >= MAX_JOBS:
                 self.problem.emit(f"The queue holds at most {MAX_JOBS:,} recordings; add the rest later.")
                 break
             else:
-                known[job.source, job.recipe, job.redo_of] = job
+                known[job.media, job.recipe, job.redo_of] = job
                 self.jobs.insert(0 if first else len(self.jobs), job)
             queued.append(same or job)
         self.advance()
@@ -109,14 +109,14 @@ class JobQueue(QObject):
         self.jobs = [job for job in self.jobs if job not in leaving]
         if self._active in leaving:
             self.worker.cancel()
-        self.discard_journals(*(job.source for job in jobs))
+        self.discard_journals(*(job.media for job in jobs))
         self.advance()
 
     def discard_journals(self, *sources: Path) -> None:
         """Journals hold transcript text, so a recording's go as soon as no job could continue from them."""
-        needed = {job.source for job in self.jobs if job.started}
+        needed = {job.media for job in self.jobs if job.started}
         if self._active:
-            needed.add(self._active.source)
+            needed.add(self._active.media)
         if unneeded := set(sources) - needed:
             threading.Thread(target=_discard, args=(unneeded,)).start()
 
@@ -139,7 +139,7 @@ class JobQueue(QObject):
         self.worker.stop()
         job, self._active = self._active, None
         if job:
-            self.discard_journals(job.source)
+            self.discard_journals(job.media)
         self._save()
 
     def advance(self) -> None:
@@ -149,7 +149,7 @@ class JobQueue(QObject):
         ready = (job for job in self.jobs if job.state == State.WAITING and self._has_model(job.recipe.model))
         job = None if self._active else next(ready, None)
         if job:
-            self._sharing = any(o.started and o.source == job.source for o in self.jobs if o is not job)
+            self._sharing = any(o.started and o.media == job.media for o in self.jobs if o is not job)
             self.worker.submit(self._request(job))
             self._active = job
             job.state, job.run, job.started = State.RUNNING, Run(), job.started or time.time()
@@ -161,7 +161,7 @@ class JobQueue(QObject):
     def _request(self, job: Job) -> Message:
         return {
             "task": "transcribe",
-            "source": str(job.source),
+            "source": str(job.media),
             "title": job.title,
             "model": job.recipe.model,
             "device": job.recipe.device,
@@ -212,14 +212,14 @@ class JobQueue(QObject):
             # Also when a pause came too late: the transcript is in the library by now.
             self.jobs = [other for other in self.jobs if other is not job]
             for other in self.jobs:
-                if other.source == job.source:
+                if other.media == job.media:
                     # Or the worker would take this entry for the other job's.
                     other.started = other.started and time.time()
             if self._sharing:
-                self.discard_journals(job.source)
+                self.discard_journals(job.media)
             self.finished.emit(job, ending)
         elif job not in self.jobs:
-            self.discard_journals(job.source)
+            self.discard_journals(job.media)
         elif job.state == State.RUNNING:
             self._on_interrupted(job, ending)
         self.advance()

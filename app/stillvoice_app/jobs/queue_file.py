@@ -28,7 +28,7 @@ class QueueFile:
         recipes: dict[Recipe, int] = {}
         rows = [
             {
-                "source": str(job.source),
+                "source": str(job.media),
                 "recipe": recipes.setdefault(job.recipe, len(recipes)),
                 "title": job.title,
                 "redo_of": job.redo_of,

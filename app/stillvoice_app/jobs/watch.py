@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from stillvoice.audio.folders import recordings_in
 from stillvoice.errors import StillvoiceError
-from stillvoice_app.jobs.background import Background
+from stillvoice_app.background import Background
 from stillvoice_app.versioned_file import VersionedFile, expect
 from stillvoice_models.base.storage import home
 

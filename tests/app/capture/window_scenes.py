@@ -47,7 +47,7 @@ def stop_and_redo(window, clip):
     speak(window, clip)
     large = window.record.page.large.text.toPlainText()
     click(window.record.page, "Stop")
-    wait(lambda: window.stage.entry_id is not None)
+    wait(lambda: window.area.entry_id is not None)
     live = entry_of(window)
     click(window.banner, "Redo at full quality")
     wait(lambda: not window.queue.jobs)
@@ -62,7 +62,7 @@ def lose_the_captions_then_the_microphone(window, clip):
     seconds = recorder.seconds
     wait(lambda: recorder.seconds > seconds + 0.3)
     subprocess.run(["pactl", "unload-module", "module-remap-source"], check=True)
-    wait(lambda: window.stage.entry_id is not None)
+    wait(lambda: window.area.entry_id is not None)
     window.record.show()
     page = window.record.page
     wait(lambda: not page.toggle.isEnabled())

@@ -60,7 +60,7 @@ def test_a_paused_job_continues_after_a_restart(qtbot, open_window, long_talk):
     window = open_window(model="tiny", device="cpu")
     (job,) = queued(qtbot, window, path)
     wait(qtbot, lambda: job.run.segments and job.fraction)
-    click(window.stage.strip, "Pause")
+    click(window.area.strip, "Pause")
     window.close()
 
     window = open_window()
@@ -95,14 +95,14 @@ def test_a_worker_that_keeps_dying_fails_the_job(qtbot, window, monkeypatch, pro
     (job,) = queued(qtbot, window, clip_path("sample"))
     wait(qtbot, lambda: job.state == State.FAILED)
     assert len(attempts) == queue.MAX_CRASHES
-    assert "keeps stopping" in window.stage.strip.notices.text()
+    assert "keeps stopping" in window.area.strip.notices.text()
 
 
 def test_a_result_stored_just_before_a_kill_is_not_doubled(qtbot, window):
     (job,) = queued(qtbot, window, clip_path("sample"))
     window.queue.pause(job)
     job.started = time.time() - 1
-    window.library.add(transcript_of("Stored."), job.source)
+    window.library.add(transcript_of("Stored."), job.media)
     window.queue.resume(job)
     wait(qtbot, lambda: not window.queue.jobs)
     assert [window.library.load(entry.id).text for entry in window.library.entries()] == ["Stored."]

@@ -26,7 +26,7 @@ def test_a_search_result_opens_at_its_moment(qtbot, window, panel, query, title,
     assert hit.startswith(title) and query in hit and hit.endswith(f"0:{moment}")
     with qtbot.waitSignal(panel.opened) as opened:
         QTest.keyClick(panel.search, Qt.Key.Key_Return)
-    assert opened.args[1] == moment and window.library.entry(window.stage.entry_id).title == title
+    assert opened.args[1] == moment and window.library.entry(window.area.entry_id).title == title
     QTest.keyClick(panel.search, Qt.Key.Key_Escape)
     wait(qtbot, panel.entries.isVisible)
 
@@ -38,15 +38,15 @@ def test_rename_and_delete(window, panel, agree, monkeypatch):
     assert spoken(panel.entries)[0] == "Weather, 30 s · English, Today"
     press(panel.entries, Qt.Key.Key_Delete)
     assert "“Weather”" in agree[0] and len(spoken(panel.entries)) == 1
-    assert window.stage.welcome.isVisible()
+    assert window.area.welcome.isVisible()
 
 
 def test_unsaved_edits_keep_their_transcript_on_screen(window, panel, monkeypatch):
     click_row(panel.entries, 0)
-    shown = window.stage.entry_id
-    monkeypatch.setattr(window.stage.pane, "flush", lambda: False)
+    shown = window.area.entry_id
+    monkeypatch.setattr(window.area.pane, "flush", lambda: False)
     click_row(panel.entries, 1)
-    assert window.stage.entry_id == shown and [entry.id for entry in panel.entries.selected()] == [shown]
+    assert window.area.entry_id == shown and [entry.id for entry in panel.entries.selected()] == [shown]
 
 
 def test_a_damaged_library_is_kept_and_a_new_one_started(open_window):
@@ -62,13 +62,13 @@ def test_damage_found_later_is_set_aside_on_request(window, panel):
     panel.failed.emit(DamagedLibrary(window.library.path))
     click(window.banner, "Set it aside")
     assert spoken(panel.entries) == [] and list(home().glob("library-damaged*.sqlite"))
-    window.stage.show_entry(window.library.add(transcript_of("New."), None))
-    assert window.stage.pane.isVisible()
+    window.area.show_entry(window.library.add(transcript_of("New."), None))
+    assert window.area.pane.isVisible()
 
 
 def test_setting_the_library_aside_asks_before_losing_edits(window, panel, agree, monkeypatch):
     click_row(panel.entries, 0)
-    monkeypatch.setattr(window.stage.pane, "flush", lambda: False)
+    monkeypatch.setattr(window.area.pane, "flush", lambda: False)
     panel.failed.emit(DamagedLibrary(window.library.path))
     click(window.banner, "Set it aside")
     assert "could not be saved" in agree[0]

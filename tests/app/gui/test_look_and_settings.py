@@ -14,8 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from stillvoice_app.gui import logs, theme
+from stillvoice_app.gui.launch import logs
 from stillvoice_app.gui.sidebar.row_list import RowList
+from stillvoice_app.gui.widgets import theme
 from stillvoice_app.processes import serve, tasks
 from stillvoice_models.base.storage import home
 from tests.app.gui.driving import click, pick, press, queued, wait
@@ -38,7 +39,7 @@ def test_settings_are_checked_then_remembered(open_window, tmp_path):
     dialog.watched_folder.clear()
     pick(dialog.device, "cpu")
     click(dialog, "Save")
-    window.stage.pane.glossary_added.emit("Oyelaran")
+    window.area.pane.glossary_added.emit("Oyelaran")
     window.close()
 
     window = open_window()
@@ -110,7 +111,7 @@ def test_keys_move_between_the_areas(qtbot, no_models, open_window, tmp_path):
     queued(qtbot, window, tmp_path / "a.wav")
     press(window, Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
     assert QApplication.focusWidget() is window.library_panel.search
-    for area in (window.options, window.stage, window.queue_panel, window.library_panel):
+    for area in (window.options, window.area, window.queue_panel, window.library_panel):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_F6)
         assert area.isAncestorOf(QApplication.focusWidget())
 

@@ -13,7 +13,7 @@ def test_a_first_run_asks_before_downloading_and_explains_a_failure(qtbot, no_mo
     window = open_window()
     step = window.model_step
     wait(qtbot, step.offer.isVisible)
-    assert window.stage.welcome.isVisible()
+    assert window.area.welcome.isVisible()
     assert step.download.text().startswith("Download small (") and step.download.text().endswith("MB)")
 
     (job,) = queued(qtbot, window, clip_path("sample"))

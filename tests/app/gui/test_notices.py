@@ -1,5 +1,5 @@
 from stillvoice.transcript import Notice, Transcript
-from stillvoice_app.gui import notices
+from stillvoice_app.gui.review import notices
 
 
 def test_missing_text_is_summed_up_and_passing_notices_are_dropped():

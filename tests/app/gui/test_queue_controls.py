@@ -61,11 +61,11 @@ def test_a_job_keeps_the_choices_it_was_added_with(qtbot, window, jobs, tmp_path
     pick(window.options.language, "de")
     pick(window.options.preset, "fast")
     assert not window.options.detect.isChecked()
-    (german,) = queued(qtbot, window, jobs[0].source)
+    (german,) = queued(qtbot, window, jobs[0].media)
     assert (german.recipe.options.language, german.recipe.options.preset) == ("de", "fast")
     assert (jobs[0].recipe.options.language, jobs[0].recipe.options.preset) == (None, "balanced")
-    click(window.stage.strip, "Cancel")
-    click(window.stage.strip, "Use current settings")
+    click(window.area.strip, "Cancel")
+    click(window.area.strip, "Use current settings")
     assert jobs[0].recipe == german.recipe
 
     click(window.options, "&Detect language")
@@ -89,7 +89,7 @@ def test_a_folder_without_recordings_is_named(qtbot, window, tmp_path):
 
 def test_the_compile_phase_and_a_fallback_are_named(window, jobs):
     """There is no NPU to ask, so the test speaks for the worker."""
-    job, strip, say = jobs[0], window.stage.strip, window.queue.worker.reported.emit
+    job, strip, say = jobs[0], window.area.strip, window.queue.worker.reported.emit
     job.state, window.queue._active = State.RUNNING, job
     say({"event": "progress", "progress": {"phase": "compiling", "device": "npu"}})
     assert "Compiling for the NPU" in spoken(window.queue_panel.list)[0]
@@ -137,11 +137,11 @@ def test_journals_go_once_no_started_job_needs_them(qtbot, window, jobs, monkeyp
     discarded = []
     monkeypatch.setattr(queue, "_discard", discarded.extend)
     first = jobs[0]
-    begun, fresh = (Job(first.source, first.recipe, "again", redo_of=n) for n in (1, 2))
+    begun, fresh = (Job(first.media, first.recipe, "again", redo_of=n) for n in (1, 2))
     begun.started = 1.0
     window.queue.add([begun, fresh])
     window.queue.remove(first, jobs[1])
     wait(qtbot, lambda: discarded)
-    assert discarded == [jobs[1].source]
+    assert discarded == [jobs[1].media]
     window.queue.remove(begun)
-    wait(qtbot, lambda: first.source in discarded)
+    wait(qtbot, lambda: first.media in discarded)

@@ -9,7 +9,7 @@ import soundfile
 from PySide6.QtCore import Qt
 
 from stillvoice.options import Options
-from stillvoice_app.gui.again_dialog import AgainDialog
+from stillvoice_app.gui.controllers.again_dialog import AgainDialog
 from stillvoice_app.jobs.job import Job, Recipe, State
 from stillvoice_models.base.storage import home
 from tests.app.gui.driving import (
@@ -44,20 +44,20 @@ def test_a_dropped_folder_is_transcribed_stored_and_exported(qtbot, open_window,
     window.queue.segment_found.connect(lambda: workers.add(window.queue.worker.pid))
 
     first, empty, _ = queued(qtbot, window, folder)
-    assert window.stage.job is first
+    assert window.area.job is first
     wait_until_idle(qtbot, window)
 
     assert "CPU · English" in rows[0]
     assert len(workers) == 1
     assert window.queue.jobs == [empty] and "empty" in empty.message
     entries = window.library.entries()
-    assert len(entries) == 2 and window.stage.entry_id == entries[-1].id
+    assert len(entries) == 2 and window.area.entry_id == entries[-1].id
     assert word_error_rate(clip_text("sample"), window.library.load(entries[0].id).text) < 0.25
     exported = sorted(path.name for path in tmp_path.glob("untitled*"))
     assert exported == ["untitled (2).srt", "untitled (2).txt", "untitled.srt", "untitled.txt"]
     assert not [path for path in (home() / "journals").rglob("*") if path.is_file()]
 
-    shutil.copy(folder / "a" / "untitled.wav", empty.source)
+    shutil.copy(folder / "a" / "untitled.wav", empty.media)
     window.preferences.update(export_folder=str(tmp_path / "untitled.txt" / "no folder"))
     click_row(window.queue_panel.list, 0, "retry")
     wait(qtbot, lambda: not window.queue.jobs)
@@ -79,8 +79,8 @@ def test_redoing_in_another_language_spares_corrections(qtbot, window):
     window.library.save_edits(corrected, (), transcript_of("Mine.").segments, revision=-1)
 
     for entry_id in (untouched, corrected):
-        window.stage.show_entry(entry_id)
-        window.stage.pane.redo_language_requested.emit(entry_id, "de")
+        window.area.show_entry(entry_id)
+        window.area.pane.redo_language_requested.emit(entry_id, "de")
         wait(qtbot, lambda: not window.queue.jobs)
 
     texts = stored_texts(window)
@@ -94,14 +94,14 @@ def test_redoing_in_another_language_spares_corrections(qtbot, window):
 def test_a_running_job_shows_its_language_and_restarts_in_another(qtbot, window, tmp_path):
     (job,) = queued(qtbot, window, recording(tmp_path / "long.wav", "german", *["numbered"] * 6))
     wait(qtbot, lambda: job.run.segments)
-    assert "% sure) · tiny · CPU" in window.stage.strip.facts.text()
-    pick(window.stage.strip.language, "fr")
+    assert "% sure) · tiny · CPU" in window.area.strip.facts.text()
+    pick(window.area.strip.language, "fr")
     wait(qtbot, lambda: job.state == State.RUNNING and job.run.language == "fr")
-    assert window.stage.strip.facts.text().startswith("French · tiny")
-    click(window.stage.strip, "Cancel")
-    click(window.stage.strip, "Remove")
+    assert window.area.strip.facts.text().startswith("French · tiny")
+    click(window.area.strip, "Cancel")
+    click(window.area.strip, "Remove")
     wait(qtbot, lambda: not window.queue.worker.busy)
-    assert window.stage.welcome.isVisible() and not window.library.entries()
+    assert window.area.welcome.isVisible() and not window.library.entries()
     wait(qtbot, lambda: not list((home() / "journals").glob("*.jsonl")))
 
 
@@ -123,7 +123,7 @@ def test_transcribing_again_takes_a_chosen_channel(qtbot, window, tmp_path):
 def test_a_selection_needs_a_bigger_model(qtbot, window):
     entry_id = window.library.add(transcript_of("Wrong.", model="large-v3"), clip_path("sample"))
     wait(qtbot, lambda: window.models.rows)
-    window.stage.pane.redo_selection_requested.emit(entry_id, 0.0, 4.0)
+    window.area.pane.redo_selection_requested.emit(entry_id, 0.0, 4.0)
     assert "bigger than large-v3" in window.banner.messages[0] and not window.queue.jobs
 
 
@@ -133,10 +133,10 @@ def test_a_selection_is_redone_with_a_bigger_model(qtbot, window):
     if not window.models.bigger_than("tiny", english=True):
         pytest.skip("needs a model bigger than tiny")
     entry_id = window.library.add(transcript_of("Wrong.", "Kept.", model="tiny"), clip_path("sample"))
-    window.stage.show_entry(entry_id)
+    window.area.show_entry(entry_id)
     with qtbot.waitSignal(window.queue.finished, timeout=PATIENCE) as finished:
-        window.stage.pane.redo_selection_requested.emit(entry_id, 0.0, 4.0)
-    assert finished.args[0].recipe.model != "tiny" and window.stage.flush()
+        window.area.pane.redo_selection_requested.emit(entry_id, 0.0, 4.0)
+    assert finished.args[0].recipe.model != "tiny" and window.area.flush()
     text = window.library.load(entry_id).text
     assert "Wrong" not in text and text.endswith("Kept.") and len(text.split()) > 4
 

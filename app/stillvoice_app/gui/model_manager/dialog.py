@@ -6,16 +6,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QPushButton, QScrollArea, QWidget
 
 from stillvoice_app.gui import wording
-from stillvoice_app.gui.drops import DropCatcher
 from stillvoice_app.gui.model_manager.progress import ModelProgress
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets import STRETCH, button, column, confirm, label, row
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, confirm, label, row
+from stillvoice_app.gui.widgets.drops import DropCatcher
 from stillvoice_app.jobs.job import State
-from stillvoice_app.jobs.models import ModelRow, Models
+from stillvoice_app.jobs.model_store import ListedModel, ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 
 
-def ask_for_model_file(parent: QWidget, models: Models) -> None:
+def ask_for_model_file(parent: QWidget, models: ModelStore) -> None:
     path, _ = QFileDialog.getOpenFileName(parent, "Import a model", "", "Models (*.zip *.pt);;All files (*)")
     if path:
         models.request({"task": "import", "path": path})
@@ -24,7 +24,9 @@ def ask_for_model_file(parent: QWidget, models: Models) -> None:
 class ModelsDialog(QDialog):
     model_chosen = Signal(str)
 
-    def __init__(self, models: Models, queue: JobQueue, preferences: Preferences, parent: QWidget) -> None:
+    def __init__(
+        self, models: ModelStore, queue: JobQueue, preferences: Preferences, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Models")
         self.resize(760, 620)
@@ -72,7 +74,7 @@ class ModelsDialog(QDialog):
             old.deleteLater()
         self._list.setWidget(page)
 
-    def _row(self, model: ModelRow) -> QFrame:
+    def _row(self, model: ListedModel) -> QFrame:
         in_use = model.available and model.name == self._preferences.now.model
         facts = wording.joined(
             model.languages,
@@ -94,7 +96,7 @@ class ModelsDialog(QDialog):
         frame.setLayout(layout)
         return frame
 
-    def _actions(self, model: ModelRow, in_use: bool) -> list[QPushButton]:
+    def _actions(self, model: ListedModel, in_use: bool) -> list[QPushButton]:
         name = model.name
         if not model.available:
             text = f"Download {wording.size(model.download_bytes)}"

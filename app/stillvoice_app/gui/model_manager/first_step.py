@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QFrame, QWidget
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.model_manager.progress import ModelProgress
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets import STRETCH, button, column, label, row
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, label, row
 from stillvoice_app.jobs.job import State
-from stillvoice_app.jobs.models import Models
+from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 
 
@@ -18,7 +18,7 @@ class ModelStep(QWidget):
     import_wanted = Signal()
     models_wanted = Signal()
 
-    def __init__(self, models: Models, queue: JobQueue, preferences: Preferences) -> None:
+    def __init__(self, models: ModelStore, queue: JobQueue, preferences: Preferences) -> None:
         super().__init__()
         self._models, self._queue, self._preferences = models, queue, preferences
         self._wanted = ""

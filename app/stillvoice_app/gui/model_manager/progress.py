@@ -5,14 +5,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QFrame
 
 from stillvoice_app.gui import wording
-from stillvoice_app.gui.widgets import STRETCH, button, column, label, progress_bar, row, show_fraction
-from stillvoice_app.jobs.models import Models
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, label, progress_bar, row, show_fraction
+from stillvoice_app.jobs.model_store import ModelStore
 
 _VERBS = {"download": "Downloading", "import": "Importing", "pack": "Packing", "remove": "Removing"}
 
 
 class ModelProgress(QFrame):
-    def __init__(self, models: Models) -> None:
+    def __init__(self, models: ModelStore) -> None:
         super().__init__()
         self.setObjectName("card")
         self._models = models

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from stillvoice.errors import StillvoiceError
-from stillvoice_app.jobs.background import Background
+from stillvoice_app.background import Background
 
 PEAKS_PER_SECOND = 25
 TILE_SECONDS = 180

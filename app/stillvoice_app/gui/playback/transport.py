@@ -12,14 +12,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from stillvoice.text.timecodes import clock
 from stillvoice.transcript import Transcript
+from stillvoice_app.background import Background
 from stillvoice_app.gui.playback.peaks import Peaks
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.playback.waveform import SeekBar, Waveform
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.review.actions import command, item, refilled_menu
-from stillvoice_app.gui.review.look import MARGIN, FlatButton
-from stillvoice_app.gui.widgets import button, column, label, row
-from stillvoice_app.jobs.background import Background
+from stillvoice_app.gui.widgets.actions import command, item, refilled_menu
+from stillvoice_app.gui.widgets.basics import button, column, label, row
+from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
 from stillvoice_app.settings import SPEEDS
 
 JUMP_SECONDS = 3

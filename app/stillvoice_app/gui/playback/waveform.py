@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider, QWidget
 
 from stillvoice_app.gui.playback.peaks import Peaks
-from stillvoice_app.gui.review.look import accent, ink
+from stillvoice_app.gui.widgets.painted import accent, ink
 
 PAGE_SECONDS = 45.0
 BAR_PITCH = 4

@@ -16,8 +16,8 @@ from stillvoice_app.gui.record.caption_text import CaptionText
 from stillvoice_app.gui.record.large_captions import LargeCaptions
 from stillvoice_app.gui.record.meter import LevelMeter
 from stillvoice_app.gui.record.recorder import Recorder, State
-from stillvoice_app.gui.widgets import STRETCH, button, choice, column, label, row, scaled, select
-from stillvoice_app.jobs.models import Models
+from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, label, row, scaled, select
+from stillvoice_app.jobs.model_store import ModelStore
 
 #: Those that keep up on an ordinary computer, best first.
 _QUICK_MODELS = (DEFAULT_LIVE_MODEL, "small", "tiny")
@@ -31,7 +31,7 @@ class RecordPage(QWidget):
     #: The clock moved on or the state changed.
     refreshed = Signal()
 
-    def __init__(self, recorder: Recorder, models: Models, preferences: Preferences) -> None:
+    def __init__(self, recorder: Recorder, models: ModelStore, preferences: Preferences) -> None:
         super().__init__()
         self._recorder, self._models, self._preferences = recorder, models, preferences
         self._inputs: list[QAudioDevice] = []

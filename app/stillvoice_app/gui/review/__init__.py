@@ -1,5 +1,1 @@
-"""The pane where a transcript is read, heard and corrected."""
-
-from stillvoice_app.gui.review.pane import ReviewPane
-
-__all__ = ["ReviewPane"]
+"""The pane where a transcript is read, heard and corrected. Start at `pane.py`."""

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from stillvoice.library.entries import MAX_TITLE_CHARACTERS
 from stillvoice.transcript import Notice, Transcript
-from stillvoice_app.gui import notices
-from stillvoice_app.gui.review.actions import item, refilled_menu
-from stillvoice_app.gui.review.look import MARGIN, FlatButton, QuietLabel, menu_text
-from stillvoice_app.gui.widgets import column, label, plain_tip, row, scaled
+from stillvoice_app.gui.review import notices
+from stillvoice_app.gui.widgets.actions import item, refilled_menu
+from stillvoice_app.gui.widgets.basics import column, label, plain_tip, row, scaled
+from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, QuietLabel, menu_text
 from stillvoice_app.gui.wording import LANGUAGES_BY_NAME, device_name, joined, language_name, span
 
 COMMON_LANGUAGES = frozenset({"ar", "zh", "nl", "en", "fr", "de", "hi", "it", "ja", "ko", "pt", "ru", "es"})

@@ -15,24 +15,24 @@ from stillvoice.errors import StillvoiceError
 from stillvoice.library import Library
 from stillvoice.text.timecodes import clock
 from stillvoice.transcript import Segment, Transcript
-from stillvoice_app.gui.file_choice import RECORDINGS
+from stillvoice_app.gui.controllers.adding import RECORDINGS
 from stillvoice_app.gui.playback.transport import Transport
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.review.actions import command, drop_down
-from stillvoice_app.gui.review.checks import Checks
-from stillvoice_app.gui.review.editor import Editor
-from stillvoice_app.gui.review.exporting import Exporting, Subject
-from stillvoice_app.gui.review.find_bar import FindBar
-from stillvoice_app.gui.review.gutter import Gutter
+from stillvoice_app.gui.review.documents.open_documents import Document, OpenDocuments
+from stillvoice_app.gui.review.export.exporting import Exporting, Subject
 from stillvoice_app.gui.review.header import Header
-from stillvoice_app.gui.review.highlights import Highlights
-from stillvoice_app.gui.review.listening import Listening
-from stillvoice_app.gui.review.look import Rule
-from stillvoice_app.gui.review.shelf import OpenTranscript, Shelf
-from stillvoice_app.gui.review.speakers import Speakers
-from stillvoice_app.gui.review.toast import Toast
-from stillvoice_app.gui.review.toolbar import MAX_TERM_CHARACTERS, Toolbar
-from stillvoice_app.gui.widgets import column
+from stillvoice_app.gui.review.text_view.editor import Editor
+from stillvoice_app.gui.review.text_view.gutter import Gutter
+from stillvoice_app.gui.review.text_view.tints import Tints
+from stillvoice_app.gui.review.tools.checks import Checks
+from stillvoice_app.gui.review.tools.find_bar import FindBar
+from stillvoice_app.gui.review.tools.listening import Listening
+from stillvoice_app.gui.review.tools.speakers import Speakers
+from stillvoice_app.gui.review.tools.toolbar import MAX_TERM_CHARACTERS, Toolbar
+from stillvoice_app.gui.widgets.actions import command, drop_down
+from stillvoice_app.gui.widgets.basics import column
+from stillvoice_app.gui.widgets.painted import Rule
+from stillvoice_app.gui.widgets.toast import Toast
 
 RIGHT_TO_LEFT = frozenset({"ar", "fa", "he", "ps", "sd", "ur", "yi"})
 
@@ -48,19 +48,17 @@ class ReviewPane(QWidget):
     def __init__(self, library: Library, preferences: Preferences, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._library = library
-        self._shelf = Shelf(library, self)
-        self._shown: OpenTranscript | None = None
+        self._documents = OpenDocuments(library, self)
+        self._shown: Document | None = None
         self._running: tuple[str, Path | None] = ("", None)
         self._destination: float | None = None
         self._first_line = 0
         self._pages = QTimer(self, interval=0)
         self.header, self.editor, self.transport = Header(), Editor(), Transport(preferences)
-        self.gutter, self.highlights = Gutter(self.editor), Highlights(self.editor)
-        self.listening = Listening(
-            self, self.editor, self.gutter, self.highlights, self.transport, preferences
-        )
-        self.find_bar = FindBar(self, self.editor, self.highlights)
-        self.checks = Checks(self.editor, self.highlights)
+        self.gutter, self.tints = Gutter(self.editor), Tints(self.editor)
+        self.listening = Listening(self, self.editor, self.gutter, self.tints, self.transport, preferences)
+        self.find_bar = FindBar(self, self.editor, self.tints)
+        self.checks = Checks(self.editor, self.tints)
         self.speakers = Speakers(self, self.editor)
         self.exporting = Exporting(self, preferences, self._subject)
         shared = self.find_bar.open_action, self.listening.play_here, self.checks
@@ -98,8 +96,8 @@ class ReviewPane(QWidget):
         self.toolbar.redo_chosen.connect(self._redo_selection)
         self.transport.relink_requested.connect(self._relink)
         self.exporting.done.connect(self._exported)
-        self._shelf.saved.connect(self.entry_changed)
-        for source in (self._shelf, self.exporting):
+        self._documents.saved.connect(self.entry_changed)
+        for source in (self._documents, self.exporting):
             source.failed.connect(self.error)
 
     @property
@@ -110,7 +108,7 @@ class ReviewPane(QWidget):
         """Open a saved transcript, with the caret on the word spoken at `at` seconds."""
         self.flush()
         try:
-            opened = self._shelf.open(entry_id)
+            opened = self._documents.open(entry_id)
         except StillvoiceError as error:
             self.clear()
             self.error.emit(str(error))
@@ -163,7 +161,7 @@ class ReviewPane(QWidget):
     def flush(self) -> bool:
         """Save pending edits. On False they are kept and retried, and `error` has said why."""
         self._rename()
-        return self._shelf.flush()
+        return self._documents.flush()
 
     def apply_redo(self, entry_id: int, start: float, end: float, segments: Sequence[Segment]) -> None:
         """Put a passage that was transcribed again into its transcript, as one step that can be undone."""
@@ -179,12 +177,12 @@ class ReviewPane(QWidget):
                 self.toast.tell(f"Updated the passage at {clock(start)}.")
         else:
             with self._reporting():
-                opened = self._shelf.open(entry_id)
+                opened = self._documents.open(entry_id)
                 while not opened.complete:
-                    opened.draft.segments += self._shelf.next_page(opened)
+                    opened.draft.segments += self._documents.next_page(opened)
                 opened.draft.apply(replace_time_range(opened.draft.segments, start, end, segments))
-                self._shelf.note_edit(opened)
-        self._shelf.flush()
+                self._documents.note_edit(opened)
+        self._documents.flush()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.editor.setFocus()  # not a focus proxy, which would make Tab skip the header
@@ -193,7 +191,7 @@ class ReviewPane(QWidget):
         if not event.spontaneous():  # minimising the window leaves the sound on
             self.transport.player.pause()
 
-    def _begin(self, opened: OpenTranscript | None, draft: Draft, language: str | None) -> None:
+    def _begin(self, opened: Document | None, draft: Draft, language: str | None) -> None:
         self._pages.stop()
         self._shown, self._running = opened, ("", None)
         self.setEnabled(True)
@@ -211,7 +209,7 @@ class ReviewPane(QWidget):
         assert opened is not None
         try:
             if not opened.complete:
-                self.editor.extend(self._shelf.next_page(opened))
+                self.editor.extend(self._documents.next_page(opened))
         except StillvoiceError as error:
             self.clear()
             self.error.emit(str(error))
@@ -252,7 +250,7 @@ class ReviewPane(QWidget):
 
     def _edited(self) -> None:
         if self._shown:
-            self._shelf.note_edit(self._shown)
+            self._documents.note_edit(self._shown)
 
     def _rename(self) -> None:
         title, opened = self.header.title, self._shown

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QToolButton
 
 from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
 from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
-from stillvoice_app.gui.widgets import STRETCH, button, column, icon_button, row
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, icon_button, row
 
 
 class Sidebar(QFrame):

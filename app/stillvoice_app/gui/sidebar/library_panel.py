@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QInputDialog, QLineEdit, QListView, QWidget
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import Entry, Hit, Library
 from stillvoice.text.timecodes import clock
+from stillvoice_app.background import Background
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.sidebar.row_list import RowList
 from stillvoice_app.gui.sidebar.rows import Row
-from stillvoice_app.gui.widgets import column, confirm, icon, label
-from stillvoice_app.jobs.background import Background
+from stillvoice_app.gui.widgets.basics import column, confirm, icon, label
 
 MAX_HITS = 200
 MAX_QUERY_CHARACTERS = 200

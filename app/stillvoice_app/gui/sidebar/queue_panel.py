@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QListView, QWidget
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.sidebar.row_list import RowList
 from stillvoice_app.gui.sidebar.rows import Row
-from stillvoice_app.gui.widgets import STRETCH, button, column, label, row
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, label, row
 from stillvoice_app.jobs.job import Job, State
-from stillvoice_app.jobs.models import Models
+from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 
 _VISIBLE_ROWS = 4.5
@@ -16,7 +16,7 @@ _STOPPED = (State.FAILED, State.CANCELLED)
 
 
 class QueuePanel(QWidget):
-    def __init__(self, queue: JobQueue, models: Models) -> None:
+    def __init__(self, queue: JobQueue, models: ModelStore) -> None:
         super().__init__()
         self._queue, self._models = queue, models
         self._heading = label(kind="section", scale=0.9, bold=True)
@@ -67,7 +67,7 @@ class QueuePanel(QWidget):
             active=running,
             failed=job.state == State.FAILED,
             buttons=("close", "retry" if stopped else "resume" if job.state == State.PAUSED else "pause"),
-            tip=f"{job.source}\n{job.message}".strip(),
+            tip=f"{job.media}\n{job.message}".strip(),
         )
 
     def _refresh(self) -> None:

@@ -20,7 +20,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPalette, QPen, QTextCharForm
 from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from stillvoice.editing.text import to_utf16
-from stillvoice_app.gui.widgets import icon, plain_tip, scaled
+from stillvoice_app.gui.widgets.basics import icon, plain_tip, scaled
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -15,7 +15,7 @@ def pane(qtbot, library):
     from PySide6.QtWidgets import QApplication
 
     from stillvoice_app.gui.preferences import Preferences
-    from stillvoice_app.gui.review import ReviewPane
+    from stillvoice_app.gui.review.pane import ReviewPane
 
     preferences = Preferences()
     preferences.update(play_on_click=False)

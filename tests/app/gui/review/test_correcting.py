@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 
 from stillvoice.exports import FORMATS, load
 from stillvoice.transcript import Notice, Transcript
-from stillvoice_app.gui.review.subtitle_dialog import SubtitleDialog
+from stillvoice_app.gui.review.export.subtitle_dialog import SubtitleDialog
 from stillvoice_app.settings import SettingsFile
 from tests.support.transcripts_to_edit import spoken, timings
 

@@ -61,7 +61,7 @@ def test_playback_goes_on_while_typing(qtbot, pane, show, press, player, recordi
     pane.editor.select(1, 0)
     press("Ctrl+Return")
     qtbot.keyClicks(pane.editor, "and ")
-    qtbot.waitUntil(lambda: pane.highlights.spoken == (1, 10, 14), timeout=15_000)
+    qtbot.waitUntil(lambda: pane.tints.spoken == (1, 10, 14), timeout=15_000)
     press("Ctrl+J")
     qtbot.wait(200)
     assert player.playing and 7 < player.position < 10

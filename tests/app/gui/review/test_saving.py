@@ -6,7 +6,7 @@ import pytest
 
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import Library
-from stillvoice_app.gui.review import shelf
+from stillvoice_app.gui.review.documents import open_documents
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
 
@@ -70,7 +70,7 @@ def test_a_replaced_transcript_is_shown_afresh(qtbot, pane, show, library, press
 
 
 def test_a_long_transcript_opens_in_pages_at_the_moment_asked(qtbot, pane, library, monkeypatch):
-    monkeypatch.setattr(shelf, "PAGE_SEGMENTS", 50)
+    monkeypatch.setattr(open_documents, "PAGE_SEGMENTS", 50)
     entry_id = library.add(transcript_of(*(f"line {n} ends" for n in range(200))), None)
     pane.show_entry(entry_id, at=1500.5)
     assert len(pane.editor.draft.segments) == 50
@@ -89,6 +89,6 @@ def test_the_title_is_renamed_in_place(qtbot, pane, show, library, press):
 
 
 def test_the_pane_imports_nothing_heavy():
-    code = "import sys, stillvoice_app.gui.review; print(*sys.modules)"
+    code = "import sys, stillvoice_app.gui.review.pane; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {"openvino", "PySide6.QtMultimedia", "av", "numpy"}.isdisjoint(loaded.split())

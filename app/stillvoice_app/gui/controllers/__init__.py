@@ -1,0 +1,1 @@
+"""Work that spans several parts of the window. The parts only signal; these act."""

@@ -1,0 +1,48 @@
+"""Asking which part of a recording's sound to transcribe again."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
+
+from stillvoice.library import Entry
+from stillvoice_app.gui import wording
+from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, label, row
+from stillvoice_app.jobs.job import Recipe
+
+_MOST = 16
+
+
+class AgainDialog(QDialog):
+    def __init__(self, entry: Entry, recipe: Recipe, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Transcribe again")
+        self.setMinimumWidth(440)
+        self._recipe = recipe
+        self.track, self.channel = _numbers("Audio track"), _numbers("Channel")
+        form = QFormLayout()
+        for field in (self.track, self.channel):
+            form.addRow(field.accessibleName(), field)
+        language = wording.language_name(recipe.options.language) or "the language it detects"
+        how = f"Uses the model {recipe.model} and the {recipe.options.preset} preset, in {language}."
+        fate = "Your corrected transcript is kept too." if entry.edited else "The present text is replaced."
+        start = button("Transcribe", self.accept, "primary")
+        start.setDefault(True)
+        self.setLayout(
+            column(
+                label(entry.title, scale=1.2, bold=True, wrap=True),
+                label(f"{how} {fate}", "muted", wrap=True),
+                6,
+                form,
+                6,
+                row(STRETCH, button("Cancel", self.reject), start),
+                margins=(20, 18),
+            )
+        )
+
+    def recipe(self) -> Recipe:
+        track, channel = self.track.currentIndex() or None, self.channel.currentIndex() or None
+        return replace(self._recipe, options=replace(self._recipe.options, track=track, channel=channel))
+
+
+def _numbers(name: str) -> QComboBox:
+    return choice(name, [("", "Wherever the speech is"), *((str(n), str(n)) for n in range(1, _MOST + 1))])

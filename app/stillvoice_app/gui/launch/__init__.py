@@ -1,0 +1,1 @@
+"""Starting and ending the program around the main window."""

@@ -1,0 +1,70 @@
+"""Opening the window, or handing the files to the one that is open."""
+
+import ctypes
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from stillvoice.errors import StillvoiceError
+from stillvoice_app.gui.launch import logs
+from stillvoice_app.gui.launch.single_instance import SingleInstance
+from stillvoice_app.gui.widgets.basics import APP_ICON, message_box
+
+_WARM_UP_MS = 300
+
+
+def run(files: Sequence[str]) -> int:
+    _require_display()
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    QApplication.setApplicationName("Stillvoice")
+    QApplication.setDesktopFileName("stillvoice")
+    QApplication.setWindowIcon(QIcon(str(APP_ICON)))
+    if sys.platform == "win32" and not getattr(sys, "frozen", False):
+        # Otherwise the taskbar shows Python's icon. A bundle's window must group with its shortcut.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Stillvoice")
+    paths = [Path(file).absolute() for file in files]
+    instance = SingleInstance()
+    try:
+        if not instance.claim():
+            instance.hand_over(paths)
+            return 0
+        logs.start()
+        # Late, so that a second launch ends quickly.
+        from stillvoice_app.gui.main_window import MainWindow
+
+        window = MainWindow()
+    except StillvoiceError as error:
+        instance.release()
+        if QApplication.platformName() != "offscreen":
+            message_box(None, QMessageBox.Icon.Critical, "Stillvoice can't start", str(error)).exec()
+        raise
+    logs.catch_errors(window.banner.warn)
+    instance.received.connect(window.come_forward)
+    instance.received.connect(window.open_paths)
+    window.show()
+    window.open_paths(paths)
+    QTimer.singleShot(_WARM_UP_MS, window, window.area.warm_up)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, application.quit))
+    # Python handles a signal only when it gets a turn.
+    heartbeat = QTimer(window, interval=500)
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    try:
+        return application.exec()
+    finally:
+        window.shut_down()
+        instance.release()
+
+
+def _require_display() -> None:
+    """Qt aborts the process when it finds no display."""
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(os.environ.get(name) for name in names):
+        raise StillvoiceError("There is no display for the window; use `stillvoice transcribe FILE` instead.")

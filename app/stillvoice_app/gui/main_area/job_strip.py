@@ -1,0 +1,99 @@
+"""The state and controls of the job whose text is showing."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QFrame
+
+from stillvoice_app.gui import wording
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.widgets.basics import (
+    STRETCH,
+    button,
+    choice,
+    column,
+    label,
+    progress_bar,
+    row,
+    show_fraction,
+)
+from stillvoice_app.jobs.job import Job, Recipe, State
+from stillvoice_app.jobs.model_store import ModelStore
+from stillvoice_app.jobs.queue import JobQueue
+
+_COMPILING = "This happens once for each model and can take several minutes."
+
+
+class JobStrip(QFrame):
+    def __init__(self, queue: JobQueue, models: ModelStore, preferences: Preferences) -> None:
+        super().__init__()
+        self.setObjectName("jobStrip")
+        self._queue, self._models, self._preferences = queue, models, preferences
+        self._job: Job | None = None
+        self.status = label(bold=True, scale=1.05)
+        self.facts = label(kind="muted")
+        self.facts.setMinimumWidth(1)
+        self.notices = label(wrap=True)
+        self.notices.setMinimumWidth(1)
+        self._bar = progress_bar("Transcription progress")
+        self.language = choice("Start again in another language", wording.LANGUAGES_BY_NAME)
+        self.language.setCurrentIndex(-1)
+        self.language.activated.connect(self._redo_in_language)
+        self.go = button("Pause", self._on_go)
+        self.stop = button("Cancel", self._on_stop)
+        self.rerun = button("Use current settings", self._on_rerun)
+        self.rerun.setToolTip("Start this recording again with the model, language and options now chosen")
+        text = column(self.status, self.facts, spacing=2)
+        top = row(text, STRETCH, self.language, self.rerun, self.go, self.stop)
+        self.setLayout(column(top, self._bar, self.notices, spacing=10, margins=(16, 12)))
+        for signal in (queue.changed, queue.progressed, preferences.changed, models.listed):
+            signal.connect(self._refresh)
+
+    def show_job(self, job: Job | None) -> None:
+        self._job = job
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not (job := self._job):
+            return
+        run, running = job.run, job.state == State.RUNNING
+        stopped = job.state in (State.FAILED, State.CANCELLED)
+        percent = f"{job.fraction:.0%}" if running and job.fraction else ""
+        phase = wording.phase(job, has_model=self._models.rows is None or self._models.has(job.recipe.model))
+        self.status.setText(wording.joined(phase, percent, wording.time_left(job)))
+        language = wording.job_language(job)
+        if language and run.language_probability is not None and not job.recipe.options.language:
+            language += f" ({run.language_probability:.0%} sure)"
+        self.facts.setText(wording.joined(language, job.recipe.model, wording.device_name(run.device)))
+        notes = [wording.failure(job), *(notice.message for notice in run.notices[-3:] if running)]
+        if running and run.phase == "compiling" and run.device != "cpu":
+            notes.append(_COMPILING)
+        self.notices.setText("\n".join(filter(None, notes)))
+        self.notices.setVisible(any(notes))
+        self._bar.setVisible(not stopped)
+        show_fraction(self._bar, wording.bar_fraction(job))
+        self.go.setText("Retry" if stopped else "Resume" if job.state == State.PAUSED else "Pause")
+        self.stop.setText("Remove" if stopped else "Cancel")
+        self.language.setPlaceholderText("Redo in…" if job.started else "Language…")
+        self.language.setVisible(not stopped)
+        self.rerun.setVisible(stopped and job.recipe != Recipe.of(self._preferences.now))
+
+    def _on_go(self) -> None:
+        if job := self._job:
+            going = job.state in (State.WAITING, State.RUNNING)
+            (self._queue.pause if going else self._queue.resume)(job)
+
+    def _on_stop(self) -> None:
+        if job := self._job:
+            stopped = job.state in (State.FAILED, State.CANCELLED)
+            (self._queue.remove if stopped else self._queue.cancel)(job)
+
+    def _on_rerun(self) -> None:
+        if self._job:
+            self._queue.restart(self._job, Recipe.of(self._preferences.now))
+
+    def _redo_in_language(self) -> None:
+        code = self.language.currentData()
+        self.language.setCurrentIndex(-1)
+        if (job := self._job) and code and code != job.recipe.options.language:
+            options = replace(job.recipe.options, language=code, candidates=())
+            self._queue.restart(job, replace(job.recipe, options=options))

@@ -1,0 +1,42 @@
+"""The first thing a user sees: somewhere to drop recordings."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtSvgWidgets import QSvgWidget
+from PySide6.QtWidgets import QFrame, QWidget
+
+from stillvoice_app.gui.widgets.basics import APP_ICON, STRETCH, button, column, label, row
+
+
+class Welcome(QWidget):
+    files_wanted = Signal()
+    folder_wanted = Signal()
+    sample_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        logo = QSvgWidget(str(APP_ICON))
+        logo.setFixedSize(88, 88)
+        title = label("Drop recordings here", scale=2, bold=True)
+        detail = label("Audio, video or whole folders. Nothing leaves this computer.", "muted", scale=1.1)
+        for text in (title, detail):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.choose_files = button("Choose files…", self.files_wanted.emit, "primary")
+        self.sample = button("Try a sample", self.sample_wanted.emit, "link")
+        area = QFrame()
+        area.setObjectName("dropArea")
+        area.setLayout(
+            column(
+                STRETCH,
+                row(STRETCH, logo, STRETCH),
+                10,
+                title,
+                detail,
+                16,
+                row(STRETCH, self.choose_files, button("Choose a folder…", self.folder_wanted.emit), STRETCH),
+                4,
+                row(STRETCH, self.sample, STRETCH),
+                STRETCH,
+                margins=(16, 16),
+            )
+        )
+        self.setLayout(column(area, margins=(16, 16)))

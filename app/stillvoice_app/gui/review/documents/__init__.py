@@ -1,0 +1,1 @@
+"""The transcripts under review: loading, editing and saving them. No widgets."""

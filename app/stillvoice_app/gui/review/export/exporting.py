@@ -1,0 +1,107 @@
+"""Getting the text out: to a file in any format, or to the clipboard."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
+
+from stillvoice.errors import StillvoiceError
+from stillvoice.exports import FORMATS, render, save, save_all
+from stillvoice.exports.saving import portable_stem
+from stillvoice.transcript import Transcript
+from stillvoice_app.background import Background
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.review.export.subtitle_dialog import SubtitleDialog
+from stillvoice_app.gui.widgets.actions import item
+
+NAMES = {
+    "txt": "Plain text",
+    "docx": "Word document",
+    "md": "Markdown",
+    "srt": "SRT subtitles",
+    "vtt": "WebVTT subtitles",
+    "csv": "Spreadsheet",
+    "tsv": "Tab-separated table",
+    "json": "JSON with word times",
+}
+
+#: The transcript as it stands, its title, and its recording.
+Subject = tuple[Transcript, str, Path | None]
+
+
+class Exporting(QObject):
+    #: What was done, and the folder that it was written to, if any.
+    done = Signal(str, object)
+    failed = Signal(str)
+
+    def __init__(self, pane: QWidget, preferences: Preferences, subject: Callable[[], Subject]) -> None:
+        super().__init__(pane)
+        self._pane, self._preferences, self._subject = pane, preferences, subject
+        self._background = Background(self)
+        # Python waits for this thread on exit, so closing the window doesn't cut an export short.
+        self._writer = ThreadPoolExecutor(1, "export")
+
+    def fill_menu(self, menu: QMenu) -> None:
+        for name, text in NAMES.items():
+            item(menu, f"{text}…\t.{name}", partial(self.export, name))
+        menu.addSeparator()
+        item(menu, "All formats to a folder…", self.export_all)
+        item(menu, "Subtitle limits…", self.edit_limits)
+
+    def export(self, name: str) -> None:
+        transcript, title, media = self._subject()
+        suggestion = self._folder(media) / f"{portable_stem(title)}.{name}"
+        chosen, _ = QFileDialog.getSaveFileName(
+            self._pane, "Export", str(suggestion), f"{NAMES[name]} (*.{name})"
+        )
+        if not chosen:
+            return
+        # The dialog asked about replacing the name as typed, not one with a suffix added.
+        as_typed = chosen.lower().endswith(f".{name}")
+        path, style = Path(chosen if as_typed else f"{chosen}.{name}"), self._preferences.now.subtitles
+        self._write(
+            lambda: [save(transcript, path, name, style=style, overwrite=as_typed)], path.parent, media
+        )
+
+    def export_all(self) -> None:
+        transcript, title, media = self._subject()
+        if chosen := QFileDialog.getExistingDirectory(
+            self._pane, "Export all formats", str(self._folder(media))
+        ):
+            style = self._preferences.now.subtitles
+            self._write(
+                lambda: save_all(transcript, chosen, title, FORMATS, style=style), Path(chosen), media
+            )
+
+    def edit_limits(self) -> None:
+        dialog = SubtitleDialog(self._preferences.now.subtitles, self._pane.window())
+        dialog.accepted.connect(lambda: self._preferences.update(subtitles=dialog.chosen))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def copy(self) -> None:
+        transcript, _, _ = self._subject()
+        self._background.run(lambda: render(transcript, "txt"), self._copied)
+
+    def _copied(self, text: Future[bytes]) -> None:
+        QApplication.clipboard().setText(text.result().decode("utf-8-sig").strip())
+        self.done.emit("Copied the transcript.", None)
+
+    def _folder(self, media: Path | None) -> Path:
+        return Path(self._preferences.now.last_export_folder or (media.parent if media else Path.home()))
+
+    def _write(self, work: Callable[[], list[Path]], folder: Path, media: Path | None) -> None:
+        self._preferences.update(last_export_folder="" if media and folder == media.parent else str(folder))
+        self._background.run(self._writer.submit(work).result, self._written)
+
+    def _written(self, result: Future[list[Path]]) -> None:
+        try:
+            first, *others = result.result()
+        except StillvoiceError as error:
+            self.failed.emit(str(error))
+        else:
+            what = f"{first.stem} in {len(others) + 1} formats" if others else first.name
+            self.done.emit(f"Exported {what}.", first.parent)

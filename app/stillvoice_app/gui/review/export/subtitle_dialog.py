@@ -1,0 +1,69 @@
+"""The limits that shape SRT and VTT cues."""
+
+from dataclasses import asdict
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QWidget
+
+from stillvoice.errors import OptionError
+from stillvoice.exports import SubtitleStyle
+from stillvoice_app.gui.widgets.basics import button, column, label, row
+
+# Field, label, lowest, highest, decimals, step and unit.
+_LIMITS = (
+    ("line_width", "&Characters a line", 0, 500, 0, 1, ""),
+    ("max_lines", "&Lines a subtitle", 1, 10, 0, 1, ""),
+    ("min_duration", "&Shortest subtitle", 0, 600, 2, 0.1, " s"),
+    ("max_duration", "L&ongest subtitle", 0.1, 600, 1, 0.5, " s"),
+    ("gap", "&Gap between subtitles", 0, 2, 3, 0.01, " s"),
+    ("reading_speed", "&Reading speed", 1, 1000, 0, 1, " characters/s"),
+    ("max_pause", "&Pause that ends a subtitle", 0, 600, 1, 0.1, " s"),
+)
+
+
+class SubtitleDialog(QDialog):
+    def __init__(self, style: SubtitleStyle, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Subtitle limits")
+        self.chosen = style
+        self.boxes: dict[str, QDoubleSpinBox] = {}
+        form = QFormLayout()
+        form.setHorizontalSpacing(20)
+        for name, text, lowest, highest, decimals, step, unit in _LIMITS:
+            box = self.boxes[name] = QDoubleSpinBox(decimals=decimals, singleStep=step, suffix=unit)
+            box.setRange(lowest, highest)
+            box.setMinimumHeight(28)
+            box.setAccessibleName(text.replace("&", ""))
+            form.addRow(text, box)
+        self.boxes["line_width"].setSpecialValueText("By language")
+        self.problem = label(kind="danger", wrap=True)
+        self.problem.hide()
+        save = button("Save", self.accept, "primary")
+        save.setDefault(True)
+        restore = button("Restore defaults", lambda: self._show(SubtitleStyle()), "flat")
+        note = label(
+            "These shape SRT and VTT exports. No word is ever dropped to meet them.", "muted", wrap=True
+        )
+        buttons = row(restore, None, button("Cancel", self.reject), save)
+        self.setLayout(column(note, form, self.problem, buttons, spacing=14, margins=(20, 18)))
+        self._show(style)
+
+    def accept(self) -> None:
+        fields: dict[str, Any] = asdict(self._shown)
+        for name, box in self.boxes.items():
+            if box.value() != round(fields[name] or 0, box.decimals()):  # 5/6 s stays exact if untouched
+                fields[name] = box.value()
+        fields["line_width"] = int(fields["line_width"] or 0) or None
+        fields["max_lines"] = int(fields["max_lines"])
+        try:
+            self.chosen = SubtitleStyle(**fields)
+        except OptionError as error:
+            self.problem.setText(str(error))
+            self.problem.show()
+        else:
+            super().accept()
+
+    def _show(self, style: SubtitleStyle) -> None:
+        self._shown = style
+        for name, box in self.boxes.items():
+            box.setValue(getattr(style, name) or 0)

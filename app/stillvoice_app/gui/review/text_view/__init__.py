@@ -1,0 +1,1 @@
+"""A transcript as running text, with its margin and tints."""

@@ -1,0 +1,118 @@
+"""The margin beside the text, with each segment's time and speaker."""
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from stillvoice.editing.operations import speakers
+from stillvoice.text.timecodes import clock
+from stillvoice_app.gui.review.text_view.editor import PARAGRAPH_GAP, Editor
+from stillvoice_app.gui.widgets.painted import MARGIN, accent, ink
+
+#: In widths of an n. Longer lines are tiring to read.
+LINE_WIDTH = 78
+MAX_SPEAKER_WIDTH = 130
+TOP_MARGIN = 10
+_RESHAPING = (QEvent.Type.Resize, QEvent.Type.FontChange, QEvent.Type.Show, QEvent.Type.Hide)
+
+
+class Gutter(QWidget):
+    time_clicked = Signal(int)
+    speaker_clicked = Signal(int, QPoint)
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._editor = editor
+        self._time_width = self._speaker_width = 0
+        self._playing: int | None = None
+        self._refit = QTimer(self, singleShot=True, interval=0)  # once the editor has laid itself out
+        self._refit.timeout.connect(self.fit)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName("Times and speakers")
+        editor.installEventFilter(self)
+        editor.verticalScrollBar().installEventFilter(self)
+        editor.updateRequest.connect(self._repaint)
+        editor.refreshed.connect(self.fit)
+
+    def set_playing(self, index: int | None) -> None:
+        if index != self._playing:
+            self._playing = index
+            self.update()
+
+    def fit(self) -> None:
+        editor, segments = self._editor, self._editor.draft.segments
+        hours = segments[-1].start // 3600 if segments else 0
+        widest = "00:00:00" if hours > 9 else "0:00:00" if hours else "00:00"
+        self._time_width = QFontMetrics(self._font()).horizontalAdvance(widest) + 14
+        bold = QFontMetrics(self._font(bold=True))
+        names = [bold.horizontalAdvance(name) + 16 for name in speakers(segments)]
+        self._speaker_width = min(MAX_SPEAKER_WIDTH, max(names, default=0))
+        width, area = MARGIN + self._time_width + self._speaker_width, editor.contentsRect()
+        line = editor.fontMetrics().horizontalAdvance("n") * LINE_WIDTH
+        spare = max(MARGIN - 8, area.width() - width - line)
+        left, right = (spare, width) if editor.right_to_left else (width, spare)
+        if (editor.viewportMargins().left(), editor.viewportMargins().right()) != (left, right):
+            editor.setViewportMargins(left, TOP_MARGIN, right, 0)
+        x = editor.viewport().geometry().right() + 1 if editor.right_to_left else area.left()
+        self.setGeometry(x, area.top() + TOP_MARGIN, width, area.height() - TOP_MARGIN)
+        self.update()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _RESHAPING:
+            self._refit.start()
+        elif watched is self._editor and isinstance(
+            event, QWheelEvent
+        ):  # the margins scroll as the text does
+            QApplication.sendEvent(self._editor.verticalScrollBar(), event)
+            return True
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        segments = self._editor.draft.segments
+        with QPainter(self) as painter:
+            for block, box in self._editor.visible_blocks():
+                index = block.blockNumber()
+                segment, playing = segments[index], index == self._playing
+                baseline = round(box.top() + block.layout().lineAt(0).ascent())
+                if playing:
+                    height = box.height() - PARAGRAPH_GAP - 2
+                    painter.fillRect(QRectF(self._x(MARGIN - 12, 3), box.top() + 1, 3, height), accent(self))
+                painter.setFont(self._font())
+                painter.setPen(ink(self, 1.0 if playing else 0.62))
+                self._write(painter, MARGIN, baseline, clock(segment.start))
+                if segment.speaker:
+                    continues = index > 0 and segments[index - 1].speaker == segment.speaker
+                    painter.setFont(self._font(bold=not continues))
+                    painter.setPen(ink(self, 0.62 if continues else 0.95))
+                    name = painter.fontMetrics().elidedText(
+                        segment.speaker, Qt.TextElideMode.ElideRight, self._speaker_width - 10
+                    )
+                    self._write(painter, MARGIN + self._time_width, baseline, name)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        for block, box in self._editor.visible_blocks():
+            if box.top() <= event.position().y() < box.bottom():
+                on_time = self._x(event.position().x(), 0) < MARGIN + self._time_width
+                if on_time and event.button() == Qt.MouseButton.LeftButton:
+                    self.time_clicked.emit(block.blockNumber())
+                elif event.button() == Qt.MouseButton.LeftButton:
+                    self.speaker_clicked.emit(block.blockNumber(), event.globalPosition().toPoint())
+                return
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def _x(self, inset: float, width: float) -> int:
+        """The gutter is mirrored beside right-to-left text."""
+        return round(self.width() - inset - width if self._editor.right_to_left else inset)
+
+    def _write(self, painter: QPainter, inset: int, baseline: int, text: str) -> None:
+        painter.drawText(self._x(inset, painter.fontMetrics().horizontalAdvance(text)), baseline, text)
+
+    def _repaint(self) -> None:
+        self.update()
+
+    def _font(self, *, bold: bool = False) -> QFont:
+        font = QFont(QApplication.font())
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        return font

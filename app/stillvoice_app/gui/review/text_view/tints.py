@@ -1,0 +1,74 @@
+"""Tints over the text. Only what is on screen is marked, so a transcript's length costs nothing."""
+
+import regex
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QColor, QTextCharFormat
+from PySide6.QtWidgets import QTextEdit
+
+from stillvoice.editing.checklist import Checklist
+from stillvoice.editing.text import line_of
+from stillvoice_app.gui.review.text_view.editor import Editor
+from stillvoice_app.gui.widgets.painted import tint, warning
+
+
+class Tints(QObject):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._editor = editor
+        self._checklist = Checklist(())
+        self._pattern: regex.Pattern[str] | None = None
+        #: The word being played: its segment's index, and its range in the line.
+        self.spoken: tuple[int, int, int] | None = None
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._mark)
+        editor.refreshed.connect(self.refresh)
+        editor.verticalScrollBar().valueChanged.connect(self.refresh)
+        editor.installEventFilter(self)
+
+    def set_checklist(self, checklist: Checklist) -> None:
+        self._checklist = checklist
+        self.refresh()
+
+    def set_pattern(self, pattern: regex.Pattern[str] | None) -> None:
+        self._pattern = pattern
+        self.refresh()
+
+    def set_spoken(self, word: tuple[int, int, int] | None) -> None:
+        if word != self.spoken:
+            self.spoken = word
+            self.refresh()
+
+    def refresh(self) -> None:
+        self._timer.start()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.PaletteChange, QEvent.Type.Show):
+            self.refresh()
+        return False
+
+    def _mark(self) -> None:
+        editor, marks = self._editor, []
+        doubt, found, spoken = _style(warning(0.2)), _style(tint(editor, 0.2)), _style(tint(editor, 0.32))
+        doubt.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
+        doubt.setUnderlineColor(warning(1.0))
+        for block, _ in editor.visible_blocks():
+            index = block.blockNumber()
+            segment = editor.draft.segments[index]
+            marks += [(index, *span, doubt) for span in self._checklist.ranges(segment)]
+            if self._pattern:
+                marks += [(index, *match.span(), found) for match in self._pattern.finditer(line_of(segment))]
+            if self.spoken and self.spoken[0] == index:
+                marks.append((*self.spoken, spoken))
+        selections = []
+        for index, first, last, style in marks:
+            selection = QTextEdit.ExtraSelection()
+            selection.cursor = editor.cursor_at(index, first, last)
+            selection.format = style
+            selections.append(selection)
+        editor.setExtraSelections(selections)
+
+
+def _style(color: QColor) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setBackground(color)
+    return style

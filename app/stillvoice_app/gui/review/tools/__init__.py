@@ -1,0 +1,1 @@
+"""What works on the text: finding, checking, naming speakers and listening along."""

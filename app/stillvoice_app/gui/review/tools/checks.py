@@ -1,0 +1,127 @@
+"""Stepping through the places that the model was unsure of."""
+
+from concurrent.futures import Future
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from stillvoice.doubts import Place, places_to_check
+from stillvoice.editing.checklist import Checklist, Spot
+from stillvoice.editing.operations import confirm
+from stillvoice.editing.text import line_of
+from stillvoice.text.timecodes import clock
+from stillvoice.transcript import Transcript
+from stillvoice_app.background import Background
+from stillvoice_app.gui.review.text_view.editor import Editor
+from stillvoice_app.gui.review.text_view.tints import Tints
+from stillvoice_app.gui.widgets.actions import command, item, refilled_menu
+from stillvoice_app.gui.widgets.basics import row
+from stillvoice_app.gui.widgets.painted import FlatButton, QuietLabel, menu_text
+
+LISTED = 15
+
+
+class Checks(QWidget):
+    #: The stretch of time that the user has stepped to.
+    reached = Signal(float, float)
+
+    def __init__(self, editor: Editor, tints: Tints) -> None:
+        super().__init__()
+        self._editor, self._tints = editor, tints
+        self._background = Background(self)
+        self._checklist = Checklist(())
+        self._spots: list[Spot] | None = []
+        self._current: Spot | None = None
+        self._steps = (
+            command(self, "Previous place to check", lambda: self.step(-1), "Shift+F8"),
+            command(self, "Next place to check", lambda: self.step(1), "F8"),
+            command(self, "Mark as correct and go on", self.confirm, "F7"),
+        )
+        self.reason = QuietLabel(Qt.AlignmentFlag.AlignRight)
+        self.summary = FlatButton()
+        self.summary.setMenu(refilled_menu(self, self._fill_menu))
+        self.summary.setToolTip("Words that the model was unsure of, most doubtful first")
+        buttons = map(FlatButton, ("up", "down", "tick"), self._steps)
+        self.setLayout(layout := row(self.reason, 6, self.summary, *buttons, spacing=2))
+        layout.setStretchFactor(self.reason, 1)
+        self._recount = QTimer(self, singleShot=True, interval=400)
+        self._recount.timeout.connect(self._show_count)
+        editor.edited.connect(self._text_changed)
+        editor.cursorPositionChanged.connect(self.reason.clear)
+        self.clear()
+
+    @property
+    def spots(self) -> list[Spot]:
+        if self._spots is None:
+            self._spots = list(self._checklist.spots(self._editor.draft.segments))
+        return self._spots
+
+    def clear(self) -> None:
+        self._background.abandon()
+        self._use(Checklist(()))
+        self.hide()
+
+    def survey(self, transcript: Transcript) -> None:
+        self._background.run(lambda: places_to_check(transcript), self._surveyed)
+
+    def step(self, direction: int) -> None:
+        """Go to the next open place after the caret (1) or before it (-1), wrapping round."""
+        if not (spots := self.spots):
+            return
+        if (here := self._spot_at_caret()) in spots:
+            self._visit(spots[(spots.index(here) + direction) % len(spots)])
+            return
+        caret = self._editor.place_of(self._editor.textCursor().selectionStart())
+        passed = sum((spot.segment, spot.first) < caret for spot in spots)
+        self._visit(spots[(passed - (direction < 0)) % len(spots)])
+
+    def confirm(self) -> None:
+        caret, offset = self._editor.place_of(self._editor.textCursor().selectionStart())
+        around = (s for s in self.spots if s.segment == caret and s.first <= offset <= s.last)
+        if spot := self._spot_at_caret() or next(around, None):
+            if spot.first == spot.last:
+                self._checklist.dismiss(spot.place)
+            else:
+                self._editor.apply(confirm(self._editor.draft.segments, *spot[:3]))
+            self._spots = None
+            self._show_count()
+        self.step(1)
+
+    def _surveyed(self, places: Future[list[Place]]) -> None:
+        self._use(Checklist(places.result()))
+        self.setVisible(bool(self._editor.draft.segments))
+
+    def _use(self, checklist: Checklist) -> None:
+        self._checklist, self._spots, self._current = checklist, None, None
+        self._tints.set_checklist(checklist)
+        self._show_count()
+
+    def _spot_at_caret(self) -> Spot | None:
+        caret = self._editor.place_of(self._editor.textCursor().selectionStart())
+        return self._current if self._current and caret == self._current[:2] else None
+
+    def _visit(self, spot: Spot) -> None:
+        self._current = spot
+        self._editor.select(*spot[:3])
+        self._editor.setFocus()
+        self.reason.setText(spot.place.reason)
+        self.reached.emit(spot.place.start, spot.place.end)
+
+    def _text_changed(self) -> None:
+        self._spots = self._current = None
+        self._recount.start()
+
+    def _show_count(self) -> None:
+        count = len(self.spots)
+        self.summary.setText(f"{count:,} to check" if count else "Nothing to check")
+        self.summary.setEnabled(count > 0)
+        for action in self._steps:
+            action.setEnabled(count > 0)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        menu.addAction("Most doubtful first").setEnabled(False)
+        for spot in sorted(self.spots, key=lambda spot: -spot.place.score)[:LISTED]:
+            words = line_of(self._editor.draft.segments[spot.segment])[spot.first : spot.last]
+            text = f"{menu_text(words or spot.place.reason)}\t{clock(spot.place.start)}"
+            item(menu, text, partial(self._visit, spot))

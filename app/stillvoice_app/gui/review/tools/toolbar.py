@@ -1,0 +1,131 @@
+"""The row of editing commands, and the same commands on the text's context menu."""
+
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtGui import QAction, QFont
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from stillvoice.editing.text import span_at
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.review.text_view.editor import Editor
+from stillvoice_app.gui.review.tools.speakers import Speakers
+from stillvoice_app.gui.widgets.actions import command, item, pop_up, refilled_menu
+from stillvoice_app.gui.widgets.basics import row, scaled
+from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
+from stillvoice_app.settings import ZOOM_STEPS
+
+MAX_TERM_CHARACTERS = 80
+TEXT_SCALE = 1.25
+#: Sound around a redone passage, taken only from pauses, so that its edge words aren't clipped.
+REDO_PADDING = 0.25
+
+
+class Toolbar(QWidget):
+    term_chosen = Signal(str)
+    redo_chosen = Signal(float, float)
+
+    def __init__(
+        self, editor: Editor, speakers: Speakers, preferences: Preferences, find: QAction, play_here: QAction,
+        checks: QWidget,
+    ) -> None:  # fmt: skip
+        super().__init__()
+        self._editor, self._speakers, self._preferences, self._play_here = (
+            editor,
+            speakers,
+            preferences,
+            play_here,
+        )
+        self._undo = command(self, "Undo", editor.undo, "Ctrl+Z")
+        self._redo = command(self, "Redo", editor.redo, "Ctrl+Y", "Ctrl+Shift+Z")
+        self._glossary = command(self, "Add to the &glossary", self._choose_term, "Ctrl+G")
+        self._again = command(self, "Transcribe &again with a bigger model", self._choose_redo, "Ctrl+R")
+        self._zooms = (
+            command(self, "Larger text", lambda: self._zoom(1), "Ctrl++", "Ctrl+="),
+            command(self, "Smaller text", lambda: self._zoom(-1), "Ctrl+-"),
+        )
+        self._speaker, more = FlatButton("speaker", labelled=True), FlatButton("more")
+        self._speaker.setText("Speaker")
+        self._speaker.setToolTip("Say who speaks the selected segments (Ctrl+T)")
+        self._speaker.setMenu(refilled_menu(self, speakers.fill_menu))
+        more.setAccessibleName("More commands")
+        more.setToolTip("More commands")
+        more.setMenu(refilled_menu(self, self._fill_more))
+        buttons = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
+        layout = row(*buttons, self._speaker, more, checks, spacing=2, margins=(MARGIN - 8, 4))
+        layout.addStretch()
+        layout.setStretchFactor(checks, 1)
+        self.setLayout(layout)
+        editor.menu_requested.connect(self._show_context_menu)
+        editor.edited.connect(self.refresh)
+        self._show_zoom()
+
+    def refresh(self) -> None:
+        history, editable = self._editor.draft.history, not self._editor.isReadOnly()
+        self._undo.setEnabled(editable and bool(history.done))
+        self._redo.setEnabled(editable and bool(history.undone))
+        self._speaker.setEnabled(editable)
+        self._again.setEnabled(editable)
+
+    def _choose_term(self) -> None:
+        """The selection, or the word at the caret."""
+        editor, cursor = self._editor, self._editor.textCursor()
+        text = cursor.selectedText()
+        if not text and editor.draft.segments:
+            index, offset = editor.place_of(cursor.position())
+            span = span_at(editor.draft.segments[index], offset)
+            text = span.word.word if span else ""
+        term = " ".join(text.split()).strip('.,;:!?…"“”„«»()。、，！？「」')
+        if 0 < len(term) <= MAX_TERM_CHARACTERS:
+            self.term_chosen.emit(term)
+        else:
+            editor.refused.emit(f"Select a name or term of up to {MAX_TERM_CHARACTERS} characters to add it.")
+
+    def _choose_redo(self) -> None:
+        """Whole segments, since a model hears a few words alone worse than a sentence."""
+        segments, chosen = self._editor.draft.segments, self._editor.selected_segments()
+        start, end = segments[chosen[0]].start, segments[chosen[-1]].end
+        floor = segments[chosen[0] - 1].end if chosen[0] else 0.0
+        ceiling = segments[chosen.stop].start if chosen.stop < len(segments) else end + REDO_PADDING
+        start, end = max(min(floor, start), start - REDO_PADDING), min(max(ceiling, end), end + REDO_PADDING)
+        if end > start:
+            self.redo_chosen.emit(start, end)
+        else:
+            self._editor.refused.emit("That segment has no length; select its neighbours too.")
+
+    def _zoom(self, step: int) -> None:
+        if (zoom := self._preferences.now.zoom + step) in ZOOM_STEPS:
+            self._preferences.update(zoom=zoom)
+            self._show_zoom()
+
+    def _show_zoom(self) -> None:
+        self._editor.setFont(scaled(QFont(QApplication.font()), TEXT_SCALE * 1.1**self._preferences.now.zoom))
+
+    def _fill_corrections(self, menu: QMenu) -> None:
+        editor, editable = self._editor, not self._editor.isReadOnly()
+        index = editor.textCursor().blockNumber()
+        menu.addAction(self._play_here)
+        menu.addSeparator()
+        item(menu, "&Split here\tEnter", editor.split).setEnabled(editable)
+        item(menu, "&Join to the segment above", lambda: editor.merge(index)).setEnabled(
+            editable and index > 0
+        )
+        menu.addActions([self._glossary, self._again])
+
+    def _fill_more(self, menu: QMenu) -> None:
+        self._fill_corrections(menu)
+        menu.addSeparator()
+        menu.addActions(self._zooms)
+
+    def _fill_context_menu(self, menu: QMenu) -> None:
+        editor, editable = self._editor, not self._editor.isReadOnly()
+        selected = editor.textCursor().hasSelection()
+        self._fill_corrections(menu)
+        if editable:
+            self._speakers.fill_menu(menu.addMenu("Spea&ker"))
+        menu.addSeparator()
+        item(menu, "Cu&t", editor.cut).setEnabled(editable and selected)
+        item(menu, "&Copy", editor.copy).setEnabled(selected)
+        item(menu, "&Paste", editor.paste).setEnabled(editable)
+        item(menu, "Se&lect all", editor.selectAll)
+
+    def _show_context_menu(self, where: QPoint) -> None:
+        pop_up(self, self._fill_context_menu, where)

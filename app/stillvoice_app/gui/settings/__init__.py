@@ -1,0 +1,1 @@
+"""Where the settings are chosen: the top bar and the dialog."""

@@ -1,0 +1,180 @@
+"""Everything that the usual job doesn't need."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFileDialog,
+    QFormLayout,
+    QGridLayout,
+    QLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QTabWidget,
+    QWidget,
+)
+
+from stillvoice.errors import OptionError, StillvoiceError
+from stillvoice.exports import FORMATS
+from stillvoice.options import CHINESE_SCRIPTS, DEVICES
+from stillvoice.text.languages import language_code
+from stillvoice_app.gui import wording
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, label, row, select
+from stillvoice_app.settings import THEMES
+
+MAX_GLOSSARY_TERMS = 2000
+
+_FORMAT_NAMES = {"txt": "Text", "md": "Markdown", "docx": "Word", "vtt": "WebVTT"}
+
+
+class SettingsDialog(QDialog):
+    def __init__(self, preferences: Preferences, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Settings")
+        self.setMinimumWidth(600)
+        self._preferences = preferences
+        tabs = QTabWidget()
+        tabs.setAccessibleName("Settings pages")
+        tabs.addTab(self._transcription_page(), "&Transcription")
+        tabs.addTab(self._automation_page(), "&Automation")
+        tabs.addTab(self._computer_page(), "This &computer")
+        self.problem = label(kind="danger", wrap=True)
+        self.problem.hide()
+        save = button("Save", self.accept, "primary")
+        save.setDefault(True)
+        buttons = row(STRETCH, button("Cancel", self.reject), save)
+        self.setLayout(column(tabs, self.problem, buttons, margins=(20, 16)))
+
+    def accept(self) -> None:
+        try:
+            self._preferences.update(**self._values())
+        except StillvoiceError as error:
+            self.problem.setText(str(error))
+            self.problem.show()
+        else:
+            super().accept()
+
+    def _transcription_page(self) -> QWidget:
+        settings = self._preferences.now
+        self.glossary = QPlainTextEdit(tabChangesFocus=True, placeholderText="One name or term a line")
+        self.glossary.setAccessibleName("Glossary")
+        self.glossary.setPlainText("\n".join(settings.glossary))
+        self.glossary.setMaximumHeight(120)
+        self.prompt = _field("Context", settings.prompt, "An interview about coastal erosion.")
+        names = ", ".join(map(wording.language_name, settings.candidates))
+        self.candidates = _field("Detect only", names, "Any language")
+        self.script = choice("Chinese script", ((name, name.capitalize()) for name in CHINESE_SCRIPTS))
+        select(self.script, settings.chinese_script)
+        self.translate = _check("Translate into English", settings.translate)
+        self.vad = _check("Speech detection: skip silence and music", settings.vad)
+        return _page(
+            ("Glossary", self.glossary, "Names and jargon that should be spelled your way."),
+            ("Context", self.prompt, "A sentence whose subject and style the model follows."),
+            ("Detect only", self.candidates, "The languages to expect, such as: German, French"),
+            ("Chinese script", self.script, ""),
+            ("", column(self.translate, self.vad), ""),
+        )
+
+    def _automation_page(self) -> QWidget:
+        settings = self._preferences.now
+        self.formats = {
+            name: _check(_FORMAT_NAMES.get(name, name.upper()), name in settings.export_formats)
+            for name in FORMATS
+        }
+        grid = QGridLayout()
+        for number, box in enumerate(self.formats.values()):
+            grid.addWidget(box, *divmod(number, 4))
+        self.export_folder = _field("Export folder", settings.export_folder, "Beside each recording")
+        self.watched_folder = _field("Watched folder", settings.watched_folder, "None")
+        return _page(
+            ("Export as", grid, "Written as each recording finishes. No file is ever overwritten."),
+            ("Export to", self._folder_row(self.export_folder), ""),
+            (
+                "Watch a folder",
+                self._folder_row(self.watched_folder),
+                "While Stillvoice is open, each recording in this folder is transcribed once, "
+                "when it has finished copying.",
+            ),
+        )
+
+    def _computer_page(self) -> QWidget:
+        settings = self._preferences.now
+        self.device = choice("Device", ((d, "Automatic" if d == "auto" else d.upper()) for d in DEVICES))
+        select(self.device, settings.device)
+        self.theme = choice("Theme", ((name, name.capitalize()) for name in THEMES))
+        select(self.theme, settings.theme)
+        return _page(
+            ("Device", self.device, "Automatic prefers an Intel NPU and falls back to the CPU."),
+            ("Theme", self.theme, ""),
+        )
+
+    def _folder_row(self, field: QLineEdit) -> QLayout:
+        def browse() -> None:
+            if folder := QFileDialog.getExistingDirectory(self, field.accessibleName(), field.text()):
+                field.setText(str(Path(folder)))
+
+        field.setClearButtonEnabled(True)
+        choose = button("Choose…", browse)
+        choose.setAccessibleName(f"Choose the {field.accessibleName().lower()}")
+        return row(field, choose)
+
+    def _values(self) -> dict[str, Any]:
+        settings = self._preferences.now
+        lines = (line.strip() for line in self.glossary.toPlainText().splitlines())
+        glossary = tuple(dict.fromkeys(filter(None, lines)))
+        if len(glossary) > MAX_GLOSSARY_TERMS:
+            raise OptionError(f"The glossary takes at most {MAX_GLOSSARY_TERMS:,} terms; remove some.")
+        return {
+            "glossary": glossary,
+            "prompt": self.prompt.text().strip(),
+            "candidates": tuple(language_code(x) for x in self.candidates.text().split(",") if x.strip()),
+            "chinese_script": self.script.currentData(),
+            "translate": self.translate.isChecked(),
+            "vad": self.vad.isChecked(),
+            "export_formats": tuple(name for name, box in self.formats.items() if box.isChecked()),
+            "export_folder": _folder(self.export_folder, settings.export_folder),
+            "watched_folder": _folder(self.watched_folder, settings.watched_folder),
+            "device": self.device.currentData(),
+            "theme": self.theme.currentData(),
+        }
+
+
+def _folder(field: QLineEdit, before: str) -> str:
+    """An unchanged folder is kept even if its drive is unplugged."""
+    text = field.text().strip()
+    if text in ("", before):
+        return text
+    try:
+        if (path := Path(text).expanduser().absolute()).is_dir():
+            return str(path)
+    except (OSError, RuntimeError):
+        pass
+    raise OptionError(f"There is no folder {text}; choose one that exists.")
+
+
+def _field(name: str, text: str, placeholder: str) -> QLineEdit:
+    field = QLineEdit(text, placeholderText=placeholder)
+    field.setAccessibleName(name)
+    return field
+
+
+def _check(text: str, checked: bool) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setChecked(checked)
+    return box
+
+
+def _page(*rows: tuple[str, QWidget | QLayout, str]) -> QWidget:
+    form = QFormLayout()
+    form.setContentsMargins(0, 18, 0, 8)
+    form.setHorizontalSpacing(20)
+    form.setVerticalSpacing(14)
+    for caption, field, hint in rows:
+        hints = [label(hint, "muted", scale=0.92, wrap=True)] if hint else []
+        form.addRow(label(caption), column(field, *hints, spacing=5))
+    page = QWidget()
+    page.setLayout(column(form, STRETCH))
+    return page

@@ -1,0 +1,83 @@
+"""The few choices that stay in plain view. They apply to recordings added from then on."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QLabel
+
+from stillvoice.options import PRESETS
+from stillvoice_app.gui import wording
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.widgets.basics import STRETCH, Switch, button, choice, label, row, select
+from stillvoice_app.jobs.model_store import ModelStore
+
+_MORE_MODELS = ""
+
+
+class OptionsBar(QFrame):
+    models_wanted = Signal()
+    model_chosen = Signal(str)
+
+    def __init__(self, preferences: Preferences, models: ModelStore) -> None:
+        super().__init__()
+        self.setObjectName("optionsBar")
+        self._preferences, self._models = preferences, models
+        self.detect = Switch("&Detect language")
+        self.detect.setToolTip("Turn off to choose the language of the recordings you add")
+        self.detect.clicked.connect(lambda on: preferences.update(detect_language=on))
+        self.language = choice("Language", wording.LANGUAGES_BY_NAME)
+        self.language.setPlaceholderText("Automatic")
+        self.language.activated.connect(
+            lambda: preferences.update(language=self.language.currentData(), detect_language=False)
+        )
+        self.translating = button("Translating ✕", lambda: preferences.update(translate=False), "link")
+        self.translating.setAccessibleName("Stop translating into English")
+        self.translating.setToolTip("Recordings you add are translated into English. Click to stop.")
+        self.model = choice("Model")
+        self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.model.setMinimumContentsLength(9)
+        self.model.view().setMinimumWidth(180)
+        self.model.activated.connect(self._on_model)
+        self.preset = choice("Preset", ((name, name.capitalize()) for name in PRESETS))
+        self.preset.setToolTip("Fast trades a little accuracy for speed; Accurate takes no shortcuts")
+        self.preset.activated.connect(lambda: preferences.update(preset=self.preset.currentData()))
+        self.setLayout(
+            row(
+                self.detect,
+                self.language,
+                self.translating,
+                STRETCH,
+                _caption("Model", self.model),
+                self.model,
+                6,
+                _caption("Preset", self.preset),
+                self.preset,
+                margins=(16, 10),
+            )
+        )
+        preferences.changed.connect(self._refresh)
+        models.listed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        settings = self._preferences.now
+        self.detect.setChecked(settings.detect_language)
+        select(self.language, "" if settings.detect_language else settings.language)
+        select(self.preset, settings.preset)
+        self.translating.setHidden(not settings.translate)
+        self.model.clear()
+        for name in dict.fromkeys([*(model.name for model in self._models.available()), settings.model]):
+            self.model.addItem(name, name)
+        self.model.addItem("More models…", _MORE_MODELS)
+        select(self.model, settings.model)
+
+    def _on_model(self) -> None:
+        if (name := self.model.currentData()) == _MORE_MODELS:
+            select(self.model, self._preferences.now.model)
+            self.models_wanted.emit()
+        else:
+            self.model_chosen.emit(name)
+
+
+def _caption(text: str, field: QComboBox) -> QLabel:
+    caption = label(text, "muted")
+    caption.setBuddy(field)
+    return caption

@@ -1,0 +1,80 @@
+"""Messages above the transcript, which never interrupt typing."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAccessible, QAccessibleEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from stillvoice_app.gui.widgets.basics import button, column, icon_button, label, row
+
+MAX_MESSAGES = 3
+_NEWS_MS = 8000
+
+#: A button's text and what it does.
+Offer = tuple[str, Callable[[], object]]
+
+
+class Banner(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._messages: dict[str, QFrame] = {}
+        self._layout = column(spacing=6)
+        self._layout.setContentsMargins(16, 12, 16, 0)
+        self.setLayout(self._layout)
+        self.hide()
+
+    @property
+    def messages(self) -> list[str]:
+        return list(self._messages)
+
+    def warn(self, text: str, offer: Offer | None = None) -> None:
+        """Stays until dismissed."""
+        self._add(text, offer, warning=True)
+
+    def tell(self, text: str, offer: Offer | None = None) -> None:
+        """Leaves by itself."""
+        QTimer.singleShot(_NEWS_MS, self._add(text, offer, warning=False), lambda: self.dismiss(text))
+
+    def offer(self, text: str, offer: Offer) -> None:
+        """News that stays until it is taken up or dismissed."""
+        self._add(text, offer, warning=False)
+
+    def dismiss(self, text: str) -> None:
+        if frame := self._messages.pop(text, None):
+            frame.hide()
+            frame.deleteLater()
+        self.setVisible(bool(self._messages))
+
+    def _add(self, text: str, offer: Offer | None, *, warning: bool) -> QFrame:
+        if text in self._messages:
+            return self._messages[text]
+        if len(self._messages) >= MAX_MESSAGES:
+            # News makes room before a warning does.
+            self.dismiss(min(self._messages, key=lambda old: bool(self._messages[old].property("warning"))))
+        frame = self._messages[text] = QFrame()
+        frame.setObjectName("message")
+        frame.setProperty("warning", warning)
+        frame.setAccessibleName(text)
+        words = label(text, wrap=True)
+        words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        words.setMinimumWidth(1)
+        layout = row(6, words, margins=(6, 5))
+        layout.setStretchFactor(words, 1)
+        if offer:
+
+            def accept() -> None:
+                self.dismiss(text)
+                offer[1]()
+
+            layout.addWidget(button(offer[0], accept, "link"))
+        close = icon_button("close", "Dismiss")
+        close.clicked.connect(lambda: self.dismiss(text))
+        layout.addWidget(close)
+        frame.setLayout(layout)
+        self._layout.addWidget(frame)
+        frame.show()
+        self.show()
+        if QAccessible.isActive():
+            QAccessible.updateAccessibility(QAccessibleEvent(frame, QAccessible.Event.Alert))
+        return frame

@@ -1,0 +1,136 @@
+"""The pane's washes of the theme's colours, and its small widgets."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
+
+from stillvoice_app.gui.widgets.basics import icon
+from stillvoice_app.gui.widgets.theme import AMBER, Role
+
+MARGIN = 24
+
+
+def faded(color: QColor, opacity: float) -> QColor:
+    color = QColor(color)
+    color.setAlphaF(opacity)
+    return color
+
+
+def warning(opacity: float) -> QColor:
+    """Amber, translucent so that it suits a light page and a dark one."""
+    return faded(QColor(AMBER), opacity)
+
+
+def accent(widget: QWidget, opacity: float = 1.0) -> QColor:
+    return faded(widget.palette().color(QPalette.ColorGroup.Active, Role.Highlight), opacity)
+
+
+def tint(widget: QWidget, opacity: float) -> QColor:
+    """The accent as a wash behind text. The link colour is the one that stands out on a dark page too."""
+    return faded(widget.palette().color(QPalette.ColorGroup.Active, Role.Link), opacity)
+
+
+def ink(widget: QWidget, opacity: float = 1.0) -> QColor:
+    return faded(widget.palette().color(QPalette.ColorGroup.Active, Role.Text), opacity)
+
+
+def menu_text(text: str, limit: int = 48) -> str:
+    """A user's text for a menu or button, where a lone & would mark a shortcut."""
+    return (text if len(text) <= limit else text[: limit - 1] + "…").replace("&", "&&")
+
+
+class QuietLabel(QLabel):
+    """One line of secondary text, shortened to fit rather than widening the window."""
+
+    def __init__(self, alignment: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setAlignment(alignment | Qt.AlignmentFlag.AlignVCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(ink(self, 0.66))
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), int(self.alignment()), text)
+
+
+class Rule(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), ink(self, 0.11))
+
+
+class FlatButton(QToolButton):
+    """A borderless button with a glyph, or its text, or both. `filled` makes it a disc of accent colour."""
+
+    def __init__(
+        self, glyph: str = "", action: QAction | None = None, *, labelled: bool = False, filled: bool = False
+    ) -> None:
+        super().__init__()
+        self.glyph = glyph
+        self._labelled, self._filled = labelled or not glyph, filled
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the caret in the text
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        if action:
+            self.setDefaultAction(action)
+            self.setAccessibleName(action.iconText())
+
+    def sizeHint(self) -> QSize:
+        side = 40 if self._filled else max(30, self.fontMetrics().height() + 10)
+        if not self._labelled:
+            return QSize(side, side)
+        text = self.fontMetrics().size(
+            Qt.TextFlag.TextHideMnemonic | Qt.TextFlag.TextShowMnemonic, self.text()
+        )
+        return QSize(text.width() + 16 + (22 if self.glyph else 0) + (14 if self.menu() else 0), side)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+            color = self._paint_ground(painter, box)
+            middle = box.center()
+            if not self._labelled:
+                draw_glyph(painter, self.glyph, middle, 26 if self._filled else 19, color)
+                return
+            if self.glyph:
+                draw_glyph(painter, self.glyph, QPointF(17, middle.y()), 19, color)
+            if self.menu():
+                draw_glyph(painter, "down", QPointF(box.right() - 11, middle.y()), 13, color)
+            painter.setPen(color)
+            flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextHideMnemonic
+            painter.drawText(box.adjusted(29 if self.glyph else 7, 0, 0, 0), int(flags), self.text())
+
+    def _paint_ground(self, painter: QPainter, box: QRectF) -> QColor:
+        """Returns the colour to draw on it with."""
+        hovered = self.isEnabled() and self.underMouse()
+        color = ink(self, 0.85 if self.isEnabled() else 0.3)
+        ground = ink(self, 0.14 if self.isDown() else 0.07 if hovered else 0.0)
+        if self._filled and self.isEnabled():
+            ground, color = accent(self, 0.85 if hovered else 1.0), self.palette().color(Role.HighlightedText)
+        elif self._filled or self.isChecked():
+            ground = accent(self, 0.22) if self.isChecked() else ink(self, 0.08)
+        focus = QPen(ink(self) if self._filled else accent(self), 2)
+        painter.setPen(focus if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
+        painter.setBrush(ground)
+        radius = box.height() / 2 if self._filled else 6
+        painter.drawRoundedRect(box, radius, radius)
+        return color
+
+
+def draw_glyph(painter: QPainter, name: str, centre: QPointF, size: int, color: QColor) -> None:
+    """One of the window's icons, in a colour that follows the theme and the button's state."""
+    image = icon(name).pixmap(QSize(size, size), painter.device().devicePixelRatioF()).copy()
+    with QPainter(image) as dye:
+        dye.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        dye.fillRect(image.rect(), color)
+    painter.drawPixmap((centre - QPointF(size, size) / 2).toPoint(), image)

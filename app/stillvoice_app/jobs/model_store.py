@@ -1,0 +1,127 @@
+"""The model store as the window sees it: listed and changed by a worker of its own."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from stillvoice_app.processes import Message
+from stillvoice_app.processes.client import Worker
+from stillvoice_models.base.progress import Progress
+
+_LIST: Message = {"task": "list"}
+_MILLIONS = {"tiny": 39, "base": 74, "small": 244, "medium": 769, "turbo": 809, "large": 1550}
+
+
+@dataclass(frozen=True)
+class ListedModel:
+    name: str
+    installed: bool
+    #: Usable with no network: installed, or in the Hugging Face cache.
+    available: bool
+    size_bytes: int
+    download_bytes: int
+    languages: str
+    translates: bool
+    advice: str
+
+
+class ModelStore(QObject):
+    """A second process, so that a download neither waits for a transcription nor holds one up."""
+
+    listed = Signal()
+    #: `task` or `progress` changed.
+    progressed = Signal()
+    #: A task and the name of its model, once `rows` shows its effect.
+    completed = Signal(object, str)
+    problem = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        #: None until the first listing has ended.
+        self.rows: list[ListedModel] | None = None
+        #: The download, import, packing or removal under way.
+        self.task: Message | None = None
+        self.progress: Progress | None = None
+        self._waiting: list[Message] = []
+        self._result: str | None = None
+        self.worker = Worker(self)
+        self.worker.reported.connect(self._on_report)
+        self.worker.ended.connect(self._on_end)
+
+    def available(self) -> list[ListedModel]:
+        return [row for row in self.rows or () if row.available]
+
+    def has(self, name: str) -> bool:
+        return any(row.available and row.name == name for row in self.rows or ())
+
+    def row(self, name: str) -> ListedModel | None:
+        return next((row for row in self.rows or () if row.name == name), None)
+
+    def bigger_than(self, name: str, *, english: bool) -> str | None:
+        """The largest model on this computer, if it is larger than `name` and knows the language."""
+        current = self.row(name)
+        larger = [
+            row
+            for row in self.available()
+            if row.name != name
+            and (not current or _weight(row) > 1.1 * _weight(current))
+            and (english or not row.languages.startswith("English"))
+        ]
+        return max(reversed(larger), key=_weight).name if larger else None
+
+    def refresh(self) -> None:
+        self.request(_LIST)
+
+    def request(self, task: Message) -> None:
+        if task not in self._waiting and task != self.task:
+            self._waiting.append(task)
+        if not self.worker.busy:
+            self._next()
+
+    def cancel(self) -> None:
+        self._waiting.clear()
+        if self.task and self._result is None:
+            self.worker.cancel()
+
+    def close(self) -> None:
+        self._waiting.clear()
+        self.worker.stop()
+
+    def _next(self) -> None:
+        if not self._waiting:
+            self.worker.stop()
+            return
+        task = self._waiting.pop(0)
+        self.task, self.progress = None if task is _LIST else task, None
+        self.worker.submit(task)
+        self.progressed.emit()
+
+    def _on_report(self, event: Message) -> None:
+        self.progress = Progress(**event["progress"])
+        self.progressed.emit()
+
+    def _on_end(self, ending: Message) -> None:
+        if "name" in ending:
+            self._result = ending["name"]
+            self.worker.submit(_LIST)
+            return
+        task, result = self.task, self._result
+        self.task = self.progress = self._result = None
+        if "models" in ending:
+            self.rows = [ListedModel(**row) for row in ending["models"]]
+        elif ending["event"] != "cancelled":
+            self.problem.emit(ending.get("message", "Work on the models stopped unexpectedly; try again."))
+        self.rows = self.rows or []
+        self._next()
+        self.listed.emit()
+        self.progressed.emit()
+        if task and result is not None:
+            self.completed.emit(task, result)
+
+
+def _weight(row: ListedModel) -> int:
+    """Roughly its millions of weights. Download sizes won't do: some are f16 and some f32."""
+    for word, millions in _MILLIONS.items():
+        if word in row.name:
+            return millions // 2 if "distil" in row.name else millions
+    return row.size_bytes // 10**6
