@@ -19,6 +19,7 @@ def register(commands: arguments.Commands) -> None:
     )
     parser.add_argument("media", type=Path, metavar="MEDIA", help="the audio or video file")
     parser.add_argument("text", type=Path, metavar="TEXT", help="its transcript: txt, SRT or VTT")
+    arguments.add_encoding_argument(parser, "TEXT")
     arguments.add_model_arguments(parser)
     arguments.add_language_arguments(parser)
     arguments.add_audio_arguments(parser)
@@ -27,18 +28,19 @@ def register(commands: arguments.Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from stillvoice.imports.text_files import read_transcript_text
+    from stillvoice.imports.spoken_text import read_spoken_text
 
     options, output = arguments.options_from(args), Output(args)
     if args.text.suffix.lower() in MEDIA_SUFFIXES:
         raise FileError(f"{args.text} is a recording; give the recording first and its transcript second.")
-    text = read_transcript_text(args.text)
+    text = read_spoken_text(args.text, args.encoding)
+    report_notices(text.notices, str(args.text))
     output.prepare([args.media], [args.text])
     with (
         arguments.engine_from(args) as engine,
         ProgressReporter(args.media.name, quiet=args.quiet) as progress,
     ):
-        transcript = engine.align(args.media, text, options, on_progress=progress)
+        transcript = engine.align(args.media, text.content, options, on_progress=progress)
     report_notices(transcript.notices, str(args.media))
     output.write_or_rescue(transcript, args.media)
     return 0

@@ -6,13 +6,12 @@ import os
 import re
 import sys
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from stillvoice.errors import OptionError
 from stillvoice.options import CHINESE_SCRIPTS, DEFAULT_MODEL, DEVICES, ENGINES, PRESETS, Options
 from stillvoice.text.timecodes import parse_timecode
-from stillvoice_app.cli.reporting import report_error
+from stillvoice_app.cli.reporting import report_error, report_notices
 
 if TYPE_CHECKING:
     from stillvoice import Engine
@@ -89,6 +88,10 @@ def add_audio_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-vad", dest="vad", action="store_false", help="use all the audio, not only detected speech")
 
 
+def add_encoding_argument(parser: argparse.ArgumentParser, file: str) -> None:
+    parser.add_argument("--encoding", metavar="NAME", help=f"of {file}, such as cp1252 (default: detected)")
+
+
 def engine_from(args: argparse.Namespace) -> "Engine":
     from stillvoice import Engine
 
@@ -99,7 +102,8 @@ def options_from(args: argparse.Namespace) -> Options:
     """Options from whichever of the groups above the command added."""
     names = {field.name for field in dataclasses.fields(Options)}
     chosen = {name: value for name, value in vars(args).items() if name in names}
-    return Options(**{**chosen, "glossary": _glossary(chosen.get("glossary"))})
+    glossary = _glossary(args.glossary, args.encoding) if chosen.get("glossary") else ()
+    return Options(**{**chosen, "glossary": glossary})
 
 
 def _time(text: str) -> float:
@@ -123,15 +127,15 @@ def expand_wildcards(arguments: Iterable[str]) -> list[str]:
     return expanded
 
 
-def _glossary(value: str | None) -> tuple[str, ...]:
-    if not value:
-        return ()
+def _glossary(value: str, encoding: str | None) -> tuple[str, ...]:
     file = os.path.expanduser(value)  # noqa: PTH111
     # Unlike Path's methods, these take a list too long for a file name as simply absent.
     if os.path.exists(file) and not os.path.isdir(file):  # noqa: PTH110, PTH112
-        from stillvoice.imports.text_files import read_glossary
+        from stillvoice.imports.glossary import read_glossary
 
-        return read_glossary(Path(file))
+        glossary = read_glossary(file, encoding)
+        report_notices(glossary.notices, value)
+        return glossary.content
     in_a_folder = "," not in value and os.path.isdir(os.path.dirname(file))  # noqa: PTH112, PTH120
     if in_a_folder or _PATH_LIKE.search(value):
         raise OptionError(f"There is no glossary file {value}; check the path, or list terms with commas.")

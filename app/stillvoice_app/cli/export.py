@@ -1,11 +1,13 @@
 """`stillvoice export`."""
 
 import argparse
+from pathlib import Path
 
-from stillvoice.exports import load
-from stillvoice_app.cli.arguments import Commands
+from stillvoice.imports.json_file import read_json
+from stillvoice_app.cli.arguments import Commands, add_encoding_argument
 from stillvoice_app.cli.batch import Batch
 from stillvoice_app.cli.output import Output, add_output_arguments
+from stillvoice_app.cli.reporting import report_notices
 
 
 def register(commands: Commands) -> None:
@@ -16,6 +18,7 @@ def register(commands: Commands) -> None:
         description="Turn JSON saved by Stillvoice or openai-whisper into other formats. Needs no model.",
     )
     parser.add_argument("files", nargs="+", metavar="JSON", help="saved transcripts, or folders of them")
+    add_encoding_argument(parser, "the JSON")
     add_output_arguments(parser)
     parser.set_defaults(run=run)
 
@@ -24,4 +27,10 @@ def run(args: argparse.Namespace) -> int:
     output = Output(args)
     batch = Batch(args.files, lambda folder: sorted(folder.glob("[!.]*.json")), "JSON files")
     output.prepare(batch.files)
-    return batch.run(lambda file, _label: output.write(load(file), file), quiet=args.quiet)
+
+    def export(file: Path, _label: str) -> None:
+        transcript = read_json(file, args.encoding)
+        report_notices(transcript.notices, str(file))
+        output.write(transcript.content, file)
+
+    return batch.run(export, quiet=args.quiet)

@@ -43,6 +43,7 @@ def register(commands: arguments.Commands) -> None:
     add("--prompt", default="", metavar="TEXT", help="text whose style and subject the model follows")
     add("--chinese-script", default="simplified", choices=CHINESE_SCRIPTS, help="(default: simplified)")
     add("-q", "--quiet", action="store_true", help="show only captions, notices and errors")
+    arguments.add_encoding_argument(parser, "the glossary file")
     parser.set_defaults(run=run)
 
 

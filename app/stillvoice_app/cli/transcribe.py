@@ -21,6 +21,7 @@ def register(commands: arguments.Commands) -> None:
     arguments.add_model_arguments(parser)
     arguments.add_language_arguments(parser)
     arguments.add_text_arguments(parser)
+    arguments.add_encoding_argument(parser, "the glossary file")
     arguments.add_audio_arguments(parser)
     add_output_arguments(parser)
     parser.set_defaults(run=run)

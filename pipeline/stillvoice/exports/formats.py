@@ -1,6 +1,5 @@
 """The formats, by name."""
 
-from stillvoice.exports import json_file
 from stillvoice.exports.style import SubtitleStyle
 from stillvoice.options import require_choice
 from stillvoice.transcript import Transcript
@@ -20,22 +19,24 @@ def render(transcript: Transcript, format: str, style: SubtitleStyle | None = No
     # Each writer loads on first use: every start of the program imports this module for its list.
     match name := format_name(format):
         case "docx":
-            from stillvoice.exports import word_document
+            from stillvoice.exports.word_document import docx
 
-            return word_document.docx(transcript)
+            return docx(transcript)
         case "txt" | "md":
-            from stillvoice.exports import prose
+            from stillvoice.exports.prose import markdown, txt
 
-            text = (prose.txt if name == "txt" else prose.markdown)(transcript)
+            text = (txt if name == "txt" else markdown)(transcript)
         case "srt" | "vtt":
-            from stillvoice.exports import subtitles
+            from stillvoice.exports.subtitles import srt, vtt
 
-            text = (subtitles.srt if name == "srt" else subtitles.vtt)(transcript, style or SubtitleStyle())
+            text = (srt if name == "srt" else vtt)(transcript, style or SubtitleStyle())
         case "tsv" | "csv":
-            from stillvoice.exports import tables
+            from stillvoice.exports.tables import csv, tsv
 
-            text = (tables.tsv if name == "tsv" else tables.csv)(transcript)
+            text = (tsv if name == "tsv" else csv)(transcript)
         case _:
-            text = json_file.dumps(transcript)
+            from stillvoice.exports.json_file import dumps
+
+            text = dumps(transcript)
     # Only JSON keeps lone surrogates, and for them this escape is JSON's own.
     return text.encode(errors="backslashreplace")

@@ -1,62 +1,77 @@
-"""Reading glossaries and transcripts as people save them."""
+"""Reading a text file in whatever encoding it was saved."""
 
-import html
 import os
-import re
 from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
 
-from stillvoice.errors import FileError
-from stillvoice.imports.charsets import decode
+from stillvoice.errors import FileError, OptionError
+from stillvoice.transcript import Notice
+from stillvoice_models.base.errors import describe_os_error
 
-#: Ten hours of subtitles take about 1 MB.
-MAX_BYTES = 32 * 2**20
-MAX_GLOSSARY_BYTES = 2**20
+Content = TypeVar("Content")
 
+#: A file shows these by its structure, so they are no guess.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+#: What Windows programs save, in each part of the world.
+_CODE_PAGES = (*(f"cp{number}" for number in (874, 932, 949, *range(1250, 1258))), "gb18030", "big5hkscs")
 _DOCUMENTS = (b"PK\x03\x04", b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
-_TERM_SEPARATOR = re.compile(r"[;\t，、；،]|,(?!\d)|(?<!\d),")
-_BULLET = re.compile(r"^[-*•]\s+")
-
-_TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,6})?"
-_CUE_TIMES = re.compile(rf"{_TIME}\s*-{{1,2}}\s?>\s*{_TIME}")
-#: As Whisper's command line prints them, before each line.
-_PRINTED_TIMES = re.compile(rf"^\[{_CUE_TIMES.pattern}\]")
-_SRT_MARKUP = re.compile(r"</?(?:[bisu]|font(?:\s[^<>]{0,200})?)>|\{\\[^{}]{0,200}\}", re.IGNORECASE)
-_VTT_MARKUP = re.compile(r"<rt>[^<>]*|<[^<>\s][^<>]*>")
-_ENTITY = re.compile(r"&#?\w{1,10};")
 
 
-def read_text(path: str | os.PathLike[str], *, max_bytes: int = MAX_BYTES) -> str:
-    """The file's text, whatever its encoding, with a plain newline ending each line."""
+class Imported(NamedTuple, Generic[Content]):
+    content: Content
+    #: None when the encoding was given, or is certain.
+    guessed_encoding: str | None
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        message = (
+            f"The encoding was guessed as {self.guessed_encoding}; "
+            "if letters look wrong, name the right one with --encoding, or save the file as UTF-8."
+        )
+        return (Notice("encoding", message),) if self.guessed_encoding else ()
+
+
+def read_text(path: str | os.PathLike[str], encoding: str | None, max_bytes: int) -> Imported[str]:
+    """The file's text, with a plain newline ending each line. Without `encoding`, it is detected."""
+    import chardet
+
     file = Path(path)
     data = _read_bytes(file, max_bytes)
-    text = None if data.startswith(_DOCUMENTS) else decode(data)
-    if text is None:
-        raise FileError(f"{file} is not plain text in a known encoding; save it as text, in UTF-8.")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if data.startswith(_DOCUMENTS):
+        raise FileError(f"{file} is a document, not plain text; save it as text, in UTF-8.")
+    taken = (
+        encoding
+        or chardet.detect(
+            data, max_bytes=max_bytes, include_encodings=_UNICODE + _CODE_PAGES, compat_names=False
+        )["encoding"]
+    )
+    if taken is None:
+        raise FileError(
+            f"{file} does not look like text; if it is, name its encoding, as in --encoding utf-8."
+        )
+    # The `copy` command appends an end-of-file mark.
+    text = _decode(file, data, taken).removeprefix("\ufeff").rstrip("\x1a")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return Imported(text, None if encoding or taken in _UNICODE else taken)
 
 
-def read_glossary(path: str | os.PathLike[str]) -> tuple[str, ...]:
-    """Distinct terms, from lines, commas, semicolons or tabs. A line starting with "# " is a comment."""
-    lines = [line for line in _lines(path, MAX_GLOSSARY_BYTES) if not line.startswith("# ")]
-    cells = (cell for line in lines for cell in _TERM_SEPARATOR.split(_BULLET.sub("", line)))
-    terms = (" ".join(cell.strip().strip('"“”').split()) for cell in cells)
-    return tuple(dict.fromkeys(filter(None, terms)))
+def read_lines(path: str | os.PathLike[str], encoding: str | None, max_bytes: int) -> Imported[list[str]]:
+    text, guess = read_text(path, encoding, max_bytes)
+    # Files that were joined end to end have byte order marks inside.
+    return Imported([line.strip() for line in text.replace("\ufeff", "").splitlines()], guess)
 
 
-def read_transcript_text(path: str | os.PathLike[str]) -> str:
-    """The spoken text of a txt, SRT or VTT file, told apart by content: a cue or paragraph a line."""
-    lines = _lines(path, MAX_BYTES)
-    opening = [line for line in lines if line][:5]
-    if opening and opening[0].startswith("WEBVTT"):
-        spoken = [_unescape(_VTT_MARKUP.sub("", cue)) for cue in _cue_texts(lines, is_vtt=True)]
-    elif any(map(_CUE_TIMES.match, opening)):
-        spoken = [_unescape(_SRT_MARKUP.sub("", cue)) for cue in _cue_texts(lines, is_vtt=False)]
-    else:
-        spoken = [_PRINTED_TIMES.sub("", line) for line in lines]
-    text = "\n".join(filter(None, (" ".join(line.replace("\u2060", "").split()) for line in spoken)))
-    if not text:
-        raise FileError(f"{Path(path)} holds no text; choose the file with the transcript.")
-    return text
+def _decode(file: Path, data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileError(
+            f"Line {line} of {file} is not {encoding} text; "
+            "name the right encoding with --encoding, or save the file as UTF-8."
+        ) from error
+    except (LookupError, ValueError) as error:
+        raise OptionError(f"Unknown encoding {encoding!r}; use one such as utf-8, cp1252 or gbk.") from error
 
 
 def _read_bytes(file: Path, max_bytes: int) -> bytes:
@@ -69,48 +84,9 @@ def _read_bytes(file: Path, max_bytes: int) -> bytes:
     except FileNotFoundError as error:
         raise FileError(f"There is no file {file}; check the path.") from error
     except OSError as error:
-        raise FileError(
-            f"Can't read {file} ({error.strerror}); check the path and its permissions."
-        ) from error
+        raise FileError(describe_os_error(f"read {file}", error)) from error
     if data is None or len(data) > max_bytes:
         raise FileError(
             f"{file} is over the limit of {max_bytes >> 20} MB for such text; is it the right file?"
         )
     return data
-
-
-def _lines(path: str | os.PathLike[str], max_bytes: int) -> list[str]:
-    # Files that were joined end to end have byte order marks inside.
-    return [line.strip() for line in read_text(path, max_bytes=max_bytes).replace("\ufeff", "").splitlines()]
-
-
-def _cue_texts(lines: list[str], *, is_vtt: bool) -> list[str]:
-    """Everything between one cue's times and the next, less numbers, names and comments."""
-    cues: list[list[str]] = []
-    in_comment = False
-    filled = [index for index, line in enumerate(lines) if line]
-    for index, following in zip(filled, [*filled[1:], None], strict=False):
-        line = lines[index]
-        after_blank = index > 0 and not lines[index - 1]
-        if after_blank:
-            in_comment = is_vtt and line.split()[0] in ("NOTE", "STYLE", "REGION")
-        if _CUE_TIMES.match(line):
-            cues.append([])
-            in_comment = False
-        elif cues and not in_comment:
-            before_times = following is not None and _CUE_TIMES.match(lines[following]) is not None
-            adjoins = following == index + 1
-            is_number = line.isdigit() and (adjoins or (after_blank and bool(cues[-1])))
-            if not (before_times and (is_number or (is_vtt and adjoins and after_blank))):
-                cues[-1].append(line)
-    return [_join(cue) for cue in cues]
-
-
-def _join(lines: list[str]) -> str:
-    """A line break between two Han or kana characters stands for no space."""
-    return re.sub("(?<=[\u3001-\u9fff\uff01-\uff9f])\n(?=[\u3001-\u9fff\uff01-\uff9f])", "", "\n".join(lines))
-
-
-def _unescape(text: str) -> str:
-    # Only whole entities: html.unescape alone would turn "R&D&notes" into symbols.
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

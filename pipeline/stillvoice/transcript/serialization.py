@@ -4,11 +4,13 @@ Readers check every field they use, ignore those they don't know, and raise File
 """
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
+
+import msgspec
 
 from stillvoice.errors import FileError
 from stillvoice.transcript.types import Notice, Segment, Transcript, Word
+from stillvoice_models.base.errors import refuse_newer_version
 
 FORMAT_VERSION = 1
 #: Over eleven days; it keeps the arithmetic on times exact.
@@ -16,9 +18,56 @@ MAX_SECONDS = 1_000_000
 _LOWEST_LOGPROB = -1e4
 
 T = TypeVar("T")
+# The bounds also refuse NaN.
+_Seconds = Annotated[float, msgspec.Meta(ge=-MAX_SECONDS, le=MAX_SECONDS)]
+_Number = Annotated[float, msgspec.Meta(gt=-1e300, lt=1e300)]
 
 
-def transcript_to_dict(transcript: Transcript) -> dict[str, Any]:
+class _Versioned(msgspec.Struct):
+    format_version: _Number | None = None
+
+
+class _Word(msgspec.Struct):
+    word: str
+    start: _Seconds
+    end: _Seconds
+    probability: _Number | None = None
+
+
+class _Segment(msgspec.Struct):
+    start: _Seconds
+    end: _Seconds
+    text: str
+    words: list[_Word] | None = None
+    language: str | None = None
+    speaker: str | None = None
+    flags: tuple[str, ...] | None = None
+    #: openai-whisper sometimes writes NaN or -Infinity here.
+    avg_logprob: float | None = None
+    no_speech_prob: _Number | None = None
+    temperature: _Number | None = None
+
+
+class _Notice(msgspec.Struct):
+    kind: str
+    message: str
+    start: _Seconds | None = None
+    end: _Seconds | None = None
+
+
+class _Transcript(msgspec.Struct):
+    segments: list[_Segment]
+    language: str | None = None
+    language_probability: _Number | None = None
+    duration: _Seconds | None = None
+    model: str | None = None
+    device: str | None = None
+    notices: list[_Notice] | None = None
+    track: Annotated[int, msgspec.Meta(ge=1)] | None = None
+
+
+def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, Any]:
+    """`derived` are further fields, which reading ignores."""
     return {
         "format_version": FORMAT_VERSION,
         "text": transcript.text,
@@ -31,6 +80,8 @@ def transcript_to_dict(transcript: Transcript) -> dict[str, Any]:
         "segments": [
             {"id": index, **segment_to_dict(segment)} for index, segment in enumerate(transcript.segments)
         ],
+        **derived,
+        **({"track": transcript.track} if transcript.track else {}),
     }
 
 
@@ -67,109 +118,41 @@ def notice_to_dict(notice: Notice) -> dict[str, Any]:
 
 
 def transcript_from_dict(data: object) -> Transcript:
-    fields = _Fields(data, "")
-    if fields.optional(fields.number, "format_version", FORMAT_VERSION) > FORMAT_VERSION:
-        raise FileError("The transcript was saved by a newer Stillvoice; update Stillvoice to open it.")
-    segments = tuple(map(_segment, fields.objects("segments")))
-    last_end = max((segment.end for segment in segments), default=0.0)
-    return Transcript(
-        segments,
-        language=fields.optional(fields.text, "language", None),
-        language_probability=fields.optional(fields.number, "language_probability", None),
-        duration=fields.optional(fields.time, "duration", last_end),
-        model=fields.optional(fields.text, "model", ""),
-        device=fields.optional(fields.text, "device", ""),
-        notices=tuple(map(_notice, fields.optional(fields.objects, "notices", ()))),
-    )
+    version = _checked(data, _Versioned).format_version or FORMAT_VERSION
+    refuse_newer_version("The transcript", version, FORMAT_VERSION, FileError)
+    read = _checked(data, _Transcript)
+    if read.duration is None:
+        read.duration = max((segment.end for segment in read.segments), default=0.0)
+    notices = tuple(_built(Notice, notice) for notice in read.notices or ())
+    return _built(Transcript, read, segments=tuple(map(_segment, read.segments)), notices=notices)
 
 
 def segment_from_dict(data: object) -> Segment:
-    return _segment(_Fields(data, "segment"))
+    return _segment(_checked(data, _Segment))
 
 
 def notice_from_dict(data: object) -> Notice:
-    return _notice(_Fields(data, "notice"))
+    return _built(Notice, _checked(data, _Notice))
 
 
-class _Fields:
-    """One JSON object, which knows its place in the document so that errors can name it."""
-
-    def __init__(self, data: object, place: str) -> None:
-        if not isinstance(data, dict):
-            raise _invalid(place or "the top level", "an object")
-        self._data: dict[str, object] = data
-        self._prefix = f"{place}." if place else ""
-
-    def optional(self, read: Callable[[str], Any], key: str, default: T) -> Any | T:
-        return default if self._data.get(key) is None else read(key)
-
-    def text(self, key: str) -> str:
-        if not isinstance(value := self._data.get(key), str):
-            raise _invalid(self._prefix + key, "text")
-        return value
-
-    def texts(self, key: str) -> tuple[str, ...]:
-        values = self._data.get(key)
-        if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
-            raise _invalid(self._prefix + key, "a list of texts")
-        return tuple(values)
-
-    def number(self, key: str) -> float:
-        value = self._data.get(key)
-        # The comparison also rejects NaN, and integers too large for a float.
-        if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e300:
-            raise _invalid(self._prefix + key, "a number")
-        return float(value)
-
-    def logprob(self, key: str) -> float:
-        """openai-whisper sometimes writes NaN or -Infinity as a score."""
-        value = self._data.get(key)
-        return _finite(value, _LOWEST_LOGPROB) if isinstance(value, float) else self.number(key)
-
-    def time(self, key: str) -> float:
-        if not abs(seconds := self.number(key)) <= MAX_SECONDS:
-            raise _invalid(self._prefix + key, f"a time in seconds, {MAX_SECONDS:,} at most")
-        return seconds
-
-    def objects(self, key: str) -> list["_Fields"]:
-        if not isinstance(values := self._data.get(key), list):
-            raise _invalid(self._prefix + key, "a list")
-        return [_Fields(value, f"{self._prefix}{key}[{index}]") for index, value in enumerate(values)]
+def _segment(read: _Segment) -> Segment:
+    words = tuple(_built(Word, word) for word in read.words or ())
+    return _built(Segment, read, words=words, avg_logprob=_finite(read.avg_logprob or 0.0, _LOWEST_LOGPROB))
 
 
-def _segment(fields: _Fields) -> Segment:
-    return Segment(
-        fields.time("start"),
-        fields.time("end"),
-        fields.text("text"),
-        tuple(map(_word, fields.optional(fields.objects, "words", ()))),
-        language=fields.optional(fields.text, "language", None),
-        speaker=fields.optional(fields.text, "speaker", None),
-        flags=fields.optional(fields.texts, "flags", ()),
-        avg_logprob=fields.optional(fields.logprob, "avg_logprob", 0.0),
-        no_speech_prob=fields.optional(fields.number, "no_speech_prob", 0.0),
-        temperature=fields.optional(fields.number, "temperature", 0.0),
-    )
+def _checked(data: object, layout: type[T]) -> T:
+    try:
+        return msgspec.convert(data, layout)
+    except ValueError as error:
+        raise FileError(
+            f"The transcript is damaged ({error}); use JSON saved by Stillvoice or Whisper."
+        ) from error
 
 
-def _word(fields: _Fields) -> Word:
-    probability = fields.optional(fields.number, "probability", 1.0)
-    return Word(fields.text("word"), fields.time("start"), fields.time("end"), probability)
-
-
-def _notice(fields: _Fields) -> Notice:
-    return Notice(
-        fields.text("kind"),
-        fields.text("message"),
-        fields.optional(fields.time, "start", None),
-        fields.optional(fields.time, "end", None),
-    )
-
-
-def _invalid(place: str, expected: str) -> FileError:
-    return FileError(
-        f"The transcript is damaged ({place} should be {expected}); use JSON saved by Stillvoice or Whisper."
-    )
+def _built(kind: type[T], read: msgspec.Struct, **converted: object) -> T:
+    """A field that is missing or null keeps the default of `kind`."""
+    given = {name: value for name, value in msgspec.structs.asdict(read).items() if value is not None}
+    return kind(**given | converted)
 
 
 def _finite(value: float, fallback: float = 0.0) -> float:

@@ -33,7 +33,7 @@ class Notice:
     """Something the user should know. `kind` is for programs, `message` for people.
 
     Kinds: no_speech, missed_speech and skipped_sound (both with times), damaged_media, track, channel,
-    device, resumed, journal, unheard_text.
+    device, resumed, journal, unheard_text, encoding.
     """
 
     kind: str

@@ -17,6 +17,14 @@ def test_text_is_printed(saved):
     assert run("export", saved) == (0, render(INTERVIEW, "txt").decode(), "")
 
 
+def test_a_guessed_encoding_is_named_but_not_stored(saved):
+    text = "Привет, как у вас сегодня дела?"
+    saved.write_bytes(render(transcript_of(spoken(text)), "json").decode().encode("cp1251"))
+    result = run("export", saved, "--format", "json")
+    assert "guessed as cp1251" in result.err
+    assert (json.loads(result.out)["text"], json.loads(result.out)["notices"]) == (text, [])
+
+
 def test_every_format_is_saved(saved, tmp_path):
     result = run("export", saved, "--format", ",".join(FORMATS).upper(), "-o", tmp_path / "new" / "out")
     assert (result.status, result.out) == (0, "")

@@ -114,6 +114,22 @@ def test_a_glossary_is_a_file_or_a_list(tmp_path):
             options("--glossary", missing)
 
 
+def test_a_glossarys_guessed_encoding_is_named_and_can_be_overruled(tmp_path, capsys):
+    (tmp_path / "names").write_text("Київ", encoding="cp1251")
+    options("--glossary", tmp_path / "names")
+    assert "names: The encoding was guessed as cp" in capsys.readouterr().err
+    assert options("--glossary", tmp_path / "names", "--encoding", "Windows-1251").glossary == ("Київ",)
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    "command", ["transcribe a.mp3 --glossary", "live --glossary", "align a.mp3", "export"]
+)
+def test_every_command_that_reads_text_takes_an_encoding(command, saved):
+    result = run(*command.split(), saved, "--encoding", "ascii")
+    assert result.status == 1 and "is not ascii text" in result.err
+
+
 def test_a_mistyped_time_gets_examples():
     result = run("transcribe", "talk.mp3", "--start", "1:75")
     assert result.status == 2 and "'1:75' is not a time such as 90, 1:30 or 1:02:30.5; see" in result.err
@@ -128,7 +144,7 @@ def test_wildcards_are_expanded_where_the_shell_does_not(tmp_path, monkeypatch):
 
 
 def test_an_unexpected_error_is_one_sentence(saved, monkeypatch):
-    monkeypatch.setattr(export, "load", lambda file: 1 / 0)
+    monkeypatch.setattr(export, "read_json", lambda *_: 1 / 0)
     result = run("export", saved)
     assert (result.status, result.err.count("\n")) == (1, 1)
     assert "ZeroDivisionError" in result.err

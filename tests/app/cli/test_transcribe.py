@@ -146,6 +146,11 @@ def test_align_times_the_users_words_and_spares_their_file(tmp_path):
     assert cues[-1].start.total_seconds() == pytest.approx(6.71, abs=0.3)
 
 
+def test_align_names_a_guessed_encoding_before_it_starts(tmp_path):
+    (tmp_path / "talk.txt").write_text("Привет, как у вас сегодня дела?", encoding="cp1251")
+    assert "guessed as cp1251" in run("align", tmp_path / "absent.mp3", tmp_path / "talk.txt", *TINY).err
+
+
 def test_align_notices_swapped_arguments():
     result = run("align", "talk.txt", "talk.mp3")
     assert result.status == 1 and "recording first" in result.err
