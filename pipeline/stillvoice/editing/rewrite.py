@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
-from stillvoice.editing.text import common_ends, line_of, share_time, tokens, word_spans
+from stillvoice.editing.text import common_ends, line_of, share_time, word_ranges, word_spans
 from stillvoice.text.scripts import is_unspaced
 from stillvoice.transcript import Segment, Word
 
@@ -84,8 +84,8 @@ def _offsets(lines: Sequence[str]) -> list[int]:
 
 
 def _unchanged_stretches(source: str, target: str) -> Iterator[tuple[int, int, int]]:
-    """Ranges of `source` made of whole tokens that reappear in `target`, and how far each has moved."""
-    old, new = tokens(source), tokens(target)
+    """Ranges of `source` made of whole words that reappear in `target`, and how far each has moved."""
+    old, new = word_ranges(source), word_ranges(target)
     a, b = [source[i:j] for i, j in old], [target[i:j] for i, j in new]
     head, tail = common_ends(a, b)
     pairs = [(i, i) for i in range(head)]
@@ -124,7 +124,7 @@ def _place_words(
 
 
 def _typed_words(target: str, left: _Timed, right: _Timed, dropped: list[_Timed]) -> Iterator[_Timed]:
-    ranges = [(left.last + i, left.last + j) for i, j in tokens(target[left.last : right.first])]
+    ranges = [(left.last + i, left.last + j) for i, j in word_ranges(target[left.last : right.first])]
     if not ranges:
         return
     lengths = [last - first for first, last in ranges]

@@ -10,7 +10,7 @@ from stillvoice.text.spacing import controls_as_spaces
 from stillvoice.transcript import Segment, Word
 
 # An unspaced character with the marks and punctuation after it, or a run of other non-blanks.
-_TOKEN = regex.compile(rf"[{UNSPACED_SCRIPTS}][^\p{{L}}\p{{N}}_\s]*|[^\s{UNSPACED_SCRIPTS}]+")
+_WORD = regex.compile(rf"[{UNSPACED_SCRIPTS}][^\p{{L}}\p{{N}}_\s]*|[^\s{UNSPACED_SCRIPTS}]+")
 
 
 class Span(NamedTuple):
@@ -32,9 +32,9 @@ def joiner(left: str, right: str) -> str:
     return "" if is_unspaced(left[-1]) or is_unspaced(right[0]) else " "
 
 
-def tokens(text: str) -> list[tuple[int, int]]:
+def word_ranges(text: str) -> list[tuple[int, int]]:
     """The ranges of `text` that get a time of their own when typed."""
-    return [match.span() for match in _TOKEN.finditer(text)]
+    return [match.span() for match in _WORD.finditer(text)]
 
 
 def common_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
@@ -62,7 +62,7 @@ def word_spans(segment: Segment) -> list[Span]:
     """The words of `line_of(segment)`. A segment without word times gets evenly spread ones."""
     line = line_of(segment)
     if not has_word_times(segment):
-        ranges = tokens(line)
+        ranges = word_ranges(line)
         times = share_time([last - first for first, last in ranges], segment.start, segment.end)
         return [Span(a, b, Word(line[a:b], *time)) for (a, b), time in zip(ranges, times, strict=True)]
     spans = []

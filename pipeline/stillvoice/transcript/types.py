@@ -1,4 +1,4 @@
-"""What a transcription yields. Times are seconds on the recording's own clock."""
+"""What a transcription yields. Times are seconds on the recording's timeline."""
 
 from dataclasses import KW_ONLY, dataclass
 

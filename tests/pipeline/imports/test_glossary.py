@@ -5,7 +5,7 @@ from stillvoice.imports.glossary import read_glossary
 
 
 def test_a_glossary_as_people_type_it(saved):
-    typed = '# People\n\n- Šimon  Novák \n"C#";OpenVINO\tNPU,\n田中、佐藤\n2,4-D, NPU\n'
+    typed = 'sep=;\n# People\n\n- Šimon  Novák \n"C#";OpenVINO\tNPU,\n田中、佐藤\n2,4-D, NPU\n'
     assert read_glossary(saved(typed)).content == (
         "Šimon Novák",
         "C#",
