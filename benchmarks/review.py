@@ -103,7 +103,7 @@ def measure_pane(library: Library) -> None:
     bar.replacement.setText("Name")
     matches = bar.tally.text().split()[-1]
     report(f"Longest turn replacing {matches} matches", [longest_turn(bar.replace_all, pane.toast.isVisible)])
-    report("Undo that", [longest_turn(editor.undo)])
+    report("Undo that", [longest_turn(editor.draft.undo)])
     pane.clear()
     library.delete(entry_id)
 

@@ -22,7 +22,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 from PySide6 import __version__ as qt_version
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QSignalBlocker, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
@@ -97,8 +97,8 @@ class Talker:
 def open_window() -> MainWindow:
     window = MainWindow()
     window.show()
-    window.area.warm_up()
-    run_until(lambda: window.models.rows is not None)
+    window.parts.area.warm_up()
+    run_until(lambda: window.parts.models.rows is not None)
     rest(1)
     return window
 
@@ -121,10 +121,12 @@ def measure_stall(args: argparse.Namespace) -> None:
         audio = Path(os.environ["STILLVOICE_HOME"], "speech.wav")
         soundfile.write(audio, np.resize(clip, int(args.minutes * 60 * SAMPLE_RATE)), SAMPLE_RATE)
     window = open_window()
-    window.open_paths([audio])
-    stall = run_until(lambda: window.area.entry_id or any(job.message for job in window.queue.jobs))
-    if window.queue.jobs:
-        raise SystemExit(window.queue.jobs[0].message)
+    window.adding.open_paths([audio])
+    stall = run_until(
+        lambda: window.parts.area.entry_id or any(job.message for job in window.parts.queue.jobs)
+    )
+    if window.parts.queue.jobs:
+        raise SystemExit(window.parts.queue.jobs[0].message)
     report("Longest stall from drop to finished transcript", max(stall, rest(1)), 0.1)
     window.close()
 
@@ -134,10 +136,10 @@ def measure_open(args: argparse.Namespace) -> None:
         entry_id = library.add(Talker().transcript(10), None, "Ten hours")
     window = open_window()
     began = time.perf_counter()
-    window.area.show_entry(entry_id)
+    window.parts.area.show_entry(entry_id)
     window.repaint()
     report("Opening a 10-hour transcript: first text", time.perf_counter() - began, 1.0)
-    editor = max(window.area.pane.findChildren(QPlainTextEdit), key=QPlainTextEdit.height)
+    editor = max(window.parts.area.pane.findChildren(QPlainTextEdit), key=QPlainTextEdit.height)
     run_until(lambda: not editor.isReadOnly())
     report("Opening a 10-hour transcript: editable", time.perf_counter() - began, 1.0)
     rest(2)
@@ -145,14 +147,14 @@ def measure_open(args: argparse.Namespace) -> None:
     cursor.setPosition(editor.document().characterCount() // 2)
     editor.setTextCursor(cursor)
     rest(0.2)
-    revision, slowest = window.library.entry(entry_id).revision, 0.0
+    revision, slowest = window.parts.library.entry(entry_id).revision, 0.0
     for letter in "a correction typed in the middle of ten hours":
         began = time.perf_counter()
         QTest.keyClick(editor, letter)
         QApplication.processEvents()
         slowest = max(slowest, time.perf_counter() - began, rest(0.05))
     slowest = max(slowest, rest(4))
-    if window.library.entry(entry_id).revision == revision:
+    if window.parts.library.entry(entry_id).revision == revision:
         raise SystemExit("The typing was not saved.")
     report("Slowest keystroke or save in it", slowest, 0.1)
     window.close()
@@ -164,14 +166,16 @@ def measure_search(args: argparse.Namespace) -> None:
         for number in range(args.hours):
             library.add(talker.transcript(1), None, f"Interview {number}")
     window = open_window()
-    panel, words, times = window.library_panel, talker.words, []
+    panel, words, times = window.parts.library_panel, talker.words, []
     for query in (words[0], words[20_000], words[500][:3], f"{words[1]} {words[900]}", "zzz", words[3][:1]):
-        panel.search.setText(query)
+        panel.search.clear()
+        run_until(panel.entries.isVisible)
+        # Refreshing searches at once, without the pause that waits for more typing.
+        with QSignalBlocker(panel.search):
+            panel.search.setText(query)
         began = time.perf_counter()
-        # Skips the pause that waits for more typing.
-        panel._typing.stop()
-        panel._search()
-        run_until(lambda: not panel._background.busy)
+        panel.refresh()
+        run_until(panel.hits.isVisible)
         window.repaint()
         times.append(time.perf_counter() - began)
     report(f"Search across {args.hours:,} hours, slowest of {len(times)} queries", max(times), 0.2)

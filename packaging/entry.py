@@ -7,11 +7,7 @@ import traceback
 
 from stillvoice_models.base.child import FROZEN_FLAG
 
-CHILD_MODULES = (
-    "stillvoice.recognizers.accelerator.serve",
-    "stillvoice_app.processes.captioning",
-    "stillvoice_app.processes.serve",
-)
+CHILD_MODULES = ("stillvoice.recognizers.accelerator.serve", "stillvoice_app.processes.serve")
 
 
 def main(arguments: list[str]) -> int:

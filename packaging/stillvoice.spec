@@ -41,7 +41,7 @@ analysis = Analysis(
     excludes=contents.EXCLUDED_MODULES,
     module_collection_mode={
         # The NPU's compile cache is keyed by this source, so both programs and any reinstall share it.
-        "stillvoice_models.whisper.graphs": "pyz+py",
+        **{module: "pyz+py" for module in modules_of("stillvoice_models") if module.endswith(".graphs")},
         # It finds its templates through docx/parts/.., which must exist.
         "docx.parts": "pyz+py",
     },

@@ -1,35 +1,42 @@
 """The choices that the window remembers."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from stillvoice.errors import OptionError
 from stillvoice.exports import FORMATS, SubtitleStyle
 from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice
 from stillvoice.text.languages import language_code
-from stillvoice_app.versioned_file import VersionedFile, expect
-from stillvoice_models.base.storage import home
+from stillvoice_app.base.typed_json import convert
+from stillvoice_app.base.versioned_file import VersionedFile
 
 VERSION = 1
 THEMES = ("system", "light", "dark")
 SPEEDS = (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0)
 ZOOM_STEPS = range(-3, 13)
+#: The options that concern one recording, and are not remembered.
+_NOT_STORED = ("start", "end", "track", "channel")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to transcribe. Fixed when a job is added, so that it resumes with the same options."""
+
+    model: str
+    device: str
+    options: Options
+
+    def with_options(self, **changes: Any) -> "Recipe":
+        return replace(self, options=replace(self.options, **changes))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(Options):
     model: str = DEFAULT_MODEL
     device: str = "auto"
-    preset: str = "balanced"
     detect_language: bool = True
     #: Kept while detection is on, so that the toggle returns to it.
     language: str = "en"
-    candidates: tuple[str, ...] = ()
-    translate: bool = False
-    glossary: tuple[str, ...] = ()
-    prompt: str = ""
-    vad: bool = True
-    chinese_script: str = "simplified"
     #: Written as each job ends; empty turns automatic export off.
     export_formats: tuple[str, ...] = ()
     #: Empty means beside the recording.
@@ -55,45 +62,24 @@ class Settings:
             raise OptionError("That playback speed or text size is not offered; choose another.")
         object.__setattr__(self, "language", language_code(self.language))
         object.__setattr__(self, "sidebar_width", min(max(self.sidebar_width, 0), 10_000))
-        self.options()
+        super().__post_init__()
 
-    def options(self) -> Options:
-        return Options(
-            language=None if self.detect_language else self.language,
-            candidates=self.candidates if self.detect_language else (),
-            translate=self.translate,
-            glossary=self.glossary,
-            prompt=self.prompt,
-            preset=self.preset,
-            vad=self.vad,
-            chinese_script=self.chinese_script,
-        )
+    def recipe(self) -> Recipe:
+        options = {option.name: getattr(self, option.name) for option in fields(Options)}
+        options |= {"language": None} if self.detect_language else {"candidates": ()}
+        return Recipe(self.model, self.device, Options(**options))
 
 
-class SettingsFile:
+class SettingsFile(VersionedFile):
     def __init__(self) -> None:
-        self._file = VersionedFile(home() / "settings.json", "settings", VERSION)
-
-    @property
-    def problem(self) -> str | None:
-        return self._file.problem
+        super().__init__("settings.json", "settings", VERSION)
 
     def load(self) -> Settings:
-        return self._file.read(_parse) or Settings()
+        return self.read(lambda data: convert(_stored(data), Settings)) or Settings()
 
     def save(self, settings: Settings) -> None:
-        self._file.write(asdict(settings))
+        self.write(_stored(vars(settings)))
 
 
-def _parse(data: dict[str, Any]) -> Settings:
-    values: dict[str, Any] = {}
-    for name, default in vars(Settings()).items():
-        if name not in data:
-            continue
-        if isinstance(default, tuple):
-            values[name] = tuple(expect(item, str) for item in expect(data[name], list))
-        elif isinstance(default, SubtitleStyle):
-            values[name] = SubtitleStyle(**data[name])
-        else:
-            values[name] = expect(data[name], type(default))
-    return Settings(**values)
+def _stored(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name not in _NOT_STORED}

@@ -1,4 +1,7 @@
-"""A WAV file that is whole after every write, so that a crash loses nothing."""
+"""A WAV file that is whole after every write, so that a crash loses nothing.
+
+The header is written here because soundfile leaves its sizes at 0 until the file is closed.
+"""
 
 import contextlib
 import os
@@ -9,8 +12,9 @@ from typing import BinaryIO
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.errors import FileError
-from stillvoice_app.capture import BYTES_A_SECOND
+from stillvoice_models.base.errors import describe_os_error
 
+_BYTES_A_SECOND = 2 * SAMPLE_RATE
 #: WAV's sizes have 32 bits, which last for 37 hours.
 MAX_HOURS = 36
 _HEADER = struct.Struct("<4sI8sIHHIIHH4sI")
@@ -41,7 +45,7 @@ class AudioFile:
         return self._size // 2 / SAMPLE_RATE
 
     def write(self, pcm: bytes) -> None:
-        if self._size + len(pcm) > MAX_HOURS * 3600 * BYTES_A_SECOND:
+        if self._size + len(pcm) > MAX_HOURS * 3600 * _BYTES_A_SECOND:
             raise FileError(f"The recording has reached its limit of {MAX_HOURS} hours; start another.")
         try:
             self._file.seek(_HEADER.size + self._size)
@@ -66,10 +70,7 @@ class AudioFile:
                 os.fsync(self._file.fileno())
 
     def _unwritable(self, error: OSError) -> FileError:
-        return FileError(
-            f"The recording can't be written to {self.path} ({error.strerror}); "
-            "free some disk space or check the folder."
-        )
+        return FileError(describe_os_error(f"write the recording {self.path}", error))
 
 
 def repair(path: Path) -> float:
@@ -86,5 +87,5 @@ def _write_header(file: BinaryIO, size: int) -> None:
 
 
 def _header(size: int) -> bytes:
-    layout = (16, 1, 1, SAMPLE_RATE, BYTES_A_SECOND, 2, 16)
+    layout = (16, 1, 1, SAMPLE_RATE, _BYTES_A_SECOND, 2, 16)
     return _HEADER.pack(b"RIFF", _HEADER.size - 8 + size, b"WAVEfmt ", *layout, b"data", size)

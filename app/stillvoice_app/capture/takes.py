@@ -8,11 +8,10 @@ import contextlib
 import itertools
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from stillvoice.errors import FileError
 from stillvoice.library import Library
@@ -20,8 +19,9 @@ from stillvoice.live.session import segments_of
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.timecodes import clock
 from stillvoice.transcript import Notice, Transcript, Word
+from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.capture.audio_file import AudioFile, repair
-from stillvoice_app.versioned_file import expect
+from stillvoice_models.base.errors import describe_os_error, refuse_newer_version
 from stillvoice_models.base.storage import home
 
 VERSION = 1
@@ -47,10 +47,7 @@ class Take:
             self._captions = path.with_suffix(_SUFFIX)
             self._captions.write_text(json.dumps({"version": VERSION, "model": model}) + "\n", "utf-8")
         except OSError as error:
-            raise FileError(
-                f"A recording can't be made in {folder()} ({error.strerror}); "
-                "free some disk space or check the folder."
-            ) from error
+            raise FileError(describe_os_error(f"make a recording in {folder()}", error)) from error
         self.audio = AudioFile(path)
 
     def add(self, words: Sequence[Word], language: str | None) -> None:
@@ -87,9 +84,7 @@ def recover(library: Library, captions: Path) -> int | None:
         model, language, words = _read(captions)
         seconds = repair(audio)
     except OSError as error:
-        raise FileError(
-            f"The interrupted recording {audio} can't be recovered ({error.strerror}); check its folder."
-        ) from error
+        raise FileError(describe_os_error(f"recover the interrupted recording {audio}", error)) from error
     words = [word for word in words if word.end <= seconds]
     return _store(library, _transcript(words, language, model, seconds, complete=False), audio)
 
@@ -126,29 +121,18 @@ def _transcript(
 def _read(captions: Path) -> tuple[str, str | None, list[Word]]:
     """As much as is whole. The audio matters more than damaged captions do."""
     model, language, words = "", None, list[Word]()
-    with contextlib.suppress(
-        ValueError, TypeError, LookupError, OverflowError, RecursionError, StopIteration
-    ):
-        lines = _lines(captions)
-        header = next(lines)
-        if expect(header["version"], int) > VERSION:
-            raise FileError(
-                f"The interrupted recording {captions.with_suffix('.wav')} was made by a newer Stillvoice; "
-                "update the program to recover it."
-            )
-        model = expect(header["model"], str)
+    with contextlib.suppress(*UNREADABLE, StopIteration), captions.open("rb") as file:
+        lines = map(json.loads, file.read(_MAX_BYTES).splitlines())
+        header, what = next(lines), f"The interrupted recording {captions.with_suffix('.wav')}"
+        refuse_newer_version(what, convert(header["version"], int), VERSION, FileError)
+        model = convert(header["model"], str)
         for line in lines:
-            words += [_word(*fields) for fields in line["words"]]
+            words += [_word(*convert(fields, tuple[str, float, float, float])) for fields in line["words"]]
             language = line["language"] if line["language"] in LANGUAGES else language
     return model, language, words
-
-
-def _lines(captions: Path) -> Iterator[Any]:
-    with captions.open("rb") as file:
-        return map(json.loads, file.read(_MAX_BYTES).splitlines())
 
 
 def _word(text: str, start: float, end: float, probability: float) -> Word:
     if not (0 <= start <= end < math.inf and 0 <= probability <= 1):
         raise ValueError("not a word's times")
-    return Word(expect(text, str), float(start), float(end), float(probability))
+    return Word(text, start, end, probability)

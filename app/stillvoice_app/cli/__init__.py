@@ -6,10 +6,10 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from stillvoice.errors import Cancelled, OptionError, StillvoiceError
+from stillvoice.errors import Cancelled, OptionError
 from stillvoice_app.cli import streams
 from stillvoice_app.cli.arguments import Commands, Parser, expand_wildcards
-from stillvoice_app.cli.reporting import describe_unexpected, report_error, say
+from stillvoice_app.cli.reporting import describe, report_error, say
 
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -27,13 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         streams.abandon(sys.stdout)
         return PIPE_CLOSED
-    except StillvoiceError as error:
-        report_error(str(error))
-        return FAILED
     except Exception as error:
-        if os.environ.get("STILLVOICE_DEBUG"):
-            raise
-        report_error(describe_unexpected(error))
+        report_error(describe(error))
         return FAILED
     return status
 
@@ -73,7 +68,9 @@ def _dispatch(arguments: list[str]) -> int:
         except OptionError as error:
             report_error(str(error))
             return MISUSED
-        return _open_window(files)
+        from stillvoice_app.gui.launch.application import run
+
+        return run(files)
     try:
         args = parser.parse_args(arguments)
         if not args.version and not hasattr(args, "run"):
@@ -105,9 +102,3 @@ def _files_for_window(arguments: list[str], commands: list[str]) -> list[str]:
         if file.startswith("-") and not os.path.lexists(file):
             raise OptionError(f"{file} needs a command before it, as in: stillvoice transcribe FILE {file}")
     return files
-
-
-def _open_window(files: list[str]) -> int:
-    from stillvoice_app.gui.launch.application import run
-
-    return run(files)

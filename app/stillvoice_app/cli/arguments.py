@@ -6,20 +6,17 @@ import os
 import re
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
+from stillvoice import Engine
 from stillvoice.errors import OptionError
 from stillvoice.options import CHINESE_SCRIPTS, DEFAULT_MODEL, DEVICES, ENGINES, PRESETS, Options
 from stillvoice.text.timecodes import parse_timecode
 from stillvoice_app.cli.reporting import report_error, report_notices
 
-if TYPE_CHECKING:
-    from stillvoice import Engine
-
 #: What a command's `register` is given.
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 
-_SHELL_EXPANDS_WILDCARDS = sys.platform != "win32"
 _PATH_LIKE = re.compile(
     r"\\|^[.~]*/|^[A-Za-z]:/|\.(txt|text|csv|tsv|md|lst|list|json|docx?|xlsx?|rtf)$", re.I
 )
@@ -92,9 +89,7 @@ def add_encoding_argument(parser: argparse.ArgumentParser, file: str) -> None:
     parser.add_argument("--encoding", metavar="NAME", help=f"of {file}, such as cp1252 (default: detected)")
 
 
-def engine_from(args: argparse.Namespace) -> "Engine":
-    from stillvoice import Engine
-
+def engine_from(args: argparse.Namespace) -> Engine:
     return Engine(args.model, args.device, engine=args.engine)
 
 
@@ -115,7 +110,7 @@ def _time(text: str) -> float:
 
 def expand_wildcards(arguments: Iterable[str]) -> list[str]:
     """Do what other systems' shells do. Brackets stay literal: they are common in the names of downloads."""
-    if _SHELL_EXPANDS_WILDCARDS:
+    if sys.platform != "win32":
         return list(arguments)
     import glob
 

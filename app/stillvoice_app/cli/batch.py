@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 
-from stillvoice.errors import Cancelled, DeviceError, FileError, ModelError, OptionError, StillvoiceError
+from stillvoice.errors import Cancelled, DeviceError, FileError, ModelError, OptionError
 from stillvoice_app.cli.arguments import expand_wildcards
-from stillvoice_app.cli.reporting import describe_unexpected, report_error, say
+from stillvoice_app.cli.reporting import describe, report_error, say
 
 MAX_FOLDER_FILES = 100_000
 
@@ -42,11 +42,7 @@ class Batch:
                 named = file.name in str(error) or len(self.files) == 1
                 self._fail(str(error) if named else f"{file}: {error}")
             except Exception as error:
-                if os.environ.get("STILLVOICE_DEBUG"):
-                    raise
-                self._fail(
-                    f"{file}: {error if isinstance(error, StillvoiceError) else describe_unexpected(error)}"
-                )
+                self._fail(f"{file}: {describe(error)}")
             else:
                 finished += 1
         if len(self.files) > 1 and not quiet:

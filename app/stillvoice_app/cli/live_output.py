@@ -8,11 +8,11 @@ from collections.abc import Iterable
 
 from stillvoice import LiveUpdate, Word
 from stillvoice.words.segments import sentences
+from stillvoice_app.cli.reporting import CONTROLS
 from stillvoice_app.cli.streams import write_output
 
 _GREY, _PLAIN, _ERASE_REST = "\x1b[90m", "\x1b[0m", "\x1b[K"
 _STANDARD_OUTPUT, _VIRTUAL_TERMINAL = -11, 4
-_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 class PlainCaptions:
@@ -70,7 +70,7 @@ class TerminalCaptions(PlainCaptions):
 
 
 def _text(words: Iterable[Word]) -> str:
-    return "".join(word.word for word in words).translate(_CONTROLS)
+    return "".join(word.word for word in words).translate(CONTROLS)
 
 
 def _width(text: str) -> int:

@@ -1,26 +1,29 @@
 """Progress, notices and errors. They all go to standard error, leaving standard output for results."""
 
+import os
 import sys
 import time
 from collections.abc import Iterable
 from typing import Any, Self
 
+from stillvoice.errors import StillvoiceError
 from stillvoice.transcript import Notice
-from stillvoice_app.cli import streams
+from stillvoice_app.base.failures import describe_failure
+from stillvoice_app.cli.streams import abandon
 from stillvoice_models.base.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 10.0
 _LABEL_WIDTH = 32
 #: File names and transcripts must not steer the terminal.
-_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
+CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def say(message: str) -> None:
     """Print one line. Work goes on when nobody listens any more."""
     try:
-        print(message.translate(_CONTROLS), file=sys.stderr, flush=True)
+        print(message.translate(CONTROLS), file=sys.stderr, flush=True)
     except (OSError, ValueError):
-        streams.abandon(sys.stderr)
+        abandon(sys.stderr)
 
 
 def report_error(message: str) -> None:
@@ -32,11 +35,11 @@ def report_notices(notices: Iterable[Notice], label: str = "") -> None:
         say(f"{label}: {notice.message}" if label else notice.message)
 
 
-def describe_unexpected(error: Exception) -> str:
-    if isinstance(error, MemoryError):
-        return "There is not enough memory; close other programs or choose a smaller model."
-    detail = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}".rstrip(": .")
-    return f"Something unexpected went wrong ({detail}); set STILLVOICE_DEBUG=1 for the details to report."
+def describe(error: Exception) -> str:
+    """A failure as a sentence. With STILLVOICE_DEBUG set, one that nobody foresaw is raised instead."""
+    if os.environ.get("STILLVOICE_DEBUG") and not isinstance(error, StillvoiceError):
+        raise error
+    return describe_failure(error, "set STILLVOICE_DEBUG=1 for the details to report")
 
 
 class ProgressReporter:
@@ -46,7 +49,7 @@ class ProgressReporter:
     """
 
     def __init__(self, label: str = "", *, quiet: bool = False) -> None:
-        self._label = label.translate(_CONTROLS)
+        self._label = label.translate(CONTROLS)
         self._quiet = quiet
         self._on_terminal = sys.stderr.isatty()
         self._bar: Any = None

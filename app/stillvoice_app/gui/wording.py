@@ -1,9 +1,12 @@
 """Jobs, sizes and times in words."""
 
+from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice.text.languages import LANGUAGES
 from stillvoice_app.jobs.job import Job, State
 
 LANGUAGES_BY_NAME = sorted(LANGUAGES.items(), key=lambda item: item[1])
+#: For Open dialogs.
+RECORDINGS_FILTER = f"Audio and video (*{' *'.join(sorted(MEDIA_SUFFIXES))});;All files (*)"
 
 _PHASES = {
     "starting": "Starting",
@@ -69,7 +72,7 @@ def time_left(job: Job) -> str:
 
 
 def job_language(job: Job) -> str:
-    return language_name(job.recipe.options.language or job.run.language)
+    return language_name(job.recipe.options.language or job.run.status.language)
 
 
 def bar_fraction(job: Job) -> float | None:

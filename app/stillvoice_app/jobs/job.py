@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from stillvoice.options import Options
-from stillvoice.transcript import Notice, Segment
+from stillvoice.transcript import Segment
 from stillvoice_app.jobs.time_left import TimeLeft
-from stillvoice_app.settings import Settings
+from stillvoice_app.processes.messages import Status
+from stillvoice_app.settings import Recipe
 
 
 class State(StrEnum):
@@ -18,18 +18,13 @@ class State(StrEnum):
     FAILED = "failed"
     CANCELLED = "cancelled"
 
+    @property
+    def going(self) -> bool:
+        return self in (State.WAITING, State.RUNNING)
 
-@dataclass(frozen=True)
-class Recipe:
-    """How to transcribe. Fixed when a job is added, so that it resumes with the same options."""
-
-    model: str
-    device: str
-    options: Options
-
-    @classmethod
-    def of(cls, settings: Settings) -> "Recipe":
-        return cls(settings.model, settings.device, settings.options())
+    @property
+    def stopped(self) -> bool:
+        return self in (State.FAILED, State.CANCELLED)
 
 
 @dataclass
@@ -39,9 +34,7 @@ class Run:
     phase: str = "starting"
     phase_fraction: float | None = None
     device: str = ""
-    language: str | None = None
-    language_probability: float | None = None
-    notices: list[Notice] = field(default_factory=list)
+    status: Status = field(default_factory=Status)
     segments: list[Segment] = field(default_factory=list)
     time_left: TimeLeft = field(default_factory=TimeLeft)
 

@@ -1,28 +1,12 @@
 """The model store as the window sees it: listed and changed by a worker of its own."""
 
-from dataclasses import dataclass
-
 from PySide6.QtCore import QObject, Signal
 
-from stillvoice_app.processes import Message
+from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
 from stillvoice_models.base.progress import Progress
 
-_LIST: Message = {"task": "list"}
 _MILLIONS = {"tiny": 39, "base": 74, "small": 244, "medium": 769, "turbo": 809, "large": 1550}
-
-
-@dataclass(frozen=True)
-class ListedModel:
-    name: str
-    installed: bool
-    #: Usable with no network: installed, or in the Hugging Face cache.
-    available: bool
-    size_bytes: int
-    download_bytes: int
-    languages: str
-    translates: bool
-    advice: str
 
 
 class ModelStore(QObject):
@@ -38,23 +22,27 @@ class ModelStore(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         #: None until the first listing has ended.
-        self.rows: list[ListedModel] | None = None
+        self.rows: list[messages.ListedModel] | None = None
         #: The download, import, packing or removal under way.
-        self.task: Message | None = None
+        self.task: messages.ChangeModel | None = None
         self.progress: Progress | None = None
-        self._waiting: list[Message] = []
+        self._waiting: list[messages.ChangeModel | messages.ListModels] = []
         self._result: str | None = None
         self.worker = Worker(self)
         self.worker.reported.connect(self._on_report)
         self.worker.ended.connect(self._on_end)
 
-    def available(self) -> list[ListedModel]:
+    def available(self) -> list[messages.ListedModel]:
         return [row for row in self.rows or () if row.available]
 
     def has(self, name: str) -> bool:
         return any(row.available and row.name == name for row in self.rows or ())
 
-    def row(self, name: str) -> ListedModel | None:
+    def lacks(self, name: str) -> bool:
+        """Unlike `not has`, it is False until the store has been listed."""
+        return self.rows is not None and not self.has(name)
+
+    def row(self, name: str) -> messages.ListedModel | None:
         return next((row for row in self.rows or () if row.name == name), None)
 
     def bigger_than(self, name: str, *, english: bool) -> str | None:
@@ -65,14 +53,14 @@ class ModelStore(QObject):
             for row in self.available()
             if row.name != name
             and (not current or _weight(row) > 1.1 * _weight(current))
-            and (english or not row.languages.startswith("English"))
+            and (english or not row.english_only)
         ]
         return max(reversed(larger), key=_weight).name if larger else None
 
     def refresh(self) -> None:
-        self.request(_LIST)
+        self.request(messages.ListModels())
 
-    def request(self, task: Message) -> None:
+    def request(self, task: messages.ChangeModel | messages.ListModels) -> None:
         if task not in self._waiting and task != self.task:
             self._waiting.append(task)
         if not self.worker.busy:
@@ -92,25 +80,28 @@ class ModelStore(QObject):
             self.worker.stop()
             return
         task = self._waiting.pop(0)
-        self.task, self.progress = None if task is _LIST else task, None
+        self.task, self.progress = task if isinstance(task, messages.ChangeModel) else None, None
         self.worker.submit(task)
         self.progressed.emit()
 
-    def _on_report(self, event: Message) -> None:
-        self.progress = Progress(**event["progress"])
+    def _on_report(self, report: messages.Progressed) -> None:
+        self.progress = report.progress
         self.progressed.emit()
 
-    def _on_end(self, ending: Message) -> None:
-        if "name" in ending:
-            self._result = ending["name"]
-            self.worker.submit(_LIST)
+    def _on_end(self, ending: messages.Ending) -> None:
+        if isinstance(ending, messages.Done):
+            self._result = ending.name
+            self.worker.submit(messages.ListModels())
             return
         task, result = self.task, self._result
         self.task = self.progress = self._result = None
-        if "models" in ending:
-            self.rows = [ListedModel(**row) for row in ending["models"]]
-        elif ending["event"] != "cancelled":
-            self.problem.emit(ending.get("message", "Work on the models stopped unexpectedly; try again."))
+        match ending:
+            case messages.ModelList(models):
+                self.rows = models
+            case messages.Failed(message):
+                self.problem.emit(message)
+            case messages.Stopped(crashed=True):
+                self.problem.emit("Work on the models stopped unexpectedly; try again.")
         self.rows = self.rows or []
         self._next()
         self.listed.emit()
@@ -119,7 +110,7 @@ class ModelStore(QObject):
             self.completed.emit(task, result)
 
 
-def _weight(row: ListedModel) -> int:
+def _weight(row: messages.ListedModel) -> int:
     """Roughly its millions of weights. Download sizes won't do: some are f16 and some f32."""
     for word, millions in _MILLIONS.items():
         if word in row.name:

@@ -1,6 +1,5 @@
 """Runs jobs one at a time in the worker, and keeps the list on disk."""
 
-import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -9,12 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from stillvoice.errors import StillvoiceError
-from stillvoice.transcript.serialization import notice_from_dict, segment_from_dict
-from stillvoice_app.jobs.job import Job, Recipe, Run, State
+from stillvoice_app.base.background import Background
+from stillvoice_app.jobs.job import Job, Run, State
 from stillvoice_app.jobs.queue_file import QueueFile
-from stillvoice_app.processes import Message
+from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
-from stillvoice_models.base.progress import Progress
+from stillvoice_app.settings import Recipe, Settings
 
 MAX_JOBS = 5000
 #: A job that crashes the worker this often without getting further has failed.
@@ -33,17 +32,15 @@ class JobQueue(QObject):
     started = Signal(object)
     progressed = Signal(object)
     segment_found = Signal(object, object)
-    #: A job, which has left the queue, and the worker's result.
-    finished = Signal(object, object)
-    #: A job and the name of the error's class.
-    failed = Signal(object, str)
+    #: A job, which has left the queue, and the worker's `Filed` or `Passage`.
+    filed = Signal(object, object)
+    passage_redone = Signal(object, object)
+    #: With the worker's `Failed`.
+    failed = Signal(object)
     problem = Signal(str)
 
     def __init__(
-        self,
-        export_choices: Callable[[], Message],
-        has_model: Callable[[str], bool],
-        parent: QObject | None = None,
+        self, settings: Callable[[], Settings], has_model: Callable[[str], bool], parent: QObject
     ) -> None:
         super().__init__(parent)
         self.file = QueueFile()
@@ -51,8 +48,8 @@ class JobQueue(QObject):
         self.worker = Worker(self)
         self.worker.reported.connect(self._on_report)
         self.worker.ended.connect(self._on_end)
-        self._export_choices = export_choices
-        self._has_model = has_model
+        self._settings, self._has_model = settings, has_model
+        self._background = Background(self, writes=True)
         self._active: Job | None = None
         #: Whether the worker was told to leave the active job's journals, for another job's sake.
         self._sharing = False
@@ -76,7 +73,7 @@ class JobQueue(QObject):
         return queued
 
     def pause(self, *jobs: Job) -> None:
-        self._halt(State.PAUSED, [job for job in jobs if job.state in (State.WAITING, State.RUNNING)])
+        self._halt(State.PAUSED, [job for job in jobs if job.state.going])
 
     def cancel(self, *jobs: Job) -> None:
         self._halt(State.CANCELLED, [job for job in jobs if job.state != State.FAILED])
@@ -93,7 +90,7 @@ class JobQueue(QObject):
             self.worker.cancel()
         if job.redo_of is not None:
             span = job.recipe.options
-            recipe = replace(recipe, options=replace(recipe.options, start=span.start, end=span.end))
+            recipe = recipe.with_options(start=span.start, end=span.end)
         job.recipe, job.fraction, job.started, job.state = recipe, 0.0, None, State.CANCELLED
         self.resume(job)
 
@@ -112,13 +109,13 @@ class JobQueue(QObject):
         self.discard_journals(*(job.media for job in jobs))
         self.advance()
 
-    def discard_journals(self, *sources: Path) -> None:
+    def discard_journals(self, *recordings: Path) -> None:
         """Journals hold transcript text, so a recording's go as soon as no job could continue from them."""
         needed = {job.media for job in self.jobs if job.started}
         if self._active:
             needed.add(self._active.media)
-        if unneeded := set(sources) - needed:
-            threading.Thread(target=_discard, args=(unneeded,)).start()
+        if unneeded := set(recordings) - needed:
+            self._background.run(lambda: _discard(unneeded))
 
     def move(self, jobs: list[Job], position: int) -> None:
         moving, position = set(jobs), max(0, position)
@@ -132,7 +129,7 @@ class JobQueue(QObject):
         A running job continues in a new worker.
         """
         self.worker.stop()
-        self._on_end({"event": "cancelled"})
+        self._on_end(messages.Stopped())
 
     def close(self) -> None:
         self._closed = True
@@ -150,7 +147,7 @@ class JobQueue(QObject):
         job = None if self._active else next(ready, None)
         if job:
             self._sharing = any(o.started and o.media == job.media for o in self.jobs if o is not job)
-            self.worker.submit(self._request(job))
+            self.worker.submit(self._task(job))
             self._active = job
             job.state, job.run, job.started = State.RUNNING, Run(), job.started or time.time()
         self._save()
@@ -158,19 +155,12 @@ class JobQueue(QObject):
         if job:
             self.started.emit(job)
 
-    def _request(self, job: Job) -> Message:
-        return {
-            "task": "transcribe",
-            "source": str(job.media),
-            "title": job.title,
-            "model": job.recipe.model,
-            "device": job.recipe.device,
-            "options": vars(job.recipe.options),
-            "redo_of": job.redo_of,
-            "started": job.started,
-            "last_for_source": not self._sharing,
-            "export": self._export_choices(),
-        }
+    def _task(self, job: Job) -> messages.Transcribe:
+        settings = self._settings()
+        export = settings.export_formats, settings.export_folder, settings.subtitles
+        return messages.Transcribe(
+            job.media, job.recipe, job.title, job.redo_of, job.started, self._sharing, *export
+        )
 
     def _wake(self, job: Job) -> None:
         if job.state != State.RUNNING:
@@ -183,32 +173,31 @@ class JobQueue(QObject):
                 self.worker.cancel()
         self.advance()
 
-    def _on_report(self, event: Message) -> None:
+    def _on_report(self, report: messages.Report) -> None:
         if not (job := self._active):
             return
         run = job.run
-        if event["event"] == "segment":
-            run.segments.append(segment_from_dict(event["segment"]))
-            self.segment_found.emit(job, run.segments[-1])
-            return
-        if event["event"] == "status":
-            run.language, run.language_probability = event["language"], event["language_probability"]
-            run.notices = [notice_from_dict(notice) for notice in event["notices"]]
-        else:
-            progress = Progress(**event["progress"])
-            run.phase, run.phase_fraction = progress.phase, progress.fraction
-            run.device = progress.device or run.device
-            if progress.phase == "transcribing":
-                run.time_left.update(time.monotonic(), progress.done, progress.total)
-                if (progress.fraction or 0.0) > job.fraction:
-                    job.fraction, job.crashes = progress.fraction or 0.0, 0
+        match report:
+            case messages.SegmentFound(segment):
+                run.segments.append(segment)
+                self.segment_found.emit(job, segment)
+                return
+            case messages.Status():
+                run.status = report
+            case messages.Progressed(progress):
+                run.phase, run.phase_fraction = progress.phase, progress.fraction
+                run.device = progress.device or run.device
+                if progress.phase == "transcribing":
+                    run.time_left.update(time.monotonic(), progress.done, progress.total)
+                    if (progress.fraction or 0.0) > job.fraction:
+                        job.fraction, job.crashes = progress.fraction or 0.0, 0
         self.progressed.emit(job)
 
-    def _on_end(self, ending: Message) -> None:
+    def _on_end(self, ending: messages.Ending) -> None:
         job, self._active = self._active, None
         if not job:
             return
-        if ending["event"] == "done" and (job.started or job not in self.jobs):
+        if isinstance(ending, messages.Filed | messages.Passage) and (job.started or job not in self.jobs):
             # Also when a pause came too late: the transcript is in the library by now.
             self.jobs = [other for other in self.jobs if other is not job]
             for other in self.jobs:
@@ -217,20 +206,21 @@ class JobQueue(QObject):
                     other.started = other.started and time.time()
             if self._sharing:
                 self.discard_journals(job.media)
-            self.finished.emit(job, ending)
+            (self.filed if isinstance(ending, messages.Filed) else self.passage_redone).emit(job, ending)
         elif job not in self.jobs:
             self.discard_journals(job.media)
         elif job.state == State.RUNNING:
             self._on_interrupted(job, ending)
         self.advance()
 
-    def _on_interrupted(self, job: Job, ending: Message) -> None:
+    def _on_interrupted(self, job: Job, ending: messages.Ending) -> None:
         job.crashes += 1
-        if ending["event"] != "failed" and job.crashes < MAX_CRASHES:
+        if not isinstance(ending, messages.Failed) and job.crashes < MAX_CRASHES:
             job.state = State.WAITING
         else:
-            job.state, job.message = State.FAILED, ending.get("message", _CRASHED)
-            self.failed.emit(job, ending.get("kind", ""))
+            failure = ending if isinstance(ending, messages.Failed) else messages.Failed(_CRASHED)
+            job.state, job.message = State.FAILED, failure.message
+            self.failed.emit(failure)
 
     def _save(self) -> None:
         try:
@@ -239,9 +229,9 @@ class JobQueue(QObject):
             self.problem.emit(str(error))
 
 
-def _discard(sources: set[Path]) -> None:
+def _discard(recordings: set[Path]) -> None:
     # This import is too slow for the window's thread.
     from stillvoice.runs import journal
 
-    for source in sources:
-        journal.discard(source)
+    for recording in recordings:
+        journal.discard(recording)

@@ -3,15 +3,14 @@
 import time
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from stillvoice.audio.folders import recordings_in
 from stillvoice.errors import StillvoiceError
-from stillvoice_app.background import Background
-from stillvoice_app.versioned_file import VersionedFile, expect
-from stillvoice_models.base.storage import home
+from stillvoice_app.base.background import Background
+from stillvoice_app.base.typed_json import convert
+from stillvoice_app.base.versioned_file import VersionedFile
 
 VERSION = 1
 #: Polled, because change notifications are unreliable on network and synced folders.
@@ -28,8 +27,8 @@ class FolderWatcher(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.file = VersionedFile(home() / "watched.json", "watched-folder list", VERSION)
-        self._taken = self.file.read(_parse) or {}
+        self.file = VersionedFile("watched.json", "watched-folder list", VERSION)
+        self._taken = self.file.read(lambda data: convert(data["taken"], dict[str, Stamp])) or {}
         self._settling: dict[str, tuple[Stamp, float]] = {}
         self._folder = ""
         self._missing = False
@@ -91,9 +90,3 @@ def _untaken(folder: Path, taken: dict[str, Stamp]) -> dict[str, Stamp]:
         except OSError:
             continue
     return found
-
-
-def _parse(data: dict[str, Any]) -> dict[str, Stamp]:
-    return {
-        path: (expect(size, int), expect(changed, int)) for path, (size, changed) in data["taken"].items()
-    }

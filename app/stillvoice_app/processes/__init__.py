@@ -1,13 +1,5 @@
-"""The child process that does the window's heavy work, and the window's handle on it.
+"""The worker: a child process that does the window's heavy work, one task at a time.
 
-The two exchange JSON objects, one a line. The window sends `{"task": name, ...}` and may follow it
-with `{"task": "cancel"}`. The worker answers with any number of events, then exactly one of `ENDINGS`.
+The window has up to three: for the queue, the model store and live captions. `client.py` is its handle on
+one, `messages.py` is what the two say, and the rest runs in the child, from `serve.py`.
 """
-
-from collections.abc import Callable
-from typing import Any
-
-Message = dict[str, Any]
-Send = Callable[[Message], None]
-
-ENDINGS = ("done", "failed", "cancelled")

@@ -6,7 +6,8 @@ import time
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
-from stillvoice_app.processes import ENDINGS, Message
+from stillvoice_app.base.typed_json import UNREADABLE, convert, encode
+from stillvoice_app.processes.messages import Cancel, Ending, Failed, Report, Request, Stopped, Task
 from stillvoice_models.base import child
 
 #: How long a cancelled worker has to stop by itself before it is killed.
@@ -21,7 +22,7 @@ class Worker(QObject):
     """Runs one task at a time in a process that stays alive between tasks."""
 
     reported = Signal(object)
-    #: Once for each task. Its "event" is one of ENDINGS, or "crashed".
+    #: Once for each task, with its `Ending`.
     ended = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -38,22 +39,17 @@ class Worker(QObject):
         self._read_on = QTimer(self, singleShot=True, interval=0)
         self._read_on.timeout.connect(self._read)
 
-    @property
-    def pid(self) -> int:
-        """0 when no process is running."""
-        return self._process.processId()
-
-    def submit(self, request: Message) -> None:
+    def submit(self, task: Task) -> None:
         self.busy, self._cancelling = True, False
         if self._process.state() == QProcess.ProcessState.NotRunning:
             program, *arguments = child.command("stillvoice_app.processes.serve")
             self._process.start(program, arguments)
-        self._send(request)
+        self.send(task)
 
     def cancel(self) -> None:
         if self.busy and not self._cancelling:
             self._cancelling = True
-            self._send({"task": "cancel"})
+            self.send(Cancel())
             self._grace.start()
 
     def stop(self) -> None:
@@ -65,9 +61,9 @@ class Worker(QObject):
             self._process.waitForFinished(2000)
         self._process.close()
 
-    def _send(self, message: Message) -> None:
-        if self._process.isOpen():
-            self._process.write(json.dumps(message).encode() + b"\n")
+    def send(self, request: Request) -> None:
+        if self.busy and self._process.isOpen():
+            self._process.write(encode(request) + b"\n")
 
     def _read(self) -> None:
         deadline = time.monotonic() + _READ_SECONDS
@@ -76,27 +72,25 @@ class Worker(QObject):
                 self._read_on.start()
                 return
             try:
-                event = json.loads(bytes(self._process.readLine().data()))
-            except ValueError:
+                message = convert(json.loads(bytes(self._process.readLine().data())), Report | Ending)
+            except UNREADABLE:
                 continue  # Printed by a start-up hook before the pipes became private.
-            if not isinstance(event, dict):
-                continue
-            if event.get("event") in ENDINGS:
-                self._end(event)
+            if isinstance(message, Ending):
+                self._end(message)
             elif not self._cancelling:
-                self.reported.emit(event)
+                self.reported.emit(message)
         if self.busy and self._process.state() == QProcess.ProcessState.NotRunning:
-            self._end({"event": "cancelled" if self._cancelling else "crashed"})
+            self._end(Stopped(crashed=not self._cancelling))
 
     def _on_error(self, error: QProcess.ProcessError) -> None:
         if error == QProcess.ProcessError.FailedToStart:
             self._read_on.start()
 
-    def _end(self, ending: Message) -> None:
+    def _end(self, ending: Ending) -> None:
         self.busy = False
         self._grace.stop()
-        if ending["event"] == "crashed":
+        if ending == Stopped(crashed=True):
             log.error("worker ended: %s, code %s", self._process.error().name, self._process.exitCode())
-        elif ending["event"] == "failed":
-            log.error("task failed: %s\n%s", ending["kind"], ending.get("frames", ""))
+        elif isinstance(ending, Failed):
+            log.error("task failed: %s", ending.trace)
         self.ended.emit(ending)

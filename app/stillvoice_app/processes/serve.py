@@ -4,16 +4,18 @@ import contextlib
 import ctypes
 import json
 import os
-import queue
 import signal
 import sys
 import threading
-import traceback
+from collections.abc import Callable
+from queue import SimpleQueue
 from typing import BinaryIO
 
-from stillvoice_app.processes import Message, Send
+from stillvoice_app.base.typed_json import convert, encode
+from stillvoice_app.processes.caller import Caller
+from stillvoice_app.processes.messages import Audio, Cancel, Message, Request, Task
+from stillvoice_app.processes.tasks import perform
 from stillvoice_models.base.child import take_pipes
-from stillvoice_models.base.errors import Cancelled, StillvoiceError
 
 _PR_SET_PDEATHSIG = 1
 
@@ -26,58 +28,35 @@ def main() -> None:
         # Ends the worker with the window even when native code hangs while holding the GIL.
         with contextlib.suppress(OSError, AttributeError):
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    requests: queue.Queue[tuple[Message, threading.Event]] = queue.Queue()
-    threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
     sending = threading.Lock()
 
-    def send(event: Message) -> None:
+    def send(message: Message) -> None:
         with sending:
             try:
-                outgoing.write(json.dumps(event).encode() + b"\n")
+                outgoing.write(encode(message) + b"\n")
                 outgoing.flush()
             except OSError:
                 os._exit(0)
 
+    tasks: SimpleQueue[tuple[Task, Caller]] = SimpleQueue()
+    threading.Thread(target=_listen, args=(incoming, send, tasks), daemon=True).start()
     while True:
-        request, cancel = requests.get()
-        send(perform(request, send, cancel))
+        send(perform(*tasks.get()))
 
 
-def _listen(incoming: BinaryIO, requests: queue.Queue[tuple[Message, threading.Event]]) -> None:
-    cancel = threading.Event()
+def _listen(
+    incoming: BinaryIO, send: Callable[[Message], None], tasks: SimpleQueue[tuple[Task, Caller]]
+) -> None:
+    caller = Caller(send)
     try:
         for line in incoming:
-            request = json.loads(line)
-            if request["task"] == "cancel":
-                cancel.set()
-            else:
-                cancel = threading.Event()
-                requests.put((request, cancel))
+            match convert(json.loads(line), Request):
+                case Cancel():
+                    caller.cancel.set()
+                case Audio(pcm):
+                    caller.audio.put(pcm)
+                case task:
+                    tasks.put((task, caller := Caller(send)))
     finally:
         # The window is gone, and whatever was finished is in the journal.
         os._exit(0)
-
-
-def perform(request: Message, send: Send, cancel: threading.Event) -> Message:
-    """Run one task and return its ending."""
-    try:
-        # Late, so that the pipes are private before NumPy loads.
-        from stillvoice_app.processes.tasks import TASKS
-
-        return {"event": "done", **TASKS[request["task"]](request, send, cancel)}
-    except Cancelled:
-        return {"event": "cancelled"}
-    except StillvoiceError as error:
-        return {"event": "failed", "message": str(error), "kind": type(error).__name__}
-    except MemoryError:
-        message = "There is not enough memory; close other programs or choose a smaller model."
-        return {"event": "failed", "message": message, "kind": "MemoryError"}
-    except Exception as error:
-        kind = type(error).__name__
-        return {
-            "event": "failed",
-            "message": f"Something unexpected went wrong ({kind}: {str(error)[:200]}); try again.",
-            "kind": kind,
-            # Only the frames are logged: an error's message can quote the transcript.
-            "frames": "".join(traceback.format_tb(error.__traceback__)),
-        }

@@ -1,81 +1,81 @@
-"""What the worker can be asked to do."""
+"""What the worker can be asked to do. NumPy must load late, once the pipes are private."""
 
-import math
+import os
 import threading
-import time
-from collections.abc import Callable
-from pathlib import Path
+import traceback
 
-from stillvoice_app.processes import Message, Send
-from stillvoice_models import store
-from stillvoice_models.base.progress import Monitor, Progress
-
-_SECONDS_BETWEEN_REPORTS = 0.1
-
-
-def _reporter(send: Send) -> Callable[[Progress], None]:
-    last_time, last_stage = -math.inf, ("", "")
-
-    def report(progress: Progress) -> None:
-        nonlocal last_time, last_stage
-        stage = (progress.phase, progress.device or "")
-        due = time.monotonic() - last_time >= _SECONDS_BETWEEN_REPORTS
-        # Windows finish in bursts, and the last of a burst is the one that counts.
-        if due or stage != last_stage or progress.phase == "transcribing":
-            last_time, last_stage = time.monotonic(), stage
-            send({"event": "progress", "progress": vars(progress)})
-
-    return report
+from stillvoice import Cancelled, Live, ModelError, StillvoiceError
+from stillvoice.library import DamagedLibrary
+from stillvoice_app.base.failures import describe_failure
+from stillvoice_app.capture.pcm import samples_of
+from stillvoice_app.processes import messages
+from stillvoice_app.processes.caller import Caller
+from stillvoice_app.processes.transcribing import transcribe
+from stillvoice_models.base.progress import Monitor
 
 
-def _transcribe(request: Message, send: Send, cancel: threading.Event) -> Message:
-    # Late, so that listing models stays quick.
-    from stillvoice_app.processes.transcribing import transcribe
-
-    return transcribe(request, send, _reporter(send), cancel)
-
-
-def _list(request: Message, send: Send, cancel: threading.Event) -> Message:
-    return {
-        "models": [
-            {
-                "name": entry.name,
-                "installed": entry.installed,
-                "available": entry.installed or store.is_available(entry.name),
-                "size_bytes": entry.size_bytes or 0,
-                "download_bytes": entry.download_bytes or 0,
-                "languages": entry.languages,
-                "translates": entry.translates,
-                "advice": entry.advice,
-            }
-            for entry in store.list_models()
-        ]
-    }
+def perform(task: messages.Task, caller: Caller) -> messages.Ending:
+    try:
+        match task:
+            case messages.Transcribe():
+                return transcribe(task, caller)
+            case messages.Caption():
+                return _caption(task, caller)
+            case messages.ListModels():
+                return _list_models()
+            case messages.ChangeModel():
+                return _change_model(task, Monitor(caller.report, caller.cancel))
+    except Cancelled:
+        return messages.Stopped()
+    except Exception as error:
+        frames = [] if isinstance(error, StillvoiceError) else traceback.format_tb(error.__traceback__)
+        return messages.Failed(
+            describe_failure(error, "try again"),
+            blames_model=isinstance(error, ModelError),
+            library_damaged=isinstance(error, DamagedLibrary),
+            trace=f"{type(error).__name__}\n{''.join(frames)}",
+        )
 
 
-def _download(request: Message, send: Send, cancel: threading.Event) -> Message:
-    return {"name": store.download(request["name"], Monitor(_reporter(send), cancel))}
+def _caption(task: messages.Caption, caller: Caller) -> messages.Done:
+    live = Live(task.model, task.options, download=False)
+
+    def feed() -> None:
+        try:
+            while pcm := caller.audio.get():
+                live.feed(samples_of(pcm))
+        except Exception:
+            os._exit(1)
+        live.finish()
+
+    threading.Thread(target=feed, daemon=True).start()
+    live.load()
+    caller.send(messages.CaptionsReady())
+    for update in live:
+        caller.send(messages.Captioned(update))
+    return messages.Done()
 
 
-def _import(request: Message, send: Send, cancel: threading.Event) -> Message:
-    return {"name": store.import_model(Path(request["path"]), monitor=Monitor(_reporter(send), cancel))}
+def _list_models() -> messages.ModelList:
+    from stillvoice_models import store
+
+    def listed(entry: store.ModelEntry) -> messages.ListedModel:
+        available = entry.installed or store.is_available(entry.name)
+        return messages.ListedModel(**vars(entry), english_only=entry.english_only, available=available)
+
+    return messages.ModelList(list(map(listed, store.list_models())))
 
 
-def _pack(request: Message, send: Send, cancel: threading.Event) -> Message:
-    store.pack(request["name"], Path(request["path"]), Monitor(_reporter(send), cancel))
-    return {"name": request["name"]}
+def _change_model(task: messages.ChangeModel, monitor: Monitor) -> messages.Done:
+    from stillvoice_models import store
 
-
-def _remove(request: Message, send: Send, cancel: threading.Event) -> Message:
-    store.remove(request["name"])
-    return {"name": request["name"]}
-
-
-TASKS: dict[str, Callable[[Message, Send, threading.Event], Message]] = {
-    "transcribe": _transcribe,
-    "list": _list,
-    "download": _download,
-    "import": _import,
-    "pack": _pack,
-    "remove": _remove,
-}
+    match task.action:
+        case "download":
+            return messages.Done(store.download(task.name, monitor))
+        case "import":
+            return messages.Done(store.import_model(task.path, monitor=monitor))
+        case "pack":
+            store.pack(task.name, task.path, monitor)
+        case "remove":
+            store.remove(task.name)
+    return messages.Done(task.name)

@@ -1,98 +1,83 @@
 """Transcribing one job and storing its result, so that the window never handles a whole transcript."""
 
 import contextlib
-import threading
-from collections.abc import Callable
-from pathlib import Path
 
-from stillvoice import Engine, exports
-from stillvoice.errors import StillvoiceError
+from stillvoice import Engine, Progress, StillvoiceError, Transcript, Transcription, exports
 from stillvoice.library import Library
 from stillvoice.library.filing import file_transcript, filed_since
-from stillvoice.options import Options
-from stillvoice.runs import journal
-from stillvoice.runs.transcription import Transcription
-from stillvoice.transcript import Transcript
-from stillvoice.transcript.serialization import notice_to_dict, segment_to_dict
-from stillvoice_app.processes import Message, Send
-from stillvoice_models.base.progress import Progress
-
-Report = Callable[[Progress], None]
+from stillvoice_app.processes.caller import Caller
+from stillvoice_app.processes.messages import Filed, Passage, SegmentFound, Status, Transcribe
 
 #: At most one: the last job's model stays loaded for the next.
 _engines: dict[tuple[str, str], Engine] = {}
 #: Results that a full disk refused, so that a retry has only to store them.
-_unstored: dict[str, Transcript] = {}
+_unfiled: dict[object, Transcript] = {}
 
 
-def transcribe(request: Message, send: Send, report: Report, cancel: threading.Event) -> Message:
-    source = Path(request["source"])
-    if request["options"]["end"] is not None:
-        passage = _run(request, send, report, cancel)
-        _discard_journals(request)
-        return {"segments": [segment_to_dict(segment) for segment in passage.segments]}
+def transcribe(task: Transcribe, caller: Caller) -> Filed | Passage:
+    if task.recipe.options.end is not None:
+        passage = _run(task, caller)
+        _discard_journals(task)
+        return Passage(passage.segments)
     # Opened first, to learn before slow work whether the result can be kept.
     with Library() as library:
-        if request["started"] and (entry_id := filed_since(library, source, request["started"])):
+        if task.started and (entry_id := filed_since(library, task.media, task.started)):
             transcript = library.load(entry_id)
         else:
-            key = _identity(request)
-            transcript = _unstored[key] = _unstored.get(key) or _run(request, send, report, cancel)
-            entry_id = file_transcript(library, transcript, source, request["title"], request["redo_of"])
-            del _unstored[key]
-    _discard_journals(request)
-    result: Message = {"entry_id": entry_id}
-    if export := request["export"]:
-        folder, style = export["folder"] or source.parent, exports.SubtitleStyle(**export["style"])
-        try:
-            paths = exports.save_all(transcript, folder, source.stem, export["formats"], style=style)
-            result["exported"] = [str(path) for path in paths]
-        except StillvoiceError as error:
-            result["export_problem"] = str(error)
-    return result
+            key = _identity(task)
+            transcript = _unfiled[key] = _unfiled.get(key) or _run(task, caller)
+            entry_id = file_transcript(library, transcript, task.media, task.title, task.redo_of)
+            del _unfiled[key]
+    _discard_journals(task)
+    if not task.export_formats:
+        return Filed(entry_id)
+    folder = task.export_folder or task.media.parent
+    try:
+        paths = exports.save_all(
+            transcript, folder, task.media.stem, task.export_formats, style=task.subtitles
+        )
+    except StillvoiceError as error:
+        return Filed(entry_id, export_problem=str(error))
+    return Filed(entry_id, tuple(paths))
 
 
-def _discard_journals(request: Message) -> None:
+def _discard_journals(task: Transcribe) -> None:
     """This job's, and those of attempts with other options: they hold text."""
-    if request["last_for_source"]:
-        journal.discard(request["source"])
+    from stillvoice.runs import journal  # late, since it loads NumPy
+
+    if not task.keep_journals:
+        journal.discard(task.media)
 
 
-def _identity(request: Message) -> str:
+def _identity(task: Transcribe) -> object:
     changed = None
     with contextlib.suppress(OSError):
-        changed = Path(request["source"]).stat().st_mtime_ns
-    return repr((request["source"], changed, request["model"], request["options"]))
+        changed = task.media.stat().st_mtime_ns
+    return task.media, changed, task.recipe.model, task.recipe.options
 
 
-def _run(request: Message, send: Send, report: Report, cancel: threading.Event) -> Transcript:
-    engine = _engine(request["model"], request["device"])
-    options = Options(**request["options"])
+def _run(task: Transcribe, caller: Caller) -> Transcript:
     run: Transcription | None = None
-    told: Message = {}
+    told = Status()
 
     def on_progress(progress: Progress) -> None:
         nonlocal told
         if run and (status := _status(run)) != told:
-            send(told := status)
-        report(progress)
+            caller.send(told := status)
+        caller.report(progress)
 
-    run = engine.transcribe(request["source"], options, on_progress=on_progress, cancel=cancel, resume=True)
+    engine, options = _engine(task.recipe.model, task.recipe.device), task.recipe.options
+    run = engine.transcribe(task.media, options, on_progress=on_progress, cancel=caller.cancel, resume=True)
     run.keep_journal = True  # until the result is stored
     for segment in run:
-        send({"event": "segment", "segment": segment_to_dict(segment)})
+        caller.send(SegmentFound(segment))
     return run.result()
 
 
-def _status(run: Transcription) -> Message:
+def _status(run: Transcription) -> Status:
     # Notices about the whole job come last, where those about passages can't push them out.
     notices = sorted(run.notices, key=lambda notice: notice.start is None)[-5:]
-    return {
-        "event": "status",
-        "language": run.language,
-        "language_probability": run.language_probability,
-        "notices": [notice_to_dict(notice) for notice in notices],
-    }
+    return Status(run.language, run.language_probability, tuple(notices))
 
 
 def _engine(model: str, device: str) -> Engine:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 Heads = tuple[tuple[int, int], ...]
+#: The `languages` of a model that knows no other.
+ENGLISH = "English"
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,14 @@ class Listing:
 
 def _openai(name: str, megabytes: int, advice: str, heads: str) -> Listing:
     english = name.endswith(".en")
-    languages = "English" if english else "100 languages" if "v3" in name else "99 languages"
+    languages = ENGLISH if english else "100 languages" if "v3" in name else "99 languages"
     repository = "openai/whisper-" + name.removesuffix("-v1")
     translates = not english and "turbo" not in name
     return Listing(name, repository, megabytes * 10**6, languages, translates, advice, heads)
 
 
 def _distil(name: str, megabytes: int, advice: str) -> Listing:
-    return Listing(name, f"distil-whisper/{name}", megabytes * 10**6, "English", False, advice)
+    return Listing(name, f"distil-whisper/{name}", megabytes * 10**6, ENGLISH, False, advice)
 
 
 _LISTINGS = (

@@ -27,6 +27,10 @@ class ModelEntry:
     translates: bool
     advice: str
 
+    @property
+    def english_only(self) -> bool:
+        return self.languages == catalogue.ENGLISH
+
 
 def list_models() -> list[ModelEntry]:
     """The catalogue in its own order, then the user's other models."""
@@ -87,7 +91,7 @@ def _stored_entry(folder: Path) -> ModelEntry:
     if manifest.catalogue_name:
         languages = catalogue.CATALOGUE[manifest.catalogue_name].languages
     else:
-        languages = "Multilingual" if manifest.architecture.dimensions.multilingual else "English"
+        languages = "Multilingual" if manifest.architecture.dimensions.multilingual else catalogue.ENGLISH
     if manifest.source_path:
         name, advice = manifest.source_path, "A prepared copy, renewed when the original changes."
     elif folder.name.startswith("hub--"):

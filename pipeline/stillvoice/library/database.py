@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from stillvoice.errors import StillvoiceError
+from stillvoice_models.base.errors import describe_os_error, refuse_newer_version
 from stillvoice_models.base.storage import home
 
 VERSION = 1
@@ -52,10 +53,7 @@ def explained(path: Path) -> Iterator[None]:
     except sqlite3.Error as error:
         raise _explain(error, path) from error
     except OSError as error:
-        raise StillvoiceError(
-            f"Can't use the transcript library {path} ({error.strerror}); "
-            "check the folder's permissions and free space."
-        ) from error
+        raise StillvoiceError(describe_os_error(f"use the transcript library {path}", error)) from error
 
 
 def _explain(error: sqlite3.Error, path: Path) -> StillvoiceError:
@@ -109,8 +107,7 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
         (version,) = db.execute("PRAGMA user_version").fetchone()
     if not empty and owner != APPLICATION_ID:
         raise DamagedLibrary(path)
-    if version > VERSION:
-        raise StillvoiceError(f"The library {path} was made by a newer Stillvoice; update to open it.")
+    refuse_newer_version(f"The library {path}", version, VERSION, StillvoiceError)
     db.execute("PRAGMA secure_delete = ON")
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA temp_store = MEMORY")  # sorting must not spill text into temporary files

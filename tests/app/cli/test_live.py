@@ -46,7 +46,7 @@ def test_a_piped_audio_file_is_not_taken_for_samples():
         (["--input", "absent.wav"], "absent.wav"),
         (["--input", clip_path("check_a"), "--record", "kept.wav"], "exists already"),
         (["--input", clip_path("check_a"), "--record", "talk.mp3"], "ends in .wav"),
-        (["--input", clip_path("check_a"), "--record", "absent/talk.wav"], "can't be written"),
+        (["--input", clip_path("check_a"), "--record", "absent/talk.wav"], "Can't write the recording"),
         (["--input", clip_path("check_a"), "--record", "talk.wav", "--model", "./absent"], "absent"),
         (["--input", "-", "--microphone", "1"], "not allowed with"),
     ],

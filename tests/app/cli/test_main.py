@@ -5,6 +5,7 @@ import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -28,7 +29,7 @@ def saved(tmp_path):
 @pytest.fixture
 def windows(monkeypatch):
     opened = []
-    monkeypatch.setattr(cli, "_open_window", lambda files: opened.append(files) or 0)
+    monkeypatch.setattr("stillvoice_app.gui.launch.application.run", lambda files: opened.append(files) or 0)
     return opened
 
 
@@ -136,7 +137,7 @@ def test_a_mistyped_time_gets_examples():
 
 
 def test_wildcards_are_expanded_where_the_shell_does_not(tmp_path, monkeypatch):
-    monkeypatch.setattr(arguments, "_SHELL_EXPANDS_WILDCARDS", False)
+    monkeypatch.setattr(arguments, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.chdir(tmp_path)
     for name in ("b [x].mp3", "a [x].mp3", "c x.mp3"):
         Path(name).touch()

@@ -4,10 +4,10 @@ import warnings
 
 import numpy as np
 import soundfile
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, QProcess, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFrame
 
 from stillvoice.transcript import Segment, Transcript, Word
 from stillvoice_app.gui.sidebar.rows import button_rect
@@ -34,12 +34,14 @@ def drop(window, *paths, at=None):
 
 
 def queued(qtbot, window, *paths):
-    before = len(window.queue.jobs)
+    before = len(window.parts.queue.jobs)
     with qtbot.waitSignal(
-        window.queue.changed, check_params_cb=lambda: len(window.queue.jobs) > before, timeout=PATIENCE
+        window.parts.queue.changed,
+        check_params_cb=lambda: len(window.parts.queue.jobs) > before,
+        timeout=PATIENCE,
     ):
         drop(window, *paths)
-    return window.queue.jobs[before:]
+    return window.parts.queue.jobs[before:]
 
 
 def wait(qtbot, condition):
@@ -47,7 +49,7 @@ def wait(qtbot, condition):
 
 
 def wait_until_idle(qtbot, window):
-    wait(qtbot, lambda: all(job.state not in ("waiting", "running") for job in window.queue.jobs))
+    wait(qtbot, lambda: all(job.state not in ("waiting", "running") for job in window.parts.queue.jobs))
 
 
 def click(parent, name):
@@ -86,7 +88,7 @@ def spoken(view):
 
 
 def stored_texts(window):
-    return {entry.title: window.library.load(entry.id).text for entry in window.library.entries()}
+    return {entry.title: window.parts.library.load(entry.id).text for entry in window.parts.library.entries()}
 
 
 def recording(path, *clips):
@@ -101,3 +103,19 @@ def transcript_of(*sentences, **details):
         for n, text in enumerate(sentences)
     )
     return Transcript(segments, **{"language": "en", "duration": 10.0 * len(segments), **details})
+
+
+def banner_texts(window):
+    shown = window.parts.banner.findChildren(QFrame, "message")
+    return [frame.accessibleName() for frame in shown if not frame.isHidden()]
+
+
+def pid_of(worker):
+    """0 when it has no process."""
+    return worker.findChild(QProcess).processId()
+
+
+def opened(window, command):
+    """Choose from the main menu, and return the dialog that it opens."""
+    next(action for action in window.actions() if action.iconText().startswith(command)).trigger()
+    return window.findChildren(QDialog)[-1]

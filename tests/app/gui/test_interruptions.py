@@ -4,18 +4,15 @@ import json
 import random
 import subprocess
 import sys
-import threading
 import time
 
 import psutil
 import pytest
 
-from stillvoice.errors import StillvoiceError
 from stillvoice.library import Library
-from stillvoice.options import Options
 from stillvoice_app.jobs import queue
 from stillvoice_app.jobs.job import State
-from stillvoice_app.processes import client, serve, transcribing
+from stillvoice_app.processes import client
 from stillvoice_app.settings import Settings, SettingsFile
 from stillvoice_models.base import child
 from stillvoice_models.base.storage import home
@@ -23,6 +20,7 @@ from tests.app.gui.driving import (
     PATIENCE,
     click,
     click_row,
+    pid_of,
     queued,
     recording,
     stored_texts,
@@ -41,7 +39,7 @@ def long_talk(tmp_path_factory, engine):
 
 def worker_process(window):
     """On Windows a virtual environment's python.exe only launches the real one."""
-    process = psutil.Process(window.queue.worker.pid)
+    process = psutil.Process(pid_of(window.parts.queue.worker))
     launcher = sys.platform == "win32" and sys.prefix != sys.base_prefix
     children = process.children() if launcher else []
     return next((each for each in children if "python" in each.name().lower()), process)
@@ -60,16 +58,16 @@ def test_a_paused_job_continues_after_a_restart(qtbot, open_window, long_talk):
     window = open_window(model="tiny", device="cpu")
     (job,) = queued(qtbot, window, path)
     wait(qtbot, lambda: job.run.segments and job.fraction)
-    click(window.area.strip, "Pause")
+    click(window.parts.area.strip, "Pause")
     window.close()
 
     window = open_window()
-    (job,) = window.queue.jobs
+    (job,) = window.parts.queue.jobs
     assert job.state == State.PAUSED and job.fraction > 0
-    click(window.queue_panel, "Resume all")
-    wait(qtbot, lambda: not window.queue.jobs)
+    click(window.parts.queue_panel, "Resume all")
+    wait(qtbot, lambda: not window.parts.queue.jobs)
     assert stored_texts(window) == {"long": expected}
-    assert "resumed" in [notice.kind for notice in job.run.notices]
+    assert "resumed" in [notice.kind for notice in job.run.status.notices]
 
 
 def test_a_hung_worker_is_killed_on_cancel_and_the_next_job_survives_a_crash(qtbot, window, tmp_path):
@@ -77,57 +75,37 @@ def test_a_hung_worker_is_killed_on_cancel_and_the_next_job_survives_a_crash(qtb
     wait(qtbot, lambda: hung.run.phase != "starting")
     frozen = worker_process(window)
     frozen.suspend()
-    click_row(window.queue_panel.list, 0, "close")
+    click_row(window.parts.queue_panel.list, 0, "close")
     assert hung.state == State.CANCELLED and client.GRACE_MS < 2000
     wait(qtbot, lambda: following.run.phase != "starting")
     assert is_gone(frozen)
     worker_process(window).kill()
     wait_until_idle(qtbot, window)
-    assert window.queue.jobs == [hung] and list(stored_texts(window)) == ["sample"]
+    assert window.parts.queue.jobs == [hung] and list(stored_texts(window)) == ["sample"]
 
 
 @pytest.mark.parametrize("program", [[sys.executable, "-c", "raise SystemExit(3)"], ["no-such-program"]])
 def test_a_worker_that_keeps_dying_fails_the_job(qtbot, window, monkeypatch, program):
-    wait(qtbot, lambda: window.models.rows)
+    wait(qtbot, lambda: window.parts.models.rows)
     monkeypatch.setattr(child, "command", lambda module: program)
     attempts = []
-    window.queue.started.connect(attempts.append)
+    window.parts.queue.started.connect(attempts.append)
     (job,) = queued(qtbot, window, clip_path("sample"))
     wait(qtbot, lambda: job.state == State.FAILED)
     assert len(attempts) == queue.MAX_CRASHES
-    assert "keeps stopping" in window.area.strip.notices.text()
+    assert "keeps stopping" in window.parts.area.strip.notices.text()
 
 
 def test_a_result_stored_just_before_a_kill_is_not_doubled(qtbot, window):
     (job,) = queued(qtbot, window, clip_path("sample"))
-    window.queue.pause(job)
+    window.parts.queue.pause(job)
     job.started = time.time() - 1
-    window.library.add(transcript_of("Stored."), job.media)
-    window.queue.resume(job)
-    wait(qtbot, lambda: not window.queue.jobs)
-    assert [window.library.load(entry.id).text for entry in window.library.entries()] == ["Stored."]
-
-
-def test_a_result_that_a_full_disk_refused_is_stored_on_retry(monkeypatch):
-    def full(*_):
-        raise StillvoiceError("The disk is full.")
-
-    request = {
-        "task": "transcribe", "source": str(clip_path("sample")), "title": "kept", "model": "tiny",
-        "device": "cpu", "options": vars(Options()), "redo_of": None, "started": None, "export": {},
-        "last_for_source": True,
-    }  # fmt: skip
-    monkeypatch.setattr(transcribing, "_engines", {})
-    events = []
-    with monkeypatch.context() as patch:
-        patch.setattr(Library, "add", full)
-        assert serve.perform(request, events.append, threading.Event())["message"] == "The disk is full."
-    heard = [event for event in events if event["event"] == "segment"]
-    events.clear()
-    ending = serve.perform(request, events.append, threading.Event())
-    with Library() as library:
-        assert len(library.load(ending["entry_id"]).segments) == len(heard) > 0
-    assert events == []
+    window.parts.library.add(transcript_of("Stored."), job.media)
+    window.parts.queue.resume(job)
+    wait(qtbot, lambda: not window.parts.queue.jobs)
+    assert [window.parts.library.load(entry.id).text for entry in window.parts.library.entries()] == [
+        "Stored."
+    ]
 
 
 @pytest.mark.slow
@@ -138,12 +116,12 @@ def test_killing_the_worker_at_random_points(qtbot, window, long_talk, seed, mon
     chance = random.Random(seed)
     (job,) = queued(qtbot, window, path)
     for point in sorted(chance.uniform(0, 0.8) for _ in range(3)):
-        wait(qtbot, lambda point=point: job.fraction >= point or not window.queue.jobs)
+        wait(qtbot, lambda point=point: job.fraction >= point or not window.parts.queue.jobs)
         qtbot.wait(chance.randrange(1, 300))
-        if window.queue.worker.pid:
+        if pid_of(window.parts.queue.worker):
             worker_process(window).kill()
-    wait(qtbot, lambda: not window.queue.jobs)
-    assert len(window.library.entries()) == 1 and stored_texts(window) == {"long": expected}
+    wait(qtbot, lambda: not window.parts.queue.jobs)
+    assert len(window.parts.library.entries()) == 1 and stored_texts(window) == {"long": expected}
 
 
 @pytest.fixture
@@ -199,13 +177,3 @@ def test_a_second_launch_hands_its_files_to_the_first(qtbot, launch, no_models, 
     assert launch("田中.wav").wait(PATIENCE / 1000) == 0
     wait(qtbot, lambda: len(stored_jobs() or ()) == 2)
     assert stored_jobs()[1]["source"] == str(tmp_path / "田中.wav") and first.poll() is None
-
-
-def test_showing_the_window_loads_nothing_heavy():
-    script = (
-        "import sys; from PySide6.QtWidgets import QApplication; application = QApplication([]);"
-        "from stillvoice_app.gui.main_window import MainWindow; window = MainWindow(); window.show();"
-        "application.processEvents(); window.shut_down(); print(*sys.modules)"
-    )
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert not {"openvino", "numpy", "av", "PySide6.QtMultimedia"} & set(done.stdout.split())

@@ -101,7 +101,7 @@ def test_a_locked_or_unreachable_library_is_explained(path, monkeypatch):
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(StillvoiceError, match="Another program"):
             library.add(transcript_of("a"), None)
-    with pytest.raises(StillvoiceError, match="permissions"):
+    with pytest.raises(StillvoiceError, match="Can't use the transcript library"):
         Library(path / "inside a file" / "library.sqlite")
 
 

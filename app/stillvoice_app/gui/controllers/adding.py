@@ -1,33 +1,62 @@
-"""The Open dialogs, which remember their folder."""
+"""Adding recordings and models: dropped, chosen, or found in the watched folder."""
 
+from collections.abc import Sequence
+from concurrent.futures import Future
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog
 
-from stillvoice.audio.suffixes import MEDIA_SUFFIXES
-from stillvoice_app.gui.preferences import Preferences
-
-_PATTERNS = " ".join(f"*{suffix}" for suffix in sorted(MEDIA_SUFFIXES))
-RECORDINGS = f"Audio and video ({_PATTERNS});;All files (*)"
-
-
-def ask_for_files(parent: QWidget, preferences: Preferences) -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(
-        parent,
-        "Add recordings",
-        preferences.now.last_folder,
-        RECORDINGS,
-        options=QFileDialog.Option.HideNameFilterDetails,
-    )
-    return _remembered(names, preferences)
+from stillvoice.audio import SAMPLE
+from stillvoice_app.base.background import Background
+from stillvoice_app.gui.parts import Parts
+from stillvoice_app.gui.wording import RECORDINGS_FILTER
+from stillvoice_app.jobs.intake import Intake, sort_paths, title_of
+from stillvoice_app.jobs.job import Job
+from stillvoice_app.processes.messages import ChangeModel
 
 
-def ask_for_folder(parent: QWidget, preferences: Preferences) -> list[Path]:
-    name = QFileDialog.getExistingDirectory(parent, "Add a folder", preferences.now.last_folder)
-    return _remembered([name] if name else [], preferences)
+class Adding:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._background = Background(parts)
+        parts.watcher.arrived.connect(self._enqueue)
+        parts.area.welcome.files_wanted.connect(self.choose_files)
+        parts.area.welcome.folder_wanted.connect(self.choose_folder)
+        parts.area.welcome.sample_wanted.connect(lambda: self.open_paths([SAMPLE]))
 
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """Queue recordings and folders of them, and import models."""
+        if paths:
+            self._background.run(lambda: sort_paths(paths), self._take_in)
 
-def _remembered(names: list[str], preferences: Preferences) -> list[Path]:
-    if names:
-        preferences.update(last_folder=str(Path(names[0]).parent))
-    return [Path(name) for name in names]
+    def choose_files(self) -> None:
+        folder, brief = self._parts.preferences.now.last_folder, QFileDialog.Option.HideNameFilterDetails
+        names, _ = QFileDialog.getOpenFileNames(
+            self._parts.area, "Add recordings", folder, RECORDINGS_FILTER, options=brief
+        )
+        self._open_chosen(*names)
+
+    def choose_folder(self) -> None:
+        folder = self._parts.preferences.now.last_folder
+        self._open_chosen(QFileDialog.getExistingDirectory(self._parts.area, "Add a folder", folder))
+
+    def close(self) -> None:
+        self._background.abandon()
+
+    def _open_chosen(self, *names: str) -> None:
+        if paths := [Path(name) for name in names if name]:
+            self._parts.preferences.update(last_folder=str(paths[0].parent))
+            self.open_paths(paths)
+
+    def _take_in(self, sorting: Future[Intake]) -> None:
+        parts, intake = self._parts, sorting.result()
+        for problem in intake.problems:
+            parts.banner.warn(problem)
+        for path in intake.models:
+            parts.models.request(ChangeModel("import", path=path))
+        if (jobs := self._enqueue(intake.recordings)) and parts.area.job is None:
+            parts.area.show_job(jobs[0])
+
+    def _enqueue(self, paths: list[Path]) -> list[Job]:
+        recipe = self._parts.preferences.now.recipe()
+        return self._parts.queue.add(Job(path, recipe, title_of(path)) for path in paths)

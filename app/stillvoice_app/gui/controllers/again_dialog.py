@@ -1,21 +1,19 @@
 """Asking which part of a recording's sound to transcribe again."""
 
-from dataclasses import replace
-
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from stillvoice.library import Entry
 from stillvoice_app.gui import wording
-from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, label, row
-from stillvoice_app.jobs.job import Recipe
+from stillvoice_app.gui.widgets.basics import choice, column, label
+from stillvoice_app.gui.widgets.dialogs import Dialog
+from stillvoice_app.settings import Recipe
 
 _MOST = 16
 
 
-class AgainDialog(QDialog):
+class AgainDialog(Dialog):
     def __init__(self, entry: Entry, recipe: Recipe, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Transcribe again")
+        super().__init__("Transcribe again", parent)
         self.setMinimumWidth(440)
         self._recipe = recipe
         self.track, self.channel = _numbers("Audio track"), _numbers("Channel")
@@ -25,8 +23,6 @@ class AgainDialog(QDialog):
         language = wording.language_name(recipe.options.language) or "the language it detects"
         how = f"Uses the model {recipe.model} and the {recipe.options.preset} preset, in {language}."
         fate = "Your corrected transcript is kept too." if entry.edited else "The present text is replaced."
-        start = button("Transcribe", self.accept, "primary")
-        start.setDefault(True)
         self.setLayout(
             column(
                 label(entry.title, scale=1.2, bold=True, wrap=True),
@@ -34,14 +30,14 @@ class AgainDialog(QDialog):
                 6,
                 form,
                 6,
-                row(STRETCH, button("Cancel", self.reject), start),
+                self.buttons("Transcribe"),
                 margins=(20, 18),
             )
         )
 
     def recipe(self) -> Recipe:
         track, channel = self.track.currentIndex() or None, self.channel.currentIndex() or None
-        return replace(self._recipe, options=replace(self._recipe.options, track=track, channel=channel))
+        return self._recipe.with_options(track=track, channel=channel)
 
 
 def _numbers(name: str) -> QComboBox:

@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from stillvoice.errors import StillvoiceError
 from stillvoice_app.gui.launch import logs
 from stillvoice_app.gui.launch.single_instance import SingleInstance
-from stillvoice_app.gui.widgets.basics import APP_ICON, message_box
+from stillvoice_app.gui.widgets.basics import APP_ICON
+from stillvoice_app.gui.widgets.dialogs import message_box
 
 _WARM_UP_MS = 300
 
@@ -44,12 +45,12 @@ def run(files: Sequence[str]) -> int:
         if QApplication.platformName() != "offscreen":
             message_box(None, QMessageBox.Icon.Critical, "Stillvoice can't start", str(error)).exec()
         raise
-    logs.catch_errors(window.banner.warn)
+    logs.catch_errors(window.parts.banner.warn)
     instance.received.connect(window.come_forward)
-    instance.received.connect(window.open_paths)
+    instance.received.connect(window.adding.open_paths)
     window.show()
-    window.open_paths(paths)
-    QTimer.singleShot(_WARM_UP_MS, window, window.area.warm_up)
+    window.adding.open_paths(paths)
+    QTimer.singleShot(_WARM_UP_MS, window, window.parts.area.warm_up)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.quit))
     # Python handles a signal only when it gets a turn.

@@ -9,7 +9,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from stillvoice.errors import StillvoiceError
+from stillvoice_app.base.failures import describe_failure
 from stillvoice_models.base.storage import home
 
 log = logging.getLogger("stillvoice_app")
@@ -33,9 +33,6 @@ def catch_errors(tell: Callable[[str], None]) -> None:
     def hook(kind: type[BaseException], error: BaseException, frames: TracebackType | None) -> None:
         # An error's message can quote the transcript, so it is left out.
         log.error("%s\n%s", kind.__name__, "".join(traceback.format_tb(frames)))
-        if isinstance(error, StillvoiceError):
-            tell(str(error))
-        else:
-            tell(f"Something unexpected went wrong ({kind.__name__}); please report it with {log_path()}.")
+        tell(describe_failure(error, f"please report it with {log_path()}"))
 
     sys.excepthook = hook

@@ -1,7 +1,6 @@
-"""The main area: the welcome page, a job's arriving text, a saved transcript, or Record."""
+"""Which page the main area shows."""
 
 import importlib
-import threading
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
@@ -9,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from stillvoice.library import Library
 from stillvoice.transcript import Segment
+from stillvoice_app.base.background import Background
 from stillvoice_app.gui.main_area.job_strip import JobStrip
 from stillvoice_app.gui.main_area.welcome import Welcome
 from stillvoice_app.gui.preferences import Preferences
@@ -27,18 +27,15 @@ class MainArea(QWidget):
 
     def __init__(self, library: Library, queue: JobQueue, preferences: Preferences, strip: JobStrip) -> None:
         super().__init__()
-        self.library = library
         self.job: Job | None = None
         self.entry_id: int | None = None
         #: Shown in place of all the rest.
         self.page: QWidget | None = None
         self.welcome, self.strip = Welcome(), strip
-        self._queue, self._preferences = queue, preferences
+        self._library, self._queue, self._preferences = library, queue, preferences
         self._pane: ReviewPane | None = None
         self._strip_holder = QWidget()
-        holder = column(strip)
-        holder.setContentsMargins(16, 14, 16, 0)
-        self._strip_holder.setLayout(holder)
+        self._strip_holder.setLayout(column(strip, margins=(16, 14, 16, 0)))
         self._strip_holder.hide()
         self._layout = column(self._strip_holder, self.welcome, spacing=0)
         self.setLayout(self._layout)
@@ -52,7 +49,7 @@ class MainArea(QWidget):
         if self._pane is None:
             from stillvoice_app.gui.review.pane import ReviewPane
 
-            self._pane = ReviewPane(self.library, self._preferences, self)
+            self._pane = ReviewPane(self._library, self._preferences, self)
             self._pane.hide()
             self._layout.addWidget(self._pane, 1)
             self.pane_made.emit(self._pane)
@@ -61,7 +58,8 @@ class MainArea(QWidget):
     def warm_up(self) -> None:
         """Load what showing a recording needs while nothing is happening, so that a drop feels instant."""
         self.pane.ensurePolished()
-        threading.Thread(target=importlib.import_module, args=("stillvoice.audio.reading",)).start()
+        # As a write, so that the program never ends in the middle of an import.
+        Background(self, writes=True).run(lambda: importlib.import_module("stillvoice.audio.reading"))
 
     def flush(self) -> bool:
         """False if there are edits that could not be saved."""
@@ -98,8 +96,8 @@ class MainArea(QWidget):
         if entry_id == self.entry_id:
             self.show_welcome()
 
-    def use_library(self, library: Library) -> None:
-        self.library = library
+    def discard_pane(self) -> None:
+        """With it go its unsaved edits and undo histories."""
         if self._pane:
             self._pane.hide()
             self._pane.deleteLater()

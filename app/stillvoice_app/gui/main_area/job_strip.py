@@ -1,22 +1,11 @@
 """The state and controls of the job whose text is showing."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QFrame
 
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import (
-    STRETCH,
-    button,
-    choice,
-    column,
-    label,
-    progress_bar,
-    row,
-    show_fraction,
-)
-from stillvoice_app.jobs.job import Job, Recipe, State
+from stillvoice_app.gui.widgets.basics import STRETCH, ProgressBar, button, choice, column, label, row
+from stillvoice_app.jobs.job import Job, State
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 
@@ -34,7 +23,7 @@ class JobStrip(QFrame):
         self.facts.setMinimumWidth(1)
         self.notices = label(wrap=True)
         self.notices.setMinimumWidth(1)
-        self._bar = progress_bar("Transcription progress")
+        self._bar = ProgressBar("Transcription progress")
         self.language = choice("Start again in another language", wording.LANGUAGES_BY_NAME)
         self.language.setCurrentIndex(-1)
         self.language.activated.connect(self._redo_in_language)
@@ -55,45 +44,41 @@ class JobStrip(QFrame):
     def _refresh(self) -> None:
         if not (job := self._job):
             return
-        run, running = job.run, job.state == State.RUNNING
-        stopped = job.state in (State.FAILED, State.CANCELLED)
+        run, running, stopped = job.run, job.state == State.RUNNING, job.state.stopped
         percent = f"{job.fraction:.0%}" if running and job.fraction else ""
-        phase = wording.phase(job, has_model=self._models.rows is None or self._models.has(job.recipe.model))
+        phase = wording.phase(job, has_model=not self._models.lacks(job.recipe.model))
         self.status.setText(wording.joined(phase, percent, wording.time_left(job)))
         language = wording.job_language(job)
-        if language and run.language_probability is not None and not job.recipe.options.language:
-            language += f" ({run.language_probability:.0%} sure)"
+        if language and run.status.language_probability is not None and not job.recipe.options.language:
+            language += f" ({run.status.language_probability:.0%} sure)"
         self.facts.setText(wording.joined(language, job.recipe.model, wording.device_name(run.device)))
-        notes = [wording.failure(job), *(notice.message for notice in run.notices[-3:] if running)]
+        notes = [wording.failure(job), *(notice.message for notice in run.status.notices[-3:] if running)]
         if running and run.phase == "compiling" and run.device != "cpu":
             notes.append(_COMPILING)
         self.notices.setText("\n".join(filter(None, notes)))
         self.notices.setVisible(any(notes))
         self._bar.setVisible(not stopped)
-        show_fraction(self._bar, wording.bar_fraction(job))
+        self._bar.show_fraction(wording.bar_fraction(job))
         self.go.setText("Retry" if stopped else "Resume" if job.state == State.PAUSED else "Pause")
         self.stop.setText("Remove" if stopped else "Cancel")
         self.language.setPlaceholderText("Redo in…" if job.started else "Language…")
         self.language.setVisible(not stopped)
-        self.rerun.setVisible(stopped and job.recipe != Recipe.of(self._preferences.now))
+        self.rerun.setVisible(stopped and job.recipe != self._preferences.now.recipe())
 
     def _on_go(self) -> None:
         if job := self._job:
-            going = job.state in (State.WAITING, State.RUNNING)
-            (self._queue.pause if going else self._queue.resume)(job)
+            (self._queue.pause if job.state.going else self._queue.resume)(job)
 
     def _on_stop(self) -> None:
         if job := self._job:
-            stopped = job.state in (State.FAILED, State.CANCELLED)
-            (self._queue.remove if stopped else self._queue.cancel)(job)
+            (self._queue.remove if job.state.stopped else self._queue.cancel)(job)
 
     def _on_rerun(self) -> None:
         if self._job:
-            self._queue.restart(self._job, Recipe.of(self._preferences.now))
+            self._queue.restart(self._job, self._preferences.now.recipe())
 
     def _redo_in_language(self) -> None:
         code = self.language.currentData()
         self.language.setCurrentIndex(-1)
         if (job := self._job) and code and code != job.recipe.options.language:
-            options = replace(job.recipe.options, language=code, candidates=())
-            self._queue.restart(job, replace(job.recipe, options=options))
+            self._queue.restart(job, job.recipe.with_options(language=code, candidates=()))

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtSvgWidgets import QSvgWidget
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QWidget
 
-from stillvoice_app.gui.widgets.basics import APP_ICON, STRETCH, button, column, label, row
+from stillvoice_app.gui.widgets.basics import APP_ICON, STRETCH, button, column, frame, label, row
 
 
 class Welcome(QWidget):
@@ -22,21 +22,8 @@ class Welcome(QWidget):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.choose_files = button("Choose files…", self.files_wanted.emit, "primary")
         self.sample = button("Try a sample", self.sample_wanted.emit, "link")
-        area = QFrame()
-        area.setObjectName("dropArea")
-        area.setLayout(
-            column(
-                STRETCH,
-                row(STRETCH, logo, STRETCH),
-                10,
-                title,
-                detail,
-                16,
-                row(STRETCH, self.choose_files, button("Choose a folder…", self.folder_wanted.emit), STRETCH),
-                4,
-                row(STRETCH, self.sample, STRETCH),
-                STRETCH,
-                margins=(16, 16),
-            )
-        )
+        choose_folder = button("Choose a folder…", self.folder_wanted.emit)
+        invitation = row(STRETCH, logo, STRETCH), 10, title, detail
+        ways = row(STRETCH, self.choose_files, choose_folder, STRETCH), 4, row(STRETCH, self.sample, STRETCH)
+        area = frame("dropArea", column(STRETCH, *invitation, 16, *ways, STRETCH, margins=(16, 16)))
         self.setLayout(column(area, margins=(16, 16)))

@@ -3,39 +3,38 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton, QScrollArea, QWidget
 
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.model_manager.progress import ModelProgress
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import STRETCH, button, column, confirm, label, row
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, row
+from stillvoice_app.gui.widgets.dialogs import Dialog, confirm
 from stillvoice_app.gui.widgets.drops import DropCatcher
 from stillvoice_app.jobs.job import State
-from stillvoice_app.jobs.model_store import ListedModel, ModelStore
+from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
+from stillvoice_app.processes.messages import ChangeModel, ListedModel
 
 
 def ask_for_model_file(parent: QWidget, models: ModelStore) -> None:
     path, _ = QFileDialog.getOpenFileName(parent, "Import a model", "", "Models (*.zip *.pt);;All files (*)")
     if path:
-        models.request({"task": "import", "path": path})
+        models.request(ChangeModel("import", path=Path(path)))
 
 
-class ModelsDialog(QDialog):
+class ModelsDialog(Dialog):
     model_chosen = Signal(str)
 
     def __init__(
         self, models: ModelStore, queue: JobQueue, preferences: Preferences, parent: QWidget
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Models")
+        super().__init__("Models", parent)
         self.resize(760, 620)
         self._models, self._queue, self._preferences = models, queue, preferences
         self._list = QScrollArea(widgetResizable=True)
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._shown: object = None
-        self.problem = label(kind="danger", wrap=True)
-        self.problem.hide()
         self.setLayout(
             column(
                 label("Speech models", scale=1.4, bold=True),
@@ -55,7 +54,7 @@ class ModelsDialog(QDialog):
         )
         DropCatcher(self, "Drop to import").dropped.connect(self._import)
         models.listed.connect(self._refresh)
-        models.problem.connect(self._show_problem)
+        models.problem.connect(self.show_problem)
         models.progressed.connect(self._on_progress)
         preferences.changed.connect(self._refresh)
         self._refresh()
@@ -65,14 +64,11 @@ class ModelsDialog(QDialog):
         if (rows, self._preferences.now.model) == self._shown:
             return
         self._shown = rows, self._preferences.now.model
-        page = QWidget()
-        page.setObjectName("page")
-        page.setLayout(column(*map(self._row, rows), STRETCH, spacing=0))
         # The old page may hold the button whose click led here.
         if old := self._list.takeWidget():
             old.setParent(self)
             old.deleteLater()
-        self._list.setWidget(page)
+        self._list.setWidget(frame("page", column(*map(self._row, rows), STRETCH, spacing=0)))
 
     def _row(self, model: ListedModel) -> QFrame:
         in_use = model.available and model.name == self._preferences.now.model
@@ -86,21 +82,17 @@ class ModelsDialog(QDialog):
             heading.addWidget(label("In use", "badge", scale=0.88, bold=True))
         heading.addStretch()
         text = column(heading, label(model.advice, "muted", wrap=True), spacing=2)
-        layout = row(text, spacing=4, margins=(2, 10))
-        layout.setStretchFactor(text, 1)
+        layout = row(text, spacing=4, margins=(2, 10), grow=text)
         for action in self._actions(model, in_use):
             action.setAccessibleName(f"{action.text().rstrip('…')} {model.name}")
             layout.addWidget(action)
-        frame = QFrame()
-        frame.setObjectName("modelRow")
-        frame.setLayout(layout)
-        return frame
+        return frame("modelRow", layout)
 
     def _actions(self, model: ListedModel, in_use: bool) -> list[QPushButton]:
         name = model.name
         if not model.available:
             text = f"Download {wording.size(model.download_bytes)}"
-            return [button(text, lambda: self._models.request({"task": "download", "name": name}))]
+            return [button(text, lambda: self._models.request(ChangeModel("download", name)))]
         pack = button("Pack…", lambda: self._pack(name), "link")
         pack.setToolTip("Write one file to carry to a computer with no network")
         actions = [pack]
@@ -116,24 +108,20 @@ class ModelsDialog(QDialog):
 
     def _import(self, paths: list[Path]) -> None:
         for path in paths:
-            self._models.request({"task": "import", "path": str(path)})
+            self._models.request(ChangeModel("import", path=path))
 
     def _pack(self, name: str) -> None:
         suggested = Path.home() / f"stillvoice-{name.replace('/', '-')}.zip"
         path, _ = QFileDialog.getSaveFileName(self, f"Pack {name}", str(suggested), "Model packs (*.zip)")
         if path:
-            self._models.request({"task": "pack", "name": name, "path": path})
+            self._models.request(ChangeModel("pack", name, Path(path)))
 
     def _remove(self, name: str) -> None:
         if any(job.state == State.RUNNING and job.recipe.model == name for job in self._queue.jobs):
-            self._show_problem(f"A recording is being transcribed with {name}; pause it first.")
+            self.show_problem(f"A recording is being transcribed with {name}; pause it first.")
         elif confirm(self, "Remove", f"Remove the model {name} from this computer? Transcripts are kept."):
             self._queue.stop_worker()
-            self._models.request({"task": "remove", "name": name})
-
-    def _show_problem(self, text: str) -> None:
-        self.problem.setText(text)
-        self.problem.show()
+            self._models.request(ChangeModel("remove", name))
 
     def _on_progress(self) -> None:
         if self._models.task:

@@ -1,21 +1,22 @@
 """The one step before a first transcription: getting a model."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QWidget
 
 from stillvoice_app.gui import wording
+from stillvoice_app.gui.model_manager.dialog import ask_for_model_file
 from stillvoice_app.gui.model_manager.progress import ModelProgress
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import STRETCH, button, column, label, row
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, row
 from stillvoice_app.jobs.job import State
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
+from stillvoice_app.processes.messages import ChangeModel
 
 
 class ModelStep(QWidget):
     """Shown while the chosen model, or one that a job waits for, is not on this computer."""
 
-    import_wanted = Signal()
     models_wanted = Signal()
 
     def __init__(self, models: ModelStore, queue: JobQueue, preferences: Preferences) -> None:
@@ -24,27 +25,23 @@ class ModelStep(QWidget):
         self._wanted = ""
         self._title, self._detail = label(scale=1.15, bold=True), label(kind="muted", wrap=True)
         self.download = button("Download", self._download, "primary")
-        self.offer = QFrame()
-        self.offer.setObjectName("card")
         actions = row(
             self.download,
-            button("Import from a file…", self.import_wanted.emit),
+            button("Import from a file…", lambda: ask_for_model_file(self, models)),
             button("Other models…", self.models_wanted.emit, "link"),
             STRETCH,
         )
-        self.offer.setLayout(column(self._title, self._detail, 6, actions, spacing=4, margins=(18, 16)))
+        self.offer = frame("card", column(self._title, self._detail, 6, actions, spacing=4, margins=(18, 16)))
         self.progress = ModelProgress(models)
-        layout = column(self.offer, self.progress)
-        layout.setContentsMargins(16, 16, 16, 0)
-        self.setLayout(layout)
+        self.setLayout(column(self.offer, self.progress, margins=(16, 16, 16, 0)))
         for signal in (models.progressed, queue.changed, preferences.changed):
             signal.connect(self._refresh)
         self.hide()
 
     def _refresh(self) -> None:
         names = dict.fromkeys(job.recipe.model for job in self._queue.jobs if job.state == State.WAITING)
-        missing = [name for name in (*names, self._preferences.now.model) if not self._models.has(name)]
-        offering = bool(missing) and self._models.rows is not None and not self._models.task
+        missing = [name for name in (*names, self._preferences.now.model) if self._models.lacks(name)]
+        offering = bool(missing) and not self._models.task
         self.offer.setVisible(offering)
         self.setVisible(offering or self._models.task is not None)
         if not offering:
@@ -65,4 +62,4 @@ class ModelStep(QWidget):
             self.download.setText(f"Download {listed.name} ({wording.size(listed.download_bytes)})")
 
     def _download(self) -> None:
-        self._models.request({"task": "download", "name": self._wanted})
+        self._models.request(ChangeModel("download", self._wanted))

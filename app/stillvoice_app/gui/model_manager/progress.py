@@ -1,11 +1,9 @@
 """The model download, import or packing under way, with its Cancel button."""
 
-from pathlib import Path
-
 from PySide6.QtWidgets import QFrame
 
 from stillvoice_app.gui import wording
-from stillvoice_app.gui.widgets.basics import STRETCH, button, column, label, progress_bar, row, show_fraction
+from stillvoice_app.gui.widgets.basics import STRETCH, ProgressBar, button, column, label, row
 from stillvoice_app.jobs.model_store import ModelStore
 
 _VERBS = {"download": "Downloading", "import": "Importing", "pack": "Packing", "remove": "Removing"}
@@ -18,7 +16,7 @@ class ModelProgress(QFrame):
         self._models = models
         self._what, self._amount = label(bold=True), label(kind="muted")
         self._what.setMinimumWidth(1)
-        self._bar = progress_bar("Model progress")
+        self._bar = ProgressBar("Model progress")
         self.cancel = button("Cancel", models.cancel, "link")
         self.setLayout(
             column(row(self._what, self._amount, STRETCH, self.cancel), self._bar, margins=(14, 12))
@@ -30,12 +28,12 @@ class ModelProgress(QFrame):
         task, progress = self._models.task, self._models.progress
         self.setVisible(task is not None)
         if task:
-            preparing = progress and progress.phase == "preparing" and task["task"] == "download"
-            verb = "Preparing" if preparing else _VERBS[task["task"]]
-            self._what.setText(f"{verb} {task.get('name') or Path(task['path']).name}")
+            preparing = progress and progress.phase == "preparing" and task.action == "download"
+            verb = "Preparing" if preparing else _VERBS[task.action]
+            self._what.setText(f"{verb} {task.name or task.path.name}")
             self._amount.setText(
                 f"{wording.size(progress.done)} of {wording.size(progress.total)}"
                 if progress and progress.total
                 else ""
             )
-            show_fraction(self._bar, progress.fraction if progress else None)
+            self._bar.show_fraction(progress.fraction if progress else None)

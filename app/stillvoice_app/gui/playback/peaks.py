@@ -3,12 +3,13 @@
 import threading
 from concurrent.futures import Future
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from stillvoice.errors import StillvoiceError
-from stillvoice_app.background import Background
+from stillvoice_app.base.background import Background
 
 PEAKS_PER_SECOND = 25
 TILE_SECONDS = 180
@@ -30,7 +31,6 @@ class Peaks(QObject):
         self._track: int | None = None
         self._tiles: dict[int, bytes] = {}
         self._stop = threading.Event()
-        self._reading = 0
 
     def open(self, media: Path | None, track: int | None = None) -> None:
         self._stop.set()
@@ -44,18 +44,17 @@ class Peaks(QObject):
         numbers = range(first // _TILE_PEAKS, max(first, last - 1) // _TILE_PEAKS + 1)
         missing = [number for number in numbers if number not in self._tiles]
         if missing and self._media and not self._background.busy:
-            self._reading = missing[0]
             arguments = self._media, self._track, missing[0], self._stop
-            self._background.run(lambda: read_tile(*arguments), self._arrived)
+            self._background.run(partial(read_tile, *arguments), partial(self._arrived, missing[0]))
         joined = b"".join(self._tiles.get(number, b"").ljust(_TILE_PEAKS, b"\0") for number in numbers)
         return joined[first % _TILE_PEAKS :][: last - first]
 
-    def _arrived(self, future: Future[Tile]) -> None:
+    def _arrived(self, number: int, future: Future[Tile]) -> None:
         try:
             peaks, duration = future.result()
         except StillvoiceError:
             peaks, duration = b"", None  # drawn flat; the player says what is wrong with the file
-        self._tiles[self._reading] = peaks
+        self._tiles[number] = peaks
         if duration:
             self.measured.emit(duration)
         self.changed.emit()

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 class Player(QObject):
     moved = Signal(float)
     state_changed = Signal()
-    #: Why there is no sound; empty once there is.
-    trouble = Signal(str)
+    #: Why there is no sound, or "" once there is, and whether relinking the recording would help.
+    trouble = Signal(str, bool)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -102,12 +102,14 @@ class Player(QObject):
         try:
             from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer
         except ImportError as error:
-            self.trouble.emit(f"Sound is unavailable ({error}); install the missing system library.")
+            self.trouble.emit(f"Sound is unavailable ({error}); install the missing system library.", False)
             return None
         # Asked each time, so that headphones plugged in meanwhile are used.
         device = QMediaDevices.defaultAudioOutput()
         if device.isNull():
-            self.trouble.emit("No speakers or headphones were found; connect some and press Play again.")
+            self.trouble.emit(
+                "No speakers or headphones were found; connect some and press Play again.", False
+            )
             return None
         if self._backend is None:
             self._backend = QMediaPlayer(self)
@@ -117,7 +119,7 @@ class Player(QObject):
             self._backend.errorOccurred.connect(self._failed)
         elif self._backend.audioOutput().device() != device:
             self._backend.audioOutput().setDevice(device)
-        self.trouble.emit("")
+        self.trouble.emit("", False)
         return self._backend
 
     def _resume(self) -> None:
@@ -146,7 +148,7 @@ class Player(QObject):
         self.pause()
         self._loaded = False
         QTimer.singleShot(0, self, self._release)
-        self.trouble.emit(f"The recording can't be played ({reason}); relink it to a playable copy.")
+        self.trouble.emit(f"The recording can't be played ({reason}); relink it to a playable copy.", True)
 
     def _release(self) -> None:
         if self._backend and not self.playing:

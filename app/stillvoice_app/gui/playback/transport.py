@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from stillvoice.text.timecodes import clock
 from stillvoice.transcript import Transcript
-from stillvoice_app.background import Background
+from stillvoice_app.base.background import Background
 from stillvoice_app.gui.playback.peaks import Peaks
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.playback.waveform import SeekBar, Waveform
@@ -53,8 +53,7 @@ class Transport(QWidget):
         self.message.setMinimumWidth(1)
         self.relink_button = button("Relink…", self.relink_requested.emit)
         self._trouble, self._controls = QWidget(), QWidget()
-        self._trouble.setLayout(trouble := row(self.message, self.relink_button))
-        trouble.setStretchFactor(self.message, 1)
+        self._trouble.setLayout(row(self.message, self.relink_button, grow=self.message))
         buttons = FlatButton("back", back), self._play_button, FlatButton("forward", forward)
         timeline = row(
             *buttons, 8, self._elapsed, self.seek_bar, self._length, 8, self.speed_button, spacing=4
@@ -84,7 +83,7 @@ class Transport(QWidget):
             self.player.set_track((track or 1) - 1)
             self.player.duration = 0.0
             self.peaks.open(media, track)
-            self._show_trouble("")
+            self._show_trouble("", False)
             if media:
                 # A sleeping network drive can take many seconds to answer.
                 self._checks.run(lambda: isfile(media), self._checked)  # noqa: PTH113 (never raises)
@@ -98,12 +97,12 @@ class Transport(QWidget):
             self._show_missing(f"The recording is no longer at {self._media}; relink it to listen along.")
 
     def _show_missing(self, message: str) -> None:
-        self._show_trouble(message)
+        self._show_trouble(message, True)
         self._controls.hide()
 
-    def _show_trouble(self, message: str) -> None:
+    def _show_trouble(self, message: str, relinking_helps: bool) -> None:
         self.message.setText(message)
-        self.relink_button.setVisible("relink" in message)
+        self.relink_button.setVisible(relinking_helps)
         self._trouble.setVisible(bool(message))
         self._controls.show()
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 
 from stillvoice import LiveUpdate, Word
 from stillvoice.words.segments import sentences
+from stillvoice_app.gui.widgets.basics import scaled
 
 _PARAGRAPH_PAUSE = 2.0
 #: A paragraph this long ends with its sentence, and one twice as long anyway.
@@ -20,6 +21,7 @@ class CaptionText(QTextEdit):
         super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
         self.setAccessibleName("Captions")
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFont(scaled(self.font(), 1.3))
         self._last: Word | None = None
         #: The length of the grey text, as Qt counts it.
         self._grey = 0

@@ -19,8 +19,7 @@ class LargeCaptions(QDialog):
         self.text.document().setMaximumBlockCount(_PARAGRAPHS)
         self.text.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.status = label(kind="muted", wrap=True)
-        controls = row(self.status, spacing=2)
-        controls.setStretchFactor(self.status, 1)
+        controls = row(self.status, spacing=2, grow=self.status)
         for text, keys, act in (
             ("Smaller", ["Ctrl+-"], lambda: self._set_size(self._points / _STEP)),
             ("Larger", ["Ctrl++", "Ctrl+="], lambda: self._set_size(self._points * _STEP)),

@@ -1,10 +1,8 @@
 """The Record page: the choice of input, the level, and the captions as they come."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtMultimedia import QAudioDevice, QMediaDevices
-from PySide6.QtWidgets import QComboBox, QFrame, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from stillvoice import LiveUpdate
 from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
@@ -16,7 +14,7 @@ from stillvoice_app.gui.record.caption_text import CaptionText
 from stillvoice_app.gui.record.large_captions import LargeCaptions
 from stillvoice_app.gui.record.meter import LevelMeter
 from stillvoice_app.gui.record.recorder import Recorder, State
-from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, label, row, scaled, select
+from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, frame, label, row, select
 from stillvoice_app.jobs.model_store import ModelStore
 
 #: Those that keep up on an ordinary computer, best first.
@@ -60,10 +58,9 @@ class RecordPage(QWidget):
         self.model.setToolTip("Larger models are more accurate, but their captions come later")
         self.toggle = button(_BUTTON[State.IDLE], self._on_toggle, "primary")
         self.toggle.setMinimumWidth(self.toggle.sizeHint().width() + 16)
-        self.clock, self.meter = label(scale=1.3, bold=True), LevelMeter()
+        self.elapsed, self.meter = label(scale=1.3, bold=True), LevelMeter()
         self.status = label(kind="muted", wrap=True)
         self.text = CaptionText()
-        self.text.setFont(scaled(self.text.font(), 1.3))
         self.large = LargeCaptions(self)
         choices = row(
             label("Record", scale=1.5, bold=True),
@@ -75,11 +72,9 @@ class RecordPage(QWidget):
             self.model,
         )
         controls = row(
-            self.toggle, 6, self.clock, 6, self.meter, STRETCH, button("Large captions", self.large.show)
+            self.toggle, 6, self.elapsed, 6, self.meter, STRETCH, button("Large captions", self.large.show)
         )
-        card = QFrame()
-        card.setObjectName("card")
-        card.setLayout(column(controls, self.status, margins=(16, 14)))
+        card = frame("card", column(controls, self.status, margins=(16, 14)))
         self.setLayout(column(choices, self.text, card, spacing=12, margins=(16, 16)))
         self.setFocusProxy(self.toggle)
 
@@ -92,7 +87,7 @@ class RecordPage(QWidget):
         elif self._inputs:
             self._last_sound = 0.0
             self.large.text.reset()
-            options = replace(self._preferences.now.options(), translate=False)
+            options = self._preferences.now.recipe().with_options(translate=False).options
             recorder.start(self._inputs[self.input.currentIndex()], self.model.currentData() or None, options)
 
     def _list_inputs(self) -> None:
@@ -149,7 +144,7 @@ class RecordPage(QWidget):
         self.toggle.setEnabled(not idle or (bool(self._inputs) and self._models.rows is not None))
         self.input.setEnabled(idle and bool(self._inputs))
         self.model.setEnabled(idle)
-        self.clock.setText(clock(self._recorder.seconds))
+        self.elapsed.setText(clock(self._recorder.seconds))
         self.text.setPlaceholderText(
             "Your words appear here as you speak." if self.model.currentData() else ""
         )
@@ -172,7 +167,7 @@ class RecordPage(QWidget):
             return "The microphone hears nothing. Check that it is not muted, and that programs may use it."
         if recorder.loading:
             return "Recording. Captions start once the model has loaded."
-        if not recorder.captions.running:
+        if not recorder.captions.busy:
             return "Recording without captions."
         if recorder.lag >= LAGGING_SECONDS:
             return f"Captions are {wording.span(recorder.lag)} behind. No audio is lost."

@@ -1,6 +1,5 @@
 """One recording at a time: the microphone, its file and its captions."""
 
-from collections.abc import Callable
 from enum import Enum, auto
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
@@ -11,7 +10,8 @@ from stillvoice.library import Library
 from stillvoice_app.capture.microphone import Microphone
 from stillvoice_app.capture.pcm import peak
 from stillvoice_app.capture.takes import Take
-from stillvoice_app.processes.captions import Captions
+from stillvoice_app.processes.client import Worker
+from stillvoice_app.processes.messages import Audio, Caption, Captioned, CaptionsReady, Done, Ending, Failed
 
 
 class State(Enum):
@@ -30,7 +30,7 @@ class Recorder(QObject):
     #: The new entry's id, or None if there is none.
     ended = Signal(object)
 
-    def __init__(self, library: Callable[[], Library], parent: QObject | None = None) -> None:
+    def __init__(self, library: Library, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.state = State.IDLE
         self.loading = False
@@ -39,9 +39,8 @@ class Recorder(QObject):
         self._library = library
         self._take: Take | None = None
         self._microphone: Microphone | None = None
-        self.captions = Captions(self)
-        self.captions.ready.connect(self._on_ready)
-        self.captions.updated.connect(self._on_update)
+        self.captions = Worker(self)
+        self.captions.reported.connect(self._on_report)
         self.captions.ended.connect(self._on_captions_ended)
 
     @property
@@ -67,16 +66,16 @@ class Recorder(QObject):
         self._microphone.failed.connect(self._on_microphone_failed)
         self._microphone.start()
         if model:
-            self.captions.start(model, options)
+            self.captions.submit(Caption(model, options))
         self.changed.emit()
 
     def stop(self) -> None:
         if self.state != State.RECORDING:
             return
         self._release_microphone()
-        if self.captions.running and self.seconds:
+        if self.captions.busy and self.seconds:
             self.state = State.FINISHING
-            self.captions.finish()
+            self.captions.send(Audio(b""))
             self.changed.emit()
         else:
             self.save_now()
@@ -93,7 +92,7 @@ class Recorder(QObject):
             return
         self.state, entry_id = State.IDLE, None
         try:
-            entry_id = take.store(self._library(), complete=complete)
+            entry_id = take.store(self._library, complete=complete)
         except StillvoiceError as error:
             self.problem.emit(
                 f"{error} The recording is in {take.audio.path}, and is added at the next start."
@@ -110,29 +109,34 @@ class Recorder(QObject):
             microphone.deleteLater()
 
     def _on_audio(self, pcm: bytes) -> None:
-        self.captions.feed(pcm)
+        self.captions.send(Audio(pcm))
         self.level.emit(peak(pcm))
 
     def _on_microphone_failed(self, message: str) -> None:
         self.problem.emit(message + (" What was recorded is kept." if self.seconds else ""))
         self.stop()
 
-    def _on_ready(self) -> None:
-        self.loading = False
-        self.changed.emit()
+    def _on_report(self, report: CaptionsReady | Captioned) -> None:
+        if isinstance(report, CaptionsReady):
+            self.loading = False
+            self.changed.emit()
+        elif self._take:
+            self._take.add(report.update.confirmed, report.update.language)
+            self.lag, self.language = report.update.lag, report.update.language
+            self.updated.emit(report.update)
 
-    def _on_update(self, update: LiveUpdate) -> None:
-        if self._take:
-            self._take.add(update.confirmed, update.language)
-        self.lag, self.language = update.lag, update.language
-        self.updated.emit(update)
-
-    def _on_captions_ended(self, problem: str) -> None:
-        self.loading = False
-        if problem:
-            self.problem.emit(f"The captions stopped, but no audio is lost. {problem}")
+    def _on_captions_ended(self, ending: Ending) -> None:
+        self.captions.stop()
+        self.loading, complete = False, isinstance(ending, Done)
+        if not complete:
+            why = (
+                ending.message
+                if isinstance(ending, Failed)
+                else "The program that makes them ended unexpectedly."
+            )
+            self.problem.emit(f"The captions stopped, but no audio is lost. {why}")
             self.updated.emit(LiveUpdate())
         if self.state == State.FINISHING:
-            self._save(complete=not problem)
+            self._save(complete=complete)
         else:
             self.changed.emit()

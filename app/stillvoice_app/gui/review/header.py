@@ -73,15 +73,11 @@ class Header(QWidget):
         self.warning.setProperty("warning", True)
         self.warning.setMargin(8)
         self.warning.setMinimumWidth(1)
-        facts = row(self.language, 8, self.facts, self.notes, spacing=0)
-        facts.setStretchFactor(self.facts, 1)
-        layout = column(row(self.title, self.copy_button, self.export_button), facts, self.warning, spacing=2)
-        layout.setContentsMargins(MARGIN - 8, 14, MARGIN, 6)
-        self.setLayout(layout)
+        facts = row(self.language, 8, self.facts, self.notes, spacing=0, grow=self.facts)
+        top = row(self.title, self.copy_button, self.export_button)
+        self.setLayout(column(top, facts, self.warning, spacing=2, margins=(MARGIN - 8, 14, MARGIN, 6)))
 
-    def show_details(
-        self, title: str, details: Transcript, *, running: bool = False, edited: bool = False
-    ) -> None:
+    def show_details(self, title: str, details: Transcript, *, running: bool, edited: bool) -> None:
         self._details = details
         self.title.show_title(title)
         self.title.setReadOnly(running)

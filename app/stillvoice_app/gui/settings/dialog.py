@@ -1,11 +1,9 @@
 """Everything that the usual job doesn't need."""
 
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
     QFileDialog,
     QFormLayout,
     QGridLayout,
@@ -16,13 +14,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from stillvoice.errors import OptionError, StillvoiceError
+from stillvoice.errors import OptionError
 from stillvoice.exports import FORMATS
 from stillvoice.options import CHINESE_SCRIPTS, DEVICES
 from stillvoice.text.languages import language_code
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, label, row, select
+from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, field, label, row, select
+from stillvoice_app.gui.widgets.dialogs import Dialog
 from stillvoice_app.settings import THEMES
 
 MAX_GLOSSARY_TERMS = 2000
@@ -30,10 +29,9 @@ MAX_GLOSSARY_TERMS = 2000
 _FORMAT_NAMES = {"txt": "Text", "md": "Markdown", "docx": "Word", "vtt": "WebVTT"}
 
 
-class SettingsDialog(QDialog):
+class SettingsDialog(Dialog):
     def __init__(self, preferences: Preferences, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Settings")
+        super().__init__("Settings", parent)
         self.setMinimumWidth(600)
         self._preferences = preferences
         tabs = QTabWidget()
@@ -41,21 +39,7 @@ class SettingsDialog(QDialog):
         tabs.addTab(self._transcription_page(), "&Transcription")
         tabs.addTab(self._automation_page(), "&Automation")
         tabs.addTab(self._computer_page(), "This &computer")
-        self.problem = label(kind="danger", wrap=True)
-        self.problem.hide()
-        save = button("Save", self.accept, "primary")
-        save.setDefault(True)
-        buttons = row(STRETCH, button("Cancel", self.reject), save)
-        self.setLayout(column(tabs, self.problem, buttons, margins=(20, 16)))
-
-    def accept(self) -> None:
-        try:
-            self._preferences.update(**self._values())
-        except StillvoiceError as error:
-            self.problem.setText(str(error))
-            self.problem.show()
-        else:
-            super().accept()
+        self.setLayout(column(tabs, self.problem, self.buttons("Save"), margins=(20, 16)))
 
     def _transcription_page(self) -> QWidget:
         settings = self._preferences.now
@@ -63,9 +47,9 @@ class SettingsDialog(QDialog):
         self.glossary.setAccessibleName("Glossary")
         self.glossary.setPlainText("\n".join(settings.glossary))
         self.glossary.setMaximumHeight(120)
-        self.prompt = _field("Context", settings.prompt, "An interview about coastal erosion.")
+        self.prompt = field("Context", "An interview about coastal erosion.", settings.prompt)
         names = ", ".join(map(wording.language_name, settings.candidates))
-        self.candidates = _field("Detect only", names, "Any language")
+        self.candidates = field("Detect only", "Any language", names)
         self.script = choice("Chinese script", ((name, name.capitalize()) for name in CHINESE_SCRIPTS))
         select(self.script, settings.chinese_script)
         self.translate = _check("Translate into English", settings.translate)
@@ -87,8 +71,8 @@ class SettingsDialog(QDialog):
         grid = QGridLayout()
         for number, box in enumerate(self.formats.values()):
             grid.addWidget(box, *divmod(number, 4))
-        self.export_folder = _field("Export folder", settings.export_folder, "Beside each recording")
-        self.watched_folder = _field("Watched folder", settings.watched_folder, "None")
+        self.export_folder = field("Export folder", "Beside each recording", settings.export_folder)
+        self.watched_folder = field("Watched folder", "None", settings.watched_folder)
         return _page(
             ("Export as", grid, "Written as each recording finishes. No file is ever overwritten."),
             ("Export to", self._folder_row(self.export_folder), ""),
@@ -111,40 +95,40 @@ class SettingsDialog(QDialog):
             ("Theme", self.theme, ""),
         )
 
-    def _folder_row(self, field: QLineEdit) -> QLayout:
+    def _folder_row(self, box: QLineEdit) -> QLayout:
         def browse() -> None:
-            if folder := QFileDialog.getExistingDirectory(self, field.accessibleName(), field.text()):
-                field.setText(str(Path(folder)))
+            if folder := QFileDialog.getExistingDirectory(self, box.accessibleName(), box.text()):
+                box.setText(str(Path(folder)))
 
-        field.setClearButtonEnabled(True)
+        box.setClearButtonEnabled(True)
         choose = button("Choose…", browse)
-        choose.setAccessibleName(f"Choose the {field.accessibleName().lower()}")
-        return row(field, choose)
+        choose.setAccessibleName(f"Choose the {box.accessibleName().lower()}")
+        return row(box, choose)
 
-    def _values(self) -> dict[str, Any]:
+    def save(self) -> None:
         settings = self._preferences.now
         lines = (line.strip() for line in self.glossary.toPlainText().splitlines())
         glossary = tuple(dict.fromkeys(filter(None, lines)))
         if len(glossary) > MAX_GLOSSARY_TERMS:
             raise OptionError(f"The glossary takes at most {MAX_GLOSSARY_TERMS:,} terms; remove some.")
-        return {
-            "glossary": glossary,
-            "prompt": self.prompt.text().strip(),
-            "candidates": tuple(language_code(x) for x in self.candidates.text().split(",") if x.strip()),
-            "chinese_script": self.script.currentData(),
-            "translate": self.translate.isChecked(),
-            "vad": self.vad.isChecked(),
-            "export_formats": tuple(name for name, box in self.formats.items() if box.isChecked()),
-            "export_folder": _folder(self.export_folder, settings.export_folder),
-            "watched_folder": _folder(self.watched_folder, settings.watched_folder),
-            "device": self.device.currentData(),
-            "theme": self.theme.currentData(),
-        }
+        self._preferences.update(
+            glossary=glossary,
+            prompt=self.prompt.text().strip(),
+            candidates=tuple(language_code(x) for x in self.candidates.text().split(",") if x.strip()),
+            chinese_script=self.script.currentData(),
+            translate=self.translate.isChecked(),
+            vad=self.vad.isChecked(),
+            export_formats=tuple(name for name, box in self.formats.items() if box.isChecked()),
+            export_folder=_folder(self.export_folder, settings.export_folder),
+            watched_folder=_folder(self.watched_folder, settings.watched_folder),
+            device=self.device.currentData(),
+            theme=self.theme.currentData(),
+        )
 
 
-def _folder(field: QLineEdit, before: str) -> str:
+def _folder(box: QLineEdit, before: str) -> str:
     """An unchanged folder is kept even if its drive is unplugged."""
-    text = field.text().strip()
+    text = box.text().strip()
     if text in ("", before):
         return text
     try:
@@ -153,12 +137,6 @@ def _folder(field: QLineEdit, before: str) -> str:
     except (OSError, RuntimeError):
         pass
     raise OptionError(f"There is no folder {text}; choose one that exists.")
-
-
-def _field(name: str, text: str, placeholder: str) -> QLineEdit:
-    field = QLineEdit(text, placeholderText=placeholder)
-    field.setAccessibleName(name)
-    return field
 
 
 def _check(text: str, checked: bool) -> QCheckBox:
@@ -172,9 +150,9 @@ def _page(*rows: tuple[str, QWidget | QLayout, str]) -> QWidget:
     form.setContentsMargins(0, 18, 0, 8)
     form.setHorizontalSpacing(20)
     form.setVerticalSpacing(14)
-    for caption, field, hint in rows:
+    for caption, box, hint in rows:
         hints = [label(hint, "muted", scale=0.92, wrap=True)] if hint else []
-        form.addRow(label(caption), column(field, *hints, spacing=5))
+        form.addRow(label(caption), column(box, *hints, spacing=5))
     page = QWidget()
     page.setLayout(column(form, STRETCH))
     return page

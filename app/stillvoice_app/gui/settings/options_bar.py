@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLabel
 from stillvoice.options import PRESETS
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import STRETCH, Switch, button, choice, label, row, select
+from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, label, row, select
+from stillvoice_app.gui.widgets.painted import Switch
 from stillvoice_app.jobs.model_store import ModelStore
 
 _MORE_MODELS = ""

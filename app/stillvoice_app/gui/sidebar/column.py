@@ -6,44 +6,37 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QToolButton
 
 from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
 from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
-from stillvoice_app.gui.widgets.basics import STRETCH, button, column, icon_button, row
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, icon, icon_button, row
 
 
 class Sidebar(QFrame):
-    def __init__(self, queue: QueuePanel, library: LibraryPanel, menu: QMenu) -> None:
+    def __init__(self, queue: QueuePanel, library: LibraryPanel) -> None:
         super().__init__()
         self.setObjectName("sidebar")
         self.setMinimumWidth(240)
         self.menu_button = icon_button("menu", "Main menu")
-        self.menu_button.setMenu(menu)
+        self.menu = QMenu(self)
+        self.menu_button.setMenu(self.menu)
         self.menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.menu_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._sources, self._footer = row(), row(spacing=2)
-        layout = column(
-            row(self._sources, self.menu_button),
-            4,
-            queue,
-            library,
-            row(self._footer, STRETCH),
-            margins=(10, 10),
-        )
-        layout.setStretchFactor(library, 1)
-        self.setLayout(layout)
+        top, bottom = row(self._sources, self.menu_button), row(self._footer, STRETCH)
+        self.setLayout(column(top, 4, queue, library, bottom, margins=(10, 10), grow=library))
 
-    def add_source(self, action: QAction) -> QPushButton:
+    def add_source(self, action: QAction, icon_name: str) -> QPushButton:
         """A button at the top for a way of getting audio in. The first is the main one."""
-        widget = _button_for(action, "" if self._sources.count() else "primary")
+        widget = _button_for(action, icon_name, "" if self._sources.count() else "primary")
         self._sources.addWidget(widget, 1)
         return widget
 
-    def add_footer(self, action: QAction) -> None:
-        self._footer.addWidget(_button_for(action, "flat"))
+    def add_footer(self, action: QAction, icon_name: str) -> None:
+        self._footer.addWidget(_button_for(action, icon_name, "flat"))
 
 
-def _button_for(action: QAction, kind: str) -> QPushButton:
+def _button_for(action: QAction, icon_name: str, kind: str) -> QPushButton:
     name = action.iconText().rstrip("…")
     widget = button(f" {name}", action.trigger, kind)
-    widget.setIcon(action.icon())
+    widget.setIcon(icon(icon_name))
     widget.setAccessibleName(name)
     widget.setToolTip(action.shortcut().toString(action.shortcut().SequenceFormat.NativeText))
     return widget

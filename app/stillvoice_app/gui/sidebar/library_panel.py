@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QInputDialog, QLineEdit, QListView, QWidget
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import Entry, Hit, Library
 from stillvoice.text.timecodes import clock
-from stillvoice_app.background import Background
+from stillvoice_app.base.background import Background
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.sidebar.row_list import RowList
 from stillvoice_app.gui.sidebar.rows import Row
-from stillvoice_app.gui.widgets.basics import column, confirm, icon, label
+from stillvoice_app.gui.widgets.basics import column, field, icon, label
+from stillvoice_app.gui.widgets.dialogs import confirm
 
 MAX_HITS = 200
 MAX_QUERY_CHARACTERS = 200
@@ -31,12 +32,12 @@ class LibraryPanel(QWidget):
 
     def __init__(self, library: Library) -> None:
         super().__init__()
-        self.library = library
+        self._library = library
         self._background = Background(self)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._search)
-        self.search = QLineEdit(placeholderText="Search all transcripts", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search all transcripts")
+        self.search = field("Search all transcripts")
+        self.search.setClearButtonEnabled(True)
         self.search.setMaxLength(MAX_QUERY_CHARACTERS)
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(lambda: self._typing.start())
@@ -62,7 +63,7 @@ class LibraryPanel(QWidget):
 
     def refresh(self) -> None:
         try:
-            self.entries.set_items(self.library.entries())
+            self.entries.set_items(self._library.entries())
         except StillvoiceError as error:
             self.failed.emit(error)
         self._search()
@@ -85,7 +86,7 @@ class LibraryPanel(QWidget):
             self.hits.set_items([])
             self._show(self.entries, "Library", "Finished transcripts are kept here.")
             return
-        path = self.library.path
+        path = self._library.path
 
         def find() -> list[Hit]:
             with Library(path) as library:
@@ -119,7 +120,7 @@ class LibraryPanel(QWidget):
         title, accepted = QInputDialog.getText(self, "Rename", "Title", text=entry.title)
         if accepted:
             try:
-                self.library.rename(entry.id, title)
+                self._library.rename(entry.id, title)
             except StillvoiceError as error:
                 self.failed.emit(error)
             self.refresh()
@@ -131,7 +132,7 @@ class LibraryPanel(QWidget):
             try:
                 for entry in entries:
                     self.deleting.emit(entry)
-                    self.library.delete(entry.id)
+                    self._library.delete(entry.id)
             except StillvoiceError as error:
                 self.failed.emit(error)
             self.refresh()

@@ -11,8 +11,6 @@ from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 
 _VISIBLE_ROWS = 4.5
-_GOING = (State.WAITING, State.RUNNING)
-_STOPPED = (State.FAILED, State.CANCELLED)
 
 
 class QueuePanel(QWidget):
@@ -27,11 +25,9 @@ class QueuePanel(QWidget):
         self.list.rows.dragged.connect(lambda job, position: queue.move([job], position))
         self.list.button_clicked.connect(self._on_button)
         add = self.list.add_command
-        self._commands = [
-            (add("Pause or resume", "Space", self._toggle), (*_GOING, State.PAUSED)),
-            (add("Retry", "R", self._retry), _STOPPED),
-            (add("Cancel", "C", lambda jobs: queue.cancel(*jobs)), (*_GOING, State.PAUSED)),
-        ]
+        self._pause_command = add("Pause or resume", "Space", self._toggle)
+        self._retry_command = add("Retry", "R", self._retry)
+        self._cancel_command = add("Cancel", "C", lambda jobs: queue.cancel(*jobs))
         add("Transcribe next", "Ctrl+Shift+Home", lambda jobs: self._shift(jobs, -len(queue.jobs)))
         add("Move up", "Ctrl+Shift+Up", lambda jobs: self._shift(jobs, -1))
         add("Move down", "Ctrl+Shift+Down", lambda jobs: self._shift(jobs, 1))
@@ -49,8 +45,8 @@ class QueuePanel(QWidget):
         self._toggle(self._queue.jobs)
 
     def _describe(self, job: Job) -> Row:
-        running, stopped = job.state == State.RUNNING, job.state in _STOPPED
-        phase = wording.phase(job, has_model=self._models.rows is None or self._models.has(job.recipe.model))
+        running, stopped = job.state == State.RUNNING, job.state.stopped
+        phase = wording.phase(job, has_model=not self._models.lacks(job.recipe.model))
         if job.state == State.FAILED:
             detail, aside = wording.failure(job), ""
         else:
@@ -76,7 +72,7 @@ class QueuePanel(QWidget):
         self.setVisible(bool(jobs))
         self._heading.setText(f"Queue · {len(jobs)}")
         states = {job.state for job in jobs}
-        going = not states.isdisjoint(_GOING)
+        going = any(state.going for state in states)
         self.pause_all.setText("Pause all" if going else "Resume all")
         self.pause_all.setVisible(going or State.PAUSED in states)
         if jobs:
@@ -87,18 +83,19 @@ class QueuePanel(QWidget):
         self.list.viewport().update()
 
     def _enable_commands(self) -> None:
-        selected = {job.state for job in self.list.selected()}
-        for action, states in self._commands:
-            action.setEnabled(not selected.isdisjoint(states))
+        stopped = {job.state.stopped for job in self.list.selected()}
+        self._pause_command.setEnabled(False in stopped)
+        self._cancel_command.setEnabled(False in stopped)
+        self._retry_command.setEnabled(True in stopped)
 
     def _toggle(self, jobs: list[Job]) -> None:
-        if any(job.state in _GOING for job in jobs):
+        if any(job.state.going for job in jobs):
             self._queue.pause(*jobs)
         else:
             self._queue.resume(*(job for job in jobs if job.state == State.PAUSED))
 
     def _retry(self, jobs: list[Job]) -> None:
-        self._queue.resume(*(job for job in jobs if job.state in _STOPPED))
+        self._queue.resume(*(job for job in jobs if job.state.stopped))
 
     def _shift(self, jobs: list[Job], places: int) -> None:
         self._queue.move(jobs, self._queue.jobs.index(jobs[0]) + places)

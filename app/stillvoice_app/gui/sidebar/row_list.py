@@ -4,10 +4,11 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
-from PySide6.QtGui import QAction, QContextMenuEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QListView, QMenu
+from PySide6.QtGui import QAction, QContextMenuEvent, QMouseEvent
+from PySide6.QtWidgets import QListView
 
 from stillvoice_app.gui.sidebar.rows import Row, RowModel, RowPainter, button_rect
+from stillvoice_app.gui.widgets.actions import command, pop_up
 
 
 class RowList(QListView):
@@ -76,20 +77,15 @@ class RowList(QListView):
 
     def add_command(self, text: str, keys: str, run: Callable[[list[Any]], object]) -> QAction:
         """An entry of the context menu, run on the selected items."""
-        action = QAction(text, self)
-        action.setShortcut(QKeySequence(keys))
+        action = command(self, text, lambda: run(items) if (items := self.selected()) else None, keys)
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.setShortcutVisibleInContextMenu(True)
-        action.triggered.connect(lambda: run(items) if (items := self.selected()) else None)
-        self.addAction(action)
         return action
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.actions() and self.selected():
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addActions([action for action in self.actions() if action.isEnabled()])
-            menu.popup(event.globalPos())
+            enabled = [action for action in self.actions() if action.isEnabled()]
+            pop_up(self, lambda menu: menu.addActions(enabled), event.globalPos())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         hit = self._button_at(event.position().toPoint())

@@ -1,4 +1,4 @@
-"""Commands with keys that work wherever the focus is, while the pane is showing."""
+"""Commands and menus. A command's keys work wherever the focus is, while its owner is showing."""
 
 from collections.abc import Callable
 

@@ -1,9 +1,10 @@
 """Messages above the transcript, which never interrupt typing."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleEvent
+from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtGui import QAccessible, QAccessibleEvent, QDesktopServices
 from PySide6.QtWidgets import QFrame, QWidget
 
 from stillvoice_app.gui.widgets.basics import button, column, icon_button, label, row
@@ -19,14 +20,9 @@ class Banner(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._messages: dict[str, QFrame] = {}
-        self._layout = column(spacing=6)
-        self._layout.setContentsMargins(16, 12, 16, 0)
+        self._layout = column(spacing=6, margins=(16, 12, 16, 0))
         self.setLayout(self._layout)
         self.hide()
-
-    @property
-    def messages(self) -> list[str]:
-        return list(self._messages)
 
     def warn(self, text: str, offer: Offer | None = None) -> None:
         """Stays until dismissed."""
@@ -59,8 +55,7 @@ class Banner(QWidget):
         words = label(text, wrap=True)
         words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         words.setMinimumWidth(1)
-        layout = row(6, words, margins=(6, 5))
-        layout.setStretchFactor(words, 1)
+        layout = row(6, words, margins=(6, 5), grow=words)
         if offer:
 
             def accept() -> None:
@@ -75,6 +70,15 @@ class Banner(QWidget):
         self._layout.addWidget(frame)
         frame.show()
         self.show()
-        if QAccessible.isActive():
-            QAccessible.updateAccessibility(QAccessibleEvent(frame, QAccessible.Event.Alert))
+        announce(frame)
         return frame
+
+
+def announce(widget: QWidget) -> None:
+    """Have a screen reader say its name."""
+    if QAccessible.isActive():
+        QAccessible.updateAccessibility(QAccessibleEvent(widget, QAccessible.Event.Alert))
+
+
+def folder_offer(text: str, folder: Path) -> Offer:
+    return text, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))

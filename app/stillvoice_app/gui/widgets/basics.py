@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QIcon
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QCheckBox,
     QComboBox,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
-    QMessageBox,
+    QLineEdit,
     QProgressBar,
     QPushButton,
     QStyledItemDelegate,
@@ -71,6 +71,12 @@ def icon_button(icon_name: str, name: str) -> QToolButton:
     return widget
 
 
+def field(name: str, placeholder: str = "", text: str = "") -> QLineEdit:
+    widget = QLineEdit(text, placeholderText=placeholder or name)
+    widget.setAccessibleName(name)
+    return widget
+
+
 def choice(name: str, items: Iterable[tuple[str, str]] = ()) -> QComboBox:
     """A drop-down list of (value, text)."""
     widget = QComboBox(maxVisibleItems=16)
@@ -85,90 +91,55 @@ def select(widget: QComboBox, value: str) -> None:
     widget.setCurrentIndex(widget.findData(value))
 
 
-def progress_bar(name: str) -> QProgressBar:
-    widget = QProgressBar(textVisible=False)
-    widget.setAccessibleName(name)
-    return widget
+class ProgressBar(QProgressBar):
+    def __init__(self, name: str) -> None:
+        super().__init__(textVisible=False)
+        self.setAccessibleName(name)
 
-
-def show_fraction(bar: QProgressBar, fraction: float | None) -> None:
-    bar.setMaximum(0 if fraction is None else 1000)
-    bar.setValue(round(1000 * (fraction or 0)))
+    def show_fraction(self, fraction: float | None) -> None:
+        self.setMaximum(0 if fraction is None else 1000)
+        self.setValue(round(1000 * (fraction or 0)))
 
 
 Part = QWidget | QLayout | int | None
+#: Left and top, then right and bottom if they differ.
+Margins = tuple[int, ...]
 
 
-def row(*parts: Part, spacing: int = 8, margins: tuple[int, int] = (0, 0)) -> QBoxLayout:
-    return _fill(QHBoxLayout(), parts, spacing, margins)
+def row(*parts: Part, spacing: int = 8, margins: Margins = (0, 0), grow: Part = None) -> QBoxLayout:
+    """A number is a gap. `grow` is the part that takes the spare room."""
+    return _fill(QHBoxLayout(), parts, spacing, margins, grow)
 
 
-def column(*parts: Part, spacing: int = 8, margins: tuple[int, int] = (0, 0)) -> QBoxLayout:
-    return _fill(QVBoxLayout(), parts, spacing, margins)
+def column(*parts: Part, spacing: int = 8, margins: Margins = (0, 0), grow: Part = None) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, spacing, margins, grow)
 
 
-def _fill(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margins: tuple[int, int]) -> QBoxLayout:
+def frame(style: str, layout: QLayout) -> QFrame:
+    """`style` is its name in style.qss."""
+    widget = QFrame()
+    widget.setObjectName(style)
+    widget.setLayout(layout)
+    return widget
+
+
+def _fill(
+    layout: QBoxLayout, parts: Iterable[Part], spacing: int, margins: Margins, grow: Part
+) -> QBoxLayout:
     layout.setSpacing(spacing)
-    layout.setContentsMargins(*margins, *margins)
+    layout.setContentsMargins(*(margins * 2)[:4])
     for part in parts:
         if part is None:
             layout.addStretch(1)
         elif isinstance(part, int):
             layout.addSpacing(part)
         elif isinstance(part, QLayout):
-            layout.addLayout(part)
+            layout.addLayout(part, part is grow)
         else:
-            layout.addWidget(part)
+            layout.addWidget(part, part is grow)
     return layout
 
 
 def plain_tip(text: str) -> str:
     """Tooltips guess at HTML, and a user's text must stay text."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
-
-
-def message_box(parent: QWidget | None, kind: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
-    box = QMessageBox(kind, title, text, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    return box
-
-
-def confirm(parent: QWidget, verb: str, question: str) -> bool:
-    box = message_box(parent, QMessageBox.Icon.NoIcon, verb, question)
-    yes = box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole)
-    box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
-    box.exec()
-    box.deleteLater()
-    return box.clickedButton() is yes
-
-
-class Switch(QCheckBox):
-    """A check box drawn as a toggle."""
-
-    _TRACK = QSize(34, 18)
-
-    def sizeHint(self) -> QSize:
-        text = self.fontMetrics().size(Qt.TextFlag.TextShowMnemonic, self.text())
-        return QSize(self._TRACK.width() + 14 + text.width(), max(24, text.height()))
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
-
-    def hitButton(self, position: QPoint) -> bool:
-        return self.rect().contains(position)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        palette, radius = self.palette(), self._TRACK.height() / 2
-        track = QRectF(2, self.height() / 2 - radius, self._TRACK.width(), 2 * radius)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(palette.text(), 1.5) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
-            painter.setBrush(palette.highlight() if self.isChecked() else palette.dark())
-            painter.drawRoundedRect(track, radius, radius)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor("white"))
-            x = track.right() - radius if self.isChecked() else track.left() + radius
-            painter.drawEllipse(QPointF(x, track.center().y()), radius - 3, radius - 3)
-            painter.setPen(palette.text().color())
-            flags = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextHideMnemonic.value
-            painter.drawText(self.rect().adjusted(self._TRACK.width() + 10, 0, 0, 0), flags, self.text())

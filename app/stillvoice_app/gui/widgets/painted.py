@@ -1,8 +1,8 @@
-"""The pane's washes of the theme's colours, and its small widgets."""
+"""Washes of the theme's colours, and the small widgets that paint themselves."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette, QPen
-from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QToolButton, QWidget
 
 from stillvoice_app.gui.widgets.basics import icon
 from stillvoice_app.gui.widgets.theme import AMBER, Role
@@ -134,3 +134,35 @@ def draw_glyph(painter: QPainter, name: str, centre: QPointF, size: int, color: 
         dye.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         dye.fillRect(image.rect(), color)
     painter.drawPixmap((centre - QPointF(size, size) / 2).toPoint(), image)
+
+
+class Switch(QCheckBox):
+    """A check box drawn as a toggle."""
+
+    _TRACK = QSize(34, 18)
+
+    def sizeHint(self) -> QSize:
+        text = self.fontMetrics().size(Qt.TextFlag.TextShowMnemonic, self.text())
+        return QSize(self._TRACK.width() + 14 + text.width(), max(24, text.height()))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def hitButton(self, position: QPoint) -> bool:
+        return self.rect().contains(position)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette, radius = self.palette(), self._TRACK.height() / 2
+        track = QRectF(2, self.height() / 2 - radius, self._TRACK.width(), 2 * radius)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(palette.text(), 1.5) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
+            painter.setBrush(palette.highlight() if self.isChecked() else palette.dark())
+            painter.drawRoundedRect(track, radius, radius)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor("white"))
+            x = track.right() - radius if self.isChecked() else track.left() + radius
+            painter.drawEllipse(QPointF(x, track.center().y()), radius - 3, radius - 3)
+            painter.setPen(palette.text().color())
+            flags = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextHideMnemonic.value
+            painter.drawText(self.rect().adjusted(self._TRACK.width() + 10, 0, 0, 0), flags, self.text())

@@ -1,10 +1,10 @@
 """A brief confirmation that floats over the text, so that nothing shifts under the caret."""
 
 from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from stillvoice_app.gui.widgets.banner import Offer
+from stillvoice_app.gui.widgets.banner import Offer, announce
 from stillvoice_app.gui.widgets.basics import button, label, row
 from stillvoice_app.gui.widgets.painted import ink
 
@@ -35,8 +35,7 @@ class Toast(QWidget):
         self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - 16)
         self.raise_()
         self._timer.start(SHOWN_WITH_OFFER_MS if offer else SHOWN_MS)
-        if QAccessible.isActive():
-            QAccessible.updateAccessibility(QAccessibleEvent(self, QAccessible.Event.Alert))
+        announce(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

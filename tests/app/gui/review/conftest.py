@@ -21,7 +21,7 @@ def pane(qtbot, library):
     preferences.update(play_on_click=False)
     made = ReviewPane(library, preferences)
     made.errors = []
-    made.error.connect(made.errors.append)
+    made.failed.connect(lambda error: made.errors.append(str(error)))
     made.resize(900, 640)
     made.show()
     made.activateWindow()
@@ -72,7 +72,7 @@ def saved(pane, library):
 
     def load():
         assert pane.flush()
-        return library.load(pane.entry_id).segments
+        return library.load(pane.current.document.entry.id).segments
 
     return load
 

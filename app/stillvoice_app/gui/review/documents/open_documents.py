@@ -1,7 +1,8 @@
 """The transcripts that are open for editing, and saving them as they change."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -10,6 +11,7 @@ from stillvoice.editing.draft import Draft, History
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import Entry, Library, MissingEntry
 from stillvoice.transcript import Segment, Transcript
+from stillvoice_app.base.background import Background
 
 SAVE_AFTER_MS = 600
 RETRY_AFTER_MS = 5000
@@ -19,6 +21,8 @@ PAGE_SEGMENTS = 800
 
 @dataclass(eq=False)
 class Document:
+    """A library entry that is open for editing."""
+
     entry: Entry
     details: Transcript
     draft: Draft
@@ -33,20 +37,17 @@ class OpenDocuments(QObject):
     """Saves on a thread, since a disk can take its time. Unsaved edits stay here and are retried."""
 
     saved = Signal(int)
-    failed = Signal(str)
+    failed = Signal(object)
 
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
         self._library = library
         self._unsaved: dict[int, Document] = {}
         self._histories: dict[int, tuple[int, History]] = {}
-        self._writer = ThreadPoolExecutor(1, "autosave")
-        self._writing: tuple[Document, list[Segment], Future[int]] | None = None
+        self._background = Background(self, writes=True)
         self._failing = False
         self._delay = QTimer(self, singleShot=True)
         self._delay.timeout.connect(self._save_next)
-        self._poll = QTimer(self, interval=15)
-        self._poll.timeout.connect(self._check)
 
     def open(self, entry_id: int) -> Document:
         """The transcript, with no text yet unless it has unsaved edits; see `next_page`."""
@@ -58,64 +59,57 @@ class OpenDocuments(QObject):
         draft = Draft(history=history if revision == entry.revision else None)
         return Document(entry, self._library.details(entry_id), draft, revision=entry.revision)
 
-    def next_page(self, opened: Document) -> list[Segment]:
+    def next_page(self, document: Document) -> list[Segment]:
         """More segments, for the caller to add to the draft."""
-        page = self._library.segments(opened.entry.id, len(opened.stored), PAGE_SEGMENTS)
-        opened.stored += page
-        opened.complete = len(page) < PAGE_SEGMENTS
+        page = self._library.segments(document.entry.id, len(document.stored), PAGE_SEGMENTS)
+        document.stored += page
+        document.complete = len(page) < PAGE_SEGMENTS
         return page
 
-    def note_edit(self, opened: Document) -> None:
-        opened.unsaved = True
-        opened.entry = replace(opened.entry, edited=True)
-        self._unsaved[opened.entry.id] = opened
+    def note_edit(self, document: Document) -> None:
+        document.unsaved = True
+        document.entry = replace(document.entry, edited=True)
+        self._unsaved[document.entry.id] = document
         if not self._delay.isActive():  # not restarted, so steady typing is saved too
             self._delay.start(SAVE_AFTER_MS)
 
     def flush(self) -> bool:
-        self._finish()
-        for opened in list(self._unsaved.values()):
+        self._background.finish()
+        for document in list(self._unsaved.values()):
             self._failing = False
-            self._start(opened)
-            self._finish()
+            self._start(document)
+            self._background.finish()
         return not self._unsaved
 
     def _save_next(self) -> None:
-        if self._unsaved and not self._writing:
+        if self._unsaved and not self._background.busy:
             self._start(next(iter(self._unsaved.values())))
 
-    def _start(self, opened: Document) -> None:
-        segments, opened.unsaved = list(opened.draft.segments), False
-        arguments = (self._library.path, opened.entry.id, opened.stored, segments, opened.revision)
-        self._writing = opened, segments, self._writer.submit(_save, *arguments)
-        self._poll.start()
+    def _start(self, document: Document) -> None:
+        segments, document.unsaved = list(document.draft.segments), False
+        arguments = (self._library.path, document.entry.id, document.stored, segments, document.revision)
+        self._background.run(partial(_save, *arguments), partial(self._on_saved, document, segments))
 
-    def _check(self) -> None:
-        if self._writing and self._writing[2].done():
-            self._finish()
-
-    def _finish(self) -> None:
-        if not self._writing:
-            return
-        (opened, segments, future), self._writing = self._writing, None
-        self._poll.stop()
-        entry_id = opened.entry.id
+    def _on_saved(self, document: Document, segments: list[Segment], future: Future[int]) -> None:
+        entry_id = document.entry.id
         try:
-            opened.revision, opened.stored = future.result(), segments
+            document.revision, document.stored = future.result(), segments
         except MissingEntry:
             del self._unsaved[entry_id]
         except StillvoiceError as error:
-            opened.unsaved = True
+            document.unsaved = True
             self._delay.start(RETRY_AFTER_MS)
             already_told, self._failing = self._failing, True
             if not already_told:
-                self.failed.emit(f"Your edits are not saved yet, but stay in this window. {error}")
+                self.failed.emit(
+                    StillvoiceError(f"Your edits are not saved yet, but stay in this window. {error}")
+                )
             return
         else:
             self._failing = False
-            if not opened.unsaved:
+            if not document.unsaved:
                 del self._unsaved[entry_id]
-                self._histories[entry_id] = opened.revision, opened.draft.history
+                self._histories[entry_id] = document.revision, document.draft.history
             self.saved.emit(entry_id)
         if self._unsaved and not self._delay.isActive():
             self._delay.start(SAVE_AFTER_MS)

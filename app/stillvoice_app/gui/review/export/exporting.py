@@ -1,7 +1,7 @@
 """Getting the text out: to a file in any format, or to the clipboard."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 from stillvoice.errors import StillvoiceError
 from stillvoice.exports import FORMATS, render, save, save_all
 from stillvoice.exports.saving import portable_stem
-from stillvoice.transcript import Transcript
-from stillvoice_app.background import Background
+from stillvoice_app.base.background import Background
 from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.review.export.subtitle_dialog import SubtitleDialog
 from stillvoice_app.gui.widgets.actions import item
+from stillvoice_app.gui.widgets.banner import folder_offer
 
 NAMES = {
     "txt": "Plain text",
@@ -28,21 +29,16 @@ NAMES = {
     "json": "JSON with word times",
 }
 
-#: The transcript as it stands, its title, and its recording.
-Subject = tuple[Transcript, str, Path | None]
-
 
 class Exporting(QObject):
-    #: What was done, and the folder that it was written to, if any.
+    #: What was done, and an `Offer` or None.
     done = Signal(str, object)
-    failed = Signal(str)
+    failed = Signal(object)
 
-    def __init__(self, pane: QWidget, preferences: Preferences, subject: Callable[[], Subject]) -> None:
+    def __init__(self, pane: QWidget, preferences: Preferences, current: CurrentTranscript) -> None:
         super().__init__(pane)
-        self._pane, self._preferences, self._subject = pane, preferences, subject
-        self._background = Background(self)
-        # Python waits for this thread on exit, so closing the window doesn't cut an export short.
-        self._writer = ThreadPoolExecutor(1, "export")
+        self._pane, self._preferences, self._current = pane, preferences, current
+        self._background = Background(self, writes=True)
 
     def fill_menu(self, menu: QMenu) -> None:
         for name, text in NAMES.items():
@@ -52,7 +48,7 @@ class Exporting(QObject):
         item(menu, "Subtitle limits…", self.edit_limits)
 
     def export(self, name: str) -> None:
-        transcript, title, media = self._subject()
+        transcript, title, media = self._current.transcript(), self._current.title, self._current.media
         suggestion = self._folder(media) / f"{portable_stem(title)}.{name}"
         chosen, _ = QFileDialog.getSaveFileName(
             self._pane, "Export", str(suggestion), f"{NAMES[name]} (*.{name})"
@@ -67,7 +63,7 @@ class Exporting(QObject):
         )
 
     def export_all(self) -> None:
-        transcript, title, media = self._subject()
+        transcript, title, media = self._current.transcript(), self._current.title, self._current.media
         if chosen := QFileDialog.getExistingDirectory(
             self._pane, "Export all formats", str(self._folder(media))
         ):
@@ -77,14 +73,10 @@ class Exporting(QObject):
             )
 
     def edit_limits(self) -> None:
-        dialog = SubtitleDialog(self._preferences.now.subtitles, self._pane.window())
-        dialog.accepted.connect(lambda: self._preferences.update(subtitles=dialog.chosen))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        SubtitleDialog(self._preferences, self._pane.window()).open()
 
     def copy(self) -> None:
-        transcript, _, _ = self._subject()
-        self._background.run(lambda: render(transcript, "txt"), self._copied)
+        self._background.run(partial(render, self._current.transcript(), "txt"), self._copied)
 
     def _copied(self, text: Future[bytes]) -> None:
         QApplication.clipboard().setText(text.result().decode("utf-8-sig").strip())
@@ -95,13 +87,13 @@ class Exporting(QObject):
 
     def _write(self, work: Callable[[], list[Path]], folder: Path, media: Path | None) -> None:
         self._preferences.update(last_export_folder="" if media and folder == media.parent else str(folder))
-        self._background.run(self._writer.submit(work).result, self._written)
+        self._background.run(work, self._written)
 
     def _written(self, result: Future[list[Path]]) -> None:
         try:
             first, *others = result.result()
         except StillvoiceError as error:
-            self.failed.emit(str(error))
+            self.failed.emit(error)
         else:
             what = f"{first.stem} in {len(others) + 1} formats" if others else first.name
-            self.done.emit(f"Exported {what}.", first.parent)
+            self.done.emit(f"Exported {what}.", folder_offer("Open folder", first.parent))

@@ -3,11 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
 
-from stillvoice.errors import OptionError
 from stillvoice.exports import SubtitleStyle
-from stillvoice_app.gui.widgets.basics import button, column, label, row
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.widgets.basics import button, column, label
+from stillvoice_app.gui.widgets.dialogs import Dialog
 
 # Field, label, lowest, highest, decimals, step and unit.
 _LIMITS = (
@@ -21,11 +22,10 @@ _LIMITS = (
 )
 
 
-class SubtitleDialog(QDialog):
-    def __init__(self, style: SubtitleStyle, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Subtitle limits")
-        self.chosen = style
+class SubtitleDialog(Dialog):
+    def __init__(self, preferences: Preferences, parent: QWidget) -> None:
+        super().__init__("Subtitle limits", parent)
+        self._preferences = preferences
         self.boxes: dict[str, QDoubleSpinBox] = {}
         form = QFormLayout()
         form.setHorizontalSpacing(20)
@@ -36,32 +36,22 @@ class SubtitleDialog(QDialog):
             box.setAccessibleName(text.replace("&", ""))
             form.addRow(text, box)
         self.boxes["line_width"].setSpecialValueText("By language")
-        self.problem = label(kind="danger", wrap=True)
-        self.problem.hide()
-        save = button("Save", self.accept, "primary")
-        save.setDefault(True)
         restore = button("Restore defaults", lambda: self._show(SubtitleStyle()), "flat")
         note = label(
             "These shape SRT and VTT exports. No word is ever dropped to meet them.", "muted", wrap=True
         )
-        buttons = row(restore, None, button("Cancel", self.reject), save)
+        buttons = self.buttons("Save", restore)
         self.setLayout(column(note, form, self.problem, buttons, spacing=14, margins=(20, 18)))
-        self._show(style)
+        self._show(preferences.now.subtitles)
 
-    def accept(self) -> None:
+    def save(self) -> None:
         fields: dict[str, Any] = asdict(self._shown)
         for name, box in self.boxes.items():
             if box.value() != round(fields[name] or 0, box.decimals()):  # 5/6 s stays exact if untouched
                 fields[name] = box.value()
         fields["line_width"] = int(fields["line_width"] or 0) or None
         fields["max_lines"] = int(fields["max_lines"])
-        try:
-            self.chosen = SubtitleStyle(**fields)
-        except OptionError as error:
-            self.problem.setText(str(error))
-            self.problem.show()
-        else:
-            super().accept()
+        self._preferences.update(subtitles=SubtitleStyle(**fields))
 
     def _show(self, style: SubtitleStyle) -> None:
         self._shown = style

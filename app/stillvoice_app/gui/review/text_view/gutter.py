@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from stillvoice.editing.operations import speakers
 from stillvoice.text.timecodes import clock
-from stillvoice_app.gui.review.text_view.editor import PARAGRAPH_GAP, Editor
+from stillvoice_app.gui.review.text_view.view import PARAGRAPH_GAP, TextView
 from stillvoice_app.gui.widgets.painted import MARGIN, accent, ink
 
 #: In widths of an n. Longer lines are tiring to read.
@@ -20,19 +20,19 @@ class Gutter(QWidget):
     time_clicked = Signal(int)
     speaker_clicked = Signal(int, QPoint)
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self._editor = editor
+    def __init__(self, view: TextView) -> None:
+        super().__init__(view)
+        self._view = view
         self._time_width = self._speaker_width = 0
         self._playing: int | None = None
-        self._refit = QTimer(self, singleShot=True, interval=0)  # once the editor has laid itself out
+        self._refit = QTimer(self, singleShot=True, interval=0)  # once the view has laid itself out
         self._refit.timeout.connect(self.fit)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Times and speakers")
-        editor.installEventFilter(self)
-        editor.verticalScrollBar().installEventFilter(self)
-        editor.updateRequest.connect(self._repaint)
-        editor.refreshed.connect(self.fit)
+        view.installEventFilter(self)
+        view.verticalScrollBar().installEventFilter(self)
+        view.updateRequest.connect(self._repaint)
+        view.draft.refreshed.connect(self.fit)
 
     def set_playing(self, index: int | None) -> None:
         if index != self._playing:
@@ -40,37 +40,36 @@ class Gutter(QWidget):
             self.update()
 
     def fit(self) -> None:
-        editor, segments = self._editor, self._editor.draft.segments
+        view, segments = self._view, self._view.draft.segments
         hours = segments[-1].start // 3600 if segments else 0
         widest = "00:00:00" if hours > 9 else "0:00:00" if hours else "00:00"
         self._time_width = QFontMetrics(self._font()).horizontalAdvance(widest) + 14
         bold = QFontMetrics(self._font(bold=True))
         names = [bold.horizontalAdvance(name) + 16 for name in speakers(segments)]
         self._speaker_width = min(MAX_SPEAKER_WIDTH, max(names, default=0))
-        width, area = MARGIN + self._time_width + self._speaker_width, editor.contentsRect()
-        line = editor.fontMetrics().horizontalAdvance("n") * LINE_WIDTH
+        width, area = MARGIN + self._time_width + self._speaker_width, view.contentsRect()
+        line = view.fontMetrics().horizontalAdvance("n") * LINE_WIDTH
         spare = max(MARGIN - 8, area.width() - width - line)
-        left, right = (spare, width) if editor.right_to_left else (width, spare)
-        if (editor.viewportMargins().left(), editor.viewportMargins().right()) != (left, right):
-            editor.setViewportMargins(left, TOP_MARGIN, right, 0)
-        x = editor.viewport().geometry().right() + 1 if editor.right_to_left else area.left()
+        left, right = (spare, width) if view.draft.right_to_left else (width, spare)
+        if (view.viewportMargins().left(), view.viewportMargins().right()) != (left, right):
+            view.setViewportMargins(left, TOP_MARGIN, right, 0)
+        x = view.viewport().geometry().right() + 1 if view.draft.right_to_left else area.left()
         self.setGeometry(x, area.top() + TOP_MARGIN, width, area.height() - TOP_MARGIN)
         self.update()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in _RESHAPING:
             self._refit.start()
-        elif watched is self._editor and isinstance(
-            event, QWheelEvent
-        ):  # the margins scroll as the text does
-            QApplication.sendEvent(self._editor.verticalScrollBar(), event)
+        elif watched is self._view and isinstance(event, QWheelEvent):
+            # The margins scroll as the text does.
+            QApplication.sendEvent(self._view.verticalScrollBar(), event)
             return True
         return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        segments = self._editor.draft.segments
+        segments = self._view.draft.segments
         with QPainter(self) as painter:
-            for block, box in self._editor.visible_blocks():
+            for block, box in self._view.visible_blocks():
                 index = block.blockNumber()
                 segment, playing = segments[index], index == self._playing
                 baseline = round(box.top() + block.layout().lineAt(0).ascent())
@@ -90,7 +89,7 @@ class Gutter(QWidget):
                     self._write(painter, MARGIN + self._time_width, baseline, name)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        for block, box in self._editor.visible_blocks():
+        for block, box in self._view.visible_blocks():
             if box.top() <= event.position().y() < box.bottom():
                 on_time = self._x(event.position().x(), 0) < MARGIN + self._time_width
                 if on_time and event.button() == Qt.MouseButton.LeftButton:
@@ -104,7 +103,7 @@ class Gutter(QWidget):
 
     def _x(self, inset: float, width: float) -> int:
         """The gutter is mirrored beside right-to-left text."""
-        return round(self.width() - inset - width if self._editor.right_to_left else inset)
+        return round(self.width() - inset - width if self._view.draft.right_to_left else inset)
 
     def _write(self, painter: QPainter, inset: int, baseline: int, text: str) -> None:
         painter.drawText(self._x(inset, painter.fontMetrics().horizontalAdvance(text)), baseline, text)

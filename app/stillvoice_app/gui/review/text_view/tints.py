@@ -7,23 +7,23 @@ from PySide6.QtWidgets import QTextEdit
 
 from stillvoice.editing.checklist import Checklist
 from stillvoice.editing.text import line_of
-from stillvoice_app.gui.review.text_view.editor import Editor
+from stillvoice_app.gui.review.text_view.view import TextView
 from stillvoice_app.gui.widgets.painted import tint, warning
 
 
 class Tints(QObject):
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self._editor = editor
+    def __init__(self, view: TextView) -> None:
+        super().__init__(view)
+        self._view = view
         self._checklist = Checklist(())
         self._pattern: regex.Pattern[str] | None = None
         #: The word being played: its segment's index, and its range in the line.
         self.spoken: tuple[int, int, int] | None = None
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._mark)
-        editor.refreshed.connect(self.refresh)
-        editor.verticalScrollBar().valueChanged.connect(self.refresh)
-        editor.installEventFilter(self)
+        view.draft.refreshed.connect(self.refresh)
+        view.verticalScrollBar().valueChanged.connect(self.refresh)
+        view.installEventFilter(self)
 
     def set_checklist(self, checklist: Checklist) -> None:
         self._checklist = checklist
@@ -47,13 +47,13 @@ class Tints(QObject):
         return False
 
     def _mark(self) -> None:
-        editor, marks = self._editor, []
-        doubt, found, spoken = _style(warning(0.2)), _style(tint(editor, 0.2)), _style(tint(editor, 0.32))
+        view, marks = self._view, []
+        doubt, found, spoken = _style(warning(0.2)), _style(tint(view, 0.2)), _style(tint(view, 0.32))
         doubt.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
         doubt.setUnderlineColor(warning(1.0))
-        for block, _ in editor.visible_blocks():
+        for block, _ in view.visible_blocks():
             index = block.blockNumber()
-            segment = editor.draft.segments[index]
+            segment = view.draft.segments[index]
             marks += [(index, *span, doubt) for span in self._checklist.ranges(segment)]
             if self._pattern:
                 marks += [(index, *match.span(), found) for match in self._pattern.finditer(line_of(segment))]
@@ -62,10 +62,10 @@ class Tints(QObject):
         selections = []
         for index, first, last, style in marks:
             selection = QTextEdit.ExtraSelection()
-            selection.cursor = editor.cursor_at(index, first, last)
+            selection.cursor = view.cursor_at(index, first, last)
             selection.format = style
             selections.append(selection)
-        editor.setExtraSelections(selections)
+        view.setExtraSelections(selections)
 
 
 def _style(color: QColor) -> QTextCharFormat:

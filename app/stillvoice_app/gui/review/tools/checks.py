@@ -12,7 +12,7 @@ from stillvoice.editing.operations import confirm
 from stillvoice.editing.text import line_of
 from stillvoice.text.timecodes import clock
 from stillvoice.transcript import Transcript
-from stillvoice_app.background import Background
+from stillvoice_app.base.background import Background
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.tints import Tints
 from stillvoice_app.gui.widgets.actions import command, item, refilled_menu
@@ -43,24 +43,18 @@ class Checks(QWidget):
         self.summary.setMenu(refilled_menu(self, self._fill_menu))
         self.summary.setToolTip("Words that the model was unsure of, most doubtful first")
         buttons = map(FlatButton, ("up", "down", "tick"), self._steps)
-        self.setLayout(layout := row(self.reason, 6, self.summary, *buttons, spacing=2))
-        layout.setStretchFactor(self.reason, 1)
+        self.setLayout(row(self.reason, 6, self.summary, *buttons, spacing=2, grow=self.reason))
         self._recount = QTimer(self, singleShot=True, interval=400)
         self._recount.timeout.connect(self._show_count)
-        editor.edited.connect(self._text_changed)
+        editor.draft.edited.connect(self._text_changed)
         editor.cursorPositionChanged.connect(self.reason.clear)
-        self.clear()
+        editor.draft.replaced.connect(self._clear)
 
     @property
     def spots(self) -> list[Spot]:
         if self._spots is None:
             self._spots = list(self._checklist.spots(self._editor.draft.segments))
         return self._spots
-
-    def clear(self) -> None:
-        self._background.abandon()
-        self._use(Checklist(()))
-        self.hide()
 
     def survey(self, transcript: Transcript) -> None:
         self._background.run(lambda: places_to_check(transcript), self._surveyed)
@@ -72,21 +66,26 @@ class Checks(QWidget):
         if (here := self._spot_at_caret()) in spots:
             self._visit(spots[(spots.index(here) + direction) % len(spots)])
             return
-        caret = self._editor.place_of(self._editor.textCursor().selectionStart())
+        caret = self._editor.caret()
         passed = sum((spot.segment, spot.first) < caret for spot in spots)
         self._visit(spots[(passed - (direction < 0)) % len(spots)])
 
     def confirm(self) -> None:
-        caret, offset = self._editor.place_of(self._editor.textCursor().selectionStart())
+        caret, offset = self._editor.caret()
         around = (s for s in self.spots if s.segment == caret and s.first <= offset <= s.last)
         if spot := self._spot_at_caret() or next(around, None):
             if spot.first == spot.last:
                 self._checklist.dismiss(spot.place)
             else:
-                self._editor.apply(confirm(self._editor.draft.segments, *spot[:3]))
+                self._editor.draft.apply(confirm(self._editor.draft.segments, *spot[:3]))
             self._spots = None
             self._show_count()
         self.step(1)
+
+    def _clear(self) -> None:
+        self._background.abandon()
+        self._use(Checklist(()))
+        self.hide()
 
     def _surveyed(self, places: Future[list[Place]]) -> None:
         self._use(Checklist(places.result()))
@@ -98,8 +97,7 @@ class Checks(QWidget):
         self._show_count()
 
     def _spot_at_caret(self) -> Spot | None:
-        caret = self._editor.place_of(self._editor.textCursor().selectionStart())
-        return self._current if self._current and caret == self._current[:2] else None
+        return self._current if self._current and self._editor.caret() == self._current[:2] else None
 
     def _visit(self, spot: Spot) -> None:
         self._current = spot

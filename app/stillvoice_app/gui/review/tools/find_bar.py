@@ -7,17 +7,17 @@ from functools import partial
 import regex
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from stillvoice.editing.draft import Change
 from stillvoice.editing.operations import replace_matches, search_pattern
 from stillvoice.editing.text import line_of
 from stillvoice.text.spacing import controls_as_spaces
-from stillvoice_app.background import Background
+from stillvoice_app.base.background import Background
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.tints import Tints
 from stillvoice_app.gui.widgets.actions import command
-from stillvoice_app.gui.widgets.basics import button, label, row
+from stillvoice_app.gui.widgets.basics import button, field, label, row
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
 
 MAX_CHARACTERS = 500
@@ -38,7 +38,9 @@ class FindBar(QWidget):
         self.open_action = command(pane, "Find and replace", self.open, "Ctrl+F", "Ctrl+H")
         previous = command(pane, "Previous match", lambda: self.step(-1), "Shift+F3")
         following = command(pane, "Next match", lambda: self.step(1), "F3")
-        self.wanted, self.replacement = _field("Find"), _field("Replace with")
+        self.wanted, self.replacement = field("Find"), field("Replace with")
+        for box in (self.wanted, self.replacement):
+            box.setMaxLength(MAX_CHARACTERS)
         self.match_case, self.whole_words = _toggle("Aa", "Match case"), _toggle("Word", "Whole words only")
         self.tally = label(kind="muted")
         self.replace_button = button("Replace", self.replace_one)
@@ -63,7 +65,7 @@ class FindBar(QWidget):
         self.wanted.textChanged.connect(self._search_changed)
         self.match_case.toggled.connect(self._search_changed)
         self.whole_words.toggled.connect(self._search_changed)
-        editor.refreshed.connect(self._text_changed)
+        editor.draft.refreshed.connect(self._text_changed)
 
     def open(self) -> None:
         selected = self._editor.textCursor().selectedText()
@@ -104,9 +106,9 @@ class FindBar(QWidget):
         if self._editor.isReadOnly():
             return
         if self._selected_match() is not None:
-            self._editor.draft.end_undo_step()
+            self._editor.draft.current.end_undo_step()
             self._editor.textCursor().insertText(controls_as_spaces(self.replacement.text()))
-            self._editor.draft.end_undo_step()
+            self._editor.draft.current.end_undo_step()
         self.step(1)
 
     def replace_all(self) -> None:
@@ -118,11 +120,11 @@ class FindBar(QWidget):
                 self._start_replacing(pattern, text)
 
     def _start_replacing(self, pattern: regex.Pattern[str], text: str) -> None:
-        draft = self._editor.draft
+        draft = self._editor.draft.current
         segments = list(draft.segments)
 
         def arrived(result: Future[tuple[Change, int]]) -> None:
-            if self._editor.draft is not draft:
+            if self._editor.draft.current is not draft:
                 self._editor.refused.emit("Nothing was replaced, because the transcript was closed first.")
                 self._show_tally()
             elif draft.segments != segments:  # typed in meanwhile
@@ -134,7 +136,7 @@ class FindBar(QWidget):
         self._show_tally()
 
     def _finish_replacing(self, text: str, change: Change, count: int) -> None:
-        self._editor.apply(change)
+        self._editor.draft.apply(change)
         self._show_tally()
         if count:
             self.replaced.emit(text, count)
@@ -191,12 +193,6 @@ class FindBar(QWidget):
             self.tally.setText(f"{total:,} found" if total else "Not found" if self.wanted.text() else "")
         for widget in (self.replace_button, self.replace_all_button):
             widget.setEnabled(total > 0 and not busy and not self._editor.isReadOnly())
-
-
-def _field(name: str) -> QLineEdit:
-    field = QLineEdit(placeholderText=name, maxLength=MAX_CHARACTERS)
-    field.setAccessibleName(name)
-    return field
 
 
 def _toggle(text: str, name: str) -> FlatButton:

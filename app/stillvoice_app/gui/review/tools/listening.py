@@ -34,8 +34,8 @@ class Listening(QObject):
         self._player.moved.connect(self._mark)
         self._player.state_changed.connect(self._rejoin)
         transport.sought.connect(self.reveal)
-        editor.refreshed.connect(self._mark)
-        editor.edited.connect(self._hold)
+        editor.draft.refreshed.connect(self._mark)
+        editor.draft.edited.connect(self._hold)
         editor.verticalScrollBar().actionTriggered.connect(self._hold)
         editor.word_clicked.connect(self._word_clicked)
         gutter.time_clicked.connect(self._play_segment)
@@ -103,6 +103,6 @@ class Listening(QObject):
 
     def _play_from_caret(self) -> None:
         if segments := self._editor.draft.segments:
-            index, offset = self._editor.place_of(self._editor.textCursor().selectionStart())
+            index, offset = self._editor.caret()
             span = span_at(segments[index], offset)
             self._player.play(max(0.0, span.word.start - LEAD_IN) if span else segments[index].start)

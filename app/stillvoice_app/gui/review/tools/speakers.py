@@ -23,9 +23,7 @@ class Speakers(QObject):
         command(pane, "No speaker", lambda: self.assign(None), "Ctrl+0")
         for number in range(1, NUMBERED + 1):
             command(pane, f"Speaker {number}", partial(self._assign_numbered, number), f"Ctrl+{number}")
-
-    def forget(self) -> None:
-        self._known = []
+        editor.draft.replaced.connect(self._forget)
 
     def names(self) -> list[str]:
         self._known = list(dict.fromkeys([*self._known, *operations.speakers(self._editor.draft.segments)]))
@@ -35,12 +33,14 @@ class Speakers(QObject):
         editor = self._editor
         if not editor.isReadOnly():
             self.names()
-            editor.apply(operations.set_speaker(editor.draft.segments, editor.selected_segments(), name))
+            editor.draft.apply(
+                operations.set_speaker(editor.draft.segments, editor.selected_segments(), name)
+            )
 
     def rename(self, old: str | None, new: str) -> None:
         renamed = (" ".join(new.split()) if name == old else name for name in self.names())
         self._known = list(filter(None, renamed))
-        self._editor.apply(operations.rename_speaker(self._editor.draft.segments, old, new))
+        self._editor.draft.apply(operations.rename_speaker(self._editor.draft.segments, old, new))
 
     def pop_up_for(self, index: int, where: QPoint) -> None:
         if not self._editor.isReadOnly():
@@ -63,6 +63,9 @@ class Speakers(QObject):
             menu.addSeparator()
             item(menu, "Name &all unnamed segments…", partial(self._rename, None))
 
+    def _forget(self) -> None:
+        self._known = []
+
     def _pop_up_at_caret(self) -> None:
         where = self._editor.viewport().mapToGlobal(self._editor.cursorRect().bottomLeft())
         self.pop_up_for(self._editor.selected_segments().start, where)
@@ -80,7 +83,7 @@ class Speakers(QObject):
             self.rename(old, name)
 
     def _ask(self, title: str, text: str) -> str:
-        draft = self._editor.draft
+        draft = self._editor.draft.current
         name, accepted = QInputDialog.getText(self._pane.window(), title, "&Name:", text=text)
         # A job that ends meanwhile can put another transcript on show.
-        return name.strip() if accepted and draft is self._editor.draft else ""
+        return name.strip() if accepted and draft is self._editor.draft.current else ""

@@ -28,14 +28,10 @@ class Toolbar(QWidget):
         checks: QWidget,
     ) -> None:  # fmt: skip
         super().__init__()
-        self._editor, self._speakers, self._preferences, self._play_here = (
-            editor,
-            speakers,
-            preferences,
-            play_here,
-        )
-        self._undo = command(self, "Undo", editor.undo, "Ctrl+Z")
-        self._redo = command(self, "Redo", editor.redo, "Ctrl+Y", "Ctrl+Shift+Z")
+        self._editor, self._speakers, self._preferences = editor, speakers, preferences
+        self._play_here = play_here
+        self._undo = command(self, "Undo", editor.draft.undo, "Ctrl+Z")
+        self._redo = command(self, "Redo", editor.draft.redo, "Ctrl+Y", "Ctrl+Shift+Z")
         self._glossary = command(self, "Add to the &glossary", self._choose_term, "Ctrl+G")
         self._again = command(self, "Transcribe &again with a bigger model", self._choose_redo, "Ctrl+R")
         self._zooms = (
@@ -50,16 +46,16 @@ class Toolbar(QWidget):
         more.setToolTip("More commands")
         more.setMenu(refilled_menu(self, self._fill_more))
         buttons = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
-        layout = row(*buttons, self._speaker, more, checks, spacing=2, margins=(MARGIN - 8, 4))
+        layout = row(*buttons, self._speaker, more, checks, spacing=2, margins=(MARGIN - 8, 4), grow=checks)
         layout.addStretch()
-        layout.setStretchFactor(checks, 1)
         self.setLayout(layout)
         editor.menu_requested.connect(self._show_context_menu)
-        editor.edited.connect(self.refresh)
+        for signal in (editor.draft.replaced, editor.draft.completed, editor.draft.edited):
+            signal.connect(self._refresh)
         self._show_zoom()
 
-    def refresh(self) -> None:
-        history, editable = self._editor.draft.history, not self._editor.isReadOnly()
+    def _refresh(self) -> None:
+        history, editable = self._editor.draft.current.history, not self._editor.isReadOnly()
         self._undo.setEnabled(editable and bool(history.done))
         self._redo.setEnabled(editable and bool(history.undone))
         self._speaker.setEnabled(editable)

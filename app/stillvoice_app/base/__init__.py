@@ -1,0 +1,1 @@
+"""Plumbing that the rest of the application shares."""

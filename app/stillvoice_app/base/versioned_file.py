@@ -1,0 +1,67 @@
+"""A small JSON file in the data folder. It has a version, and is kept if it is damaged or too new."""
+
+import itertools
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from stillvoice.errors import FileError
+from stillvoice_app.base.typed_json import UNREADABLE, convert, encode
+from stillvoice_models.base.errors import describe_os_error, refuse_newer_version
+from stillvoice_models.base.storage import atomic_write, home
+
+MAX_BYTES = 32 * 2**20
+
+T = TypeVar("T")
+
+
+class VersionedFile:
+    def __init__(self, name: str, what: str, version: int) -> None:
+        self.path = home() / name
+        #: What went wrong in `read`, worded for the user.
+        self.problem: str | None = None
+        self._what, self._version = what, version
+        self._writable = True
+
+    def read(self, parse: Callable[[dict[str, Any]], T]) -> T | None:
+        """The parsed file; None if it is missing or unusable."""
+        try:
+            if self.path.stat().st_size > MAX_BYTES:
+                raise ValueError("too large")
+            data = json.loads(self.path.read_bytes())
+            version = convert(data["version"], int)
+            refuse_newer_version(f"The {self._what} file", version, self._version, FileError)
+            return parse(data)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except FileError as error:
+            self._leave_alone(str(error))
+        except OSError as error:
+            self._leave_alone(describe_os_error(f"read the {self._what} in {self.path}", error))
+        except UNREADABLE:
+            self._set_aside()
+        return None
+
+    def write(self, data: dict[str, Any]) -> None:
+        if not self._writable:
+            return
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with atomic_write(self.path) as file:
+                file.write(encode({"version": self._version, **data}))
+        except OSError as error:
+            raise FileError(describe_os_error(f"save the {self._what} in {self.path}", error)) from error
+
+    def _leave_alone(self, reason: str) -> None:
+        self._writable = False
+        self.problem = f"{reason} Until then, changes to it are not saved."
+
+    def _set_aside(self) -> None:
+        names = (self.path.with_suffix(f".damaged-{n}.json") for n in itertools.count(1))
+        kept = next(name for name in names if not name.exists())
+        try:
+            self.path.rename(kept)
+        except OSError:
+            self._leave_alone(f"The {self._what} file is damaged; remove {self.path}.")
+        else:
+            self.problem = f"The {self._what} file was damaged and is kept as {kept}; a new one was started."

@@ -1,0 +1,47 @@
+"""Changing the settings and the model."""
+
+from stillvoice_app.gui.model_manager.dialog import ModelsDialog
+from stillvoice_app.gui.parts import Parts
+from stillvoice_app.gui.settings.dialog import SettingsDialog
+from stillvoice_app.gui.widgets.banner import folder_offer
+from stillvoice_app.processes.messages import ChangeModel
+
+
+class Choices:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        parts.options.models_wanted.connect(self.show_models)
+        parts.model_step.models_wanted.connect(self.show_models)
+        parts.options.model_chosen.connect(self._choose_model)
+        parts.models.completed.connect(self._on_model_changed)
+        parts.queue.failed.connect(lambda failure: parts.models.refresh() if failure.blames_model else None)
+        parts.area.pane_made.connect(lambda pane: pane.glossary_added.connect(self._add_to_glossary))
+
+    def show_settings(self) -> None:
+        SettingsDialog(self._parts.preferences, self._parts.area.window()).open()
+
+    def show_models(self) -> None:
+        parts = self._parts
+        parts.models.refresh()
+        dialog = ModelsDialog(parts.models, parts.queue, parts.preferences, parts.area.window())
+        dialog.model_chosen.connect(self._choose_model)
+        dialog.open()
+
+    def _choose_model(self, name: str) -> None:
+        self._parts.preferences.update(model=name)
+        self._parts.queue.switch_model(name)
+
+    def _on_model_changed(self, task: ChangeModel, name: str) -> None:
+        banner, models = self._parts.banner, self._parts.models
+        if task.action == "pack":
+            banner.tell(f"Wrote {task.path}.", folder_offer("Show folder", task.path.parent))
+        elif task.action != "remove":
+            banner.tell(f"The model {name} is ready.")
+        if not models.has(self._parts.preferences.now.model) and (available := models.available()):
+            self._choose_model(name if models.has(name) else available[-1].name)
+
+    def _add_to_glossary(self, term: str) -> None:
+        self._parts.preferences.update(glossary=(*self._parts.preferences.now.glossary, term))
+        self._parts.banner.tell(
+            f"“{term}” is in the glossary for recordings you add.", ("Edit…", self.show_settings)
+        )

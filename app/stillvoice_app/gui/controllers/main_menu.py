@@ -1,0 +1,71 @@
+"""The main menu, and the keys that work anywhere in the window."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QDesktopServices
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from stillvoice_app.gui.controllers.adding import Adding
+from stillvoice_app.gui.controllers.choices import Choices
+from stillvoice_app.gui.parts import Parts
+from stillvoice_app.gui.widgets.actions import command
+from stillvoice_app.gui.widgets.dialogs import message_box
+from stillvoice_models.base.storage import home
+
+
+def fill_main_menu(parts: Parts, adding: Adding, choices: Choices) -> None:
+    window, sidebar, menu = parts.sidebar.window(), parts.sidebar, parts.sidebar.menu
+
+    def add(text: str, run: Callable[[], object], *keys: str) -> QAction:
+        menu.addAction(action := command(window, text, run, *keys))
+        return action
+
+    def search() -> None:
+        parts.library_panel.search.setFocus()
+        parts.library_panel.search.selectAll()
+
+    sidebar.add_source(add("&Add recordings…", adding.choose_files, "Ctrl+O"), "add")
+    add("Add a &folder…", adding.choose_folder, "Ctrl+Shift+O")
+    record = sidebar.add_source(add("&Record", parts.record.open, "Ctrl+Shift+R"), "record")
+    parts.record.ticked.connect(lambda elapsed: record.setText(f" {elapsed or 'Record'}"))
+    menu.addSeparator()
+    add("&Pause or resume all", parts.queue_panel.toggle_all, "Ctrl+Shift+P")
+    add("Search all &transcripts", search, "Ctrl+Shift+F")
+    add("Go to the &next area", lambda: _focus_next_area(parts), "F6")
+    menu.addSeparator()
+    sidebar.add_footer(add("&Models…", choices.show_models, "Ctrl+Shift+M"), "models")
+    sidebar.add_footer(add("&Settings…", choices.show_settings, "Ctrl+,"), "settings")
+    add("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(home())))
+    add("A&bout Stillvoice", lambda: _about(window))
+    menu.addSeparator()
+    add("&Quit", window.close, "Ctrl+Q")
+    command(window, "Main menu", sidebar.menu_button.showMenu, "F10")
+
+
+def _focus_next_area(parts: Parts) -> None:
+    library, main = parts.library_panel, parts.area
+    areas: list[tuple[QWidget, QWidget]] = [
+        (parts.queue_panel, parts.queue_panel.list),
+        (library, library.hits if library.hits.isVisible() else library.entries),
+        (parts.options, parts.options.detect),
+        (main, main.welcome.choose_files if main.welcome.isVisible() else main.page or main.pane),
+    ]
+    areas = [(area, target) for area, target in areas if area.isVisible()]
+    focused = QApplication.focusWidget()
+    current = next((n for n, (area, _) in enumerate(areas) if focused and area.isAncestorOf(focused)), -1)
+    areas[(current + 1) % len(areas)][1].setFocus()
+
+
+def _about(window: QWidget) -> None:
+    from importlib.metadata import version
+
+    text = (
+        f"Stillvoice {version('stillvoice')}\n\nOffline transcription with Whisper. "
+        "Free software under the MIT licence, built with OpenVINO and Qt."
+        f"\n\nTranscripts, models and settings are in {home()}."
+    )
+    box = message_box(window, QMessageBox.Icon.NoIcon, "About Stillvoice", text)
+    box.setIconPixmap(QApplication.windowIcon().pixmap(64))
+    box.exec()
+    box.deleteLater()

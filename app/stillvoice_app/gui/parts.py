@@ -1,0 +1,79 @@
+"""The parts of the window, and the signals that need only passing from one to another."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from stillvoice.library import DamagedLibrary, Library, set_aside
+from stillvoice_app.gui.main_area.area import MainArea
+from stillvoice_app.gui.main_area.job_strip import JobStrip
+from stillvoice_app.gui.model_manager.first_step import ModelStep
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.record.record import Record
+from stillvoice_app.gui.settings.options_bar import OptionsBar
+from stillvoice_app.gui.sidebar.column import Sidebar
+from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
+from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
+from stillvoice_app.gui.widgets.banner import Banner
+from stillvoice_app.gui.widgets.theme import Theme
+from stillvoice_app.jobs.model_store import ModelStore
+from stillvoice_app.jobs.queue import JobQueue
+from stillvoice_app.jobs.watch import FolderWatcher
+
+
+class Parts(QObject):
+    def __init__(self, window: QObject) -> None:
+        super().__init__(window)
+        self.preferences = preferences = Preferences(self)
+        self.theme, self.banner = Theme(preferences.now.theme, self), Banner()
+        self.library = self._open_library()
+        self.models = models = ModelStore(self)
+        self.queue = queue = JobQueue(lambda: preferences.now, models.has, self)
+        self.watcher = FolderWatcher(self)
+        self.record = Record(self.library, models, preferences, self)
+        self.queue_panel, self.library_panel = QueuePanel(queue, models), LibraryPanel(self.library)
+        self.sidebar = Sidebar(self.queue_panel, self.library_panel)
+        self.options, self.model_step = OptionsBar(preferences, models), ModelStep(models, queue, preferences)
+        self.area = MainArea(self.library, queue, preferences, JobStrip(queue, models, preferences))
+
+        for part in (preferences, models, queue, self.watcher, self.record):
+            part.problem.connect(self.banner.warn)
+        preferences.changed.connect(self._apply_settings)
+        models.listed.connect(queue.advance)
+        self.record.opened.connect(self.area.show_page)
+        self.queue_panel.list.chosen.connect(self.area.show_job)
+        self.library_panel.opened.connect(self.area.show_entry)
+        self.library_panel.renamed.connect(self.area.reload)
+        self.area.switched.connect(self._mark_shown)
+        self.area.pane_made.connect(lambda pane: pane.entry_changed.connect(self.library_panel.refresh))
+
+    def start(self) -> None:
+        for file in (self.preferences.file, self.queue.file, self.watcher.file):
+            if file.problem:
+                self.banner.warn(file.problem)
+        self._apply_settings()
+        self.library_panel.refresh()
+        self.queue.changed.emit()
+        QTimer.singleShot(0, self, self.models.refresh)
+
+    def close(self) -> None:
+        self.record.close()
+        self.watcher.watch("")
+        self.queue.close()
+        self.models.close()
+        self.area.show_welcome()
+        self.library.close()
+
+    def _open_library(self) -> Library:
+        try:
+            return Library()
+        except DamagedLibrary:
+            self.banner.warn(f"The library was damaged and is kept as {set_aside()}; a new one was started.")
+            return Library()
+
+    def _apply_settings(self) -> None:
+        self.theme.choose(self.preferences.now.theme)
+        self.watcher.watch(self.preferences.now.watched_folder)
+
+    def _mark_shown(self) -> None:
+        job, entry_id = self.area.job, self.area.entry_id
+        self.queue_panel.list.mark(*([job.id] if job else []))
+        self.library_panel.entries.mark(*([] if entry_id is None else [entry_id]))

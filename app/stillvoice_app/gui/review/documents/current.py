@@ -1,0 +1,126 @@
+"""Which transcript is under review: a library entry, a running job's text, or none."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from stillvoice.editing.draft import Draft
+from stillvoice.editing.operations import replace_time_range
+from stillvoice.errors import StillvoiceError
+from stillvoice.library import Library
+from stillvoice.transcript import Segment, Transcript
+from stillvoice_app.gui.review.documents.open_documents import Document, OpenDocuments
+from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
+
+
+class CurrentTranscript(QObject):
+    #: `title`, `media` or `details` may have changed.
+    described = Signal()
+    #: An entry's title, recording or text has been saved.
+    saved = Signal(int)
+    failed = Signal(object)
+
+    def __init__(self, library: Library, parent: QObject) -> None:
+        super().__init__(parent)
+        self.draft = SharedDraft(self)
+        self.document: Document | None = None
+        self.running = False
+        self.title, self.details = "", Transcript(())
+        self.media: Path | None = None
+        self._library = library
+        self._documents = OpenDocuments(library, self)
+        self._documents.saved.connect(self.saved)
+        self._documents.failed.connect(self.failed)
+        self._pages = QTimer(self, interval=0)
+        self._pages.timeout.connect(self._read_page)
+        self.draft.edited.connect(lambda: self.document and self._documents.note_edit(self.document))
+
+    def open(self, entry_id: int) -> None:
+        with self._reporting(closing=True):
+            document, shown = self._documents.open(entry_id), self.document
+            if shown and (shown.entry.id, shown.revision) == (entry_id, document.revision):
+                shown.entry = document.entry
+            else:
+                self._begin(document, document.draft, document.details.language)
+            self._describe(document.entry.title, document.entry.media, document.details)
+            self._pages.start()
+            self._read_page()
+
+    def open_running(self, title: str, media: Path | None, segments: Sequence[Segment]) -> None:
+        self._begin(None, Draft(segments), segments[0].language if segments else None)
+        self.running = True
+        self._describe(title, media, Transcript((), duration=segments[-1].end if segments else 0.0))
+
+    def close(self) -> None:
+        self._begin(None, Draft(), None)
+        self._describe("", None, Transcript(()))
+
+    def flush(self) -> bool:
+        return self._documents.flush()
+
+    def transcript(self) -> Transcript:
+        """All of it as it stands, without blank segments."""
+        self._read_all_pages()
+        return replace(self.details, segments=tuple(s for s in self.draft.segments if s.text.strip()))
+
+    def rename(self, document: Document, title: str) -> None:
+        with self._reporting():
+            self._library.rename(document.entry.id, title)
+            document.entry = self._library.entry(document.entry.id)
+            self.title = document.entry.title
+            self.saved.emit(document.entry.id)
+
+    def relink(self, document: Document, media: Path) -> None:
+        with self._reporting():
+            self._library.relink(document.entry.id, media)
+            self.saved.emit(document.entry.id)
+
+    def replace_passage(self, entry_id: int, start: float, end: float, segments: Sequence[Segment]) -> bool:
+        """In any transcript, as one step that can be undone. Returns whether it is the current one."""
+        if self.document and self.document.entry.id == entry_id:
+            self._read_all_pages()
+            if self.document:
+                self.draft.apply(replace_time_range(self.draft.segments, start, end, segments))
+            return self.document is not None
+        with self._reporting():
+            document = self._documents.open(entry_id)
+            while not document.complete:
+                document.draft.segments += self._documents.next_page(document)
+            document.draft.apply(replace_time_range(document.draft.segments, start, end, segments))
+            self._documents.note_edit(document)
+        return False
+
+    def _begin(self, document: Document | None, draft: Draft, language: str | None) -> None:
+        self._pages.stop()
+        self.document, self.running = document, False
+        self.draft.replace(draft, language)
+
+    def _describe(self, title: str, media: Path | None, details: Transcript) -> None:
+        self.title, self.media, self.details = title, media, details
+        self.described.emit()
+
+    def _read_page(self) -> None:
+        """A long transcript arrives over several turns of the event loop, so the window stays alive."""
+        assert self.document is not None
+        with self._reporting(closing=True):
+            if not self.document.complete:
+                self.draft.extend(self._documents.next_page(self.document))
+            if self.document.complete:
+                self._pages.stop()
+                self.draft.complete()
+
+    def _read_all_pages(self) -> None:
+        while self._pages.isActive():
+            self._read_page()
+
+    @contextmanager
+    def _reporting(self, *, closing: bool = False) -> Iterator[None]:
+        try:
+            yield
+        except StillvoiceError as error:
+            if closing:
+                self.close()
+            self.failed.emit(error)

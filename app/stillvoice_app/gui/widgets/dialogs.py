@@ -1,0 +1,54 @@
+"""Asking the user."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QDialog, QMessageBox, QWidget
+
+from stillvoice.errors import StillvoiceError
+from stillvoice_app.gui.widgets.basics import STRETCH, Part, button, label, row
+
+
+class Dialog(QDialog):
+    """Deletes itself when it is closed."""
+
+    def __init__(self, title: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.problem = label(kind="danger", wrap=True)
+        self.problem.setParent(self)
+        self.problem.hide()
+
+    def show_problem(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.show()
+
+    def buttons(self, verb: str, *others: Part) -> QBoxLayout:
+        confirming = button(verb, self.accept, "primary")
+        confirming.setDefault(True)
+        return row(*others, STRETCH, button("Cancel", self.reject), confirming)
+
+    def save(self) -> None:
+        """Act on what was entered. A StillvoiceError is shown, and keeps the dialog open."""
+
+    def accept(self) -> None:
+        try:
+            self.save()
+        except StillvoiceError as error:
+            self.show_problem(str(error))
+        else:
+            super().accept()
+
+
+def message_box(parent: QWidget | None, kind: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(kind, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def confirm(parent: QWidget, verb: str, question: str) -> bool:
+    box = message_box(parent, QMessageBox.Icon.NoIcon, verb, question)
+    yes = box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is yes

@@ -1,0 +1,133 @@
+"""What the window and a worker say to each other, as one JSON object a line.
+
+The window sends a `Task`, and may follow it with `Cancel` or `Audio`. The worker answers with any number
+of `Report`s, then exactly one `Ending`.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from stillvoice import LiveUpdate, Notice, Options, Progress, Segment
+from stillvoice.exports import SubtitleStyle
+from stillvoice_app.settings import Recipe
+
+
+class Message(Struct, tag=True): ...
+
+
+class Transcribe(Message):
+    """The first five fields are the `Job`'s, and the last three the `Settings`'."""
+
+    media: Path
+    recipe: Recipe
+    title: str
+    redo_of: int | None = None
+    started: float | None = None
+    #: Another job may continue from this recording's journals.
+    keep_journals: bool = False
+    export_formats: tuple[str, ...] = ()
+    export_folder: str = ""
+    subtitles: SubtitleStyle | None = None
+
+
+class Caption(Message):
+    model: str
+    options: Options
+
+
+class ListModels(Message): ...
+
+
+class ChangeModel(Message):
+    action: Literal["download", "import", "pack", "remove"]
+    name: str = ""
+    #: What to import, or where to pack.
+    path: Path = Path()
+
+
+class Cancel(Message): ...
+
+
+class Audio(Message):
+    #: For captions. Empty when no more will come.
+    pcm: bytes
+
+
+class Progressed(Message):
+    progress: Progress
+
+
+class SegmentFound(Message):
+    segment: Segment
+
+
+class Status(Message):
+    language: str | None = None
+    language_probability: float | None = None
+    notices: tuple[Notice, ...] = ()
+
+
+class CaptionsReady(Message): ...
+
+
+class Captioned(Message):
+    update: LiveUpdate
+
+
+class Filed(Message):
+    """A whole transcript is in the library."""
+
+    entry_id: int
+    exported: tuple[Path, ...] = ()
+    export_problem: str = ""
+
+
+class Passage(Message):
+    segments: tuple[Segment, ...]
+
+
+@dataclass(frozen=True)
+class ListedModel:
+    """The store's `ModelEntry`, which is too slow for the window to import."""
+
+    name: str
+    installed: bool
+    size_bytes: int
+    download_bytes: int
+    languages: str
+    translates: bool
+    advice: str
+    english_only: bool
+    #: Usable with no network: installed, or in the Hugging Face cache.
+    available: bool
+
+
+class ModelList(Message):
+    models: list[ListedModel]
+
+
+class Done(Message):
+    #: The model that was changed, if any.
+    name: str = ""
+
+
+class Failed(Message):
+    message: str
+    blames_model: bool = False
+    library_damaged: bool = False
+    #: For the log: the error's class and lines of code. Its message can quote the transcript.
+    trace: str = ""
+
+
+class Stopped(Message):
+    #: False if it was cancelled.
+    crashed: bool = False
+
+
+Task = Transcribe | Caption | ListModels | ChangeModel
+Request = Task | Cancel | Audio
+Report = Progressed | SegmentFound | Status | CaptionsReady | Captioned
+Ending = Filed | Passage | ModelList | Done | Failed | Stopped

@@ -1,0 +1,50 @@
+import json
+import os
+import subprocess
+import sys
+
+import soundfile
+
+from tests.app.gui.driving import banner_texts
+from tests.support.clips import clip_path, clip_text, word_error_rate
+from tests.support.paths import ROOT
+
+SPOKEN = clip_text("check_b")
+
+
+def scene(sound, name):
+    sound.plug_in("Desk")
+    command = [sys.executable, "-m", "tests.app.gui.record.scenes", name, clip_path("check_b")]
+    result = subprocess.run(
+        command, env={**os.environ, **sound.environment}, cwd=ROOT, capture_output=True, timeout=600
+    )
+    assert b"Traceback" not in result.stderr, result.stderr.decode()
+    assert result.returncode == (9 if name == "crash" else 0)
+    return json.loads(result.stdout or "null")
+
+
+def test_stopping_leaves_an_entry_that_can_be_redone(sound):
+    seen = scene(sound, "stop_and_redo")
+    assert "water" in seen["large"]
+    assert word_error_rate(SPOKEN, seen["live"]["text"]) < 0.15
+    assert word_error_rate(SPOKEN, seen["redone"]["text"]) < 0.15
+    assert seen["redone"]["revision"] > seen["live"]["revision"]
+    assert not seen["inference_here"]
+
+
+def test_the_recording_outlives_its_captions_and_its_microphone(sound):
+    seen = scene(sound, "lose_the_captions_then_the_microphone")
+    assert seen["messages"][0].startswith("The captions stopped, but no audio is lost.")
+    assert seen["messages"][1].startswith("The microphone Desk was unplugged")
+    assert seen["status"].startswith("No microphone was found")
+    assert soundfile.info(seen["media"]).duration > 2.5
+
+
+def test_a_crash_is_recovered_at_the_next_start(sound, open_window, qtbot):
+    scene(sound, "crash")
+    window = open_window(model="tiny")
+    qtbot.waitUntil(lambda: bool(banner_texts(window)))
+    (entry,) = window.parts.library.entries()
+    assert "recovered" in banner_texts(window)[0]
+    assert word_error_rate(SPOKEN, window.parts.library.load(entry.id).text) < 0.15
+    assert soundfile.info(entry.media).duration > 2.5

@@ -1,0 +1,83 @@
+from PySide6.QtWidgets import QApplication, QInputDialog
+
+from stillvoice.transcript import Notice, Transcript
+from tests.support.transcripts_to_edit import spoken, timings
+
+
+def test_find_steps_wraps_and_replaces(qtbot, pane, show, saved, press):
+    show("😀 Jon met jon", "nobody", "bye Jon")
+    before, bar = saved(), pane.find_bar
+    press("Ctrl+F")
+    qtbot.keyClicks(bar.wanted, "jon")
+    tallies = [bar.tally.text()]
+    for key in ("Return", "F3", "F3", "Shift+F3"):
+        press(key)
+        tallies.append(bar.tally.text())
+    assert tallies == ["1 of 3", "2 of 3", "3 of 3", "1 of 3", "3 of 3"]
+    press("Tab")
+    qtbot.keyClicks(bar.replacement, "Joan")
+    press("Return")
+    assert pane.editor.toPlainText() == "😀 Jon met jon\nnobody\nbye Joan"
+    bar.replace_all_button.click()
+    assert pane.editor.toPlainText() == "😀 Joan met Joan\nnobody\nbye Joan"
+    assert [time[1:] for time in timings(*saved())] == [time[1:] for time in timings(*before)]
+    with qtbot.waitSignal(pane.glossary_added) as added:
+        pane.toast.button.click()
+    assert added.args == ["Joan"]
+    press("Esc", "Ctrl+Z", "Ctrl+Z")
+    assert bar.isHidden() and saved() == before
+
+
+def test_the_word_at_the_caret_goes_to_the_glossary(qtbot, pane, show, press):
+    show("ask Siobhán, please")
+    pane.editor.select(0, 6)
+    with qtbot.waitSignal(pane.glossary_added) as added:
+        press("Ctrl+G")
+    assert added.args == ["Siobhán"]
+
+
+def test_speakers_are_assigned_by_key_and_renamed(pane, show, saved, press, choose, monkeypatch):
+    show("a", "b", "c", "d")
+    press("Ctrl+1", "Down", "Shift+Down", "Shift+Down", "Ctrl+2", "Ctrl+End", "Ctrl+1", "Ctrl+T")
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Q&A host", True))
+    choose(QApplication.activePopupWidget(), "Rename Speaker 1")
+    assert [s.speaker for s in saved()] == ["Q&A host", "Speaker 2", "Speaker 2", "Q&A host"]
+
+
+def test_places_to_check_close_when_corrected_or_confirmed(qtbot, pane, show, press):
+    segments = (spoken("fine"), spoken("dubious", 5, probability=0.2), spoken("worse", 9, probability=0.1))
+    show(Transcript(segments, duration=30, notices=(Notice("missed_speech", "Missed.", 20, 22),)))
+    qtbot.waitUntil(lambda: pane.checks.summary.text() == "3 to check")
+    qtbot.waitUntil(
+        lambda: [s.cursor.selectedText() for s in pane.editor.extraSelections()][-1:] == ["worse"]
+    )
+    visited = []
+    for key in ("F8", "F8", "F8", "F8", "Shift+F8", "Shift+F8"):
+        press(key)
+        visited.append(pane.transport.player.position)
+    assert visited == [5, 9, 20, 5, 20, 9]
+    qtbot.keyClicks(pane.editor, "better")
+    press("F8", "F7")
+    assert pane.editor.textCursor().selectedText() == "dubious"
+    press("F7")
+    assert pane.checks.summary.text() == "Nothing to check"
+    press("Ctrl+Z")
+    qtbot.waitUntil(lambda: pane.checks.summary.text() == "1 to check")
+
+
+def test_a_large_replace_all_keeps_typing_done_meanwhile_and_is_one_step(qtbot, pane, show, saved):
+    show(*["Jon spoke"] * 320)
+    editor, bar = pane.editor, pane.find_bar
+    bar.open()
+    bar.wanted.setText("Jon")
+    bar.replacement.setText("Joan")
+    editor.select(200, 9)
+    with qtbot.waitSignal(bar.replaced, timeout=60_000):
+        bar.replace_all()
+        assert bar.tally.text() == "Replacing…"
+        qtbot.keyClicks(editor, "n")
+    lines = [*["Joan spoke"] * 200, "Joan spoken", *["Joan spoke"] * 119]
+    assert editor.toPlainText().splitlines() == [segment.text.strip() for segment in saved()] == lines
+    assert editor.textCursor().blockNumber() == 200 and editor.is_in_view(200)
+    editor.draft.undo()
+    assert editor.toPlainText().splitlines() == [line.replace("Joan", "Jon") for line in lines]

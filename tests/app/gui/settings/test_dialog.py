@@ -1,0 +1,30 @@
+from tests.app.gui.driving import click, opened, pick
+
+
+def test_settings_are_checked_then_remembered(open_window, tmp_path):
+    window = open_window()
+    window.resize(window.width(), 610)
+    dialog = opened(window, "Settings")
+    dialog.glossary.setPlainText(" Siobhán \n\nSmith, John\nSiobhán")
+    dialog.translate.setChecked(True)
+    dialog.formats["docx"].setChecked(True)
+    dialog.candidates.setText("Germann")
+    click(dialog, "Save")
+    assert dialog.isVisible() and "de (German)" in dialog.problem.text()
+    dialog.candidates.setText("German, fr")
+    dialog.watched_folder.setText(str(tmp_path / "missing"))
+    click(dialog, "Save")
+    assert "There is no folder" in dialog.problem.text()
+    dialog.watched_folder.clear()
+    pick(dialog.device, "cpu")
+    click(dialog, "Save")
+    window.parts.area.pane.glossary_added.emit("Oyelaran")
+    window.close()
+
+    window = open_window()
+    settings = window.parts.preferences.now
+    assert settings.recipe().options.glossary == ("Siobhán", "Smith, John", "Oyelaran")
+    assert (settings.candidates, settings.device, settings.export_formats) == (("de", "fr"), "cpu", ("docx",))
+    assert window.height() == 610
+    click(window.parts.options, "Stop translating into English")
+    assert settings.translate and not window.parts.preferences.now.translate

@@ -1,0 +1,63 @@
+import subprocess
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+
+from stillvoice_app.gui.sidebar.row_list import RowList
+from stillvoice_models.base.storage import home
+from tests.app.gui.driving import banner_texts, opened, press, queued, wait
+
+
+def test_damaged_files_are_reported_in_the_window(open_window):
+    for name in ("settings", "queue"):
+        (home() / f"{name}.json").write_text("{")
+    assert [text.split()[1] for text in banner_texts(open_window())] == ["settings", "queue"]
+
+
+def test_every_control_has_a_name_and_takes_the_keyboard(qtbot, no_models, open_window, tmp_path):
+    window = open_window()
+    wait(qtbot, lambda: window.parts.models.rows)
+    window.parts.banner.warn("Something.")
+    opened(window, "Models")
+    opened(window, "Settings")
+    kinds = (QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, RowList)
+    controls = [
+        widget
+        for widget in window.findChildren(QWidget)
+        if isinstance(widget, kinds)
+        and not isinstance(widget.parent(), QLineEdit)
+        and not widget.objectName().startswith("Scroll")
+    ]
+    assert len(controls) > 40
+    for control in controls:
+        name = QAccessible.queryAccessibleInterface(control).text(QAccessible.Text.Name)
+        assert control.accessibleName() or name, control
+        assert control.focusPolicy().value & Qt.FocusPolicy.TabFocus.value, control
+
+
+def test_keys_move_between_the_areas(qtbot, no_models, open_window, tmp_path):
+    window = open_window()
+    queued(qtbot, window, tmp_path / "a.wav")
+    press(window, Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    assert QApplication.focusWidget() is window.parts.library_panel.search
+    for area in (
+        window.parts.options,
+        window.parts.area,
+        window.parts.queue_panel,
+        window.parts.library_panel,
+    ):
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_F6)
+        assert area.isAncestorOf(QApplication.focusWidget())
+
+
+def test_showing_the_window_loads_nothing_heavy():
+    script = (
+        "import sys; from PySide6.QtWidgets import QApplication; application = QApplication([]);"
+        "from stillvoice_app.gui.main_window import MainWindow; window = MainWindow(); window.show();"
+        "application.processEvents(); window.shut_down(); print(*sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert not {"openvino", "numpy", "av", "PySide6.QtMultimedia"} & set(done.stdout.split())

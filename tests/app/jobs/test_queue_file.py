@@ -1,0 +1,55 @@
+import json
+import shutil
+from pathlib import Path
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from stillvoice_app.gui import wording
+from stillvoice_app.jobs.job import Job, State
+from stillvoice_app.jobs.queue_file import QueueFile
+from stillvoice_app.settings import Settings
+from stillvoice_models.base.storage import home
+from tests.support.paths import FORMATS
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=3,
+)
+FUZZ = settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+def sample(name):
+    return json.loads((FORMATS / f"{name}-v1.json").read_bytes())
+
+
+def test_a_version_1_queue_opens_and_keeps_its_layout():
+    shutil.copy(FORMATS / "queue-v1.json", home() / "queue.json")
+    running, redo = QueueFile().load()
+    assert (running.state, running.fraction, running.recipe.options.language) == (State.WAITING, 0.5, "de")
+    assert (redo.state, redo.redo_of, redo.recipe.options.end) == (State.PAUSED, 7, 9.5)
+    running.state = State.RUNNING
+    QueueFile().save([running, redo])
+    expected = sample("queue")
+    for job in expected["jobs"]:
+        job["source"] = str(Path(job["source"]))
+    assert json.loads((home() / "queue.json").read_bytes()) == expected
+
+
+def test_a_name_that_is_not_text_stays_in_the_queue():
+    QueueFile().save([Job(Path("odd\udcff.wav"), Settings().recipe(), "odd")])
+    assert [job.media for job in QueueFile().load()] == [Path("odd\udcff.wav")]
+
+
+@FUZZ
+@given(st.data(), JSON)
+def test_any_queue_file_loads_or_is_reported(data, value):
+    stored = sample("queue")
+    part = data.draw(st.sampled_from([stored, stored["jobs"][0], stored["recipes"][0]["options"]]))
+    part[data.draw(st.sampled_from(list(part)))] = value
+    (home() / "queue.json").write_text(json.dumps(stored))
+    file = QueueFile()
+    jobs = file.load()
+    assert file.problem or len(jobs) == len(stored["jobs"])
+    assert all(wording.phase(job) for job in jobs)

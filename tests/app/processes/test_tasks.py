@@ -1,0 +1,57 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from stillvoice import Options, Segment, StillvoiceError, Word
+from stillvoice.library import Library
+from stillvoice_app.base.typed_json import convert, encode
+from stillvoice_app.processes import messages
+from stillvoice_app.processes.caller import Caller
+from stillvoice_app.processes.tasks import perform
+from stillvoice_app.settings import Recipe
+from tests.support.clips import clip_path, clip_samples
+from tests.support.media import AudioTrack, silence, write_media
+
+
+def transcribing(media):
+    return messages.Transcribe(media, Recipe("tiny", "cpu", Options()), "talk")
+
+
+def test_messages_carry_odd_names_numpy_numbers_and_sound():
+    word = Word(" a", np.float64(0.5), 1, np.float32(0.25))
+    found = messages.SegmentFound(Segment(0.5, 1, " a", (word,)))
+    for message in (transcribing(Path("odd\udcff\n.wav")), messages.Audio(b"\0\n\xff"), found):
+        (line,) = encode(message).splitlines()
+        assert convert(json.loads(line), messages.Request | messages.Report) == message
+
+
+def test_a_result_that_a_full_disk_refused_is_stored_on_retry(monkeypatch):
+    def full(*_):
+        raise StillvoiceError("The disk is full.")
+
+    task, reports = transcribing(clip_path("check_a")), []
+    with monkeypatch.context() as patch:
+        patch.setattr(Library, "add", full)
+        assert perform(task, Caller(reports.append)).message == "The disk is full."
+    found = tuple(report.segment for report in reports if isinstance(report, messages.SegmentFound))
+    reports.clear()
+    filed = perform(task, Caller(reports.append))
+    with Library() as library:
+        assert library.load(filed.entry_id).segments == found != ()
+    assert reports == []
+
+
+def test_the_track_that_was_transcribed_reaches_the_library(tmp_path):
+    media = write_media(tmp_path / "two.mkv", AudioTrack(silence(2)), AudioTrack(clip_samples("check_a")))
+    filed = perform(transcribing(media), Caller(lambda report: None))
+    with Library() as library:
+        assert library.details(filed.entry_id).track == 2
+
+
+def test_numpy_does_not_load_before_the_pipes_are_private():
+    code = "import sys, stillvoice_app.processes.serve; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {"numpy", "PySide6"}.isdisjoint(loaded.split())
