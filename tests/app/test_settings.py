@@ -1,23 +1,13 @@
 import json
 import shutil
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stillvoice_app.settings import Settings, SettingsFile
 from stillvoice_models.base.storage import home
+from tests.app.stored_json import FUZZ, JSON, sample
 from tests.support.paths import FORMATS
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
-    max_leaves=3,
-)
-FUZZ = settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
-
-
-def sample(name):
-    return json.loads((FORMATS / f"{name}-v1.json").read_bytes())
 
 
 def test_version_1_settings_open_and_keep_their_layout():

@@ -7,17 +7,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from stillvoice import Live
 from stillvoice.errors import OptionError, StillvoiceError
 from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
 from stillvoice.options import CHINESE_SCRIPTS
-from stillvoice_app.capture import sources
-from stillvoice_app.capture.audio_file import AudioFile
-from stillvoice_app.capture.pcm import samples_of
 from stillvoice_app.cli import arguments
-from stillvoice_app.cli.live_output import PlainCaptions, TerminalCaptions
 from stillvoice_app.cli.reporting import ProgressReporter, say
+
+if TYPE_CHECKING:
+    from stillvoice_app.capture.audio_file import AudioFile
+    from stillvoice_app.capture.sources import Source
 
 _POLL_SECONDS = 0.05
 
@@ -47,11 +48,14 @@ def register(commands: arguments.Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from stillvoice_app.capture import sources
+    from stillvoice_app.capture.pcm import samples_of
+
     if args.list_microphones:
         return _list_microphones()
     options, piped = arguments.options_from(args), args.input == "-"
     if args.input is None:
-        source: sources.Source = (microphone := sources.MicrophoneSource(args.microphone))
+        source: Source = (microphone := sources.MicrophoneSource(args.microphone))
     else:
         source = sources.standard_input() if piped else sources.played_file(args.input, say)
     with ExitStack() as stack:
@@ -78,7 +82,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _caption(live: Live, source: sources.Source, stop: threading.Event) -> None:
+def _caption(live: Live, source: "Source", stop: threading.Event) -> None:
     """Whatever ends the audio, the words heard until then are still printed."""
     errors: list[Exception] = []
     printed = threading.Event()
@@ -106,6 +110,8 @@ def _caption(live: Live, source: sources.Source, stop: threading.Event) -> None:
 
 
 def _print(live: Live) -> None:
+    from stillvoice_app.cli.live_output import PlainCaptions, TerminalCaptions
+
     captions = TerminalCaptions() if sys.stdout.isatty() else PlainCaptions()
     lagging, told = False, 0.0
     for update in live:
@@ -139,7 +145,9 @@ def _stop_requests() -> Iterator[threading.Event]:
 
 
 @contextmanager
-def _recording(name: str, *, quiet: bool) -> Iterator[AudioFile]:
+def _recording(name: str, *, quiet: bool) -> Iterator["AudioFile"]:
+    from stillvoice_app.capture.audio_file import AudioFile
+
     if (path := Path(name).expanduser()).suffix.lower() != ".wav":
         raise OptionError(f"--record writes WAV, so {name} won't do; give a name that ends in .wav.")
     file = AudioFile(path)
@@ -154,8 +162,10 @@ def _recording(name: str, *, quiet: bool) -> Iterator[AudioFile]:
 
 
 def _list_microphones() -> int:
+    from stillvoice_app.capture.sources import MicrophoneSource
+
     # It starts Qt, and says so if there is no microphone.
-    sources.MicrophoneSource(None)
+    MicrophoneSource(None)
     from stillvoice_app.capture.microphone import inputs
 
     for number, device in enumerate(inputs(), 1):
