@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from stillvoice.errors import FileError
 from stillvoice_app.base.typed_json import UNREADABLE, convert, encode
 from stillvoice_models.base.errors import describe_os_error, refuse_newer_version
-from stillvoice_models.base.storage import atomic_write, home
+from stillvoice_models.base.storage import atomic_write, home, replace_file
 
 MAX_BYTES = 32 * 2**20
 
@@ -60,7 +60,7 @@ class VersionedFile:
         names = (self.path.with_suffix(f".damaged-{n}.json") for n in itertools.count(1))
         kept = next(name for name in names if not name.exists())
         try:
-            self.path.rename(kept)
+            replace_file(self.path, kept)
         except OSError:
             self._leave_alone(f"The {self._what} file is damaged; remove {self.path}.")
         else:

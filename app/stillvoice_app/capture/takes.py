@@ -17,7 +17,7 @@ from stillvoice.errors import FileError
 from stillvoice.library import Library
 from stillvoice.live.session import segments_of
 from stillvoice.text.languages import LANGUAGES
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Transcript, Word
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.capture.audio_file import AudioFile, repair
@@ -104,7 +104,9 @@ def _transcript(
     notices = []
     if not complete:
         end = min(seconds, words[-1].end if words else 0.0)
-        message = f"The captions stop at {clock(end)}; redo the recording to get the rest of its text."
+        message = (
+            f"The captions stop at {short_timecode(end)}; redo the recording to get the rest of its text."
+        )
         notices.append(Notice("missed_speech", message, end, round(seconds, 3)))
     elif not words:
         notices.append(Notice("no_speech", "No speech found."))

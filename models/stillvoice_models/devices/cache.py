@@ -14,7 +14,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from stillvoice_models.base.storage import atomic_write, home
+from stillvoice_models.base.storage import atomic_write, home, replace_file
 
 #: Room for every graph of the largest model, and some smaller ones.
 MOST_BYTES = 8 * 10**9
@@ -70,7 +70,7 @@ class BlobCache:
 
     def mark_checked(self, key: str) -> None:
         with suppress(OSError):
-            self._path(key, _UNCHECKED).replace(self._path(key, _CHECKED))
+            replace_file(self._path(key, _UNCHECKED), self._path(key, _CHECKED))
 
     def load(self, key: str) -> bytes | None:
         """The blob. An entry that is damaged, or of another format version, is dropped."""

@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+from stillvoice_models.base.storage import replace_file
 from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.openvino import ov
 from stillvoice_models.runtime.profiles import Profile
@@ -21,5 +22,5 @@ def write_ir(graph: Graph, profile: Profile, folder: Path) -> Path:
         except RuntimeError as error:
             raise OSError(None, "the disk is full, or OpenVINO can't use that path") from error
         for source, target in zip(staged, ir_files(graph, folder), strict=True):
-            source.replace(target)
+            replace_file(source, target)
     return target

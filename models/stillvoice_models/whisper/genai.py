@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from stillvoice_models.base.arrays import Floats
-from stillvoice_models.base.errors import DeviceError, ModelError
+from stillvoice_models.base.errors import DeviceError, ModelError, describe_os_error
 from stillvoice_models.base.storage import home
 from stillvoice_models.runtime.openvino import core
 
@@ -53,7 +53,7 @@ def read_export(path: str | Path) -> Export:
             _read_config(folder / name) for name in ("config.json", "generation_config.json")
         )
     except OSError as error:
-        raise ModelError(f"{path} can't be read ({error.strerror}); check its permissions.") from None
+        raise ModelError(describe_os_error(f"read {path}", error)) from None
     if config.get("model_type") != "whisper":
         raise ModelError(f"{path} is not an export of a Whisper model; {_REMEDY}.")
     if (folder / "openvino_decoder_with_past_model.xml").exists():

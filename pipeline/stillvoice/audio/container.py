@@ -13,6 +13,7 @@ from av.container import InputContainer
 
 from stillvoice.audio import structure
 from stillvoice.errors import FileError
+from stillvoice_models.base.errors import describe_os_error
 
 _REFERRING_FORMATS = {"concat", "dash", "hls", "imf", "rtp", "rtsp", "sap", "sdp", "vobsub"}
 _PLAYLIST_STARTS = (b"#EXTM3U", b"ffconcat", b"[playlist]")
@@ -69,7 +70,7 @@ def open_file(path: Path) -> Iterator[BinaryIO]:
         try:
             yield file
         except OSError as error:
-            raise _unreadable(path, error) from error
+            raise FileError(describe_os_error(f"read {path}", error)) from error
 
 
 def _open_regular_file(path: Path) -> BinaryIO:
@@ -87,7 +88,7 @@ def _open_regular_file(path: Path) -> BinaryIO:
             raise FileError(f"{path} is a web address; download the recording first.") from error
         if isinstance(error, ValueError | FileNotFoundError | NotADirectoryError):
             raise FileError(f"{path} does not exist; check the name and the folder.") from error
-        raise _unreadable(path, error) from error
+        raise FileError(describe_os_error(f"read {path}", error)) from error
 
 
 def not_media(path: Path) -> FileError:
@@ -118,7 +119,3 @@ def _open(file: BinaryIO, path: Path, part: range | None, options: dict[str, str
 @functools.cache
 def _self_contained_formats() -> str:
     return ",".join(av.formats_available - _REFERRING_FORMATS)
-
-
-def _unreadable(path: Path, error: OSError) -> FileError:
-    return FileError(f"{path} can't be read ({error.strerror}); check its permissions and its drive.")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
 
 #: Faults closer together than this many seconds count as one place.
@@ -28,15 +28,16 @@ class Damage:
         notices = []
         only_the_cut = self.cut_off_at is not None and self._start > self.cut_off_at - _SAME_PLACE
         if self._places and not only_the_cut:
-            where = f"at {clock(self._start)}"
+            first, last = short_timecode(self._start), short_timecode(self._end)
+            where = f"at {first}"
             if self._places > 1:
-                where = f"in {self._places} places from {clock(self._start)} to {clock(self._end)}"
+                where = f"in {self._places} places from {first} to {last}"
             message = f"Sound is missing or damaged {where}; everything readable was used."
             notices.append(Notice("damaged_media", message, self._start, self._end))
         if (at := self.closed_jump) is not None:
-            message = f"The recording's clock jumps at {clock(at)}; later times carry on from there."
+            message = f"The recording's clock jumps at {short_timecode(at)}; later times carry on from there."
             notices.append(Notice("damaged_media", message, at, at))
         if (at := self.cut_off_at) is not None:
-            message = f"The recording is cut off at {clock(at)}; everything before that was used."
+            message = f"The recording is cut off at {short_timecode(at)}; everything before that was used."
             notices.append(Notice("damaged_media", message, at, at))
         return notices

@@ -17,7 +17,7 @@ from stillvoice.audio.mixing import Mixer
 from stillvoice.audio.selection import choose_track, track_notice
 from stillvoice.audio.track import Track, list_tracks
 from stillvoice.errors import FileError, OptionError
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
 from stillvoice_models.base.arrays import Floats
 
@@ -58,7 +58,9 @@ class Audio:
             else:
                 self.duration = reached / SAMPLE_RATE
                 if self._start > max(self.duration, self._track.duration or 0.0) + 0.1:
-                    raise OptionError(f"{self._name} ends at {clock(self.duration)}; give an earlier start.")
+                    raise OptionError(
+                        f"{self._name} ends at {short_timecode(self.duration)}; give an earlier start."
+                    )
         found = damage.notices() + ([_OPPOSED] if mixer.opposed_seconds >= _OPPOSED_SECONDS else [])
         self.notices += [notice for notice in found if notice not in self.notices]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from stillvoice.errors import StillvoiceError
 from stillvoice_models.base.errors import describe_os_error, refuse_newer_version
-from stillvoice_models.base.storage import home
+from stillvoice_models.base.storage import home, replace_file
 
 VERSION = 1
 APPLICATION_ID = int.from_bytes(b"StVo")
@@ -131,7 +131,7 @@ def set_aside(path: Path | None = None) -> Path:
     names = (path.with_name(f"{stamp}{f'-{n}' if n > 1 else ''}{path.suffix}") for n in count(1))
     target = next(name for name in names if not name.exists())
     with explained(path):
-        path.rename(target)
+        replace_file(path, target)
         for suffix in ("-wal", "-shm", "-journal"):
             if (companion := Path(f"{path}{suffix}")).exists():
                 companion.rename(f"{target}{suffix}")

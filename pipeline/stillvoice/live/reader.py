@@ -18,9 +18,10 @@ from stillvoice.live.retelling import Retelling
 from stillvoice.live.tape import RATE, Tape
 from stillvoice.options import Options
 from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.text.scripts import is_unspaced
 from stillvoice.transcript import Word
 from stillvoice.words.segments import text_of
-from stillvoice.words.spelling import is_unspaced, spell
+from stillvoice.words.spelling import spell
 from stillvoice.words.timing import attention_timing, time_words
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.whisper.graphs.encoder import EncoderGraph

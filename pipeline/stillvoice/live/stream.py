@@ -1,9 +1,7 @@
 """The two threads behind `Live`: one analyses new samples, and one runs the model."""
 
-import contextlib
-import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from pathlib import Path
 
 from stillvoice.audio import SAMPLE_RATE
@@ -18,6 +16,7 @@ from stillvoice.options import Options
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice.transcript import Word
 from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.base.read_ahead import ReadAhead
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store import open_model
@@ -49,8 +48,7 @@ class Stream:
         self.language = reader.language
         self._script = options.chinese_script
         self._backlog = backlog
-        #: None marks the end.
-        self._chunks: queue.Queue[Chunk | None] = queue.Queue(_CHUNKS_AHEAD)
+        self._monitor = Monitor()
         self._changed = threading.Condition()
         self._words: list[Word] = []
         self._delivered = 0
@@ -60,10 +58,9 @@ class Stream:
         self._error: Exception | None = None
         bins = recognizer.model.dimensions.mel_bins
         analyser, captioner = Analyser(bins, vad=options.vad), Captioner(reader, bins)
-        self._threads = [
-            self._start("live-mel", lambda: self._listen(analyser)),
-            self._start("live-inference", lambda: self._caption(captioner)),
-        ]
+        self._chunks = ReadAhead(self._analyse(analyser), self._monitor, self._monitor.cancel, _CHUNKS_AHEAD)
+        self._thread = threading.Thread(target=self._work, args=[captioner], name="live", daemon=True)
+        self._thread.start()
 
     def next_update(self) -> LiveUpdate | None:
         """Wait for all the news since the last call; None at the end."""
@@ -89,8 +86,8 @@ class Stream:
     def close(self) -> None:
         self._fail(Cancelled("The captions were closed before their end."))
         self._backlog.discard()
-        for thread in self._threads:
-            thread.join()
+        self._chunks.close()
+        self._thread.join()
 
     def _wait(self, ready: Callable[[], bool]) -> None:
         while not ready():
@@ -98,40 +95,24 @@ class Stream:
                 raise self._error
             self._changed.wait(_WAIT_SECONDS)
 
-    def _start(self, name: str, work: Callable[[], None]) -> threading.Thread:
-        def run() -> None:
-            try:
-                work()
-            except Exception as error:
-                self._fail(error)
-
-        thread = threading.Thread(target=run, name=name, daemon=True)
-        thread.start()
-        return thread
+    def _work(self, captioner: Captioner) -> None:
+        try:
+            self._caption(captioner)
+        except Exception as error:
+            self._fail(error)
 
     def _fail(self, error: Exception) -> None:
         with self._changed:
             self._error = self._error or error
+            self._monitor.cancel.set()
             self._changed.notify_all()
 
-    def _listen(self, analyser: Analyser) -> None:
-        while len(samples := self._backlog.take(CHUNK)) and not self._error:
-            self._hand_over(analyser.analyse(samples))
-        self._hand_over(None)
-
-    def _hand_over(self, chunk: Chunk | None) -> None:
-        while not self._error:
-            with contextlib.suppress(queue.Full):
-                return self._chunks.put(chunk, timeout=_WAIT_SECONDS)
+    def _analyse(self, analyser: Analyser) -> Generator[Chunk, None, None]:
+        while len(samples := self._backlog.take(CHUNK)):
+            yield analyser.analyse(samples)
 
     def _caption(self, captioner: Captioner) -> None:
-        while not self._error:
-            try:
-                chunk = self._chunks.get(timeout=_WAIT_SECONDS)
-            except queue.Empty:
-                continue
-            if chunk is None:
-                return self._publish(captioner.read(last=True), captioner, last=True)
+        for chunk in self._chunks:
             captioner.hear(chunk)
             caught_up = self._backlog.total - round(captioner.heard * SAMPLE_RATE) < CHUNK
             # A machine that is behind takes in more for each pass, which is how it catches up.
@@ -139,6 +120,7 @@ class Stream:
                 self._publish(captioner.read(), captioner)
             elif caught_up and self._lag > _SMALL_LAG:
                 self._publish([], captioner)
+        self._publish(captioner.read(last=True), captioner, last=True)
 
     def _publish(self, confirmed: list[Word], captioner: Captioner, *, last: bool = False) -> None:
         words = [*confirmed, *captioner.provisional]

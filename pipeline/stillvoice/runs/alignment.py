@@ -19,10 +19,10 @@ from stillvoice.recognizers.recognizer import Job, Recognizer, WindowResult
 from stillvoice.runs.driver import recognize
 from stillvoice.speech.source import Source, SpeechSource
 from stillvoice.speech.window import Window, runs
-from stillvoice.text.timecodes import clock
+from stillvoice.text.scripts import is_unspaced
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Transcript, Word
 from stillvoice.words.segments import letters, segment_of
-from stillvoice.words.spelling import is_unspaced
 from stillvoice_models.base.progress import Monitor, Progress
 
 #: About 55 hours of speech.
@@ -60,7 +60,9 @@ def align(
     for (start, stop), result in zip(pairwise(bounds), timed, strict=False):
         if start < stop and not result.segments:
             span = words[start].start, words[stop - 1].end
-            message = f"The text near {clock(span[0])} is too dense to time exactly; check its times."
+            message = (
+                f"The text near {short_timecode(span[0])} is too dense to time exactly; check its times."
+            )
             untimed.append(Notice("unheard_text", message, *span))
         for segment in result.segments:
             words[start : start + len(segment.words)] = segment.words
@@ -172,7 +174,6 @@ def _mismatch_notices(words: Sequence[Word], matched: Sequence[bool]) -> Iterato
     for first, stop in runs(~np.array(matched)):
         if stop - first >= _UNHEARD_WORDS:
             start, end = words[first].start, words[stop - 1].end
-            message = (
-                f"{stop - first} words of the text were not heard near {clock(start)}; check their times."
-            )
+            place = short_timecode(start)
+            message = f"{stop - first} words of the text were not heard near {place}; check their times."
             yield Notice("unheard_text", message, start, end)

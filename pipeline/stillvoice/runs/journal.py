@@ -19,7 +19,7 @@ from stillvoice.decoding.language import LanguageSpan
 from stillvoice.errors import StillvoiceError
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import WindowResult
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
 from stillvoice.transcript.serialization import (
     notice_from_dict,
@@ -87,7 +87,7 @@ class Journal:
                 file.write(b"" if length else header)
             if results:
                 self.notices.append(
-                    Notice("resumed", f"Continued an interrupted run from {clock(results[-1].end)}.")
+                    Notice("resumed", f"Continued an interrupted run from {short_timecode(results[-1].end)}.")
                 )
             return results
         return []

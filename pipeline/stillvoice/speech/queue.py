@@ -1,7 +1,7 @@
 """Windows in order, of which the next few can be looked at before they are taken."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from stillvoice.speech.window import Window
@@ -19,3 +19,10 @@ class WindowQueue:
     def take(self) -> Window:
         """The first of those that `peek` gave."""
         return self._ahead.popleft()
+
+    def read_on(self) -> Iterator[Window]:
+        """All the windows, each of which stays in the queue until it is taken."""
+        yield from list(self._ahead)
+        for window in self._windows:
+            self._ahead.append(window)
+            yield window

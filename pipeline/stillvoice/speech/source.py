@@ -11,7 +11,7 @@ from stillvoice.options import Options
 from stillvoice.speech.detection import detect, speech_seconds
 from stillvoice.speech.packing import Packer
 from stillvoice.speech.window import Window
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
@@ -56,7 +56,7 @@ class SpeechSource:
         return [
             Notice(
                 "skipped_sound",
-                f"The sound from {clock(start)} to {clock(end)} was skipped as not speech; "
+                f"The sound from {short_timecode(start)} to {short_timecode(end)} was skipped as not speech; "
                 "if it is, switch speech detection off.",
                 round(start, 3),
                 round(end, 3),

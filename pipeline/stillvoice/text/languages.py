@@ -28,7 +28,6 @@ LANGUAGES = {
     "ha": "Hausa", "ba": "Bashkir", "jw": "Javanese", "su": "Sundanese", "yue": "Cantonese",
 }  # fmt: skip
 
-WITHOUT_SPACES = frozenset({"zh", "ja", "th", "lo", "my", "km", "bo", "yue"})
 
 _ALIASES = {"mandarin": "zh", "nb": "no", "jv": "jw", "iw": "he", "fil": "tl", "farsi": "fa"}
 _BY_NAME = {name.lower(): code for code, name in LANGUAGES.items()} | _ALIASES

@@ -8,7 +8,7 @@ from stillvoice.errors import OptionError
 _TYPED = re.compile(r"(?:(?:(\d{1,4}):)?(\d{1,5}):)?(\d{1,7}(?:[.,]\d*)?|\.\d+)")
 
 
-def clock(seconds: float) -> str:
+def short_timecode(seconds: float) -> str:
     """4:05, or 1:04:05 from the first hour on."""
     minutes, second = divmod(int(seconds), 60)
     hours, minute = divmod(minutes, 60)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stillvoice.speech.window import Span, Window, overlap
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Segment, Word
 from stillvoice.words.segments import letters, with_words
 
@@ -64,5 +64,6 @@ def missed_speech(hole: Window) -> Notice:
         round(hole.in_recording(*hole.speech[0])[0], 3),
         round(hole.in_recording(*hole.speech[-1])[1], 3),
     )
-    message = f"What sounds like speech from {clock(start)} to {clock(end)} has no text; listen to it."
+    span = f"from {short_timecode(start)} to {short_timecode(end)}"
+    message = f"What sounds like speech {span} has no text; listen to it."
     return Notice("missed_speech", message, start, end)

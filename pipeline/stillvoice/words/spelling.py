@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from stillvoice.text.scripts import is_unspaced as is_unspaced
+from stillvoice.text.scripts import is_unspaced
 
 _OPENING = set("\"'“‘¿¡([{-«„「『（《§#@")
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import Entry
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.controllers.again_dialog import AgainDialog
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.jobs.job import Job
@@ -51,7 +51,7 @@ class Redo:
             return
         recipe = replace(self._recipe(), model=model).with_options(start=start, end=end, track=details.track)
         recipe = recipe.with_options(language=entry.language, candidates=(), preset="accurate")
-        span = f"{clock(start)}–{clock(end)}"
+        span = f"{short_timecode(start)}–{short_timecode(end)}"
         if self._add(entry, recipe, f"{entry.title}, {span}"):
             parts.banner.tell(f"Redoing {span} with {model}.")
 

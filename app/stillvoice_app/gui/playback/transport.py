@@ -10,7 +10,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QMenu, QWidget
 
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Transcript
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.playback.peaks import Peaks
@@ -111,14 +111,14 @@ class Transport(QWidget):
         self.player.duration = seconds = max(seconds, self.player.duration)
         with QSignalBlocker(self.seek_bar):
             self.seek_bar.setMaximum(int(seconds))
-        self._length.setText(clock(seconds))
+        self._length.setText(short_timecode(seconds))
         self._elapsed.setMinimumWidth(
-            self.fontMetrics().horizontalAdvance(re.sub(r"\d", "0", clock(seconds))) + 2
+            self.fontMetrics().horizontalAdvance(re.sub(r"\d", "0", short_timecode(seconds))) + 2
         )
         self._show_time(self.player.position)
 
     def _show_time(self, seconds: float) -> None:
-        self._elapsed.setText(clock(seconds))
+        self._elapsed.setText(short_timecode(seconds))
         self.waveform.show_time(seconds, self.player.duration)
         with QSignalBlocker(self.seek_bar):
             self.seek_bar.setValue(int(seconds))

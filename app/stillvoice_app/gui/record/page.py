@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from stillvoice import LiveUpdate
 from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.capture.microphone import NO_MICROPHONE, inputs
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.preferences import Preferences
@@ -144,7 +144,7 @@ class RecordPage(QWidget):
         self.toggle.setEnabled(not idle or (bool(self._inputs) and self._models.rows is not None))
         self.input.setEnabled(idle and bool(self._inputs))
         self.model.setEnabled(idle)
-        self.elapsed.setText(clock(self._recorder.seconds))
+        self.elapsed.setText(short_timecode(self._recorder.seconds))
         self.text.setPlaceholderText(
             "Your words appear here as you speak." if self.model.currentData() else ""
         )

@@ -1,6 +1,6 @@
 """What the window makes of a finished transcript's notices."""
 
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Transcript
 
 #: These matter only while the job runs.
@@ -30,5 +30,5 @@ def warnings(details: Transcript, *, edited: bool = False) -> list[str]:
 def _where(details: Transcript, kind: str) -> str:
     spans = [(n.start or 0.0, n.end or 0.0) for n in details.notices if n.kind == kind]
     if len(spans) > 1:
-        return f"in {len(spans)} places, first at {clock(min(spans)[0])}"
-    return f"from {clock(spans[0][0])} to {clock(spans[0][1])}" if spans else ""
+        return f"in {len(spans)} places, first at {short_timecode(min(spans)[0])}"
+    return f"from {short_timecode(spans[0][0])} to {short_timecode(spans[0][1])}" if spans else ""

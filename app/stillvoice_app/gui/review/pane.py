@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from stillvoice.editing.draft import Draft
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import Library
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Segment
 from stillvoice_app.gui.playback.transport import Transport
 from stillvoice_app.gui.preferences import Preferences
@@ -134,11 +134,13 @@ class ReviewPane(QWidget):
     def apply_redo(self, entry_id: int, start: float, end: float, segments: Sequence[Segment]) -> None:
         """Put a passage that was transcribed again into its transcript."""
         if not segments:
-            message = f"No speech was found at {clock(start)} this time, so the text there is unchanged."
+            message = (
+                f"No speech was found at {short_timecode(start)} this time, so the text there is unchanged."
+            )
             self.failed.emit(StillvoiceError(message))
         elif self.current.replace_passage(entry_id, start, end, segments):
             self.checks.survey(self.current.transcript())
-            self.toast.tell(f"Updated the passage at {clock(start)}.")
+            self.toast.tell(f"Updated the passage at {short_timecode(start)}.")
         self.current.flush()
 
     def focusInEvent(self, event: QFocusEvent) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QInputDialog, QLineEdit, QListView, QWidget
 
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import Entry, Hit, Library
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.sidebar.row_list import RowList
@@ -107,7 +107,7 @@ class LibraryPanel(QWidget):
 
     def _describe_hit(self, hit: Hit) -> Row:
         words = tuple(self.search.text().replace('"', " ").split())
-        return Row(hit.title, hit.snippet, clock(hit.start), tip=hit.snippet, marked=words)
+        return Row(hit.title, hit.snippet, short_timecode(hit.start), tip=hit.snippet, marked=words)
 
     def _show(self, shown: RowList, heading: str, if_empty: str) -> None:
         for view in (self.entries, self.hits):

@@ -1,11 +1,9 @@
 """Gives each window to the accelerator or to the CPU, and keeps it until its result is in."""
 
 import time
-from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain
 
 from stillvoice.errors import Cancelled
 from stillvoice.options import Options
@@ -13,6 +11,7 @@ from stillvoice.recognizers.accelerator.remote import POLL_SECONDS, Remote, Unav
 from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.recognizer import Job, WindowResult
 from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.speech.queue import WindowQueue
 from stillvoice.speech.window import Window
 from stillvoice.transcript import Notice
 from stillvoice_models.base.progress import Monitor, Progress
@@ -42,12 +41,12 @@ class SupervisedRecognizer:
     def recognize(
         self, job: Job, windows: Iterator[Window], monitor: Monitor
     ) -> Generator[WindowResult, None, None]:
-        backlog = _Backlog(windows)
+        backlog = WindowQueue(windows)
         try:
-            while backlog.has_more():
+            while backlog.peek():
                 with closing(self._stint(job, backlog, monitor)) as results:
                     for result in results:
-                        backlog.settle()
+                        backlog.take()
                         job = replace(job, languages=(*job.languages, *result.languages))
                         notices, self._notices = self._notices, []
                         yield replace(result, notices=(*notices, *result.notices))
@@ -63,21 +62,19 @@ class SupervisedRecognizer:
         self._remote.close()
         self._cpu.close()
 
-    def _stint(self, job: Job, backlog: "_Backlog", monitor: Monitor) -> Generator[WindowResult, None, None]:
+    def _stint(self, job: Job, backlog: WindowQueue, monitor: Monitor) -> Generator[WindowResult, None, None]:
         """Results from one device, until the windows end or it is the other's turn."""
         required = RequiredGraphs.of(self._cpu, job.options)
         if self._wait_until_ready(required, monitor):
             self._cpu.close()
             self.device = self._remote.name
             try:
-                yield from self._remote.recognize(
-                    self._cpu.model, required, job, backlog.unsettled(), monitor
-                )
+                yield from self._remote.recognize(self._cpu.model, required, job, backlog.read_on(), monitor)
             except Unavailable as failure:
                 self._give_up(failure)
         else:
             self.device = self._cpu.device
-            yield from self._cpu.recognize(job, self._until_ready(required, backlog.unsettled()), monitor)
+            yield from self._cpu.recognize(job, self._until_ready(required, backlog.read_on()), monitor)
 
     def _until_ready(self, required: RequiredGraphs, windows: Iterator[Window]) -> Iterator[Window]:
         while not self._is_ready(required) and (window := next(windows, None)) is not None:
@@ -121,25 +118,3 @@ class SupervisedRecognizer:
             raise failure
         self._given_up = True
         self._notices = [Notice("device", failure.under_auto)]
-
-
-class _Backlog:
-    """The windows that have been read but have no result yet, and then those still to come."""
-
-    def __init__(self, windows: Iterator[Window]) -> None:
-        self._windows = windows
-        self._kept: deque[Window] = deque()
-
-    def has_more(self) -> bool:
-        return bool(self._kept) or next(self._fresh(), None) is not None
-
-    def unsettled(self) -> Iterator[Window]:
-        return chain(list(self._kept), self._fresh())
-
-    def settle(self) -> None:
-        self._kept.popleft()
-
-    def _fresh(self) -> Iterator[Window]:
-        while (window := next(self._windows, None)) is not None:
-            self._kept.append(window)
-            yield window

@@ -5,7 +5,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEven
 from PySide6.QtWidgets import QApplication, QWidget
 
 from stillvoice.editing.operations import speakers
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.review.text_view.view import PARAGRAPH_GAP, TextView
 from stillvoice_app.gui.widgets.painted import MARGIN, accent, ink
 
@@ -78,7 +78,7 @@ class Gutter(QWidget):
                     painter.fillRect(QRectF(self._x(MARGIN - 12, 3), box.top() + 1, 3, height), accent(self))
                 painter.setFont(self._font())
                 painter.setPen(ink(self, 1.0 if playing else 0.62))
-                self._write(painter, MARGIN, baseline, clock(segment.start))
+                self._write(painter, MARGIN, baseline, short_timecode(segment.start))
                 if segment.speaker:
                     continues = index > 0 and segments[index - 1].speaker == segment.speaker
                     painter.setFont(self._font(bold=not continues))

@@ -10,7 +10,7 @@ from stillvoice.doubts import Place, places_to_check
 from stillvoice.editing.checklist import Checklist, Spot
 from stillvoice.editing.operations import confirm
 from stillvoice.editing.text import line_of
-from stillvoice.text.timecodes import clock
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Transcript
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.review.text_view.editor import Editor
@@ -121,5 +121,5 @@ class Checks(QWidget):
         menu.addAction("Most doubtful first").setEnabled(False)
         for spot in sorted(self.spots, key=lambda spot: -spot.place.score)[:LISTED]:
             words = line_of(self._editor.draft.segments[spot.segment])[spot.first : spot.last]
-            text = f"{menu_text(words or spot.place.reason)}\t{clock(spot.place.start)}"
+            text = f"{menu_text(words or spot.place.reason)}\t{short_timecode(spot.place.start)}"
             item(menu, text, partial(self._visit, spot))
