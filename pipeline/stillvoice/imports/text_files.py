@@ -39,10 +39,12 @@ def read_text(path: str | os.PathLike[str], encoding: str | None, max_bytes: int
     data = _read_bytes(file, max_bytes)
     if data.startswith(_DOCUMENTS):
         raise FileError(f"{file} is a document, not plain text; save it as text, in UTF-8.")
+    # chardet can't be told that "BMW" or "OTTO" at the very start is a word, and no binary file's signature.
+    sample = b"\n\n" + data if data[:2].isalnum() else data
     taken = (
         encoding
         or chardet.detect(
-            data, max_bytes=max_bytes, include_encodings=_UNICODE + _CODE_PAGES, compat_names=False
+            sample, max_bytes=max_bytes, include_encodings=_UNICODE + _CODE_PAGES, compat_names=False
         )["encoding"]
     )
     if taken is None:

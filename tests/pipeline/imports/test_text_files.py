@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stillvoice.audio import SAMPLE
 from stillvoice.errors import FileError, OptionError
 from stillvoice.imports.text_files import read_text
 
@@ -70,13 +71,26 @@ def test_a_guess_is_named_and_can_be_overruled(saved, encoding, text):
 
 @pytest.mark.parametrize(
     ("encoding", "text"),
-    [("cp1252", "It’s 20 °C…"), ("utf-16-le", "Иван"), ("utf-16-be", "一\n二"), ("utf-8", "BMW\nAudi")],
+    [("cp1252", "It’s 20 °C…"), ("utf-16-le", "Иван"), ("utf-16-be", "一\n二")],
 )
 def test_text_that_is_not_recognised_opens_with_its_encoding(saved, encoding, text):
     file = saved(text.encode(encoding))
     with pytest.raises(FileError, match="--encoding"):
         read(file)
     assert read(file, encoding) == (text, None)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("opening", ["BMW", "MZ:", "OTTO", "ID3", "8BPS", "GIF89a", "dex\n"])
+def test_text_may_open_with_the_signature_of_a_binary_format(saved, encoding, opening):
+    text = f"{opening} Grüße aus Köln"
+    assert read(saved(text.encode(encoding))).content == text
+
+
+@pytest.mark.parametrize("signature", [b"BM", b"MZ", b"OTTO", b"ID3"])
+def test_a_binary_file_with_such_a_signature_is_refused(saved, signature):
+    with pytest.raises(FileError, match="not look like text"):
+        read(saved(signature + SAMPLE.read_bytes()[4:]))
 
 
 def test_a_byte_pasted_into_utf8_is_located(saved):
