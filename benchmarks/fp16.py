@@ -16,7 +16,7 @@ from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.openvino import core, ops, ov
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 
 LARGEST = float(np.finfo(np.float16).max)
 _SMALLEST_NORMAL, _SUBNORMAL_STEP = 2.0**-14, 2.0**-24

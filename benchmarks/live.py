@@ -22,7 +22,7 @@ from stillvoice.live.reader import CONTEXTS, Reader
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 
 Samples = NDArray[np.float32]
 

@@ -19,7 +19,7 @@ from stillvoice.speech.source import SpeechSource
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime import profiles
 from stillvoice_models.runtime.compiler import Compiler
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 
 NPU_ON_CPU = replace(
     profiles.NPU,

@@ -18,7 +18,7 @@ from stillvoice_models.store import hub_cache, names
 from stillvoice_models.whisper.checkpoints import huggingface
 from stillvoice_models.whisper.checkpoints.reading import is_optimum_export
 
-PREPARE = "from stillvoice_models import store; store.open_model(sys.argv[1], download=False)"
+PREPARE = "from stillvoice_models.store import opening; opening.open_model(sys.argv[1], download=False)"
 LOAD = "import stillvoice; stillvoice.Engine(sys.argv[1], 'cpu', download=False).load()"
 FIRST_TEXT = """
 import stillvoice

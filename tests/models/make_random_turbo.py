@@ -6,7 +6,7 @@ python -m tests.models.make_random_turbo FOLDER
 import sys
 from pathlib import Path
 
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 from stillvoice_models.whisper.checkpoints.architecture import Architecture
 from stillvoice_models.whisper.model import Dimensions
 from tests.support.random_checkpoints import write_folder

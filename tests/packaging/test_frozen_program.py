@@ -6,10 +6,11 @@ import sys
 import pytest
 
 import stillvoice
-from stillvoice_models import store
 from stillvoice_models.base import child
 from stillvoice_models.base.errors import ModelError
+from stillvoice_models.store import inventory, managing, opening
 from tests.support.paths import ROOT
+from tests.support.stored_models import is_available
 
 
 def test_the_entry_point_knows_every_child_module(script):
@@ -64,17 +65,17 @@ def bundled_tiny(home, tmp_path, monkeypatch):
 def test_a_bundled_model_is_used_in_place(bundled_tiny, home):
     from stillvoice.audio import SAMPLE
 
-    assert store.is_available("tiny") and not store.is_available("base")
-    assert [entry.name for entry in store.list_models() if not entry.download_bytes] == ["tiny"]
+    assert is_available("tiny") and not is_available("base")
+    assert [entry.name for entry in inventory.list_models() if not entry.download_bytes] == ["tiny"]
     assert "own computer" in stillvoice.transcribe(SAMPLE, model="tiny", device="cpu").text
     assert not (home / "models" / "tiny").exists()
 
 
 def test_a_bundled_model_can_be_packed_but_not_removed(bundled_tiny, home, tmp_path):
     with pytest.raises(ModelError, match="came with the program"):
-        store.remove("tiny")
-    store.pack("tiny", tmp_path / "tiny.zip")
-    assert store.import_model(tmp_path / "tiny.zip") == "tiny"
-    assert store.open_model("tiny").tokenizer_file.is_relative_to(home)
-    store.remove("tiny")
-    assert store.open_model("tiny").tokenizer_file.parent == bundled_tiny
+        managing.remove("tiny")
+    managing.pack("tiny", tmp_path / "tiny.zip")
+    assert managing.import_model(tmp_path / "tiny.zip") == "tiny"
+    assert opening.open_model("tiny").tokenizer_file.is_relative_to(home)
+    managing.remove("tiny")
+    assert opening.open_model("tiny").tokenizer_file.parent == bundled_tiny

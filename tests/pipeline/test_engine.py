@@ -10,7 +10,7 @@ from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.runtime import inference
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 from stillvoice_models.whisper import encoder
 from tests.support.clips import clip_path, clip_samples, clip_text, word_error_rate
 

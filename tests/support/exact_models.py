@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from stillvoice_models.store import hub_cache, names, open_model
+from stillvoice_models.store import hub_cache, names
+from stillvoice_models.store.opening import open_model
 from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 #: What reading JSON of the wrong shape raises.
-UNREADABLE = (msgspec.ValidationError, ValueError, TypeError, LookupError, RecursionError)
+UNREADABLE = (ValueError, TypeError, LookupError, RecursionError)
 
 
 def encode(value: object) -> bytes:

@@ -97,7 +97,7 @@ def _describe_storage() -> None:
 def _benchmark(model: str, devices: list[str]) -> list[str]:
     """Print a table, and return the devices that ran the model."""
     from stillvoice.diagnosis import time_sample
-    from stillvoice_models.store import open_model
+    from stillvoice_models.store.opening import open_model
 
     # Downloading is no part of any device's time.
     with ProgressReporter() as progress:

@@ -31,13 +31,13 @@ def register(actions: Commands) -> None:
 def _write(args: argparse.Namespace) -> int:
     from stillvoice.recognizers.accelerator.required_graphs import every_graph
     from stillvoice.recognizers.static import StaticRecognizer
-    from stillvoice_models import store
     from stillvoice_models.devices.ir import ir_files, write_ir
     from stillvoice_models.runtime import profiles
     from stillvoice_models.runtime.compiler import Compiler
+    from stillvoice_models.store import opening
 
     with ProgressReporter(quiet=args.quiet) as progress:
-        model = store.open_model(args.name, monitor=Monitor(progress))
+        model = opening.open_model(args.name, monitor=Monitor(progress))
     profile = {"npu": profiles.NPU, "gpu": profiles.GPU}.get(args.device) or profiles.cpu_profile()
     graphs = every_graph(StaticRecognizer(model, Compiler(profile)))
     folder = Path(os.path.expanduser(args.output))  # noqa: PTH111 (never raises)

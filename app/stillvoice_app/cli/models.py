@@ -5,16 +5,14 @@ import dataclasses
 import json
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from stillvoice.errors import ModelError
 from stillvoice_app.cli import graphs, streams
 from stillvoice_app.cli.arguments import Commands
 from stillvoice_app.cli.reporting import ProgressReporter, report_error, say
 from stillvoice_models.base.progress import Monitor
-
-if TYPE_CHECKING:
-    from stillvoice_models.store import ModelEntry
+from stillvoice_models.store import bundled
+from stillvoice_models.store.catalogue import ModelEntry
 
 _LIST_VERSION = 1
 
@@ -55,9 +53,9 @@ def register(commands: Commands) -> None:
 
 
 def _list(args: argparse.Namespace) -> int:
-    from stillvoice_models import store
+    from stillvoice_models.store import inventory
 
-    entries = store.list_models()
+    entries = inventory.list_models()
     if args.json:
         models = [dataclasses.asdict(entry) for entry in entries]
         text = json.dumps({"version": _LIST_VERSION, "models": models}, indent=2)
@@ -67,7 +65,7 @@ def _list(args: argparse.Namespace) -> int:
     return 0
 
 
-def _table(entries: "list[ModelEntry]") -> str:
+def _table(entries: list[ModelEntry]) -> str:
     rows = [("NAME", "STATE", "LANGUAGES", "TRANSLATES", "ADVICE")]
     for entry in entries:
         name = "".join(character if character.isprintable() else "?" for character in entry.name)
@@ -77,8 +75,7 @@ def _table(entries: "list[ModelEntry]") -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def _state(entry: "ModelEntry") -> str:
-    from stillvoice_models.store import bundled
+def _state(entry: ModelEntry) -> str:
 
     if entry.installed:
         return f"installed, {_size(entry.size_bytes)}"
@@ -92,20 +89,20 @@ def _size(count: int) -> str:
 
 
 def _download(args: argparse.Namespace) -> int:
-    from stillvoice_models import store
+    from stillvoice_models.store import managing
 
     def download(name: str) -> str:
         with ProgressReporter(quiet=args.quiet) as progress:
-            return f"{store.download(name, Monitor(progress))} is ready."
+            return f"{managing.download(name, Monitor(progress))} is ready."
 
     return _for_each(args, download)
 
 
 def _remove(args: argparse.Namespace) -> int:
-    from stillvoice_models import store
+    from stillvoice_models.store import managing
 
     def remove(name: str) -> str:
-        store.remove(name)
+        managing.remove(name)
         return f"Removed {name}."
 
     return _for_each(args, remove)
@@ -124,22 +121,22 @@ def _for_each(args: argparse.Namespace, action: Callable[[str], str]) -> int:
 
 
 def _import(args: argparse.Namespace) -> int:
-    from stillvoice_models import store
+    from stillvoice_models.store import managing
 
     with ProgressReporter(quiet=args.quiet) as progress:
-        name = store.import_model(args.path, args.name, Monitor(progress))
+        name = managing.import_model(args.path, args.name, Monitor(progress))
     _confirm(args, f"Imported {name}; use it with --model {name}")
     return 0
 
 
 def _pack(args: argparse.Namespace) -> int:
-    from stillvoice_models import store
+    from stillvoice_models.store import managing
 
     target = os.path.expanduser(args.output)  # noqa: PTH111 (never raises)
     if os.path.isfile(target) and not args.overwrite:  # noqa: PTH113
         raise ModelError(f"{target} already exists; choose another name or add --overwrite.")
     with ProgressReporter(quiet=args.quiet) as progress:
-        store.pack(args.name, target, Monitor(progress))
+        managing.pack(args.name, target, Monitor(progress))
     _confirm(args, f"Wrote {target}; install it elsewhere with `stillvoice models import`.")
     return 0
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
 from stillvoice_models.base.progress import Progress
+from stillvoice_models.store.catalogue import ModelEntry
 
 _MILLIONS = {"tiny": 39, "base": 74, "small": 244, "medium": 769, "turbo": 809, "large": 1550}
 
@@ -22,7 +23,7 @@ class ModelStore(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         #: None until the first listing has ended.
-        self.rows: list[messages.ListedModel] | None = None
+        self.rows: list[ModelEntry] | None = None
         #: The download, import, packing or removal under way.
         self.task: messages.ChangeModel | None = None
         self.progress: Progress | None = None
@@ -32,17 +33,17 @@ class ModelStore(QObject):
         self.worker.reported.connect(self._on_report)
         self.worker.ended.connect(self._on_end)
 
-    def available(self) -> list[messages.ListedModel]:
+    def available(self) -> list[ModelEntry]:
         return [row for row in self.rows or () if row.available]
 
     def has(self, name: str) -> bool:
-        return any(row.available and row.name == name for row in self.rows or ())
+        return any(row.name == name for row in self.available())
 
     def lacks(self, name: str) -> bool:
         """Unlike `not has`, it is False until the store has been listed."""
         return self.rows is not None and not self.has(name)
 
-    def row(self, name: str) -> messages.ListedModel | None:
+    def row(self, name: str) -> ModelEntry | None:
         return next((row for row in self.rows or () if row.name == name), None)
 
     def bigger_than(self, name: str, *, english: bool) -> str | None:
@@ -110,7 +111,7 @@ class ModelStore(QObject):
             self.completed.emit(task, result)
 
 
-def _weight(row: messages.ListedModel) -> int:
+def _weight(row: ModelEntry) -> int:
     """Roughly its millions of weights. Download sizes won't do: some are f16 and some f32."""
     for word, millions in _MILLIONS.items():
         if word in row.name:

@@ -4,7 +4,6 @@ The window sends a `Task`, and may follow it with `Cancel` or `Audio`. The worke
 of `Report`s, then exactly one `Ending`.
 """
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +12,7 @@ from msgspec import Struct
 from stillvoice import LiveUpdate, Notice, Options, Progress, Segment
 from stillvoice.exports import SubtitleStyle
 from stillvoice_app.settings import Recipe
+from stillvoice_models.store.catalogue import ModelEntry
 
 
 class Message(Struct, tag=True): ...
@@ -89,24 +89,8 @@ class Passage(Message):
     segments: tuple[Segment, ...]
 
 
-@dataclass(frozen=True)
-class ListedModel:
-    """The store's `ModelEntry`, which is too slow for the window to import."""
-
-    name: str
-    installed: bool
-    size_bytes: int
-    download_bytes: int
-    languages: str
-    translates: bool
-    advice: str
-    english_only: bool
-    #: Usable with no network: installed, or in the Hugging Face cache.
-    available: bool
-
-
 class ModelList(Message):
-    models: list[ListedModel]
+    models: list[ModelEntry]
 
 
 class Done(Message):

@@ -22,7 +22,9 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
             case messages.Caption():
                 return _caption(task, caller)
             case messages.ListModels():
-                return _list_models()
+                from stillvoice_models.store.inventory import list_models
+
+                return messages.ModelList(list_models())
             case messages.ChangeModel():
                 return _change_model(task, Monitor(caller.report, caller.cancel))
     except Cancelled:
@@ -56,26 +58,16 @@ def _caption(task: messages.Caption, caller: Caller) -> messages.Done:
     return messages.Done()
 
 
-def _list_models() -> messages.ModelList:
-    from stillvoice_models import store
-
-    def listed(entry: store.ModelEntry) -> messages.ListedModel:
-        available = entry.installed or store.is_available(entry.name)
-        return messages.ListedModel(**vars(entry), english_only=entry.english_only, available=available)
-
-    return messages.ModelList(list(map(listed, store.list_models())))
-
-
 def _change_model(task: messages.ChangeModel, monitor: Monitor) -> messages.Done:
-    from stillvoice_models import store
+    from stillvoice_models.store import managing
 
     match task.action:
         case "download":
-            return messages.Done(store.download(task.name, monitor))
+            return messages.Done(managing.download(task.name, monitor))
         case "import":
-            return messages.Done(store.import_model(task.path, monitor=monitor))
+            return messages.Done(managing.import_model(task.path, monitor=monitor))
         case "pack":
-            store.pack(task.name, task.path, monitor)
+            managing.pack(task.name, task.path, monitor)
         case "remove":
-            store.remove(task.name)
+            managing.remove(task.name)
     return messages.Done(task.name)

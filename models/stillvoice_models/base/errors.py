@@ -15,6 +15,10 @@ class ModelError(StillvoiceError):
     """A model is unknown, missing, damaged or can't be downloaded."""
 
 
+class Unusable(ValueError):
+    """Why a model can't be read, as a clause. The store turns it into a sentence for the user."""
+
+
 class DeviceError(StillvoiceError):
     """A device is missing or gave a wrong result."""
 

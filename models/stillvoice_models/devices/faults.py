@@ -44,7 +44,7 @@ class FaultRecord:
             if not reason and not unfinished:
                 self._path.unlink()
                 return
-            content = {"version": _VERSION, "model": self._model, "reason": reason, "unfinished": unfinished}
+            content = {"version": _VERSION, **vars(Fault(self._model, reason, unfinished))}
             folder().mkdir(parents=True, exist_ok=True)
             with atomic_write(self._path) as file:
                 file.write(json.dumps(content).encode() + b"\n")

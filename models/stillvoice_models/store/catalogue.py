@@ -1,4 +1,4 @@
-"""The models that can be asked for by a short name."""
+"""The models that can be asked for by a short name, and how any model is listed. Quick to import."""
 
 from dataclasses import dataclass
 
@@ -22,6 +22,29 @@ class Listing:
     def alignment_heads(self) -> Heads:
         pairs = (pair.split(".") for pair in self.heads.split())
         return tuple((int(layer), int(head)) for layer, head in pairs)
+
+
+@dataclass(frozen=True)
+class ModelEntry:
+    name: str
+    #: Prepared in the store. One in the Hugging Face cache or in the bundle is not, yet needs no download.
+    installed: bool
+    #: Taken in the store; 0 unless installed.
+    size_bytes: int
+    #: Still to be downloaded, approximately; 0 if the model is on this computer.
+    download_bytes: int
+    languages: str
+    translates: bool
+    advice: str
+
+    @property
+    def english_only(self) -> bool:
+        return self.languages == ENGLISH
+
+    @property
+    def available(self) -> bool:
+        """Usable with no network."""
+        return not self.download_bytes
 
 
 def _openai(name: str, megabytes: int, advice: str, heads: str) -> Listing:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from stillvoice_models.base.errors import ModelError, describe_os_error
+from stillvoice_models.base.errors import ModelError, Unusable, describe_os_error
 from stillvoice_models.store.prepared import NewerFormat
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
 
 
 @contextmanager

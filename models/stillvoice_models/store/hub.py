@@ -9,20 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-import stillvoice_models.store.catalogue as catalogue
-import stillvoice_models.store.hub_cache as hub_cache
-import stillvoice_models.store.transfer as transfer
-import stillvoice_models.store.weights as weights
-from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.errors import ModelError, Unusable
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import replace_file
+from stillvoice_models.store import catalogue, hub_cache, transfer, weights
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.whisper.checkpoints import files, huggingface
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
 
 #: Several times the largest Whisper checkpoint.
 MAX_DOWNLOAD_BYTES = 32 * 10**9
 _ATTEMPTS = 3
+_DENIED = (401, 403, 404)
 _EXPORT_FILES = [
     f"openvino_{part}_model.{kind}" for part in ("encoder", "decoder") for kind in ("xml", "bin")
 ]
@@ -62,10 +59,8 @@ def fetch(repository: str, folder: Path, monitor: Monitor) -> None:
             f"or {_OFFLINE_REMEDY}"
         ) from error
     except transfer.Refused as error:
-        if error.status in (401, 403, 404):
-            remedy = "Check its name; a private or gated model needs HF_TOKEN."
-        else:
-            remedy = "Try again later."
+        denied = error.status in _DENIED
+        remedy = "Check its name; a private or gated model needs HF_TOKEN." if denied else "Try again later."
         raise ModelError(f"The hub did not give out {repository} ({error}). {remedy}") from error
 
 
@@ -139,8 +134,8 @@ class _Download:
         file = self._offered[name]
         if not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", str(file.checksum)):
             raise transfer.Refused(403)  # The hub masks the checksums of gated models.
-        if name.endswith((".json", ".txt", ".xml")) and file.size > files.MAX_DESCRIPTION_BYTES:
-            raise Unusable(f"{name} is larger than the limit of {files.MAX_DESCRIPTION_BYTES >> 20} MB")
+        if name.endswith((".json", ".txt", ".xml")):
+            files.require_small(name, file.size)
         return file
 
     def _weight_names(self) -> list[str]:
@@ -195,7 +190,7 @@ class _Download:
                     failures = 0 if output.tell() > furthest else failures + 1
                     furthest = max(furthest, output.tell())
                     status = error.status if isinstance(error, transfer.Refused) else None
-                    if failures == _ATTEMPTS or status in (401, 403, 404):
+                    if failures == _ATTEMPTS or status in _DENIED:
                         raise
                     if status == 416:
                         output.seek(0)

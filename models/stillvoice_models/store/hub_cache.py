@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.whisper.checkpoints import files, huggingface, tokenizer
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
 from stillvoice_models.whisper.checkpoints.reading import is_optimum_export
 
 

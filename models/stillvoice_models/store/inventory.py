@@ -1,35 +1,12 @@
 """What the store and the catalogue hold."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
-import stillvoice_models.store.bundled as bundled
-import stillvoice_models.store.catalogue as catalogue
-import stillvoice_models.store.hub_cache as hub_cache
-import stillvoice_models.store.prepared as prepared
-import stillvoice_models.store.weights as weights
-from stillvoice_models.base.errors import ModelError
-from stillvoice_models.store.names import resolve, store_folder
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
-
-
-@dataclass(frozen=True)
-class ModelEntry:
-    name: str
-    #: Prepared in the store. One in the Hugging Face cache or in the bundle is not, yet needs no download.
-    installed: bool
-    #: Taken in the store; 0 unless installed.
-    size_bytes: int
-    #: Still to be downloaded, approximately; 0 if the model is on this computer.
-    download_bytes: int
-    languages: str
-    translates: bool
-    advice: str
-
-    @property
-    def english_only(self) -> bool:
-        return self.languages == catalogue.ENGLISH
+from stillvoice_models.base.errors import Unusable
+from stillvoice_models.store import bundled, catalogue, hub_cache, prepared, weights
+from stillvoice_models.store.catalogue import ModelEntry
+from stillvoice_models.store.names import store_folder
 
 
 def list_models() -> list[ModelEntry]:
@@ -43,17 +20,6 @@ def list_models() -> list[ModelEntry]:
         *map(_catalogue_entry, catalogue.CATALOGUE.values()),
         *sorted(others, key=lambda entry: entry.name),
     ]
-
-
-def is_available(name: str | Path) -> bool:
-    """Whether the model is on this computer, prepared or not."""
-    try:
-        reference = resolve(name)
-    except ModelError:
-        return False
-    cached = reference.repository and hub_cache.find_model(reference.repository)
-    included = bundled.find(reference.catalogue_name)
-    return bool(reference.path or _whole_manifest(reference.folder) or cached or included)
 
 
 def _whole_manifest(folder: Path) -> prepared.Manifest | None:

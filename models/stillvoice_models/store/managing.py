@@ -4,10 +4,9 @@ import os
 import shutil
 from pathlib import Path
 
-import stillvoice_models.store.bundled as bundled
-import stillvoice_models.store.names as names
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.store import bundled, names, packs, preparing, workspace
 from stillvoice_models.store.failures import explained
 from stillvoice_models.store.inventory import list_models
 from stillvoice_models.store.opening import UNWATCHED, open_model
@@ -21,8 +20,6 @@ def download(name: str, monitor: Monitor = UNWATCHED) -> str:
 
 def import_model(path: str | Path, name: str | None = None, monitor: Monitor = UNWATCHED) -> str:
     """Copy a pack, a model folder or a .pt file into the store, and return its name there."""
-    import stillvoice_models.store.preparing as preparing
-
     source = names.of_path(path)
     if source.path is None or not os.path.exists(source.path):  # noqa: PTH110 (never raises)
         raise ModelError(f"There is no model file or folder {path}; check the path.")
@@ -32,9 +29,6 @@ def import_model(path: str | Path, name: str | None = None, monitor: Monitor = U
 
 def pack(name: str | Path, target: str | Path, monitor: Monitor = UNWATCHED) -> None:
     """Write a model to one file that `import_model` reads, replacing any file of that name."""
-    import stillvoice_models.store.packs as packs
-    import stillvoice_models.store.workspace as workspace
-
     reference, target = names.resolve(name), Path(target)
     with explained(reference.label, "Remove it and install it again."):
         if target.is_dir() or not target.parent.is_dir():
@@ -46,8 +40,6 @@ def pack(name: str | Path, target: str | Path, monitor: Monitor = UNWATCHED) -> 
 
 def remove(name: str | Path) -> None:
     """Delete a model's prepared copy and any unfinished download. Its source is left alone."""
-    import stillvoice_models.store.workspace as workspace
-
     # A damaged model is listed under its folder's name, which no other spelling leads to.
     listed = any(entry.name == name for entry in list_models()) and str(name).startswith(("hub--", "path--"))
     reference = (

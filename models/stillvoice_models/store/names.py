@@ -8,10 +8,9 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-import stillvoice_models.store.catalogue as catalogue
-import stillvoice_models.store.hub_cache as hub_cache
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.base.storage import home
+from stillvoice_models.store import catalogue, hub_cache
 from stillvoice_models.whisper.checkpoints import huggingface
 
 MAX_NAME_LENGTH = 60

@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-import stillvoice_models.store.bundled as bundled
-import stillvoice_models.store.names as names
-import stillvoice_models.store.prepared as prepared
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.store import bundled, names, prepared
 from stillvoice_models.store.failures import explained
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
 from stillvoice_models.whisper.model import Model
 
 UNWATCHED = Monitor()
@@ -19,8 +17,7 @@ def open_model(name_or_path: str | Path, *, download: bool = True, monitor: Moni
     with explained(reference.label):
         if model := _open_current(reference):
             return model
-        import stillvoice_models.store.preparing as preparing
-        import stillvoice_models.store.workspace as workspace
+        from stillvoice_models.store import preparing, workspace
 
         with workspace.locked(reference, monitor):
             # Another process may have prepared it while we waited.

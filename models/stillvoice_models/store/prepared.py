@@ -3,18 +3,21 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
-import stillvoice_models.store.catalogue as catalogue
-import stillvoice_models.store.weights as weights
-from stillvoice_models.base.errors import refuse_newer_version
+import msgspec
+
+from stillvoice_models.base.errors import Unusable, refuse_newer_version
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.storage import atomic_write
+from stillvoice_models.store import catalogue, weights
 from stillvoice_models.whisper.checkpoints import files
-from stillvoice_models.whisper.checkpoints.architecture import Architecture, Unusable
+from stillvoice_models.whisper.checkpoints.architecture import Architecture
 from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
-from stillvoice_models.whisper.model import Dimensions, Model
+from stillvoice_models.whisper.model import Model
 
 FORMAT, VERSION = "stillvoice-model", 1
 MANIFEST, TOKENIZER, WEIGHTS = "model.json", "tokenizer.json", "weights.bin"
@@ -37,7 +40,7 @@ class Manifest:
     translates: bool
     catalogue_name: str | None
     #: SHA-256 of the tokenizer and of the weights, by file name.
-    checksums: dict[str, str]
+    checksums: dict[str, Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")]]
     #: For the prepared copy of a file or folder: its path, and what it looked like at the time.
     source_path: str | None = None
     source_stamp: str | None = None
@@ -66,26 +69,14 @@ def parse_manifest(content: bytes) -> Manifest:
     if fields.get("format") != FORMAT or type(fields.get("version")) is not int:
         raise Unusable(f"its {MANIFEST} was not written by Stillvoice")
     refuse_newer_version("it", fields["version"], VERSION, NewerFormat)
-    try:
-        sizes = {**fields["sizes"]}
-        ffn = sizes.pop("encoder_ffn"), sizes.pop("decoder_ffn")
-        architecture = Architecture(Dimensions(**sizes), *ffn)
-        checksums = {name: fields["sha256"][name] for name in (TOKENIZER, WEIGHTS)}
-        heads = architecture.valid_heads(fields["alignment_heads"])
-        known = fields["catalogue_name"] if fields["catalogue_name"] in catalogue.CATALOGUE else None
-        source = fields.get("source_path"), fields.get("source_stamp")
-        sound = (
-            heads
-            and all(isinstance(part, str | None) for part in source)
-            and isinstance(fields["name"], str)
-            and isinstance(fields["translates"], bool)
-            and all(re.fullmatch("[0-9a-f]{64}", checksum) for checksum in checksums.values())
-        )
-    except (KeyError, TypeError):
-        sound = False
-    if not sound:
-        raise Unusable(f"its {MANIFEST} is damaged")
-    return Manifest(fields["name"], architecture, heads, fields["translates"], known, checksums, *source)
+    with suppress(KeyError, TypeError, ValueError):
+        fields["architecture"] = {**fields["sizes"], "dimensions": fields["sizes"]}
+        fields["checksums"] = {name: fields["sha256"][name] for name in (TOKENIZER, WEIGHTS)}
+        read = msgspec.convert(fields, Manifest)
+        if heads := read.architecture.valid_heads(read.alignment_heads):
+            known = read.catalogue_name if read.catalogue_name in catalogue.CATALOGUE else None
+            return replace(read, alignment_heads=heads, catalogue_name=known)
+    raise Unusable(f"its {MANIFEST} is damaged")
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -121,10 +112,8 @@ def write_content(
 def load(folder: Path) -> Model:
     """Map a prepared model. The weights are checked by size only: hashing them would slow every start."""
     manifest = read_manifest(folder)
-    if (
-        hashlib.sha256(files.read_description(folder / TOKENIZER)).hexdigest()
-        != manifest.checksums[TOKENIZER]
-    ):
+    tokenizer = files.read_description(folder / TOKENIZER)
+    if hashlib.sha256(tokenizer).hexdigest() != manifest.checksums[TOKENIZER]:
         raise Unusable("its tokenizer is damaged")
     architecture = manifest.architecture
     identity = json.dumps(

@@ -5,20 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import stillvoice_models.store.catalogue as catalogue
-import stillvoice_models.store.hub_cache as hub_cache
-import stillvoice_models.store.names as names
-import stillvoice_models.store.packs as packs
-import stillvoice_models.store.prepared as prepared
-import stillvoice_models.store.weights as weights
-import stillvoice_models.store.workspace as workspace
-from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.errors import ModelError, Unusable
 from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.store import catalogue, hub_cache, names, packs, prepared, weights, workspace
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.store.names import Reference
 from stillvoice_models.store.tokenizer_search import tokenizer_for
 from stillvoice_models.whisper.checkpoints import files
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
 from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
 
 
@@ -36,7 +29,7 @@ def prepare(reference: Reference, *, download: bool, monitor: Monitor) -> None:
                 f"The model {reference.name} is not on this computer; run `stillvoice models download "
                 f"{reference.name}`, or import a pack of it."
             )
-        import stillvoice_models.store.hub as hub
+        from stillvoice_models.store import hub
 
         try:
             hub.fetch(reference.repository, downloads, monitor)

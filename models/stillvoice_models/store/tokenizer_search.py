@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import stillvoice_models.store.catalogue as catalogue
-import stillvoice_models.store.hub_cache as hub_cache
-from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.errors import ModelError, Unusable
+from stillvoice_models.store import catalogue, hub_cache
 from stillvoice_models.store.names import store_folder
 from stillvoice_models.whisper.checkpoints import tokenizer
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
 from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
 
 _ENGLISH, _MULTILINGUAL, _V3 = 51864, 51865, 51866

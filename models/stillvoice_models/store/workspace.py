@@ -8,10 +8,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-import stillvoice_models.store.prepared as prepared
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import atomic_write, replace_file
+from stillvoice_models.store import prepared
 from stillvoice_models.store.names import Reference, store_folder
 
 

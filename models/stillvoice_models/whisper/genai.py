@@ -1,23 +1,22 @@
 """An optimum export run by Intel's own Whisper pipeline, OpenVINO GenAI."""
 
 import hashlib
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from stillvoice_models.base.arrays import Floats
-from stillvoice_models.base.errors import DeviceError, ModelError, describe_os_error
+from stillvoice_models.base.errors import DeviceError, ModelError, Unusable, describe_os_error
 from stillvoice_models.base.storage import home
 from stillvoice_models.runtime.openvino import core
+from stillvoice_models.whisper.checkpoints.files import read_object
 
 _GRAPHS = ("encoder_model", "decoder_model", "tokenizer", "detokenizer")
 _FILES = (
     *(f"openvino_{graph}.{suffix}" for graph in _GRAPHS for suffix in ("xml", "bin")),
     *("config.json", "generation_config.json", "preprocessor_config.json"),
 )
-_LARGEST_CONFIG = 1 << 20
 _REMEDY = "make one with `optimum-cli export openvino --model openai/whisper-small FOLDER`"
 
 
@@ -50,8 +49,10 @@ def read_export(path: str | Path) -> Export:
             (name, (folder / name).stat().st_size, (folder / name).stat().st_mtime_ns) for name in _FILES
         ]
         config, generation = (
-            _read_config(folder / name) for name in ("config.json", "generation_config.json")
+            read_object(folder / name) for name in ("config.json", "generation_config.json")
         )
+    except Unusable as error:
+        raise ModelError(f"Can't use {path}: {error}; export the model again.") from error
     except OSError as error:
         raise ModelError(describe_os_error(f"read {path}", error)) from None
     if config.get("model_type") != "whisper":
@@ -145,13 +146,3 @@ def _import_genai() -> Any:
         )
         raise ModelError(f"OpenVINO GenAI {state}; run `pip install --upgrade openvino-genai`.") from error
     return openvino_genai
-
-
-def _read_config(path: Path) -> dict[str, Any]:
-    try:
-        config = json.loads(path.read_bytes()) if path.stat().st_size <= _LARGEST_CONFIG else None
-    except (ValueError, RecursionError):
-        config = None
-    if not isinstance(config, dict):
-        raise ModelError(f"{path} is damaged, or over the limit of 1 MB; export the model again.")
-    return config

@@ -19,7 +19,7 @@ from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.read_ahead import ReadAhead
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 
 #: Half a minute: more than the longest pass takes in.
 _CHUNKS_AHEAD = 192

@@ -8,7 +8,7 @@ from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.devices import hardware
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 
 
 def open_recognizer(

@@ -10,8 +10,8 @@ import soundfile
 import srt
 
 from stillvoice.exports import load
+from stillvoice.recognizers import loading
 from stillvoice_app.cli import output
-from stillvoice_models import store
 from stillvoice_models.base.storage import home
 from tests.support.clips import clip_path, clip_samples, clip_text, word_error_rate
 from tests.support.command_line import names_in, run, start
@@ -95,7 +95,7 @@ def test_two_bad_files_do_not_stop_a_folder(tmp_path, count):
 )
 def test_mistakes_are_found_before_any_download(tmp_path, monkeypatch, flags, cause):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(store, "open_model", lambda *_, **__: pytest.fail("A model was opened."))
+    monkeypatch.setattr(loading, "open_model", lambda *_, **__: pytest.fail("A model was opened."))
     copy_clip("check_a", tmp_path / "good.flac")
     (tmp_path / "text.mp3").write_text("not a recording")
     result = run("transcribe", *flags)

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stillvoice_models import store
-from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.errors import ModelError, Unusable
+from stillvoice_models.store import managing, opening
 from stillvoice_models.whisper.checkpoints import torch_file
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
 from tests.support.paths import ROOT
 from tests.support.random_checkpoints import openai_names, random_tensors, write_folder, write_pt
+from tests.support.stored_models import is_available
 
 DATA = ROOT / "tests/models/data"
 EDITS = st.lists(
@@ -60,12 +60,12 @@ def replaced(path, content):
 
 def try_import(path):
     try:
-        name = store.import_model(path, "fuzzed")
+        name = managing.import_model(path, "fuzzed")
     except ModelError as error:
-        assert "\n" not in str(error) and not store.is_available("fuzzed")
+        assert "\n" not in str(error) and not is_available("fuzzed")
     else:
-        assert store.open_model(name).alignment_heads
-        store.remove(name)
+        assert opening.open_model(name).alignment_heads
+        managing.remove(name)
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def sources(models, toy, tmp_path):
     write_folder(tmp_path / "sharded", shards=2)
     shutil.copy(toy / "tokenizer.json", tmp_path)
     write_pt(tmp_path / "toy.pt", openai_names(random_tensors()))
-    store.pack(toy, tmp_path / "pack.zip")
+    managing.pack(toy, tmp_path / "pack.zip")
     with zipfile.ZipFile(tmp_path / "pack.zip") as archive:
         archive.extractall(tmp_path / "unzipped")
     return tmp_path

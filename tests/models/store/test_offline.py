@@ -9,7 +9,7 @@ import time
 import pytest
 
 from stillvoice_app.settings import Settings, SettingsFile
-from stillvoice_models import store
+from stillvoice_models.store import managing
 from tests.support.clips import clip_path, clip_text
 
 # As sitecustomize it also runs in every child process. It stops an attempt as well as noting it.
@@ -83,7 +83,7 @@ def test_transcribing_attempts_no_connection(user, home):
 
 @pytest.mark.slow
 def test_no_command_attempts_a_connection(user):
-    store.pack("tiny", user.folder / "stick.zip")
+    managing.pack("tiny", user.folder / "stick.zip")
     (user.folder / "words.txt").write_text(clip_text("check_a"), "utf-8")
     user.trace_system_calls()
     for arguments in (

@@ -13,20 +13,20 @@ import pytest
 from hypothesis import example, given
 from hypothesis.strategies import text
 
-from stillvoice_models import store
 from stillvoice_models.base.errors import Cancelled, ModelError
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.store import catalogue, names, workspace
+from stillvoice_models.store import catalogue, inventory, managing, names, opening, workspace
 from tests.support.random_checkpoints import assert_holds, random_tensors, write_folder
+from tests.support.stored_models import is_available
 
 
 def installed():
-    return [entry.name for entry in store.list_models() if entry.installed]
+    return [entry.name for entry in inventory.list_models() if entry.installed]
 
 
 def was_prepared(name):
     seen = []
-    store.open_model(name, monitor=Monitor(seen.append))
+    opening.open_model(name, monitor=Monitor(seen.append))
     return bool(seen)
 
 
@@ -40,51 +40,51 @@ def test_a_folder_is_prepared_once_and_again_when_it_changes(models, toy):
     assert was_prepared(toy)
     (toy / "notes.txt").write_text("not part of the model")
     assert not was_prepared(toy) and not was_prepared(toy.name)
-    before = store.open_model(toy).fingerprint
+    before = opening.open_model(toy).fingerprint
     write_folder(toy, tensors=random_tensors(seed=1))
     os.utime(toy / "model.safetensors", (1, 1))
-    assert_holds(store.open_model(toy), random_tensors(seed=1))
-    assert store.open_model(toy).fingerprint != before
+    assert_holds(opening.open_model(toy), random_tensors(seed=1))
+    assert opening.open_model(toy).fingerprint != before
     assert installed() == [str(toy)]
 
 
 def test_a_prepared_copy_outlives_its_source_until_removed(models, toy):
-    store.open_model(toy)
+    opening.open_model(toy)
     shutil.rmtree(toy)
-    assert store.open_model(toy).name == "My Toy"
-    store.remove(str(toy))
-    assert not store.is_available(toy)
+    assert opening.open_model(toy).name == "My Toy"
+    managing.remove(str(toy))
+    assert not is_available(toy)
 
 
 def test_import_and_remove_leave_the_source_alone(models, toy):
-    assert store.import_model(toy) == store.import_model(toy) == "my-toy"
-    assert_holds(store.open_model("My-Toy"), random_tensors())
-    store.remove("my-toy")
+    assert managing.import_model(toy) == managing.import_model(toy) == "my-toy"
+    assert_holds(opening.open_model("My-Toy"), random_tensors())
+    managing.remove("my-toy")
     assert installed() == [] and (toy / "model.safetensors").exists()
     for name in ("my-toy", "small", str(toy), "..", "."):
         with pytest.raises(ModelError, match=r"not installed|no model called"):
-            store.remove(name)
+            managing.remove(name)
 
 
 def test_import_never_replaces_another_model(models, toy, tmp_path):
-    store.import_model(toy, "mine")
+    managing.import_model(toy, "mine")
     with pytest.raises(ModelError, match="already called mine"):
-        store.import_model(write_folder(tmp_path / "other", tensors=random_tensors(seed=1)), "mine")
-    assert_holds(store.open_model("mine"), random_tensors())
+        managing.import_model(write_folder(tmp_path / "other", tensors=random_tensors(seed=1)), "mine")
+    assert_holds(opening.open_model("mine"), random_tensors())
 
 
 def test_a_fine_tune_takes_a_catalogue_name_only_when_told_to(models, tmp_path):
     folder = write_folder(tmp_path / "small")
-    assert store.import_model(folder) == "small-imported"
-    assert not store.is_available("small") and store.is_available("./small")
-    store.import_model(folder, "small")
-    assert store.open_model("small").catalogue_name is None
+    assert managing.import_model(folder) == "small-imported"
+    assert not is_available("small") and is_available("./small")
+    managing.import_model(folder, "small")
+    assert opening.open_model("small").catalogue_name is None
 
 
 @pytest.mark.parametrize("name", ["", "..", "../up", "a\\b", "C:x", "NUL", "com1.x", "end.", "a b", "x" * 61])
 def test_unsafe_names_are_refused(models, toy, name):
     with pytest.raises(ModelError, match="can't name a model"):
-        store.import_model(toy, name)
+        managing.import_model(toy, name)
 
 
 @given(text(max_size=80))
@@ -102,32 +102,32 @@ def test_any_text_suggests_a_folder_that_windows_accepts(wish):
 
 @pytest.mark.parametrize("name", ["", " ", "a\0b", "x" * 5000, "\udcff", "~nobody-here/x"], ids=range(6))
 def test_odd_names_get_a_sentence(models, name):
-    assert not store.is_available(name)
+    assert not is_available(name)
     with pytest.raises(ModelError):
-        store.open_model(name)
+        opening.open_model(name)
 
 
 @pytest.mark.parametrize("file", ["weights.bin", "tokenizer.json", "model.json"])
 def test_damage_in_the_store_is_named_or_repaired(models, toy, file):
-    store.import_model(toy, "mine")
-    store.open_model(toy)
+    managing.import_model(toy, "mine")
+    opening.open_model(toy)
     for path in models.glob(f"*/{file}"):
         path.write_bytes(path.read_bytes()[:-10])
     with pytest.raises(ModelError, match=r"damaged|cut short"):
-        store.open_model("mine")
+        opening.open_model("mine")
     assert was_prepared(toy)
-    store.import_model(toy, "mine")
-    assert_holds(store.open_model("mine"), random_tensors())
+    managing.import_model(toy, "mine")
+    assert_holds(opening.open_model("mine"), random_tensors())
 
 
 def test_a_model_from_a_newer_version_is_refused_kept_and_removable(models, toy):
-    store.open_model(toy)
+    opening.open_model(toy)
     (manifest,) = models.glob("*/model.json")
     manifest.write_text(json.dumps({"format": "stillvoice-model", "version": 2}))
     with pytest.raises(ModelError, match="newer Stillvoice"):
-        store.open_model(toy)
+        opening.open_model(toy)
     (name,) = installed()
-    store.remove(name)
+    managing.remove(name)
     assert installed() == []
 
 
@@ -138,35 +138,35 @@ def test_a_full_disk_is_named_and_leaves_nothing(models, toy, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10))
         with pytest.raises(ModelError, match="too full"):
-            store.import_model(toy)
+            managing.import_model(toy)
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(ModelError, match="disk is full"):
-        store.import_model(toy)
+        managing.import_model(toy)
     assert installed() == []
 
 
 def test_a_home_that_cannot_be_written_is_named(models, toy):
     models.parent.write_text("a file")
     with pytest.raises(ModelError, match="Can't read or store"):
-        store.import_model(toy)
+        managing.import_model(toy)
 
 
 def test_a_model_in_use_on_windows_stays_whole(models, toy, monkeypatch):
     def held(*_):
         raise PermissionError
 
-    store.import_model(toy, "mine")
+    managing.import_model(toy, "mine")
     monkeypatch.setattr(Path, "replace", held)
     monkeypatch.setattr(time, "sleep", lambda _: None)
     with pytest.raises(ModelError, match="in use"):
-        store.remove("mine")
-    assert_holds(store.open_model("mine"), random_tensors())
+        managing.remove("mine")
+    assert_holds(opening.open_model("mine"), random_tensors())
 
 
 def test_cancelling_while_preparing_leaves_nothing(models, toy):
     cancel = threading.Event()
     with pytest.raises(Cancelled):
-        store.open_model(toy, monitor=Monitor(lambda progress: progress.done and cancel.set(), cancel))
+        opening.open_model(toy, monitor=Monitor(lambda progress: progress.done and cancel.set(), cancel))
     assert installed() == []
 
 
@@ -174,47 +174,47 @@ def test_waiting_for_another_preparer_can_be_cancelled(models, toy):
     cancel = threading.Event()
     with workspace.locked(names.resolve(toy), Monitor()):
         with pytest.raises(Cancelled):
-            store.open_model(toy, monitor=Monitor(lambda _: cancel.set(), cancel))
+            opening.open_model(toy, monitor=Monitor(lambda _: cancel.set(), cancel))
         with pytest.raises(ModelError, match="being downloaded or prepared"):
-            store.remove(toy)
+            managing.remove(toy)
 
 
 def test_two_processes_prepare_a_model_once(models, toy):
     code = """if True:
         import sys, time
-        from stillvoice_models import store
+        from stillvoice_models.store import inventory, managing, opening
         from stillvoice_models.base import progress
         sizes = []
         watch = lambda step: (sizes.append(step.done), time.sleep(0.005))
-        print(store.open_model(sys.argv[1], monitor=progress.Monitor(watch)).fingerprint, any(sizes))
+        print(opening.open_model(sys.argv[1], monitor=progress.Monitor(watch)).fingerprint, any(sizes))
     """
     results = [process.communicate()[0].split() for process in [python(code, toy), python(code, toy)]]
-    assert results[0][0] == results[1][0] == store.open_model(toy).fingerprint
+    assert results[0][0] == results[1][0] == opening.open_model(toy).fingerprint
     assert sorted(result[1] for result in results) == ["False", "True"]
 
 
 def test_what_a_killed_process_left_is_cleared(models, toy):
     code = """if True:
         import os, sys
-        from stillvoice_models import store
+        from stillvoice_models.store import inventory, managing, opening
         from stillvoice_models.base import progress
-        store.open_model(sys.argv[1], monitor=progress.Monitor(lambda step: step.done and os._exit(1)))
+        opening.open_model(sys.argv[1], monitor=progress.Monitor(lambda step: step.done and os._exit(1)))
     """
     python(code, toy).communicate()
     assert list((models / ".staging").iterdir()) and installed() == []
-    store.import_model(write_folder(toy.with_name("other")))
+    managing.import_model(write_folder(toy.with_name("other")))
     assert not list((models / ".staging").iterdir())
 
 
 def test_opening_a_prepared_model_imports_nothing_heavy(models, toy):
-    store.import_model(toy, "mine")
-    code = "import sys; from stillvoice_models import store; store.open_model('mine'); print(*sys.modules)"
+    managing.import_model(toy, "mine")
+    code = "import sys, stillvoice_models.store.opening as o; o.open_model('mine'); print(*sys.modules)"
     loaded = set(python(code).communicate()[0].split())
     assert "numpy" in loaded and not loaded & {"openvino", "huggingface_hub", "tokenizers", "ssl", "filelock"}
 
 
 def test_the_catalogue_says_what_each_model_can_do(models):
-    entries = {entry.name: entry for entry in store.list_models()}
+    entries = {entry.name: entry for entry in inventory.list_models()}
     assert list(entries) == list(catalogue.CATALOGUE)
     translating = [name for name in entries if entries[name].translates]
     assert translating == ["tiny", "base", "small", "medium", "large-v1", "large-v2", "large-v3"]

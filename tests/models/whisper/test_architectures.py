@@ -5,10 +5,9 @@ import pytest
 
 from stillvoice import Engine, Options
 from stillvoice.errors import OptionError
-from stillvoice_models import store
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import REFERENCE_CPU
-from stillvoice_models.store import hub_cache
+from stillvoice_models.store import hub_cache, opening
 from stillvoice_models.whisper.graphs.encoder import EncoderGraph
 from stillvoice_models.whisper.network import Network
 from stillvoice_models.whisper.stepper import StepShape
@@ -34,7 +33,7 @@ def assert_matches(folder, name):
     with np.load(variants.REFERENCES) as references:
         expected = references[name]
     assert np.abs(logits(open_exact(folder)) - expected).max() < 1e-3
-    assert np.abs(logits(store.open_model(folder)) - expected).mean() < 0.1 * expected.std()
+    assert np.abs(logits(opening.open_model(folder)) - expected).mean() < 0.1 * expected.std()
 
 
 @pytest.mark.parametrize("name", variants.RANDOM)
@@ -46,7 +45,7 @@ def test_random_models_match_transformers(models, tmp_path, name):
 def test_real_models_cut_to_two_decoder_layers_match_transformers(tiny_source, tmp_path, size):
     source = hub_cache.find_model(f"openai/whisper-{size}") or pytest.skip(f"{size} is not in the hub cache")
     folder = variants.write_cut(source, tmp_path / "cut")
-    model = store.open_model(folder)
+    model = opening.open_model(folder)
     assert {layer for layer, _ in model.alignment_heads} == {1}
     assert not model.translates and model.catalogue_name is None
     assert_matches(folder, f"{size}-cut")

@@ -5,7 +5,7 @@ import pytest
 from stillvoice import Engine, Options
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 from stillvoice_models.whisper.decoder_cache import DecoderCache
 from stillvoice_models.whisper.graphs.layers import WhisperGraph
 from tests.support.clips import clip_path

@@ -13,7 +13,7 @@ from stillvoice.decoding.plan import plan
 from stillvoice.recognizers import static
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import NPU, REFERENCE_CPU, cpu_profile
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 from stillvoice_models.whisper.encoder import Encoder
 from stillvoice_models.whisper.graphs.encoder import EncoderGraph
 from stillvoice_models.whisper.stepper import StepShape

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from stillvoice.decoding.repetition import compression_ratio, loop_start
 from stillvoice.decoding.rules import Rules
 from stillvoice.decoding.vocabulary import Vocabulary
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 
 WORD = 1000
 

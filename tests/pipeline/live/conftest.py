@@ -3,7 +3,7 @@ import pytest
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 
 
 @pytest.fixture(scope="session")

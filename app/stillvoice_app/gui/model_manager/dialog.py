@@ -14,7 +14,8 @@ from stillvoice_app.gui.widgets.drops import DropCatcher
 from stillvoice_app.jobs.job import State
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
-from stillvoice_app.processes.messages import ChangeModel, ListedModel
+from stillvoice_app.processes.messages import ChangeModel
+from stillvoice_models.store.catalogue import ModelEntry
 
 
 def ask_for_model_file(parent: QWidget, models: ModelStore) -> None:
@@ -70,7 +71,7 @@ class ModelsDialog(Dialog):
             old.deleteLater()
         self._list.setWidget(frame("page", column(*map(self._row, rows), STRETCH, spacing=0)))
 
-    def _row(self, model: ListedModel) -> QFrame:
+    def _row(self, model: ModelEntry) -> QFrame:
         in_use = model.available and model.name == self._preferences.now.model
         facts = wording.joined(
             model.languages,
@@ -88,7 +89,7 @@ class ModelsDialog(Dialog):
             layout.addWidget(action)
         return frame("modelRow", layout)
 
-    def _actions(self, model: ListedModel, in_use: bool) -> list[QPushButton]:
+    def _actions(self, model: ModelEntry, in_use: bool) -> list[QPushButton]:
         name = model.name
         if not model.available:
             text = f"Download {wording.size(model.download_bytes)}"

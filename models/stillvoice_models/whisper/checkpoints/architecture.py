@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, fields
 
+import msgspec
+
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.whisper.model import Dimensions
 
 Shape = tuple[int, ...]
@@ -23,10 +26,6 @@ _LIMITS = {
     "encoder_ffn": 16_384,
     "decoder_ffn": 16_384,
 }
-
-
-class Unusable(ValueError):
-    """Why a model can't be read, as a clause. The store turns it into a sentence for the user."""
 
 
 @dataclass(frozen=True)
@@ -85,16 +84,12 @@ class Architecture:
         Distilled models often carry their teacher's list, of which the pairs in range mean nothing.
         """
         layers, count = self.dimensions.decoder_layers, self.dimensions.decoder_heads
-        if not isinstance(heads, list | tuple):
+        try:
+            pairs = msgspec.convert(heads, list[tuple[int, int]])
+        except msgspec.ValidationError:
             return ()
-        pairs = []
-        for pair in heads:
-            if not isinstance(pair, list | tuple) or [type(index) for index in pair] != [int, int]:
-                return ()
-            if not (0 <= pair[0] < layers and 0 <= pair[1] < count):
-                return ()
-            pairs.append((pair[0], pair[1]))
-        return tuple(dict.fromkeys(pairs))
+        exist = all(0 <= layer < layers and 0 <= head < count for layer, head in pairs)
+        return tuple(dict.fromkeys(pairs)) if exist else ()
 
     def upper_heads(self) -> tuple[tuple[int, int], ...]:
         """Every head of the upper half of the decoder, which is OpenAI's own default."""

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.whisper.checkpoints.architecture import (
     AUDIO_POSITIONS,
     TOKEN_EMBEDDING,
     Architecture,
     Shape,
-    Unusable,
 )
 
 OUTPUT_PROJECTION = "proj_out.weight"

@@ -10,14 +10,16 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Annotated, Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.whisper.checkpoints.architecture import Shape, Unusable
+from stillvoice_models.whisper.checkpoints.architecture import Shape
 
 #: For each JSON, XML or pickle description. Whisper's largest are about 4 MB.
 MAX_DESCRIPTION_BYTES = 32 * 2**20
@@ -26,19 +28,24 @@ BLOCK_BYTES = 2**20
 #: NumPy has no bfloat16: it is read as the upper half of a float32.
 STORED_TYPES = {"f64": "<f8", "f32": "<f4", "f16": "<f2", "bf16": "<u2", "i8": "i1", "u8": "u1"}
 
+_Counts = Annotated[tuple[Annotated[int, msgspec.Meta(ge=0, lt=2**48)], ...], msgspec.Meta(max_length=8)]
+
+
+def require_small(name: str, size: int) -> None:
+    if size > MAX_DESCRIPTION_BYTES:
+        raise Unusable(f"{name} is larger than the limit of {MAX_DESCRIPTION_BYTES >> 20} MB")
+
 
 def read_description(path: Path) -> bytes:
     if not path.is_file():
         raise Unusable(f"{path.name} is missing")
-    if path.stat().st_size > MAX_DESCRIPTION_BYTES:
-        raise Unusable(f"{path.name} is larger than the limit of {MAX_DESCRIPTION_BYTES >> 20} MB")
+    require_small(path.name, path.stat().st_size)
     return path.read_bytes()
 
 
 def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
     member = archive.getinfo(name)
-    if member.file_size > MAX_DESCRIPTION_BYTES:
-        raise Unusable(f"{name} is larger than the limit of {MAX_DESCRIPTION_BYTES >> 20} MB")
+    require_small(name, member.file_size)
     with open_member(archive, member) as file:
         return file.read(member.file_size + 1)
 
@@ -83,14 +90,18 @@ def checksum(path: Path, monitor: Monitor, algorithm: str = "sha256", prefix: by
     return digest.hexdigest()
 
 
+def checked(parsed: object, kind: Any, label: str) -> Any:
+    try:
+        return msgspec.convert(parsed, kind)
+    except ValueError as error:
+        raise Unusable(f"{label} is damaged") from error
+
+
 def parse_object(content: bytes, label: str) -> dict[str, Any]:
     try:
-        parsed = json.loads(content)
-    except (ValueError, RecursionError):
-        parsed = None
-    if not isinstance(parsed, dict):
-        raise Unusable(f"{label} is damaged")
-    return parsed
+        return msgspec.convert(json.loads(content), dict[str, Any])
+    except (ValueError, RecursionError) as error:
+        raise Unusable(f"{label} is damaged") from error
 
 
 def read_object(path: Path) -> dict[str, Any]:
@@ -99,13 +110,7 @@ def read_object(path: Path) -> dict[str, Any]:
 
 def counts(values: object, label: str) -> Shape:
     """`values` as a short tuple of whole numbers, such as a shape."""
-    if (
-        not isinstance(values, list | tuple)
-        or len(values) > 8
-        or not all(type(value) is int and 0 <= value < 2**48 for value in values)
-    ):
-        raise Unusable(f"{label} is damaged")
-    return tuple(values)
+    return tuple(checked(values, _Counts, label))
 
 
 def byte_size(kind: str, shape: Shape) -> int:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.whisper.checkpoints import files, safetensors, tokenizer, torch_file
-from stillvoice_models.whisper.checkpoints.architecture import TOKEN_EMBEDDING, Architecture, Unusable
+from stillvoice_models.whisper.checkpoints.architecture import TOKEN_EMBEDDING, Architecture
 from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, Checkpoint, LazyTensor
 from stillvoice_models.whisper.model import Dimensions
 
@@ -59,14 +60,10 @@ def weight_files(folder: Path) -> list[Path]:
 
 
 def shard_names(index: Mapping[str, Any]) -> list[str]:
-    shards = index.get("weight_map")
-    if not isinstance(shards, dict) or not all(isinstance(name, str) for name in shards.values()):
-        raise Unusable("its list of shards is damaged")
-    if any(
-        not name.strip(". ") or not name.isprintable() or set(name) & set("/\\:") for name in shards.values()
-    ):
+    shards = set(files.checked(index.get("weight_map"), dict[str, str], "its list of shards").values())
+    if any(not name.strip(". ") or not name.isprintable() or set(name) & set("/\\:") for name in shards):
         raise Unusable("its list of shards points outside its folder")
-    return sorted(set(shards.values()))
+    return sorted(shards)
 
 
 def read_architecture(folder: Path) -> Architecture:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.whisper.checkpoints import huggingface, safetensors, torch_file
-from stillvoice_models.whisper.checkpoints.architecture import TOKEN_EMBEDDING, Architecture, Unusable
+from stillvoice_models.whisper.checkpoints.architecture import TOKEN_EMBEDDING, Architecture
 from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint, LazyTensor
 from stillvoice_models.whisper.model import Dimensions
 

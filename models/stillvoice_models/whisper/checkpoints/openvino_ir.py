@@ -12,8 +12,9 @@ from xml.etree import ElementTree
 import numpy as np
 
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.whisper.checkpoints import files
-from stillvoice_models.whisper.checkpoints.architecture import Shape, Unusable
+from stillvoice_models.whisper.checkpoints.architecture import Shape
 from stillvoice_models.whisper.checkpoints.checkpoint import LazyTensor
 
 # Compressed weights are a constant, a conversion, a zero point, a scale and another conversion.

@@ -8,13 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.whisper.checkpoints import huggingface
-from stillvoice_models.whisper.checkpoints.architecture import (
-    AUDIO_POSITIONS,
-    TOKEN_EMBEDDING,
-    Shape,
-    Unusable,
-)
+from stillvoice_models.whisper.checkpoints.architecture import AUDIO_POSITIONS, TOKEN_EMBEDDING, Shape
 from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, Checkpoint, LazyTensor
 from stillvoice_models.whisper.checkpoints.openvino_ir import Graph, Layer, reshaped
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.whisper.checkpoints import huggingface, openai
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
 from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
 
 

@@ -2,9 +2,10 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.whisper.checkpoints import files
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
 from stillvoice_models.whisper.checkpoints.checkpoint import LazyTensor
 
 _FLOAT_TYPES = ("F64", "F32", "F16", "BF16")
@@ -22,9 +23,7 @@ def read_tensors(path: Path) -> dict[str, LazyTensor]:
         header = files.parse_object(file.read(header_size), path.name)
     header.pop("__metadata__", None)
     tensors = {}
-    for name, entry in header.items():
-        if not isinstance(entry, dict):
-            raise Unusable(f"{path.name} is damaged")
+    for name, entry in files.checked(header, dict[str, dict[str, Any]], path.name).items():
         if entry.get("dtype") not in _FLOAT_TYPES:
             raise Unusable(f"{path.name} holds weights that are not plain 16, 32 or 64-bit floats")
         kind = entry["dtype"].lower()

@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.whisper.checkpoints import files, unpickler
-from stillvoice_models.whisper.checkpoints.architecture import Shape, Unusable
+from stillvoice_models.whisper.checkpoints.architecture import Shape
 from stillvoice_models.whisper.checkpoints.checkpoint import LazyTensor
 
 _LEGACY_MAGIC = 0x1950A86A20F9469CFC6C

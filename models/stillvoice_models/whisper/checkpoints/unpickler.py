@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
+from stillvoice_models.base.errors import Unusable
 
 #: large-v3 needs about 40,000.
 MAX_OPCODES = 1_000_000

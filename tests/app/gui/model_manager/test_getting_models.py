@@ -2,7 +2,6 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from stillvoice_app.jobs.job import State
-from stillvoice_models import store
 from stillvoice_models.store import hub_cache
 from tests.app.gui.driving import (
     banner_texts,
@@ -17,6 +16,7 @@ from tests.app.gui.driving import (
 )
 from tests.support.clips import clip_path
 from tests.support.local_hub import LocalHub
+from tests.support.stored_models import is_available
 
 
 def test_a_first_run_asks_before_downloading_and_explains_a_failure(qtbot, no_models, open_window):
@@ -97,4 +97,4 @@ def test_a_pack_carries_a_model_to_an_offline_computer(
 
     click(opened(window, "Models"), "Remove tiny")
     wait(qtbot, window.parts.model_step.offer.isVisible)
-    assert len(agree) == 1 and not store.is_available("tiny")
+    assert len(agree) == 1 and not is_available("tiny")

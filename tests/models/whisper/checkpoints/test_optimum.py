@@ -16,9 +16,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stillvoice import Engine
-from stillvoice_models import store
-from stillvoice_models.base.errors import ModelError
-from stillvoice_models.whisper.checkpoints.architecture import Unusable
+from stillvoice_models.base.errors import ModelError, Unusable
+from stillvoice_models.store import opening
 from stillvoice_models.whisper.checkpoints.reading import is_optimum_export, read_checkpoint
 from tests.support.clips import clip_path, clip_text, word_error_rate
 
@@ -86,7 +85,7 @@ def copy(export, tmp_path):
 def test_a_damaged_export_is_refused(copy, file, damage, message):
     (copy / file).write_bytes(damage((copy / file).read_bytes()))
     with pytest.raises(ModelError, match=message):
-        store.open_model(copy)
+        opening.open_model(copy)
 
 
 @settings(max_examples=settings().max_examples // 2)

@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 from hypothesis.strategies import floats
 
-from stillvoice_models import store
 from stillvoice_models.base.errors import ModelError
-from stillvoice_models.store import catalogue
+from stillvoice_models.store import catalogue, inventory, managing, opening
 from stillvoice_models.store.weights import quantise
 from stillvoice_models.whisper.checkpoints import tokenizer
 from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
@@ -29,7 +28,7 @@ def test_quantising_is_symmetric_and_off_by_at_most_half_a_step(matrix):
 
 
 def test_matrices_are_int8_and_everything_is_an_aligned_view(toy):
-    weights = store.open_model(toy).weights
+    weights = opening.open_model(toy).weights
     before = weights.tensor(EMBEDDING).copy()
     for name, shape in TOY.shapes().items():
         values, is_matrix = weights.tensor(name), len(shape) == 2 and "positions" not in name
@@ -45,7 +44,7 @@ def test_matrices_are_int8_and_everything_is_an_aligned_view(toy):
 )
 def test_each_precision_and_sharding(tmp_path, kind, shards, tolerance):
     folder = write_folder(tmp_path / "m", kind=kind, shards=shards)
-    assert_holds(store.open_model(folder), random_tensors(), tolerance)
+    assert_holds(opening.open_model(folder), random_tensors(), tolerance)
     assert_holds(open_exact(folder), random_tensors(), tolerance)
 
 
@@ -53,13 +52,13 @@ def test_each_precision_and_sharding(tmp_path, kind, shards, tolerance):
 def test_a_pt_file_in_either_naming_equals_the_folder(tmp_path, toy, rename):
     shutil.copy(toy / "tokenizer.json", tmp_path)
     path = make.write_pt(tmp_path / "toy.pt", rename(random_tensors()))
-    assert store.open_model(path).fingerprint == store.open_model(toy).fingerprint
+    assert opening.open_model(path).fingerprint == opening.open_model(toy).fingerprint
 
 
 def test_a_folder_with_pytorch_weights_named_by_its_weights_file(toy):
     (toy / "model.safetensors").unlink()
     make.write_torch(toy / "pytorch_model.bin", random_tensors())
-    assert_holds(store.open_model(toy / "pytorch_model.bin"), random_tensors())
+    assert_holds(opening.open_model(toy / "pytorch_model.bin"), random_tensors())
 
 
 def test_real_tiny_as_a_half_precision_pt_is_recognised_and_borrows_a_tokenizer(tiny_source, tmp_path):
@@ -67,9 +66,9 @@ def test_real_tiny_as_a_half_precision_pt_is_recognised_and_borrows_a_tokenizer(
     tensors = {name: source.read(name).astype(np.float16) for name in source.architecture.shapes()}
     path = make.write_torch(tmp_path / "download.pt", make.openai_names(tensors))
     with pytest.raises(ModelError, match=r"without a tokenizer.*import tiny"):
-        store.open_model(path)
-    assert store.import_model(tiny_source) == "tiny"
-    model = store.open_model(path)
+        opening.open_model(path)
+    assert managing.import_model(tiny_source) == "tiny"
+    model = opening.open_model(path)
     assert model.catalogue_name == "tiny" and model.dimensions == source.architecture.dimensions
     assert model.alignment_heads == tuple(map(tuple, source.alignment_heads))
 
@@ -78,7 +77,7 @@ def test_a_v3_checkpoint_adapts_an_older_tokenizer(tiny_source, tmp_path, models
     (models / "tiny").mkdir(parents=True)
     shutil.copy(tiny_source / "tokenizer.json", models / "tiny")
     architecture = make.resized(vocabulary=51866, mel_bins=128)
-    model = store.open_model(make.write_pt(tmp_path / "v3.pt", random_tensors(architecture)))
+    model = opening.open_model(make.write_pt(tmp_path / "v3.pt", random_tensors(architecture)))
     added = json.loads(model.tokenizer_file.read_bytes())["added_tokens"]
     numbers = {token["content"]: token["id"] for token in added}
     assert [numbers[f"<|{name}|>"] for name in ("su", "yue", "translate", "0.00")] == [
@@ -104,11 +103,11 @@ def test_the_older_tokenizer_files_give_the_same_tokenizer(tiny_source, tmp_path
 
 @pytest.mark.parametrize("heads", [None, [], [[1, 0], [9, 0]], [[0, -1]], [[True, 0]], "upper", [[1]]])
 def test_missing_or_wrong_alignment_heads_become_the_upper_half(tmp_path, heads):
-    assert store.open_model(write_folder(tmp_path / "m", heads=heads)).alignment_heads == ((1, 0), (1, 1))
+    assert opening.open_model(write_folder(tmp_path / "m", heads=heads)).alignment_heads == ((1, 0), (1, 1))
 
 
 def test_stated_alignment_heads_are_kept(tmp_path):
-    assert store.open_model(write_folder(tmp_path / "m", heads=[[0, 1]])).alignment_heads == ((0, 1),)
+    assert opening.open_model(write_folder(tmp_path / "m", heads=[[0, 1]])).alignment_heads == ((0, 1),)
 
 
 def test_a_missing_position_table_is_computed(tiny_source, tmp_path):
@@ -123,9 +122,9 @@ def test_a_missing_position_table_is_computed(tiny_source, tmp_path):
 def test_a_tied_output_layer_is_accepted_under_either_name_or_both(tmp_path):
     tensors = random_tensors()
     tensors["proj_out.weight"] = tensors[EMBEDDING]
-    assert_holds(store.open_model(write_folder(tmp_path / "both", tensors=tensors)), random_tensors())
+    assert_holds(opening.open_model(write_folder(tmp_path / "both", tensors=tensors)), random_tensors())
     del tensors[EMBEDDING]
-    assert_holds(store.open_model(write_folder(tmp_path / "one", tensors=tensors)), random_tensors())
+    assert_holds(opening.open_model(write_folder(tmp_path / "one", tensors=tensors)), random_tensors())
 
 
 @pytest.mark.parametrize(
@@ -140,8 +139,8 @@ def test_a_tied_output_layer_is_accepted_under_either_name_or_both(tmp_path):
 def test_wrong_tensors_are_refused(tmp_path, changes, message):
     tensors = {name: values for name, values in {**random_tensors(), **changes}.items() if values is not None}
     with pytest.raises(ModelError, match=message):
-        store.import_model(write_folder(tmp_path / "m", tensors=tensors))
-    assert len(store.list_models()) == len(catalogue.CATALOGUE)
+        managing.import_model(write_folder(tmp_path / "m", tensors=tensors))
+    assert len(inventory.list_models()) == len(catalogue.CATALOGUE)
 
 
 @pytest.mark.parametrize(
@@ -159,7 +158,7 @@ def test_wrong_tensors_are_refused(tmp_path, changes, message):
 def test_wrong_files_are_refused(toy, file, content, message):
     (toy / file).write_bytes(content)
     with pytest.raises(ModelError, match=message):
-        store.open_model(toy)
+        opening.open_model(toy)
 
 
 def test_a_shard_outside_the_folder_is_refused(tmp_path, toy):
@@ -167,4 +166,4 @@ def test_a_shard_outside_the_folder_is_refused(tmp_path, toy):
     index = {"weight_map": {"x": f"../{toy.name}/model.safetensors"}}
     (folder / "model.safetensors.index.json").write_text(json.dumps(index))
     with pytest.raises(ModelError, match="outside its folder"):
-        store.open_model(folder)
+        opening.open_model(folder)

@@ -4,8 +4,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from stillvoice_models import store
 from stillvoice_models.base.errors import ModelError
+from stillvoice_models.store import managing
 from stillvoice_models.whisper.checkpoints import torch_file
 from tests.support.paths import ROOT
 from tests.support.random_checkpoints import random_tensors, write_pt
@@ -39,7 +39,7 @@ def test_code_in_a_file_is_not_run(models, tmp_path, protocol, zipped):
         with zipfile.ZipFile(path, "w") as archive:
             archive.writestr("archive/data.pkl", content)
     with pytest.raises(ModelError, match="holds Python objects"):
-        store.import_model(path)
+        managing.import_model(path)
     assert not marker.exists()
 
 
@@ -55,9 +55,9 @@ def test_a_flipped_bit_or_a_cut_is_noticed(models, toy):
     ):
         path.write_bytes(damaged)
         with pytest.raises(ModelError, match=message):
-            store.import_model(path)
+            managing.import_model(path)
 
 
 def test_another_kind_of_network_is_refused(models):
     with pytest.raises(ModelError, match="not a Whisper model"):
-        store.import_model(DATA / "torch-zip.dat")
+        managing.import_model(DATA / "torch-zip.dat")

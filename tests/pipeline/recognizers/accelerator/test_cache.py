@@ -13,7 +13,7 @@ from stillvoice_models.devices import cache, discovery, faults, identity
 from stillvoice_models.devices.cache import BlobCache
 from stillvoice_models.devices.caching_compiler import CachingCompiler
 from stillvoice_models.devices.faults import Fault, FaultRecord
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 from stillvoice_models.whisper.graphs.decoder import DecoderGraph
 from tests.support.npu import PROFILES
 from tests.support.paths import FORMATS

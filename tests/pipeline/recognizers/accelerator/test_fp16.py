@@ -5,7 +5,7 @@ from stillvoice import Options
 from stillvoice.recognizers.recognizer import Job
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.runtime.openvino import core, ops, ov
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 from tests.support.windows_of_speech import assert_each_window_once, recognize
 
 fp16 = pytest.importorskip("benchmarks.fp16", reason="The benchmarks' packages are not installed.")

@@ -16,7 +16,7 @@ from stillvoice.recognizers.recognizer import Job
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.openvino import core, ov
-from stillvoice_models.store import open_model
+from stillvoice_models.store.opening import open_model
 from tests.support.command_line import names_in, run
 from tests.support.compiling import NotingCompiler
 from tests.support.npu import PROFILES
