@@ -1,12 +1,16 @@
 import os
 import shutil
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import stillvoice
+from stillvoice_models.store import managing
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # A background job ignores Ctrl-C, and so would the programs that these tests interrupt.
@@ -55,3 +59,22 @@ def shared_speech():
     if not (SHARED / "speech").is_dir():
         pytest.skip("The evaluation speech is not beside this checkout.")
     return SHARED / "speech"
+
+
+@pytest.fixture(scope="session")
+def speaker_model_files(request):
+    """A folder with the two speaker models, which the tool beside the checkout fills once."""
+    tool = SHARED / "tools" / "speaker-models"
+    if not tool.is_file():
+        pytest.skip("The tool that brings the speaker models is not beside this checkout.")
+    folder = request.config.cache.mkdir("speaker-models")
+    with FileLock(folder / "filling.lock"):
+        if subprocess.run([sys.executable, tool, folder], stdout=subprocess.DEVNULL).returncode:
+            pytest.skip("The speaker models could not be fetched.")
+    return folder
+
+
+@pytest.fixture
+def speaker_models(home, speaker_model_files):
+    """Installs them in this test's home."""
+    managing.import_model(speaker_model_files)

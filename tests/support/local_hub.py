@@ -6,6 +6,8 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+WEIGHTS = (".safetensors", ".onnx")
+
 
 class LocalHub(ThreadingHTTPServer):
     def __init__(self, folder):
@@ -15,7 +17,7 @@ class LocalHub(ThreadingHTTPServer):
         self.requests = []
         self.closing = threading.Event()
         self.status = None
-        self.sign_in_page = self.silent = False
+        self.sign_in_page = self.silent = self.only_main = False
         # These affect only the weights.
         self.bytes_per_response = self.redirect_to = None
         self.stalls = self.ignores_range = self.corrupts = False
@@ -30,7 +32,7 @@ class LocalHub(ThreadingHTTPServer):
         self.server_close()
 
     def weight_requests(self):
-        return [headers for path, headers in self.requests if path.endswith(".safetensors")]
+        return [headers for path, headers in self.requests if path.endswith(WEIGHTS)]
 
 
 def listing(path):
@@ -55,7 +57,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.send(json.dumps({"sha": "a" * 40}).encode())
         elif "/tree/" in self.path:
             self.send(json.dumps([listing(path) for path in hub.folder.iterdir()]).encode())
-        elif not self.path.endswith(".safetensors"):
+        elif hub.only_main and "/resolve/main/" not in self.path:
+            self.send(b"", 404)
+        elif not self.path.endswith(WEIGHTS):
             self.send(self.content())
         elif hub.redirect_to:
             self.send(b"", 302, Location=hub.redirect_to + self.path)

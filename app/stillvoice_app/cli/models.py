@@ -12,7 +12,7 @@ from stillvoice_app.cli.arguments import Commands
 from stillvoice_app.cli.reporting import ProgressReporter, report_error, say
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.store import bundled
-from stillvoice_models.store.catalogue import ModelEntry
+from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry
 
 _LIST_VERSION = 1
 
@@ -32,7 +32,9 @@ def register(commands: Commands) -> None:
     listing.add_argument("--json", action="store_true", help="print JSON instead of a table")
 
     download = add("download", _download, "make models ready for use without a network")
-    download.add_argument("names", nargs="+", metavar="NAME", help="a catalogue name or a Hugging Face id")
+    download.add_argument(
+        "names", nargs="+", metavar="NAME", help=f"a catalogue name, a Hugging Face id, or {SPEAKERS}"
+    )
 
     importing = add("import", _import, "install a pack, a model folder or a .pt file")
     importing.add_argument("path", metavar="PATH")
@@ -53,14 +55,15 @@ def register(commands: Commands) -> None:
 
 
 def _list(args: argparse.Namespace) -> int:
-    from stillvoice_models.store import inventory
+    from stillvoice_models.store import inventory, speaker_models
 
-    entries = inventory.list_models()
+    entries, speakers = inventory.list_models(), speaker_models.entry()
     if args.json:
         models = [dataclasses.asdict(entry) for entry in entries]
-        text = json.dumps({"version": _LIST_VERSION, "models": models}, indent=2)
+        listing = {"version": _LIST_VERSION, "models": models, "speakers": dataclasses.asdict(speakers)}
+        text = json.dumps(listing, indent=2)
     else:
-        text = _table(entries)
+        text = _table([*entries, speakers])
     streams.write_output(f"{text}\n".encode(errors="replace"))
     return 0
 
@@ -121,11 +124,12 @@ def _for_each(args: argparse.Namespace, action: Callable[[str], str]) -> int:
 
 
 def _import(args: argparse.Namespace) -> int:
-    from stillvoice_models.store import managing
+    from stillvoice_models.store import managing, speaker_models
 
     with ProgressReporter(quiet=args.quiet) as progress:
         name = managing.import_model(args.path, args.name, Monitor(progress))
-    _confirm(args, f"Imported {name}; use it with --model {name}")
+    flag = "--speakers auto" if speaker_models.is_meant(name) else f"--model {name}"
+    _confirm(args, f"Imported {name}; use it with {flag}")
     return 0
 
 

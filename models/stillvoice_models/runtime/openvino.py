@@ -10,8 +10,9 @@ sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
 
 import openvino as ov  # noqa: E402
 import openvino.opset13 as ops  # noqa: E402
+from openvino import passes  # noqa: E402
 
-__all__ = ["core", "ops", "ov"]
+__all__ = ["core", "ops", "ov", "passes"]
 
 
 @cache

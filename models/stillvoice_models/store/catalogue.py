@@ -25,6 +25,21 @@ class Listing:
 
 
 @dataclass(frozen=True)
+class PinnedFile:
+    """A file on the hub of which only this one content will do."""
+
+    repository: str
+    revision: str
+    path: str
+    size: int
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+
+@dataclass(frozen=True)
 class ModelEntry:
     name: str
     #: Prepared in the store. One in the Hugging Face cache or in the bundle is not, yet needs no download.
@@ -116,6 +131,26 @@ _LISTINGS = (
 )
 
 CATALOGUE = {listing.name: listing for listing in _LISTINGS}
+
+#: The name under which the two speaker models are listed, downloaded, packed and removed.
+SPEAKERS = "speakers"
+#: For segmentation, and for embeddings.
+SPEAKER_FILES = (
+    PinnedFile(
+        "onnx-community/pyannote-segmentation-3.0",
+        "733a93b6473d019a773298e08cefa686894b1854",
+        "onnx/model.onnx",
+        5_986_908,
+        "057ee564753071c0b09b5b611648b50ac188d50846bff5f01e9f7bbf1591ea25",
+    ),
+    PinnedFile(
+        "Wespeaker/wespeaker-voxceleb-resnet34",
+        "ff1ac5bca8ef11e90662b879aa923979e0bd277b",
+        "voxceleb_resnet34.onnx",
+        26_534_127,
+        "9fea6516d7ad6bf0a76c7689f5a49b65d330fad6dde96c91bb4435ffbfe056a1",
+    ),
+)
 
 _ALIASES = {
     "large": "large-v3",

@@ -3,16 +3,17 @@
 import json
 import os
 import re
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 from stillvoice_models.base.errors import ModelError, Unusable
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import replace_file
 from stillvoice_models.store import catalogue, hub_cache, transfer, weights
+from stillvoice_models.store.catalogue import PinnedFile
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.whisper.checkpoints import files, huggingface
 
@@ -23,7 +24,6 @@ _DENIED = (401, 403, 404)
 _EXPORT_FILES = [
     f"openvino_{part}_model.{kind}" for part in ("encoder", "decoder") for kind in ("xml", "bin")
 ]
-_OFFLINE_REMEDY = "`stillvoice models import` a pack made on another computer."
 
 
 @dataclass(frozen=True)
@@ -43,35 +43,122 @@ class _RemoteFile:
 
 def fetch(repository: str, folder: Path, monitor: Monitor) -> None:
     """Fill `folder` with what preparing the model needs, keeping whatever an earlier attempt left there."""
+    offline = "Without a network, `stillvoice models import` a pack made on another computer."
+    with _reaching(repository, monitor, offline, "Check its name; a private or gated model needs HF_TOKEN."):
+        # The catalogue is public, so the hub needn't learn who is asking.
+        token = "" if catalogue.find(repository) else _token()
+        _CheckpointDownload(repository, folder, monitor, token).run()
+
+
+def fetch_pinned(wanted: Sequence[PinnedFile], folder: Path, monitor: Monitor, otherwise: str) -> None:
+    """Put public files into `folder`, resuming likewise. `otherwise` says how else they can be had."""
+    done, total = 0, sum(file.size for file in wanted)
+
+    def report(size: int) -> None:
+        monitor.report(Progress("downloading", done + size, total))
+
+    for file in wanted:
+        remote = _RemoteFile(file.path, file.size, file.sha256)
+        with _reaching(file.repository, monitor, otherwise, otherwise):
+            folder.mkdir(parents=True, exist_ok=True)
+            download = _Download(file.repository, folder, monitor)
+            try:
+                download.get(remote, report, file.revision)
+            except transfer.Refused as error:
+                if error.status not in _DENIED:
+                    raise
+                # A mirror may hold only the main branch. The checksum tells if that is the same file.
+                download.get(remote, report, "main")
+        done += file.size
+
+
+def _endpoint() -> str:
+    return (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+
+
+@contextmanager
+def _reaching(repository: str, monitor: Monitor, if_offline: str, if_denied: str) -> Iterator[None]:
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
         raise ModelError(
-            f"{repository} is not on this computer and HF_HUB_OFFLINE is set; unset it, or {_OFFLINE_REMEDY}"
+            f"{repository} is not on this computer and HF_HUB_OFFLINE is set; unset it. {if_offline}"
         )
-    endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    if not endpoint.startswith(("https://", "http://")):
+    if not _endpoint().startswith(("https://", "http://")):
         raise ModelError("HF_ENDPOINT must start with https:// or http://; correct it or unset it.")
     monitor.report(Progress("downloading"))
     try:
-        _Download(endpoint, repository, folder, monitor).run()
+        yield
     except transfer.Unreachable as error:
         raise ModelError(
-            f"Can't download {repository} ({error}). Check the connection and try again, which resumes, "
-            f"or {_OFFLINE_REMEDY}"
+            f"Can't download {repository} ({error}). Check the connection and try again, which resumes. "
+            + if_offline
         ) from error
     except transfer.Refused as error:
-        denied = error.status in _DENIED
-        remedy = "Check its name; a private or gated model needs HF_TOKEN." if denied else "Try again later."
+        remedy = if_denied if error.status in _DENIED else "Try again later."
         raise ModelError(f"The hub did not give out {repository} ({error}). {remedy}") from error
 
 
 class _Download:
-    def __init__(self, endpoint: str, repository: str, folder: Path, monitor: Monitor) -> None:
-        self._endpoint, self._repository = endpoint, repository
-        self._folder, self._monitor = folder, monitor
-        self._headers = {"User-Agent": "stillvoice"}
-        # The catalogue is public, so the hub needn't learn who is asking.
-        if not catalogue.find(repository) and (token := _token()):
-            self._headers["Authorization"] = f"Bearer {token}"
+    """Files of one repository, each saved under the last part of its name."""
+
+    def __init__(self, repository: str, folder: Path, monitor: Monitor, token: str = "") -> None:
+        self._repository, self._folder, self._monitor = repository, folder, monitor
+        self._headers = {"User-Agent": "stillvoice"} | ({"Authorization": f"Bearer {token}"} if token else {})
+
+    def _partial(self, file: _RemoteFile) -> Path:
+        return self._folder / f"{file.checksum[:16]}.partial"
+
+    def get(self, file: _RemoteFile, report: Callable[[int], None], revision: str) -> None:
+        target, partial = self._folder / PurePosixPath(file.name).name, self._partial(file)
+        if file.matches(target, self._monitor):
+            return
+        cached = hub_cache.repository_folder(self._repository) / "blobs" / file.checksum
+        if file.matches(cached, self._monitor):
+            with cached.open("rb") as source, partial.open("wb") as copy:
+                while block := source.read(files.BLOCK_BYTES):
+                    copy.write(block)
+                    report(copy.tell())
+        else:
+            self._receive(file, revision, partial, report)
+            if not file.matches(partial, self._monitor):
+                partial.unlink()
+                raise ModelError(f"{file.name} of {self._repository} arrived damaged; download it again.")
+        replace_file(partial, target)
+
+    def _receive(
+        self, file: _RemoteFile, revision: str, partial: Path, report: Callable[[int], None]
+    ) -> None:
+        url = f"{_endpoint()}/{self._repository}/resolve/{revision}/{quote(file.name)}"
+        failures = 0
+        with partial.open("ab") as output:
+            furthest = output.tell()
+            while (start := output.tell()) < file.size:
+                report(start)
+                try:
+                    with closing(transfer.blocks(url, self._headers, self._monitor, start)) as blocks:
+                        for block in blocks:
+                            output.write(block)
+                            if output.tell() > file.size:
+                                return
+                            report(output.tell())
+                    if output.tell() < file.size:
+                        raise transfer.Unreachable("the connection broke off")
+                except (transfer.Unreachable, transfer.Refused) as error:
+                    # A poor line may drop any number of times, as long as each attempt gets further.
+                    failures = 0 if output.tell() > furthest else failures + 1
+                    furthest = max(furthest, output.tell())
+                    status = error.status if isinstance(error, transfer.Refused) else None
+                    if failures == _ATTEMPTS or status in _DENIED:
+                        raise
+                    if status == 416:
+                        output.seek(0)
+                        output.truncate()
+                    else:
+                        self._monitor.cancel.wait(0.5 * failures)
+
+
+class _CheckpointDownload(_Download):
+    def __init__(self, repository: str, folder: Path, monitor: Monitor, token: str) -> None:
+        super().__init__(repository, folder, monitor, token)
         self._revision, self._offered = self._list_files()
 
     def run(self) -> None:
@@ -103,7 +190,7 @@ class _Download:
         report(0)
 
     def _list_files(self) -> tuple[str, dict[str, _RemoteFile]]:
-        api = f"{self._endpoint}/api/models/{self._repository}"
+        api = f"{_endpoint()}/api/models/{self._repository}"
         try:
             revision = quote(json.loads(self._read(f"{api}/revision/main"))["sha"], safe="")
             offered = {
@@ -149,54 +236,8 @@ class _Download:
             return _EXPORT_FILES
         raise Unusable("it has no model.safetensors or pytorch_model.bin")
 
-    def _partial(self, file: _RemoteFile) -> Path:
-        return self._folder / f"{file.checksum[:16]}.partial"
-
     def _get(self, file: _RemoteFile, report: Callable[[int], None] = lambda size: None) -> None:
-        target, partial = self._folder / file.name, self._partial(file)
-        if file.matches(target, self._monitor):
-            return
-        cached = hub_cache.repository_folder(self._repository) / "blobs" / file.checksum
-        if file.matches(cached, self._monitor):
-            with cached.open("rb") as source, partial.open("wb") as copy:
-                while block := source.read(files.BLOCK_BYTES):
-                    copy.write(block)
-                    report(copy.tell())
-        else:
-            self._receive(file, partial, report)
-            if not file.matches(partial, self._monitor):
-                partial.unlink()
-                raise ModelError(f"{file.name} of {self._repository} arrived damaged; download it again.")
-        replace_file(partial, target)
-
-    def _receive(self, file: _RemoteFile, partial: Path, report: Callable[[int], None]) -> None:
-        url = f"{self._endpoint}/{self._repository}/resolve/{self._revision}/{quote(file.name)}"
-        failures = 0
-        with partial.open("ab") as output:
-            furthest = output.tell()
-            while (start := output.tell()) < file.size:
-                report(start)
-                try:
-                    with closing(transfer.blocks(url, self._headers, self._monitor, start)) as blocks:
-                        for block in blocks:
-                            output.write(block)
-                            if output.tell() > file.size:
-                                return
-                            report(output.tell())
-                    if output.tell() < file.size:
-                        raise transfer.Unreachable("the connection broke off")
-                except (transfer.Unreachable, transfer.Refused) as error:
-                    # A poor line may drop any number of times, as long as each attempt gets further.
-                    failures = 0 if output.tell() > furthest else failures + 1
-                    furthest = max(furthest, output.tell())
-                    status = error.status if isinstance(error, transfer.Refused) else None
-                    if failures == _ATTEMPTS or status in _DENIED:
-                        raise
-                    if status == 416:
-                        output.seek(0)
-                        output.truncate()
-                    else:
-                        self._monitor.cancel.wait(0.5 * failures)
+        self.get(file, report, self._revision)
 
 
 def _token() -> str:

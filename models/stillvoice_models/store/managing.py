@@ -6,7 +6,8 @@ from pathlib import Path
 
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.store import bundled, names, packs, preparing, workspace
+from stillvoice_models.store import bundled, names, packs, preparing, speaker_models, workspace
+from stillvoice_models.store.catalogue import SPEAKERS
 from stillvoice_models.store.failures import explained
 from stillvoice_models.store.inventory import list_models
 from stillvoice_models.store.opening import UNWATCHED, open_model
@@ -14,6 +15,9 @@ from stillvoice_models.store.opening import UNWATCHED, open_model
 
 def download(name: str, monitor: Monitor = UNWATCHED) -> str:
     """Make a model ready for use without a network, and return the name it is listed under."""
+    if speaker_models.is_meant(name):
+        speaker_models.open_speaker_models(download=True, monitor=monitor)
+        return SPEAKERS
     open_model(name, monitor=monitor)
     return names.resolve(name).label
 
@@ -24,15 +28,23 @@ def import_model(path: str | Path, name: str | None = None, monitor: Monitor = U
     if source.path is None or not os.path.exists(source.path):  # noqa: PTH110 (never raises)
         raise ModelError(f"There is no model file or folder {path}; check the path.")
     with explained(source.label):
-        return preparing.import_source(source, source.path, name, monitor)
+        if not speaker_models.are_in(source.path):
+            return preparing.import_source(source, source.path, name, monitor)
+    if name is not None and name.lower() != SPEAKERS:
+        raise ModelError(f"The speaker models are always called {SPEAKERS}; import them without a name.")
+    speaker_models.import_from(source.path, monitor)
+    return SPEAKERS
 
 
 def pack(name: str | Path, target: str | Path, monitor: Monitor = UNWATCHED) -> None:
     """Write a model to one file that `import_model` reads, replacing any file of that name."""
-    reference, target = names.resolve(name), Path(target)
+    reference, target = _resolve(name), Path(target)
     with explained(reference.label, "Remove it and install it again."):
         if target.is_dir() or not target.parent.is_dir():
             raise ModelError(f"Can't write a pack to {target}; name a file in a folder that exists.")
+        if reference is speaker_models.REFERENCE:
+            speaker_models.write_pack(target, monitor)
+            return
         folder = open_model(name, monitor=monitor).tokenizer_file.parent
         with workspace.locked(reference, monitor):
             packs.write(folder, target, monitor)
@@ -42,9 +54,7 @@ def remove(name: str | Path) -> None:
     """Delete a model's prepared copy and any unfinished download. Its source is left alone."""
     # A damaged model is listed under its folder's name, which no other spelling leads to.
     listed = any(entry.name == name for entry in list_models()) and str(name).startswith(("hub--", "path--"))
-    reference = (
-        names.Reference(str(name), str(name)) if listed and "/" not in str(name) else names.resolve(name)
-    )
+    reference = names.Reference(str(name), str(name)) if listed and "/" not in str(name) else _resolve(name)
 
     def refuse_to_wait(_: object) -> None:
         raise ModelError(f"The model {reference.label} is being downloaded or prepared; cancel that first.")
@@ -58,3 +68,7 @@ def remove(name: str | Path) -> None:
         if reference.folder.exists():
             workspace.uninstall(reference)
         shutil.rmtree(downloads, ignore_errors=True)
+
+
+def _resolve(name: str | Path) -> names.Reference:
+    return speaker_models.REFERENCE if speaker_models.is_meant(name) else names.resolve(name)

@@ -68,6 +68,10 @@ def staging(reference: Reference) -> Iterator[Path]:
 def install(staged: Path, manifest: prepared.Manifest, reference: Reference) -> None:
     with atomic_write(staged / prepared.MANIFEST) as file:
         file.write(manifest.to_json())
+    put_in_place(staged, reference)
+
+
+def put_in_place(staged: Path, reference: Reference) -> None:
     old = staged.with_name("old")
     if reference.folder.exists():
         _move(reference.folder, old, reference)

@@ -1,0 +1,1 @@
+"""The speaker models as static graphs."""
