@@ -4,12 +4,13 @@ import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from stillvoice.errors import OptionError
 from stillvoice.options import DEFAULT_MODEL, DEVICES, ENGINES, Options, require_choice
 from stillvoice.runs.transcription import Transcription
 from stillvoice.transcript import Transcript
+from stillvoice_models.base.closing import Closing
 from stillvoice_models.base.progress import Monitor, Progress
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 OnProgress = Callable[[Progress], None]
 
 
-class Engine:
+class Engine(Closing):
     """Making one costs nothing; the model loads on first use and its graphs compile once.
 
     It does one job at a time: starting another stops the one before.
@@ -95,12 +96,6 @@ class Engine:
         if self._recognizer:
             self._recognizer.close()
         self._recognizer = None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _stop_running(self) -> None:
         if self._running:

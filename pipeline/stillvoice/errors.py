@@ -1,6 +1,15 @@
 """Errors whose message is a sentence for the user, naming the cause and the remedy."""
 
-from stillvoice_models.base.errors import Cancelled, DeviceError, ModelError, StillvoiceError
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from stillvoice_models.base.errors import (
+    Cancelled,
+    DeviceError,
+    ModelError,
+    StillvoiceError,
+    describe_os_error,
+)
 
 __all__ = ["Cancelled", "DeviceError", "FileError", "ModelError", "OptionError", "StillvoiceError"]
 
@@ -11,3 +20,12 @@ class FileError(StillvoiceError):
 
 class OptionError(StillvoiceError, ValueError):
     """An option is invalid, or the model can't serve it."""
+
+
+@contextmanager
+def attempting(attempt: str, remedy: str = "") -> Iterator[None]:
+    """Raise whatever the system refuses as a FileError."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(describe_os_error(attempt, error, remedy)) from error

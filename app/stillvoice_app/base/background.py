@@ -7,7 +7,10 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 
+from stillvoice.errors import StillvoiceError
+
 T = TypeVar("T")
+Failed = Callable[[StillvoiceError], object]
 
 
 class Background(QObject):
@@ -20,7 +23,7 @@ class Background(QObject):
     def __init__(self, parent: QObject, *, writes: bool = False) -> None:
         super().__init__(parent)
         self._writes = writes
-        self._pending: list[tuple[Future[Any], Callable[[Future[Any]], object]]] = []
+        self._pending: list[tuple[Future[Any], Callable[[Any], object] | None, Failed | None]] = []
         self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._deliver)
 
@@ -28,10 +31,12 @@ class Background(QObject):
     def busy(self) -> bool:
         return bool(self._pending)
 
-    def run(self, work: Callable[[], T], then: Callable[[Future[T]], object] = Future.result) -> None:
-        """Call `then` on the window's thread once `work` has ended, in the order of asking."""
+    def run(
+        self, work: Callable[[], T], done: Callable[[T], object] | None = None, failed: Failed | None = None
+    ) -> None:
+        """Call `done` or `failed` on the window's thread once `work` has ended, in the order of asking."""
         future: Future[T] = Future()
-        earlier = [other for other, _ in self._pending if self._writes]
+        earlier = [other for other, *_ in self._pending if self._writes]
 
         def perform() -> None:
             wait(earlier)
@@ -40,13 +45,13 @@ class Background(QObject):
             except Exception as error:
                 future.set_exception(error)
 
-        self._pending.append((future, then))
+        self._pending.append((future, done, failed))
         threading.Thread(target=perform, daemon=not self._writes).start()
         self._timer.start()
 
     def finish(self) -> None:
         """Wait for all the work, and deliver its results now."""
-        wait([future for future, _ in self._pending])
+        wait([future for future, *_ in self._pending])
         self._deliver()
 
     def abandon(self) -> None:
@@ -54,7 +59,12 @@ class Background(QObject):
 
     def _deliver(self) -> None:
         while self._pending and self._pending[0][0].done():
-            future, then = self._pending.pop(0)
-            then(future)
+            future, done, failed = self._pending.pop(0)
+            if failed and isinstance(error := future.exception(), StillvoiceError):
+                failed(error)
+            else:
+                result = future.result()
+                if done:
+                    done(result)
         if not self._pending:
             self._timer.stop()

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from stillvoice.errors import FileError
+from stillvoice.errors import FileError, attempting
 from stillvoice_app.base.typed_json import UNREADABLE, convert, encode
 from stillvoice_models.base.errors import describe_os_error, refuse_newer_version
 from stillvoice_models.base.storage import atomic_write, home, replace_file
@@ -45,12 +45,10 @@ class VersionedFile:
     def write(self, data: dict[str, Any]) -> None:
         if not self._writable:
             return
-        try:
+        with attempting(f"save the {self._what} in {self.path}"):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(self.path) as file:
                 file.write(encode({"version": self._version, **data}))
-        except OSError as error:
-            raise FileError(describe_os_error(f"save the {self._what} in {self.path}", error)) from error
 
     def _leave_alone(self, reason: str) -> None:
         self._writable = False

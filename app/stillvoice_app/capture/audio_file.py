@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from stillvoice.audio import SAMPLE_RATE
-from stillvoice.errors import FileError
-from stillvoice_models.base.errors import describe_os_error
+from stillvoice.errors import FileError, attempting
 
 _BYTES_A_SECOND = 2 * SAMPLE_RATE
 #: WAV's sizes have 32 bits, which last for 37 hours.
@@ -28,13 +27,11 @@ class AudioFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._size = 0
-        try:
+        if os.path.lexists(path):
+            raise FileError(f"{path} exists already; choose another name for the recording.")
+        with attempting(f"write the recording {path}"):
             self._file = path.open("xb", buffering=0)
             self._file.write(_header(0))
-        except FileExistsError:
-            raise FileError(f"{path} exists already; choose another name for the recording.") from None
-        except OSError as error:
-            raise self._unwritable(error) from error
         self._closed = threading.Event()
         # A slow disk must not hold up the thread that empties the microphone's buffer.
         self._syncer = threading.Thread(target=self._keep_synced, name="recording-sync", daemon=True)
@@ -47,14 +44,12 @@ class AudioFile:
     def write(self, pcm: bytes) -> None:
         if self._size + len(pcm) > MAX_HOURS * 3600 * _BYTES_A_SECOND:
             raise FileError(f"The recording has reached its limit of {MAX_HOURS} hours; start another.")
-        try:
+        with attempting(f"write the recording {self.path}"):
             self._file.seek(_HEADER.size + self._size)
             while pcm:
                 written = self._file.write(pcm)
                 self._size, pcm = self._size + written, pcm[written:]
             _write_header(self._file, self._size)
-        except OSError as error:
-            raise self._unwritable(error) from error
 
     def close(self) -> None:
         if not self._closed.is_set():
@@ -68,9 +63,6 @@ class AudioFile:
         while not self._closed.wait(_SYNC_SECONDS):
             with contextlib.suppress(OSError):
                 os.fsync(self._file.fileno())
-
-    def _unwritable(self, error: OSError) -> FileError:
-        return FileError(describe_os_error(f"write the recording {self.path}", error))
 
 
 def repair(path: Path) -> float:

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Protocol
 
 from stillvoice.audio import SAMPLE_RATE
-from stillvoice.errors import DeviceError, FileError, OptionError
+from stillvoice.errors import DeviceError, FileError, OptionError, attempting
 from stillvoice_app.capture.pcm import pcm_of, read_pcm
 
 Sink = Callable[[bytes], None]
@@ -89,7 +89,7 @@ def standard_input() -> Source:
         os.dup2(nothing.fileno(), 0)
 
     def blocks() -> Iterator[bytes]:
-        try:
+        with attempting("read standard input", "check the pipe"):
             rest = read_pcm(stream)
             if (first := next(rest, b"")).startswith(_CONTAINERS):
                 raise FileError(
@@ -97,8 +97,6 @@ def standard_input() -> Source:
                     "or convert it with: ffmpeg -i FILE -f s16le -ac 1 -ar 16000 -"
                 )
             yield from chain([first], rest)
-        except OSError as error:
-            raise FileError(f"Standard input can't be read ({error.strerror}); check the pipe.") from error
 
     return ThreadSource(blocks())
 

@@ -13,7 +13,7 @@ from dataclasses import astuple
 from datetime import datetime
 from pathlib import Path
 
-from stillvoice.errors import FileError
+from stillvoice.errors import FileError, attempting
 from stillvoice.library import Library
 from stillvoice.live.session import segments_of
 from stillvoice.text.languages import LANGUAGES
@@ -21,7 +21,7 @@ from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Transcript, Word
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.capture.audio_file import AudioFile, repair
-from stillvoice_models.base.errors import describe_os_error, refuse_newer_version
+from stillvoice_models.base.errors import refuse_newer_version
 from stillvoice_models.base.storage import home
 
 VERSION = 1
@@ -41,13 +41,11 @@ class Take:
         self._language: str | None = None
         stem = f"Recording {datetime.now():%Y-%m-%d %H.%M}"
         names = (f"{stem} ({number}).wav" if number > 1 else f"{stem}.wav" for number in itertools.count(1))
-        try:
+        with attempting(f"make a recording in {folder()}"):
             folder().mkdir(parents=True, exist_ok=True)
             path = next(folder() / name for name in names if not (folder() / name).exists())
             self._captions = path.with_suffix(_SUFFIX)
             self._captions.write_text(json.dumps({"version": VERSION, "model": model}) + "\n", "utf-8")
-        except OSError as error:
-            raise FileError(describe_os_error(f"make a recording in {folder()}", error)) from error
         self.audio = AudioFile(path)
 
     def add(self, words: Sequence[Word], language: str | None) -> None:
@@ -77,14 +75,12 @@ def unfinished() -> list[Path]:
 def recover(library: Library, captions: Path) -> int | None:
     """Put a take that was cut short into the library. None if there was nothing to add."""
     audio = captions.with_suffix(".wav")
-    try:
+    with attempting(f"recover the interrupted recording {audio}"):
         if not audio.exists() or any(entry.media == audio for entry in library.entries()):
             captions.unlink()
             return None
         model, language, words = _read(captions)
         seconds = repair(audio)
-    except OSError as error:
-        raise FileError(describe_os_error(f"recover the interrupted recording {audio}", error)) from error
     words = [word for word in words if word.end <= seconds]
     return _store(library, _transcript(words, language, model, seconds, complete=False), audio)
 

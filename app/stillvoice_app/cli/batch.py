@@ -39,8 +39,7 @@ class Batch:
             except (ModelError, DeviceError, Cancelled, BrokenPipeError):
                 raise  # The next file would fare no better.
             except (FileError, OptionError) as error:
-                named = file.name in str(error) or len(self.files) == 1
-                self._fail(str(error) if named else f"{file}: {error}")
+                self._fail(str(error) if error.brief or len(self.files) == 1 else f"{file}: {error}")
             except Exception as error:
                 self._fail(f"{file}: {describe(error)}")
             else:

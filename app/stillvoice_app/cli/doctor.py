@@ -6,12 +6,13 @@ import platform
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stillvoice.errors import DeviceError, FileError
+from stillvoice.errors import DeviceError, attempting
 from stillvoice.options import DEFAULT_MODEL
 from stillvoice_app.cli import streams
 from stillvoice_app.cli.arguments import Commands
 from stillvoice_app.cli.reporting import ProgressReporter
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.base.storage import home
 
 if TYPE_CHECKING:
     from stillvoice_models.devices.discovery import Device
@@ -57,13 +58,9 @@ def _run(args: argparse.Namespace) -> int:
 def _clear() -> None:
     from stillvoice_models.devices import cache, faults
 
-    try:
+    with attempting(f"clear the cache in {home()}", "close Stillvoice and try again"):
         cache.clear()
         faults.forget_all()
-    except OSError as error:
-        raise FileError(
-            f"Can't delete {error.filename} ({error.strerror}); close Stillvoice and try again."
-        ) from error
     _print("Deleted the compiled models and forgot the devices' faults.", "")
 
 
@@ -82,7 +79,6 @@ def _describe(device: "Device") -> None:
 
 
 def _describe_storage() -> None:
-    from stillvoice_models.base.storage import home
     from stillvoice_models.devices import cache
 
     sizes = [state.st_size for state in cache.entries().values()]

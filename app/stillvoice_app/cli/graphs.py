@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from stillvoice.errors import FileError
+from stillvoice.errors import FileError, attempting
 from stillvoice_app.cli import streams
 from stillvoice_app.cli.arguments import Commands
 from stillvoice_app.cli.reporting import ProgressReporter
@@ -45,11 +45,9 @@ def _write(args: argparse.Namespace) -> int:
         if os.path.lexists(file) and not args.overwrite:
             raise FileError(f"{file} already exists; choose another folder or add --overwrite.")
     for graph in graphs:
-        try:
+        with attempting(f"write to {folder}", "choose another folder"):
             folder.mkdir(parents=True, exist_ok=True)
             written = write_ir(graph, profile, folder)
-        except OSError as error:
-            raise FileError(f"Can't write to {folder} ({error.strerror}); choose another folder.") from error
         if not args.quiet:
             streams.write_output(os.fsencode(written) + b"\n")
     return 0

@@ -4,12 +4,13 @@ import os
 import sys
 import time
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any
 
 from stillvoice.errors import StillvoiceError
 from stillvoice.transcript import Notice
 from stillvoice_app.base.failures import describe_failure
 from stillvoice_app.cli.streams import abandon
+from stillvoice_models.base.closing import Closing
 from stillvoice_models.base.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 10.0
@@ -42,11 +43,8 @@ def describe(error: Exception) -> str:
     return describe_failure(error, "set STILLVOICE_DEBUG=1 for the details to report")
 
 
-class ProgressReporter:
-    """An `on_progress` callback: a bar on a terminal, a line now and then in a log.
-
-    Use it in a `with` block, and call `clear` before printing anything else.
-    """
+class ProgressReporter(Closing):
+    """An `on_progress` callback: a bar on a terminal, a line now and then in a log."""
 
     def __init__(self, label: str = "", *, quiet: bool = False) -> None:
         self._label = label.translate(CONTROLS)
@@ -55,12 +53,6 @@ class ProgressReporter:
         self._bar: Any = None
         self._phase = ""
         self._last_line = 0.0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.clear()
 
     def __call__(self, progress: Progress) -> None:
         if self._quiet:
@@ -73,7 +65,7 @@ class ProgressReporter:
             self._last_line = time.monotonic()
         self._phase = progress.phase
 
-    def clear(self) -> None:
+    def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
             self._bar = None
@@ -84,7 +76,7 @@ class ProgressReporter:
             or progress.phase != self._phase
             or bool(progress.total) != bool(self._bar.total)
         ):
-            self.clear()
+            self.close()
             self._bar = self._new_bar(progress)
         self._bar.total = progress.total
         self._bar.update(min(progress.done, progress.total or progress.done) - self._bar.n)

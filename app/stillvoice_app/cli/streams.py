@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from stillvoice.errors import FileError
+from stillvoice_models.base.errors import describe_os_error
 
 
 def prepare() -> None:
@@ -55,4 +56,4 @@ def _output_errors() -> Iterator[None]:
         if error.errno in (errno.EPIPE, errno.EINVAL):
             raise BrokenPipeError from error
         abandon(sys.stdout)
-        raise FileError(f"Can't write the output ({error.strerror}); send it somewhere else.") from error
+        raise FileError(describe_os_error("write the output", error, "send it somewhere else")) from error

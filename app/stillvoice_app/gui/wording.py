@@ -57,13 +57,6 @@ def phase(job: Job, *, has_model: bool = True) -> str:
             return "Cancelled"
 
 
-def failure(job: Job) -> str:
-    """The title already names the file, and its path would hide the cause."""
-    if job.message.startswith(str(job.media)):
-        return "The file" + job.message.removeprefix(str(job.media))
-    return job.message.replace(str(job.media), job.media.name)
-
-
 def time_left(job: Job) -> str:
     seconds = job.run.time_left.seconds
     if job.state != State.RUNNING or seconds is None:

@@ -1,13 +1,12 @@
 """A folder whose new recordings are queued once they have been copied in full."""
 
 import time
-from concurrent.futures import Future
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from stillvoice.audio.folders import recordings_in
-from stillvoice.errors import StillvoiceError
+from stillvoice.errors import StillvoiceError, attempting
 from stillvoice_app.base.background import Background
 from stillvoice_app.base.typed_json import convert
 from stillvoice_app.base.versioned_file import VersionedFile
@@ -48,20 +47,19 @@ class FolderWatcher(QObject):
     def _poll(self) -> None:
         if not self._background.busy:
             folder, taken = Path(self._folder), dict(self._taken)
-            self._background.run(lambda: _untaken(folder, taken), self._on_scan)
+            self._background.run(lambda: _untaken(folder, taken), self._on_scan, self._on_missing)
 
-    def _on_scan(self, scan: Future[dict[str, Stamp]]) -> None:
-        was_missing, self._missing = self._missing, scan.exception() is not None
-        if self._missing:
-            if not was_missing:
-                self.problem.emit(
-                    f"The watched folder {self._folder} can't be read; reconnect it or choose another."
-                )
-            return
+    def _on_missing(self, error: StillvoiceError) -> None:
+        if not self._missing:
+            self.problem.emit(str(error))
+        self._missing = True
+
+    def _on_scan(self, scan: dict[str, Stamp]) -> None:
+        self._missing = False
         now, before = time.monotonic(), self._settling
         self._settling = {
             path: before[path] if path in before and before[path][0] == stamp else (stamp, now)
-            for path, stamp in scan.result().items()
+            for path, stamp in scan.items()
         }
         ready = {
             path: stamp for path, (stamp, since) in self._settling.items() if now - since > SETTLE_SECONDS
@@ -77,7 +75,8 @@ class FolderWatcher(QObject):
 
 
 def _untaken(folder: Path, taken: dict[str, Stamp]) -> dict[str, Stamp]:
-    next(folder.iterdir(), None)
+    with attempting(f"read the watched folder {folder}", "reconnect it or choose another"):
+        next(folder.iterdir(), None)
     found = {}
     for path in recordings_in(folder):
         try:

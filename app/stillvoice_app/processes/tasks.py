@@ -30,9 +30,11 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
     except Cancelled:
         return messages.Stopped()
     except Exception as error:
-        frames = [] if isinstance(error, StillvoiceError) else traceback.format_tb(error.__traceback__)
+        # A job's title already names its file, and the path would hide the cause.
+        expected = error if isinstance(error, StillvoiceError) else None
+        frames = [] if expected else traceback.format_tb(error.__traceback__)
         return messages.Failed(
-            describe_failure(error, "try again"),
+            (expected and expected.brief) or describe_failure(error, "try again"),
             blames_model=isinstance(error, ModelError),
             library_damaged=isinstance(error, DamagedLibrary),
             trace=f"{type(error).__name__}\n{''.join(frames)}",

@@ -1,7 +1,10 @@
 """Errors whose message is a sentence for the user, naming the cause and the remedy."""
 
 import errno
+from pathlib import Path
+from typing import Self
 
+_CHECK = "check the path, its permissions and its drive"
 _FULL = "the disk is full; free some space"
 _IN_THE_WAY = "a file stands where a folder should; move it, or choose a folder"
 _CAUSES = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL, errno.EEXIST: _IN_THE_WAY, errno.ENOTDIR: _IN_THE_WAY}
@@ -9,6 +12,18 @@ _CAUSES = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL, errno.EEXIST: _IN_THE_WAY, 
 
 class StillvoiceError(Exception):
     """Base of every error that Stillvoice raises on purpose."""
+
+    #: For an error made by `about`: the message for a place that already shows which file it is.
+    brief: str | None = None
+
+    @classmethod
+    def about(cls, file: str | Path, sentence: str) -> Self:
+        """An error in the file that is being read, which `sentence` calls $file."""
+        error = cls(sentence.replace("$file", str(file), 1))
+        error.brief = sentence.replace(
+            "$file", "The file" if sentence.startswith("$file") else Path(file).name, 1
+        )
+        return error
 
 
 class ModelError(StillvoiceError):
@@ -30,11 +45,11 @@ class Cancelled(StillvoiceError):
         super().__init__(message)
 
 
-def describe_os_error(attempt: str, error: OSError) -> str:
+def describe_os_error(attempt: str, error: OSError, remedy: str = "") -> str:
     """The sentence for an `attempt`, such as "read talk.srt", that the system refused."""
     if error.errno in _CAUSES:
         return f"Can't {attempt}: {_CAUSES[error.errno]}."
-    return f"Can't {attempt} ({error.strerror or error}); check the path, its permissions and its drive."
+    return f"Can't {attempt} ({error.strerror or error}); {remedy or _CHECK}."
 
 
 def refuse_newer_version(what: str, version: float, supported: int, error: type[Exception]) -> None:

@@ -70,30 +70,30 @@ def open_file(path: Path) -> Iterator[BinaryIO]:
         try:
             yield file
         except OSError as error:
-            raise FileError(describe_os_error(f"read {path}", error)) from error
+            raise FileError.about(path, describe_os_error("read $file", error)) from error
 
 
 def _open_regular_file(path: Path) -> BinaryIO:
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
-            raise FileError(f"{path} is a folder; choose a recording inside it.")
+            raise FileError.about(path, "$file is a folder; choose a recording inside it.")
         if not stat.S_ISREG(status.st_mode):
-            raise FileError(f"{path} is a pipe or a device; save the recording as a file first.")
+            raise FileError.about(path, "$file is a pipe or a device; save the recording as a file first.")
         if not status.st_size:
-            raise FileError(f"{path} is empty; check that it was saved or copied in full.")
+            raise FileError.about(path, "$file is empty; check that it was saved or copied in full.")
         return path.open("rb")
     except (OSError, ValueError) as error:
         if path.parts and path.parts[0].lower() in ("http:", "https:"):
-            raise FileError(f"{path} is a web address; download the recording first.") from error
+            raise FileError.about(path, "$file is a web address; download the recording first.") from error
         if isinstance(error, ValueError | FileNotFoundError | NotADirectoryError):
-            raise FileError(f"{path} does not exist; check the name and the folder.") from error
-        raise FileError(describe_os_error(f"read {path}", error)) from error
+            raise FileError.about(path, "$file does not exist; check the name and the folder.") from error
+        raise FileError.about(path, describe_os_error("read $file", error)) from error
 
 
 def not_media(path: Path) -> FileError:
-    return NotMediaError(
-        f"{path} is not audio or video that can be read; choose a recording such as MP3 or WAV."
+    return NotMediaError.about(
+        path, "$file is not audio or video that can be read; choose a recording such as MP3 or WAV."
     )
 
 
@@ -107,11 +107,14 @@ def _open(file: BinaryIO, path: Path, part: range | None, options: dict[str, str
         file.seek(0)
         head = file.read(16)
         if head.removeprefix(b"\xef\xbb\xbf").startswith(_PLAYLIST_STARTS):
-            raise FileError(f"{path} is a playlist; choose the recordings that it lists.") from error
+            raise FileError.about(
+                path, "$file is a playlist; choose the recordings that it lists."
+            ) from error
         if head[4:8] == b"ftyp":
-            raise FileError(
-                f"{path} lacks its index, as when recording or copying is cut off; "
-                "copy it again, or mend it with an MP4 repair tool."
+            raise FileError.about(
+                path,
+                "$file lacks its index, as when recording or copying is cut off; "
+                "copy it again, or mend it with an MP4 repair tool.",
             ) from error
         raise not_media(path) from error
 

@@ -58,15 +58,17 @@ class Audio:
             else:
                 self.duration = reached / SAMPLE_RATE
                 if self._start > max(self.duration, self._track.duration or 0.0) + 0.1:
-                    raise OptionError(
-                        f"{self._name} ends at {short_timecode(self.duration)}; give an earlier start."
+                    raise OptionError.about(
+                        self._name, f"$file ends at {short_timecode(self.duration)}; give an earlier start."
                     )
         found = damage.notices() + ([_OPPOSED] if mixer.opposed_seconds >= _OPPOSED_SECONDS else [])
         self.notices += [notice for notice in found if notice not in self.notices]
 
     def _refuse_if_too_long(self, end: float) -> None:
         if end - self._start > MAX_HOURS * 3600:
-            raise FileError(f"{self._name} is longer than {MAX_HOURS} hours; give a shorter time range.")
+            raise FileError.about(
+                self._name, f"$file is longer than {MAX_HOURS} hours; give a shorter time range."
+            )
 
 
 def open_audio(
@@ -115,12 +117,14 @@ def _find_track(
     _require_number(str(path), "audio track", number, len(tracks))
     readable = [track for track in tracks if number in (None, track.number) and track.channels()]
     if not readable:
-        what = path if number is None else f"Audio track {number} of {path}"
-        raise FileError(f"{what} holds no sound that can be read; if it plays elsewhere, convert it to WAV.")
+        what = "$file" if number is None else f"Audio track {number} of $file"
+        raise FileError.about(
+            path, f"{what} holds no sound that can be read; if it plays elsewhere, convert it to WAV."
+        )
     return choose_track(readable, speech_seconds)
 
 
 def _require_number(name: str, what: str, number: int | None, count: int) -> None:
     if number is not None and not 1 <= number <= count:
         choices = "its only one is number 1" if count == 1 else f"choose one from 1 to {count}"
-        raise OptionError(f"{name} has no {what} {number}; {choices}.")
+        raise OptionError.about(name, f"$file has no {what} {number}; {choices}.")

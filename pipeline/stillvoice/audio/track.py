@@ -137,7 +137,7 @@ def list_tracks(path: Path) -> list[Track]:
     with open_container(path) as container, open_file(path) as file:
         if not container.streams.audio:
             if container.streams.video and container.format.name != "tty":  # FFmpeg shows text as video
-                raise FileError(f"{path} has no audio track; choose a file with sound.")
+                raise FileError.about(path, "$file has no audio track; choose a file with sound.")
             raise not_media(path)
         seconds = (container.duration or 0) / av.time_base
         believable = 0 < seconds < path.stat().st_size / _FEWEST_BYTES_A_SECOND

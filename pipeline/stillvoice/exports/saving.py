@@ -8,11 +8,10 @@ import secrets
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
-from stillvoice.errors import FileError, OptionError
+from stillvoice.errors import FileError, OptionError, attempting
 from stillvoice.exports.formats import FORMATS, format_name, render
 from stillvoice.exports.style import SubtitleStyle
 from stillvoice.transcript import Transcript
-from stillvoice_models.base.errors import describe_os_error
 from stillvoice_models.base.storage import atomic_write, replace_file
 
 #: File systems allow 255; this leaves room for a number and a suffix.
@@ -34,7 +33,7 @@ def save(
     if format is None and target.suffix[1:].lower() not in FORMATS:
         raise OptionError(f"The name {target.name!r} shows no format; end it in one of {', '.join(FORMATS)}.")
     contents = render(transcript, format or target.suffix, style)
-    with _explained(target), _staged(target.parent, [contents]) as staged:
+    with attempting(f"write to {target}"), _staged(target.parent, [contents]) as staged:
         if target.is_dir():
             raise FileError(f"{target} is a folder; choose a name for the file.")
         if not _publish(staged, [target], overwrite):
@@ -58,7 +57,7 @@ def save_all(
     """
     names = list(dict.fromkeys(map(format_name, formats.split(",") if isinstance(formats, str) else formats)))
     contents = [render(transcript, name, style) for name in names]
-    with _explained(Path(folder)), _staged(Path(folder), contents) as staged:
+    with attempting(f"write to {Path(folder)}"), _staged(Path(folder), contents) as staged:
         stems = _numbered(portable_stem(stem))
         while True:
             candidate = next(stems)
@@ -70,7 +69,7 @@ def save_all(
 
 def require_writable(folder: Path) -> None:
     """Make the folder and write in it, to learn before slow work whether results can be saved."""
-    with _explained(folder), _staged(folder, [b"\n"]):
+    with attempting(f"write to {folder}"), _staged(folder, [b"\n"]):
         pass
 
 
@@ -127,11 +126,3 @@ def _publish(staged: list[Path], targets: list[Path], overwrite: bool) -> bool:
     finally:
         for target in claimed:
             target.unlink(missing_ok=True)
-
-
-@contextlib.contextmanager
-def _explained(place: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise FileError(describe_os_error(f"write to {place}", error)) from error

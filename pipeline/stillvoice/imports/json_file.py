@@ -28,8 +28,10 @@ def read_json(path: str | os.PathLike[str], encoding: str | None = None) -> Impo
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
         where = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
-        raise FileError(f"{file} is not valid JSON{where}; use a transcript saved as JSON.") from error
+        raise FileError.about(
+            file, f"$file is not valid JSON{where}; use a transcript saved as JSON."
+        ) from error
     try:
         return Imported(transcript_from_dict(data), guess)
     except FileError as error:
-        raise FileError(f"{file}: {error}") from error
+        raise FileError.about(file, f"$file: {error}") from error

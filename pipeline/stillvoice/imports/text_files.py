@@ -38,7 +38,7 @@ def read_text(path: str | os.PathLike[str], encoding: str | None, max_bytes: int
     file = Path(path)
     data = _read_bytes(file, max_bytes)
     if data.startswith(_DOCUMENTS):
-        raise FileError(f"{file} is a document, not plain text; save it as text, in UTF-8.")
+        raise FileError.about(file, "$file is a document, not plain text; save it as text, in UTF-8.")
     # chardet can't be told that "BMW" or "OTTO" at the very start is a word, and no binary file's signature.
     sample = b"\n\n" + data if data[:2].isalnum() else data
     taken = (
@@ -48,8 +48,8 @@ def read_text(path: str | os.PathLike[str], encoding: str | None, max_bytes: int
         )["encoding"]
     )
     if taken is None:
-        raise FileError(
-            f"{file} does not look like text; if it is, name its encoding, as in --encoding utf-8."
+        raise FileError.about(
+            file, "$file does not look like text; if it is, name its encoding, as in --encoding utf-8."
         )
     # The `copy` command appends an end-of-file mark.
     text = _decode(file, data, taken).removeprefix("\ufeff").rstrip("\x1a")
@@ -68,9 +68,10 @@ def _decode(file: Path, data: bytes, encoding: str) -> str:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise FileError(
-            f"Line {line} of {file} is not {encoding} text; "
-            "name the right encoding with --encoding, or save the file as UTF-8."
+        raise FileError.about(
+            file,
+            f"Line {line} of $file is not {encoding} text; "
+            "name the right encoding with --encoding, or save the file as UTF-8.",
         ) from error
     except (LookupError, ValueError) as error:
         raise OptionError(f"Unknown encoding {encoding!r}; use one such as utf-8, cp1252 or gbk.") from error
@@ -79,16 +80,16 @@ def _decode(file: Path, data: bytes, encoding: str) -> str:
 def _read_bytes(file: Path, max_bytes: int) -> bytes:
     try:
         if file.is_dir():
-            raise FileError(f"{file} is a folder; choose a file in it.")
+            raise FileError.about(file, "$file is a folder; choose a file in it.")
         with file.open("rb") as stream:
             # A pipe has no size to ask for.
             data = None if os.fstat(stream.fileno()).st_size > max_bytes else stream.read(max_bytes + 1)
     except FileNotFoundError as error:
-        raise FileError(f"There is no file {file}; check the path.") from error
+        raise FileError.about(file, "There is no file $file; check the path.") from error
     except OSError as error:
-        raise FileError(describe_os_error(f"read {file}", error)) from error
+        raise FileError.about(file, describe_os_error("read $file", error)) from error
     if data is None or len(data) > max_bytes:
-        raise FileError(
-            f"{file} is over the limit of {max_bytes >> 20} MB for such text; is it the right file?"
+        raise FileError.about(
+            file, f"$file is over the limit of {max_bytes >> 20} MB for such text; is it the right file?"
         )
     return data

@@ -7,8 +7,8 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from stillvoice.errors import StillvoiceError
-from stillvoice_models.base.errors import describe_os_error, refuse_newer_version
+from stillvoice.errors import StillvoiceError, attempting
+from stillvoice_models.base.errors import refuse_newer_version
 from stillvoice_models.base.storage import home, replace_file
 
 VERSION = 1
@@ -47,13 +47,12 @@ def default_path() -> Path:
 def explained(path: Path) -> Iterator[None]:
     """Turn whatever goes wrong with the file into a sentence for the user."""
     try:
-        yield
+        with attempting(f"use the transcript library {path}"):
+            yield
     except sqlite3.ProgrammingError:
         raise
     except sqlite3.Error as error:
         raise _explain(error, path) from error
-    except OSError as error:
-        raise StillvoiceError(describe_os_error(f"use the transcript library {path}", error)) from error
 
 
 def _explain(error: sqlite3.Error, path: Path) -> StillvoiceError:
@@ -77,14 +76,9 @@ def _explain(error: sqlite3.Error, path: Path) -> StillvoiceError:
 
 @contextmanager
 def transaction(db: sqlite3.Connection, path: Path, *, write: bool) -> Iterator[None]:
-    with explained(path):
+    with explained(path), db:
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-        try:
-            yield
-            db.execute("COMMIT")
-        finally:
-            if db.in_transaction:
-                db.execute("ROLLBACK")
+        yield
 
 
 def connect(path: Path) -> sqlite3.Connection:

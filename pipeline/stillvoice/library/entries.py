@@ -4,15 +4,16 @@ import dataclasses
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import database, records, search
 from stillvoice.text.spacing import one_line
 from stillvoice.transcript import Segment, Transcript
+from stillvoice_models.base.closing import Closing
 
 MAX_TITLE_CHARACTERS = 300
 #: Room between neighbours' positions, so that a split doesn't renumber the rest of the transcript.
@@ -40,7 +41,7 @@ class MissingEntry(StillvoiceError):
         super().__init__("That transcript is no longer in the library; choose another.")
 
 
-class Library:
+class Library(Closing):
     """The saved transcripts. Use one instance per thread. Every change is whole or not made at all."""
 
     def __init__(self, path: Path | None = None) -> None:
@@ -49,12 +50,6 @@ class Library:
 
     def close(self) -> None:
         self._db.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def start_afresh(self) -> Path:
         """Set a damaged file aside and go on with an empty one. Returns where the old one is kept."""
@@ -158,10 +153,8 @@ class Library:
             except records.UNREADABLE as error:
                 raise database.DamagedLibrary(self.path) from error
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        with database.transaction(self._db, self.path, write=True):
-            yield
+    def _writing(self) -> AbstractContextManager[None]:
+        return database.transaction(self._db, self.path, write=True)
 
     def _columns(self, entry_id: int, names: str) -> Any:
         row = self._db.execute(f"SELECT {names} FROM entries WHERE id = ?", (entry_id,)).fetchone()

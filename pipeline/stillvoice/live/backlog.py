@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stillvoice.errors import FileError, OptionError
+from stillvoice.errors import OptionError, attempting
 from stillvoice_models.base.arrays import Floats
 
 #: Two minutes. More than that waits in a temporary file.
@@ -44,15 +44,10 @@ class Backlog:
         with self._changed:
             if self.ended:
                 return
-            try:
+            with attempting("keep the audio that waits for captions", "choose a smaller model"):
                 self._file.seek(self._read_at + self._waiting * _SAMPLE_BYTES)
                 self._file.write(samples.tobytes())
                 self._file.flush()
-            except OSError as error:
-                raise FileError(
-                    f"The audio that waits for captions can't be kept ({error.strerror}); "
-                    "free some disk space or choose a smaller model."
-                ) from error
             self._waiting += len(samples)
             self.total += len(samples)
             self._changed.notify()

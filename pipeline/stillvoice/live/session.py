@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.errors import Cancelled, OptionError
@@ -13,6 +13,7 @@ from stillvoice.live.update import LiveUpdate
 from stillvoice.options import Options
 from stillvoice.transcript import Notice, Segment, Transcript, Word
 from stillvoice.words.segments import segment_of, sentences
+from stillvoice_models.base.closing import Closing
 from stillvoice_models.base.progress import Monitor, Progress
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from stillvoice.live.stream import Stream
 
 
-class Live:
+class Live(Closing):
     """Captions one stream: `feed` it on one thread, and iterate it for updates on another.
 
     Making one costs nothing. What is fed before the model has loaded is kept.
@@ -93,12 +94,6 @@ class Live:
             if self._stream:
                 self._stream.close()
         self._backlog.discard()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _started(self, monitor: Monitor) -> "Stream":
         with self._loading:

@@ -13,6 +13,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from filelock import FileLock, Timeout
 
 from stillvoice.decoding.language import LanguageSpan
@@ -27,12 +28,21 @@ from stillvoice.transcript.serialization import (
     segment_from_dict,
     segment_to_dict,
 )
+from stillvoice_models.base.errors import describe_os_error
 from stillvoice_models.base.storage import home
 
 #: Also raise this when windows are cut differently, since a line stands for the nth window.
 FORMAT_VERSION = 1
 _KEPT_SECONDS = 30 * 24 * 3600
 _SAMPLED_BYTES = 1 << 16
+
+
+class _Entry(msgspec.Struct):
+    end: float
+    device: str
+    heard: tuple[LanguageSpan, ...]
+    segments: list[object]
+    notices: list[object]
 
 
 def _digest(value: object) -> str:
@@ -95,15 +105,10 @@ class Journal:
     def append(self, result: WindowResult) -> None:
         if not self._lock.is_locked:
             return
-        entry = {
-            "end": result.end,
-            "device": result.device,
-            "heard": result.languages,
-            "segments": [segment_to_dict(segment) for segment in result.segments],
-            "notices": [notice_to_dict(notice) for notice in result.notices],
-        }
+        segments, notices = map(segment_to_dict, result.segments), map(notice_to_dict, result.notices)
+        entry = _Entry(result.end, result.device, result.languages, list(segments), list(notices))
         with self._dispensable(), self._path.open("ab") as file:
-            file.write(_line(entry))
+            file.write(_line(msgspec.structs.asdict(entry)))
             file.flush()
             os.fsync(file.fileno())
 
@@ -124,11 +129,8 @@ class Journal:
             yield
         except OSError as error:
             self.close(finished=True)
-            message = (
-                f"Progress can't be saved ({error.strerror}), so an interruption would start this file over; "
-                "free some disk space or check Stillvoice's folder."
-            )
-            self.notices.append(Notice("journal", message))
+            cause = describe_os_error("save the progress", error, "check Stillvoice's folder")
+            self.notices.append(Notice("journal", f"{cause} An interruption would start this file over."))
 
 
 def read_results(content: bytes, header: bytes) -> tuple[list[WindowResult], int]:
@@ -138,20 +140,12 @@ def read_results(content: bytes, header: bytes) -> tuple[list[WindowResult], int
     results, length = [], len(header)
     for line in content[length:].split(b"\n")[:-1]:
         try:
-            entry = json.loads(line)
+            entry = msgspec.convert(json.loads(line), _Entry)
+            segments, notices = map(segment_from_dict, entry.segments), map(notice_from_dict, entry.notices)
             results.append(
-                WindowResult(
-                    float(entry["end"]),
-                    tuple(map(segment_from_dict, entry["segments"])),
-                    str(entry["device"]),
-                    tuple(
-                        LanguageSpan(str(code), float(seconds), float(p))
-                        for code, seconds, p in entry["heard"]
-                    ),
-                    tuple(map(notice_from_dict, entry["notices"])),
-                )
+                WindowResult(entry.end, tuple(segments), entry.device, entry.heard, tuple(notices))
             )
-        except (ValueError, TypeError, KeyError, StillvoiceError):
+        except (ValueError, StillvoiceError):
             break
         length += len(line) + 1
     return results, length

@@ -84,7 +84,7 @@ def test_a_full_disk_costs_only_the_journal(engine, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     transcript = engine.transcribe(clip_path("check_a"), resume=True).result()
     assert "children" in transcript.text
-    assert "No space left" in transcript.notices[0].message
+    assert "the disk is full" in transcript.notices[0].message
 
 
 def test_the_first_format_still_opens():

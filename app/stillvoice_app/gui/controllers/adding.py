@@ -1,7 +1,6 @@
 """Adding recordings and models: dropped, chosen, or found in the watched folder."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
@@ -48,8 +47,8 @@ class Adding:
             self._parts.preferences.update(last_folder=str(paths[0].parent))
             self.open_paths(paths)
 
-    def _take_in(self, sorting: Future[Intake]) -> None:
-        parts, intake = self._parts, sorting.result()
+    def _take_in(self, intake: Intake) -> None:
+        parts = self._parts
         for problem in intake.problems:
             parts.banner.warn(problem)
         for path in intake.models:

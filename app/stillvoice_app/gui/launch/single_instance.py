@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-from stillvoice.errors import FileError, StillvoiceError
+from stillvoice.errors import StillvoiceError, attempting
 from stillvoice_models.base.storage import home
 
 #: The first window may still be starting.
@@ -35,12 +35,8 @@ class SingleInstance(QObject):
 
     def claim(self) -> bool:
         """False if another window has this home."""
-        try:
+        with attempting(f"make the folder {home()}", "set STILLVOICE_HOME to another"):
             home().mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise FileError(
-                f"The folder {home()} can't be made ({error.strerror}); set STILLVOICE_HOME to another."
-            ) from error
         # Any other failure is a full or read-only disk, where transcripts can still be read.
         if not self._lock.tryLock(0) and self._lock.error() == QLockFile.LockError.LockFailedError:
             return False

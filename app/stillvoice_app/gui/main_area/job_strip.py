@@ -52,7 +52,7 @@ class JobStrip(QFrame):
         if language and run.status.language_probability is not None and not job.recipe.options.language:
             language += f" ({run.status.language_probability:.0%} sure)"
         self.facts.setText(wording.joined(language, job.recipe.model, wording.device_name(run.device)))
-        notes = [wording.failure(job), *(notice.message for notice in run.status.notices[-3:] if running)]
+        notes = [job.message, *(notice.message for notice in run.status.notices[-3:] if running)]
         if running and run.phase == "compiling" and run.device != "cpu":
             notes.append(_COMPILING)
         self.notices.setText("\n".join(filter(None, notes)))

@@ -1,14 +1,12 @@
 """The recording's loudness, read a few minutes at a time and only where it is looked at."""
 
 import threading
-from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from stillvoice.errors import StillvoiceError
 from stillvoice_app.base.background import Background
 
 PEAKS_PER_SECOND = 25
@@ -44,17 +42,15 @@ class Peaks(QObject):
         numbers = range(first // _TILE_PEAKS, max(first, last - 1) // _TILE_PEAKS + 1)
         missing = [number for number in numbers if number not in self._tiles]
         if missing and self._media and not self._background.busy:
-            arguments = self._media, self._track, missing[0], self._stop
-            self._background.run(partial(read_tile, *arguments), partial(self._arrived, missing[0]))
+            read = partial(read_tile, self._media, self._track, missing[0], self._stop)
+            arrived = partial(self._arrived, missing[0])
+            # A tile that can't be read is drawn flat; the player says what is wrong with the file.
+            self._background.run(read, arrived, lambda _: arrived((b"", None)))
         joined = b"".join(self._tiles.get(number, b"").ljust(_TILE_PEAKS, b"\0") for number in numbers)
         return joined[first % _TILE_PEAKS :][: last - first]
 
-    def _arrived(self, number: int, future: Future[Tile]) -> None:
-        try:
-            peaks, duration = future.result()
-        except StillvoiceError:
-            peaks, duration = b"", None  # drawn flat; the player says what is wrong with the file
-        self._tiles[number] = peaks
+    def _arrived(self, number: int, tile: Tile) -> None:
+        self._tiles[number], duration = tile
         if duration:
             self.measured.emit(duration)
         self.changed.emit()

@@ -1,7 +1,6 @@
 """The playback controls under the text."""
 
 import re
-from concurrent.futures import Future
 from functools import partial
 from os.path import isfile
 from pathlib import Path
@@ -91,8 +90,8 @@ class Transport(QWidget):
                 self._show_missing("This transcript has no recording; relink it to listen along.")
         self.extend_to(details.duration)
 
-    def _checked(self, exists: Future[bool]) -> None:
-        if not exists.result():
+    def _checked(self, exists: bool) -> None:
+        if not exists:
             self.player.open(None)
             self._show_missing(f"The recording is no longer at {self._media}; relink it to listen along.")
 

@@ -1,7 +1,5 @@
 """The saved transcripts in the sidebar, and the search across them."""
 
-from concurrent.futures import Future
-
 from PySide6.QtCore import QDate, QEvent, QLocale, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QListView, QWidget
@@ -92,14 +90,9 @@ class LibraryPanel(QWidget):
             with Library(path) as library:
                 return library.search(query, MAX_HITS + 1)
 
-        self._background.run(find, self._on_found)
+        self._background.run(find, self._on_found, self.failed.emit)
 
-    def _on_found(self, found: Future[list[Hit]]) -> None:
-        try:
-            hits = found.result()
-        except StillvoiceError as error:
-            self.failed.emit(error)
-            return
+    def _on_found(self, hits: list[Hit]) -> None:
         self.hits.set_items(hits[:MAX_HITS])
         count = f"First {MAX_HITS}" if len(hits) > MAX_HITS else str(len(hits) or "No")
         heading = f"{count} {'match' if len(hits) == 1 else 'matches'}"

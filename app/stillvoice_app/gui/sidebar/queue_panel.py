@@ -48,7 +48,7 @@ class QueuePanel(QWidget):
         running, stopped = job.state == State.RUNNING, job.state.stopped
         phase = wording.phase(job, has_model=not self._models.lacks(job.recipe.model))
         if job.state == State.FAILED:
-            detail, aside = wording.failure(job), ""
+            detail, aside = job.message, ""
         else:
             detail = wording.joined(phase, wording.time_left(job))
             device = wording.device_name(job.run.device) if running else ""

@@ -7,18 +7,7 @@ from dataclasses import dataclass
 from filelock import Timeout
 
 from stillvoice.errors import Cancelled, DeviceError, ModelError, StillvoiceError
-from stillvoice.recognizers.accelerator import self_check
-from stillvoice.recognizers.accelerator.messages import (
-    Done,
-    Failed,
-    Feed,
-    Found,
-    Missing,
-    Open,
-    Prepare,
-    Run,
-    Want,
-)
+from stillvoice.recognizers.accelerator import messages, self_check
 from stillvoice.recognizers.accelerator.parent import Parent
 from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.recognizer import Job
@@ -62,21 +51,21 @@ def serve(parent: Parent) -> None:
         while request := parent.receive():
             parent.promise(INFERENCE_SECONDS)
             match request:
-                case Open(name):
+                case messages.Open(name):
                     try:
                         device = discovery.find(name)
                     except DeviceError as error:
-                        return parent.send(Missing(str(error)))
-                    parent.send(Found(device))
-                case Prepare():
+                        return parent.send(messages.Missing(str(error)))
+                    parent.send(messages.Found(device))
+                case messages.Prepare():
                     host = host or _Host(parent, device, _open_model(request))
                     host.prepare(request.required, insist=request.insist)
-                    parent.send(Done())
-                case Run(job) if host:
+                    parent.send(messages.Done())
+                case messages.Run(job) if host:
                     host.run(job)
-                    parent.send(Done())
+                    parent.send(messages.Done())
     except Exception as error:
-        parent.send(Failed(_reason(error)))
+        parent.send(messages.Failed(_reason(error)))
 
 
 class _Host:
@@ -121,8 +110,8 @@ class _Host:
 
     def _windows(self) -> Iterator[Window]:
         while True:
-            self._parent.send(Want())
-            if not isinstance(answer := self._parent.receive(), Feed):
+            self._parent.send(messages.Want())
+            if not isinstance(answer := self._parent.receive(), messages.Feed):
                 raise Cancelled
             if answer.window is None:
                 return
@@ -180,7 +169,7 @@ class _Host:
         return FaultRecord(self._device, model.name, model.fingerprint, beams=required.beams)
 
 
-def _open_model(request: Prepare) -> Model:
+def _open_model(request: messages.Prepare) -> Model:
     with suppress(OSError, ValueError):
         if (model := prepared.load(request.model_folder)).fingerprint == request.fingerprint:
             return model

@@ -1,7 +1,8 @@
 """What the parent and the child say to each other, as pickles. Both run the same code."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.recognizer import Job, WindowResult
@@ -12,15 +13,13 @@ from stillvoice_models.devices.discovery import Device
 GREETING = b"stillvoice-accelerator\n"
 
 
-@dataclass(frozen=True)
-class Open:
+class Open(Struct):
     """Answered by Found."""
 
     device: str
 
 
-@dataclass(frozen=True)
-class Prepare:
+class Prepare(Struct):
     """Load, or compile and check, a job's graphs. Answered by Done."""
 
     model_folder: Path
@@ -30,57 +29,47 @@ class Prepare:
     insist: bool
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct):
     """Answered by any number of Want and WindowResult, and then by Done."""
 
     job: Job
 
 
-@dataclass(frozen=True)
-class Feed:
+class Feed(Struct):
     """The answer to Want. None ends the job."""
 
     window: Window | None
 
 
-@dataclass(frozen=True)
-class Stop:
+class Stop(Struct):
     """Cuts a Run short."""
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct):
     device: Device
 
 
-@dataclass(frozen=True)
-class Busy:
+class Busy(Struct):
     #: The child has hung if it says nothing more for this long.
     seconds: float
     compiling: bool = False
 
 
-@dataclass(frozen=True)
-class Want:
+class Want(Struct):
     """Asks for the next window."""
 
 
-@dataclass(frozen=True)
-class Done:
-    pass
+class Done(Struct): ...
 
 
-@dataclass(frozen=True)
-class Failed:
+class Failed(Struct):
     """The child's last message."""
 
     #: Follows "The NPU", as in "failed its self-check".
     reason: str
 
 
-@dataclass(frozen=True)
-class Missing:
+class Missing(Struct):
     """The answer to Open when there is no such device."""
 
     advice: str

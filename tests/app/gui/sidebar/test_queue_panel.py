@@ -121,7 +121,7 @@ def test_the_watched_folder_feeds_the_queue(qtbot, no_models, open_window, tmp_p
     wait(qtbot, lambda: order(window) == "memo")
     inbox.rename(tmp_path / "unplugged")
     wait(qtbot, lambda: banner_texts(window))
-    assert "can't be read" in banner_texts(window)[0]
+    assert "read the watched folder" in banner_texts(window)[0]
 
 
 def test_journals_go_once_no_started_job_needs_them(qtbot, window, jobs, monkeypatch):

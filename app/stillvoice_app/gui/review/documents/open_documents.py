@@ -1,6 +1,5 @@
 """The transcripts that are open for editing, and saving them as they change."""
 
-from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -70,8 +69,7 @@ class OpenDocuments(QObject):
         document.unsaved = True
         document.entry = replace(document.entry, edited=True)
         self._unsaved[document.entry.id] = document
-        if not self._delay.isActive():  # not restarted, so steady typing is saved too
-            self._delay.start(SAVE_AFTER_MS)
+        self._save_soon()
 
     def flush(self) -> bool:
         self._background.finish()
@@ -88,29 +86,35 @@ class OpenDocuments(QObject):
     def _start(self, document: Document) -> None:
         segments, document.unsaved = list(document.draft.segments), False
         arguments = (self._library.path, document.entry.id, document.stored, segments, document.revision)
-        self._background.run(partial(_save, *arguments), partial(self._on_saved, document, segments))
+        self._background.run(
+            partial(_save, *arguments),
+            partial(self._on_saved, document, segments),
+            partial(self._on_failed, document),
+        )
 
-    def _on_saved(self, document: Document, segments: list[Segment], future: Future[int]) -> None:
-        entry_id = document.entry.id
-        try:
-            document.revision, document.stored = future.result(), segments
-        except MissingEntry:
-            del self._unsaved[entry_id]
-        except StillvoiceError as error:
-            document.unsaved = True
-            self._delay.start(RETRY_AFTER_MS)
-            already_told, self._failing = self._failing, True
-            if not already_told:
-                self.failed.emit(
-                    StillvoiceError(f"Your edits are not saved yet, but stay in this window. {error}")
-                )
+    def _on_saved(self, document: Document, segments: list[Segment], revision: int) -> None:
+        document.revision, document.stored, self._failing = revision, segments, False
+        if not document.unsaved:
+            del self._unsaved[document.entry.id]
+            self._histories[document.entry.id] = revision, document.draft.history
+        self.saved.emit(document.entry.id)
+        self._save_soon()
+
+    def _on_failed(self, document: Document, error: StillvoiceError) -> None:
+        if isinstance(error, MissingEntry):
+            del self._unsaved[document.entry.id]
+            self._save_soon()
             return
-        else:
-            self._failing = False
-            if not document.unsaved:
-                del self._unsaved[entry_id]
-                self._histories[entry_id] = document.revision, document.draft.history
-            self.saved.emit(entry_id)
+        document.unsaved = True
+        self._delay.start(RETRY_AFTER_MS)
+        already_told, self._failing = self._failing, True
+        if not already_told:
+            self.failed.emit(
+                StillvoiceError(f"Your edits are not saved yet, but stay in this window. {error}")
+            )
+
+    def _save_soon(self) -> None:
+        # Not restarted, so that steady typing is saved too.
         if self._unsaved and not self._delay.isActive():
             self._delay.start(SAVE_AFTER_MS)
 

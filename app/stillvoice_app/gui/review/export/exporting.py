@@ -1,14 +1,12 @@
 """Getting the text out: to a file in any format, or to the clipboard."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
-from stillvoice.errors import StillvoiceError
 from stillvoice.exports import FORMATS, render, save, save_all
 from stillvoice.exports.saving import portable_stem
 from stillvoice_app.base.background import Background
@@ -78,8 +76,8 @@ class Exporting(QObject):
     def copy(self) -> None:
         self._background.run(partial(render, self._current.transcript(), "txt"), self._copied)
 
-    def _copied(self, text: Future[bytes]) -> None:
-        QApplication.clipboard().setText(text.result().decode("utf-8-sig").strip())
+    def _copied(self, text: bytes) -> None:
+        QApplication.clipboard().setText(text.decode("utf-8-sig").strip())
         self.done.emit("Copied the transcript.", None)
 
     def _folder(self, media: Path | None) -> Path:
@@ -87,13 +85,8 @@ class Exporting(QObject):
 
     def _write(self, work: Callable[[], list[Path]], folder: Path, media: Path | None) -> None:
         self._preferences.update(last_export_folder="" if media and folder == media.parent else str(folder))
-        self._background.run(work, self._written)
+        self._background.run(work, self._written, self.failed.emit)
 
-    def _written(self, result: Future[list[Path]]) -> None:
-        try:
-            first, *others = result.result()
-        except StillvoiceError as error:
-            self.failed.emit(error)
-        else:
-            what = f"{first.stem} in {len(others) + 1} formats" if others else first.name
-            self.done.emit(f"Exported {what}.", folder_offer("Open folder", first.parent))
+    def _written(self, paths: list[Path]) -> None:
+        what = f"{paths[0].stem} in {len(paths)} formats" if len(paths) > 1 else paths[0].name
+        self.done.emit(f"Exported {what}.", folder_offer("Open folder", paths[0].parent))

@@ -1,6 +1,5 @@
 """Stepping through the places that the model was unsure of."""
 
-from concurrent.futures import Future
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -87,8 +86,8 @@ class Checks(QWidget):
         self._use(Checklist(()))
         self.hide()
 
-    def _surveyed(self, places: Future[list[Place]]) -> None:
-        self._use(Checklist(places.result()))
+    def _surveyed(self, places: list[Place]) -> None:
+        self._use(Checklist(places))
         self.setVisible(bool(self._editor.draft.segments))
 
     def _use(self, checklist: Checklist) -> None:

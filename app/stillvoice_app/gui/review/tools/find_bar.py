@@ -1,7 +1,6 @@
 """Find and replace within the open transcript."""
 
 from bisect import bisect_left
-from concurrent.futures import Future
 from functools import partial
 
 import regex
@@ -123,14 +122,14 @@ class FindBar(QWidget):
         draft = self._editor.draft.current
         segments = list(draft.segments)
 
-        def arrived(result: Future[tuple[Change, int]]) -> None:
+        def arrived(result: tuple[Change, int]) -> None:
             if self._editor.draft.current is not draft:
                 self._editor.refused.emit("Nothing was replaced, because the transcript was closed first.")
                 self._show_tally()
             elif draft.segments != segments:  # typed in meanwhile
                 self._start_replacing(pattern, text)
             else:
-                self._finish_replacing(text, *result.result())
+                self._finish_replacing(text, *result)
 
         self._background.run(partial(replace_matches, segments, range(len(segments)), pattern, text), arrived)
         self._show_tally()
