@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from stillvoice.errors import OptionError
+from stillvoice import OptionError
 from stillvoice.exports import FORMATS, SubtitleStyle
 from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice
 from stillvoice.text.languages import language_code

@@ -2,7 +2,6 @@
 
 import statistics
 import time
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -15,7 +14,7 @@ from stillvoice.errors import DeviceError
 from stillvoice.options import Options
 from stillvoice.recognizers.accelerator.remote import Remote, Unavailable
 from stillvoice.recognizers.accelerator.self_check import known_text, likeness
-from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.base.progress import Monitor, OnProgress, Progress
 from stillvoice_models.devices import discovery
 
 #: Whisper pays for 30 s however short the clip, so the sample is repeated to fill about one window.
@@ -54,7 +53,7 @@ def examine(name: str) -> discovery.Device | DeviceError:
         return DeviceError(f"OpenVINO can't run on this CPU ({detail}); reinstall Stillvoice.")
 
 
-def time_sample(model: str, device: str, on_progress: Callable[[Progress], None]) -> Timing:
+def time_sample(model: str, device: str, on_progress: OnProgress) -> Timing:
     sample = np.concatenate(list(open_audio(SAMPLE).blocks()))
     repeated = np.tile(sample, max(1, _WINDOW_SECONDS * SAMPLE_RATE // len(sample)))
     options, phases = Options(language="en"), set()

@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +10,11 @@ from stillvoice.options import DEFAULT_MODEL, DEVICES, ENGINES, Options, require
 from stillvoice.runs.transcription import Transcription
 from stillvoice.transcript import Transcript
 from stillvoice_models.base.closing import Closing
-from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.base.progress import Monitor, OnProgress
 
 if TYPE_CHECKING:
     from stillvoice.recognizers.recognizer import Recognizer
     from stillvoice.speech.source import Source
-
-OnProgress = Callable[[Progress], None]
 
 
 class Engine(Closing):

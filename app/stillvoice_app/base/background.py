@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 
-from stillvoice.errors import StillvoiceError
+from stillvoice import StillvoiceError
 
 T = TypeVar("T")
 Failed = Callable[[StillvoiceError], object]

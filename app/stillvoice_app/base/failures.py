@@ -1,6 +1,6 @@
 """Any exception as a sentence for the user."""
 
-from stillvoice.errors import StillvoiceError
+from stillvoice import StillvoiceError
 
 
 def describe_failure(error: BaseException, advice: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QIODevice, QLibraryInfo, QObject, Qt, QThread, QTimer, Signal
 from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSource, QMediaDevices
 
-from stillvoice.errors import DeviceError, StillvoiceError
+from stillvoice import DeviceError, StillvoiceError
 from stillvoice_app.capture.conversion import Converter
 from stillvoice_app.capture.pulse import RemovalWatcher, lost_sources
 

@@ -5,7 +5,6 @@ words. It is removed once the library has the entry, so one that is left marks a
 """
 
 import contextlib
-import itertools
 import json
 import math
 from collections.abc import Sequence
@@ -13,12 +12,13 @@ from dataclasses import astuple
 from datetime import datetime
 from pathlib import Path
 
+from stillvoice import Notice, Transcript, Word
 from stillvoice.errors import FileError, attempting
+from stillvoice.exports.saving import numbered
 from stillvoice.library import Library
 from stillvoice.live.session import segments_of
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.timecodes import short_timecode
-from stillvoice.transcript import Notice, Transcript, Word
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.capture.audio_file import AudioFile, repair
 from stillvoice_models.base.errors import refuse_newer_version
@@ -39,8 +39,7 @@ class Take:
         self.words: list[Word] = []
         self._model = model
         self._language: str | None = None
-        stem = f"Recording {datetime.now():%Y-%m-%d %H.%M}"
-        names = (f"{stem} ({number}).wav" if number > 1 else f"{stem}.wav" for number in itertools.count(1))
+        names = (f"{stem}.wav" for stem in numbered(f"Recording {datetime.now():%Y-%m-%d %H.%M}"))
         with attempting(f"make a recording in {folder()}"):
             folder().mkdir(parents=True, exist_ok=True)
             path = next(folder() / name for name in names if not (folder() / name).exists())

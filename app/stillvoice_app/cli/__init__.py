@@ -1,12 +1,13 @@
 """The `stillvoice` command. Commands import heavy libraries in their handlers, so that it starts at once."""
 
+import difflib
 import os
 import sys
 import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from stillvoice.errors import Cancelled, OptionError
+from stillvoice import Cancelled, OptionError
 from stillvoice_app.cli import streams
 from stillvoice_app.cli.arguments import Commands, Parser, expand_wildcards
 from stillvoice_app.cli.reporting import describe, report_error, say
@@ -44,12 +45,8 @@ def _add_commands(commands: Commands) -> None:
     # Plain import statements, so that the bundler of the frozen program finds each module.
     from stillvoice_app.cli import align, doctor, export, live, models, transcribe
 
-    transcribe.register(commands)
-    live.register(commands)
-    align.register(commands)
-    export.register(commands)
-    models.register(commands)
-    doctor.register(commands)
+    for command in (transcribe, live, align, export, models, doctor):
+        command.register(commands)
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -89,8 +86,6 @@ def _files_for_window(arguments: list[str], commands: list[str]) -> list[str]:
     """Refuse what was meant for the command line: a window would hide the mistake, and hang a script."""
     files = expand_wildcards(arguments)
     if files and not os.path.lexists(files[0]):
-        import difflib
-
         first = files[0]
         if close := difflib.get_close_matches(first.lower(), commands, n=1):
             raise OptionError(f"Unknown command {first!r}; did you mean {close[0]}?")

@@ -3,19 +3,21 @@
 import argparse
 from pathlib import Path
 
+from stillvoice import FileError
 from stillvoice.audio.suffixes import MEDIA_SUFFIXES
-from stillvoice.errors import FileError
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.output import Output, add_output_arguments
 from stillvoice_app.cli.reporting import ProgressReporter, report_notices
 
 
 def register(commands: arguments.Commands) -> None:
-    parser = commands.add_parser(
+    parser = arguments.add_command(
+        commands,
         "align",
-        usage="stillvoice align MEDIA TEXT [options]",
-        help="time a transcript that you already have",
-        description="Find when each word of a transcript is spoken. The words stay as you wrote them.",
+        run,
+        "time a transcript that you already have",
+        "Find when each word of a transcript is spoken. The words stay as you wrote them.",
+        "MEDIA TEXT ",
     )
     parser.add_argument("media", type=Path, metavar="MEDIA", help="the audio or video file")
     parser.add_argument("text", type=Path, metavar="TEXT", help="its transcript: txt, SRT or VTT")
@@ -24,7 +26,6 @@ def register(commands: arguments.Commands) -> None:
     arguments.add_language_arguments(parser)
     arguments.add_audio_arguments(parser)
     add_output_arguments(parser, default_format="srt")
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -2,20 +2,21 @@
 
 import argparse
 import dataclasses
+import difflib
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NoReturn, TypeAlias
 
-from stillvoice import Engine
-from stillvoice.errors import OptionError
-from stillvoice.options import CHINESE_SCRIPTS, DEFAULT_MODEL, DEVICES, ENGINES, PRESETS, Options
+from stillvoice import Engine, OptionError
+from stillvoice.options import CHINESE_SCRIPTS, DEFAULT_MODEL, DEVICES, ENGINES, Options
 from stillvoice.text.timecodes import parse_timecode
 from stillvoice_app.cli.reporting import report_error, report_notices
 
 #: What a command's `register` is given.
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
+Add = Callable[..., object]
 
 _PATH_LIKE = re.compile(
     r"\\|^[.~]*/|^[A-Za-z]:/|\.(txt|text|csv|tsv|md|lst|list|json|docx?|xlsx?|rtf)$", re.I
@@ -32,8 +33,6 @@ class Parser(argparse.ArgumentParser):
         parsed, leftovers = super().parse_known_args(args, namespace)
         for leftover in leftovers:
             if leftover.startswith("-"):
-                import difflib
-
                 flag = leftover.partition("=")[0]
                 close = difflib.get_close_matches(flag, self._option_string_actions, n=1)
                 hint = f"did you mean {close[0]}?" if close else f"see `{self.prog} --help`."
@@ -49,14 +48,29 @@ class Parser(argparse.ArgumentParser):
         raise SystemExit(2)
 
 
-def add_model_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("model").add_argument
-    add(
-        "--model",
-        default=DEFAULT_MODEL,
-        metavar="NAME|DIR",
-        help=f"a name or folder (default: {DEFAULT_MODEL})",
+def add_command(
+    commands: Commands,
+    name: str,
+    run: Callable[[argparse.Namespace], int],
+    summary: str,
+    description: str = "",
+    operands: str | None = None,
+) -> argparse.ArgumentParser:
+    """With `operands`, they stand in the usage line in place of a list of every flag."""
+    usage = None if operands is None else f"%(prog)s {operands}[options]"
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, help=summary, description=description or summary, usage=usage
     )
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_model_argument(add: Add, default: str = DEFAULT_MODEL, what: str = "a name or folder") -> None:
+    add("--model", default=default, metavar="NAME|DIR", help=f"{what} (default: {default})")
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model_argument(add := parser.add_argument_group("model").add_argument)
     add("--device", default="auto", type=str.lower, choices=DEVICES, help="where it runs (default: auto)")
     add("--engine", default="static", choices=ENGINES, help="our static graphs (default) or OpenVINO GenAI")
 
@@ -67,13 +81,14 @@ def add_language_arguments(parser: argparse.ArgumentParser) -> None:
     add("--candidates", default="", metavar="CODE,...", help="the only languages that auto may choose")
 
 
-def add_text_arguments(parser: argparse.ArgumentParser) -> None:
+def add_text_arguments(parser: argparse.ArgumentParser) -> Add:
+    """Returns a way to add more to their group."""
     add = parser.add_argument_group("text").add_argument
-    add("--preset", default="balanced", choices=PRESETS, help="speed against accuracy (default: balanced)")
     add("--glossary", metavar="FILE|TERM,...", help="names and jargon: a file with one a line, or a list")
     add("--prompt", default="", metavar="TEXT", help="text whose style and subject the model follows")
-    add("--translate", action="store_true", help="write English, whatever is spoken")
     add("--chinese-script", default="simplified", choices=CHINESE_SCRIPTS, help="(default: simplified)")
+    add_encoding_argument(parser, "the glossary file")
+    return add
 
 
 def add_audio_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 
-from stillvoice.errors import Cancelled, DeviceError, FileError, ModelError, OptionError
+from stillvoice import Cancelled, DeviceError, FileError, ModelError, OptionError
 from stillvoice_app.cli.arguments import expand_wildcards
 from stillvoice_app.cli.reporting import describe, report_error, say
 

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stillvoice.errors import DeviceError, attempting
-from stillvoice.options import DEFAULT_MODEL
 from stillvoice_app.cli import streams
-from stillvoice_app.cli.arguments import Commands
+from stillvoice_app.cli.arguments import Commands, add_command, add_model_argument
 from stillvoice_app.cli.reporting import ProgressReporter
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.storage import home
@@ -20,16 +19,9 @@ if TYPE_CHECKING:
 
 def register(commands: Commands) -> None:
     summary = "show the devices, and why one is missing"
-    parser = commands.add_parser("doctor", help=summary, description=f"{summary.capitalize()}.")
-    parser.set_defaults(run=_run)
-    add = parser.add_argument
+    add = add_command(commands, "doctor", _run, summary, f"{summary.capitalize()}.").add_argument
     add("--benchmark", action="store_true", help="time each device on the sample recording")
-    add(
-        "--model",
-        default=DEFAULT_MODEL,
-        metavar="NAME|DIR",
-        help=f"the model to time, downloaded if need be (default: {DEFAULT_MODEL})",
-    )
+    add_model_argument(add, what="the model to time, downloaded if need be")
     add("--clear-cache", action="store_true", help="delete compiled models and forget the devices' faults")
 
 
@@ -128,5 +120,4 @@ def _without_user_name(path: Path) -> Path:
 
 def _print(*lines: str) -> None:
     for line in lines:
-        printable = "".join(character if character.isprintable() else "?" for character in line)
-        streams.write_output(f"{printable}\n".encode())
+        streams.write_output(f"{streams.printable(line)}\n".encode())

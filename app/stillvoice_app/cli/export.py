@@ -4,23 +4,24 @@ import argparse
 from pathlib import Path
 
 from stillvoice.imports.json_file import read_json
-from stillvoice_app.cli.arguments import Commands, add_encoding_argument
+from stillvoice_app.cli.arguments import Commands, add_command, add_encoding_argument
 from stillvoice_app.cli.batch import Batch
 from stillvoice_app.cli.output import Output, add_output_arguments
 from stillvoice_app.cli.reporting import report_notices
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser(
+    parser = add_command(
+        commands,
         "export",
-        usage="stillvoice export JSON... [options]",
-        help="turn saved JSON into other formats",
-        description="Turn JSON saved by Stillvoice or openai-whisper into other formats. Needs no model.",
+        run,
+        "turn saved JSON into other formats",
+        "Turn JSON saved by Stillvoice or openai-whisper into other formats. Needs no model.",
+        "JSON... ",
     )
     parser.add_argument("files", nargs="+", metavar="JSON", help="saved transcripts, or folders of them")
     add_encoding_argument(parser, "the JSON")
     add_output_arguments(parser)
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -9,10 +9,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stillvoice import Live
-from stillvoice.errors import OptionError, StillvoiceError
+from stillvoice import Live, OptionError, StillvoiceError
 from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
-from stillvoice.options import CHINESE_SCRIPTS
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.reporting import ProgressReporter, say
 
@@ -24,27 +22,23 @@ _POLL_SECONDS = 0.05
 
 
 def register(commands: arguments.Commands) -> None:
-    parser = commands.add_parser(
+    parser = arguments.add_command(
+        commands,
         "live",
-        usage="stillvoice live [options]",
-        help="caption the microphone as you speak",
-        description="Caption the microphone until Ctrl+C. Confirmed text goes to standard output.",
+        run,
+        "caption the microphone as you speak",
+        "Caption the microphone until Ctrl+C. Confirmed text goes to standard output.",
+        "",
     )
     audio = parser.add_argument_group("audio")
-    add = audio.add_mutually_exclusive_group().add_argument
+    add: arguments.Add = audio.add_mutually_exclusive_group().add_argument
     add("--microphone", metavar="N|NAME", help="its number, or part of its name (default: the system's)")
     add("--input", metavar="FILE|-", help="play a file at real pace; - reads 16 kHz mono 16-bit PCM")
     add("--list-microphones", action="store_true", help="list the microphones and exit")
     audio.add_argument("--record", metavar="FILE.wav", help="also save the audio, as it comes")
     arguments.add_language_arguments(parser)
-    add = parser.add_argument_group("text").add_argument
-    add("--model", default=DEFAULT_LIVE_MODEL, metavar="NAME|DIR", help=f"(default: {DEFAULT_LIVE_MODEL})")
-    add("--glossary", metavar="FILE|TERM,...", help="names and jargon: a file with one a line, or a list")
-    add("--prompt", default="", metavar="TEXT", help="text whose style and subject the model follows")
-    add("--chinese-script", default="simplified", choices=CHINESE_SCRIPTS, help="(default: simplified)")
+    arguments.add_model_argument(add := arguments.add_text_arguments(parser), DEFAULT_LIVE_MODEL)
     add("-q", "--quiet", action="store_true", help="show only captions, notices and errors")
-    arguments.add_encoding_argument(parser, "the glossary file")
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:

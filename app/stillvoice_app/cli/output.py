@@ -8,11 +8,10 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from stillvoice.errors import FileError, OptionError
+from stillvoice import FileError, OptionError, Transcript
 from stillvoice.exports import FORMATS, SubtitleStyle, render, save_all
 from stillvoice.exports.formats import format_name
 from stillvoice.exports.saving import require_writable
-from stillvoice.transcript import Transcript
 from stillvoice_app.cli.reporting import say
 from stillvoice_app.cli.streams import write_output
 from stillvoice_models.base.storage import home

@@ -6,12 +6,10 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
-from stillvoice.errors import StillvoiceError
-from stillvoice.transcript import Notice
+from stillvoice import Notice, Progress, StillvoiceError
 from stillvoice_app.base.failures import describe_failure
 from stillvoice_app.cli.streams import abandon
 from stillvoice_models.base.closing import Closing
-from stillvoice_models.base.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 10.0
 _LABEL_WIDTH = 32

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from typing import TextIO
 
-from stillvoice.errors import FileError
+from stillvoice import FileError
 from stillvoice_models.base.errors import describe_os_error
 
 
@@ -21,6 +21,10 @@ def prepare() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     if isinstance(sys.stderr, io.TextIOWrapper):
         sys.stderr.reconfigure(errors="backslashreplace")
+
+
+def printable(text: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in text)
 
 
 def write_output(data: bytes) -> None:

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from stillvoice.audio.folders import recordings_in
+from stillvoice.options import PRESETS
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.batch import Batch
 from stillvoice_app.cli.output import Output, add_output_arguments
@@ -11,20 +12,22 @@ from stillvoice_app.cli.reporting import ProgressReporter, report_notices
 
 
 def register(commands: arguments.Commands) -> None:
-    parser = commands.add_parser(
+    parser = arguments.add_command(
+        commands,
         "transcribe",
-        usage="stillvoice transcribe FILE... [options]",
-        help="turn recordings into text or subtitles",
-        description="Turn recordings into text or subtitles. An interrupted run continues where it stopped.",
+        run,
+        "turn recordings into text or subtitles",
+        "Turn recordings into text or subtitles. An interrupted run continues where it stopped.",
+        "FILE... ",
     )
     parser.add_argument("files", nargs="+", metavar="FILE", help="audio or video files, or folders of them")
     arguments.add_model_arguments(parser)
     arguments.add_language_arguments(parser)
-    arguments.add_text_arguments(parser)
-    arguments.add_encoding_argument(parser, "the glossary file")
+    add = arguments.add_text_arguments(parser)
+    add("--preset", default="balanced", choices=PRESETS, help="speed against accuracy (default: balanced)")
+    add("--translate", action="store_true", help="write English, whatever is spoken")
     arguments.add_audio_arguments(parser)
     add_output_arguments(parser)
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:

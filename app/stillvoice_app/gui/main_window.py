@@ -36,7 +36,7 @@ class MainWindow(QMainWindow):
         )
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(parts.sidebar)
-        splitter.addWidget(frame("content", content))
+        splitter.addWidget(frame(content, "content"))
         splitter.setStretchFactor(1, 1)
         self.setCentralWidget(splitter)
         settings = parts.preferences.now

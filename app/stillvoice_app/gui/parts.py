@@ -43,7 +43,7 @@ class Parts(QObject):
         self.library_panel.opened.connect(self.area.show_entry)
         self.library_panel.renamed.connect(self.area.reload)
         self.area.switched.connect(self._mark_shown)
-        self.area.pane_made.connect(lambda pane: pane.entry_changed.connect(self.library_panel.refresh))
+        self.area.pane_made.connect(lambda pane: pane.current.saved.connect(self.library_panel.refresh))
 
     def start(self) -> None:
         for file in (self.preferences.file, self.queue.file, self.watcher.file):

@@ -8,15 +8,6 @@ LANGUAGES_BY_NAME = sorted(LANGUAGES.items(), key=lambda item: item[1])
 #: For Open dialogs.
 RECORDINGS_FILTER = f"Audio and video (*{' *'.join(sorted(MEDIA_SUFFIXES))});;All files (*)"
 
-_PHASES = {
-    "starting": "Starting",
-    "downloading": "Downloading the model",
-    "preparing": "Preparing the model",
-    "loading": "Loading the model",
-    "compiling": "Compiling the model",
-    "transcribing": "Transcribing",
-}
-
 
 def joined(*parts: str | None) -> str:
     return " · ".join(part for part in parts if part)
@@ -46,7 +37,8 @@ def phase(job: Job, *, has_model: bool = True) -> str:
         case State.RUNNING if job.run.phase == "compiling" and job.run.device:
             return f"Compiling for the {device_name(job.run.device)}"
         case State.RUNNING:
-            return _PHASES.get(job.run.phase, "Working")
+            subject = "" if job.run.phase in ("starting", "transcribing") else " the model"
+            return job.run.phase.capitalize() + subject
         case State.WAITING:
             return "Waiting" if has_model else "Waiting for a model"
         case State.PAUSED:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from stillvoice.transcript import Segment
+from stillvoice import Segment
 from stillvoice_app.jobs.time_left import TimeLeft
 from stillvoice_app.processes.messages import Status
 from stillvoice_app.settings import Recipe

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from stillvoice import Progress
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
-from stillvoice_models.base.progress import Progress
 from stillvoice_models.store.catalogue import ModelEntry
 
 _MILLIONS = {"tiny": 39, "base": 74, "small": 244, "medium": 769, "turbo": 809, "large": 1550}

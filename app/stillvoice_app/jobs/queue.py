@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from stillvoice.errors import StillvoiceError
+from stillvoice import StillvoiceError
 from stillvoice_app.base.background import Background
 from stillvoice_app.jobs.job import Job, Run, State
 from stillvoice_app.jobs.queue_file import QueueFile

@@ -24,9 +24,12 @@ class Progress:
         return min(1.0, self.done / self.total) if self.total else None
 
 
+OnProgress = Callable[[Progress], None]
+
+
 @dataclass(frozen=True)
 class Monitor:
-    on_progress: Callable[[Progress], None] | None = None
+    on_progress: OnProgress | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
 
     def check(self) -> None:

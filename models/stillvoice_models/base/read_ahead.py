@@ -19,7 +19,7 @@ class ReadAhead(Generic[Item]):
     """Starts at once. The source should check `stop` in its long stretches without an item."""
 
     def __init__(
-        self, source: Generator[Item, None, None], monitor: Monitor, stop: threading.Event, depth: int = 2
+        self, source: Generator[Item], monitor: Monitor, stop: threading.Event, depth: int = 2
     ) -> None:
         self._monitor = monitor
         self._stop = stop
@@ -53,7 +53,7 @@ class ReadAhead(Generic[Item]):
         # Not for ever: a read from a dead network drive must not hold up a cancel.
         self._thread.join(1.0)
 
-    def _fill(self, source: Generator[Item, None, None]) -> None:
+    def _fill(self, source: Generator[Item]) -> None:
         try:
             with closing(source):
                 if all(self._put((item,)) for item in source):

@@ -39,7 +39,7 @@ class ArrayTrack:
     def channels(self) -> int:
         return int(self._array.shape[1])
 
-    def read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound], None, None]:
+    def read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound]]:
         for position in range(int(start) * SAMPLE_RATE, len(self._array), SAMPLE_RATE):
             with np.errstate(over="ignore"):
                 samples = self._array[position : position + SAMPLE_RATE].astype(np.float32)

@@ -41,7 +41,7 @@ class Audio:
         self._track, self._name, self._start, self._end, self._channel = track, name, start, end, channel
         self._refuse_if_too_long(min(self.duration or 0.0, end))
 
-    def blocks(self) -> Generator[Floats, None, None]:
+    def blocks(self) -> Generator[Floats]:
         """Float32 mono at 16 kHz, at most a second at a time, without a gap from the start of the range."""
         first = round(self._start * SAMPLE_RATE)
         last = round(self._end * SAMPLE_RATE) if self._end < 1e12 else 2**62

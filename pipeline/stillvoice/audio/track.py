@@ -53,7 +53,7 @@ class Track:
                     return content.layout.nb_channels
         return 0
 
-    def read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound], None, None]:
+    def read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound]]:
         """Consecutive sounds from `start` or earlier, each with the number of its first sample."""
         if self.seekable and start > _PREROLL:
             with contextlib.closing(self._decode(None, start - _PREROLL)) as pieces:
@@ -64,14 +64,14 @@ class Track:
         with contextlib.closing(self._pieces()) as pieces:
             yield from self._place(pieces, 0.0, start, damage)
 
-    def _pieces(self) -> Generator[Decoded, None, None]:
+    def _pieces(self) -> Generator[Decoded]:
         for part in self.parts or [None]:
             try:
                 yield from self._decode(part, 0.0)
             except NotMediaError:
                 yield Piece(None, 0.0, Blank.DAMAGE)
 
-    def _decode(self, part: range | None, time: float) -> Generator[Decoded, None, None]:
+    def _decode(self, part: range | None, time: float) -> Generator[Decoded]:
         with open_container(self.path, part) as container:
             if self.number > len(container.streams.audio):
                 raise not_media(self.path)

@@ -58,7 +58,7 @@ def save_all(
     names = list(dict.fromkeys(map(format_name, formats.split(",") if isinstance(formats, str) else formats)))
     contents = [render(transcript, name, style) for name in names]
     with attempting(f"write to {Path(folder)}"), _staged(Path(folder), contents) as staged:
-        stems = _numbered(portable_stem(stem))
+        stems = numbered(portable_stem(stem))
         while True:
             candidate = next(stems)
             targets = [Path(folder, f"{candidate}.{name}") for name in names]
@@ -81,7 +81,7 @@ def portable_stem(stem: str) -> str:
     return f"{device[0]}_{name[device.end() :]}" if device else name
 
 
-def _numbered(stem: str) -> Iterator[str]:
+def numbered(stem: str) -> Iterator[str]:
     yield stem
     yield from (f"{stem} ({number})" for number in itertools.count(2))
 

@@ -2,7 +2,13 @@
 
 import io
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+
+from docx import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml.ns import qn
+from docx.oxml.parser import OxmlElement
+from docx.shared import RGBColor
+from docx.text.run import Run
 
 from stillvoice.exports.paragraphs import paragraphs
 from stillvoice.text.languages import LANGUAGES
@@ -10,19 +16,11 @@ from stillvoice.text.scripts import is_right_to_left
 from stillvoice.text.timecodes import milliseconds, timecode
 from stillvoice.transcript import Transcript
 
-if TYPE_CHECKING:
-    from docx.text.run import Run
-
 #: Word picks Han glyph shapes and fonts from these.
 _EAST_ASIAN_LOCALES = {"zh": "zh-CN", "yue": "zh-HK", "ja": "ja-JP", "ko": "ko-KR"}
 
 
 def docx(transcript: Transcript) -> bytes:
-    from docx import Document
-    from docx.enum.style import WD_STYLE_TYPE
-    from docx.oxml.parser import OxmlElement
-    from docx.shared import RGBColor
-
     document = Document()
     properties = document.core_properties
     properties.author = properties.comments = ""
@@ -48,16 +46,13 @@ def docx(transcript: Transcript) -> bytes:
     return file.getvalue()
 
 
-def _add_style(run: "Run", style_id: str) -> None:
+def _add_style(run: Run, style_id: str) -> None:
     # Setting `run.style` searches all the document's styles each time.
     run._r.style = style_id
 
 
-def _mark_language(run: "Run", text: str, language: str | None) -> None:
+def _mark_language(run: Run, text: str, language: str | None) -> None:
     """Set the direction, and the language by which Word checks spelling."""
-    from docx.oxml.ns import qn
-    from docx.oxml.parser import OxmlElement
-
     attribute = "w:val"
     if is_right_to_left(text):
         run.font.rtl = True

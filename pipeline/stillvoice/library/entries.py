@@ -63,11 +63,11 @@ class Library(Closing):
         """Newest first."""
         with self._reading():
             rows = self._db.execute(f"SELECT {_ENTRY_COLUMNS} FROM entries ORDER BY id DESC")
-            return [_entry(*row) for row in rows]
+            return list(map(_entry, rows))
 
     def entry(self, entry_id: int) -> Entry:
         with self._reading():
-            return _entry(*self._columns(entry_id, _ENTRY_COLUMNS))
+            return _entry(self._columns(entry_id, _ENTRY_COLUMNS))
 
     def load(self, entry_id: int) -> Transcript:
         with self._reading():
@@ -245,16 +245,8 @@ def _stored_path(path: Path | None) -> bytes | None:
     return None if path is None else str(Path(path).absolute()).encode("utf-8", "surrogatepass")
 
 
-def _entry(
-    entry_id: int,
-    title: str,
-    media: bytes | None,
-    duration: float,
-    language: str | None,
-    created: float,
-    revision: int,
-    edited: int,
-) -> Entry:
+def _entry(row: tuple[Any, ...]) -> Entry:
+    entry_id, title, media, duration, language, created, revision, edited = row
     path = None if media is None else Path(str(media, "utf-8", "surrogatepass"))
     when = datetime.fromtimestamp(created, UTC).astimezone()
     return Entry(entry_id, title, path, duration, language, when, revision, bool(edited))

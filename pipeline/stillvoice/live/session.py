@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ from stillvoice.options import Options
 from stillvoice.transcript import Notice, Segment, Transcript, Word
 from stillvoice.words.segments import segment_of, sentences
 from stillvoice_models.base.closing import Closing
-from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.base.progress import Monitor, OnProgress
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -47,9 +47,7 @@ class Live(Closing):
         self._closed = False
         self._stream: Stream | None = None
 
-    def load(
-        self, on_progress: Callable[[Progress], None] | None = None, cancel: threading.Event | None = None
-    ) -> None:
+    def load(self, on_progress: OnProgress | None = None, cancel: threading.Event | None = None) -> None:
         """Open the model and compile its graphs now, not at the first wait for an update."""
         self._started(Monitor(on_progress, cancel or threading.Event()))
 
@@ -100,9 +98,9 @@ class Live(Closing):
             if self._stream is None:
                 if self._closed:
                     raise Cancelled("The captions were closed; make a new Live.")
-                from stillvoice.live.stream import open_stream
+                from stillvoice.live.stream import Stream
 
-                self._stream = open_stream(self._model, self._options, self._download, monitor, self._backlog)
+                self._stream = Stream(self._model, self._options, self._download, monitor, self._backlog)
             return self._stream
 
 

@@ -28,22 +28,15 @@ _WAIT_SECONDS = 0.1
 _SMALL_LAG = 1.0
 
 
-def open_stream(
-    model: str | Path, options: Options, download: bool, monitor: Monitor, backlog: Backlog
-) -> "Stream":
-    recognizer = StaticRecognizer(
-        open_model(model, download=download, monitor=monitor), Compiler(cpu_profile())
-    )
-    recognizer.check(options)
-    reader = Reader(recognizer, options)
-    reader.warm_up(lambda: monitor.report(Progress("compiling")))
-    return Stream(recognizer, reader, options, backlog)
-
-
 class Stream:
     def __init__(
-        self, recognizer: StaticRecognizer, reader: Reader, options: Options, backlog: Backlog
+        self, model: str | Path, options: Options, download: bool, monitor: Monitor, backlog: Backlog
     ) -> None:
+        opened = open_model(model, download=download, monitor=monitor)
+        recognizer = StaticRecognizer(opened, Compiler(cpu_profile()))
+        recognizer.check(options)
+        reader = Reader(recognizer, options)
+        reader.warm_up(lambda: monitor.report(Progress("compiling")))
         self.model_name = recognizer.model_name
         self.language = reader.language
         self._script = options.chinese_script
@@ -56,7 +49,7 @@ class Stream:
         self._lag = 0.0
         self._news = self._done = False
         self._error: Exception | None = None
-        bins = recognizer.model.dimensions.mel_bins
+        bins = opened.dimensions.mel_bins
         analyser, captioner = Analyser(bins, vad=options.vad), Captioner(reader, bins)
         self._chunks = ReadAhead(self._analyse(analyser), self._monitor, self._monitor.cancel, _CHUNKS_AHEAD)
         self._thread = threading.Thread(target=self._work, args=[captioner], name="live", daemon=True)
@@ -107,7 +100,7 @@ class Stream:
             self._monitor.cancel.set()
             self._changed.notify_all()
 
-    def _analyse(self, analyser: Analyser) -> Generator[Chunk, None, None]:
+    def _analyse(self, analyser: Analyser) -> Generator[Chunk]:
         while len(samples := self._backlog.take(CHUNK)):
             yield analyser.analyse(samples)
 

@@ -1,6 +1,6 @@
 """Deleting from the library, and replacing one that is damaged."""
 
-from stillvoice.errors import StillvoiceError
+from stillvoice import StillvoiceError
 from stillvoice.library import DamagedLibrary, Entry
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.dialogs import confirm

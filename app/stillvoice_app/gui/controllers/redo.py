@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from stillvoice.errors import StillvoiceError
+from stillvoice import StillvoiceError
 from stillvoice.library import Entry
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.controllers.again_dialog import AgainDialog

@@ -11,7 +11,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from stillvoice.errors import StillvoiceError
+from stillvoice import StillvoiceError
 from stillvoice_app.gui.launch import logs
 from stillvoice_app.gui.launch.single_instance import SingleInstance
 from stillvoice_app.gui.widgets.basics import APP_ICON

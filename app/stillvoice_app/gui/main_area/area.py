@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from stillvoice import Segment
 from stillvoice.library import Library
-from stillvoice.transcript import Segment
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.main_area.job_strip import JobStrip
 from stillvoice_app.gui.main_area.welcome import Welcome
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import column
+from stillvoice_app.gui.widgets.basics import column, frame
 from stillvoice_app.jobs.job import Job
 from stillvoice_app.jobs.queue import JobQueue
 
@@ -34,8 +34,7 @@ class MainArea(QWidget):
         self.welcome, self.strip = Welcome(), strip
         self._library, self._queue, self._preferences = library, queue, preferences
         self._pane: ReviewPane | None = None
-        self._strip_holder = QWidget()
-        self._strip_holder.setLayout(column(strip, margins=(16, 14, 16, 0)))
+        self._strip_holder = frame(column(strip, margins=(16, 14, 16, 0)))
         self._strip_holder.hide()
         self._layout = column(self._strip_holder, self.welcome, spacing=0)
         self.setLayout(self._layout)

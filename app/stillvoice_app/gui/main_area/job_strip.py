@@ -19,18 +19,20 @@ class JobStrip(QFrame):
         self._queue, self._models, self._preferences = queue, models, preferences
         self._job: Job | None = None
         self.status = label(bold=True, scale=1.05)
-        self.facts = label(kind="muted")
-        self.facts.setMinimumWidth(1)
-        self.notices = label(wrap=True)
-        self.notices.setMinimumWidth(1)
+        self.facts = label(kind="muted", shrinks=True)
+        self.notices = label(wrap=True, shrinks=True)
         self._bar = ProgressBar("Transcription progress")
-        self.language = choice("Start again in another language", wording.LANGUAGES_BY_NAME)
+        self.language = choice(
+            "Start again in another language", wording.LANGUAGES_BY_NAME, self._redo_in_language
+        )
         self.language.setCurrentIndex(-1)
-        self.language.activated.connect(self._redo_in_language)
         self.go = button("Pause", self._on_go)
         self.stop = button("Cancel", self._on_stop)
-        self.rerun = button("Use current settings", self._on_rerun)
-        self.rerun.setToolTip("Start this recording again with the model, language and options now chosen")
+        self.rerun = button(
+            "Use current settings",
+            self._on_rerun,
+            tip="Start this recording again with the model, language and options now chosen",
+        )
         text = column(self.status, self.facts, spacing=2)
         top = row(text, STRETCH, self.language, self.rerun, self.go, self.stop)
         self.setLayout(column(top, self._bar, self.notices, spacing=10, margins=(16, 12)))
@@ -77,8 +79,7 @@ class JobStrip(QFrame):
         if self._job:
             self._queue.restart(self._job, self._preferences.now.recipe())
 
-    def _redo_in_language(self) -> None:
-        code = self.language.currentData()
+    def _redo_in_language(self, code: str) -> None:
         self.language.setCurrentIndex(-1)
         if (job := self._job) and code and code != job.recipe.options.language:
             self._queue.restart(job, job.recipe.with_options(language=code, candidates=()))

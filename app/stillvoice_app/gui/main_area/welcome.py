@@ -25,5 +25,5 @@ class Welcome(QWidget):
         choose_folder = button("Choose a folder…", self.folder_wanted.emit)
         invitation = row(STRETCH, logo, STRETCH), 10, title, detail
         ways = row(STRETCH, self.choose_files, choose_folder, STRETCH), 4, row(STRETCH, self.sample, STRETCH)
-        area = frame("dropArea", column(STRETCH, *invitation, 16, *ways, STRETCH, margins=(16, 16)))
+        area = frame(column(STRETCH, *invitation, 16, *ways, STRETCH, margins=(16, 16)), "dropArea")
         self.setLayout(column(area, margins=(16, 16)))

@@ -69,7 +69,7 @@ class ModelsDialog(Dialog):
         if old := self._list.takeWidget():
             old.setParent(self)
             old.deleteLater()
-        self._list.setWidget(frame("page", column(*map(self._row, rows), STRETCH, spacing=0)))
+        self._list.setWidget(frame(column(*map(self._row, rows), STRETCH, spacing=0), "page"))
 
     def _row(self, model: ModelEntry) -> QFrame:
         in_use = model.available and model.name == self._preferences.now.model
@@ -87,15 +87,19 @@ class ModelsDialog(Dialog):
         for action in self._actions(model, in_use):
             action.setAccessibleName(f"{action.text().rstrip('…')} {model.name}")
             layout.addWidget(action)
-        return frame("modelRow", layout)
+        return frame(layout, "modelRow")
 
     def _actions(self, model: ModelEntry, in_use: bool) -> list[QPushButton]:
         name = model.name
         if not model.available:
             text = f"Download {wording.size(model.download_bytes)}"
             return [button(text, lambda: self._models.request(ChangeModel("download", name)))]
-        pack = button("Pack…", lambda: self._pack(name), "link")
-        pack.setToolTip("Write one file to carry to a computer with no network")
+        pack = button(
+            "Pack…",
+            lambda: self._pack(name),
+            "link",
+            tip="Write one file to carry to a computer with no network",
+        )
         actions = [pack]
         if model.installed:
             actions.append(button("Remove", lambda: self._remove(name), "link"))

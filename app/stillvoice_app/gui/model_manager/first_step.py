@@ -31,7 +31,7 @@ class ModelStep(QWidget):
             button("Other models…", self.models_wanted.emit, "link"),
             STRETCH,
         )
-        self.offer = frame("card", column(self._title, self._detail, 6, actions, spacing=4, margins=(18, 16)))
+        self.offer = frame(column(self._title, self._detail, 6, actions, spacing=4, margins=(18, 16)), "card")
         self.progress = ModelProgress(models)
         self.setLayout(column(self.offer, self.progress, margins=(16, 16, 16, 0)))
         for signal in (models.progressed, queue.changed, preferences.changed):

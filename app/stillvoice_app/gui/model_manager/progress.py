@@ -14,8 +14,7 @@ class ModelProgress(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._models = models
-        self._what, self._amount = label(bold=True), label(kind="muted")
-        self._what.setMinimumWidth(1)
+        self._what, self._amount = label(bold=True, shrinks=True), label(kind="muted")
         self._bar = ProgressBar("Model progress")
         self.cancel = button("Cancel", models.cancel, "link")
         self.setLayout(

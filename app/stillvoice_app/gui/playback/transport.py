@@ -9,15 +9,15 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QMenu, QWidget
 
+from stillvoice import Transcript
 from stillvoice.text.timecodes import short_timecode
-from stillvoice.transcript import Transcript
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.playback.peaks import Peaks
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.playback.waveform import SeekBar, Waveform
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.actions import command, item, refilled_menu
-from stillvoice_app.gui.widgets.basics import button, column, label, row
+from stillvoice_app.gui.widgets.actions import command, item
+from stillvoice_app.gui.widgets.basics import button, column, frame, label, row
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
 from stillvoice_app.settings import SPEEDS
 
@@ -43,21 +43,17 @@ class Transport(QWidget):
         command(self, "Slower", lambda: self._step_speed(-1), "Ctrl+[", "Alt+,")
         command(self, "Faster", lambda: self._step_speed(1), "Ctrl+]", "Alt+.")
         self._play_button = FlatButton("play", self._play, filled=True)
-        self.speed_button = FlatButton()
+        self.speed_button = FlatButton(tip="Playback speed (Ctrl+[ and Ctrl+])", fill=self._fill_speed_menu)
         self.speed_button.setAccessibleName("Playback speed and options")
-        self.speed_button.setToolTip("Playback speed (Ctrl+[ and Ctrl+])")
-        self.speed_button.setMenu(refilled_menu(self, self._fill_speed_menu))
         self._elapsed, self._length = label(), label(kind="muted")
-        self.message = label(wrap=True)
-        self.message.setMinimumWidth(1)
+        self.message = label(wrap=True, shrinks=True)
         self.relink_button = button("Relink…", self.relink_requested.emit)
-        self._trouble, self._controls = QWidget(), QWidget()
-        self._trouble.setLayout(row(self.message, self.relink_button, grow=self.message))
+        self._trouble = frame(row(self.message, self.relink_button, grow=self.message))
         buttons = FlatButton("back", back), self._play_button, FlatButton("forward", forward)
         timeline = row(
             *buttons, 8, self._elapsed, self.seek_bar, self._length, 8, self.speed_button, spacing=4
         )
-        self._controls.setLayout(column(self.waveform, timeline, spacing=4))
+        self._controls = frame(column(self.waveform, timeline, spacing=4))
         self.setLayout(column(self._trouble, self._controls, margins=(MARGIN, 10)))
         self.setBackgroundRole(QPalette.ColorRole.Window)
         self.setAutoFillBackground(True)

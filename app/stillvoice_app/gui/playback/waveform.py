@@ -1,11 +1,11 @@
 """The waveform around the playhead, and the bar that spans the whole recording."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider, QWidget
 
 from stillvoice_app.gui.playback.peaks import Peaks
-from stillvoice_app.gui.widgets.painted import accent, ink
+from stillvoice_app.gui.widgets.painted import accent, ink, smooth_painter
 
 PAGE_SECONDS = 45.0
 BAR_PITCH = 4
@@ -43,8 +43,7 @@ class Waveform(QWidget):
             self._bars, self._bars_for = self._lay_out_bars(), key
         playhead = (self._position - self._start) / self._span * (self.width() - 2) + 1
         played = int(playhead / BAR_PITCH)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             for color, bars in ((accent(self), self._bars[:played]), (ink(self, 0.28), self._bars[played:])):
                 painter.setPen(QPen(color, 2, c=Qt.PenCapStyle.RoundCap))
                 if bars:
@@ -87,9 +86,7 @@ class SeekBar(QSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         track = QRectF(8, self.height() / 2 - 2, self.width() - 16, 4)
         done = track.width() * self.value() / max(1, self.maximum())
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
+        with smooth_painter(self) as painter:
             painter.setBrush(ink(self, 0.15))
             painter.drawRoundedRect(track, 2, 2)
             painter.setBrush(accent(self))

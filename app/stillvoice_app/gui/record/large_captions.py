@@ -25,8 +25,7 @@ class LargeCaptions(QDialog):
             ("Larger", ["Ctrl++", "Ctrl+="], lambda: self._set_size(self._points * _STEP)),
             ("Full screen", ["F11"], self._toggle_full_screen),
         ):
-            controls.addWidget(widget := button(text, act, "link"))
-            widget.setToolTip(keys[0])
+            controls.addWidget(button(text, act, "link", keys[0]))
             for key in keys:
                 QShortcut(QKeySequence(key), self).activated.connect(act)
         self.setLayout(column(self.text, controls, margins=(28, 16)))

@@ -2,9 +2,11 @@
 
 import math
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
+
+from stillvoice_app.gui.widgets.painted import smooth_painter
 
 _BARS = 24
 _RANGE_DECIBELS = 60
@@ -32,9 +34,7 @@ class LevelMeter(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, step = self.palette(), self.width() / _BARS
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
+        with smooth_painter(self) as painter:
             for bar in range(_BARS):
                 lit = palette.brightText() if bar >= _BARS - _LOUD_BARS else palette.link()
                 painter.setBrush(lit if bar < round(self.value * _BARS) else palette.mid())

@@ -40,7 +40,6 @@ class RecordPage(QWidget):
         self._devices.audioInputsChanged.connect(self._list_inputs)
         self._ticker = QTimer(self, interval=250)
         self._ticker.timeout.connect(self._refresh)
-        self.model.activated.connect(self._on_model)
         models.listed.connect(self._list_models)
         recorder.changed.connect(self._refresh)
         recorder.level.connect(self._on_level)
@@ -50,12 +49,12 @@ class RecordPage(QWidget):
         self._list_inputs()
 
     def _lay_out(self) -> None:
-        self.input, self.model = choice("Microphone"), choice("Caption model")
+        tip = "Larger models are more accurate, but their captions come later"
+        self.input, self.model = choice("Microphone"), choice("Caption model", (), self._on_model, tip=tip)
         self.input.setPlaceholderText("None found")
         self.input.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.input.setMinimumContentsLength(18)
         self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.model.setToolTip("Larger models are more accurate, but their captions come later")
         self.toggle = button(_BUTTON[State.IDLE], self._on_toggle, "primary")
         self.toggle.setMinimumWidth(self.toggle.sizeHint().width() + 16)
         self.elapsed, self.meter = label(scale=1.3, bold=True), LevelMeter()
@@ -74,7 +73,7 @@ class RecordPage(QWidget):
         controls = row(
             self.toggle, 6, self.elapsed, 6, self.meter, STRETCH, button("Large captions", self.large.show)
         )
-        card = frame("card", column(controls, self.status, margins=(16, 14)))
+        card = frame(column(controls, self.status, margins=(16, 14)), "card")
         self.setLayout(column(choices, self.text, card, spacing=12, margins=(16, 16)))
         self.setFocusProxy(self.toggle)
 
@@ -113,8 +112,8 @@ class RecordPage(QWidget):
         )
         self._refresh()
 
-    def _on_model(self) -> None:
-        self._chosen_model = self.model.currentData()
+    def _on_model(self, name: str) -> None:
+        self._chosen_model = name
         self._refresh()
 
     def _on_level(self, peak: float) -> None:

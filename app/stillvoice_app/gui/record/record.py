@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from stillvoice.errors import StillvoiceError
+from stillvoice import StillvoiceError
 from stillvoice.library import Library
 from stillvoice_app.capture import takes
 from stillvoice_app.gui.preferences import Preferences

@@ -1,5 +1,6 @@
 """The title, what is known about the transcript, and its notices."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
@@ -7,11 +8,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
+from stillvoice import Notice, Transcript
 from stillvoice.library.entries import MAX_TITLE_CHARACTERS
-from stillvoice.transcript import Notice, Transcript
 from stillvoice_app.gui.review import notices
-from stillvoice_app.gui.widgets.actions import item, refilled_menu
-from stillvoice_app.gui.widgets.basics import column, label, plain_tip, row, scaled
+from stillvoice_app.gui.widgets.actions import drop_down, item
+from stillvoice_app.gui.widgets.basics import button, column, label, plain_tip, row, scaled
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, QuietLabel, menu_text
 from stillvoice_app.gui.wording import LANGUAGES_BY_NAME, device_name, joined, language_name, span
 
@@ -52,27 +53,25 @@ class Header(QWidget):
     #: A notice with a time was chosen.
     moment_chosen = Signal(float)
 
-    def __init__(self) -> None:
+    def __init__(self, copy: Callable[[], None], fill_exports: Callable[[QMenu], None]) -> None:
         super().__init__()
         self._details = Transcript(())
         self.title = _Title()
-        self.copy_button, self.export_button = QPushButton("Copy"), QPushButton("Export…")
-        self.copy_button.setToolTip("Copy the whole transcript (Ctrl+Shift+C)")
-        self.export_button.setToolTip("Export (Ctrl+E)")
-        self.export_button.setProperty("kind", "primary")
-        for widget in (self.copy_button, self.export_button):
-            widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.language, self.notes = FlatButton(), FlatButton()
-        self.language.setToolTip("Transcribe again in another language")
-        self.language.setMenu(refilled_menu(self, self._fill_languages))
-        self.notes.setMenu(refilled_menu(self, self._fill_notes))
+        self.copy_button = button("Copy", copy, tip="Copy the whole transcript (Ctrl+Shift+C)")
+        self.export_button: QPushButton = button(
+            "Export…",
+            lambda: drop_down(self.export_button, fill_exports),
+            "primary",
+            "Export (Ctrl+E)",
+        )
+        self.language = FlatButton(tip="Transcribe again in another language", fill=self._fill_languages)
+        self.notes = FlatButton(fill=self._fill_notes)
         self.facts = QuietLabel()
         self.facts.setMinimumHeight(self.language.sizeHint().height())
-        self.warning = label(wrap=True)
+        self.warning = label(wrap=True, shrinks=True)
         self.warning.setObjectName("message")
         self.warning.setProperty("warning", True)
         self.warning.setMargin(8)
-        self.warning.setMinimumWidth(1)
         facts = row(self.language, 8, self.facts, self.notes, spacing=0, grow=self.facts)
         top = row(self.title, self.copy_button, self.export_button)
         self.setLayout(column(top, facts, self.warning, spacing=2, margins=(MARGIN - 8, 14, MARGIN, 6)))

@@ -1,7 +1,7 @@
 """What the window makes of a finished transcript's notices."""
 
+from stillvoice import Notice, Transcript
 from stillvoice.text.timecodes import short_timecode
-from stillvoice.transcript import Notice, Transcript
 
 #: These matter only while the job runs.
 _PASSING = ("journal", "resumed")

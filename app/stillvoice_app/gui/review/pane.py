@@ -7,11 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QPalette
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from stillvoice import Segment, StillvoiceError
 from stillvoice.editing.draft import Draft
-from stillvoice.errors import StillvoiceError
 from stillvoice.library import Library
 from stillvoice.text.timecodes import short_timecode
-from stillvoice.transcript import Segment
 from stillvoice_app.gui.playback.transport import Transport
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
@@ -25,7 +24,7 @@ from stillvoice_app.gui.review.tools.find_bar import FindBar
 from stillvoice_app.gui.review.tools.listening import Listening
 from stillvoice_app.gui.review.tools.speakers import Speakers
 from stillvoice_app.gui.review.tools.toolbar import MAX_TERM_CHARACTERS, Toolbar
-from stillvoice_app.gui.widgets.actions import command, drop_down
+from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import column
 from stillvoice_app.gui.widgets.painted import Rule
 from stillvoice_app.gui.widgets.toast import Toast
@@ -36,8 +35,6 @@ class ReviewPane(QWidget):
     glossary_added = Signal(str)
     redo_selection_requested = Signal(int, float, float)
     redo_language_requested = Signal(int, str)
-    #: The entry's title, recording or text has been saved.
-    entry_changed = Signal(int)
     #: With a StillvoiceError.
     failed = Signal(object)
 
@@ -47,17 +44,17 @@ class ReviewPane(QWidget):
         #: Where to go once the text is there: a moment, or the top line of a running job's text.
         self._moment: float | None = None
         self._reading: tuple[Path | None, int] = (None, 0)
-        self.header, self.editor, self.transport = (
-            Header(),
+        self.exporting = Exporting(self, preferences, self.current)
+        self.header, self.editor = (
+            Header(self.exporting.copy, self.exporting.fill_menu),
             Editor(self.current.draft),
-            Transport(preferences),
         )
+        self.transport = Transport(preferences)
         self.gutter, self.tints = Gutter(self.editor), Tints(self.editor)
         self.listening = Listening(self, self.editor, self.gutter, self.tints, self.transport, preferences)
         self.find_bar = FindBar(self, self.editor, self.tints)
         self.checks = Checks(self.editor, self.tints)
         self.speakers = Speakers(self, self.editor)
-        self.exporting = Exporting(self, preferences, self.current)
         shared = self.find_bar.open_action, self.listening.play_here, self.checks
         self.toolbar = Toolbar(self.editor, self.speakers, preferences, *shared)
         self.toast = Toast(self.editor)
@@ -70,10 +67,6 @@ class ReviewPane(QWidget):
 
     def _connect(self) -> None:
         header = self.header
-        header.export_button.clicked.connect(
-            lambda: drop_down(header.export_button, self.exporting.fill_menu)
-        )
-        header.copy_button.clicked.connect(self.exporting.copy)
         header.title.editingFinished.connect(self._rename)
         header.title.returnPressed.connect(self.editor.setFocus)
         header.language_chosen.connect(self._redo_language)
@@ -93,7 +86,6 @@ class ReviewPane(QWidget):
         self.toolbar.redo_chosen.connect(self._redo_selection)
         self.transport.relink_requested.connect(self._relink)
         self.exporting.done.connect(self.toast.tell)
-        self.current.saved.connect(self.entry_changed)
         self.current.failed.connect(self.failed)
         self.exporting.failed.connect(self.failed)
 

@@ -14,13 +14,23 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from stillvoice.errors import OptionError
+from stillvoice import OptionError
 from stillvoice.exports import FORMATS
 from stillvoice.options import CHINESE_SCRIPTS, DEVICES
 from stillvoice.text.languages import language_code
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, field, label, row, select
+from stillvoice_app.gui.widgets.basics import (
+    STRETCH,
+    button,
+    choice,
+    column,
+    field,
+    frame,
+    label,
+    row,
+    select,
+)
 from stillvoice_app.gui.widgets.dialogs import Dialog
 from stillvoice_app.settings import THEMES
 
@@ -153,6 +163,4 @@ def _page(*rows: tuple[str, QWidget | QLayout, str]) -> QWidget:
     for caption, box, hint in rows:
         hints = [label(hint, "muted", scale=0.92, wrap=True)] if hint else []
         form.addRow(label(caption), column(box, *hints, spacing=5))
-    page = QWidget()
-    page.setLayout(column(form, STRETCH))
-    return page
+    return frame(column(form, STRETCH))

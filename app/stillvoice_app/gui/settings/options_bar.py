@@ -24,22 +24,29 @@ class OptionsBar(QFrame):
         self.detect = Switch("&Detect language")
         self.detect.setToolTip("Turn off to choose the language of the recordings you add")
         self.detect.clicked.connect(lambda on: preferences.update(detect_language=on))
-        self.language = choice("Language", wording.LANGUAGES_BY_NAME)
-        self.language.setPlaceholderText("Automatic")
-        self.language.activated.connect(
-            lambda: preferences.update(language=self.language.currentData(), detect_language=False)
+        self.language = choice(
+            "Language",
+            wording.LANGUAGES_BY_NAME,
+            lambda code: preferences.update(language=code, detect_language=False),
         )
-        self.translating = button("Translating ✕", lambda: preferences.update(translate=False), "link")
+        self.language.setPlaceholderText("Automatic")
+        self.translating = button(
+            "Translating ✕",
+            lambda: preferences.update(translate=False),
+            "link",
+            tip="Recordings you add are translated into English. Click to stop.",
+        )
         self.translating.setAccessibleName("Stop translating into English")
-        self.translating.setToolTip("Recordings you add are translated into English. Click to stop.")
-        self.model = choice("Model")
+        self.model = choice("Model", chosen=self._on_model)
         self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.model.setMinimumContentsLength(9)
         self.model.view().setMinimumWidth(180)
-        self.model.activated.connect(self._on_model)
-        self.preset = choice("Preset", ((name, name.capitalize()) for name in PRESETS))
-        self.preset.setToolTip("Fast trades a little accuracy for speed; Accurate takes no shortcuts")
-        self.preset.activated.connect(lambda: preferences.update(preset=self.preset.currentData()))
+        self.preset = choice(
+            "Preset",
+            ((name, name.capitalize()) for name in PRESETS),
+            lambda name: preferences.update(preset=name),
+            tip="Fast trades a little accuracy for speed; Accurate takes no shortcuts",
+        )
         self.setLayout(
             row(
                 self.detect,
@@ -70,8 +77,8 @@ class OptionsBar(QFrame):
         self.model.addItem("More models…", _MORE_MODELS)
         select(self.model, settings.model)
 
-    def _on_model(self) -> None:
-        if (name := self.model.currentData()) == _MORE_MODELS:
+    def _on_model(self, name: str) -> None:
+        if name == _MORE_MODELS:
             select(self.model, self._preferences.now.model)
             self.models_wanted.emit()
         else:

@@ -1,7 +1,7 @@
 """The left column: ways to add work, the queue, and the library."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QToolButton
 
 from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
@@ -35,8 +35,9 @@ class Sidebar(QFrame):
 
 def _button_for(action: QAction, icon_name: str, kind: str) -> QPushButton:
     name = action.iconText().rstrip("…")
-    widget = button(f" {name}", action.trigger, kind)
+    widget = button(
+        f" {name}", action.trigger, kind, action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    )
     widget.setIcon(icon(icon_name))
     widget.setAccessibleName(name)
-    widget.setToolTip(action.shortcut().toString(action.shortcut().SequenceFormat.NativeText))
     return widget

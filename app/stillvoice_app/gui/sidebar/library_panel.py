@@ -4,7 +4,7 @@ from PySide6.QtCore import QDate, QEvent, QLocale, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QListView, QWidget
 
-from stillvoice.errors import StillvoiceError
+from stillvoice import StillvoiceError
 from stillvoice.library import Entry, Hit, Library
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QAccessible, QAccessibleEvent, QDesktopServices
 from PySide6.QtWidgets import QFrame, QWidget
 
-from stillvoice_app.gui.widgets.basics import button, column, icon_button, label, row
+from stillvoice_app.gui.widgets.basics import button, column, frame, icon_button, label, row
 
 MAX_MESSAGES = 3
 _NEWS_MS = 8000
@@ -37,9 +37,9 @@ class Banner(QWidget):
         self._add(text, offer, warning=False)
 
     def dismiss(self, text: str) -> None:
-        if frame := self._messages.pop(text, None):
-            frame.hide()
-            frame.deleteLater()
+        if message := self._messages.pop(text, None):
+            message.hide()
+            message.deleteLater()
         self.setVisible(bool(self._messages))
 
     def _add(self, text: str, offer: Offer | None, *, warning: bool) -> QFrame:
@@ -48,13 +48,8 @@ class Banner(QWidget):
         if len(self._messages) >= MAX_MESSAGES:
             # News makes room before a warning does.
             self.dismiss(min(self._messages, key=lambda old: bool(self._messages[old].property("warning"))))
-        frame = self._messages[text] = QFrame()
-        frame.setObjectName("message")
-        frame.setProperty("warning", warning)
-        frame.setAccessibleName(text)
-        words = label(text, wrap=True)
+        words = label(text, wrap=True, shrinks=True)
         words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        words.setMinimumWidth(1)
         layout = row(6, words, margins=(6, 5), grow=words)
         if offer:
 
@@ -66,12 +61,14 @@ class Banner(QWidget):
         close = icon_button("close", "Dismiss")
         close.clicked.connect(lambda: self.dismiss(text))
         layout.addWidget(close)
-        frame.setLayout(layout)
-        self._layout.addWidget(frame)
-        frame.show()
+        message = self._messages[text] = frame(layout, "message")
+        message.setProperty("warning", warning)
+        message.setAccessibleName(text)
+        self._layout.addWidget(message)
+        message.show()
         self.show()
-        announce(frame)
-        return frame
+        announce(message)
+        return message
 
 
 def announce(widget: QWidget) -> None:

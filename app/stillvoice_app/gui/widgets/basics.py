@@ -45,17 +45,25 @@ def scaled(font: QFont, scale: float, *, bold: bool = False) -> QFont:
 
 
 def label(
-    text: str = "", kind: str = "", *, scale: float = 1, bold: bool = False, wrap: bool = False
+    text: str = "",
+    kind: str = "",
+    *,
+    scale: float = 1,
+    bold: bool = False,
+    wrap: bool = False,
+    shrinks: bool = False,
 ) -> QLabel:
     widget = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
     widget.setProperty("kind", kind)
     widget.setFont(scaled(widget.font(), scale, bold=bold))
+    widget.setMinimumWidth(int(shrinks))
     return widget
 
 
-def button(text: str, clicked: Callable[[], object], kind: str = "") -> QPushButton:
+def button(text: str, clicked: Callable[[], object], kind: str = "", tip: str = "") -> QPushButton:
     widget = QPushButton(text)
     widget.setProperty("kind", kind)
+    widget.setToolTip(tip)
     widget.setAutoDefault(False)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.clicked.connect(lambda: clicked())
@@ -77,13 +85,22 @@ def field(name: str, placeholder: str = "", text: str = "") -> QLineEdit:
     return widget
 
 
-def choice(name: str, items: Iterable[tuple[str, str]] = ()) -> QComboBox:
-    """A drop-down list of (value, text)."""
+def choice(
+    name: str,
+    items: Iterable[tuple[str, str]] = (),
+    chosen: Callable[[str], object] | None = None,
+    *,
+    tip: str = "",
+) -> QComboBox:
+    """A drop-down list of (value, text). `chosen` is given the value that the user picks."""
     widget = QComboBox(maxVisibleItems=16)
     widget.setAccessibleName(name)
+    widget.setToolTip(tip)
     widget.setItemDelegate(QStyledItemDelegate(widget))
     for value, text in items:
         widget.addItem(text, value)
+    if chosen:
+        widget.activated.connect(lambda: chosen(widget.currentData()))
     return widget
 
 
@@ -115,7 +132,7 @@ def column(*parts: Part, spacing: int = 8, margins: Margins = (0, 0), grow: Part
     return _fill(QVBoxLayout(), parts, spacing, margins, grow)
 
 
-def frame(style: str, layout: QLayout) -> QFrame:
+def frame(layout: QLayout, style: str = "") -> QFrame:
     """`style` is its name in style.qss."""
     widget = QFrame()
     widget.setObjectName(style)

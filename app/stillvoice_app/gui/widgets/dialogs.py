@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QDialog, QMessageBox, QWidget
 
-from stillvoice.errors import StillvoiceError
+from stillvoice import StillvoiceError
 from stillvoice_app.gui.widgets.basics import STRETCH, Part, button, label, row
 
 

@@ -1,9 +1,12 @@
 """Washes of the theme's colours, and the small widgets that paint themselves."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette, QPen
-from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
+from stillvoice_app.gui.widgets.actions import refilled_menu
 from stillvoice_app.gui.widgets.basics import icon
 from stillvoice_app.gui.widgets.theme import AMBER, Role
 
@@ -11,7 +14,6 @@ MARGIN = 24
 
 
 def faded(color: QColor, opacity: float) -> QColor:
-    color = QColor(color)
     color.setAlphaF(opacity)
     return color
 
@@ -32,6 +34,14 @@ def tint(widget: QWidget, opacity: float) -> QColor:
 
 def ink(widget: QWidget, opacity: float = 1.0) -> QColor:
     return faded(widget.palette().color(QPalette.ColorGroup.Active, Role.Text), opacity)
+
+
+def smooth_painter(widget: QWidget) -> QPainter:
+    """For shapes without an outline, until a pen is set."""
+    painter = QPainter(widget)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    return painter
 
 
 def menu_text(text: str, limit: int = 48) -> str:
@@ -69,11 +79,22 @@ class FlatButton(QToolButton):
     """A borderless button with a glyph, or its text, or both. `filled` makes it a disc of accent colour."""
 
     def __init__(
-        self, glyph: str = "", action: QAction | None = None, *, labelled: bool = False, filled: bool = False
+        self,
+        glyph: str = "",
+        action: QAction | None = None,
+        *,
+        text: str = "",
+        tip: str = "",
+        fill: Callable[[QMenu], None] | None = None,
+        filled: bool = False,
     ) -> None:
         super().__init__()
         self.glyph = glyph
-        self._labelled, self._filled = labelled or not glyph, filled
+        self._labelled, self._filled = bool(text) or not glyph, filled
+        self.setText(text)
+        self.setToolTip(tip)
+        if fill:
+            self.setMenu(refilled_menu(self, fill))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the caret in the text
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -94,8 +115,7 @@ class FlatButton(QToolButton):
         return self.sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
             color = self._paint_ground(painter, box)
             middle = box.center()
@@ -119,8 +139,8 @@ class FlatButton(QToolButton):
             ground, color = accent(self, 0.85 if hovered else 1.0), self.palette().color(Role.HighlightedText)
         elif self._filled or self.isChecked():
             ground = accent(self, 0.22) if self.isChecked() else ink(self, 0.08)
-        focus = QPen(ink(self) if self._filled else accent(self), 2)
-        painter.setPen(focus if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
+        if self.hasFocus():
+            painter.setPen(QPen(ink(self) if self._filled else accent(self), 2))
         painter.setBrush(ground)
         radius = box.height() / 2 if self._filled else 6
         painter.drawRoundedRect(box, radius, radius)
@@ -154,9 +174,9 @@ class Switch(QCheckBox):
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, radius = self.palette(), self._TRACK.height() / 2
         track = QRectF(2, self.height() / 2 - radius, self._TRACK.width(), 2 * radius)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(palette.text(), 1.5) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
+        with smooth_painter(self) as painter:
+            if self.hasFocus():
+                painter.setPen(QPen(palette.text(), 1.5))
             painter.setBrush(palette.highlight() if self.isChecked() else palette.dark())
             painter.drawRoundedRect(track, radius, radius)
             painter.setPen(Qt.PenStyle.NoPen)

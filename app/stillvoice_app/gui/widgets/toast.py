@@ -1,12 +1,12 @@
 """A brief confirmation that floats over the text, so that nothing shifts under the caret."""
 
 from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from stillvoice_app.gui.widgets.banner import Offer, announce
 from stillvoice_app.gui.widgets.basics import button, label, row
-from stillvoice_app.gui.widgets.painted import ink
+from stillvoice_app.gui.widgets.painted import ink, smooth_painter
 
 SHOWN_MS, SHOWN_WITH_OFFER_MS = 4000, 9000
 
@@ -38,8 +38,7 @@ class Toast(QWidget):
         announce(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setPen(ink(self, 0.3))
             painter.setBrush(self.palette().window())
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)

@@ -99,7 +99,7 @@ def test_the_compile_phase_and_a_fallback_are_named(qtbot, window, jobs, monkeyp
     monkeypatch.setattr(
         child, "command", lambda module: [sys.executable, "-c", "import sys; sys.stdin.read()"]
     )
-    window.parts.models.rows = [replace(row, available=True) for row in window.parts.models.rows]
+    window.parts.models.rows = [replace(row, download_bytes=0) for row in window.parts.models.rows]
     window.parts.queue.advance()
     strip, say = window.parts.area.strip, window.parts.queue.worker.reported.emit
     say(Progressed(Progress("compiling", device="npu")))

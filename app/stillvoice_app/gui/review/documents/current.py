@@ -7,11 +7,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from stillvoice import Segment, StillvoiceError, Transcript
 from stillvoice.editing.draft import Draft
 from stillvoice.editing.operations import replace_time_range
-from stillvoice.errors import StillvoiceError
 from stillvoice.library import Library
-from stillvoice.transcript import Segment, Transcript
 from stillvoice_app.gui.review.documents.open_documents import Document, OpenDocuments
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
 

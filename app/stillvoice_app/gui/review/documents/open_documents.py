@@ -6,10 +6,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from stillvoice import Segment, StillvoiceError, Transcript
 from stillvoice.editing.draft import Draft, History
-from stillvoice.errors import StillvoiceError
 from stillvoice.library import Entry, Library, MissingEntry
-from stillvoice.transcript import Segment, Transcript
 from stillvoice_app.base.background import Background
 
 SAVE_AFTER_MS = 600

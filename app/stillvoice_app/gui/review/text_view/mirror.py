@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QTextCursor
 
+from stillvoice import Segment
 from stillvoice.editing.draft import Change
 from stillvoice.editing.text import common_ends, line_of, to_utf16
 from stillvoice.text.spacing import controls_as_spaces
-from stillvoice.transcript import Segment
 from stillvoice_app.gui.review.text_view.view import KEEP_ANCHOR, TextView
 
 #: Past this many splices, setting the whole text anew is quicker than making each.

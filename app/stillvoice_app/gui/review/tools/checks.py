@@ -5,16 +5,16 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from stillvoice import Transcript
 from stillvoice.doubts import Place, places_to_check
 from stillvoice.editing.checklist import Checklist, Spot
 from stillvoice.editing.operations import confirm
 from stillvoice.editing.text import line_of
 from stillvoice.text.timecodes import short_timecode
-from stillvoice.transcript import Transcript
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.tints import Tints
-from stillvoice_app.gui.widgets.actions import command, item, refilled_menu
+from stillvoice_app.gui.widgets.actions import command, item
 from stillvoice_app.gui.widgets.basics import row
 from stillvoice_app.gui.widgets.painted import FlatButton, QuietLabel, menu_text
 
@@ -38,9 +38,9 @@ class Checks(QWidget):
             command(self, "Mark as correct and go on", self.confirm, "F7"),
         )
         self.reason = QuietLabel(Qt.AlignmentFlag.AlignRight)
-        self.summary = FlatButton()
-        self.summary.setMenu(refilled_menu(self, self._fill_menu))
-        self.summary.setToolTip("Words that the model was unsure of, most doubtful first")
+        self.summary = FlatButton(
+            tip="Words that the model was unsure of, most doubtful first", fill=self._fill_menu
+        )
         buttons = map(FlatButton, ("up", "down", "tick"), self._steps)
         self.setLayout(row(self.reason, 6, self.summary, *buttons, spacing=2, grow=self.reason))
         self._recount = QTimer(self, singleShot=True, interval=400)

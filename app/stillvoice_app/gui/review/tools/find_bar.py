@@ -195,9 +195,7 @@ class FindBar(QWidget):
 
 
 def _toggle(text: str, name: str) -> FlatButton:
-    toggle = FlatButton()
-    toggle.setText(text)
+    toggle = FlatButton(text=text, tip=name)
     toggle.setCheckable(True)
-    toggle.setToolTip(name)
     toggle.setAccessibleName(name)
     return toggle

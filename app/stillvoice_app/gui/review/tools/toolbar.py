@@ -8,7 +8,7 @@ from stillvoice.editing.text import span_at
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.tools.speakers import Speakers
-from stillvoice_app.gui.widgets.actions import command, item, pop_up, refilled_menu
+from stillvoice_app.gui.widgets.actions import command, item, pop_up
 from stillvoice_app.gui.widgets.basics import row, scaled
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
 from stillvoice_app.settings import ZOOM_STEPS
@@ -38,13 +38,10 @@ class Toolbar(QWidget):
             command(self, "Larger text", lambda: self._zoom(1), "Ctrl++", "Ctrl+="),
             command(self, "Smaller text", lambda: self._zoom(-1), "Ctrl+-"),
         )
-        self._speaker, more = FlatButton("speaker", labelled=True), FlatButton("more")
-        self._speaker.setText("Speaker")
-        self._speaker.setToolTip("Say who speaks the selected segments (Ctrl+T)")
-        self._speaker.setMenu(refilled_menu(self, speakers.fill_menu))
-        more.setAccessibleName("More commands")
-        more.setToolTip("More commands")
-        more.setMenu(refilled_menu(self, self._fill_more))
+        tip = "Say who speaks the selected segments (Ctrl+T)"
+        self._speaker = FlatButton("speaker", text="Speaker", tip=tip, fill=speakers.fill_menu)
+        more = FlatButton("more", tip="More commands", fill=self._fill_more)
+        more.setAccessibleName(more.toolTip())
         buttons = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
         layout = row(*buttons, self._speaker, more, checks, spacing=2, margins=(MARGIN - 8, 4), grow=checks)
         layout.addStretch()

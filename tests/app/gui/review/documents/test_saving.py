@@ -12,7 +12,7 @@ from tests.support.transcripts_to_edit import spoken, transcript_of
 
 def test_edits_save_themselves_and_become_searchable(qtbot, pane, show, library):
     entry_id = show("one two")
-    with qtbot.waitSignal(pane.entry_changed):
+    with qtbot.waitSignal(pane.current.saved):
         qtbot.keyClicks(pane.editor, "zero ")
     assert [hit.entry_id for hit in library.search("zero one")] == [entry_id]
 
