@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from stillvoice.errors import FileError, attempting
 from stillvoice_app.base.typed_json import UNREADABLE, convert, encode
 from stillvoice_models.base.errors import describe_os_error, refuse_newer_version
-from stillvoice_models.base.storage import atomic_write, home, replace_file
+from stillvoice_models.base.storage import home, replace_file, write_file
 
 MAX_BYTES = 32 * 2**20
 
@@ -46,9 +46,7 @@ class VersionedFile:
         if not self._writable:
             return
         with attempting(f"save the {self._what} in {self.path}"):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with atomic_write(self.path) as file:
-                file.write(encode({"version": self._version, **data}))
+            write_file(self.path, encode({"version": self._version, **data}))
 
     def _leave_alone(self, reason: str) -> None:
         self._writable = False

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from stillvoice import Cancelled, OptionError
 from stillvoice_app.cli import streams
-from stillvoice_app.cli.arguments import Commands, Parser, expand_wildcards
+from stillvoice_app.cli.arguments import Parser, expand_wildcards
 from stillvoice_app.cli.reporting import describe, report_error, say
 
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     streams.prepare()
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
-        streams.flush_output()
+        streams.write_output(b"")  # Flushes what was printed.
     except (KeyboardInterrupt, Cancelled):
         say("Interrupted.")
         if argv is None:
@@ -41,15 +41,10 @@ def _exit_soon(status: int) -> None:
     timer.start()
 
 
-def _add_commands(commands: Commands) -> None:
+def _dispatch(arguments: list[str]) -> int:
     # Plain import statements, so that the bundler of the frozen program finds each module.
     from stillvoice_app.cli import align, doctor, export, live, models, transcribe
 
-    for command in (transcribe, live, align, export, models, doctor):
-        command.register(commands)
-
-
-def _dispatch(arguments: list[str]) -> int:
     parser = Parser(
         prog="stillvoice",
         usage="stillvoice [FILE ...]\n       stillvoice COMMAND ...",
@@ -58,7 +53,8 @@ def _dispatch(arguments: list[str]) -> int:
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="stillvoice")
-    _add_commands(commands)
+    for command in (transcribe, live, align, export, models, doctor):
+        command.register(commands)
     if not arguments or not (arguments[0] in commands.choices or arguments[0].startswith("-")):
         try:
             files = _files_for_window(arguments, list(commands.choices))

@@ -6,29 +6,11 @@ from pathlib import Path
 
 from stillvoice.errors import FileError, attempting
 from stillvoice_app.cli import streams
-from stillvoice_app.cli.arguments import Commands
 from stillvoice_app.cli.reporting import ProgressReporter
 from stillvoice_models.base.progress import Monitor
 
 
-def register(actions: Commands) -> None:
-    summary = "write the graphs that a device would compile, as OpenVINO IR"
-    parser = actions.add_parser("graphs", help=summary, description=summary)
-    parser.set_defaults(run=_write)
-    parser.add_argument("name", metavar="NAME")
-    parser.add_argument(
-        "--device",
-        default="npu",
-        type=str.lower,
-        choices=("npu", "gpu", "cpu"),
-        help="it need not be present (default: npu)",
-    )
-    parser.add_argument("-o", "--output", required=True, metavar="DIR")
-    parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
-    parser.add_argument("-q", "--quiet", action="store_true", help="print nothing but errors")
-
-
-def _write(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> int:
     from stillvoice.recognizers.accelerator.required_graphs import every_graph
     from stillvoice.recognizers.static import StaticRecognizer
     from stillvoice_models.devices.ir import ir_files, write_ir

@@ -4,11 +4,12 @@ import argparse
 import dataclasses
 import json
 import os
-from collections.abc import Callable
+from functools import partial
 
-from stillvoice.errors import ModelError
+from stillvoice import ModelError
+from stillvoice_app.base.wording import size
 from stillvoice_app.cli import graphs, streams
-from stillvoice_app.cli.arguments import Commands
+from stillvoice_app.cli.arguments import Commands, add_command
 from stillvoice_app.cli.reporting import ProgressReporter, report_error, say
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.store import bundled
@@ -19,38 +20,38 @@ _LIST_VERSION = 1
 
 def register(commands: Commands) -> None:
     summary = "list, download, import, pack or remove models"
-    parser = commands.add_parser("models", help=summary, description=f"{summary.capitalize()}.")
-    parser.set_defaults(run=_list, json=False)
-    actions = parser.add_subparsers(title="actions", metavar="ACTION")
-
-    def add(name: str, run: Callable[[argparse.Namespace], int], summary: str) -> argparse.ArgumentParser:
-        action: argparse.ArgumentParser = actions.add_parser(name, help=summary, description=summary)
-        action.set_defaults(run=run)
-        return action
+    parser = add_command(commands, "models", _list, summary, f"{summary.capitalize()}.")
+    parser.set_defaults(json=False)
+    add = partial(add_command, parser.add_subparsers(title="actions", dest="action", metavar="ACTION"))
 
     listing = add("list", _list, "show the catalogue and what is installed")
     listing.add_argument("--json", action="store_true", help="print JSON instead of a table")
 
-    download = add("download", _download, "make models ready for use without a network")
+    download = add("download", _change, "make models ready for use without a network")
     download.add_argument(
         "names", nargs="+", metavar="NAME", help=f"a catalogue name, a Hugging Face id, or {SPEAKERS}"
     )
 
-    importing = add("import", _import, "install a pack, a model folder or a .pt file")
+    importing = add("import", _change, "install a pack, a model folder or a .pt file")
     importing.add_argument("path", metavar="PATH")
     importing.add_argument("--name", help="what to call it (default: its own name)")
 
-    pack = add("pack", _pack, "write a model to one file, to import on another computer")
+    pack = add("pack", _change, "write a model to one file, to import on another computer")
     pack.add_argument("name", metavar="NAME")
     pack.add_argument("-o", "--output", required=True, metavar="FILE.zip")
     pack.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
 
-    remove = add("remove", _remove, "delete installed models")
+    remove = add("remove", _change, "delete installed models")
     remove.add_argument("names", nargs="+", metavar="NAME")
 
-    graphs.register(actions)
+    ir = add("graphs", graphs.run, "write the graphs that a device would compile, as OpenVINO IR")
+    ir.add_argument("name", metavar="NAME")
+    devices, absent = ("npu", "gpu", "cpu"), "it need not be present (default: npu)"
+    ir.add_argument("--device", default="npu", type=str.lower, choices=devices, help=absent)
+    ir.add_argument("-o", "--output", required=True, metavar="DIR")
+    ir.add_argument("--overwrite", action="store_true", help="replace files that exist")
 
-    for action in (download, importing, pack, remove):
+    for action in (download, importing, pack, remove, ir):
         action.add_argument("-q", "--quiet", action="store_true", help="print nothing but errors")
 
 
@@ -71,7 +72,7 @@ def _list(args: argparse.Namespace) -> int:
 def _table(entries: list[ModelEntry]) -> str:
     rows = [("NAME", "STATE", "LANGUAGES", "TRANSLATES", "ADVICE")]
     for entry in entries:
-        name = "".join(character if character.isprintable() else "?" for character in entry.name)
+        name = streams.printable(entry.name)
         rows.append((name, _state(entry), entry.languages, "yes" if entry.translates else "no", entry.advice))
     # One long path must not push every other row off the screen.
     widths = [min(32, max(map(len, column))) for column in zip(*rows, strict=True)]
@@ -79,72 +80,43 @@ def _table(entries: list[ModelEntry]) -> str:
 
 
 def _state(entry: ModelEntry) -> str:
-
     if entry.installed:
-        return f"installed, {_size(entry.size_bytes)}"
+        return f"installed, {size(entry.size_bytes)}"
     if bundled.find(entry.name):
         return "included"
-    return f"{_size(entry.download_bytes)} download" if entry.download_bytes else "in the hub cache"
+    return f"{size(entry.download_bytes)} download" if entry.download_bytes else "in the hub cache"
 
 
-def _size(count: int) -> str:
-    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"
-
-
-def _download(args: argparse.Namespace) -> int:
-    from stillvoice_models.store import managing
-
-    def download(name: str) -> str:
-        with ProgressReporter(quiet=args.quiet) as progress:
-            return f"{managing.download(name, Monitor(progress))} is ready."
-
-    return _for_each(args, download)
-
-
-def _remove(args: argparse.Namespace) -> int:
-    from stillvoice_models.store import managing
-
-    def remove(name: str) -> str:
-        managing.remove(name)
-        return f"Removed {name}."
-
-    return _for_each(args, remove)
-
-
-def _for_each(args: argparse.Namespace, action: Callable[[str], str]) -> int:
+def _change(args: argparse.Namespace) -> int:
     """One bad name doesn't stop the others."""
     status = 0
-    for name in args.names:
+    for name in args.names if "names" in args else [args.name]:
         try:
-            _confirm(args, action(name))
+            with ProgressReporter(quiet=args.quiet) as progress:
+                outcome = _perform(args, name, Monitor(progress))
+            if not args.quiet:
+                say(outcome)
         except ModelError as error:
             report_error(str(error))
             status = 1
     return status
 
 
-def _import(args: argparse.Namespace) -> int:
+def _perform(args: argparse.Namespace, name: str, monitor: Monitor) -> str:
+    """Returns what was done, as a sentence."""
     from stillvoice_models.store import managing, speaker_models
 
-    with ProgressReporter(quiet=args.quiet) as progress:
-        name = managing.import_model(args.path, args.name, Monitor(progress))
-    flag = "--speakers auto" if speaker_models.is_meant(name) else f"--model {name}"
-    _confirm(args, f"Imported {name}; use it with {flag}")
-    return 0
-
-
-def _pack(args: argparse.Namespace) -> int:
-    from stillvoice_models.store import managing
-
+    if args.action == "download":
+        return f"{managing.download(name, monitor)} is ready."
+    if args.action == "remove":
+        managing.remove(name)
+        return f"Removed {name}."
+    if args.action == "import":
+        name = managing.import_model(args.path, name, monitor)
+        flag = "--speakers auto" if speaker_models.is_meant(name) else f"--model {name}"
+        return f"Imported {name}; use it with {flag}"
     target = os.path.expanduser(args.output)  # noqa: PTH111 (never raises)
     if os.path.isfile(target) and not args.overwrite:  # noqa: PTH113
         raise ModelError(f"{target} already exists; choose another name or add --overwrite.")
-    with ProgressReporter(quiet=args.quiet) as progress:
-        managing.pack(args.name, target, Monitor(progress))
-    _confirm(args, f"Wrote {target}; install it elsewhere with `stillvoice models import`.")
-    return 0
-
-
-def _confirm(args: argparse.Namespace, message: str) -> None:
-    if not args.quiet:
-        say(message)
+    managing.pack(name, target, monitor)
+    return f"Wrote {target}; install it elsewhere with `stillvoice models import`."

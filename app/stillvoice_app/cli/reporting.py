@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from stillvoice import Notice, Progress, StillvoiceError
-from stillvoice_app.base.failures import describe_failure
+from stillvoice_app.base.wording import describe_failure
 from stillvoice_app.cli.streams import abandon
 from stillvoice_models.base.closing import Closing
 
@@ -29,9 +29,9 @@ def report_error(message: str) -> None:
     say(f"stillvoice: {message}")
 
 
-def report_notices(notices: Iterable[Notice], label: str = "") -> None:
+def report_notices(notices: Iterable[Notice], label: str) -> None:
     for notice in notices:
-        say(f"{label}: {notice.message}" if label else notice.message)
+        say(f"{label}: {notice.message}")
 
 
 def describe(error: Exception) -> str:

@@ -5,7 +5,6 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Iterator
 from typing import TextIO
 
 from stillvoice import FileError
@@ -28,7 +27,7 @@ def printable(text: str) -> str:
 
 
 def write_output(data: bytes) -> None:
-    with _output_errors():
+    try:
         sys.stdout.flush()
         if hasattr(sys.stdout, "buffer"):
             # An unbuffered stream may take only a part.
@@ -38,26 +37,15 @@ def write_output(data: bytes) -> None:
         else:
             sys.stdout.write(data.decode(errors="replace"))
         sys.stdout.flush()
-
-
-def flush_output() -> None:
-    with _output_errors():
-        sys.stdout.flush()
-
-
-def abandon(stream: TextIO) -> None:
-    """Point a dead stream at nothing, or Python complains when it flushes it at exit."""
-    with contextlib.suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-        os.dup2(nowhere.fileno(), stream.fileno())
-
-
-@contextlib.contextmanager
-def _output_errors() -> Iterator[None]:
-    try:
-        yield
     except OSError as error:
         # Windows reports a closed pipe as EINVAL.
         if error.errno in (errno.EPIPE, errno.EINVAL):
             raise BrokenPipeError from error
         abandon(sys.stdout)
         raise FileError(describe_os_error("write the output", error, "send it somewhere else")) from error
+
+
+def abandon(stream: TextIO) -> None:
+    """Point a dead stream at nothing, or Python complains when it flushes it at exit."""
+    with contextlib.suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), stream.fileno())

@@ -17,10 +17,6 @@ def language_name(code: str | None) -> str:
     return LANGUAGES.get(code or "", code or "")
 
 
-def size(count: float) -> str:
-    return f"{count / 1e9:.1f} GB" if count >= 999.5e6 else f"{count / 1e6:.0f} MB"
-
-
 def span(seconds: float) -> str:
     if round(seconds) < 60:
         return f"{int(seconds)} s"

@@ -6,7 +6,7 @@ import traceback
 
 from stillvoice import Cancelled, Live, ModelError, StillvoiceError
 from stillvoice.library import DamagedLibrary
-from stillvoice_app.base.failures import describe_failure
+from stillvoice_app.base.wording import describe_failure
 from stillvoice_app.capture.pcm import samples_of
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.caller import Caller

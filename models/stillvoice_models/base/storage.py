@@ -33,6 +33,14 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
+def write_file(path: Path, *parts: bytes | memoryview) -> None:
+    """Atomically, making its folder if need be."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_write(path) as file:
+        for part in parts:
+            file.write(part)
+
+
 def replace_file(source: Path, target: Path) -> None:
     """Rename a file over `target`, or a folder to a `target` that is free."""
     if sys.platform == "win32":

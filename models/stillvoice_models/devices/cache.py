@@ -14,7 +14,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from stillvoice_models.base.storage import atomic_write, home, replace_file
+from stillvoice_models.base.storage import home, replace_file, write_file
 
 #: Room for every graph of the largest model, and some smaller ones.
 MOST_BYTES = 8 * 10**9
@@ -96,9 +96,7 @@ class BlobCache:
             _shrink_to(MOST_BYTES - size)
             if shutil.disk_usage(folder()).free < size + _SPARE_DISK_BYTES:
                 return False
-            with atomic_write(self._path(key, _UNCHECKED)) as file:
-                file.write(_header(blob))
-                file.write(blob)
+            write_file(self._path(key, _UNCHECKED), _header(blob), blob)
         except OSError:
             return False
         return True

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from stillvoice_models.base.storage import atomic_write, home
+from stillvoice_models.base.storage import home, write_file
 from stillvoice_models.devices import identity
 from stillvoice_models.devices.discovery import Device
 
@@ -45,9 +45,7 @@ class FaultRecord:
                 self._path.unlink()
                 return
             content = {"version": _VERSION, **vars(Fault(self._model, reason, unfinished))}
-            folder().mkdir(parents=True, exist_ok=True)
-            with atomic_write(self._path) as file:
-                file.write(json.dumps(content).encode() + b"\n")
+            write_file(self._path, json.dumps(content).encode() + b"\n")
 
 
 def folder() -> Path:

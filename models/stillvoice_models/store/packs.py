@@ -20,14 +20,12 @@ MAX_UNPACKED_BYTES = 8 * 10**9
 
 
 def is_pack(path: Path) -> bool:
+    if path.is_dir():  # An unzipped one.
+        return (path / MANIFEST).is_file() and (path / WEIGHTS).is_file()
     if not path.is_file() or not zipfile.is_zipfile(path):
         return False
     with files.zip_errors(), zipfile.ZipFile(path) as archive:
         return MANIFEST in archive.namelist()
-
-
-def is_unzipped_pack(path: Path) -> bool:
-    return (path / MANIFEST).is_file() and (path / WEIGHTS).is_file()
 
 
 def write(folder: Path, target: Path, monitor: Monitor) -> None:

@@ -12,7 +12,7 @@ import msgspec
 
 from stillvoice_models.base.errors import Unusable, refuse_newer_version
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.base.storage import atomic_write
+from stillvoice_models.base.storage import atomic_write, write_file
 from stillvoice_models.store import catalogue, weights
 from stillvoice_models.whisper.checkpoints import files
 from stillvoice_models.whisper.checkpoints.architecture import Architecture
@@ -103,8 +103,7 @@ def write_content(
     """Write the weights and the tokenizer, and return their manifest for the caller to name and write."""
     with atomic_write(folder / WEIGHTS) as file:
         checksum, signature = weights.write(checkpoint, file, monitor)
-    with atomic_write(folder / TOKENIZER) as file:
-        file.write(tokenizer)
+    write_file(folder / TOKENIZER, tokenizer)
     checksums = {TOKENIZER: hashlib.sha256(tokenizer).hexdigest(), WEIGHTS: checksum}
     return _describe(checkpoint, known or catalogue.SIGNATURES.get(signature), checksums)
 

@@ -100,7 +100,7 @@ def _install(reference: Reference, path: Path, monitor: Monitor) -> None:
 
 def _stage(path: Path, staged: Path, known: str | None, monitor: Monitor) -> prepared.Manifest:
     monitor.report(Progress("preparing"))
-    if packs.is_pack(path) or packs.is_unzipped_pack(path):
+    if packs.is_pack(path):
         return packs.unpack(path, staged, monitor)
     checkpoint = read_checkpoint(path)
     tokenizer = tokenizer_for(checkpoint, path)

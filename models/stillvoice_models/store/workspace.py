@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.base.progress import Monitor, Progress
-from stillvoice_models.base.storage import atomic_write, replace_file
+from stillvoice_models.base.storage import replace_file, write_file
 from stillvoice_models.store import prepared
 from stillvoice_models.store.names import Reference, store_folder
 
@@ -66,8 +66,7 @@ def staging(reference: Reference) -> Iterator[Path]:
 
 
 def install(staged: Path, manifest: prepared.Manifest, reference: Reference) -> None:
-    with atomic_write(staged / prepared.MANIFEST) as file:
-        file.write(manifest.to_json())
+    write_file(staged / prepared.MANIFEST, manifest.to_json())
     put_in_place(staged, reference)
 
 

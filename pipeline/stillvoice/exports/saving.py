@@ -12,7 +12,7 @@ from stillvoice.errors import FileError, OptionError, attempting
 from stillvoice.exports.formats import FORMATS, format_name, render
 from stillvoice.exports.style import SubtitleStyle
 from stillvoice.transcript import Transcript
-from stillvoice_models.base.storage import atomic_write, replace_file
+from stillvoice_models.base.storage import replace_file, write_file
 
 #: File systems allow 255; this leaves room for a number and a suffix.
 _MAX_STEM_BYTES = 240
@@ -93,8 +93,7 @@ def _staged(folder: Path, contents: list[bytes]) -> Iterator[list[Path]]:
     staged = [folder / f".{secrets.token_hex(6)}.partial" for _ in contents]
     try:
         for path, data in zip(staged, contents, strict=True):
-            with atomic_write(path) as file:
-                file.write(data)
+            write_file(path, data)
         yield staged
     finally:
         for path in staged:

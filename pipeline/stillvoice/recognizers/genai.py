@@ -54,8 +54,6 @@ class GenaiRecognizer:
     ) -> Generator[WindowResult, None, None]:
         options = job.options
         for window in windows:
-            if window.script is not None:
-                raise OptionError("The genai engine can't time a given text; use the static engine.")
             monitor.check()
             generated = self._pipeline.generate(
                 window.samples,

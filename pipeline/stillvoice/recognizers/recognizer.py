@@ -31,16 +31,11 @@ class WindowResult:
 
 
 class Recognizer(Protocol):
-    @property
-    def model_name(self) -> str: ...
-
-    @property
-    def fingerprint(self) -> str:
-        """Changes whenever the model or the engine does, so that no journal mixes two."""
-
-    @property
-    def device(self) -> str:
-        """The device that would take a window now."""
+    model_name: str
+    #: Changes whenever the model or the engine does, so that no journal mixes two.
+    fingerprint: str
+    #: The device that would take a window now.
+    device: str
 
     def check(self, options: Options) -> None:
         """Raise OptionError if these options can't be served."""

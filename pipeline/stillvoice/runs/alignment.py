@@ -76,11 +76,11 @@ def align(
     return Transcript(
         tuple(segments),
         language=language,
-        duration=round(speech.duration or 0.0, 3),
+        duration=round(speech.audio.duration or 0.0, 3),
         model=recognizer.model_name,
         device="+".join(dict.fromkeys(result.device for result in (*results, *timed))),
-        notices=(*speech.media_notices, *_mismatch_notices(words, matched), *untimed),
-        track=speech.track,
+        notices=(*speech.audio.notices, *_mismatch_notices(words, matched), *untimed),
+        track=speech.audio.track_number,
     )
 
 

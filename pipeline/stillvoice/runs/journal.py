@@ -22,12 +22,7 @@ from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import WindowResult
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
-from stillvoice.transcript.serialization import (
-    notice_from_dict,
-    notice_to_dict,
-    segment_from_dict,
-    segment_to_dict,
-)
+from stillvoice.transcript.serialization import notice_to_dict, segment_to_dict, transcript_from_dict
 from stillvoice_models.base.errors import describe_os_error
 from stillvoice_models.base.storage import home
 
@@ -38,11 +33,10 @@ _SAMPLED_BYTES = 1 << 16
 
 
 class _Entry(msgspec.Struct):
+    """What a window's line has besides the fields of a transcript."""
+
     end: float
-    device: str
     heard: tuple[LanguageSpan, ...]
-    segments: list[object]
-    notices: list[object]
 
 
 def _digest(value: object) -> str:
@@ -105,10 +99,15 @@ class Journal:
     def append(self, result: WindowResult) -> None:
         if not self._lock.is_locked:
             return
-        segments, notices = map(segment_to_dict, result.segments), map(notice_to_dict, result.notices)
-        entry = _Entry(result.end, result.device, result.languages, list(segments), list(notices))
+        entry = {
+            "end": result.end,
+            "device": result.device,
+            "heard": result.languages,
+            "segments": [segment_to_dict(segment) for segment in result.segments],
+            "notices": [notice_to_dict(notice) for notice in result.notices],
+        }
         with self._dispensable(), self._path.open("ab") as file:
-            file.write(_line(msgspec.structs.asdict(entry)))
+            file.write(_line(entry))
             file.flush()
             os.fsync(file.fileno())
 
@@ -140,13 +139,11 @@ def read_results(content: bytes, header: bytes) -> tuple[list[WindowResult], int
     results, length = [], len(header)
     for line in content[length:].split(b"\n")[:-1]:
         try:
-            entry = msgspec.convert(json.loads(line), _Entry)
-            segments, notices = map(segment_from_dict, entry.segments), map(notice_from_dict, entry.notices)
-            results.append(
-                WindowResult(entry.end, tuple(segments), entry.device, entry.heard, tuple(notices))
-            )
+            fields = json.loads(line)
+            entry, text = msgspec.convert(fields, _Entry), transcript_from_dict(fields)
         except (ValueError, StillvoiceError):
             break
+        results.append(WindowResult(entry.end, text.segments, text.device, entry.heard, text.notices))
         length += len(line) + 1
     return results, length
 

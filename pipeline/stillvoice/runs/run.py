@@ -55,18 +55,18 @@ class Run:
 
         # 3. What needs the whole recording.
         self._note_what_was_left_out()
-        self._report(self.speech.seconds or self.speech.duration or 0.0)
+        self._report(self.speech.seconds or self.speech.audio.duration or 0.0)
 
     def transcript(self) -> Transcript:
         return Transcript(
             tuple(self._segments),
             language=self.language,
             language_probability=self.language_probability,
-            duration=round(self.speech.duration or 0.0, 3),
+            duration=round(self.speech.audio.duration or 0.0, 3),
             model=self._recognizer.model_name,
             device=self.device,
             notices=tuple(self.notices),
-            track=self.speech.track,
+            track=self.speech.audio.track_number,
         )
 
     @property
@@ -90,7 +90,7 @@ class Run:
 
     @property
     def notices(self) -> list[Notice]:
-        others = (*self.journal.notices, *self.speech.media_notices)
+        others = (*self.journal.notices, *self.speech.audio.notices)
         self._notices += [notice for notice in others if notice not in self._notices]
         return list(self._notices)
 

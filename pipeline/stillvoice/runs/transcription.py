@@ -56,7 +56,7 @@ class Transcription:
 
     @property
     def duration(self) -> float | None:
-        return self._run.speech.duration
+        return self._run.speech.audio.duration
 
     @property
     def notices(self) -> list[Notice]:

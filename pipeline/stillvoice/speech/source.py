@@ -25,7 +25,7 @@ _MOST_SKIP_NOTICES = 50
 class SpeechSource:
     def __init__(self, source: Source, options: Options) -> None:
         self._options = options
-        self._audio = open_audio(
+        self.audio = open_audio(
             source,
             start=options.start,
             end=options.end,
@@ -34,21 +34,9 @@ class SpeechSource:
             speech_seconds=speech_seconds,
         )
         self._packer = Packer(options.start, keep_all=not options.vad)
-        ends = [end for end in (self.duration, options.end) if end is not None]
+        ends = [end for end in (self.audio.duration, options.end) if end is not None]
         #: The length of the chosen range, as far as it is known before reading.
         self.seconds = max(0.0, min(ends) - options.start) if ends else None
-
-    @property
-    def duration(self) -> float | None:
-        return self._audio.duration
-
-    @property
-    def track(self) -> int | None:
-        return self._audio.track_number
-
-    @property
-    def media_notices(self) -> list[Notice]:
-        return list(self._audio.notices)
 
     def skip_notices(self) -> list[Notice]:
         """The longest of the stretches that speech detection may have been wrong to leave out."""
@@ -73,7 +61,7 @@ class SpeechSource:
 
     def _windows(self, stop: threading.Event) -> Generator[Window, None, None]:
         def blocks() -> Iterator[Floats]:
-            for block in self._audio.blocks():
+            for block in self.audio.blocks():
                 if stop.is_set():
                     raise Cancelled
                 yield block

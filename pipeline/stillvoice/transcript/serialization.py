@@ -127,14 +127,6 @@ def transcript_from_dict(data: object) -> Transcript:
     return _built(Transcript, read, segments=tuple(map(_segment, read.segments)), notices=notices)
 
 
-def segment_from_dict(data: object) -> Segment:
-    return _segment(_checked(data, _Segment))
-
-
-def notice_from_dict(data: object) -> Notice:
-    return _built(Notice, _checked(data, _Notice))
-
-
 def _segment(read: _Segment) -> Segment:
     words = tuple(_built(Word, word) for word in read.words or ())
     return _built(Segment, read, words=words, avg_logprob=_finite(read.avg_logprob or 0.0, _LOWEST_LOGPROB))

@@ -85,3 +85,8 @@ def test_bad_output_flags_are_explained(saved, flags, advice):
     result = run("export", saved, *flags.split())
     assert (result.status, result.out, len(result.errors)) == (1, "", 1)
     assert advice in result.err
+
+
+def test_each_failure_in_a_batch_names_its_file_once(saved, tmp_path):
+    (bad := tmp_path / "bad.json").write_text("{")
+    assert run("export", bad, saved).err.count("bad.json") == 1

@@ -5,20 +5,12 @@ from hypothesis import strategies as st
 
 from stillvoice.errors import FileError
 from stillvoice.exports import FORMATS, render
-from stillvoice.transcript.serialization import (
-    notice_from_dict,
-    notice_to_dict,
-    segment_from_dict,
-    segment_to_dict,
-    transcript_from_dict,
-    transcript_to_dict,
-)
+from stillvoice.transcript.serialization import transcript_from_dict, transcript_to_dict
 from tests.support.sample_transcripts import INTERVIEW, unruly_transcripts
 
 
 def test_segments_and_notices_round_trip():
-    assert tuple(segment_from_dict(segment_to_dict(s)) for s in INTERVIEW.segments) == INTERVIEW.segments
-    assert notice_from_dict(notice_to_dict(INTERVIEW.notices[0])) == INTERVIEW.notices[0]
+    assert transcript_from_dict(transcript_to_dict(INTERVIEW)) == INTERVIEW
 
 
 @given(unruly_transcripts())

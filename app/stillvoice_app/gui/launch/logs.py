@@ -9,7 +9,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from stillvoice_app.base.failures import describe_failure
+from stillvoice_app.base.wording import describe_failure
 from stillvoice_models.base.storage import home
 
 log = logging.getLogger("stillvoice_app")

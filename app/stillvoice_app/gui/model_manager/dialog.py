@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton, QScrollArea, QWidget
 
+from stillvoice_app.base.wording import size
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.model_manager.progress import ModelProgress
 from stillvoice_app.gui.preferences import Preferences
@@ -76,7 +77,7 @@ class ModelsDialog(Dialog):
         facts = wording.joined(
             model.languages,
             "translates" if model.translates else "",
-            f"{wording.size(model.size_bytes)} on disk" if model.installed else "",
+            f"{size(model.size_bytes)} on disk" if model.installed else "",
         )
         heading = row(label(model.name, bold=True, scale=1.05), label(facts, "muted", scale=0.92))
         if in_use:
@@ -92,7 +93,7 @@ class ModelsDialog(Dialog):
     def _actions(self, model: ModelEntry, in_use: bool) -> list[QPushButton]:
         name = model.name
         if not model.available:
-            text = f"Download {wording.size(model.download_bytes)}"
+            text = f"Download {size(model.download_bytes)}"
             return [button(text, lambda: self._models.request(ChangeModel("download", name)))]
         pack = button(
             "Pack…",

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from stillvoice_app.gui import wording
+from stillvoice_app.base.wording import size
 from stillvoice_app.gui.model_manager.dialog import ask_for_model_file
 from stillvoice_app.gui.model_manager.progress import ModelProgress
 from stillvoice_app.gui.preferences import Preferences
@@ -59,7 +59,7 @@ class ModelStep(QWidget):
         )
         self.download.setVisible(bool(listed and listed.download_bytes))
         if listed:
-            self.download.setText(f"Download {listed.name} ({wording.size(listed.download_bytes)})")
+            self.download.setText(f"Download {listed.name} ({size(listed.download_bytes)})")
 
     def _download(self) -> None:
         self._models.request(ChangeModel("download", self._wanted))

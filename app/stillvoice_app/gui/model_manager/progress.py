@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
-from stillvoice_app.gui import wording
+from stillvoice_app.base.wording import size
 from stillvoice_app.gui.widgets.basics import STRETCH, ProgressBar, button, column, label, row
 from stillvoice_app.jobs.model_store import ModelStore
 
@@ -31,8 +31,6 @@ class ModelProgress(QFrame):
             verb = "Preparing" if preparing else _VERBS[task.action]
             self._what.setText(f"{verb} {task.name or task.path.name}")
             self._amount.setText(
-                f"{wording.size(progress.done)} of {wording.size(progress.total)}"
-                if progress and progress.total
-                else ""
+                f"{size(progress.done)} of {size(progress.total)}" if progress and progress.total else ""
             )
             self._bar.show_fraction(progress.fraction if progress else None)

@@ -50,12 +50,11 @@ class Waveform(QWidget):
                     painter.drawLines(bars)
             painter.fillRect(QRectF(playhead - 1, 0, 2, self.height()), ink(self, 0.8))
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.sought.emit(self._start + _fraction(self, event) * self._span)
+
+    mousePressEvent = mouseMoveEvent
 
     def _redraw(self) -> None:
         self._bars_for = None
@@ -95,12 +94,11 @@ class SeekBar(QSlider):
                 painter.setPen(QPen(ink(self), 2))
             painter.drawEllipse(QPointF(track.left() + done, track.center().y()), 6, 6)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.setValue(round(_fraction(self, event, inset=8) * self.maximum()))
+
+    mousePressEvent = mouseMoveEvent
 
 
 def _fraction(widget: QWidget, event: QMouseEvent, inset: int = 0) -> float:

@@ -102,14 +102,11 @@ class RecordPage(QWidget):
             return
         names = [model.name for model in self._models.available()]
         self.model.clear()
-        for name in names:
-            self.model.addItem(name, name)
-        self.model.addItem("Off", _NO_CAPTIONS)
         offered = [*names, _NO_CAPTIONS]
-        select(
-            self.model,
-            next(name for name in (self._chosen_model, *_QUICK_MODELS, *offered) if name in offered),
-        )
+        for name in offered:
+            self.model.addItem(name or "Off", name)
+        wanted = (self._chosen_model, *_QUICK_MODELS, *offered)
+        select(self.model, next(name for name in wanted if name in offered))
         self._refresh()
 
     def _on_model(self, name: str) -> None:

@@ -80,11 +80,8 @@ class Recorder(QObject):
         else:
             self.save_now()
 
-    def save_now(self) -> None:
+    def save_now(self, *, complete: bool = False) -> None:
         """Keep all the audio, without waiting for the rest of the captions."""
-        self._save(complete=False)
-
-    def _save(self, *, complete: bool) -> None:
         self._release_microphone()
         self.captions.stop()
         take, self._take = self._take, None
@@ -137,6 +134,6 @@ class Recorder(QObject):
             self.problem.emit(f"The captions stopped, but no audio is lost. {why}")
             self.updated.emit(LiveUpdate())
         if self.state == State.FINISHING:
-            self._save(complete=complete)
+            self.save_now(complete=complete)
         else:
             self.changed.emit()

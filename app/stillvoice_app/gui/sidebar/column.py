@@ -1,12 +1,12 @@
 """The left column: ways to add work, the queue, and the library."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QToolButton
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
 from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
 from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
-from stillvoice_app.gui.widgets.basics import STRETCH, button, column, icon, icon_button, row
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, icon, row
+from stillvoice_app.gui.widgets.painted import FlatButton
 
 
 class Sidebar(QFrame):
@@ -14,11 +14,9 @@ class Sidebar(QFrame):
         super().__init__()
         self.setObjectName("sidebar")
         self.setMinimumWidth(240)
-        self.menu_button = icon_button("menu", "Main menu")
+        self.menu_button = FlatButton("menu", tip="Main menu")
         self.menu = QMenu(self)
         self.menu_button.setMenu(self.menu)
-        self.menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.menu_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._sources, self._footer = row(), row(spacing=2)
         top, bottom = row(self._sources, self.menu_button), row(self._footer, STRETCH)
         self.setLayout(column(top, 4, queue, library, bottom, margins=(10, 10), grow=library))

@@ -33,10 +33,9 @@ def refilled_menu(owner: QWidget, fill: Callable[[QMenu], None]) -> QMenu:
 
 
 def item(menu: QMenu, text: str, run: Callable[[], object], *, checked: bool | None = None) -> QAction:
-    action = menu.addAction(text)
+    menu.addAction(action := command(menu, text, run))
     action.setCheckable(checked is not None)
     action.setChecked(bool(checked))
-    action.triggered.connect(lambda: run())
     return action
 
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QAccessible, QAccessibleEvent, QDesktopServices
 from PySide6.QtWidgets import QFrame, QWidget
 
-from stillvoice_app.gui.widgets.basics import button, column, frame, icon_button, label, row
+from stillvoice_app.gui.widgets.basics import button, column, frame, label, row
+from stillvoice_app.gui.widgets.painted import FlatButton
 
 MAX_MESSAGES = 3
 _NEWS_MS = 8000
@@ -58,7 +59,7 @@ class Banner(QWidget):
                 offer[1]()
 
             layout.addWidget(button(offer[0], accept, "link"))
-        close = icon_button("close", "Dismiss")
+        close = FlatButton("close", tip="Dismiss")
         close.clicked.connect(lambda: self.dismiss(text))
         layout.addWidget(close)
         message = self._messages[text] = frame(layout, "message")

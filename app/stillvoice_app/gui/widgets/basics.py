@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QIcon
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QStyledItemDelegate,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -67,15 +66,6 @@ def button(text: str, clicked: Callable[[], object], kind: str = "", tip: str = 
     widget.setAutoDefault(False)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.clicked.connect(lambda: clicked())
-    return widget
-
-
-def icon_button(icon_name: str, name: str) -> QToolButton:
-    widget = QToolButton()
-    widget.setIcon(icon(icon_name))
-    widget.setIconSize(QSize(18, 18))
-    widget.setAccessibleName(name)
-    widget.setToolTip(name)
     return widget
 
 

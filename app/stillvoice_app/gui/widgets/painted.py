@@ -100,7 +100,8 @@ class FlatButton(QToolButton):
         self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         if action:
             self.setDefaultAction(action)
-            self.setAccessibleName(action.iconText())
+        if not self._labelled:
+            self.setAccessibleName(action.iconText() if action else tip)
 
     def sizeHint(self) -> QSize:
         side = 40 if self._filled else max(30, self.fontMetrics().height() + 10)
@@ -111,8 +112,7 @@ class FlatButton(QToolButton):
         )
         return QSize(text.width() + 16 + (22 if self.glyph else 0) + (14 if self.menu() else 0), side)
 
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+    minimumSizeHint = sizeHint
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with smooth_painter(self) as painter:
@@ -165,8 +165,7 @@ class Switch(QCheckBox):
         text = self.fontMetrics().size(Qt.TextFlag.TextShowMnemonic, self.text())
         return QSize(self._TRACK.width() + 14 + text.width(), max(24, text.height()))
 
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+    minimumSizeHint = sizeHint
 
     def hitButton(self, position: QPoint) -> bool:
         return self.rect().contains(position)

@@ -1,6 +1,6 @@
 """Which tensors a Whisper model has, and their shapes."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import msgspec
 
@@ -45,8 +45,7 @@ class Architecture:
             raise Unusable("it doesn't listen in 30-second windows")
 
     def sizes(self) -> dict[str, int]:
-        sizes = {field.name: getattr(self.dimensions, field.name) for field in fields(Dimensions)}
-        return {**sizes, "encoder_ffn": self.encoder_ffn, "decoder_ffn": self.decoder_ffn}
+        return {**vars(self.dimensions), "encoder_ffn": self.encoder_ffn, "decoder_ffn": self.decoder_ffn}
 
     def shapes(self) -> dict[str, Shape]:
         """Every tensor's shape. The order is that of the prepared weights file: never change it."""

@@ -53,7 +53,7 @@ def test_a_dropped_folder_is_transcribed_stored_and_exported(qtbot, open_window,
 
     assert "CPU · English" in rows[0]
     assert len(workers) == 1
-    assert window.parts.queue.jobs == [empty] and "empty" in empty.message
+    assert window.parts.queue.jobs == [empty] and empty.message.startswith("The file is empty")
     entries = window.parts.library.entries()
     assert len(entries) == 2 and window.parts.area.entry_id == entries[-1].id
     assert word_error_rate(clip_text("sample"), window.parts.library.load(entries[0].id).text) < 0.25

@@ -68,17 +68,18 @@ class Editor(TextView):
         if len(text) > MAX_PASTE_CHARACTERS:
             self.refused.emit(f"That is over {MAX_PASTE_CHARACTERS:,} characters; paste it in smaller parts.")
         elif text and not self.isReadOnly():
-            self.draft.current.end_undo_step()
-            self.textCursor().insertText(
-                "\n".join(controls_as_spaces(line) for line in text.splitlines() if line)
-            )
-            self.draft.current.end_undo_step()
+            self.insert_as_one_step("\n".join(controls_as_spaces(line) for line in text.splitlines() if line))
             self.ensureCursorVisible()
 
     def createMimeDataFromSelection(self) -> QMimeData:
         data = QMimeData()
         data.setText(self.textCursor().selectedText().replace("\u2029", "\n"))
         return data
+
+    def insert_as_one_step(self, text: str) -> None:
+        self.draft.current.end_undo_step()
+        self.textCursor().insertText(text)
+        self.draft.current.end_undo_step()
 
     def split(self) -> None:
         """Start a new segment at the caret, dropping the spaces around it."""

@@ -105,9 +105,7 @@ class FindBar(QWidget):
         if self._editor.isReadOnly():
             return
         if self._selected_match() is not None:
-            self._editor.draft.current.end_undo_step()
-            self._editor.textCursor().insertText(controls_as_spaces(self.replacement.text()))
-            self._editor.draft.current.end_undo_step()
+            self._editor.insert_as_one_step(controls_as_spaces(self.replacement.text()))
         self.step(1)
 
     def replace_all(self) -> None:

@@ -1,6 +1,6 @@
 """The row of editing commands, and the same commands on the text's context menu."""
 
-from PySide6.QtCore import QPoint, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QFont
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
@@ -41,12 +41,11 @@ class Toolbar(QWidget):
         tip = "Say who speaks the selected segments (Ctrl+T)"
         self._speaker = FlatButton("speaker", text="Speaker", tip=tip, fill=speakers.fill_menu)
         more = FlatButton("more", tip="More commands", fill=self._fill_more)
-        more.setAccessibleName(more.toolTip())
         buttons = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
         layout = row(*buttons, self._speaker, more, checks, spacing=2, margins=(MARGIN - 8, 4), grow=checks)
         layout.addStretch()
         self.setLayout(layout)
-        editor.menu_requested.connect(self._show_context_menu)
+        editor.menu_requested.connect(lambda where: pop_up(self, self._fill_context_menu, where))
         for signal in (editor.draft.replaced, editor.draft.completed, editor.draft.edited):
             signal.connect(self._refresh)
         self._show_zoom()
@@ -119,6 +118,3 @@ class Toolbar(QWidget):
         item(menu, "&Copy", editor.copy).setEnabled(selected)
         item(menu, "&Paste", editor.paste).setEnabled(editable)
         item(menu, "Se&lect all", editor.selectAll)
-
-    def _show_context_menu(self, where: QPoint) -> None:
-        pop_up(self, self._fill_context_menu, where)

@@ -1,4 +1,4 @@
-"""Any exception as a sentence for the user."""
+"""What the command line and the window say alike."""
 
 from stillvoice import StillvoiceError
 
@@ -11,3 +11,7 @@ def describe_failure(error: BaseException, advice: str) -> str:
         return "There is not enough memory; close other programs or choose a smaller model."
     detail = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}".rstrip(": .")
     return f"Something unexpected went wrong ({detail}); {advice}."
+
+
+def size(count: float) -> str:
+    return f"{count / 1e9:.1f} GB" if count >= 999.5e6 else f"{count / 1e6:.0f} MB"
