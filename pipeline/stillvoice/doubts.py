@@ -5,10 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from stillvoice.transcript import Segment, Transcript, Word
+from stillvoice.transcript.types import OVERLAP
 
 #: At most this share of the words is pointed at, and never more places than anyone would step through.
 _SHARE, _FEWEST, _MOST = 0.05, 3, 200
 _WORTH_CHECKING = 0.5
+#: Doubts about speakers have room of their own, so that neither kind crowds the other out.
+_MOST_ABOUT_SPEAKERS = 50
+_SURE_SPEAKER = 0.7
 _FLAG_REASONS = {"repetition": "The model repeated itself", "low_confidence": "Hard to make out"}
 _NOTICE_REASONS = {
     "missed_speech": (1.0, "Speech without text"),
@@ -24,6 +28,8 @@ class Place:
     reason: str
     #: From 0 to 1; higher is more doubtful.
     score: float
+    #: Whether the doubt is about who speaks, and not about the words.
+    about_speaker: bool = False
 
 
 def places_to_check(transcript: Transcript) -> list[Place]:
@@ -42,7 +48,23 @@ def places_to_check(transcript: Transcript) -> list[Place]:
             unsure += _unsure_runs(segment)
     words = sum(len(segment.words) for segment in transcript.segments)
     places += sorted(unsure, key=lambda place: -place.score)[: max(_FEWEST, math.ceil(_SHARE * words))]
-    return sorted(places, key=lambda place: (-place.score, place.start))[:_MOST]
+    turns = [place for segment in transcript.segments if (place := speaker_doubt(segment))]
+    turns = sorted(turns, key=lambda place: place.score * (place.start - place.end))[:_MOST_ABOUT_SPEAKERS]
+    return _ranked(_ranked(places)[: _MOST - len(turns)] + turns)
+
+
+def speaker_doubt(segment: Segment) -> Place | None:
+    if segment.speaker and segment.speaker_probability < _SURE_SPEAKER:
+        reason, score = "Unsure who speaks", round(1 - max(0.0, segment.speaker_probability) * 0.7, 4)
+    elif OVERLAP in segment.flags:
+        reason, score = "People talk at once", _WORTH_CHECKING
+    else:
+        return None
+    return Place(segment.start, segment.end, segment.text.strip(), reason, score, about_speaker=True)
+
+
+def _ranked(places: list[Place]) -> list[Place]:
+    return sorted(places, key=lambda place: (-place.score, place.start))
 
 
 def word_doubts(segment: Segment) -> Iterator[tuple[float, Word]]:

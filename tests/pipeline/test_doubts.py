@@ -1,5 +1,6 @@
 from stillvoice import Segment, Transcript, Word
 from stillvoice.doubts import places_to_check
+from tests.support.transcripts_to_edit import spoken
 
 
 def transcript_of(probabilities, flags=()):
@@ -20,3 +21,9 @@ def test_the_list_stays_short():
 def test_a_corrected_place_leaves_the_list():
     assert len(places_to_check(transcript_of([0.9, 0.9], ("repetition",)))) == 1
     assert places_to_check(transcript_of([1.0, 0.9], ("repetition",))) == []
+
+
+def test_doubts_about_words_and_about_speakers_do_not_crowd_each_other_out():
+    unsure = {"speaker": "A", "speaker_probability": 0.6, "flags": ("low_confidence",)}
+    places = places_to_check(Transcript(tuple(spoken("one two", 2 * n, **unsure) for n in range(300))))
+    assert (len(places), sum(place.about_speaker for place in places)) == (200, 50)

@@ -8,10 +8,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from stillvoice.doubts import Place
-from stillvoice.editing.operations import segment_at
-from stillvoice.editing.text import has_word_times, line_of, word_spans
+from stillvoice.doubts import Place, speaker_doubt
+from stillvoice.editing.operations import middle, segment_at
+from stillvoice.editing.text import line_of, word_spans
 from stillvoice.transcript import Segment
+from stillvoice.transcript.cutting import has_word_times
 
 
 class Spot(NamedTuple):
@@ -63,9 +64,9 @@ class Checklist:
 def _doubted(segment: Segment, place: Place) -> tuple[int, int] | None:
     if segment.end < place.start or segment.start > place.end:
         return None
-    if not has_word_times(segment):
-        middle = (segment.start + segment.end) / 2
-        return (0, len(line_of(segment))) if segment.flags and place.start <= middle <= place.end else None
+    if place.about_speaker or not has_word_times(segment):
+        doubted = speaker_doubt(segment) if place.about_speaker else segment.flags
+        return (0, len(line_of(segment))) if doubted and place.start <= middle(segment) <= place.end else None
     spans = [
         span
         for span in word_spans(segment)

@@ -6,14 +6,15 @@ from dataclasses import replace
 
 import regex
 
+from stillvoice.doubts import speaker_doubt
 from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.rewrite import rewrite
-from stillvoice.editing.text import has_word_times, line_of, word_spans
+from stillvoice.editing.text import line_of, word_spans
 from stillvoice.text.scripts import UNSPACED_SCRIPTS
-from stillvoice.text.spacing import controls_as_spaces, one_line
+from stillvoice.text.spacing import controls_as_spaces
 from stillvoice.transcript import Segment, Word
-
-MAX_SPEAKER_CHARACTERS = 80
+from stillvoice.transcript.cutting import has_word_times
+from stillvoice.transcript.types import OVERLAP
 
 
 def search_pattern(text: str, *, match_case: bool = False, whole_words: bool = False) -> regex.Pattern[str]:
@@ -41,30 +42,18 @@ def replace_matches(
     return change, total
 
 
-def speakers(segments: Sequence[Segment]) -> list[str]:
-    """In the order that they first speak."""
-    return list(dict.fromkeys(segment.speaker for segment in segments if segment.speaker))
-
-
-def set_speaker(segments: Sequence[Segment], indices: Iterable[int], name: str | None) -> Change:
-    name = one_line(name or "")[:MAX_SPEAKER_CHARACTERS] or None
-    return [
-        Splice(index, [segments[index]], [replace(segments[index], speaker=name)])
-        for index in indices
-        if segments[index].speaker != name
-    ]
-
-
-def rename_speaker(segments: Sequence[Segment], old: str | None, new: str | None) -> Change:
-    return set_speaker(segments, (i for i, segment in enumerate(segments) if segment.speaker == old), new)
-
-
 def confirm(segments: Sequence[Segment], index: int, first: int, last: int) -> Change:
-    """Mark characters `first:last` of a segment as checked, so that they are doubted no more."""
+    """Mark characters `first:last` of a segment as checked, so that they are doubted no more.
+
+    Checking all of its words also settles a doubt about its speaker.
+    """
     old = segments[index]
-    checked = {id(span.word) for span in word_spans(old) if span.first < last and span.last > first}
+    spans = word_spans(old)
+    checked = {id(span.word) for span in spans if span.first < last and span.last > first}
     words = tuple(replace(word, probability=1.0) if id(word) in checked else word for word in old.words)
-    new = replace(old, words=words, flags=())
+    new = replace(old, words=words, flags=tuple({OVERLAP}.intersection(old.flags)))
+    if speaker_doubt(old) and len(checked) == len(spans):
+        new = replace(new, flags=(), speaker_probability=1.0)
     return [] if new == old else [Splice(index, [old], [new])]
 
 
@@ -89,11 +78,15 @@ def replace_time_range(
     old = segments[first:last]
     if not old:
         return [Splice(first, [], list(fresh))]
-    named = [replace(new, speaker=old[segment_at(old, _middle(new))].speaker) for new in fresh]
+    named = [
+        replace(new, speaker=was.speaker, speaker_probability=was.speaker_probability)
+        for new in fresh
+        for was in [old[segment_at(old, middle(new))]]
+    ]
     return [Splice(first, old, [*_part(old[0], None, start), *named, *_part(old[-1], end, None)])]
 
 
-def _middle(item: Segment | Word) -> float:
+def middle(item: Segment | Word) -> float:
     return (item.start + item.end) / 2
 
 
@@ -102,7 +95,7 @@ def _part(segment: Segment, after: float | None, before: float | None) -> list[S
     spans = [
         span
         for span in word_spans(segment)
-        if (after is None or _middle(span.word) > after) and (before is None or _middle(span.word) < before)
+        if (after is None or middle(span.word) > after) and (before is None or middle(span.word) < before)
     ]
     if not spans:
         return []

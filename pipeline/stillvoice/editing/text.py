@@ -8,6 +8,7 @@ import regex
 from stillvoice.text.scripts import UNSPACED_SCRIPTS, is_unspaced
 from stillvoice.text.spacing import controls_as_spaces
 from stillvoice.transcript import Segment, Word
+from stillvoice.transcript.cutting import has_word_times
 
 # An unspaced character with the marks and punctuation after it, or a run of other non-blanks.
 _WORD = regex.compile(rf"[{UNSPACED_SCRIPTS}][^\p{{L}}\p{{N}}_\s]*|[^\s{UNSPACED_SCRIPTS}]+")
@@ -52,10 +53,6 @@ def share_time(lengths: list[int], start: float, end: float) -> list[tuple[float
         done += length
         edges.append(min(end, max(start, round(start + (end - start) * done / total, 3))))
     return list(zip(edges, [*edges[1:], end], strict=True)) if lengths else []
-
-
-def has_word_times(segment: Segment) -> bool:
-    return bool(segment.words) and "".join(word.word for word in segment.words) == segment.text
 
 
 def word_spans(segment: Segment) -> list[Span]:

@@ -1,8 +1,9 @@
 """From timed words to subtitle cues that never overlap and hold every word."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 import regex
 
@@ -12,7 +13,8 @@ from stillvoice.exports.style import SubtitleStyle
 from stillvoice.text.scripts import CJK
 from stillvoice.text.spacing import needs_space, one_line
 from stillvoice.text.timecodes import milliseconds
-from stillvoice.transcript import Transcript
+from stillvoice.transcript import Segment, Transcript
+from stillvoice.transcript.cutting import cut, has_word_times
 
 _WIDE = regex.compile(rf"[{CJK}\p{{Hangul}}]")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
@@ -23,6 +25,8 @@ _MAX_LATE = 500
 _MAX_LINGER = 1000
 #: Even when words share one instant, each cue lasts a frame or two.
 _BRIEFEST = 80
+#: Two people who talk at once for over a second take turns on the screen, with this much speech each.
+_BRIEF_OVERLAP, _TURN_SECONDS = 1.0, 2.5
 
 
 @dataclass(slots=True)
@@ -65,7 +69,7 @@ def cut_cues(transcript: Transcript, style: SubtitleStyle, *, label_speakers: bo
 def _stretches(transcript: Transcript, style: SubtitleStyle) -> Iterator[_Stretch]:
     max_pause = milliseconds(style.max_pause)
     stretch, previous = _Stretch("", None, 0), Piece("", 0, 0, False)
-    for segment in sorted(transcript.segments, key=lambda segment: segment.start):
+    for segment in _one_at_a_time(transcript.segments):
         language = segment.language or transcript.language
         width = style.line_width or _usual_width(segment.text, language)
         voice = (one_line(segment.speaker or ""), language, width)
@@ -85,6 +89,29 @@ def _stretches(transcript: Transcript, style: SubtitleStyle) -> Iterator[_Stretc
             previous = piece
     if stretch.pieces:
         yield stretch
+
+
+def _one_at_a_time(segments: Iterable[Segment]) -> list[Segment]:
+    """In order of time. Else a reply would wait for the end of all that it was said over."""
+    ordered = sorted(segments, key=lambda segment: segment.start)
+    crossed: set[int] = set()
+    longest = 0
+    for index, segment in enumerate(ordered):
+        other = ordered[longest]
+        if segment.speaker != other.speaker and other.end - segment.start > _BRIEF_OVERLAP:
+            crossed |= {longest, index}
+        longest = index if segment.end > other.end else longest
+    parts = (_phrases(segment) if index in crossed else [segment] for index, segment in enumerate(ordered))
+    return sorted(chain.from_iterable(parts), key=lambda segment: segment.start)
+
+
+def _phrases(segment: Segment) -> list[Segment]:
+    places, start = [], segment.start
+    for place, word in enumerate(segment.words if has_word_times(segment) else ()):
+        if place and word.start - start >= _TURN_SECONDS and segment.end - word.start > _BRIEF_OVERLAP:
+            places.append(place)
+            start = word.start
+    return cut(segment, places)
 
 
 def _usual_width(text: str, language: str | None) -> int:

@@ -10,7 +10,9 @@ from stillvoice.transcript.serialization import transcript_to_dict
 
 def dumps(transcript: Transcript) -> str:
     places = [
-        vars(p) for p in places_to_check(transcript) if all(map(math.isfinite, (p.start, p.end, p.score)))
+        {"start": p.start, "end": p.end, "text": p.text, "reason": p.reason, "score": p.score}
+        for p in places_to_check(transcript)
+        if all(map(math.isfinite, (p.start, p.end, p.score)))
     ]
     fields = []
     # An item a line can be read and compared by eye, at half the size of full indentation.

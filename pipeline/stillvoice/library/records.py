@@ -17,7 +17,7 @@ UNREADABLE = (ValueError, TypeError, KeyError)
 #: The fields in the order of storing. A new one goes last, and older records give it its default.
 _SEGMENT = (
     "start", "end", "text", "words", "language", "speaker", "flags", "avg_logprob", "no_speech_prob",
-    "temperature",
+    "temperature", "speaker_probability",
 )  # fmt: skip
 _DETAILS = ("language_probability", "model", "device")
 # These two follow their classes' released signatures, which can only grow at the end.
@@ -32,7 +32,9 @@ def _dump(value: object) -> str:
 
 def encode_segment(segment: Segment) -> str:
     words = list(map(_word, segment.words))
-    return _dump([words if name == "words" else getattr(segment, name) for name in _SEGMENT])
+    # Version 1's readers take an eleventh field for damage, so it is written only where it says something.
+    names = _SEGMENT if segment.speaker_probability < 1 else _SEGMENT[:-1]
+    return _dump([words if name == "words" else getattr(segment, name) for name in names])
 
 
 def decode_segment(body: str) -> Segment:

@@ -46,6 +46,7 @@ class _Segment(msgspec.Struct):
     avg_logprob: float | None = None
     no_speech_prob: _Number | None = None
     temperature: _Number | None = None
+    speaker_probability: _Number | None = None
 
 
 class _Notice(msgspec.Struct):
@@ -86,12 +87,14 @@ def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, A
 
 
 def segment_to_dict(segment: Segment) -> dict[str, Any]:
+    sureness = _finite(segment.speaker_probability, 1.0)
     return {
         "start": _finite(segment.start),
         "end": _finite(segment.end),
         "text": segment.text,
         "language": segment.language,
         "speaker": segment.speaker,
+        **({"speaker_probability": sureness} if sureness < 1 else {}),
         "flags": list(segment.flags),
         "avg_logprob": _finite(segment.avg_logprob, _LOWEST_LOGPROB),
         "no_speech_prob": _finite(segment.no_speech_prob),

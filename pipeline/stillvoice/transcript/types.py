@@ -2,6 +2,9 @@
 
 from dataclasses import KW_ONLY, dataclass
 
+#: The flag of a segment during which somebody else speaks too.
+OVERLAP = "overlap"
+
 
 @dataclass(frozen=True, slots=True)
 class Word:
@@ -21,11 +24,18 @@ class Segment:
     _: KW_ONLY
     language: str | None = None
     speaker: str | None = None
-    #: Why the text stayed doubtful after retries: "repetition" or "low_confidence".
+    #: Why the text stayed doubtful after retries, "repetition" or "low_confidence"; and "overlap".
     flags: tuple[str, ...] = ()
     avg_logprob: float = 0.0
     no_speech_prob: float = 0.0
     temperature: float = 0.0
+    #: Under 1 for a speaker that Stillvoice found.
+    speaker_probability: float = 1.0
+
+    @property
+    def speaker_is_given(self) -> bool:
+        """Whether a person, or another program, said who speaks."""
+        return bool(self.speaker) and self.speaker_probability >= 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +43,7 @@ class Notice:
     """Something the user should know. `kind` is for programs, `message` for people.
 
     Kinds: no_speech, missed_speech and skipped_sound (both with times), damaged_media, track, channel,
-    device, resumed, journal, unheard_text, encoding.
+    device, resumed, journal, unheard_text, encoding, speakers.
     """
 
     kind: str

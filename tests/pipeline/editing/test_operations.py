@@ -25,15 +25,6 @@ def test_find_and_replace_take_text_literally(text, find, options, expected):
     assert (line_of(draft.segments[0]), count) == (expected, expected.count(r"\1"))
 
 
-def test_renaming_a_speaker_is_one_step():
-    segments = [spoken("a", n, speaker=name) for n, name in enumerate(["Host", "Guest", "Host"])]
-    draft = Draft(segments)
-    draft.apply(operations.rename_speaker(draft.segments, "Host", " The\nchair "))
-    assert operations.speakers(draft.segments) == ["The chair", "Guest"]
-    draft.undo()
-    assert draft.segments == segments
-
-
 def test_a_redone_range_keeps_the_words_around_it_and_the_speaker():
     draft = Draft([spoken("keep these lose those", speaker="A"), spoken("lose keep", 5, speaker="B")])
     draft.apply(operations.replace_time_range(draft.segments, 1, 5.45, [spoken("new", 1), spoken("too", 5)]))

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from stillvoice.editing.operations import speakers
+from stillvoice.editing.speakers import speakers
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.review.text_view.view import PARAGRAPH_GAP, TextView
 from stillvoice_app.gui.widgets.painted import MARGIN, accent, ink

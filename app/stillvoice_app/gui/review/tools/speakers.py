@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from stillvoice.editing import operations
+from stillvoice.editing import speakers
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.widgets.actions import command, item, pop_up
 from stillvoice_app.gui.widgets.painted import menu_text
@@ -26,21 +26,19 @@ class Speakers(QObject):
         editor.draft.replaced.connect(self._forget)
 
     def names(self) -> list[str]:
-        self._known = list(dict.fromkeys([*self._known, *operations.speakers(self._editor.draft.segments)]))
+        self._known = list(dict.fromkeys([*self._known, *speakers.speakers(self._editor.draft.segments)]))
         return self._known
 
     def assign(self, name: str | None) -> None:
         editor = self._editor
         if not editor.isReadOnly():
             self.names()
-            editor.draft.apply(
-                operations.set_speaker(editor.draft.segments, editor.selected_segments(), name)
-            )
+            editor.draft.apply(speakers.set_speaker(editor.draft.segments, editor.selected_segments(), name))
 
     def rename(self, old: str | None, new: str) -> None:
         renamed = (" ".join(new.split()) if name == old else name for name in self.names())
         self._known = list(filter(None, renamed))
-        self._editor.draft.apply(operations.rename_speaker(self._editor.draft.segments, old, new))
+        self._editor.draft.apply(speakers.rename_speaker(self._editor.draft.segments, old, new))
 
     def pop_up_for(self, index: int, where: QPoint) -> None:
         if not self._editor.isReadOnly():
