@@ -30,8 +30,10 @@ def run(args: argparse.Namespace) -> int:
     output.prepare(batch.files)
 
     def export(file: Path, _label: str) -> None:
+        if output.saved_before(file, args.encoding):
+            return
         transcript = read_json(file, args.encoding)
         report_notices(transcript.notices, str(file))
         output.write(transcript.content, file)
 
-    return batch.run(export, quiet=args.quiet)
+    return output.finish(batch.run(export, quiet=args.quiet))

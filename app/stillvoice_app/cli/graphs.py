@@ -31,5 +31,5 @@ def run(args: argparse.Namespace) -> int:
             folder.mkdir(parents=True, exist_ok=True)
             written = write_ir(graph, profile, folder)
         if not args.quiet:
-            streams.write_output(os.fsencode(written) + b"\n")
+            streams.write_output(f"{streams.printable(str(written))}\n".encode())
     return 0

@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from stillvoice import LiveUpdate, Word
+from stillvoice.text.spacing import controls_as_spaces
 from stillvoice.words.segments import sentences
-from stillvoice_app.cli.reporting import CONTROLS
 from stillvoice_app.cli.streams import write_output
 
 _GREY, _PLAIN, _ERASE_REST = "\x1b[90m", "\x1b[0m", "\x1b[K"
@@ -70,7 +70,7 @@ class TerminalCaptions(PlainCaptions):
 
 
 def _text(words: Iterable[Word]) -> str:
-    return "".join(word.word for word in words).translate(CONTROLS)
+    return controls_as_spaces("".join(word.word for word in words))
 
 
 def _width(text: str) -> int:

@@ -4,6 +4,7 @@ import argparse
 import dataclasses
 import json
 import os
+import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,10 +12,14 @@ from pathlib import Path
 from stillvoice import FileError, OptionError, Transcript
 from stillvoice.exports import FORMATS, SubtitleStyle, render, save_all
 from stillvoice.exports.formats import format_name
-from stillvoice.exports.saving import require_writable
+from stillvoice.exports.receipts import Receipt, drop_abandoned
+from stillvoice.exports.saving import render_all, require_writable, write_all
 from stillvoice_app.cli.reporting import say
-from stillvoice_app.cli.streams import write_output
+from stillvoice_app.cli.streams import printable, write_output
 from stillvoice_models.base.storage import home
+
+#: JSON lets these through, and a terminal obeys them.
+_LATER_CONTROLS = re.compile("[\x7f-\x9f]")
 
 
 def add_output_arguments(parser: argparse.ArgumentParser, default_format: str = "txt") -> None:
@@ -77,6 +82,7 @@ class Output:
         self._folder = None if args.output in (None, "-") else Path(os.path.expanduser(args.output))  # noqa: PTH111
         self._overwrite, self._quiet = args.overwrite, args.quiet
         self._kept = PathSet(())
+        self._receipts: dict[Path, Receipt] = {}
         self._several = self._printed = False
         if self._folder is None:
             if len(self._formats) > 1:
@@ -94,20 +100,44 @@ class Output:
             require_writable(self._folder)
             self._kept.update([*sources, *other_inputs])
 
+    def saved_before(self, source: Path, *recipe: object) -> bool:
+        """Whether an unfinished run of the same command saved this file's results. Ask before `write`.
+
+        `recipe` is whatever else decides the transcript.
+        """
+        if self._folder is None:
+            return False
+        try:
+            status = source.stat()
+        except (OSError, ValueError):
+            return False
+        where = os.path.realpath(source), status.st_size, status.st_mtime_ns, os.path.realpath(self._folder)
+        receipt = self._receipts[source] = Receipt(where, self._formats, self._style, self._overwrite, recipe)
+        saved = receipt.saved(unchanged=self._overwrite)
+        self._kept.update(saved)
+        if saved and not self._quiet:
+            say(f"{source} -> {', '.join(map(str, saved))} (saved by an earlier run that did not finish)")
+        return bool(saved)
+
+    def finish(self, status: int) -> int:
+        """Passes on the exit status. After a failure, the next run still knows what has been saved."""
+        for receipt in () if status else self._receipts.values():
+            receipt.discard()
+        drop_abandoned()
+        return status
+
     def write(self, transcript: Transcript, source: Path) -> None:
         if self._folder is None:
             write_output(self._printable(transcript, source))
             self._printed = True
             return
-        saved = save_all(
-            transcript,
-            self._folder,
-            source.stem,
-            self._formats,
-            style=self._style,
-            overwrite=self._overwrite,
-            keep=self._kept,
-        )
+        contents = render_all(transcript, self._formats, self._style)
+        if receipt := self._receipts.get(source):
+            saved = receipt.save(
+                contents, self._folder, source.stem, overwrite=self._overwrite, keep=self._kept
+            )
+        else:
+            saved = write_all(contents, self._folder, source.stem, self._overwrite, self._kept)
         self._kept.update(saved)
         if not self._quiet:
             say(f"{source} -> {', '.join(map(str, saved))}")
@@ -124,10 +154,11 @@ class Output:
             raise FileError(f"{error} The transcript is kept for `stillvoice export` in {copy}") from error
 
     def _printable(self, transcript: Transcript, source: Path) -> bytes:
-        contents = render(transcript, self._formats[0], self._style)
-        if not self._several:
-            return contents
+        text = render(transcript, self._formats[0], self._style).decode()
         if self._formats == ["json"]:
-            line = json.dumps({"file": str(source), **json.loads(contents)}, ensure_ascii=False)
-            return f"{line}\n".encode(errors="backslashreplace")
-        return b"\n" * self._printed + f"==> {source} <==\n".encode(errors="replace") + contents
+            if self._several:
+                text = json.dumps({"file": str(source), **json.loads(text)}, ensure_ascii=False) + "\n"
+            text = _LATER_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+        elif self._several:
+            text = "\n" * self._printed + f"==> {printable(str(source))} <==\n{text}"
+        return text.encode(errors="backslashreplace")

@@ -4,11 +4,15 @@ import contextlib
 import errno
 import io
 import os
+import re
 import sys
 from typing import TextIO
 
 from stillvoice import FileError
 from stillvoice_models.base.errors import describe_os_error
+
+#: Control characters, line breaks, what reorders the line, and the bytes of a name that are not text.
+_STEERING = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def prepare() -> None:
@@ -23,7 +27,8 @@ def prepare() -> None:
 
 
 def printable(text: str) -> str:
-    return "".join(character if character.isprintable() else "?" for character in text)
+    """A name or a message on one line, with whatever could steer a terminal spelt out, as in \\x1b."""
+    return _STEERING.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def write_output(data: bytes) -> None:

@@ -19,10 +19,38 @@ def home() -> Path:
     return platformdirs.user_data_path("stillvoice", appauthor=False)
 
 
+def partial_in(folder: Path) -> Path:
+    """A hidden name for a file that is not whole yet."""
+    return folder / f".{secrets.token_hex(6)}.partial"
+
+
+def remove_older(folder: Path, pattern: str, seconds: float) -> None:
+    """Clear away what killed programs have left."""
+    with suppress(OSError):
+        for path in folder.glob(pattern):
+            with suppress(OSError):
+                if time.time() - path.stat().st_mtime > seconds:
+                    path.unlink()
+
+
+def remove_abandoned_partials(folder: Path) -> None:
+    remove_older(folder, f".{'[0-9a-f]' * 12}.partial", 3600)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make new names in it outlast a power cut. Windows and some file systems have no such call."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Open a file that replaces `path` only once it is whole and on disk."""
-    partial = path.with_name(f".{secrets.token_hex(6)}.partial")
+    partial = partial_in(path.parent)
     try:
         with partial.open("xb") as file:
             yield file

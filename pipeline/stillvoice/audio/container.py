@@ -4,9 +4,10 @@ import contextlib
 import functools
 import os
 import stat
+import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import av
 from av.container import InputContainer
@@ -23,6 +24,53 @@ _LONG_PROBE = {"probesize": "100000000", "analyzeduration": "300000000"}
 
 class NotMediaError(FileError):
     """The bytes could be read, but make no sense."""
+
+
+class MediaFile:
+    """A recording's file. Readers that overlap share one descriptor, so renaming it doesn't disturb them."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        self._file: BinaryIO | None = None
+        self._readers = 0
+
+    @contextlib.contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        """A drive that fails while the file is in use is an error, not damage to read past."""
+        with self._lock:
+            file = self._file = self._file or _open_regular_file(self.path)
+            self._readers += 1
+        try:
+            yield cast(BinaryIO, _Reader(file, self._lock))
+        except OSError as error:
+            raise FileError.about(self.path, describe_os_error("read $file", error)) from error
+        finally:
+            with self._lock:
+                self._readers -= 1
+                if not self._readers:
+                    self._file = None
+                    file.close()
+
+
+class _Reader:
+    """A position of its own in a shared file."""
+
+    def __init__(self, file: BinaryIO, lock: threading.RLock) -> None:
+        self._file, self._lock, self._position = file, lock, 0
+
+    def read(self, size: int = -1) -> bytes:
+        with self._lock:
+            self._file.seek(self._position)
+            content = self._file.read(size)
+        self._position += len(content)
+        return content
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        with self._lock:
+            self._file.seek(self._position)
+            self._position = self._file.seek(offset, whence)
+        return self._position
 
 
 class _Bytes:
@@ -52,8 +100,9 @@ class _Bytes:
 
 
 @contextlib.contextmanager
-def open_container(path: Path, part: range | None = None) -> Iterator[InputContainer]:
-    with open_file(path) as file:
+def open_container(media: MediaFile, part: range | None = None) -> Iterator[InputContainer]:
+    path = media.path
+    with media.open() as file:
         options = {"ignore_length": "1"} if structure.has_stale_wav_header(file) else {}
         container = _open(file, path, part, options)
         if not container.streams.audio and container.format.name == "mpeg":
@@ -61,16 +110,6 @@ def open_container(path: Path, part: range | None = None) -> Iterator[InputConta
             container = _open(file, path, part, _LONG_PROBE)
         with container:
             yield container
-
-
-@contextlib.contextmanager
-def open_file(path: Path) -> Iterator[BinaryIO]:
-    """A drive that fails while the file is in use is an error, not damage to read past."""
-    with _open_regular_file(path) as file:
-        try:
-            yield file
-        except OSError as error:
-            raise FileError.about(path, describe_os_error("read $file", error)) from error
 
 
 def _open_regular_file(path: Path) -> BinaryIO:

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 from av.stream import Discard, Disposition
 
 from stillvoice.audio import SAMPLE_RATE, structure
-from stillvoice.audio.container import NotMediaError, not_media, open_container, open_file
+from stillvoice.audio.container import MediaFile, NotMediaError, not_media, open_container
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.packets import Blank, Decoded, decode
 from stillvoice.audio.resampling import Resampler, Sound
@@ -29,7 +30,7 @@ _MAX_LEADING_FAULTS = 5000
 
 @dataclass(frozen=True)
 class Track:
-    path: Path
+    file: MediaFile
     number: int
     #: Title and language, where the file gives them.
     label: str
@@ -44,6 +45,10 @@ class Track:
     promised_seconds: float
     max_gap: float
 
+    @property
+    def path(self) -> Path:
+        return self.file.path
+
     def channels(self) -> int:
         """How many channels the track starts with; 0 if none of it can be decoded."""
         with contextlib.closing(self._pieces()) as pieces:
@@ -55,6 +60,10 @@ class Track:
 
     def read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound]]:
         """Consecutive sounds from `start` or earlier, each with the number of its first sample."""
+        with self.file.open():
+            yield from self._read(start, damage)
+
+    def _read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound]]:
         if self.seekable and start > _PREROLL:
             with contextlib.closing(self._decode(None, start - _PREROLL)) as pieces:
                 first = next((piece for piece in pieces if piece.content is not Blank.DAMAGE), None)
@@ -72,7 +81,7 @@ class Track:
                 yield Piece(None, 0.0, Blank.DAMAGE)
 
     def _decode(self, part: range | None, time: float) -> Generator[Decoded]:
-        with open_container(self.path, part) as container:
+        with open_container(self.file, part) as container:
             if self.number > len(container.streams.audio):
                 raise not_media(self.path)
             stream = container.streams.audio[self.number - 1]
@@ -127,24 +136,25 @@ class Track:
                 resampler = Resampler()
                 yield from silence_until(timeline.position)
         yield from numbered(resampler.flush())
-        with open_file(self.path) as file:
+        with self.file.open() as file:
             if structure.is_cut_off(file) or timeline.position < self.promised_seconds - 0.5:
                 damage.cut_off_at = timeline.position
         yield position, Sound(np.zeros((0, 1), np.float32))  # marks the end even if all was skipped
 
 
 def list_tracks(path: Path) -> list[Track]:
-    with open_container(path) as container, open_file(path) as file:
+    media = MediaFile(path)
+    with open_container(media) as container, media.open() as file:
         if not container.streams.audio:
             if container.streams.video and container.format.name != "tty":  # FFmpeg shows text as video
                 raise FileError.about(path, "$file has no audio track; choose a file with sound.")
             raise not_media(path)
         seconds = (container.duration or 0) / av.time_base
-        believable = 0 < seconds < path.stat().st_size / _FEWEST_BYTES_A_SECOND
+        believable = 0 < seconds < file.seek(0, os.SEEK_END) / _FEWEST_BYTES_A_SECOND
         parts = tuple(structure.ogg_parts(file))
         return [
             Track(
-                path=path,
+                file=media,
                 number=number,
                 label=_label(stream),
                 default=Disposition.default in stream.disposition,

@@ -4,15 +4,20 @@ import contextlib
 import itertools
 import os
 import re
-import secrets
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from pathlib import Path
 
 from stillvoice.errors import FileError, OptionError, attempting
 from stillvoice.exports.formats import FORMATS, format_name, render
 from stillvoice.exports.style import SubtitleStyle
 from stillvoice.transcript import Transcript
-from stillvoice_models.base.storage import replace_file, write_file
+from stillvoice_models.base.storage import (
+    partial_in,
+    remove_abandoned_partials,
+    replace_file,
+    sync_folder,
+    write_file,
+)
 
 #: File systems allow 255; this leaves room for a number and a suffix.
 _MAX_STEM_BYTES = 240
@@ -55,22 +60,41 @@ def save_all(
 
     With `overwrite`, only folders and the paths in `keep` count as taken.
     """
-    names = list(dict.fromkeys(map(format_name, formats.split(",") if isinstance(formats, str) else formats)))
-    contents = [render(transcript, name, style) for name in names]
-    with attempting(f"write to {Path(folder)}"), _staged(Path(folder), contents) as staged:
+    return write_all(render_all(transcript, formats, style), Path(folder), stem, overwrite, keep)
+
+
+def render_all(
+    transcript: Transcript, formats: Iterable[str], style: SubtitleStyle | None
+) -> dict[str, bytes]:
+    names = dict.fromkeys(map(format_name, formats.split(",") if isinstance(formats, str) else formats))
+    return {name: render(transcript, name, style) for name in names}
+
+
+def write_all(
+    contents: dict[str, bytes],
+    folder: Path,
+    stem: str,
+    overwrite: bool,
+    keep: Container[Path],
+    announce: Callable[[list[Path]], object] = len,
+) -> list[Path]:
+    """Write the contents of each format. `announce` learns the files' names just before they are taken."""
+    with attempting(f"write to {folder}"), _staged(folder, list(contents.values())) as staged:
         stems = numbered(portable_stem(stem))
+        is_taken = os.path.isdir if overwrite else os.path.lexists
         while True:
             candidate = next(stems)
-            targets = [Path(folder, f"{candidate}.{name}") for name in names]
-            taken = any(target in keep or target.is_dir() for target in targets)
-            if not taken and _publish(staged, targets, overwrite):
-                return targets
+            targets = [folder / f"{candidate}.{name}" for name in contents]
+            if not any(target in keep or is_taken(target) for target in targets):
+                announce(targets)
+                if _publish(staged, targets, overwrite):
+                    return targets
 
 
 def require_writable(folder: Path) -> None:
     """Make the folder and write in it, to learn before slow work whether results can be saved."""
     with attempting(f"write to {folder}"), _staged(folder, [b"\n"]):
-        pass
+        remove_abandoned_partials(folder)
 
 
 def portable_stem(stem: str) -> str:
@@ -90,7 +114,7 @@ def numbered(stem: str) -> Iterator[str]:
 def _staged(folder: Path, contents: list[bytes]) -> Iterator[list[Path]]:
     """Put everything on disk under hidden names first, so that a full disk changes nothing."""
     folder.mkdir(parents=True, exist_ok=True)
-    staged = [folder / f".{secrets.token_hex(6)}.partial" for _ in contents]
+    staged = [partial_in(folder) for _ in contents]
     try:
         for path, data in zip(staged, contents, strict=True):
             write_file(path, data)
@@ -101,27 +125,40 @@ def _staged(folder: Path, contents: list[bytes]) -> Iterator[list[Path]]:
 
 
 def _publish(staged: list[Path], targets: list[Path], overwrite: bool) -> bool:
-    """Move the files into place, or return False if a name is taken.
-
-    Creating each name exclusively settles a race, also on memory sticks and shares without hard links.
-    """
-    claimed: set[Path] = set()
+    """Move the files into place, or return False if a name is taken."""
+    claimed: list[Path] = []
     try:
-        for target in () if overwrite else targets:
-            try:
-                target.touch(exist_ok=False)
-            except FileExistsError:
-                return False
-            claimed.add(target)
-        for source, target in zip(staged, targets, strict=True):
+        moves = list(zip(staged, targets, strict=True))
+        for source, target in [] if overwrite else list(moves):
+            if _claim(source, target):
+                moves.remove((source, target))
+            claimed.append(target)
+        for source, target in moves:
             try:
                 replace_file(source, target)
             except PermissionError as error:
                 raise FileError(
                     f"Can't replace {target}; close it in other programs, or save elsewhere."
                 ) from error
-            claimed.discard(target)
-        return True
+        claimed.clear()
+    except FileExistsError:
+        return False
     finally:
         for target in claimed:
             target.unlink(missing_ok=True)
+    for folder in {target.parent for target in targets}:
+        sync_folder(folder)
+    return True
+
+
+def _claim(source: Path, target: Path) -> bool:
+    """Create the name exclusively, which settles a race. Returns whether the file is whole already.
+
+    A hard link is. Memory sticks and some shares have none, and get an empty file for a moment.
+    """
+    try:
+        target.hardlink_to(source)
+    except (OSError, NotImplementedError):
+        target.touch(exist_ok=False)
+        return False
+    return True

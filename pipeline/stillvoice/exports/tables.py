@@ -1,6 +1,7 @@
 """TSV and CSV, a segment a row. Times are whole milliseconds, which spreadsheets read alike everywhere."""
 
 import io
+import re
 from collections.abc import Iterator
 from csv import writer
 
@@ -8,7 +9,9 @@ from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import milliseconds
 from stillvoice.transcript import Transcript
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+#: Where a formula could begin: at a cell's start, or after what another spreadsheet takes for the separator.
+#: Those that trim the spaces before a cell run only what starts with an equals sign.
+_BEFORE_FORMULA = re.compile(r'^(?=[=+\-@＝＋－＠])|(?<=[,;|،؛])(?="*[=+\-@＝＋－＠]|[\s"]*[=＝])')
 
 
 def csv(transcript: Transcript) -> str:
@@ -32,8 +35,7 @@ def _rows(transcript: Transcript) -> Iterator[tuple[str, ...]]:
 
 
 def _text_cell(text: str) -> str:
-    cell = one_line(text)
-    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+    return _BEFORE_FORMULA.sub("'", one_line(text))
 
 
 def _tsv_cell(cell: str) -> str:

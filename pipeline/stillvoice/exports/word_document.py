@@ -18,6 +18,8 @@ from stillvoice.transcript import Transcript
 
 #: Word picks Han glyph shapes and fonts from these.
 _EAST_ASIAN_LOCALES = {"zh": "zh-CN", "yue": "zh-HK", "ja": "ja-JP", "ko": "ko-KR"}
+#: Where Whisper's code is not the standard one.
+_STANDARD_CODES = {"jw": "jv"}
 
 
 def docx(transcript: Transcript) -> bytes:
@@ -61,4 +63,6 @@ def _mark_language(run: Run, text: str, language: str | None) -> None:
         return
     if language in _EAST_ASIAN_LOCALES:
         attribute, language = "w:eastAsia", _EAST_ASIAN_LOCALES[language]
-    run._r.get_or_add_rPr().append(OxmlElement("w:lang", {qn(attribute): language}))
+    run._r.get_or_add_rPr().append(
+        OxmlElement("w:lang", {qn(attribute): _STANDARD_CODES.get(language, language)})
+    )

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 import srt
@@ -90,3 +91,28 @@ def test_bad_output_flags_are_explained(saved, flags, advice):
 def test_each_failure_in_a_batch_names_its_file_once(saved, tmp_path):
     (bad := tmp_path / "bad.json").write_text("{")
     assert run("export", bad, saved).err.count("bad.json") == 1
+
+
+def test_a_run_that_failed_saves_only_what_is_missing_when_run_again(saved, tmp_path):
+    (late := saved.with_name("zoo.json")).write_text("{")
+    command = "export", saved.parent, "--format", "txt,docx", "-o", tmp_path / "out"
+    assert run(*command).status == 1
+    save(INTERVIEW, late, overwrite=True)
+    assert "saved by an earlier run" in run(*command).err
+    assert names_in(tmp_path / "out") == ["talk.docx", "talk.txt", "zoo.docx", "zoo.txt"]
+    run(*command)
+    assert len(names_in(tmp_path / "out")) == 8
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")
+@pytest.mark.parametrize("format", sorted(set(FORMATS) - {"docx"}))
+def test_names_and_text_cannot_steer_the_terminal(tmp_path, format):
+    steering = "\x1b]0;owned\x07\x9b2J"
+    for number in range(2):
+        save(transcript_of(spoken(f"a{steering}", speaker=steering)), tmp_path / f"{number}{steering}.json")
+    printed = run("export", tmp_path, "--format", format)
+    assert printed.status == 0 and not set(printed.out + printed.err) & set("\x1b\x07\x9b")
+    if format == "json":
+        assert json.loads(printed.out.splitlines()[0])["file"].endswith(f"{steering}.json")
+    else:
+        assert r"0\x1b]0;owned\x07\x9b2J.json <==" in printed.out

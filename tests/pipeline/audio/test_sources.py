@@ -142,6 +142,14 @@ def test_the_file_is_open_only_while_it_is_read(tmp_path, speech):
     assert not is_open()
 
 
+@posix_only  # Windows refuses to rename an open file
+def test_a_file_that_is_renamed_while_it_is_read_is_read_to_its_end(tmp_path, speech):
+    blocks = open_audio(path := write_media(tmp_path / "talk.flac", speech)).blocks()
+    first = next(blocks)
+    path.rename(tmp_path / "renamed.flac")
+    assert len(first) + sum(map(len, blocks)) == len(speech)
+
+
 def write_silent_wav(path, seconds, rate):
     soundfile.write(path, silence(0), rate, subtype="PCM_U8")
     header, size = bytearray(path.read_bytes()), seconds * rate

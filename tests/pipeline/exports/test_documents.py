@@ -1,10 +1,12 @@
 import csv
 import io
+import itertools
 import zipfile
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from stillvoice.exports import FORMATS, render
@@ -86,6 +88,21 @@ def test_no_cell_is_a_formula(format, text):
     assert row["text"] == row["speaker"] == "'" + text.strip("\x00\t ")
 
 
+@pytest.mark.parametrize("format", ["csv", "tsv"])
+@given(st.text('a=+@ "\t,;|؛', max_size=12))
+@example("a;=1+1;b")
+def test_no_cell_is_a_formula_whatever_the_separator(format, text):
+    table = render(transcript_of(Segment(0, 1, text, speaker=text)), format).decode()
+    for separator in ",;\t|؛":
+        for cell in itertools.chain(*csv.reader(io.StringIO(table, newline=""), delimiter=separator)):
+            assert not cell.startswith(("+", "@")) and not cell.lstrip().startswith("=")
+
+
+def test_ordinary_punctuation_is_left_alone_in_a_table():
+    text = "Well, -5 degrees; @ann said 2+2=4."
+    assert rows(transcript_of(Segment(0, 1, text)), "csv")[0]["text"] == text
+
+
 def test_csv_tells_excel_its_encoding():
     assert render(INTERVIEW, "csv").startswith(b"\xef\xbb\xbfstart,end,text,speaker\r\n")
 
@@ -95,7 +112,7 @@ def test_any_text_survives_a_table(transcript):
     expected = [text for segment in transcript.segments if (text := one_line(segment.text))]
     for format in ("csv", "tsv"):
         for row, text in zip(rows(transcript, format), expected, strict=True):
-            assert row["text"] in (text, f"'{text}")
+            assert row["text"].replace("'", "") == text.replace("'", "")
 
 
 @given(ANY_TEXT, ANY_TEXT)
@@ -121,6 +138,11 @@ def test_docx_sets_direction_and_language():
     assert english.find(f".//{W}bidi") is None and english.find(f".//{W}lang").get(f"{W}val") == "en"
     assert hebrew.find(f"{W}pPr/{W}bidi") is not None and hebrew.find(f"{W}r/{W}rPr/{W}rtl") is not None
     assert hebrew.find(f".//{W}lang").get(f"{W}bidi") == "he"
+
+
+def test_docx_calls_javanese_by_its_standard_code():
+    (paragraph,) = word_paragraphs(transcript_of(spoken("Sugeng enjing.", language="jw")))
+    assert paragraph.find(f".//{W}lang").get(f"{W}val") == "jv"
 
 
 @settings(max_examples=15)
