@@ -73,13 +73,13 @@ class Engine(Closing):
     def align(
         self,
         source: "Source",
-        text: str,
+        text: str | Transcript,
         options: Options | None = None,
         *,
         on_progress: OnProgress | None = None,
         cancel: threading.Event | None = None,
     ) -> Transcript:
-        """Time the words of a known text. Each line of it starts a segment."""
+        """Time the words of a known text. Each of its lines or segments becomes a segment."""
         from stillvoice.runs.alignment import align
 
         if self._engine == "genai":

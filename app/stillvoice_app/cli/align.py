@@ -20,7 +20,7 @@ def register(commands: arguments.Commands) -> None:
         "MEDIA TEXT ",
     )
     parser.add_argument("media", type=Path, metavar="MEDIA", help="the audio or video file")
-    parser.add_argument("text", type=Path, metavar="TEXT", help="its transcript: txt, SRT or VTT")
+    parser.add_argument("text", type=Path, metavar="TEXT", help="its transcript: text, subtitles or JSON")
     arguments.add_encoding_argument(parser, "TEXT")
     arguments.add_model_arguments(parser)
     arguments.add_language_arguments(parser)

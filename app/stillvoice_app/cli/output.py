@@ -36,9 +36,10 @@ def add_output_arguments(parser: argparse.ArgumentParser, default_format: str = 
     parser.set_defaults(default_format=default_format)
 
     usual = SubtitleStyle()
-    add = parser.add_argument_group("subtitles (srt and vtt)").add_argument
+    add = parser.add_argument_group("subtitles (srt, vtt, ass and lrc)").add_argument
     add("--line-width", type=int, metavar="N", help="default: 42; Chinese and Korean 16, Japanese 13")
     add("--max-lines", type=int, metavar="N", help=f"lines a cue (default: {usual.max_lines})")
+    add("--max-words", type=int, metavar="N", help="words a cue (default: no limit)")
     for flag, meaning, default in (
         ("--min-duration", "the shortest cue", usual.min_duration),
         ("--max-duration", "the longest cue", usual.max_duration),
@@ -52,6 +53,8 @@ def add_output_arguments(parser: argparse.ArgumentParser, default_format: str = 
         metavar="N",
         help=f"characters a second (default: {usual.reading_speed:g})",
     )
+    add("--word-marks", action="store_true", help="mark when each word is spoken, in vtt, ass and lrc")
+    add("--highlight-words", action="store_true", help="underline each word in turn, in srt and vtt")
 
 
 class PathSet:
@@ -79,6 +82,7 @@ class Output:
         self._formats = list(dict.fromkeys(map(format_name, listed or [""])))
         limits = {field.name: getattr(args, field.name) for field in dataclasses.fields(SubtitleStyle)}
         self._style = SubtitleStyle(**{name: value for name, value in limits.items() if value is not None})
+        self.has_limits = any(value is not None and not isinstance(value, bool) for value in limits.values())
         self._folder = None if args.output in (None, "-") else Path(os.path.expanduser(args.output))  # noqa: PTH111
         self._overwrite, self._quiet = args.overwrite, args.quiet
         self._kept = PathSet(())

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
+from stillvoice.cues.fixed import joined
 from stillvoice.editing.text import common_ends, line_of, share_time, word_ranges, word_spans
 from stillvoice.text.scripts import is_unspaced
 from stillvoice.transcript import Segment, Word
@@ -182,6 +183,7 @@ def _assemble(old: Sequence[Segment], lines: Sequence[str], by_line: list[list[_
                 text=text,
                 words=_cut_words(text, words, offset - (len(text) - len(line))) if timed else (),
                 flags=tuple(dict.fromkeys(flag for segment in owners for flag in segment.flags)),
+                cue=joined(owners),
             )
         )
     return segments

@@ -1,10 +1,10 @@
 """The formats, by name."""
 
-from stillvoice.exports.style import SubtitleStyle
+from stillvoice.cues.style import SubtitleStyle
 from stillvoice.options import require_choice
 from stillvoice.transcript import Transcript
 
-FORMATS = ("txt", "srt", "vtt", "json", "tsv", "csv", "md", "docx")
+FORMATS = ("txt", "srt", "vtt", "json", "tsv", "csv", "md", "docx", "ass", "lrc")
 
 
 def format_name(text: str) -> str:
@@ -15,7 +15,7 @@ def format_name(text: str) -> str:
 
 
 def render(transcript: Transcript, format: str, style: SubtitleStyle | None = None) -> bytes:
-    """The contents of a file in one of FORMATS. `style` applies to srt and vtt."""
+    """The contents of a file in one of FORMATS. `style` applies to srt, vtt, ass and lrc."""
     # Each writer loads on first use: every start of the program imports this module for its list.
     match name := format_name(format):
         case "docx":
@@ -26,10 +26,12 @@ def render(transcript: Transcript, format: str, style: SubtitleStyle | None = No
             from stillvoice.exports.prose import markdown, txt
 
             text = (txt if name == "txt" else markdown)(transcript)
-        case "srt" | "vtt":
-            from stillvoice.exports.subtitles import srt, vtt
+        case "srt" | "vtt" | "ass" | "lrc":
+            from stillvoice.exports.subtitles import ass, lrc, srt, vtt
 
-            text = (srt if name == "srt" else vtt)(transcript, style or SubtitleStyle())
+            text = {"srt": srt, "vtt": vtt, "ass": ass, "lrc": lrc}[name](
+                transcript, style or SubtitleStyle()
+            )
         case "tsv" | "csv":
             from stillvoice.exports.tables import csv, tsv
 

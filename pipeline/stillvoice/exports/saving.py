@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from pathlib import Path
 
+from stillvoice.cues.style import SubtitleStyle
 from stillvoice.errors import FileError, OptionError, attempting
 from stillvoice.exports.formats import FORMATS, format_name, render
-from stillvoice.exports.style import SubtitleStyle
 from stillvoice.transcript import Transcript
 from stillvoice_models.base.storage import (
     partial_in,

@@ -1,21 +1,32 @@
-"""Reading a glossary as people type it."""
+"""Reading a glossary as people type it, or as a spreadsheet saves it."""
 
 import os
 import re
+from collections.abc import Iterator
 
-from stillvoice.imports.text_files import Imported, read_lines
+from stillvoice.imports.text_files import Imported, read_text, split_lines
 
 MAX_BYTES = 2**20
 
-_TERM_SEPARATOR = re.compile(r"[;\t，、；،]|,(?!\d)|(?<!\d),")
+_SEPARATOR = r"[;\t，、；،]|,(?!\d)|(?<!\d),"
+#: A cell in quotation marks may hold separators, and writes a mark of its own twice.
+_CELL = re.compile(
+    rf""" *(?:"(?P<quoted>(?:[^"]|"")*+)"|“(?P<curly>[^”]*+)”) *(?:{_SEPARATOR}|$)"""
+    rf"|(?P<bare>.*?)(?:{_SEPARATOR}|$)"
+)
 _BULLET = re.compile(r"^[-*•]\s+")
 
 
 def read_glossary(path: str | os.PathLike[str], encoding: str | None = None) -> Imported[tuple[str, ...]]:
     """Distinct terms, from lines, commas, semicolons or tabs. A line starting with "# " is a comment."""
-    lines, guess = read_lines(path, encoding, MAX_BYTES)
+    text, guess = read_text(path, encoding, MAX_BYTES)
     # "sep=;" tells Excel a CSV file's separator.
-    listed = (_BULLET.sub("", line) for line in lines if not line.startswith(("# ", "sep=")))
-    cells = (cell for line in listed for cell in _TERM_SEPARATOR.split(line))
-    terms = (" ".join(cell.strip().strip('"“”').split()) for cell in cells)
-    return Imported(tuple(dict.fromkeys(filter(None, terms))), guess)
+    listed = (_BULLET.sub("", line) for line in split_lines(text) if not line.startswith(("# ", "sep=")))
+    return Imported(tuple(dict.fromkeys(term for line in listed for term in split_terms(line))), guess)
+
+
+def split_terms(line: str) -> Iterator[str]:
+    for cell in _CELL.finditer(line):
+        text = (cell["quoted"] or "").replace('""', '"') or cell["curly"] or (cell["bare"] or "").strip()
+        if term := " ".join((text.strip('"“”') if cell["bare"] else text).split()):
+            yield term

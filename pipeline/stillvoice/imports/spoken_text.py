@@ -1,68 +1,100 @@
-"""Reading what is said in a txt, SRT or VTT file, to align it."""
+"""Reading what is said in a transcript of any kind, and by whom, to align it."""
 
-import html
+import csv
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
-import regex
-
 from stillvoice.errors import FileError
-from stillvoice.imports.text_files import Imported, read_lines
-from stillvoice.text.scripts import CJK
+from stillvoice.imports.text_files import Imported, split_lines
+from stillvoice.imports.transcripts import parse_transcript, read_saved
+from stillvoice.text.labels import find_label, find_labels, speakers_of
+from stillvoice.text.spacing import leading_space, one_line
+from stillvoice.text.timecodes import CUE_TIME
+from stillvoice.transcript import Segment, Transcript
 
-#: Ten hours of subtitles take about 1 MB.
-MAX_BYTES = 32 * 2**20
+_TIMES = rf"{CUE_TIME}(?:\s*(?:[-–—]{{1,2}} ?>?|→)\s*{CUE_TIME})?"
+#: As Whisper prints them, and as LRC, Markdown and programs for interviews write them.
+_MARKED_TIME = re.compile(rf"\[{_TIMES}\]|<{_TIMES}>|#{CUE_TIME}(?:-\d)?#|^`{_TIMES}`|^\({_TIMES}\)")
+#: A time alone on its line, or after a name as in "Ann Lee  0:03" and "Ann Lee (0:03):".
+_HEADING = re.compile(rf"(?:(?P<name>[^\s:][^:]{{0,60}}?):?\s+)?(?:{_TIMES}|\({_TIMES}\)):?")
+_OPENING_TIME = re.compile(rf"{_TIMES}\s+(?:[-–—|]\s+)?")
+_NAME_AND_TIME = re.compile(rf"^([^:]{{1,60}}?)\s*\({_TIMES}\)\s*:")
+_INVISIBLE = re.compile("[\u202b\u202c\u2060]")
+_LRC_TAG = re.compile(r"\[(?:ar|al|ti|au|by|re|ve|length|offset):[^\]]*\]")
+_MARKDOWN_LABEL = re.compile(r"^\*\*(.{1,80}?)(?::\*\*|\*\*:)")
+_MARKDOWN_ESCAPE = re.compile(r"\\([\\`*_\[\]<>~|$&])")
+_TABLE_HEAD = re.compile(r'"?start"?([,;\t])"?end"?\1"?text\b', re.IGNORECASE)
 
-_TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,6})?"
-_CUE_TIMES = re.compile(rf"{_TIME}\s*-{{1,2}}\s?>\s*{_TIME}")
-#: As Whisper's command line prints them, before each line.
-_PRINTED_TIMES = re.compile(rf"^\[{_CUE_TIMES.pattern}\]")
-_SRT_MARKUP = re.compile(r"</?(?:[bisu]|font(?:\s[^<>]{0,200})?)>|\{\\[^{}]{0,200}\}", re.IGNORECASE)
-_VTT_MARKUP = re.compile(r"<rt>[^<>]*|<[^<>\s][^<>]*>")
-_ENTITY = re.compile(r"&#?\w{1,10};")
-#: A line break between two Han or kana characters stands for no space.
-_BREAK_WITHOUT_SPACE = regex.compile(f"(?<=[{CJK}])\n(?=[{CJK}])")
 
-
-def read_spoken_text(path: str | os.PathLike[str], encoding: str | None = None) -> Imported[str]:
-    """A cue or paragraph a line. The formats are told apart by their content."""
-    lines, guess = read_lines(path, encoding, MAX_BYTES)
-    opening = [line for line in lines if line][:5]
-    if opening and opening[0].startswith("WEBVTT"):
-        spoken = [_unescape(_VTT_MARKUP.sub("", cue)) for cue in _cue_texts(lines, is_vtt=True)]
-    elif any(map(_CUE_TIMES.match, opening)):
-        spoken = [_unescape(_SRT_MARKUP.sub("", cue)) for cue in _cue_texts(lines, is_vtt=False)]
+def read_spoken_text(path: str | os.PathLike[str], encoding: str | None = None) -> Imported[Transcript]:
+    """A segment for each cue or line, without its times, tags and label."""
+    file = Path(path)
+    saved = read_saved(file, encoding)
+    if (timed := parse_transcript(file, saved.text)) is not None:
+        segments = [replace(segment, words=(), cue=None) for segment in timed.segments]
     else:
-        spoken = [_PRINTED_TIMES.sub("", line) for line in lines]
-    text = "\n".join(filter(None, (" ".join(line.replace("\u2060", "").split()) for line in spoken)))
-    if not text:
-        raise FileError(f"{Path(path)} holds no text; choose the file with the transcript.")
-    return Imported(text, guess)
+        lines = [line for line in split_lines(saved.text) if line]
+        segments = _table(file, lines) or _prose(
+            [" ".join(_INVISIBLE.sub("", line).split()) for line in lines]
+        )
+    spoken = tuple(segment for segment in segments if segment.text.strip())
+    if not spoken:
+        raise FileError.about(file, "$file holds no text; choose the file with the transcript.")
+    return Imported(Transcript(spoken), saved.guessed_encoding)
 
 
-def _cue_texts(lines: list[str], *, is_vtt: bool) -> list[str]:
-    """Everything between one cue's times and the next, less numbers, names and comments."""
-    cues: list[list[str]] = []
-    in_comment = False
-    filled = [index for index, line in enumerate(lines) if line]
-    for index, following in zip(filled, [*filled[1:], None], strict=False):
-        line = lines[index]
-        after_blank = index > 0 and not lines[index - 1]
-        if after_blank:
-            in_comment = is_vtt and line.split()[0] in ("NOTE", "STYLE", "REGION")
-        if _CUE_TIMES.match(line):
-            cues.append([])
-            in_comment = False
-        elif cues and not in_comment:
-            before_times = following is not None and _CUE_TIMES.match(lines[following]) is not None
-            adjoins = following == index + 1
-            is_number = line.isdigit() and (adjoins or (after_blank and bool(cues[-1])))
-            if not (before_times and (is_number or (is_vtt and adjoins and after_blank))):
-                cues[-1].append(line)
-    return [_BREAK_WITHOUT_SPACE.sub("", "\n".join(cue)) for cue in cues]
+def _table(file: Path, lines: list[str]) -> list[Segment]:
+    """The rows of a CSV or TSV file as Stillvoice or Whisper writes it, under any title."""
+    for index, line in enumerate(lines[:10]):
+        if head := _TABLE_HEAD.match(line):
+            try:
+                names, *rows = csv.reader(lines[index:], delimiter=head[1])
+            except csv.Error as error:
+                raise FileError.about(
+                    file, "$file is not a whole table; check its quotation marks."
+                ) from error
+            cells = [dict(zip(map(str.lower, names), row, strict=False)) for row in rows]
+            return [
+                _segment(re.sub("^'(?=[=+@-])", "", row.get("text", "")), row.get("speaker")) for row in cells
+            ]
+    return []
 
 
-def _unescape(text: str) -> str:
-    # Only whole entities: html.unescape alone would turn "R&D&notes" into symbols.
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+def _prose(lines: list[str]) -> list[Segment]:
+    if lines and lines[0].startswith("`"):
+        lines = [_MARKDOWN_ESCAPE.sub(r"\1", line) for line in lines]
+    # One line that opens with "10:30" is about the time of day.
+    opens_with_times = sum(bool(_OPENING_TIME.match(line)) for line in lines) * 2 > max(2, len(lines))
+    headings = [_heading(line) for line in lines]
+    has_headings = sum(map(bool, headings)) > 1 or any(headings[:1])
+    texts = []
+    for line, name in zip(lines, headings, strict=True):
+        if name == "" or _LRC_TAG.fullmatch(line):
+            continue
+        if opens_with_times and (time := _OPENING_TIME.match(line)):
+            line = line[time.end() :]
+        line = _NAME_AND_TIME.sub(r"\1:", one_line(_MARKED_TIME.sub("", line)))
+        texts.append(f"[{name}]:" if name and has_headings else _MARKDOWN_LABEL.sub(r"\1:", line))
+    texts = list(filter(None, texts))
+    labels = find_labels(texts)
+    speakers = speakers_of(labels, always_hold=True)
+    return [
+        _segment(text[len(label.written) :] if label else text, speaker)
+        for text, label, speaker in zip(texts, labels, speakers, strict=True)
+    ]
+
+
+def _heading(line: str) -> str | None:
+    """The name before a time, which is empty for a time alone. None for any other line."""
+    if not (match := _HEADING.fullmatch(line)):
+        return None
+    name = match["name"] or ""
+    label = find_label(f"{name}:")
+    return name if not name or (label and label.is_capitalised) else None
+
+
+def _segment(text: str, speaker: str | None) -> Segment:
+    text = one_line(text)
+    return Segment(0.0, 0.0, leading_space(text) + text, speaker=speaker or None)

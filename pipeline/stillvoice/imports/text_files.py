@@ -1,5 +1,6 @@
 """Reading a text file in whatever encoding it was saved."""
 
+import codecs
 import os
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -12,6 +13,7 @@ Content = TypeVar("Content")
 
 #: A file shows these by its structure, so they are no guess.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_MARKED = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 #: What Windows programs save, in each part of the world.
 _CODE_PAGES = (*(f"cp{number}" for number in (874, 932, 949, *range(1250, 1258))), "gb18030", "big5hkscs")
 _DOCUMENTS = (b"PK\x03\x04", b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")
@@ -31,12 +33,32 @@ class Imported(NamedTuple, Generic[Content]):
         return (Notice("encoding", message),) if self.guessed_encoding else ()
 
 
+class SavedText(NamedTuple):
+    """A file's text with its byte order mark and line ends, so that `encoding` gives the file again."""
+
+    text: str
+    encoding: str
+    guessed_encoding: str | None
+
+
 def read_text(path: str | os.PathLike[str], encoding: str | None, max_bytes: int) -> Imported[str]:
     """The file's text, with a plain newline ending each line. Without `encoding`, it is detected."""
+    saved = decode_text(Path(path), read_bytes(Path(path), max_bytes), encoding)
+    # The `copy` command appends an end-of-file mark.
+    text = saved.text.removeprefix("\ufeff").rstrip("\x1a")
+    return Imported(
+        text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"), saved.guessed_encoding
+    )
+
+
+def split_lines(text: str) -> list[str]:
+    # Files that were joined end to end have byte order marks inside.
+    return [line.strip() for line in text.replace("\ufeff", "").rstrip("\x1a").splitlines()]
+
+
+def decode_text(file: Path, data: bytes, encoding: str | None) -> SavedText:
     import chardet
 
-    file = Path(path)
-    data = _read_bytes(file, max_bytes)
     if data.startswith(_DOCUMENTS):
         raise FileError.about(file, "$file is a document, not plain text; save it as text, in UTF-8.")
     # chardet can't be told that "BMW" or "OTTO" at the very start is a word, and no binary file's signature.
@@ -44,23 +66,22 @@ def read_text(path: str | os.PathLike[str], encoding: str | None, max_bytes: int
     taken = (
         encoding
         or chardet.detect(
-            sample, max_bytes=max_bytes, include_encodings=_UNICODE + _CODE_PAGES, compat_names=False
+            sample, max_bytes=len(sample) + 1, include_encodings=_UNICODE + _CODE_PAGES, compat_names=False
         )["encoding"]
     )
     if taken is None:
         raise FileError.about(
             file, "$file does not look like text; if it is, name its encoding, as in --encoding utf-8."
         )
-    # The `copy` command appends an end-of-file mark.
-    text = _decode(file, data, taken).removeprefix("\ufeff").rstrip("\x1a")
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return Imported(text, None if encoding or taken in _UNICODE else taken)
-
-
-def read_lines(path: str | os.PathLike[str], encoding: str | None, max_bytes: int) -> Imported[list[str]]:
-    text, guess = read_text(path, encoding, max_bytes)
-    # Files that were joined end to end have byte order marks inside.
-    return Imported([line.strip() for line in text.replace("\ufeff", "").splitlines()], guess)
+    text = _decode(file, data, taken)
+    guess = None if encoding or taken in _UNICODE else taken
+    # These codecs swallow the mark, and would write their own in this computer's byte order.
+    if codecs.lookup(taken).name in ("utf-8-sig", "utf-16", "utf-32"):
+        taken = next(
+            (name for name in _MARKED if data.startswith("\ufeff".encode(name))), taken.removesuffix("-sig")
+        )
+        text = data.decode(taken)
+    return SavedText(text, taken, guess)
 
 
 def _decode(file: Path, data: bytes, encoding: str) -> str:
@@ -77,7 +98,7 @@ def _decode(file: Path, data: bytes, encoding: str) -> str:
         raise OptionError(f"Unknown encoding {encoding!r}; use one such as utf-8, cp1252 or gbk.") from error
 
 
-def _read_bytes(file: Path, max_bytes: int) -> bytes:
+def read_bytes(file: Path, max_bytes: int) -> bytes:
     try:
         if file.is_dir():
             raise FileError.about(file, "$file is a folder; choose a file in it.")

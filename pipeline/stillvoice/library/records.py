@@ -5,11 +5,11 @@ Words are bare arrays, not the export's objects: a long transcript is a third th
 
 import json
 import re
-from dataclasses import replace
+from dataclasses import astuple, replace
 from itertools import starmap
 from operator import attrgetter
 
-from stillvoice.transcript import Notice, Segment, Transcript, Word
+from stillvoice.transcript import FixedCue, Notice, Segment, Transcript, Word
 
 #: What decoding raises on a record that damage has altered.
 UNREADABLE = (ValueError, TypeError, KeyError)
@@ -17,7 +17,7 @@ UNREADABLE = (ValueError, TypeError, KeyError)
 #: The fields in the order of storing. A new one goes last, and older records give it its default.
 _SEGMENT = (
     "start", "end", "text", "words", "language", "speaker", "flags", "avg_logprob", "no_speech_prob",
-    "temperature", "speaker_probability",
+    "temperature", "speaker_probability", "cue",
 )  # fmt: skip
 _DETAILS = ("language_probability", "model", "device")
 # These two follow their classes' released signatures, which can only grow at the end.
@@ -31,15 +31,17 @@ def _dump(value: object) -> str:
 
 
 def encode_segment(segment: Segment) -> str:
-    words = list(map(_word, segment.words))
+    arrays = {"words": list(map(_word, segment.words)), "cue": segment.cue and astuple(segment.cue)}
     # Version 1's readers take an eleventh field for damage, so it is written only where it says something.
-    names = _SEGMENT if segment.speaker_probability < 1 else _SEGMENT[:-1]
-    return _dump([words if name == "words" else getattr(segment, name) for name in names])
+    names = _SEGMENT if segment.cue else _SEGMENT[:-1] if segment.speaker_probability < 1 else _SEGMENT[:-2]
+    return _dump([arrays[name] if name in arrays else getattr(segment, name) for name in names])
 
 
 def decode_segment(body: str) -> Segment:
     fields = dict(zip(_SEGMENT, json.loads(body), strict=False))
     fields.update(words=tuple(starmap(Word, fields["words"])), flags=tuple(fields["flags"]))
+    if cue := fields.get("cue"):
+        fields["cue"] = FixedCue(*cue)
     return Segment(**fields)
 
 
@@ -49,7 +51,8 @@ def encode_details(transcript: Transcript) -> str:
     if track and all(notice.kind != "track" for notice in notices):
         notices += (Notice("track", f"Used audio track {track}, as chosen."),)
     rows = [_notice(replace(notice, end=track) if notice.kind == "track" else notice) for notice in notices]
-    return _dump({name: getattr(transcript, name) for name in _DETAILS} | {"notices": rows})
+    names = (*_DETAILS, "subtitle_header") if transcript.subtitle_header else _DETAILS
+    return _dump({name: getattr(transcript, name) for name in names} | {"notices": rows})
 
 
 def decode_details(details: str, language: str | None, duration: float) -> Transcript:

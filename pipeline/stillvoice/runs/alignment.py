@@ -20,6 +20,7 @@ from stillvoice.runs.driver import recognize
 from stillvoice.speech.source import Source, SpeechSource
 from stillvoice.speech.window import Window, runs
 from stillvoice.text.scripts import is_unspaced
+from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Transcript, Word
 from stillvoice.words.segments import letters, segment_of
@@ -32,19 +33,24 @@ _MATCHED_SHARE = 0.25
 _UNHEARD_WORDS = 12
 #: Slow speech. Unheard words take no longer than this each, however much else was said there.
 _WORD_SECONDS = 0.8
+#: Ten times the fastest speech. Even the briefest cues could not show much more.
+_MOST_CHARACTERS_A_SECOND = 300
 
 
 def align(
-    load: Callable[[], Recognizer], source: Source, text: str, options: Options, monitor: Monitor
+    load: Callable[[], Recognizer], source: Source, text: str | Transcript, options: Options, monitor: Monitor
 ) -> Transcript:
     if options.translate:
         raise OptionError("A translation can't be aligned; give the text in the language that is spoken.")
-    lines = split_lines(text)
+    said = [] if isinstance(text, str) else [s for s in text.segments if one_line(s.text)]
+    lines = split_lines(text if isinstance(text, str) else "\n".join(one_line(s.text) for s in said))
     script = [word for line in lines for word in line]
     speech = SpeechSource(source, options)
+    _refuse_if_too_dense(script, speech.seconds)
     recognizer = load()
     results = _recognize(recognizer, speech, Job(options, speech.seconds), None, monitor)
     heard = [word for result in results for segment in result.segments for word in segment.words]
+    _refuse_if_too_dense(script, speech.audio.duration)
     if not heard:
         raise OptionError("No speech was found to align the text to; try with speech detection off.")
 
@@ -73,6 +79,8 @@ def align(
         line = tuple(words[start:stop])
         spoken = languages[bisect_left(ends, line[0].end)]
         segments.append(segment_of(line, language=spoken))
+    for index, given in enumerate(said):
+        segments[index] = replace(segments[index], speaker=given.speaker)
     return Transcript(
         tuple(segments),
         language=language,
@@ -82,6 +90,14 @@ def align(
         notices=(*speech.audio.notices, *_mismatch_notices(words, matched), *untimed),
         track=speech.audio.track_number,
     )
+
+
+def _refuse_if_too_dense(script: Sequence[str], seconds: float | None) -> None:
+    if seconds is not None and sum(map(len, script)) > _MOST_CHARACTERS_A_SECOND * max(1.0, seconds):
+        raise OptionError(
+            f"The text's {len(script):,} words can't be spoken in {short_timecode(seconds)}; "
+            "check that the text and the recording belong together."
+        )
 
 
 def split_lines(text: str) -> list[list[str]]:

@@ -29,7 +29,13 @@ LANGUAGES = {
 }  # fmt: skip
 
 
-_ALIASES = {"mandarin": "zh", "nb": "no", "jv": "jw", "iw": "he", "fil": "tl", "farsi": "fa"}
+_ALIASES = {
+    "nb": "no", "jv": "jw", "iw": "he", "fil": "tl", "farsi": "fa",
+    # The other names that openai-whisper takes.
+    "castilian": "es", "flemish": "nl", "haitian": "ht", "letzeburgesch": "lb", "mandarin": "zh",
+    "moldavian": "ro", "moldovan": "ro", "myanmar": "my", "panjabi": "pa", "pushto": "ps",
+    "sinhalese": "si", "valencian": "ca",
+}  # fmt: skip
 _BY_NAME = {name.lower(): code for code, name in LANGUAGES.items()} | _ALIASES
 
 

@@ -1,6 +1,7 @@
 """Keeping text on one line, and joining one segment's text to the next."""
 
 import re
+from itertools import pairwise
 
 from stillvoice.text.scripts import is_cjk, is_unspaced
 
@@ -14,6 +15,18 @@ _BLANKS = re.compile(r"\s{2,}|[^\S\u00a0\u202f]")
 def one_line(text: str) -> str:
     """The text with single spaces for its line breaks, and without control characters."""
     return _BLANKS.sub(" ", _CONTROL_BUT_NO_BLANK.sub("", text)).strip()
+
+
+def unwrapped(text: str) -> str:
+    """Wrapped lines as one. A break between two characters of a script without spaces stands for nothing."""
+    lines = [line for line in map(one_line, text.split("\n")) if line]
+    spaces = (" " * (not (is_unspaced(a[-1]) and is_unspaced(b[0]))) for a, b in pairwise(lines))
+    return "".join(space + line for space, line in zip(["", *spaces], lines, strict=False))
+
+
+def leading_space(text: str) -> str:
+    """What a segment carries before this text, so that segments join into running text."""
+    return "" if not text or is_cjk(text[0]) else " "
 
 
 def controls_as_spaces(text: str) -> str:

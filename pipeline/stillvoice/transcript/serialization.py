@@ -4,12 +4,13 @@ Readers check every field they use, ignore those they don't know, and raise File
 """
 
 import math
-from typing import Annotated, Any, TypeVar
+from dataclasses import asdict
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
 from stillvoice.errors import FileError
-from stillvoice.transcript.types import Notice, Segment, Transcript, Word
+from stillvoice.transcript.types import FixedCue, Notice, Segment, Transcript, Word
 from stillvoice_models.base.errors import refuse_newer_version
 
 FORMAT_VERSION = 1
@@ -34,6 +35,12 @@ class _Word(msgspec.Struct):
     probability: _Number | None = None
 
 
+class _Cue(msgspec.Struct):
+    text: str
+    format: Literal["srt", "vtt", "ass"] | None = None
+    settings: str | None = None
+
+
 class _Segment(msgspec.Struct):
     start: _Seconds
     end: _Seconds
@@ -47,6 +54,7 @@ class _Segment(msgspec.Struct):
     no_speech_prob: _Number | None = None
     temperature: _Number | None = None
     speaker_probability: _Number | None = None
+    cue: _Cue | None = None
 
 
 class _Notice(msgspec.Struct):
@@ -65,6 +73,7 @@ class _Transcript(msgspec.Struct):
     device: str | None = None
     notices: list[_Notice] | None = None
     track: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    subtitle_header: str | None = None
 
 
 def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, Any]:
@@ -83,6 +92,7 @@ def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, A
         ],
         **derived,
         **({"track": transcript.track} if transcript.track else {}),
+        **({"subtitle_header": transcript.subtitle_header} if transcript.subtitle_header else {}),
     }
 
 
@@ -108,6 +118,7 @@ def segment_to_dict(segment: Segment) -> dict[str, Any]:
             }
             for word in segment.words
         ],
+        **({"cue": asdict(segment.cue)} if segment.cue else {}),
     }
 
 
@@ -121,9 +132,9 @@ def notice_to_dict(notice: Notice) -> dict[str, Any]:
 
 
 def transcript_from_dict(data: object) -> Transcript:
-    version = _checked(data, _Versioned).format_version or FORMAT_VERSION
+    version = checked(data, _Versioned).format_version or FORMAT_VERSION
     refuse_newer_version("The transcript", version, FORMAT_VERSION, FileError)
-    read = _checked(data, _Transcript)
+    read = checked(data, _Transcript)
     if read.duration is None:
         read.duration = max((segment.end for segment in read.segments), default=0.0)
     notices = tuple(_built(Notice, notice) for notice in read.notices or ())
@@ -132,15 +143,19 @@ def transcript_from_dict(data: object) -> Transcript:
 
 def _segment(read: _Segment) -> Segment:
     words = tuple(_built(Word, word) for word in read.words or ())
-    return _built(Segment, read, words=words, avg_logprob=_finite(read.avg_logprob or 0.0, _LOWEST_LOGPROB))
+    likelihood = _finite(read.avg_logprob or 0.0, _LOWEST_LOGPROB)
+    return _built(
+        Segment, read, words=words, avg_logprob=likelihood, cue=read.cue and _built(FixedCue, read.cue)
+    )
 
 
-def _checked(data: object, layout: type[T]) -> T:
+def checked(data: object, layout: type[T]) -> T:
     try:
         return msgspec.convert(data, layout)
     except ValueError as error:
         raise FileError(
-            f"The transcript is damaged ({error}); use JSON saved by Stillvoice or Whisper."
+            f"The transcript is damaged ({error}); "
+            "use JSON saved by Stillvoice, openai-whisper, WhisperX or whisper.cpp."
         ) from error
 
 

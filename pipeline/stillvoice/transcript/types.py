@@ -16,6 +16,18 @@ class Word:
 
 
 @dataclass(frozen=True, slots=True)
+class FixedCue:
+    """Makes a segment one subtitle cue, from its `start` to its `end`, whatever the limits of subtitles."""
+
+    #: As a subtitle file has it, with line breaks and tags. Where the words differ, the segment's are shown.
+    text: str
+    #: Whose tags they are: "srt", "vtt" or "ass".
+    format: str = "srt"
+    #: What follows the times in SRT and VTT. For ASS: the layer, style, three margins and effect.
+    settings: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Segment:
     start: float
     end: float
@@ -31,6 +43,8 @@ class Segment:
     temperature: float = 0.0
     #: Under 1 for a speaker that Stillvoice found.
     speaker_probability: float = 1.0
+    #: None leaves it to the limits of subtitles where the text is cut.
+    cue: FixedCue | None = None
 
     @property
     def speaker_is_given(self) -> bool:
@@ -43,7 +57,7 @@ class Notice:
     """Something the user should know. `kind` is for programs, `message` for people.
 
     Kinds: no_speech, missed_speech and skipped_sound (both with times), damaged_media, track, channel,
-    device, resumed, journal, unheard_text, encoding, speakers.
+    device, resumed, journal, unheard_text, encoding, speakers, retimed.
     """
 
     kind: str
@@ -67,6 +81,8 @@ class Transcript:
     notices: tuple[Notice, ...] = ()
     #: The audio track that was heard, from 1; None when the file has only one.
     track: int | None = None
+    #: The head of an imported VTT or ASS file, with the styles that its cues name.
+    subtitle_header: str = ""
 
     @property
     def text(self) -> str:

@@ -7,6 +7,7 @@ import srt
 from stillvoice.exports import FORMATS, load, render, save
 from tests.support.command_line import names_in, run
 from tests.support.sample_transcripts import INTERVIEW, spoken, transcript_of
+from tests.support.subtitle_files import SRT
 
 
 @pytest.fixture
@@ -116,3 +117,12 @@ def test_names_and_text_cannot_steer_the_terminal(tmp_path, format):
         assert json.loads(printed.out.splitlines()[0])["file"].endswith(f"{steering}.json")
     else:
         assert r"0\x1b]0;owned\x07\x9b2J.json <==" in printed.out
+
+
+def test_subtitles_keep_their_cues_through_json_unless_they_are_recut(tmp_path):
+    (tmp_path / "film.srt").write_text(SRT, encoding="utf-8")
+    assert run("export", tmp_path, "--format", "json", "-o", tmp_path).status == 0
+    kept = run("export", tmp_path, "--format", "srt", "--line-width", 12)
+    assert kept.out == SRT and "add --recut" in kept.err
+    recut = run("export", tmp_path / "film.json", "--format", "srt", "--line-width", 12, "--recut")
+    assert max(len(line) for cue in srt.parse(recut.out) for line in cue.content.splitlines()) <= 12

@@ -145,7 +145,7 @@ def test_wildcards_are_expanded_where_the_shell_does_not(tmp_path, monkeypatch):
 
 
 def test_an_unexpected_error_is_one_sentence(saved, monkeypatch):
-    monkeypatch.setattr(export, "read_json", lambda *_: 1 / 0)
+    monkeypatch.setattr(export, "read_transcript", lambda *_: 1 / 0)
     result = run("export", saved)
     assert (result.status, result.err.count("\n")) == (1, 1)
     assert "ZeroDivisionError" in result.err

@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import replace
 
 import av
+import pysubs2
 import pytest
 import srt
 import webvtt
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 
 from stillvoice.errors import OptionError
 from stillvoice.exports import SubtitleStyle, render
+from stillvoice.text.scripts import is_cjk
 from stillvoice.transcript import Segment, Word
 from tests.support.sample_transcripts import (
     INTERVIEW,
@@ -57,7 +59,7 @@ def shown_by_ffmpeg(transcript, format):
 
 
 def letters(text):
-    invisible = "\u2060\ufeff\ufffe\uffff"
+    invisible = "\u202b\u202c\u2060\ufeff\ufffe\uffff"
     return [c for c in text if not (c.isspace() or c in invisible or unicodedata.category(c) in ("Cc", "Cs"))]
 
 
@@ -165,6 +167,52 @@ def test_thai_marks_stay_on_their_letters():
     ).splitlines()
     assert max(map(len, lines)) <= 10
     assert not any(unicodedata.category(line[0]) == "Mn" for line in lines)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "นักเรียน|กำลัง|อ่าน|หนังสือ|ใน|ห้อง|สมุด|ของ|โรงเรียน",
+        "ນັກຮຽນ|ກຳລັງ|ອ່ານ|ປຶ້ມ|ຢູ່ໃນ|ຫ້ອງສະໝຸດ",
+        "សិស្ស|កំពុង|អាន|សៀវភៅ|នៅ|ក្នុង|បណ្ណាល័យ",
+        "ကျောင်းသား|သည်|စာကြည့်တိုက်|တွင်|စာအုပ်|ဖတ်|နေ|သည်",
+        "学生|は|図書|館|で|新しい|コンピューター|の|説明|書|を|読んで|います",
+        "😀|研究|人员|正在|讨论|经济|发展|和|环境|保护|问题",
+    ],
+    ids=["th", "lo", "km", "my", "ja", "zh"],
+)
+@pytest.mark.parametrize("token", [None, 1, 3], ids=["untimed", "letters", "tokens"])
+def test_scripts_without_spaces_break_between_words(words, token):
+    text = words.replace("|", "")
+    edges = set(itertools.accumulate(map(len, words.split("|"))))
+    token = token and (1 if is_cjk(text[-1]) else token)
+    segment = (
+        spoken("|".join(re.findall(f".{{1,{token}}}", text)), pace=0.1) if token else Segment(0, 5, text)
+    )
+    longest = max(map(len, words.split("|")))
+    for width in (longest + 1, longest + 2, longest + 3, 16):
+        lines = "\n".join(texts(segment, line_width=width)).splitlines()
+        assert "".join(lines) == text and max(map(len, lines)) <= width
+        assert set(itertools.accumulate(map(len, lines))) <= edges
+
+
+@pytest.mark.parametrize("format", ["srt", "vtt", "ass"])
+@pytest.mark.parametrize(
+    "text", ["Anna, מה שלומך היום ואיך הייתה הנסיעה?", "كيف حالك اليوم وكيف كانت الرحلة؟"]
+)
+def test_each_right_to_left_line_is_wrapped_in_its_direction(format, text):
+    written = render(transcript_of(spoken(text)), format, SubtitleStyle(line_width=24)).decode()
+    (cue,) = pysubs2.SSAFile.from_string(written)
+    lines = cue.plaintext.splitlines()
+    assert [(line[0], line[-1]) for line in lines] == [("\u202b", "\u202c")] * 2
+    assert " ".join(line[1:-1] for line in lines) == text
+
+
+def test_a_limit_on_words():
+    assert texts(spoken("One two three four five six.", pace=1), max_words=3) == [
+        "One two three",
+        "four five six.",
+    ]
 
 
 def test_a_word_wider_than_the_line_stays_whole():

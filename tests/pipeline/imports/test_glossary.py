@@ -20,3 +20,21 @@ def test_a_glossary_as_people_type_it(saved):
 def test_a_large_file_is_refused(saved):
     with pytest.raises(FileError, match="limit of 1 MB"):
         read_glossary(saved("a" * (2**20 + 1)))
+
+
+def test_a_quoted_cell_is_one_term(saved):
+    cells = '"Smith, John",NPU\n"The ""Big"" One"; “Lee, Ann”\n5" disk, "open'
+    assert read_glossary(saved(cells)).content == (
+        "Smith, John",
+        "NPU",
+        'The "Big" One',
+        "Lee, Ann",
+        '5" disk',
+        "open",
+    )
+
+
+@pytest.mark.parametrize(("encoding", "terms"), [("gbk", ("张伟", "王芳", "李娜")), ("cp1250", ("Erdős",))])
+def test_a_few_names_in_a_code_page_are_right_and_the_guess_is_named(saved, encoding, terms):
+    read = read_glossary(saved("\r\n".join(terms).encode(encoding)))
+    assert read.content == terms and "guessed as" in read.notices[0].message

@@ -1,11 +1,13 @@
 from itertools import pairwise
 
 import numpy as np
+import pysubs2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stillvoice import OptionError, Word
+from stillvoice import OptionError, Segment, Transcript, Word
+from stillvoice.exports import render
 from stillvoice.runs.alignment import estimate_times, split_lines
 from tests.support.clips import clip_path, clip_samples, clip_sentences, clip_text
 from tests.support.media import between
@@ -62,3 +64,24 @@ def test_an_unspoken_label_stays_by_its_line_after_an_unscripted_intro(engine):
     [segment] = engine.align(audio, f"ANNA: {clip_text('sample')}").segments
     assert segment.words[2].start == pytest.approx(35.5, abs=0.4)
     assert segment.start > 25
+
+
+@pytest.mark.thorough
+def test_a_transcripts_speakers_are_kept_and_not_timed(engine):
+    sentences = clip_sentences("sample")
+    given = [Segment(0, 0, f" {line['text']}", speaker=f"Voice {n}") for n, line in enumerate(sentences)]
+    timed = engine.align(clip_path("sample"), Transcript((Segment(0, 0, " "), *given)))
+    assert [(s.speaker, s.text) for s in timed.segments] == [(s.speaker, s.text) for s in given]
+    assert timed.segments[-1].start == pytest.approx(sentences[-1]["start"], abs=0.35)
+
+
+def test_far_more_words_than_the_recording_can_hold_are_refused(engine):
+    with pytest.raises(OptionError, match="40,000 words can't be spoken in 0:07"):
+        engine.align(between(clip_samples("numbered"), 0, 7), "word " * 40_000)
+
+
+@pytest.mark.thorough
+def test_text_that_is_only_too_dense_gets_cues_within_the_recording(engine):
+    timed = engine.align(between(clip_samples("numbered"), 0, 7), "Some word.\n" * 180)
+    cues = pysubs2.SSAFile.from_string(render(timed, "srt").decode())
+    assert max(cue.end for cue in cues) <= 7000 and sum(cue.text.count("word") for cue in cues) == 180

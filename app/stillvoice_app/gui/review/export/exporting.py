@@ -22,6 +22,8 @@ NAMES = {
     "md": "Markdown",
     "srt": "SRT subtitles",
     "vtt": "WebVTT subtitles",
+    "ass": "ASS subtitles",
+    "lrc": "LRC lyrics",
     "csv": "Spreadsheet",
     "tsv": "Tab-separated table",
     "json": "JSON with word times",

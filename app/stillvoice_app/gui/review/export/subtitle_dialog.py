@@ -1,9 +1,9 @@
-"""The limits that shape SRT and VTT cues."""
+"""The limits that shape subtitle cues."""
 
 from dataclasses import asdict
 from typing import Any
 
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from stillvoice.exports import SubtitleStyle
 from stillvoice_app.gui.preferences import Preferences
@@ -36,9 +36,13 @@ class SubtitleDialog(Dialog):
             box.setAccessibleName(text.replace("&", ""))
             form.addRow(text, box)
         self.boxes["line_width"].setSpecialValueText("By language")
+        self.word_marks = QCheckBox("Mark when each &word is spoken, in VTT, ASS and LRC")
+        form.addRow(self.word_marks)
         restore = button("Restore defaults", lambda: self._show(SubtitleStyle()), "flat")
         note = label(
-            "These shape SRT and VTT exports. No word is ever dropped to meet them.", "muted", wrap=True
+            "These shape exported subtitles. No word is dropped to meet them, and imported cues stay.",
+            "muted",
+            wrap=True,
         )
         buttons = self.buttons("Save", restore)
         self.setLayout(column(note, form, self.problem, buttons, spacing=14, margins=(20, 18)))
@@ -51,9 +55,11 @@ class SubtitleDialog(Dialog):
                 fields[name] = box.value()
         fields["line_width"] = int(fields["line_width"] or 0) or None
         fields["max_lines"] = int(fields["max_lines"])
+        fields["word_marks"] = self.word_marks.isChecked()
         self._preferences.update(subtitles=SubtitleStyle(**fields))
 
     def _show(self, style: SubtitleStyle) -> None:
         self._shown = style
+        self.word_marks.setChecked(style.word_marks)
         for name, box in self.boxes.items():
             box.setValue(getattr(style, name) or 0)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from stillvoice.text.scripts import is_cjk, is_unspaced
 from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import milliseconds
+from stillvoice.text.words import split_words
 from stillvoice.transcript import Segment
 
 _NEVER_FIRST = frozenset("ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮー々ゝゞヽヾ〜～ะาำๆฯະາຳໆ\u200c\u200d")
@@ -21,14 +22,20 @@ class Piece:
     start: int
     end: int
     space_before: bool
+    #: How many of its first characters name a speaker, and are not spoken.
+    label: int = 0
 
 
 def pieces_of(segment: Segment, width: int, max_pause: int) -> list[Piece]:
     """The pieces join to the segment's text, which wins where the words disagree with it."""
     text = one_line(segment.text)
+    needs_dictionary = not text.isascii() and any(map(is_unspaced, text))
+    word_starts = {offset for offset, _ in split_words(text)} if needs_dictionary else set()
     pieces: list[Piece] = []
+    end = 0
     for part in _timed_parts(text, segment):
-        if pieces and _belongs_to(pieces[-1], part, width, max_pause):
+        end += part.space_before + len(part.text)
+        if pieces and _belongs_to(pieces[-1], part, end - len(part.text) in word_starts, width, max_pause):
             last = pieces[-1]
             # Punctuation takes no time, whatever the aligner gave it.
             if _is_spoken(part.text):
@@ -55,7 +62,7 @@ def _timed_parts(text: str, segment: Segment) -> Iterator[Piece]:
             position += spaced
             chunk = text[position : position + min(len(word) - done, 64)].partition(" ")[0]
             # With a word's times in hand, a short Chinese or Japanese word stays whole.
-            whole = has_word_times and len(word) <= 6
+            whole = has_word_times and len(word) <= 6 and any(map(is_cjk, word))
             for part in [chunk] if whole or chunk.isascii() else _characters_if_unspaced(chunk):
                 begin, done = done, done + len(part)
                 yield Piece(
@@ -69,7 +76,7 @@ def _characters_if_unspaced(chunk: str) -> list[str]:
     return list(chunk) if any(map(is_unspaced, chunk)) else [chunk]
 
 
-def _belongs_to(piece: Piece, part: Piece, width: int, max_pause: int) -> bool:
+def _belongs_to(piece: Piece, part: Piece, opens_word: bool, width: int, max_pause: int) -> bool:
     if part.start - piece.end > max_pause and _is_spoken(piece.text) and _is_spoken(part.text):
         return False
     fits = len(piece.text) + part.space_before + len(part.text) <= width
@@ -83,7 +90,8 @@ def _belongs_to(piece: Piece, part: Piece, width: int, max_pause: int) -> bool:
     closes = unicodedata.category(first)[0] == "P" and unicodedata.category(first) not in _OPENING
     opens = unicodedata.category(last) in _OPENING
     counted = last.isdigit() and is_cjk(first)
-    return fits and (closes or opens or counted or first in _NEVER_FIRST or last in _NEVER_LAST)
+    bound = closes or opens or counted or first in _NEVER_FIRST or last in _NEVER_LAST
+    return fits and (bound or not opens_word)
 
 
 def _is_spoken(text: str) -> bool:

@@ -4,8 +4,8 @@ import itertools
 import math
 from bisect import bisect_right
 
-from stillvoice.exports.pieces import Piece
-from stillvoice.exports.style import SubtitleStyle
+from stillvoice.cues.pieces import Piece
+from stillvoice.cues.style import SubtitleStyle
 from stillvoice.text.breaks import AFTER_SENTENCE, break_cost
 
 # Costs, on the scale of those in `text.breaks`.
@@ -45,10 +45,11 @@ class Layout:
         pieces, costs, count = self._pieces, self._costs, len(self._pieces)
         shortest = (self._style.min_duration + self._style.gap) * 1000
         longest = self._style.max_duration * 1000
+        most = min(self._style.max_words or _MAX_PIECES_A_CUE, _MAX_PIECES_A_CUE)
         best, stops = [math.inf] * count + [0.0], [count] * count
         for first in reversed(range(count)):
             start, inside, choices = pieces[first].start, 0.0, []
-            limit = min(self._reach(first, self._style.max_lines), first + _MAX_PIECES_A_CUE)
+            limit = min(self._reach(first, self._style.max_lines), first + most)
             for stop in range(first + 1, limit + 1):
                 if stop > first + 1 and pieces[stop - 1].end - start > longest:
                     break

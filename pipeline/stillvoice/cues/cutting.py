@@ -1,19 +1,21 @@
-"""From timed words to subtitle cues that never overlap and hold every word."""
+"""From timed words to subtitle cues that hold every word, and never overlap unless they were fixed so."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
 import regex
 
-from stillvoice.exports.layout import Layout
-from stillvoice.exports.pieces import Piece, pieces_of
-from stillvoice.exports.style import SubtitleStyle
+from stillvoice.cues.fixed import is_as_written, shown
+from stillvoice.cues.layout import Layout
+from stillvoice.cues.markup import Mark
+from stillvoice.cues.pieces import Piece, pieces_of
+from stillvoice.cues.style import SubtitleStyle
 from stillvoice.text.scripts import CJK
 from stillvoice.text.spacing import needs_space, one_line
 from stillvoice.text.timecodes import milliseconds
-from stillvoice.transcript import Segment, Transcript
+from stillvoice.transcript import FixedCue, Segment, Transcript
 from stillvoice.transcript.cutting import cut, has_word_times
 
 _WIDE = regex.compile(rf"[{CJK}\p{{Hangul}}]")
@@ -36,6 +38,15 @@ class Cue:
     end: int
     lines: tuple[str, ...]
     speaker: str
+    #: Its words with their times. They spell out the end of `lines`, after any label.
+    pieces: Sequence[Piece]
+    fixed: FixedCue | None = None
+    #: The tags of a fixed cue, placed in `text`.
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
 
 
 @dataclass
@@ -53,23 +64,55 @@ def cut_cues(transcript: Transcript, style: SubtitleStyle, *, label_speakers: bo
     cues: list[Cue] = []
     speaker = ""
     for stretch in _stretches(transcript, style):
-        pieces = stretch.pieces
-        if label_speakers and stretch.speaker not in ("", speaker):
+        previous, speaker = speaker, one_line(stretch.speaker or "")
+        labelled = label_speakers and speaker not in ("", previous)
+        if isinstance(stretch, Segment):
+            cues += _fixed_cue(stretch, speaker, labelled)
+            continue
+        if labelled:
             _add_label(stretch)
-        speaker = stretch.speaker
+        pieces = stretch.pieces
         layout = Layout(pieces, stretch.width, stretch.language, style)
         cues += (
-            Cue(pieces[first].start, pieces[stop - 1].end, layout.lines(first, stop), speaker)
+            Cue(
+                pieces[first].start,
+                pieces[stop - 1].end,
+                layout.lines(first, stop),
+                speaker,
+                pieces[first:stop],
+            )
             for first, stop in layout.cues()
         )
-    _settle_times(cues, style, milliseconds(transcript.duration))
+    duration = milliseconds(transcript.duration)
+    is_within = all(cue.end <= duration and not cue.fixed for cue in cues)
+    _settle_times(cues, style, duration)
+    if is_within:
+        _end_by(duration, cues, milliseconds(style.gap))
     return cues
 
 
-def _stretches(transcript: Transcript, style: SubtitleStyle) -> Iterator[_Stretch]:
+def _fixed_cue(segment: Segment, speaker: str, labelled: bool) -> Iterator[Cue]:
+    """Nothing, if its text was erased. One that never had any may be a drawing."""
+    assert segment.cue
+    marked = shown(segment, segment.cue, name_speaker=labelled)
+    if marked.text or is_as_written(segment.cue, ""):
+        start, end = milliseconds(segment.start), milliseconds(segment.end)
+        pieces = pieces_of(segment, len(marked.text), end)
+        lines = tuple(marked.text.split("\n"))
+        yield Cue(start, max(start, end), lines, speaker, pieces, segment.cue, marked.marks)
+
+
+def _stretches(transcript: Transcript, style: SubtitleStyle) -> Iterator[_Stretch | Segment]:
+    """Between the stretches come the segments whose cues are fixed."""
     max_pause = milliseconds(style.max_pause)
     stretch, previous = _Stretch("", None, 0), Piece("", 0, 0, False)
     for segment in _one_at_a_time(transcript.segments):
+        if segment.cue:
+            if stretch.pieces:
+                yield stretch
+            yield segment
+            stretch = _Stretch("", None, 0)
+            continue
         language = segment.language or transcript.language
         width = style.line_width or _usual_width(segment.text, language)
         voice = (one_line(segment.speaker or ""), language, width)
@@ -101,6 +144,7 @@ def _one_at_a_time(segments: Iterable[Segment]) -> list[Segment]:
         if segment.speaker != other.speaker and other.end - segment.start > _BRIEF_OVERLAP:
             crossed |= {longest, index}
         longest = index if segment.end > other.end else longest
+    crossed -= {index for index, segment in enumerate(ordered) if segment.cue}
     parts = (_phrases(segment) if index in crossed else [segment] for index, segment in enumerate(ordered))
     return sorted(chain.from_iterable(parts), key=lambda segment: segment.start)
 
@@ -127,8 +171,9 @@ def _add_label(stretch: _Stretch) -> None:
     opening.space_before = True
     # Fixed to the first word where both fit, so that a name never stands alone.
     if len(label[-1]) + 1 + len(opening.text) <= stretch.width:
+        opening.label = len(label[-1]) + 1
         opening.text = f"{label.pop()} {opening.text}"
-    stretch.pieces[:0] = [Piece(word, opening.start, opening.start, True) for word in label]
+    stretch.pieces[:0] = [Piece(word, opening.start, opening.start, True, len(word)) for word in label]
 
 
 def _settle_times(cues: list[Cue], style: SubtitleStyle, duration: int) -> None:
@@ -137,9 +182,17 @@ def _settle_times(cues: list[Cue], style: SubtitleStyle, duration: int) -> None:
     shortest = min(math.ceil(style.min_duration * 1000), longest)
     earliest = 0
     for cue, following in zip(cues, [*cues[1:], None], strict=False):
+        if cue.fixed:
+            # A sign may stay up through much speech, which does not wait for it.
+            earliest = min(max(earliest, cue.end + gap), following.start + _MAX_LATE if following else 0)
+            continue
         if following:
             limit = following.start - gap
-            spare = min(_MAX_LATE, max(0, following.end - gap - following.start - shortest))
+            spare = (
+                0
+                if following.fixed
+                else min(_MAX_LATE, max(0, following.end - gap - following.start - shortest))
+            )
         else:
             limit, spare = (duration if duration > cue.start else cue.end + longest), 0
         start = max(cue.start, earliest)
@@ -150,3 +203,14 @@ def _settle_times(cues: list[Cue], style: SubtitleStyle, duration: int) -> None:
             end = min(start + shortest, limit + spare)
         cue.start, cue.end = start, min(max(end, start + _BRIEFEST), start + longest)
         earliest = cue.end + gap
+
+
+def _end_by(duration: int, cues: list[Cue], gap: int) -> None:
+    """Text too dense to read pushes its cues later and later. Push them back into the recording."""
+    if len(cues) * (_BRIEFEST + gap) > duration:
+        return
+    for cue in reversed(cues):
+        if cue.end <= duration:
+            break
+        cue.start, cue.end = min(cue.start, duration - _BRIEFEST), duration
+        duration = cue.start - gap

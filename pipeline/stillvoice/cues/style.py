@@ -20,10 +20,18 @@ class SubtitleStyle:
     reading_speed: float = 20.0
     #: A longer pause always ends the cue.
     max_pause: float = 1.0
+    #: The most words in a cue; None sets no limit.
+    max_words: int | None = None
+    #: Whether VTT, ASS and LRC mark when each word is spoken.
+    word_marks: bool = False
+    #: Whether SRT and VTT show a cue once for each of its words, with that word underlined.
+    highlight_words: bool = False
 
     def __post_init__(self) -> None:
         if self.line_width is not None:
             _require_count("line width", self.line_width, 500)
+        if self.max_words is not None:
+            _require_count("number of words", self.max_words, 1000)
         _require_count("number of lines", self.max_lines, 10)
         _require_range("maximum duration", self.max_duration, 0.1, 600)
         _require_range("minimum duration", self.min_duration, 0, self.max_duration)

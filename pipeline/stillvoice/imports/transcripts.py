@@ -1,0 +1,108 @@
+"""Reading a transcript from JSON or from subtitles, whatever the file is called."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stillvoice.errors import FileError
+from stillvoice.imports.text_files import Imported, SavedText, decode_text, read_bytes
+from stillvoice.transcript import Transcript
+
+if TYPE_CHECKING:
+    from stillvoice.imports.subtitle_file import SubtitleFile
+
+SUBTITLE_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa", ".sbv")
+TRANSCRIPT_SUFFIXES = (".json", *SUBTITLE_SUFFIXES)
+#: Ten hours of speech take about 10 MB as JSON, and 1 MB as subtitles.
+MAX_JSON_BYTES, MAX_TEXT_BYTES = 256 * 2**20, 32 * 2**20
+
+_JSON_OPENING = re.compile(r"[\s\ufeff]*(?:\[\s*)?\{\s*\"")
+
+
+def load(path: str | os.PathLike[str], *, encoding: str | None = None) -> Transcript:
+    """Read subtitles, our JSON or a Whisper tool's. A guessed encoding is named in a last notice."""
+    read = read_transcript(path, encoding)
+    return replace(read.content, notices=read.content.notices + read.notices)
+
+
+def read_transcript(path: str | os.PathLike[str], encoding: str | None = None) -> Imported[Transcript]:
+    file = Path(path)
+    saved = read_saved(file, encoding)
+    if (transcript := parse_transcript(file, saved.text)) is None:
+        raise FileError.about(
+            file,
+            "$file has no cues with times, and is not JSON; choose an SRT, VTT, ASS, SBV or JSON file, "
+            "or time a plain text with `stillvoice align`.",
+        )
+    return Imported(transcript, saved.guessed_encoding)
+
+
+def read_subtitles(
+    path: str | os.PathLike[str], encoding: str | None = None
+) -> tuple["SubtitleFile", SavedText]:
+    from stillvoice.imports.subtitle_file import parse_subtitles
+
+    file = Path(path)
+    saved = decode_text(file, read_bytes(file, MAX_TEXT_BYTES), encoding)
+    with _about(file):
+        subtitles = parse_subtitles(saved.text, file.suffix)
+    if subtitles is None or not subtitles.cues:
+        raise FileError.about(
+            file,
+            "$file has no cues with times; choose an SRT, VTT, ASS or SBV file, "
+            "or time another text with `stillvoice align`.",
+        )
+    return subtitles, saved
+
+
+def read_saved(file: Path, encoding: str | None) -> SavedText:
+    """The text of a file that may be JSON, subtitles or plain."""
+    is_text = file.suffix.lower() in (".txt", *SUBTITLE_SUFFIXES)
+    data = read_bytes(file, MAX_TEXT_BYTES if is_text else MAX_JSON_BYTES)
+    # whisper.cpp writes UTF-8, but its tokens hold parts of characters.
+    if not encoding and re.match(rb'\{\s*"systeminfo"', data):
+        return SavedText(data.decode(errors="surrogateescape"), "utf-8", None)
+    return decode_text(file, data, encoding)
+
+
+def parse_transcript(file: Path, text: str) -> Transcript | None:
+    """None for plain text."""
+    from stillvoice.imports.subtitle_file import parse_subtitles
+    from stillvoice.imports.subtitles import transcript_of
+
+    if not _JSON_OPENING.match(text) and len(text) <= MAX_TEXT_BYTES:
+        with _about(file):
+            if subtitles := parse_subtitles(text, file.suffix):
+                return transcript_of(subtitles)
+        if file.suffix.lower() != ".json":
+            return None
+    return _from_json(file, text)
+
+
+def _from_json(file: Path, text: str) -> Transcript:
+    from stillvoice.imports.other_json import transcript_from_other
+    from stillvoice.transcript.serialization import transcript_from_dict
+
+    try:
+        data = json.loads(text.removeprefix("\ufeff").rstrip("\x1a"), strict=False)
+    except (ValueError, RecursionError) as error:
+        where = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
+        raise FileError.about(
+            file, f"$file is not valid JSON{where}; use a transcript saved as JSON."
+        ) from error
+    with _about(file):
+        is_ours = isinstance(data, dict) and "format_version" in data
+        return transcript_from_dict(data) if is_ours else transcript_from_other(data)
+
+
+@contextmanager
+def _about(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise FileError.about(file, f"$file: {error}") from error
