@@ -1,6 +1,6 @@
 """Offline transcription with Whisper. The names in `__all__` are the whole public interface."""
 
-from stillvoice.engine import Engine, transcribe
+from stillvoice.engine import Engine, find_speakers, transcribe
 from stillvoice.errors import Cancelled, DeviceError, FileError, ModelError, OptionError, StillvoiceError
 from stillvoice.live.session import Live
 from stillvoice.live.update import LiveUpdate
@@ -26,5 +26,6 @@ __all__ = [
     "Transcript",
     "Transcription",
     "Word",
+    "find_speakers",
     "transcribe",
 ]

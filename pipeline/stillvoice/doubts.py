@@ -12,7 +12,7 @@ _SHARE, _FEWEST, _MOST = 0.05, 3, 200
 _WORTH_CHECKING = 0.5
 #: Doubts about speakers have room of their own, so that neither kind crowds the other out.
 _MOST_ABOUT_SPEAKERS = 50
-_SURE_SPEAKER = 0.7
+_SURE_SPEAKER = 0.75
 _FLAG_REASONS = {"repetition": "The model repeated itself", "low_confidence": "Hard to make out"}
 _NOTICE_REASONS = {
     "missed_speech": (1.0, "Speech without text"),

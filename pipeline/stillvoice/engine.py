@@ -2,6 +2,7 @@
 
 import os
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from stillvoice_models.base.progress import Monitor, OnProgress
 
 if TYPE_CHECKING:
     from stillvoice.recognizers.recognizer import Recognizer
+    from stillvoice.speakers.analysis import Analyser
     from stillvoice.speech.source import Source
 
 
@@ -38,6 +40,7 @@ class Engine(Closing):
         self._engine = engine
         self._download = download
         self._recognizer: Recognizer | None = None
+        self._analyser: Analyser | None = None
         self._running: Transcription | None = None
 
     def load(self, on_progress: OnProgress | None = None, cancel: threading.Event | None = None) -> None:
@@ -58,16 +61,18 @@ class Engine(Closing):
         With `resume`, a file's finished windows are saved as they come, and an interrupted run with the
         same options continues where it stopped.
         """
+        from stillvoice.runs.feeds import SeparateSpeech
         from stillvoice.runs.journal import Journal
         from stillvoice.runs.run import Run
         from stillvoice.speech.source import SpeechSource
 
         options, monitor = options or Options(), _monitor(on_progress, cancel)
-        speech = SpeechSource(source, options)
+        speech = (SeparateSpeech if options.hears_feeds_apart else SpeechSource)(source, options)
+        # Before the slow work, since their models may be missing.
+        analyser = self._loaded_analyser(monitor) if options.tells_voices_apart else None
         recognizer = self._free_recognizer(options, monitor)
-        media = Path(source) if resume and isinstance(source, str | os.PathLike) else None
-        journal = Journal(media, options, recognizer.fingerprint)
-        self._running = Transcription(Run(recognizer, speech, options, monitor, journal))
+        journal = Journal(_resumable(source, resume), options, recognizer.fingerprint)
+        self._running = Transcription(Run(recognizer, speech, options, monitor, journal, analyser))
         return self._running
 
     def align(
@@ -85,14 +90,58 @@ class Engine(Closing):
         if self._engine == "genai":
             raise OptionError("The genai engine can't align a text; use the static engine.")
         options, monitor = options or Options(), _monitor(on_progress, cancel)
+        if options.speakers != "off":
+            raise OptionError("Aligning finds no speakers; pass its result to find_speakers.")
         return align(lambda: self._free_recognizer(options, monitor), source, text, options, monitor)
 
+    def find_speakers(
+        self,
+        transcript: Transcript,
+        source: "Source",
+        speakers: int | str = "auto",
+        *,
+        track: int | None = None,
+        channel: int | None = None,
+        on_progress: OnProgress | None = None,
+        cancel: threading.Event | None = None,
+        resume: bool = False,
+    ) -> Transcript:
+        """The same words with their speakers. `source` is their recording; no Whisper model is loaded.
+
+        Speakers that a person gave stay, and names carry over. `track` defaults to the transcript's.
+        """
+        from stillvoice.runs.journal import Journal
+        from stillvoice.runs.speaker_pass import SpeakerPass
+        from stillvoice.speech.source import SpeechSource
+
+        if not Options(speakers=speakers).tells_voices_apart:
+            raise OptionError(
+                "Give auto or a number of speakers; to make each channel or track one, transcribe again."
+            )
+        track = transcript.track if track is None else track
+        options, monitor = (
+            Options(speakers=speakers, track=track, channel=channel),
+            _monitor(on_progress, cancel),
+        )
+        audio = SpeechSource(source, options).audio
+        analyser = self._loaded_analyser(monitor)
+        self._stop_running()
+        notices = tuple(notice for notice in transcript.notices if notice.kind != "speakers")
+        journal, found = Journal(_resumable(source, resume), options, "speakers"), None
+        try:
+            journal.open()
+            stage = SpeakerPass(analyser, audio, options, journal, monitor)
+            found = stage.find_speakers(replace(transcript, notices=notices))
+        finally:
+            journal.close(finished=found is not None)
+        return found
+
     def close(self) -> None:
-        """Free the model. A later job loads it again."""
+        """Free the models. A later job loads them again."""
         self._stop_running()
         if self._recognizer:
             self._recognizer.close()
-        self._recognizer = None
+        self._recognizer = self._analyser = None
 
     def _stop_running(self) -> None:
         if self._running:
@@ -114,6 +163,13 @@ class Engine(Closing):
             )
         return self._recognizer
 
+    def _loaded_analyser(self, monitor: Monitor) -> "Analyser":
+        if self._analyser is None:
+            from stillvoice.speakers.analysis import open_analyser
+
+            self._analyser = open_analyser(self._download, monitor)
+        return self._analyser
+
 
 def transcribe(
     source: "Source",
@@ -127,6 +183,22 @@ def transcribe(
     """Transcribe a file or 16 kHz samples. Further keywords are the fields of `Options`."""
     with Engine(model, device, engine=engine) as loaded:
         return loaded.transcribe(source, Options(**options), on_progress=on_progress).result()
+
+
+def find_speakers(
+    transcript: Transcript,
+    source: "Source",
+    speakers: int | str = "auto",
+    *,
+    on_progress: OnProgress | None = None,
+) -> Transcript:
+    """Say who speaks each segment of a transcript, given its recording and "auto" or the number of people."""
+    with Engine() as engine:
+        return engine.find_speakers(transcript, source, speakers, on_progress=on_progress)
+
+
+def _resumable(source: "Source", resume: bool) -> Path | None:
+    return Path(source) if resume and isinstance(source, str | os.PathLike) else None
 
 
 def _monitor(on_progress: OnProgress | None, cancel: threading.Event | None) -> Monitor:

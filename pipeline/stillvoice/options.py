@@ -12,6 +12,9 @@ DEVICES = ("auto", "npu", "gpu", "cpu")
 ENGINES = ("static", "genai")
 PRESETS = ("fast", "balanced", "accurate")
 CHINESE_SCRIPTS = ("simplified", "traditional")
+#: Besides these, `speakers` may be a number of people.
+SPEAKER_CHOICES = ("off", "auto", "channels", "tracks")
+MAX_SPEAKERS = 50
 
 
 def require_choice(what: str, value: object, choices: Sequence[str]) -> None:
@@ -39,12 +42,15 @@ class Options:
     #: False sends all the audio to the model, not only detected speech.
     vad: bool = True
     chinese_script: str = "simplified"
+    #: "auto" or a number tells voices apart; "channels" or "tracks" takes each for one person.
+    speakers: int | str = "off"
 
     def __post_init__(self) -> None:
         detect = self.language is None or self.language.lower() == "auto"
         object.__setattr__(self, "language", None if detect else language_code(self.language or ""))
         object.__setattr__(self, "candidates", tuple(map(language_code, _items(self.candidates))))
         object.__setattr__(self, "glossary", _items(self.glossary))
+        object.__setattr__(self, "speakers", _speakers(self.speakers))
         require_choice("preset", self.preset, PRESETS)
         require_choice("Chinese script", self.chinese_script, CHINESE_SCRIPTS)
         if not 0 <= self.start < (math.inf if self.end is None else self.end):
@@ -52,6 +58,31 @@ class Options:
         for what, number in (("track", self.track), ("channel", self.channel)):
             if number is not None and number < 1:
                 raise OptionError(f"There is no {what} {number}; {what}s are counted from 1.")
+            if number is not None and self.speakers == f"{what}s":
+                raise OptionError(f"Each {what} can't be a speaker if only one is heard; choose no {what}.")
+
+    @property
+    def tells_voices_apart(self) -> bool:
+        return self.speakers == "auto" or self.speaker_count is not None
+
+    @property
+    def speaker_count(self) -> int | None:
+        return self.speakers if isinstance(self.speakers, int) else None
+
+    @property
+    def hears_feeds_apart(self) -> bool:
+        """Whether each channel, or each track, is transcribed on its own."""
+        return self.speakers in ("channels", "tracks")
+
+
+def _speakers(value: object) -> int | str:
+    text = str(value).strip().lower()
+    if text in SPEAKER_CHOICES:
+        return text
+    if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= MAX_SPEAKERS:
+        return int(text)
+    choices = f"{', '.join(SPEAKER_CHOICES)} or a number from 1 to {MAX_SPEAKERS}"
+    raise OptionError(f"Speakers can't be {value!r}; choose {choices}.")
 
 
 def _items(values: Sequence[str]) -> tuple[str, ...]:

@@ -100,5 +100,7 @@ class ProgressReporter(Closing):
 
 def _title(progress: Progress, label: str) -> str:
     device = f" on the {progress.device.upper()}" if progress.device else ""
+    if progress.phase == "speakers":
+        return f"Finding the speakers of {label or 'the recording'}{device}"
     subject = (label or "the recording") if progress.phase == "transcribing" else "the model"
     return f"{progress.phase.capitalize()} {subject}{device}"

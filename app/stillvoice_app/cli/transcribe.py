@@ -26,6 +26,12 @@ def register(commands: arguments.Commands) -> None:
     add = arguments.add_text_arguments(parser)
     add("--preset", default="balanced", choices=PRESETS, help="speed against accuracy (default: balanced)")
     add("--translate", action="store_true", help="write English, whatever is spoken")
+    add(
+        "--speakers",
+        default="off",
+        metavar="auto|N|channels|tracks|off",
+        help="say who speaks: by voice, or a person to each channel or track (default: off)",
+    )
     arguments.add_audio_arguments(parser)
     add_output_arguments(parser)
 

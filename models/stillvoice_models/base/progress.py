@@ -7,12 +7,12 @@ from typing import Literal
 
 from stillvoice_models.base.errors import Cancelled
 
-Phase = Literal["downloading", "preparing", "loading", "compiling", "transcribing"]
+Phase = Literal["downloading", "preparing", "loading", "compiling", "transcribing", "speakers"]
 
 
 @dataclass(frozen=True)
 class Progress:
-    """`done` and `total` count seconds of audio while transcribing, and bytes otherwise."""
+    """`done` and `total` count seconds of audio while transcribing or finding speakers, else bytes."""
 
     phase: Phase
     done: float = 0.0

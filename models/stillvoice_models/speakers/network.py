@@ -22,6 +22,7 @@ class SpeakerNetwork:
     """Each call takes well under a second, so none needs to be cancelled."""
 
     def __init__(self, models: SpeakerModels, compiler: Compiler) -> None:
+        self.fingerprint, self.device = models.fingerprint, compiler.profile.name
         self._segmentation = compiler.compile(SegmentationGraph(models)).create_infer_request()
         self._trunk = compiler.compile(TrunkGraph(models)).create_infer_request()
         self._head, self._bias = read_head(models)

@@ -17,6 +17,8 @@ _UNSCALED_LEVEL = 4.0
 
 
 class ArrayTrack:
+    seekable = True
+
     def __init__(self, array: NDArray[Any]) -> None:
         if array.dtype.kind != "f" and array.dtype.name not in ("int16", "int32", "uint8"):
             raise OptionError(

@@ -14,7 +14,7 @@ from stillvoice.audio import MAX_HOURS, SAMPLE_RATE
 from stillvoice.audio.arrays import ArrayTrack
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.mixing import Mixer
-from stillvoice.audio.selection import choose_track, track_notice
+from stillvoice.audio.selection import choose_track, stretches, track_notice
 from stillvoice.audio.track import Track, list_tracks
 from stillvoice.errors import FileError, OptionError
 from stillvoice.text.timecodes import short_timecode
@@ -24,6 +24,8 @@ from stillvoice_models.base.arrays import Floats
 _OPPOSED = Notice("channel", "The channels were in opposite phase; one was turned over to keep the speech.")
 #: Wide music is in opposite phase now and then; that needs no notice.
 _OPPOSED_SECONDS = 2.0
+#: The samples that one mark of `Audio.muted` stands for.
+MUTING_FRAME = SAMPLE_RATE // 25
 
 
 class Audio:
@@ -38,21 +40,38 @@ class Audio:
         self.notices: list[Notice] = []
         #: The track's number, when the file has several.
         self.track_number: int | None = None
-        self._track, self._name, self._start, self._end, self._channel = track, name, start, end, channel
+        #: All of the file's tracks.
+        self.tracks: list[Track] = []
+        #: The frames of the range that `blocks` is to silence.
+        self.muted: NDArray[np.bool_] | None = None
+        self._track, self._name, self._start, self._end, self.channel = track, name, start, end, channel
         self._refuse_if_too_long(min(self.duration or 0.0, end))
+
+    def each_channel(self) -> dict[int, "Audio"]:
+        return {number: self._of(self._track, number) for number in range(1, self._track.channels() + 1)}
+
+    def each_track(self) -> dict[int, "Audio"]:
+        if len(self.tracks) < 2:
+            return {1: self._of(self._track, self.channel)}
+        return {track.number: self._of(track, self.channel) for track in self.tracks if track.channels()}
+
+    def sample(self) -> Floats:
+        """Up to a minute, taken from all over the range."""
+        found = stretches(self._track, self.channel, self._start, self._end)
+        return np.concatenate([np.zeros(0, np.float32), *found])
 
     def blocks(self) -> Generator[Floats]:
         """Float32 mono at 16 kHz, at most a second at a time, without a gap from the start of the range."""
         first = round(self._start * SAMPLE_RATE)
         last = round(self._end * SAMPLE_RATE) if self._end < 1e12 else 2**62
-        mixer, damage, reached = Mixer(self._channel), Damage(), 0
+        mixer, damage, reached = Mixer(self.channel), Damage(), 0
         with contextlib.closing(self._track.read(self._start, damage)) as sounds:
             for position, sound in sounds:
                 reached = position + len(sound.samples)
                 if reached > max(position, first):
                     self._refuse_if_too_long(min(reached, last) / SAMPLE_RATE)
                     if len(block := mixer.mix(sound)[max(first - position, 0) : last - position]):
-                        yield block
+                        yield mute(block, max(position - first, 0), self.muted)
                 if reached > last:
                     break
             else:
@@ -64,11 +83,24 @@ class Audio:
         found = damage.notices() + ([_OPPOSED] if mixer.opposed_seconds >= _OPPOSED_SECONDS else [])
         self.notices += [notice for notice in found if notice not in self.notices]
 
+    def _of(self, track: Track | ArrayTrack, channel: int | None) -> "Audio":
+        return Audio(track, self._name, self._start, self._end, channel)
+
     def _refuse_if_too_long(self, end: float) -> None:
         if end - self._start > MAX_HOURS * 3600:
             raise FileError.about(
                 self._name, f"$file is longer than {MAX_HOURS} hours; give a shorter time range."
             )
+
+
+def mute(samples: Floats, position: int, muted: NDArray[np.bool_] | None) -> Floats:
+    """Fades out the muted frames of samples that start at `position`."""
+    if muted is None:
+        return samples
+    places = (position + np.arange(len(samples))) / MUTING_FRAME - 0.5
+    frames = np.arange(position // MUTING_FRAME - 1, (position + len(samples)) // MUTING_FRAME + 2)
+    gains: Floats = 1 - np.interp(places, frames, muted.take(frames, mode="clip")).astype(np.float32)
+    return samples * gains
 
 
 def open_audio(
@@ -104,6 +136,7 @@ def open_audio(
     if channel is not None:
         _require_number(name, "channel", channel, chosen.channels())
     audio = Audio(chosen, name, start, end, channel)
+    audio.tracks = tracks
     if len(tracks) > 1 and isinstance(chosen, Track):
         audio.track_number = chosen.number
         audio.notices += [track_notice(chosen, len(tracks))] if track is None else []

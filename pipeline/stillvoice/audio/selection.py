@@ -1,11 +1,13 @@
 """Finds the track that holds the speech, by listening to a few stretches of each."""
 
 import contextlib
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from stillvoice.audio import SAMPLE_RATE
+from stillvoice.audio.arrays import ArrayTrack
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.mixing import Mixer
 from stillvoice.audio.track import Track
@@ -28,7 +30,7 @@ def choose_track(tracks: list[Track], speech_seconds: Callable[[Floats], float] 
     ranked = sorted(tracks, key=lambda track: not track.default)
     speech, sound = [0.0] * len(ranked), [0.0] * len(ranked)
     for index, track in enumerate(ranked):
-        for stretch in _stretches(track):
+        for stretch in stretches(track):
             audible = _audible_seconds(stretch)
             sound[index] += audible
             if speech_seconds and stretch.any():
@@ -45,13 +47,14 @@ def track_notice(track: Track, count: int) -> Notice:
     return Notice("track", message)
 
 
-def _stretches(track: Track) -> Iterator[Floats]:
-    span = track.duration or _UNSEEKABLE_SPAN
-    if not track.seekable:
-        span = min(span, _UNSEEKABLE_SPAN)
-    for start in np.arange(0, span, max(span / _STRETCHES, _STRETCH_SECONDS)):
-        first, last = round(start * SAMPLE_RATE), round((start + _STRETCH_SECONDS) * SAMPLE_RATE)
-        mixer, blocks = Mixer(), []
+def stretches(
+    track: Track | ArrayTrack, channel: int | None = None, low: float = 0.0, high: float = math.inf
+) -> Iterator[Floats]:
+    """A few, spread from `low` to `high` seconds."""
+    high = min(high, track.duration or _UNSEEKABLE_SPAN, math.inf if track.seekable else _UNSEEKABLE_SPAN)
+    for start in np.arange(low, high, max((high - low) / _STRETCHES, _STRETCH_SECONDS)):
+        first, last = round(start * SAMPLE_RATE), round(min(start + _STRETCH_SECONDS, high) * SAMPLE_RATE)
+        mixer, blocks = Mixer(channel), []
         with contextlib.closing(track.read(float(start), Damage())) as sounds:
             for position, sound in sounds:
                 if position >= last:

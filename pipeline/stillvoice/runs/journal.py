@@ -1,25 +1,29 @@
 """Finished windows, written as they complete, so that an interrupted job continues where it stopped.
 
-A journal is JSON lines: a header, then a line for each window in order.
+A journal is JSON lines: a header, then a line for each window in order, then one for each block in which
+speakers have been analysed. Those hold voice prints, which are removed with the text.
 """
 
 import hashlib
 import json
 import os
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 from filelock import FileLock, Timeout
 
 from stillvoice.decoding.language import LanguageSpan
 from stillvoice.errors import StillvoiceError
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import WindowResult
+from stillvoice.speakers.blocks import ACTIVITY_SHAPE, PIECE, BlockResult
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
 from stillvoice.transcript.serialization import notice_to_dict, segment_to_dict, transcript_from_dict
@@ -37,6 +41,14 @@ class _Entry(msgspec.Struct):
 
     end: float
     heard: tuple[LanguageSpan, ...]
+
+
+class _BlockEntry(msgspec.Struct):
+    block: int
+    fingerprint: str
+    #: Deflated, which also notices damage.
+    activity: bytes
+    pieces: bytes
 
 
 def _digest(value: object) -> str:
@@ -67,6 +79,9 @@ class Journal:
 
     def __init__(self, media: Path | None, options: Options, fingerprint: str) -> None:
         self.notices: list[Notice] = []
+        self._blocks: list[BlockResult] = []
+        # Neither the text nor the voice prints depend on the count, so a job with another one continues too.
+        options = replace(options, speakers="off") if options.tells_voices_apart else options
         defaults = asdict(Options())
         # Only chosen options count, so that a release that adds one still finds the journal.
         chosen = sorted((name, value) for name, value in asdict(options).items() if value != defaults[name])
@@ -85,7 +100,9 @@ class Journal:
             _drop_abandoned()
             self._lock.acquire(timeout=0)
             header = _line({"format_version": FORMAT_VERSION, "file": _file_identity(self._media)})
-            results, length = read_results(self._path.read_bytes() if self._path.exists() else b"", header)
+            saved, length = read_results(self._path.read_bytes() if self._path.exists() else b"", header)
+            results = [result for result in saved if isinstance(result, WindowResult)]
+            self._blocks = [result for result in saved if isinstance(result, BlockResult)]
             with self._path.open("ab") as file:
                 file.truncate(length)
                 file.write(b"" if length else header)
@@ -96,9 +113,12 @@ class Journal:
             return results
         return []
 
+    def take_blocks(self, fingerprint: str) -> dict[int, BlockResult]:
+        """The blocks that `open` found, by index. None of their voice prints stays here."""
+        blocks, self._blocks = self._blocks, []
+        return {block.index: block for block in blocks if block.fingerprint == fingerprint}
+
     def append(self, result: WindowResult) -> None:
-        if not self._lock.is_locked:
-            return
         entry = {
             "end": result.end,
             "device": result.device,
@@ -106,12 +126,22 @@ class Journal:
             "segments": [segment_to_dict(segment) for segment in result.segments],
             "notices": [notice_to_dict(notice) for notice in result.notices],
         }
+        self._write(entry)
+
+    def append_block(self, result: BlockResult) -> None:
+        arrays = (zlib.compress(array.tobytes(), 1) for array in (result.activity, result.pieces))
+        self._write(msgspec.to_builtins(_BlockEntry(result.index, result.fingerprint, *arrays)))
+
+    def _write(self, entry: dict[str, Any]) -> None:
+        if not self._lock.is_locked:
+            return
         with self._dispensable(), self._path.open("ab") as file:
             file.write(_line(entry))
             file.flush()
             os.fsync(file.fileno())
 
     def close(self, *, finished: bool) -> None:
+        self._blocks = []
         if not self._lock.is_locked:
             return
         with suppress(OSError):
@@ -132,20 +162,28 @@ class Journal:
             self.notices.append(Notice("journal", f"{cause} An interruption would start this file over."))
 
 
-def read_results(content: bytes, header: bytes) -> tuple[list[WindowResult], int]:
-    """The windows up to the first damaged line, and the bytes they take. None under another header."""
+def read_results(content: bytes, header: bytes) -> tuple[list[WindowResult | BlockResult], int]:
+    """The results up to the first damaged line, and the bytes they take. None under another header."""
     if not content.startswith(header):
         return [], 0
     results, length = [], len(header)
     for line in content[length:].split(b"\n")[:-1]:
         try:
-            fields = json.loads(line)
-            entry, text = msgspec.convert(fields, _Entry), transcript_from_dict(fields)
-        except (ValueError, StillvoiceError):
+            results.append(_result(msgspec.convert(json.loads(line), dict[str, Any])))
+        except (ValueError, StillvoiceError, zlib.error):
             break
-        results.append(WindowResult(entry.end, text.segments, text.device, entry.heard, text.notices))
         length += len(line) + 1
     return results, length
+
+
+def _result(fields: dict[str, Any]) -> WindowResult | BlockResult:
+    if "block" in fields:
+        saved = msgspec.convert(fields, _BlockEntry)
+        activity = np.frombuffer(zlib.decompress(saved.activity), np.uint8).reshape(-1, *ACTIVITY_SHAPE)
+        pieces = np.frombuffer(zlib.decompress(saved.pieces), PIECE)
+        return BlockResult(saved.block, saved.fingerprint, activity, pieces)
+    entry, text = msgspec.convert(fields, _Entry), transcript_from_dict(fields)
+    return WindowResult(entry.end, text.segments, text.device, entry.heard, text.notices)
 
 
 def _line(entry: dict[str, Any]) -> bytes:

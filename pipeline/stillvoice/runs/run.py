@@ -1,15 +1,19 @@
 """A transcription's stages, in order."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from itertools import islice
+from itertools import chain, islice
 
 from stillvoice.decoding.language import LanguageSpan
+from stillvoice.errors import DeviceError, FileError
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import Job, Recognizer, WindowResult
 from stillvoice.runs.driver import recognize
+from stillvoice.runs.feeds import SeparateSpeech, separate_speech_notices
 from stillvoice.runs.journal import Journal
+from stillvoice.runs.speaker_pass import SpeakerPass
+from stillvoice.speakers.analysis import Analyser
 from stillvoice.speech.source import SpeechSource
 from stillvoice.transcript import Notice, Segment, Transcript
 from stillvoice_models.base.progress import Monitor, Progress
@@ -25,11 +29,14 @@ class Run:
         options: Options,
         monitor: Monitor,
         journal: Journal,
+        analyser: Analyser | None = None,
     ) -> None:
+        """With an `analyser`, it also tells the voices apart."""
         self.speech = speech
         self.monitor = monitor
         self.journal = journal
         self._recognizer = recognizer
+        self._analyser = analyser
         self._options = options
         self._segments: list[Segment] = []
         self._languages: list[LanguageSpan] = []
@@ -40,22 +47,27 @@ class Run:
         # 1. Take up the windows that an interrupted run finished.
         done = self.journal.open()
         self._report(0.0)
-        for result in done:
-            yield from self._take(result)
+        languages = tuple(span for result in done for span in result.languages)
 
         # 2. Window by window: audio, speech detection, decoding and word times.
-        job = Job(self._options, self.speech.seconds, tuple(self._languages))
-        results = recognize(
+        job = Job(self._options, self.speech.seconds, languages)
+        fresh = recognize(
             self._recognizer, self.speech, job, self.monitor, lambda w: islice(w, len(done), None)
         )
-        with closing(results):
+        results: Iterable[WindowResult] = chain(done, map(self._journalled, fresh))
+        if isinstance(self.speech, SeparateSpeech):
+            results = self.speech.interleave(results)
+        with closing(fresh):
             for result in results:
-                self.journal.append(result)
                 yield from self._take(result)
 
         # 3. What needs the whole recording.
         self._note_what_was_left_out()
         self._report(self.speech.seconds or self.speech.audio.duration or 0.0)
+
+        # 4. Who said what. The segments that were yielded have no speakers; the transcript's do.
+        if self._analyser:
+            self._find_speakers(self._analyser)
 
     def transcript(self) -> Transcript:
         return Transcript(
@@ -94,6 +106,10 @@ class Run:
         self._notices += [notice for notice in others if notice not in self._notices]
         return list(self._notices)
 
+    def _journalled(self, result: WindowResult) -> WindowResult:
+        self.journal.append(result)
+        return result
+
     def _take(self, result: WindowResult) -> Iterator[Segment]:
         self._notices += result.notices
         self._segments += result.segments
@@ -105,12 +121,24 @@ class Run:
             yield segment
 
     def _note_what_was_left_out(self) -> None:
+        if not self._options.hears_feeds_apart:
+            self._notices += separate_speech_notices(self.speech.audio, self.monitor)
         if self._segments:
             self._notices += self.speech.skip_notices()
         else:
             self._languages.clear()
             remedy = "; if there is some, switch speech detection off" if self._options.vad else ""
             self._notices.append(Notice("no_speech", f"No speech found{remedy}."))
+
+    def _find_speakers(self, analyser: Analyser) -> None:
+        stage = SpeakerPass(analyser, self.speech.audio, self._options, self.journal, self.monitor)
+        try:
+            found = stage.find_speakers(self.transcript())
+        except (FileError, DeviceError) as error:
+            # The recording is read again, and may be gone by now. That must not cost the text.
+            self._notices.append(Notice("speakers", f"The text is whole, but has no speakers. {error}"))
+        else:
+            self._segments, self._notices = list(found.segments), list(found.notices)
 
     def _report(self, done: float) -> None:
         total = self.speech.seconds

@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 
 class Transcription:
-    """Iterate it for the segments as they are found, or call `result`. Made by `Engine.transcribe`."""
+    """Iterate it for the segments as they are found, or call `result`. Made by `Engine.transcribe`.
+
+    Voices are told apart last, so only the segments of `result` have those speakers.
+    """
 
     def __init__(self, run: "Run") -> None:
         #: Set by a caller that stores the result, and only then discards the journal itself.

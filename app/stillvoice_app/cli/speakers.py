@@ -1,0 +1,60 @@
+"""`stillvoice speakers`."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from stillvoice import Engine
+from stillvoice.audio.suffixes import MEDIA_SUFFIXES
+from stillvoice.errors import FileError
+from stillvoice.imports.json_file import read_json
+from stillvoice_app.cli import arguments
+from stillvoice_app.cli.output import Output, add_output_arguments
+from stillvoice_app.cli.reporting import ProgressReporter, report_notices
+
+
+def register(commands: arguments.Commands) -> None:
+    parser = arguments.add_command(
+        commands,
+        "speakers",
+        run,
+        "find who says what in a saved transcript",
+        "Find the speakers of a saved transcript, without transcribing again. The words stay as they are.",
+        "MEDIA JSON ",
+    )
+    add = parser.add_argument
+    add("media", type=Path, metavar="MEDIA", help="the audio or video file")
+    add("json", type=Path, metavar="JSON", help="its transcript, saved by Stillvoice or openai-whisper")
+    add("--speakers", default="auto", metavar="auto|N", help="how many people speak (default: auto)")
+    add("--afresh", action="store_true", help="first remove the speakers and names that it has")
+    add("--track", type=int, metavar="N", help="the audio track, from 1 (default: the transcript's)")
+    add("--channel", type=int, metavar="N", help="one channel only, from 1 (default: all)")
+    arguments.add_encoding_argument(parser, "the JSON")
+    add_output_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    output = Output(args)
+    if args.json.suffix.lower() in MEDIA_SUFFIXES:
+        raise FileError(f"{args.json} is a recording; give the recording first and its transcript second.")
+    saved = read_json(args.json, args.encoding)
+    report_notices(saved.notices, str(args.json))
+    transcript = saved.content
+    if args.afresh:
+        transcript = replace(
+            transcript, segments=tuple(replace(s, speaker=None) for s in transcript.segments)
+        )
+    output.prepare([args.media])
+    with Engine() as engine, ProgressReporter(args.media.name, quiet=args.quiet) as progress:
+        transcript = engine.find_speakers(
+            transcript,
+            args.media,
+            args.speakers,
+            track=args.track,
+            channel=args.channel,
+            on_progress=progress,
+            resume=True,
+        )
+    report_notices((notice for notice in transcript.notices if notice.kind == "speakers"), str(args.media))
+    output.write_or_rescue(transcript, args.media)
+    return 0

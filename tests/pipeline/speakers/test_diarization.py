@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from stillvoice.speakers.diarization import Diarization
+
+
+def in_turns(order, seconds=4.0):
+    return [(n * seconds, (n + 1) * seconds - 0.5, who) for n, who in enumerate(order)]
+
+
+def diarized(results, worded, count=None):
+    return Diarization(results, np.array([turn[:2] for turn in worded]), count)
+
+
+@pytest.mark.parametrize("count", [1, 2, 4, 9])
+def test_voices_are_counted_and_their_turns_found(analysed, count):
+    turns = in_turns(list(range(count)) * 3)
+    diarization = diarized(analysed(turns), turns)
+    found = sorted(diarization.turns())
+    assert diarization.count == count
+    assert np.array(found)[:, :2] == pytest.approx(np.array(turns)[:, :2])
+    assert len({(true[2], heard[2]) for true, heard in zip(turns, found, strict=True)}) == count
+
+
+def test_both_of_two_who_talk_at_once_have_a_turn(analysed):
+    turns = [*in_turns([0, 1, 0, 1]), (9.0, 10.0, 1)]
+    found = sorted(diarized(analysed(turns), turns).turns())
+    assert [*found[2][:2], *found[3][:2]] == pytest.approx([8, 11.5, 9, 10])
+    assert found[3][2] == found[1][2]
+
+
+def test_voices_that_a_telephone_makes_alike_are_told_apart(analysed):
+    turns = in_turns([0, 1] * 3, 12)
+    assert diarized(analysed(turns, 0.63, narrow=False), turns).count == 1
+    assert diarized(analysed(turns, 0.63, narrow=True), turns).count == 2
+
+
+def test_a_sound_without_words_is_no_speaker(analysed):
+    turns = in_turns([0, 1, 0, 2, 1, 2])
+    assert diarized(analysed(turns), [turn for turn in turns if turn[2] != 2]).count == 2
+
+
+def test_a_given_count_is_not_spent_on_an_outlier(analysed):
+    turns = [*in_turns([0, 1] * 8), (70, 72.5, 2)]
+    results = analysed(turns)
+    assert diarized(results, turns).count == 3
+    speakers = [speaker for _, _, speaker in sorted(diarized(results, turns, 2).turns())]
+    assert speakers[:4] in ([0, 1, 0, 1], [1, 0, 1, 0])
+
+
+def test_a_given_count_parts_similar_voices_but_never_one_voice(analysed):
+    turns = in_turns([0, 1] * 3, 12)
+    assert [diarized(analysed(turns, 0.72), turns, count).count for count in (1, 2, 5)] == [1, 2, 2]
+
+
+@pytest.mark.thorough
+def test_somebody_who_speaks_once_in_two_hours_is_found(analysed):
+    turns = in_turns([0, 1, 2] * 100 + [3] * 5 + [0, 1, 2] * 500)
+    assert diarized(analysed(turns), turns).count == 4
