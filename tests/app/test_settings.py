@@ -16,7 +16,7 @@ def test_version_1_settings_open_and_keep_their_layout():
     assert (loaded.model, loaded.recipe().options.language, loaded.glossary) == ("base", "de", ("Siobhán",))
     assert (loaded.speed, loaded.zoom, loaded.subtitles.line_width) == (1.5, 2, 32)
     SettingsFile().save(loaded)
-    assert json.loads((home() / "settings.json").read_bytes()) == sample("settings")
+    assert json.loads((home() / "settings.json").read_bytes()) == sample("settings") | {"speakers": "off"}
 
 
 @FUZZ

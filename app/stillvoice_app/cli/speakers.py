@@ -7,7 +7,7 @@ from pathlib import Path
 from stillvoice import Engine
 from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice.errors import FileError
-from stillvoice.imports.json_file import read_json
+from stillvoice.imports.transcripts import read_transcript
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.output import Output, add_output_arguments
 from stillvoice_app.cli.reporting import ProgressReporter, report_notices
@@ -20,31 +20,33 @@ def register(commands: arguments.Commands) -> None:
         run,
         "find who says what in a saved transcript",
         "Find the speakers of a saved transcript, without transcribing again. The words stay as they are.",
-        "MEDIA JSON ",
+        "MEDIA TRANSCRIPT ",
     )
     add = parser.add_argument
     add("media", type=Path, metavar="MEDIA", help="the audio or video file")
-    add("json", type=Path, metavar="JSON", help="its transcript, saved by Stillvoice or openai-whisper")
+    add("transcript", type=Path, metavar="TRANSCRIPT", help="its transcript: JSON or subtitles")
     add("--speakers", default="auto", metavar="auto|N", help="how many people speak (default: auto)")
     add("--afresh", action="store_true", help="first remove the speakers and names that it has")
     add("--track", type=int, metavar="N", help="the audio track, from 1 (default: the transcript's)")
     add("--channel", type=int, metavar="N", help="one channel only, from 1 (default: all)")
-    arguments.add_encoding_argument(parser, "the JSON")
+    arguments.add_encoding_argument(parser, "TRANSCRIPT")
     add_output_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     output = Output(args)
-    if args.json.suffix.lower() in MEDIA_SUFFIXES:
-        raise FileError(f"{args.json} is a recording; give the recording first and its transcript second.")
-    saved = read_json(args.json, args.encoding)
-    report_notices(saved.notices, str(args.json))
+    if args.transcript.suffix.lower() in MEDIA_SUFFIXES:
+        raise FileError(
+            f"{args.transcript} is a recording; give the recording first and its transcript second."
+        )
+    saved = read_transcript(args.transcript, args.encoding)
+    report_notices(saved.notices, str(args.transcript))
     transcript = saved.content
     if args.afresh:
         transcript = replace(
             transcript, segments=tuple(replace(s, speaker=None) for s in transcript.segments)
         )
-    output.prepare([args.media])
+    output.prepare([args.media], [args.transcript])
     with Engine() as engine, ProgressReporter(args.media.name, quiet=args.quiet) as progress:
         transcript = engine.find_speakers(
             transcript,

@@ -13,7 +13,7 @@ from stillvoice.editing.operations import middle, segment_at
 from stillvoice.editing.text import Span, line_of, word_spans
 from stillvoice.text.spacing import one_line
 from stillvoice.transcript import Segment, Word
-from stillvoice.transcript.cutting import changes, cut, has_word_times
+from stillvoice.transcript.cutting import changes, cut, has_word_times, may_be_cut
 from stillvoice.transcript.types import OVERLAP
 
 MAX_SPEAKER_CHARACTERS = 80
@@ -122,7 +122,7 @@ def take_speakers(segments: Sequence[Segment], found: Sequence[Segment]) -> Chan
     def labelled(segment: Segment) -> list[Segment]:
         if segment.speaker_is_given or not found:
             return [segment]
-        sources = [source(item) for item in (segment.words if has_word_times(segment) else [segment])]
+        sources = [source(item) for item in (segment.words if may_be_cut(segment) else [segment])]
         places = changes([like.speaker for like in sources])
         parts = zip(cut(segment, places), (sources[place] for place in (0, *places)), strict=True)
         return [_like(part, like) for part, like in parts]

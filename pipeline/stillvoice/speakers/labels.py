@@ -11,7 +11,7 @@ import numpy as np
 from stillvoice.speakers.assignment import Assignment, assign
 from stillvoice.speakers.diarization import Diarization
 from stillvoice.transcript import Segment, Word
-from stillvoice.transcript.cutting import changes, cut, has_word_times
+from stillvoice.transcript.cutting import changes, cut, may_be_cut
 from stillvoice.transcript.types import OVERLAP
 
 #: 1 is kept for a speaker that a person gave.
@@ -26,8 +26,8 @@ def numbered_names() -> Iterator[str]:
 
 
 def timed_words(segment: Segment) -> Sequence[Word]:
-    """A segment without word times counts as one long word."""
-    return segment.words if has_word_times(segment) else [Word(segment.text, segment.start, segment.end)]
+    """A segment that must stay whole counts as one long word."""
+    return segment.words if may_be_cut(segment) else [Word(segment.text, segment.start, segment.end)]
 
 
 def label(

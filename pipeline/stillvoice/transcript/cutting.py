@@ -11,6 +11,11 @@ def has_word_times(segment: Segment) -> bool:
     return bool(segment.words) and "".join(word.word for word in segment.words) == segment.text
 
 
+def may_be_cut(segment: Segment) -> bool:
+    """Whether it can be cut without asking. Somebody meant a fixed cue to stay one."""
+    return has_word_times(segment) and segment.cue is None
+
+
 def cut(segment: Segment, places: Sequence[int]) -> list[Segment]:
     """A new part starts at each of these words. The parts keep the segment's text, words, start and end."""
     if not places:

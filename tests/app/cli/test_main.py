@@ -43,7 +43,7 @@ def test_version():
     assert run("--version") == (0, f"stillvoice {version('stillvoice')}\n", "")
 
 
-@pytest.mark.parametrize("command", ["transcribe", "align", "export"])
+@pytest.mark.parametrize("command", ["transcribe", "align", "speakers", "export"])
 def test_every_flag_is_in_the_manual(command):
     manual = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
     result = run(command, "--help")
@@ -87,7 +87,7 @@ def test_flags_become_options():
             "AC/DC, Šimon",
         ],
         *["--prompt", "Hello.", "--translate", "--start", "1:30", "--end", "1:02:03.5", "--track", "2"],
-        *["--channel", "1", "--no-vad", "--chinese-script", "traditional"],
+        *["--channel", "1", "--no-vad", "--chinese-script", "traditional", "--speakers", "3"],
     )
     assert vars(chosen) == {
         "language": "de",
@@ -102,6 +102,7 @@ def test_flags_become_options():
         "channel": 1,
         "vad": False,
         "chinese_script": "traditional",
+        "speakers": 3,
     }
 
 

@@ -34,8 +34,8 @@ def test_transcribing_with_speakers(speaker_models, talk):
 @pytest.mark.thorough
 def test_speakers_for_a_saved_transcript(speaker_models, talk):
     assert names(run("speakers", *talk)) == ["Speaker 1", "Ben"]
-    run("speakers", *talk, "--afresh", "--format", "json", "-o", talk[0].parent, "--overwrite")
-    assert [s["speaker"] for s in json.loads(talk[1].read_bytes())["segments"]] == ["Speaker 1", "Speaker 2"]
+    afresh = json.loads(run("speakers", *talk, "--afresh", "--format", "json").out)
+    assert [segment["speaker"] for segment in afresh["segments"]] == ["Speaker 1", "Speaker 2"]
 
 
 def test_mistakes_are_explained(talk, tmp_path, monkeypatch):

@@ -22,6 +22,8 @@ def test_a_version_1_queue_opens_and_keeps_its_layout():
     running.state = State.RUNNING
     QueueFile().save([running, redo])
     expected = sample("queue")
+    for recipe in expected["recipes"]:
+        recipe["options"]["speakers"] = "off"
     for job in expected["jobs"]:
         job["source"] = str(Path(job["source"]))
     assert json.loads((home() / "queue.json").read_bytes()) == expected

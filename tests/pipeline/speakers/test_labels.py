@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from stillvoice.doubts import speaker_doubt
 from stillvoice.speakers.diarization import Diarization
 from stillvoice.speakers.labels import label, timed_words
+from stillvoice.transcript import FixedCue
 from tests.support.transcripts_to_edit import spoken, timings
 
 #: Each takes 4 s.
@@ -51,8 +52,9 @@ def test_words_where_no_voice_is_heard_are_doubted(labelled):
     assert [bool(speaker_doubt(segment)) for segment in found] == [False, False, True]
 
 
-def test_a_segment_without_word_times_goes_whole_to_who_speaks_most(labelled):
-    segments = [replace(spoken(SENTENCES[0], start), words=()) for start in (0, 4)]
+@pytest.mark.parametrize("whole", [{"words": ()}, {"cue": FixedCue("One")}])
+def test_a_cue_or_a_segment_without_word_times_goes_whole_to_who_speaks_most(labelled, whole):
+    segments = [replace(spoken(SENTENCES[0], start), **whole) for start in (0, 4)]
     assert said(labelled(segments, [(0, 5, 0), (5, 8, 1)])) == [("Speaker 1", 8), ("Speaker 2", 8)]
 
 
