@@ -10,7 +10,8 @@ FRAME_STEP, FRAME_WIDTH = 270, 991
 
 #: The embedding model's trunk takes this many 10 ms frames of filter-bank energies, and gives one for each 8.
 TRUNK_FRAMES, FILTERS, TRUNK_STRIDE, TRUNK_WIDTH = 1000, 80, 8, 2560
-EMBEDDING_WIDTH = 256
+#: Its head makes this many embeddings at once.
+HEAD_ROWS, EMBEDDING_WIDTH = 8, 256
 
 
 @dataclass(frozen=True)

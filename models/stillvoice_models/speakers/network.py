@@ -8,9 +8,9 @@ from stillvoice_models.base.arrays import Floats
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.inference import finite
 from stillvoice_models.runtime.profiles import REFERENCE_CPU, cpu_profile
-from stillvoice_models.speakers.graphs.embedding import TrunkGraph, read_head
+from stillvoice_models.speakers.graphs.embedding import HeadGraph, TrunkGraph
 from stillvoice_models.speakers.graphs.segmentation import SegmentationGraph
-from stillvoice_models.speakers.model import SpeakerModels
+from stillvoice_models.speakers.model import HEAD_ROWS, SpeakerModels
 
 
 def cpu_compiler() -> Compiler:
@@ -25,7 +25,7 @@ class SpeakerNetwork:
         self.fingerprint, self.device = models.fingerprint, compiler.profile.name
         self._segmentation = compiler.compile(SegmentationGraph(models)).create_infer_request()
         self._trunk = compiler.compile(TrunkGraph(models)).create_infer_request()
-        self._head, self._bias = read_head(models)
+        self._head = compiler.compile(HeadGraph(models)).create_infer_request()
 
     def classes(self, chunk: Floats) -> Floats:
         """[589, 7]: the chances of nobody, of each voice alone, and of the pairs 0+1, 0+2 and 1+2."""
@@ -37,6 +37,8 @@ class SpeakerNetwork:
 
     def embeddings(self, means: Floats, deviations: Floats) -> Floats:
         """A unit vector for each row of pooled features."""
-        vectors: Floats = np.concatenate([means, deviations], axis=1) @ self._head.T + self._bias
+        pooled = np.pad(np.concatenate([means, deviations], axis=1), ((0, -len(means) % HEAD_ROWS), (0, 0)))
+        batches = [self._head.infer([rows])[0] for rows in np.split(pooled, len(pooled) // HEAD_ROWS)]
+        vectors = finite(np.concatenate(batches)[: len(means)])
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors

@@ -1,9 +1,11 @@
 """Recordings that have a channel or a track for each person."""
 
 import heapq
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -42,8 +44,8 @@ class SeparateSpeech(SpeechSource):
         if self._kind == "track":
             self.audio.notices, self.audio.track_number = [], None
         self._heard: dict[int, SpeechSource] = {}
-        #: The feed and the start of each window so far.
-        self._origins: list[tuple[int, float]] = []
+        #: The feed and the start of each window whose result is still to come.
+        self._origins: deque[tuple[int, float]] = deque()
         self._names: dict[int, str] = {}
         self._has_bleed = False
 
@@ -61,24 +63,14 @@ class SeparateSpeech(SpeechSource):
 
         A segment waits until no later window can start before it. That time becomes its result's end.
         """
-        unplaced: list[WindowResult] = []
         waiting: list[tuple[int, Segment]] = []
-        placed = 0
-        last = None
-        for last in results:
-            # Those from a journal come before their windows have been cut again.
-            unplaced.append(last)
-            while unplaced and placed < len(self._origins):
-                result, (feed, start) = unplaced.pop(0), self._origins[placed]
-                placed += 1
-                waiting += ((feed, segment) for segment in result.segments)
-                yield replace(result, end=start, segments=self._release(waiting, start))
-        for result, (feed, _) in zip(unplaced, self._origins[placed:], strict=False):
+        result = None
+        for result, (feed, start) in self._with_origins(results):
             waiting += ((feed, segment) for segment in result.segments)
-            yield replace(result, segments=())
-        if last:
-            end = max((segment.end for _, segment in waiting), default=last.end)
-            yield WindowResult(end, self._release(waiting, np.inf), last.device)
+            yield replace(result, end=start, segments=self._release(waiting, start))
+        if result:
+            end = max((segment.end for _, segment in waiting), default=result.end)
+            yield WindowResult(end, self._release(waiting, np.inf), result.device)
 
     def skip_notices(self) -> list[Notice]:
         skipped = [notice for feed in self._heard.values() for notice in feed.skip_notices()]
@@ -109,6 +101,16 @@ class SeparateSpeech(SpeechSource):
         for feed, window in entries:
             self._origins.append((feed, window.start))
             yield window
+
+    def _with_origins(
+        self, results: Iterable[WindowResult]
+    ) -> Iterator[tuple[WindowResult, tuple[int, float]]]:
+        """Results from a journal come before their windows have been cut again, and wait for that."""
+        early: deque[WindowResult] = deque()
+        for result in chain(results, [None]):
+            early.extend([result] if result else [])
+            while early and self._origins:
+                yield early.popleft(), self._origins.popleft()
 
     def _release(self, waiting: list[tuple[int, Segment]], before: float) -> tuple[Segment, ...]:
         due = sorted(

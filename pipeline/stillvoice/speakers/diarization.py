@@ -22,7 +22,7 @@ from stillvoice_models.base.arrays import Floats
 
 #: A piece helps to find the speakers if words lie in this share of it. Laughter and music have none.
 _WORDED = 0.4
-#: In frames.
+#: In frames: how far a word may be mistimed, and the pause that ends a turn.
 _WORD_MARGIN, _PAUSE_IN_A_TURN = 5, 15
 #: Turns a cosine into log odds.
 _SHARPNESS = 25.0
@@ -105,9 +105,8 @@ class Diarization:
     def _telling_seconds(self, pieces: Pieces) -> Numbers:
         """The speech that each piece adds. Most frames lie in two chunks, and must not count twice."""
         seconds = np.zeros(len(pieces))
-        for index, (first, stop, chunk, voice) in enumerate(
-            pieces[["first", "stop", "chunk", "voice"]].tolist()
-        ):
+        places = pieces[["first", "stop", "chunk", "voice"]].tolist()
+        for index, (first, stop, chunk, voice) in enumerate(places):
             speaks = self._activity[chunk] > 127
             alone = np.flatnonzero(speaks[:, voice] & (speaks.sum(axis=1) == 1)) + chunk * HOP
             alone = alone[(first <= alone) & (alone < stop)]

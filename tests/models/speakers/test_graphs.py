@@ -5,7 +5,7 @@ from stillvoice.speakers.filter_bank import log_energies
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.openvino import core
 from stillvoice_models.runtime.profiles import NPU, REFERENCE_CPU
-from stillvoice_models.speakers.graphs.embedding import TrunkGraph
+from stillvoice_models.speakers.graphs.embedding import HeadGraph, TrunkGraph
 from stillvoice_models.speakers.graphs.segmentation import SegmentationGraph
 from stillvoice_models.speakers.model import SpeakerModels
 from stillvoice_models.speakers.network import SpeakerNetwork, cpu_compiler
@@ -27,7 +27,7 @@ def as_published(path, values):
     return core().compile_model(graph, "CPU", dict(REFERENCE_CPU.properties))(values)[0][0]
 
 
-@pytest.mark.parametrize("kind", [SegmentationGraph, TrunkGraph])
+@pytest.mark.parametrize("kind", [SegmentationGraph, TrunkGraph, HeadGraph])
 def test_an_npu_gets_nothing_dynamic(pair, kind):
     built = kind(pair).build(NPU)
     assert not built.is_dynamic()

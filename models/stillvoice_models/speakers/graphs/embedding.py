@@ -16,7 +16,7 @@ from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
 from stillvoice_models.speakers.graphs.onnx import constants, read_graph
-from stillvoice_models.speakers.model import FILTERS, TRUNK_FRAMES, TRUNK_WIDTH, SpeakerModels
+from stillvoice_models.speakers.model import FILTERS, HEAD_ROWS, TRUNK_FRAMES, TRUNK_WIDTH, SpeakerModels
 
 Node = Any
 
@@ -48,10 +48,25 @@ class TrunkGraph(Graph):
         return ov.Model([features], [energies], self.name)
 
 
-def read_head(models: SpeakerModels) -> tuple[Floats, Floats]:
-    """The matrix [256, 5120] and the bias that turn features' means and deviations into an embedding."""
-    weights = constants(read_graph(models.embedding))
-    return weights["model.seg_1.weight"], weights["model.seg_1.bias"] - weights["mean_vec"]
+@dataclass(frozen=True)
+class HeadGraph(Graph):
+    """The means and deviations of features [8, 5120] to embeddings [8, 256].
+
+    In NumPy this product would wake BLAS threads that compete with inference, and double the time.
+    """
+
+    models: SpeakerModels
+
+    @property
+    def name(self) -> str:
+        return "speaker-head"
+
+    def build(self, profile: Profile) -> ov.Model:
+        weights = constants(read_graph(self.models.embedding))
+        pooled = ops.parameter([HEAD_ROWS, 2 * TRUNK_WIDTH], np.float32, name="pooled")
+        product = ops.matmul(pooled, ops.constant(weights["model.seg_1.weight"]), False, True)
+        bias = ops.constant(weights["model.seg_1.bias"] - weights["mean_vec"])
+        return ov.Model([ops.add(product, bias)], [pooled], self.name)
 
 
 class _Layers:
