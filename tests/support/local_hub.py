@@ -17,9 +17,12 @@ class LocalHub(ThreadingHTTPServer):
         self.requests = []
         self.closing = threading.Event()
         self.status = None
+        #: The headers of the HTTP 429 answers to give first, one each.
+        self.limits = []
         self.sign_in_page = self.silent = self.only_main = False
         # These affect only the weights.
         self.bytes_per_response = self.redirect_to = None
+        self.delay = 0
         self.stalls = self.ignores_range = self.corrupts = False
 
     def __enter__(self):
@@ -51,6 +54,8 @@ class _Handler(BaseHTTPRequestHandler):
     def answer(self, hub):
         if hub.silent:
             hub.closing.wait(30)
+        elif hub.limits:
+            self.send(b"", 429, **hub.limits.pop(0))
         elif hub.status or hub.sign_in_page:
             self.send(b"<html>Welcome to the hotel</html>", hub.status or 200)
         elif "/revision/" in self.path:
@@ -64,6 +69,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif hub.redirect_to:
             self.send(b"", 302, Location=hub.redirect_to + self.path)
         else:
+            hub.closing.wait(hub.delay)
             content = self.content()[:-1] + b"?" if hub.corrupts else self.content()
             start = 0 if hub.ignores_range else int(self.headers.get("Range", "bytes=0-")[6:-1])
             self.send(content[start:], 206 if start else 200, hub.bytes_per_response)

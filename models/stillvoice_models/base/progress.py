@@ -18,6 +18,8 @@ class Progress:
     done: float = 0.0
     total: float | None = None
     device: str | None = None
+    #: Why the work is waiting, as a sentence for the user.
+    note: str = ""
 
     @property
     def fraction(self) -> float | None:

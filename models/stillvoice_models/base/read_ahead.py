@@ -30,8 +30,8 @@ class ReadAhead(Generic[Item]):
     def __iter__(self) -> Iterator[Item]:
         return self.items()
 
-    def items(self, first_within: float = math.inf) -> Iterator[Item]:
-        """Raises TimeoutError if the source gives nothing for its first `first_within` seconds."""
+    def items(self, first_within: float = math.inf, later_within: float = math.inf) -> Iterator[Item]:
+        """Raises TimeoutError after waiting this many seconds for the first item, or for a later one."""
         deadline = time.monotonic() + first_within
         while True:
             self._monitor.check()
@@ -45,8 +45,8 @@ class ReadAhead(Generic[Item]):
                 raise entry
             if entry is None:
                 return
-            deadline = math.inf
             yield entry[0]
+            deadline = time.monotonic() + later_within
 
     def close(self) -> None:
         self._stop.set()

@@ -11,12 +11,20 @@ from typing import BinaryIO
 
 import platformdirs
 
+_PRIVATE = 0o700
+
 
 def home() -> Path:
-    """The folder that holds everything the program stores. It may not exist yet."""
-    if chosen := os.environ.get("STILLVOICE_HOME"):
-        return Path(chosen).expanduser().absolute()
-    return platformdirs.user_data_path("stillvoice", appauthor=False)
+    """The folder that holds everything the program stores. It is made, for its owner alone, if it can be."""
+    chosen = os.environ.get("STILLVOICE_HOME")
+    usual = platformdirs.user_data_path("stillvoice", appauthor=False)
+    folder = Path(chosen).expanduser().absolute() if chosen else usual
+    with suppress(OSError):
+        folder.mkdir(_PRIVATE, parents=True, exist_ok=True)
+        # A chosen folder that is in use may be shared on purpose, or hold more than our files.
+        if os.name == "posix" and folder.stat().st_mode & 0o077 and not (chosen and any(folder.iterdir())):
+            folder.chmod(_PRIVATE)
+    return folder
 
 
 def partial_in(folder: Path) -> Path:

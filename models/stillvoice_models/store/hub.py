@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -21,6 +21,11 @@ from stillvoice_models.whisper.checkpoints import files, huggingface
 MAX_DOWNLOAD_BYTES = 32 * 10**9
 _ATTEMPTS = 3
 _DENIED = (401, 403, 404)
+_LIMITED, _UNAVAILABLE = 429, 503
+#: For one request. The hub's limits start afresh every five minutes.
+MOST_WAITING_SECONDS = 330.0
+_UNSTATED_WAIT_SECONDS = 30.0
+_TOKEN_ADVICE = "Setting HF_TOKEN to the token of a free account raises the limit."
 _EXPORT_FILES = [
     f"openvino_{part}_model.{kind}" for part in ("encoder", "decoder") for kind in ("xml", "bin")
 ]
@@ -94,6 +99,8 @@ def _reaching(repository: str, monitor: Monitor, if_offline: str, if_denied: str
         ) from error
     except transfer.Refused as error:
         remedy = if_denied if error.status in _DENIED else "Try again later."
+        if error.status == _LIMITED:
+            remedy = f"It is limiting downloads; try again later, which resumes. {_TOKEN_ADVICE}"
         raise ModelError(f"The hub did not give out {repository} ({error}). {remedy}") from error
 
 
@@ -102,7 +109,31 @@ class _Download:
 
     def __init__(self, repository: str, folder: Path, monitor: Monitor, token: str = "") -> None:
         self._repository, self._folder, self._monitor = repository, folder, monitor
-        self._headers = {"User-Agent": "stillvoice"} | ({"Authorization": f"Bearer {token}"} if token else {})
+        self._token = token
+
+    def _blocks(self, url: str, start: int = 0, *, large: bool = False) -> Generator[bytes]:
+        """Waits as long as the hub asks, within reason."""
+        waited = 0.0
+        while True:
+            identity = {"Authorization": f"Bearer {self._token}"} if self._token else {}
+            headers = {"User-Agent": "stillvoice", **identity}
+            try:
+                yield from transfer.blocks(url, headers, self._monitor, start, large=large)
+                return
+            except transfer.Refused as error:
+                limited = error.status == _LIMITED
+                if not limited and (error.status != _UNAVAILABLE or error.retry_after is None):
+                    raise
+                if limited and not self._token and (token := _token()):
+                    self._token = token  # An account has a limit of its own.
+                    continue
+                pause = _UNSTATED_WAIT_SECONDS if error.retry_after is None else max(1.0, error.retry_after)
+                if (waited := waited + pause) > MOST_WAITING_SECONDS:
+                    raise
+                advice = f" {_TOKEN_ADVICE}" if limited and not self._token else ""
+                note = f"The hub is busy; the download goes on in {pause:.0f} s.{advice}"
+                self._monitor.report(Progress("downloading", note=note))
+                self._monitor.cancel.wait(pause)
 
     def _partial(self, file: _RemoteFile) -> Path:
         return self._folder / f"{file.checksum[:16]}.partial"
@@ -134,7 +165,7 @@ class _Download:
             while (start := output.tell()) < file.size:
                 report(start)
                 try:
-                    with closing(transfer.blocks(url, self._headers, self._monitor, start)) as blocks:
+                    with closing(self._blocks(url, start, large=True)) as blocks:
                         for block in blocks:
                             output.write(block)
                             if output.tell() > file.size:
@@ -147,7 +178,7 @@ class _Download:
                     failures = 0 if output.tell() > furthest else failures + 1
                     furthest = max(furthest, output.tell())
                     status = error.status if isinstance(error, transfer.Refused) else None
-                    if failures == _ATTEMPTS or status in _DENIED:
+                    if failures == _ATTEMPTS or status in (*_DENIED, _LIMITED):
                         raise
                     if status == 416:
                         output.seek(0)
@@ -208,7 +239,7 @@ class _CheckpointDownload(_Download):
 
     def _read(self, url: str) -> bytes:
         content = bytearray()
-        with closing(transfer.blocks(url, self._headers, self._monitor)) as blocks:
+        with closing(self._blocks(url)) as blocks:
             for block in blocks:
                 content += block
                 if len(content) > files.MAX_DESCRIPTION_BYTES:
@@ -243,6 +274,6 @@ class _CheckpointDownload(_Download):
 def _token() -> str:
     token = os.environ.get("HF_TOKEN", "").strip()
     with suppress(OSError):
-        token = token or (hub_cache.hub_home() / "token").read_text("ascii", "replace").strip()
+        token = token or hub_cache.token_file().read_text("ascii", "replace").strip()
     # An invalid header would be quoted in an error message.
     return token if re.fullmatch(r"[!-~]+", token) else ""

@@ -10,14 +10,23 @@ from stillvoice_models.whisper.checkpoints import files, huggingface, tokenizer
 from stillvoice_models.whisper.checkpoints.reading import is_optimum_export
 
 
+def _setting(*names: str) -> Path | None:
+    chosen = next(filter(None, map(os.environ.get, names)), None)
+    return Path(os.path.expandvars(chosen)).expanduser() if chosen else None
+
+
 def hub_home() -> Path:
-    default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
-    return Path(os.path.expandvars(os.environ.get("HF_HOME") or default)).expanduser()
+    return (
+        _setting("HF_HOME") or (_setting("XDG_CACHE_HOME") or Path("~/.cache").expanduser()) / "huggingface"
+    )
+
+
+def token_file() -> Path:
+    return _setting("HF_TOKEN_PATH") or hub_home() / "token"
 
 
 def repository_folder(repository: str) -> Path:
-    chosen = os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE")
-    cache = Path(os.path.expandvars(chosen)).expanduser() if chosen else hub_home() / "hub"
+    cache = _setting("HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE") or hub_home() / "hub"
     return cache / f"models--{repository.replace('/', '--')}"
 
 
@@ -56,6 +65,7 @@ def verify(snapshot: Path, monitor: Monitor) -> None:
     """Where the cache links to its blobs, a large file's name is its SHA-256."""
     if not is_optimum_export(snapshot):
         for path in huggingface.weight_files(snapshot):
-            stated = path.resolve().name
+            # Only the first link: the blob may link on to a shared file, which is named by another hash.
+            stated = path.readlink().name if path.is_symlink() else ""
             if re.fullmatch("[0-9a-f]{64}", stated) and files.checksum(path, monitor) != stated:
                 raise Unusable(f"{path.name} in the Hugging Face cache doesn't match its checksum")

@@ -13,7 +13,7 @@ import msgspec
 from stillvoice_models.base.errors import Unusable, refuse_newer_version
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.storage import atomic_write, write_file
-from stillvoice_models.store import catalogue, weights
+from stillvoice_models.store import catalogue, integrity, weights
 from stillvoice_models.whisper.checkpoints import files
 from stillvoice_models.whisper.checkpoints.architecture import Architecture
 from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
@@ -30,6 +30,10 @@ _MODEL_FILE = re.compile(
 
 class NewerFormat(Unusable):
     """Not damage, so the model must be left as it is."""
+
+
+class DamagedWeights(Unusable):
+    pass
 
 
 @dataclass(frozen=True)
@@ -109,7 +113,7 @@ def write_content(
 
 
 def load(folder: Path) -> Model:
-    """Map a prepared model. The weights are checked by size only: hashing them would slow every start."""
+    """Map a prepared model, whose weights `verify` checks."""
     manifest = read_manifest(folder)
     tokenizer = files.read_description(folder / TOKENIZER)
     if hashlib.sha256(tokenizer).hexdigest() != manifest.checksums[TOKENIZER]:
@@ -128,6 +132,12 @@ def load(folder: Path) -> Model:
         fingerprint=hashlib.sha256(identity.encode()).hexdigest()[:24],
         catalogue_name=manifest.catalogue_name,
     )
+
+
+def verify(folder: Path, monitor: Monitor) -> None:
+    path = folder / WEIGHTS
+    if path.is_file() and not integrity.is_whole(path, read_manifest(folder).checksums[WEIGHTS], monitor):
+        raise DamagedWeights(f"its {WEIGHTS} is damaged, and doesn't match its checksum")
 
 
 def stamp(source: Path) -> str:

@@ -25,8 +25,9 @@ def prepare(reference: Reference, *, download: bool, monitor: Monitor) -> None:
     downloads = workspace.download_folder(reference)
     if not _install_from_cache(reference, reference.repository, download, monitor):
         if not download:
+            state = "damaged" if reference.folder.exists() else "not on this computer"
             raise ModelError(
-                f"The model {reference.name} is not on this computer; run `stillvoice models download "
+                f"The model {reference.name} is {state}; run `stillvoice models download "
                 f"{reference.name}`, or import a pack of it."
             )
         from stillvoice_models.store import hub

@@ -90,7 +90,7 @@ class MappedWeights:
     def __init__(self, path: Path, architecture: Architecture) -> None:
         self._slots, size = _layout(architecture)
         if not path.is_file() or path.stat().st_size != size:
-            raise Unusable("its weights file is missing or cut short")
+            raise Unusable("its weights file is missing, damaged or cut short")
         with path.open("rb") as file:
             # Copy-on-write, though nothing writes: OpenVINO shares only arrays that are writeable.
             self._memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import replace_file, write_file
-from stillvoice_models.store import prepared
+from stillvoice_models.store import integrity, prepared
 from stillvoice_models.store.names import Reference, store_folder
 
 
@@ -67,6 +67,7 @@ def staging(reference: Reference) -> Iterator[Path]:
 
 def install(staged: Path, manifest: prepared.Manifest, reference: Reference) -> None:
     write_file(staged / prepared.MANIFEST, manifest.to_json())
+    integrity.note_whole(staged / prepared.WEIGHTS, manifest.checksums[prepared.WEIGHTS])
     put_in_place(staged, reference)
 
 

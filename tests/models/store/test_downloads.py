@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 import threading
 
 import pytest
@@ -130,7 +131,7 @@ def test_another_kind_of_model_is_refused_before_its_weights_are_fetched(hub):
 )
 def test_network_faults_are_named(hub, monkeypatch, fault, value, message):
     if fault == "silent":
-        monkeypatch.setattr(transfer, "CONNECT_SECONDS", 0.1)
+        monkeypatch.setattr(transfer, "STALL_SECONDS", 0.1)
     setattr(hub, fault, value)
     with pytest.raises(ModelError, match=message):
         managing.download(NAME)
@@ -178,3 +179,18 @@ def test_a_damaged_cache_is_passed_over(hub, toy):
     with pytest.raises(ModelError, match="cut short"):
         opening.open_model(NAME, download=False)
     assert_holds(opening.open_model(NAME), random_tensors())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the cache has no links there")
+def test_a_cached_blob_that_links_on_to_a_shared_file_is_used(hub, toy, tmp_path):
+    weights = cache(toy) / "model.safetensors"
+    blob = hub_cache.repository_folder(NAME) / "blobs" / listing(weights)["lfs"]["oid"]
+    blob.parent.mkdir()
+    blob.symlink_to(shared := weights.rename(tmp_path / ("e" * 64)))
+    weights.symlink_to(f"../../blobs/{blob.name}")
+    assert_holds(opening.open_model(NAME), random_tensors())
+    assert hub.requests == []
+    managing.remove(NAME)
+    shared.write_bytes(shared.read_bytes()[:-1] + b"?")
+    with pytest.raises(ModelError, match="checksum"):
+        opening.open_model(NAME, download=False)

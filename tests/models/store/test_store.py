@@ -15,7 +15,8 @@ from hypothesis.strategies import text
 
 from stillvoice_models.base.errors import Cancelled, ModelError
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.store import catalogue, inventory, managing, names, opening, workspace
+from stillvoice_models.store import catalogue, integrity, inventory, managing, names, opening, workspace
+from stillvoice_models.whisper.checkpoints import files
 from tests.support.random_checkpoints import assert_holds, random_tensors, write_folder
 from tests.support.stored_models import is_available
 
@@ -120,6 +121,40 @@ def test_damage_in_the_store_is_named_or_repaired(models, toy, file):
     assert_holds(opening.open_model("mine"), random_tensors())
 
 
+def overwrite(path, start, size, *, same_date=False):
+    before = path.stat()
+    with path.open("r+b") as file:
+        file.seek(start)
+        file.write(b"?" * size)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns + (0 if same_date else 10**10)))
+
+
+@pytest.mark.parametrize("start", [1, 65, 400_000, 744_000])
+def test_256_kb_of_damage_shows_wherever_it_is_and_whatever_the_date(tmp_path, start):
+    (path := tmp_path / "weights.bin").write_bytes(bytes(10**6))
+    checksum = files.checksum(path, Monitor())
+    assert integrity.is_whole(path, checksum, Monitor())
+    overwrite(path, start, 256_000, same_date=True)
+    assert not integrity.is_whole(path, checksum, Monitor())
+
+
+def test_overwritten_weights_are_prepared_again_or_refused(models, toy):
+    managing.import_model(toy, "mine")
+    opening.open_model(toy)
+    for path in models.glob("*/weights.bin"):
+        overwrite(path, 1000, 1)
+    with pytest.raises(ModelError, match="damaged"):
+        opening.open_model("mine")
+    assert "Damaged" in next(entry.advice for entry in inventory.list_models() if entry.name == "mine")
+    assert_holds(opening.open_model(toy), random_tensors())
+
+
+def test_weights_that_have_not_changed_are_not_read_at_a_start(models, toy, monkeypatch):
+    managing.import_model(toy, "mine")
+    monkeypatch.setattr(files, "checksum", lambda *_: pytest.fail("The weights were hashed."))
+    assert_holds(opening.open_model("mine"), random_tensors())
+
+
 def test_a_model_from_a_newer_version_is_refused_kept_and_removable(models, toy):
     opening.open_model(toy)
     (manifest,) = models.glob("*/model.json")
@@ -182,7 +217,7 @@ def test_waiting_for_another_preparer_can_be_cancelled(models, toy):
 def test_two_processes_prepare_a_model_once(models, toy):
     code = """if True:
         import sys, time
-        from stillvoice_models.store import inventory, managing, opening
+        from stillvoice_models.store import integrity, inventory, managing, opening
         from stillvoice_models.base import progress
         sizes = []
         watch = lambda step: (sizes.append(step.done), time.sleep(0.005))

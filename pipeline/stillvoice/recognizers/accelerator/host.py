@@ -13,6 +13,7 @@ from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.recognizer import Job
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice.speech.window import Window
+from stillvoice_models.base.awake import staying_awake
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.devices import cache, discovery
 from stillvoice_models.devices.caching_compiler import CachingCompiler
@@ -157,7 +158,8 @@ class _Host:
             except OSError:
                 break
         try:
-            yield
+            with staying_awake():  # A compile outlasts a program that ends meanwhile.
+                yield
         finally:
             lock.release()
 

@@ -1,0 +1,44 @@
+import shutil
+import subprocess
+
+import pytest
+
+from stillvoice_models.base import awake
+
+CONFIGURATION = """<busconfig><listen>unix:tmpdir=/tmp</listen><policy context="default">
+<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
+
+
+@pytest.fixture
+def desktop(tmp_path, monkeypatch):
+    """A private session bus, on which the test plays the desktop's power manager."""
+    blocking = pytest.importorskip("jeepney.io.blocking")
+    if not shutil.which("dbus-daemon"):
+        pytest.skip("D-Bus is not installed.")
+    (tmp_path / "bus.conf").write_text(CONFIGURATION)
+    command = ["dbus-daemon", f"--config-file={tmp_path / 'bus.conf'}", "--print-address"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as bus:
+        try:
+            monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", bus.stdout.readline().strip())
+            with blocking.open_dbus_connection() as connection:
+                connection.bus_proxy.RequestName("org.gnome.SessionManager")
+                yield connection
+        finally:
+            bus.terminate()
+
+
+def answer(desktop, *reply):
+    """The name of the next call."""
+    from jeepney import HeaderFields, MessageType, new_method_return
+
+    while (call := desktop.receive(timeout=60)).header.message_type != MessageType.method_call:
+        pass
+    desktop.send(new_method_return(call, *reply))
+    return call.header.fields[HeaderFields.member]
+
+
+def test_the_desktop_is_asked_not_to_sleep_until_the_work_ends(desktop, monkeypatch):
+    monkeypatch.setattr(awake, "_AFTER_SECONDS", 0)
+    with awake.staying_awake():
+        assert answer(desktop, "u", (7,)) == "Inhibit"
+    assert answer(desktop) == "Uninhibit"
