@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLoggingCategory, QObject, QTimer, QUrl, Signal
 
 if TYPE_CHECKING:
-    from PySide6.QtMultimedia import QMediaPlayer
+    from PySide6.QtMultimedia import QMediaDevices, QMediaPlayer
+
+_LAST_SECONDS = 1.0
 
 
 class Player(QObject):
@@ -25,6 +27,7 @@ class Player(QObject):
         #: The audio track to play, counted from 0.
         self.track = 0
         self._backend: QMediaPlayer | None = None
+        self._devices: QMediaDevices | None = None
         self._loaded = False
         #: For a short listen: where to stop, and where to return.
         self._excerpt: tuple[float, float] | None = None
@@ -37,9 +40,8 @@ class Player(QObject):
 
     def open(self, media: Path | None) -> None:
         self.pause()
-        self.media, self.position, self.track, self._loaded = media, 0.0, 0, False
-        if self._backend:
-            self._backend.setSource(QUrl())  # lets go of the file, so that it can be moved
+        self._drop_backend()
+        self.media, self.position, self.track = media, 0.0, 0
         self.state_changed.emit()
         self.moved.emit(0.0)
 
@@ -97,14 +99,16 @@ class Player(QObject):
             self._backend.setActiveAudioTrack(track)
 
     def _ready_backend(self) -> "QMediaPlayer | None":
-        if self._backend is None:  # it would print each recording's name and tags
+        if self._devices is None:  # it would print each recording's name and tags
             QLoggingCategory.setFilterRules("qt.multimedia.*.info=false")
         try:
             from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer
         except ImportError as error:
             self.trouble.emit(f"Sound is unavailable ({error}); install the missing system library.", False)
             return None
-        # Asked each time, so that headphones plugged in meanwhile are used.
+        if self._devices is None:
+            self._devices = QMediaDevices(self)
+            self._devices.audioOutputsChanged.connect(self._outputs_changed)
         device = QMediaDevices.defaultAudioOutput()
         if device.isNull():
             self.trouble.emit(
@@ -113,7 +117,12 @@ class Player(QObject):
             return None
         if self._backend is None:
             self._backend = QMediaPlayer(self)
-            self._backend.setAudioOutput(QAudioOutput(device, self))
+            output = QAudioOutput(device, self._backend)
+            # The first disconnection makes PySide take the GIL to look for an override. Left to Qt's audio
+            # thread, that hangs the window whenever it is waiting for that thread to end.
+            output.mutedChanged.connect(self._ticks.stop)
+            output.mutedChanged.disconnect(self._ticks.stop)
+            self._backend.setAudioOutput(output)
             self._backend.setPlaybackRate(self.speed)
             self._backend.mediaStatusChanged.connect(self._status_changed)
             self._backend.errorOccurred.connect(self._failed)
@@ -121,6 +130,30 @@ class Player(QObject):
             self._backend.audioOutput().setDevice(device)
         self.trouble.emit("", False)
         return self._backend
+
+    def _drop_backend(self) -> None:
+        """Each recording gets its own: a reused one reports the last file as loaded, and stays silent."""
+        backend, self._backend, self._loaded = self._backend, None, False
+        if backend:
+            backend.blockSignals(True)
+            # This lets go of the file, and ends the threads. Deleting would wait for them with the GIL held.
+            backend.stop()
+            backend.setSource(QUrl())
+            backend.deleteLater()
+
+    def _outputs_changed(self) -> None:
+        """Follow headphones that are plugged in. When they are pulled out, don't play to the room."""
+        if not (self._backend and self._devices):
+            return
+        output = self._backend.audioOutput()
+        if output.device() in self._devices.audioOutputs():
+            if output.device() != (default := self._devices.defaultAudioOutput()) and not default.isNull():
+                output.setDevice(default)
+            return
+        if self.playing:
+            self.pause()
+            self.trouble.emit("The speakers or headphones were unplugged; press Play to go on.", False)
+        self._drop_backend()
 
     def _resume(self) -> None:
         assert self._backend is not None
@@ -145,14 +178,14 @@ class Player(QObject):
     def _failed(self) -> None:
         assert self._backend is not None
         reason = self._backend.errorString().rstrip(".")
-        self.pause()
-        self._loaded = False
-        QTimer.singleShot(0, self, self._release)
-        self.trouble.emit(f"The recording can't be played ({reason}); relink it to a playable copy.", True)
-
-    def _release(self) -> None:
-        if self._backend and not self.playing:
-            self._backend.setSource(QUrl())
+        # FFmpeg can fail to seek into the last frames of a sound file.
+        at_the_end = self._loaded and 0 <= self.duration - self.position < _LAST_SECONDS
+        self._stop_at(self.duration if at_the_end else self.position)
+        self._drop_backend()
+        if not at_the_end:
+            self.trouble.emit(
+                f"The recording can't be played ({reason}); relink it to a playable copy.", True
+            )
 
     def _tick(self) -> None:
         assert self._backend is not None

@@ -1,0 +1,136 @@
+"""Playback in the real pane, which test_sound.py runs in a process that knows only its sound server.
+
+Each recording is a row of tones, so what comes out of the null sink tells which one plays, and where.
+"""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from stillvoice.library import Library
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.review.pane import ReviewPane
+from tests.support.transcripts_to_edit import transcript_of
+
+RATE, FRAME, TONE_SECONDS = 16000, 800, 2
+A, B = [400 + 100 * n for n in range(10)], [2000 + 100 * n for n in range(10)]
+
+
+class Ear:
+    def __init__(self, sink, folder):
+        self._file, self._start = folder / f"{sink}.raw", 0
+        command = ["parec", f"--device={sink}.monitor", "--format=s16le", "--channels=1", f"--rate={RATE}"]
+        with self._file.open("wb") as file:
+            self.process = subprocess.Popen([*command, "--latency-msec=20"], stdout=file)
+
+    def forget(self):
+        self._start = self._file.stat().st_size // 2
+
+    def tones(self):
+        """In Hz for every 50 ms since `forget`; 0 is silence."""
+        samples = np.fromfile(self._file, np.int16)[self._start :]
+        frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
+        return [int(abs(np.fft.rfft(f)).argmax()) * RATE // FRAME if f.std() > 300 else 0 for f in frames]
+
+    def hears(self, *tones):
+        self.forget()
+        wait(
+            lambda: any(self.tones().count(tone) >= 3 for tone in tones), lambda: (tones, self.tones()[-20:])
+        )
+
+
+def wait(condition, detail=str):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, detail()
+        QTest.qWait(5)
+        time.sleep(0.03)
+
+
+def pactl(*arguments):
+    return subprocess.run(["pactl", *arguments], capture_output=True, text=True, check=True).stdout.strip()
+
+
+def switch_seek_and_change_speed(pane, a, b, room, _):
+    player = pane.transport.player
+    for entry, tones in ((a, A), (b, B), (a, A)):
+        pane.show_entry(entry)
+        player.toggle()
+        room.hears(tones[0])
+    player.seek(5 * TONE_SECONDS)
+    room.hears(A[5])
+    player.toggle()
+    room.hears(0)
+    for entry in (b, a, b):  # with no time to load in between
+        pane.show_entry(entry)
+        player.play(7 * TONE_SECONDS)
+    room.hears(B[7])
+    player.set_speed(2.0)
+    player.seek(TONE_SECONDS - 0.3)
+    room.hears(B[2], 2 * B[2])  # Qt keeps the pitch only from 6.10 on.
+    heard = room.tones()
+    assert 0.25 < (heard.count(B[1]) + heard.count(2 * B[1])) * FRAME / RATE / TONE_SECONDS < 0.75, heard
+    player.seek(10 * TONE_SECONDS - 0.5)
+    wait(lambda: not player.playing)
+    player.set_speed(1.0)
+    player.toggle()
+    room.hears(B[0])
+
+
+def unplug(pane, a, _, room, folder):
+    from PySide6.QtMultimedia import QMediaDevices
+
+    def default_is(name):
+        wait(lambda: bytes(QMediaDevices.defaultAudioOutput().id().data()) == name)
+
+    player = pane.transport.player
+    pane.show_entry(a)
+    player.toggle()
+    room.hears(A[0])
+    module = pactl("load-module", "module-null-sink", "sink_name=phones", "norewinds=1")
+    pactl("set-default-sink", "phones")
+    default_is(b"phones")
+    phones = Ear("phones", folder)
+    try:
+        player.seek(3 * TONE_SECONDS)
+        phones.hears(*A[3:])
+    finally:
+        phones.process.kill()
+    pactl("unload-module", module)
+    wait(lambda: not player.playing)
+    assert "unplugged" in pane.transport.message.text() and player.position >= 3 * TONE_SECONDS
+    room.hears(0)
+    default_is(b"room")
+    player.toggle()
+    room.hears(*A[3:])
+
+
+def main(scene, folder):
+    application = QApplication([])
+    with Library() as library:
+        entries = []
+        for name, tones in (("a.wav", A), ("b.flac", B)):
+            seconds = np.arange(TONE_SECONDS * RATE) / RATE
+            soundfile.write(
+                folder / name, np.concatenate([np.sin(2 * np.pi * t * seconds) / 2 for t in tones]), RATE
+            )
+            entries.append(library.add(transcript_of("one", "two"), folder / name))
+        pane, room = ReviewPane(library, Preferences()), Ear("room", folder)
+        pane.show()
+        try:
+            room.hears(0)
+            scene(pane, *entries, room, folder)
+        finally:
+            room.process.kill()
+            pane.clear()
+            application.processEvents()
+
+
+if __name__ == "__main__":
+    main(globals()[sys.argv[1]], Path(sys.argv[2]))
