@@ -68,6 +68,7 @@ class Engine(Closing):
 
         options, monitor = options or Options(), _monitor(on_progress, cancel)
         speech = (SeparateSpeech if options.hears_feeds_apart else SpeechSource)(source, options)
+        speech.audio.hold()
         # Before the slow work, since their models may be missing.
         analyser = self._loaded_analyser(monitor) if options.tells_voices_apart else None
         recognizer = self._free_recognizer(options, monitor)

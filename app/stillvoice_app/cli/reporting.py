@@ -8,19 +8,17 @@ from typing import Any
 
 from stillvoice import Notice, Progress, StillvoiceError
 from stillvoice_app.base.wording import describe_failure
-from stillvoice_app.cli.streams import abandon
+from stillvoice_app.cli.streams import abandon, printable
 from stillvoice_models.base.closing import Closing
 
 _SECONDS_BETWEEN_LINES = 10.0
 _LABEL_WIDTH = 32
-#: File names and transcripts must not steer the terminal.
-CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def say(message: str) -> None:
     """Print one line. Work goes on when nobody listens any more."""
     try:
-        print(message.translate(CONTROLS), file=sys.stderr, flush=True)
+        print(printable(message), file=sys.stderr, flush=True)
     except (OSError, ValueError):
         abandon(sys.stderr)
 
@@ -45,7 +43,7 @@ class ProgressReporter(Closing):
     """An `on_progress` callback: a bar on a terminal, a line now and then in a log."""
 
     def __init__(self, label: str = "", *, quiet: bool = False) -> None:
-        self._label = label.translate(CONTROLS)
+        self._label = printable(label)
         self._quiet = quiet
         self._on_terminal = sys.stderr.isatty()
         self._bar: Any = None
@@ -55,7 +53,10 @@ class ProgressReporter(Closing):
     def __call__(self, progress: Progress) -> None:
         if self._quiet:
             return
-        if self._on_terminal:
+        if progress.note:
+            self.close()
+            say(progress.note)
+        elif self._on_terminal:
             self._draw(progress)
         elif progress.phase != self._phase or time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES:
             share = f": {progress.fraction:.0%}" if progress.fraction else ""

@@ -44,9 +44,15 @@ def run(args: argparse.Namespace) -> int:
     with arguments.engine_from(args) as engine:
 
         def transcribe(file: Path, label: str) -> None:
+            if output.saved_before(file, args.model, args.engine, options):
+                return
             with ProgressReporter(label, quiet=args.quiet) as progress:
-                transcript = engine.transcribe(file, options, on_progress=progress, resume=True).result()
+                job = engine.transcribe(file, options, on_progress=progress, resume=True)
+                job.keep_journal = True
+                transcript = job.result()
             report_notices(transcript.notices, str(file))
             output.write_or_rescue(transcript, file)
+            job.discard_journal()
 
-        return batch.run(transcribe, quiet=args.quiet)
+        status = batch.run(transcribe, quiet=args.quiet)
+    return output.finish(status)

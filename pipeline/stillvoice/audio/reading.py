@@ -29,7 +29,7 @@ MUTING_FRAME = SAMPLE_RATE // 25
 
 
 class Audio:
-    """Holds no file open except while `blocks` runs, which it may do more than once."""
+    """Its file is open only after `hold`, or while `blocks` runs, which it may do more than once."""
 
     def __init__(
         self, track: Track | ArrayTrack, name: str, start: float, end: float, channel: int | None
@@ -45,6 +45,7 @@ class Audio:
         #: The frames of the range that `blocks` is to silence.
         self.muted: NDArray[np.bool_] | None = None
         self._track, self._name, self._start, self._end, self.channel = track, name, start, end, channel
+        self._held = contextlib.ExitStack()
         self._refuse_if_too_long(min(self.duration or 0.0, end))
 
     def each_channel(self) -> dict[int, "Audio"]:
@@ -59,6 +60,14 @@ class Audio:
         """Up to a minute, taken from all over the range."""
         found = stretches(self._track, self.channel, self._start, self._end)
         return np.concatenate([np.zeros(0, np.float32), *found])
+
+    def hold(self) -> None:
+        """Keep the file open until `release`, so that it is still read if it is renamed or moved."""
+        if isinstance(self._track, Track):
+            self._held.enter_context(self._track.file.open())
+
+    def release(self) -> None:
+        self._held.close()
 
     def blocks(self) -> Generator[Floats]:
         """Float32 mono at 16 kHz, at most a second at a time, without a gap from the start of the range."""

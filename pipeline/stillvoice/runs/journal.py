@@ -7,7 +7,6 @@ speakers have been analysed. Those hold voice prints, which are removed with the
 import hashlib
 import json
 import os
-import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -28,7 +27,7 @@ from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
 from stillvoice.transcript.serialization import notice_to_dict, segment_to_dict, transcript_from_dict
 from stillvoice_models.base.errors import describe_os_error
-from stillvoice_models.base.storage import home
+from stillvoice_models.base.storage import home, remove_older
 
 #: Also raise this when windows are cut differently, since a line stands for the nth window.
 FORMAT_VERSION = 1
@@ -59,11 +58,26 @@ def _folder() -> Path:
     return home() / "journals"
 
 
+def _journals_of(media: str | os.PathLike[str]) -> Iterator[Path]:
+    return _folder().glob(f"{_digest(str(Path(media).resolve()))}-*.jsonl")
+
+
 def discard(media: str | os.PathLike[str]) -> None:
     """Remove what unfinished jobs on this recording have left."""
-    for path in _folder().glob(f"{_digest(str(Path(media).resolve()))}-*.jsonl"):
+    for path in _journals_of(media):
         with suppress(OSError):
             path.unlink()
+
+
+def latest(media: Path, since: float) -> list[WindowResult]:
+    """The windows of the last job on this recording that did any since that Unix time. It needs no model."""
+    with suppress(OSError):
+        for written, path in sorted(((p.stat().st_mtime, p) for p in _journals_of(media)), reverse=True):
+            content = path.read_bytes() if written >= since else b""
+            saved, _ = read_results(content, content[: content.find(b"\n") + 1])
+            if windows := [result for result in saved if isinstance(result, WindowResult)]:
+                return windows
+    return []
 
 
 def _file_identity(media: Path) -> str:
@@ -97,7 +111,7 @@ class Journal:
             return []
         with self._dispensable(), suppress(Timeout):
             _folder().mkdir(parents=True, exist_ok=True)
-            _drop_abandoned()
+            remove_older(_folder(), "*", _KEPT_SECONDS)
             self._lock.acquire(timeout=0)
             header = _line({"format_version": FORMAT_VERSION, "file": _file_identity(self._media)})
             saved, length = read_results(self._path.read_bytes() if self._path.exists() else b"", header)
@@ -151,6 +165,13 @@ class Journal:
         with suppress(OSError):
             Path(self._lock.lock_file).unlink()
 
+    def discard(self) -> None:
+        """Remove it after `close`, unless another job has taken it up."""
+        if self._media is not None:
+            with suppress(OSError):
+                self._lock.acquire(timeout=0)
+            self.close(finished=True)
+
     @contextmanager
     def _dispensable(self) -> Iterator[None]:
         """A job goes on without its journal."""
@@ -188,10 +209,3 @@ def _result(fields: dict[str, Any]) -> WindowResult | BlockResult:
 
 def _line(entry: dict[str, Any]) -> bytes:
     return json.dumps(entry, separators=(",", ":")).encode() + b"\n"
-
-
-def _drop_abandoned() -> None:
-    for path in _folder().iterdir():
-        with suppress(OSError):
-            if time.time() - path.stat().st_mtime > _KEPT_SECONDS:
-                path.unlink()

@@ -17,7 +17,7 @@ class Transcription:
     """
 
     def __init__(self, run: "Run") -> None:
-        #: Set by a caller that stores the result, and only then discards the journal itself.
+        #: Set by a caller that stores the result, and only then calls `discard_journal`.
         self.keep_journal = False
         self._run = run
         self._finished = False
@@ -43,6 +43,10 @@ class Transcription:
         for _ in self:
             pass
         return self._run.transcript()
+
+    def discard_journal(self) -> None:
+        """With `keep_journal`, call it once the result is safely stored."""
+        self._run.journal.discard()
 
     @property
     def language(self) -> str | None:
@@ -80,4 +84,5 @@ class Transcription:
             yield from self._run.stages()
             self._finished = True
         finally:
+            self._run.speech.audio.release()
             self._run.journal.close(finished=self._finished and not self.keep_journal)

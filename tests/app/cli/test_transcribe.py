@@ -1,7 +1,9 @@
 import json
 import shutil
 import signal
+import subprocess
 import sys
+from pathlib import Path
 
 import av
 import numpy as np
@@ -14,7 +16,7 @@ from stillvoice.recognizers import loading
 from stillvoice_app.cli import output
 from stillvoice_models.base.storage import home
 from tests.support.clips import clip_path, clip_samples, clip_text, word_error_rate
-from tests.support.command_line import names_in, run, start
+from tests.support.command_line import COMMAND, names_in, run, start
 
 TINY = ("--model", "tiny", "--device", "cpu")
 
@@ -118,6 +120,35 @@ def test_a_transcript_that_cannot_be_saved_is_kept(tmp_path, monkeypatch):
     kept = home() / "unsaved" / "check_a.json"
     assert result.status == 1 and str(kept) in result.errors[0]
     assert "garden" in load(kept).text
+
+
+@pytest.mark.thorough
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
+def test_work_that_could_not_be_printed_is_reused():
+    with Path("/dev/full").open("wb") as full:
+        command = [*COMMAND, "transcribe", clip_path("check_a"), *TINY]
+        assert b"the disk is full" in subprocess.run(command, stdout=full, stderr=subprocess.PIPE).stderr
+    result = run("transcribe", clip_path("check_a"), *TINY)
+    assert "Continued an interrupted run" in result.err and "garden" in result.out
+    assert not list(home().glob("journals/*"))
+
+
+@pytest.mark.thorough
+def test_a_folder_that_is_killed_and_run_again_gives_one_result_a_file(tmp_path):
+    for name in ("a/talk", "b/talk", "c"):
+        copy_clip("check_a" if name == "a/talk" else "check_b", tmp_path / "in" / f"{name}.flac")
+    command = "transcribe", tmp_path / "in", *TINY, "-o", tmp_path / "out"
+    with start(*command) as process:
+        assert any(b" -> " in line for line in process.stderr)
+        process.kill()
+    result = run(*command)
+    assert result.status == 0 and "saved by an earlier run" in result.err
+    assert sorted(path.name for path in tmp_path.glob("out/*.txt")) == ["c.txt", "talk (2).txt", "talk.txt"]
+    assert not list(home().glob("receipts/*"))
+
+
+def test_a_name_in_a_message_cannot_steer_the_terminal():
+    assert r"a\x1b]0;b\x07.mp3" in run("transcribe", "a\x1b]0;b\x07.mp3").err
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

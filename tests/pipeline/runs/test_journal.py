@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -75,6 +76,16 @@ def test_discarding_removes_the_text(engine, media, home):
     assert list(home.glob("journals/*.jsonl"))
     journal.discard(media)
     assert list(home.glob("journals/*")) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses to move an open file")
+def test_a_recording_that_is_moved_during_its_job_is_finished_and_let_go(engine, tmp_path):
+    media = Path(shutil.copy(clip_path("check_a"), tmp_path))
+    (tmp_path / "elsewhere").mkdir()
+    job = engine.transcribe(media, resume=True)
+    moved = media.rename(tmp_path / "elsewhere" / "renamed.flac")
+    assert "children" in job.result().text
+    assert str(moved) not in [file.path for file in psutil.Process().open_files()]
 
 
 def test_a_full_disk_costs_only_the_journal(engine, monkeypatch):
