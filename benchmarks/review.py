@@ -16,7 +16,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -104,6 +104,14 @@ def measure_pane(library: Library) -> None:
     matches = bar.tally.text().split()[-1]
     report(f"Longest turn replacing {matches} matches", [longest_turn(bar.replace_all, pane.toast.isVisible)])
     report("Undo that", [longest_turn(editor.draft.undo)])
+    bar.dismiss()
+    pasted = QMimeData()
+    pasted.setText("".join(chance.choices(LATIN, cum_weights=ZIPF, k=9000)))
+    report("Paste 9,000 words as one paragraph", [longest_turn(lambda: editor.insertFromMimeData(pasted))])
+    letters = [Qt.Key.Key_A, Qt.Key.Key_B, Qt.Key.Key_Space] * 250
+    key_press(Qt.Key.Key_Space)  # after which the paste is saved
+    pane.flush()
+    report("Type 750 letters there, past a paragraph's limit", [key_press(key) for key in letters])
     pane.clear()
     library.delete(entry_id)
 

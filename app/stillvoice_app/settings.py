@@ -1,13 +1,16 @@
 """The choices that the window remembers."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
-from stillvoice import OptionError
+from stillvoice import FileError, OptionError
 from stillvoice.exports import FORMATS, SubtitleStyle
 from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice
 from stillvoice.text.languages import language_code
-from stillvoice_app.base.typed_json import convert
+from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
 
 VERSION = 1
@@ -28,6 +31,22 @@ class Recipe:
 
     def with_options(self, **changes: Any) -> "Recipe":
         return replace(self, options=replace(self.options, **changes))
+
+    def following(self, before: "Recipe", after: "Recipe") -> "Recipe":
+        """With whatever differs between two others as `after` has it."""
+        model = self.model if before.model == after.model else after.model
+        device = self.device if before.device == after.device else after.device
+        changes = {
+            name: new for name, new in vars(after.options).items() if new != getattr(before.options, name)
+        }
+        return Recipe(model, device, replace(self.options, **changes))
+
+    def in_language_of(self, other: "Recipe") -> "Recipe":
+        """With the choices that people make for one recording and not for the next."""
+        chosen = other.options
+        return self.with_options(
+            language=chosen.language, candidates=chosen.candidates, translate=chosen.translate
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,10 +94,51 @@ class SettingsFile(VersionedFile):
         super().__init__("settings.json", "settings", VERSION)
 
     def load(self) -> Settings:
-        return self.read(lambda data: convert(_stored(data), Settings)) or Settings()
+        settings = self.read(self._parse)
+        if settings and self.problem:
+            with suppress(FileError):
+                self.save(settings)  # or every launch would report it again
+        return settings or Settings()
 
     def save(self, settings: Settings) -> None:
         self.write(_stored(vars(settings)))
+
+    def _parse(self, data: dict[str, Any]) -> Settings:
+        """A value that is not understood resets only itself."""
+        stored = _stored(data)
+        with suppress(*UNREADABLE):
+            return cast(Settings, convert(stored, Settings))
+        usable = {name: _usable(value, partial(_accepts, name)) for name, value in stored.items()}
+        usable = {name: value for name, value in usable.items() if _accepts(name, value)}
+        if spoilt := [name for name in stored if name not in usable or usable[name] is not stored[name]]:
+            self.note_partly_read(f"What was not understood in the settings was reset ({', '.join(spoilt)})")
+        return cast(Settings, convert(usable, Settings))
+
+
+def _accepts(name: str, value: object) -> bool:
+    try:
+        convert({name: value}, Settings)
+    except UNREADABLE:
+        return False
+    return True
+
+
+def _usable(value: Any, accepts: Callable[[object], bool]) -> Any:
+    """Of a list or a group of values that is refused, the items that are not."""
+    if isinstance(value, list) and not accepts(value):
+        return [item for item in value if accepts([item])]
+    if isinstance(value, dict) and not accepts(value):
+        return _largest_part(value, accepts)
+    return value
+
+
+def _largest_part(group: dict[str, Any], accepts: Callable[[object], bool]) -> dict[str, Any]:
+    """Its values can depend on each other, as the shortest and the longest cue do."""
+    kept: dict[str, Any] = {}
+    for name in (*group, *group):
+        if accepts(larger := kept | {name: group[name]}):
+            kept = larger
+    return kept
 
 
 def _stored(values: dict[str, Any]) -> dict[str, Any]:

@@ -3,6 +3,8 @@
 import itertools
 import json
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from stillvoice.errors import FileError, attempting
@@ -48,13 +50,23 @@ class VersionedFile:
         with attempting(f"save the {self._what} in {self.path}"):
             write_file(self.path, encode({"version": self._version, **data}))
 
+    def note_partly_read(self, loss: str) -> None:
+        """For `parse`, when it leaves something out. A copy of the file is kept."""
+        self.problem = f"{loss}."
+        with suppress(OSError):
+            write_file(kept := self._free_name(), self.path.read_bytes())
+            self.problem = f"{loss}; the file as it was is kept as {kept}."
+
     def _leave_alone(self, reason: str) -> None:
         self._writable = False
         self.problem = f"{reason} Until then, changes to it are not saved."
 
-    def _set_aside(self) -> None:
+    def _free_name(self) -> Path:
         names = (self.path.with_suffix(f".damaged-{n}.json") for n in itertools.count(1))
-        kept = next(name for name in names if not name.exists())
+        return next(name for name in names if not name.exists())
+
+    def _set_aside(self) -> None:
+        kept = self._free_name()
         try:
             replace_file(self.path, kept)
         except OSError:

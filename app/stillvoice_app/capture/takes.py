@@ -10,7 +10,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import astuple
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from stillvoice import Notice, Transcript, Word
 from stillvoice.errors import FileError, attempting
@@ -69,6 +69,16 @@ def unfinished() -> list[Path]:
     with contextlib.suppress(OSError):
         return sorted(folder().glob(f"*{_SUFFIX}"))
     return []
+
+
+def follow_folder(library: Library) -> None:
+    """Relink the recordings that came along when the data folder was copied or moved."""
+    here = folder()
+    for entry in library.entries() if here.is_dir() else ():
+        was = PureWindowsPath(entry.media or "")  # which takes either kind of slash
+        is_take = was.parent.name == here.name and was.name.startswith("Recording ")
+        if is_take and entry.media != (now := here / was.name) and now.is_file():
+            library.relink(entry.id, now)
 
 
 def recover(library: Library, captions: Path) -> int | None:

@@ -11,6 +11,7 @@ from stillvoice import Cancelled, OptionError
 from stillvoice_app.cli import streams
 from stillvoice_app.cli.arguments import Parser, expand_wildcards
 from stillvoice_app.cli.reporting import describe, report_error, say
+from stillvoice_models.base.awake import staying_awake
 
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -43,7 +44,7 @@ def _exit_soon(status: int) -> None:
 
 def _dispatch(arguments: list[str]) -> int:
     # Plain import statements, so that the bundler of the frozen program finds each module.
-    from stillvoice_app.cli import align, doctor, export, live, models, speakers, transcribe
+    from stillvoice_app.cli import align, doctor, export, library, live, models, speakers, transcribe
 
     parser = Parser(
         prog="stillvoice",
@@ -53,7 +54,7 @@ def _dispatch(arguments: list[str]) -> int:
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="stillvoice")
-    for command in (transcribe, live, align, speakers, export, models, doctor):
+    for command in (transcribe, live, align, speakers, export, library, models, doctor):
         command.register(commands)
     if not arguments or not (arguments[0] in commands.choices or arguments[0].startswith("-")):
         try:
@@ -75,7 +76,8 @@ def _dispatch(arguments: list[str]) -> int:
 
         print(f"stillvoice {version('stillvoice')}")
         return 0
-    return int(args.run(args))
+    with staying_awake():
+        return int(args.run(args))
 
 
 def _files_for_window(arguments: list[str], commands: list[str]) -> list[str]:

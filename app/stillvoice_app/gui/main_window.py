@@ -24,9 +24,13 @@ class MainWindow(QMainWindow):
         self.parts = parts = Parts(self)
         self._lay_out(parts)
         self.adding, self.choices = Adding(parts), Choices(parts)
-        self._controllers = Results(parts, Redo(parts, self.choices.show_models)), LibraryUpkeep(parts)
+        self._results, self._upkeep = (
+            Results(parts, Redo(parts, self.choices.show_models)),
+            LibraryUpkeep(parts),
+        )
         fill_main_menu(parts, self.adding, self.choices)
         DropCatcher(self, "Drop to transcribe").dropped.connect(self.adding.open_paths)
+        self._upkeep.start()
         parts.start()
         self.setFocus()
 
@@ -69,4 +73,5 @@ class MainWindow(QMainWindow):
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self.parts.preferences.update(geometry=geometry, sidebar_width=self.parts.sidebar.width())
         self.adding.close()
+        self._upkeep.close()
         self.parts.close()

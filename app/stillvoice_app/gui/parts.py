@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer
 
-from stillvoice.library import DamagedLibrary, Library, set_aside
+from stillvoice.library import Library
 from stillvoice_app.gui.main_area.area import MainArea
 from stillvoice_app.gui.main_area.job_strip import JobStrip
 from stillvoice_app.gui.model_manager.first_step import ModelStep
@@ -17,6 +17,7 @@ from stillvoice_app.gui.widgets.theme import Theme
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.jobs.watch import FolderWatcher
+from stillvoice_models.base.awake import Awake
 
 
 class Parts(QObject):
@@ -24,7 +25,7 @@ class Parts(QObject):
         super().__init__(window)
         self.preferences = preferences = Preferences(self)
         self.theme, self.banner = Theme(preferences.now.theme, self), Banner()
-        self.library = self._open_library()
+        self.library = Library(lazy=True)
         self.models = models = ModelStore(self)
         self.queue = queue = JobQueue(lambda: preferences.now, models.has, self)
         self.watcher = FolderWatcher(self)
@@ -33,9 +34,12 @@ class Parts(QObject):
         self.sidebar = Sidebar(self.queue_panel, self.library_panel)
         self.options, self.model_step = OptionsBar(preferences, models), ModelStep(models, queue, preferences)
         self.area = MainArea(self.library, queue, preferences, JobStrip(queue, models, preferences))
+        self._awake = Awake()
 
         for part in (preferences, models, queue, self.watcher, self.record):
             part.problem.connect(self.banner.warn)
+        for signal in (queue.changed, models.progressed, self.record.changed):
+            signal.connect(self._stay_awake)
         preferences.changed.connect(self._apply_settings)
         models.listed.connect(queue.advance)
         self.record.opened.connect(self.area.show_page)
@@ -61,13 +65,10 @@ class Parts(QObject):
         self.models.close()
         self.area.show_welcome()
         self.library.close()
+        self._awake.keep(False)
 
-    def _open_library(self) -> Library:
-        try:
-            return Library()
-        except DamagedLibrary:
-            self.banner.warn(f"The library was damaged and is kept as {set_aside()}; a new one was started.")
-            return Library()
+    def _stay_awake(self) -> None:
+        self._awake.keep(self.queue.worker.busy or self.models.task is not None or self.record.busy)
 
     def _apply_settings(self) -> None:
         self.theme.choose(self.preferences.now.theme)

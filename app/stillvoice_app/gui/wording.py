@@ -17,6 +17,11 @@ def language_name(code: str | None) -> str:
     return LANGUAGES.get(code or "", code or "")
 
 
+def written_language(code: str | None, translated_from: str | None) -> str:
+    name = language_name(code)
+    return f"{name}, translated from {language_name(translated_from)}" if translated_from else name
+
+
 def span(seconds: float) -> str:
     if round(seconds) < 60:
         return f"{int(seconds)} s"

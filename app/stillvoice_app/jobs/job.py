@@ -1,6 +1,7 @@
 """One recording's place in the queue."""
 
 import secrets
+import zlib
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -52,7 +53,14 @@ class Job:
     fraction: float = 0.0
     #: When the first attempt began, as a Unix time.
     started: float | None = None
+    #: What the settings said when it was added. Retry takes over what has changed since.
+    added_with: Recipe | None = None
     #: Crashes since the job last got further.
     crashes: int = 0
     run: Run = field(default_factory=Run)
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    @property
+    def attempt(self) -> str:
+        """Names this try at it, however often that is interrupted. Empty until it starts."""
+        return f"{self.started!r}-{zlib.crc32(ascii(self.media).encode()):x}" if self.started else ""

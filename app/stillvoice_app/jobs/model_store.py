@@ -46,8 +46,8 @@ class ModelStore(QObject):
     def row(self, name: str) -> ModelEntry | None:
         return next((row for row in self.rows or () if row.name == name), None)
 
-    def bigger_than(self, name: str, *, english: bool) -> str | None:
-        """The largest model on this computer, if it is larger than `name` and knows the language."""
+    def bigger_than(self, name: str, *, english: bool, translating: bool = False) -> str | None:
+        """The largest model on this computer, if it is larger than `name` and can do the task."""
         current = self.row(name)
         larger = [
             row
@@ -55,8 +55,18 @@ class ModelStore(QObject):
             if row.name != name
             and (not current or _weight(row) > 1.1 * _weight(current))
             and (english or not row.english_only)
+            and (row.translates or not translating)
         ]
         return max(reversed(larger), key=_weight).name if larger else None
+
+    def stand_in_for(self, name: str) -> str | None:
+        """The model on this computer that is nearest in size, if possible one for as many languages."""
+        wanted = self.row(name)
+        size, english = (_weight(wanted), wanted.english_only) if wanted else (0, False)
+        nearest = sorted(
+            self.available(), key=lambda row: (row.english_only > english, abs(_weight(row) - size))
+        )
+        return nearest[0].name if nearest else None
 
     def refresh(self) -> None:
         self.request(messages.ListModels())

@@ -3,14 +3,16 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from stillvoice import StillvoiceError
-from stillvoice_app.base.background import Background
+from stillvoice.exports.receipts import Receipt
 from stillvoice_app.jobs.job import Job, Run, State
 from stillvoice_app.jobs.queue_file import QueueFile
+from stillvoice_app.jobs.unfinished_text import UnfinishedText
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
 from stillvoice_app.settings import Recipe, Settings
@@ -35,6 +37,8 @@ class JobQueue(QObject):
     #: A job, which has left the queue, and the worker's `Filed` or `Passage`.
     filed = Signal(object, object)
     passage_redone = Signal(object, object)
+    #: A job that was stopped, and the id of its partial transcript.
+    text_kept = Signal(object, int)
     #: With the worker's `Failed`.
     failed = Signal(object)
     problem = Signal(str)
@@ -49,16 +53,19 @@ class JobQueue(QObject):
         self.worker.reported.connect(self._on_report)
         self.worker.ended.connect(self._on_end)
         self._settings, self._has_model = settings, has_model
-        self._background = Background(self, writes=True)
+        self._unfinished = UnfinishedText(self)
+        self._unfinished.kept.connect(self.text_kept)
+        self._unfinished.problem.connect(self.problem)
         self._active: Job | None = None
         #: Whether the worker was told to leave the active job's journals, for another job's sake.
         self._sharing = False
-        self._closed = False
+        self._closed = self._held = False
+        self._failed_on_the_library: list[Job] = []
 
     def add(self, jobs: Iterable[Job], *, first: bool = False) -> list[Job]:
         """Queue the jobs and return them. One that is queued already is woken, not doubled."""
         known = {(job.media, job.recipe, job.redo_of): job for job in self.jobs}
-        queued = []
+        queued, earlier, now = [], list(self.jobs), self._settings().recipe()
         for job in jobs:
             if same := known.get((job.media, job.recipe, job.redo_of)):
                 self._wake(same)
@@ -66,9 +73,14 @@ class JobQueue(QObject):
                 self.problem.emit(f"The queue holds at most {MAX_JOBS:,} recordings; add the rest later.")
                 break
             else:
-                known[job.media, job.recipe, job.redo_of] = job
+                known[job.media, job.recipe, job.redo_of], job.added_with = job, now
                 self.jobs.insert(0 if first else len(self.jobs), job)
             queued.append(same or job)
+        if len(self.jobs) > len(earlier):
+            # A language that was chosen meanwhile was meant for these recordings, and not for a retry.
+            settled = cache(lambda recipe: recipe.in_language_of(now))
+            for job in earlier:
+                job.added_with = job.added_with and settled(job.added_with)
         self.advance()
         return queued
 
@@ -76,13 +88,34 @@ class JobQueue(QObject):
         self._halt(State.PAUSED, [job for job in jobs if job.state.going])
 
     def cancel(self, *jobs: Job) -> None:
-        self._halt(State.CANCELLED, [job for job in jobs if job.state != State.FAILED])
+        """Their text so far goes into the library."""
+        self._keep_text(stopping := [job for job in jobs if job.state != State.FAILED])
+        self._halt(State.CANCELLED, stopping)
 
     def resume(self, *jobs: Job) -> None:
         """Continue paused, cancelled or failed jobs from their journals."""
         for job in jobs:
             self._wake(job)
         self.advance()
+
+    def retry(self, *jobs: Job) -> None:
+        """Like `resume`, but a stopped job takes over the settings that were changed since it was added."""
+        for job in jobs:
+            recipe = self.recipe_for_retry(job)
+            if (recipe.model, recipe.options) != (job.recipe.model, job.recipe.options):
+                self._keep_text([job])
+                job.fraction, job.started = 0.0, None
+            if job.state.stopped:
+                job.recipe, job.added_with = recipe, self._settings().recipe()
+        self.resume(*jobs)
+
+    def recipe_for_retry(self, job: Job) -> Recipe:
+        if not job.state.stopped:
+            return job.recipe
+        now, passage = self._settings().recipe(), job.recipe.options.end is not None
+        # The first release did not note the settings that a job was added with.
+        before = job.added_with or (now if passage else job.recipe.in_language_of(now))
+        return job.recipe.following(before.in_language_of(now) if passage else before, now)
 
     def restart(self, job: Job, recipe: Recipe) -> None:
         """Run a job again in another way."""
@@ -101,7 +134,8 @@ class JobQueue(QObject):
                 job.recipe = replace(job.recipe, model=model)
         self.advance()
 
-    def remove(self, *jobs: Job) -> None:
+    def remove(self, *jobs: Job, keep_text: bool = True) -> None:
+        self._keep_text(jobs if keep_text else ())
         leaving = set(jobs)
         self.jobs = [job for job in self.jobs if job not in leaving]
         if self._active in leaving:
@@ -115,7 +149,7 @@ class JobQueue(QObject):
         if self._active:
             needed.add(self._active.media)
         if unneeded := set(recordings) - needed:
-            self._background.run(lambda: _discard(unneeded))
+            self._unfinished.erase(unneeded)
 
     def move(self, jobs: list[Job], position: int) -> None:
         moving, position = set(jobs), max(0, position)
@@ -131,6 +165,18 @@ class JobQueue(QObject):
         self.worker.stop()
         self._on_end(messages.Stopped())
 
+    def hold(self) -> None:
+        """Keep away from the library until `release`."""
+        self._held = True
+        self.stop_worker()
+        self._unfinished.finish()
+
+    def release(self) -> None:
+        """Jobs that failed because the library was damaged go on too."""
+        self._held = False
+        failed, self._failed_on_the_library = self._failed_on_the_library, []
+        self.resume(*(job for job in failed if job.state == State.FAILED))
+
     def close(self) -> None:
         self._closed = True
         self.worker.stop()
@@ -144,13 +190,13 @@ class JobQueue(QObject):
         if self._closed:
             return
         ready = (job for job in self.jobs if job.state == State.WAITING and self._has_model(job.recipe.model))
-        job = None if self._active else next(ready, None)
+        job = None if self._active or self._held else next(ready, None)
         if job:
-            self._sharing = any(o.started and o.media == job.media for o in self.jobs if o is not job)
-            self.worker.submit(self._task(job))
-            self._active = job
+            self._active, self._sharing = job, self._shares_recording(job)
             job.state, job.run, job.started = State.RUNNING, Run(), job.started or time.time()
-        self._save()
+        self._save()  # first, so that an attempt that files its result is known after a crash
+        if job:
+            self.worker.submit(self._task(job))
         self.changed.emit()
         if job:
             self.started.emit(job)
@@ -159,8 +205,16 @@ class JobQueue(QObject):
         settings = self._settings()
         export = settings.export_formats, settings.export_folder, settings.subtitles
         return messages.Transcribe(
-            job.media, job.recipe, job.title, job.redo_of, job.started, self._sharing, *export
+            job.media, job.recipe, job.title, job.redo_of, job.attempt, self._sharing, *export
         )
+
+    def _shares_recording(self, job: Job) -> bool:
+        return any(other.started and other.media == job.media for other in self.jobs if other is not job)
+
+    def _keep_text(self, jobs: Iterable[Job]) -> None:
+        for job in jobs:
+            if job.started and job.recipe.options.end is None:
+                self._unfinished.keep(job, own_journal=not self._shares_recording(job))
 
     def _wake(self, job: Job) -> None:
         if job.state != State.RUNNING:
@@ -200,10 +254,6 @@ class JobQueue(QObject):
         if isinstance(ending, messages.Filed | messages.Passage) and (job.started or job not in self.jobs):
             # Also when a pause came too late: the transcript is in the library by now.
             self.jobs = [other for other in self.jobs if other is not job]
-            for other in self.jobs:
-                if other.media == job.media:
-                    # Or the worker would take this entry for the other job's.
-                    other.started = other.started and time.time()
             if self._sharing:
                 self.discard_journals(job.media)
             (self.filed if isinstance(ending, messages.Filed) else self.passage_redone).emit(job, ending)
@@ -212,6 +262,8 @@ class JobQueue(QObject):
         elif job.state == State.RUNNING:
             self._on_interrupted(job, ending)
         self.advance()
+        if job not in self.jobs:
+            Receipt(job.attempt).discard()
 
     def _on_interrupted(self, job: Job, ending: messages.Ending) -> None:
         job.crashes += 1
@@ -220,6 +272,7 @@ class JobQueue(QObject):
         else:
             failure = ending if isinstance(ending, messages.Failed) else messages.Failed(_CRASHED)
             job.state, job.message = State.FAILED, failure.message
+            self._failed_on_the_library += [job] if failure.library_damaged else []
             self.failed.emit(failure)
 
     def _save(self) -> None:
@@ -227,11 +280,3 @@ class JobQueue(QObject):
             self.file.save(self.jobs)
         except StillvoiceError as error:
             self.problem.emit(str(error))
-
-
-def _discard(recordings: set[Path]) -> None:
-    # This import is too slow for the window's thread.
-    from stillvoice.runs import journal
-
-    for recording in recordings:
-        journal.discard(recording)

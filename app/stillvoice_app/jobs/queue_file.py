@@ -1,12 +1,13 @@
 """The queue on disk, so that it outlives the program."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
-from stillvoice_app.base.typed_json import convert
+from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
 from stillvoice_app.jobs.job import Job, State
 from stillvoice_app.settings import Recipe
@@ -14,7 +15,7 @@ from stillvoice_app.settings import Recipe
 VERSION = 1
 
 
-class _StoredJob(Struct):
+class _StoredJob(Struct, omit_defaults=True):
     source: Path
     #: Its place among the stored recipes.
     recipe: int
@@ -24,6 +25,7 @@ class _StoredJob(Struct):
     message: str
     fraction: float
     started: float | None
+    added_with: int | None = None
 
 
 class QueueFile(VersionedFile):
@@ -31,7 +33,7 @@ class QueueFile(VersionedFile):
         super().__init__("queue.json", "queue", VERSION)
 
     def load(self) -> list[Job]:
-        return self.read(_parse) or []
+        return self.read(self._parse) or []
 
     def save(self, jobs: Sequence[Job]) -> None:
         # A folder's worth of jobs shares one recipe, whose glossary can be long.
@@ -39,14 +41,29 @@ class QueueFile(VersionedFile):
         rows = []
         for job in jobs:
             facts = job.title, job.redo_of, job.state, job.message, job.fraction, job.started
-            rows.append(_StoredJob(job.media, recipes.setdefault(job.recipe, len(recipes)), *facts))
+            own = recipes.setdefault(job.recipe, len(recipes))
+            added_with = recipes.setdefault(job.added_with, len(recipes)) if job.added_with else None
+            rows.append(_StoredJob(job.media, own, *facts, added_with))
         self.write({"recipes": list(recipes), "jobs": rows})
 
+    def _parse(self, data: dict[str, Any]) -> list[Job]:
+        """A job that is not understood loses only itself."""
+        recipes, rows, jobs = {}, convert(data["jobs"], list), []
+        for place, recipe in enumerate(convert(data["recipes"], list)):
+            with suppress(*UNREADABLE):
+                recipes[place] = convert(recipe, Recipe)
+        for row in rows:
+            with suppress(*UNREADABLE):
+                jobs.append(_job(convert(row, _StoredJob), recipes))
+        if lost := len(rows) - len(jobs):
+            self.note_partly_read(
+                f"The queue was damaged, and {lost:,} of its {len(rows):,} jobs must be added again"
+            )
+        return jobs
 
-def _parse(data: dict[str, Any]) -> list[Job]:
-    recipes, jobs = convert(data["recipes"], list[Recipe]), []
-    for row in convert(data["jobs"], list[_StoredJob]):
-        state = State.WAITING if row.state == State.RUNNING else row.state
-        facts = row.title, row.redo_of, state, row.message, min(1.0, max(0.0, row.fraction)), row.started
-        jobs.append(Job(row.source, recipes[row.recipe], *facts))
-    return jobs
+
+def _job(row: _StoredJob, recipes: dict[int, Recipe]) -> Job:
+    state = State.WAITING if row.state == State.RUNNING else row.state
+    facts = row.title, row.redo_of, state, row.message, min(1.0, max(0.0, row.fraction)), row.started
+    added_with = None if row.added_with is None else recipes.get(row.added_with)
+    return Job(row.source, recipes[row.recipe], *facts, added_with)

@@ -21,7 +21,7 @@ class Caller:
         self._last_phase: object = None
 
     def report(self, progress: Progress) -> None:
-        phase = progress.phase, progress.device
+        phase = progress.phase, progress.device, progress.note
         due = time.monotonic() - self._last_time >= _SECONDS_BETWEEN_REPORTS
         # Text comes in bursts, and the last report of a burst is the one that counts.
         if due or phase != self._last_phase or progress.phase == "transcribing":

@@ -25,7 +25,7 @@ class Transcribe(Message):
     recipe: Recipe
     title: str
     redo_of: int | None = None
-    started: float | None = None
+    attempt: str = ""
     #: Another job may continue from this recording's journals.
     keep_journals: bool = False
     export_formats: tuple[str, ...] = ()
@@ -83,6 +83,8 @@ class Filed(Message):
     entry_id: int
     exported: tuple[Path, ...] = ()
     export_problem: str = ""
+    #: It took the place of a whole transcript.
+    replaced: bool = False
 
 
 class Passage(Message):

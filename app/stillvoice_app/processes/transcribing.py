@@ -1,10 +1,14 @@
 """Transcribing one job and storing its result, so that the window never handles a whole transcript."""
 
 import contextlib
+import os
+from pathlib import Path
 
-from stillvoice import Engine, Progress, StillvoiceError, Transcript, Transcription, exports
+from stillvoice import Engine, Progress, StillvoiceError, Transcript, Transcription
+from stillvoice.exports.receipts import Receipt
+from stillvoice.exports.saving import render_all
 from stillvoice.library import Library
-from stillvoice.library.filing import file_transcript, filed_since
+from stillvoice.library.filing import file_transcript, filed_by
 from stillvoice_app.processes.caller import Caller
 from stillvoice_app.processes.messages import Filed, Passage, SegmentFound, Status, Transcribe
 
@@ -19,26 +23,52 @@ def transcribe(task: Transcribe, caller: Caller) -> Filed | Passage:
         passage = _run(task, caller)
         _discard_journals(task)
         return Passage(passage.segments)
-    # Opened first, to learn before slow work whether the result can be kept.
+    media, identity = task.media, _status_of(task.media)
     with Library() as library:
-        if task.started and (entry_id := filed_since(library, task.media, task.started)):
+        # Asked first, to learn before slow work whether the result can be kept.
+        with library.changing():
+            entry_id = filed_by(library, task.attempt)
+        if entry_id:
             transcript = library.load(entry_id)
         else:
-            key = _identity(task)
+            key = task.media, identity and identity.st_mtime_ns, task.recipe.model, task.recipe.options
             transcript = _unfiled[key] = _unfiled.get(key) or _run(task, caller)
-            entry_id = file_transcript(library, transcript, task.media, task.title, task.redo_of)
+            entry_id = file_transcript(library, transcript, media, task.title, task.redo_of, task.attempt)
             del _unfiled[key]
+        if (media := _renamed(task.media, identity)) != task.media:
+            library.relink(entry_id, media)
     _discard_journals(task)
-    if not task.export_formats:
-        return Filed(entry_id)
-    folder = task.export_folder or task.media.parent
+    filed = Filed(entry_id, replaced=entry_id == task.redo_of)
     try:
-        paths = exports.save_all(
-            transcript, folder, task.media.stem, task.export_formats, style=task.subtitles
-        )
+        filed.exported = _export(task, transcript, media) if task.export_formats else ()
     except StillvoiceError as error:
-        return Filed(entry_id, export_problem=str(error))
-    return Filed(entry_id, tuple(paths))
+        filed.export_problem = str(error)
+    return filed
+
+
+def _export(task: Transcribe, transcript: Transcript, media: Path) -> tuple[Path, ...]:
+    """The window discards the receipt, once the job has left the stored queue."""
+    receipt, folder = Receipt(task.attempt), Path(task.export_folder or media.parent)
+    return tuple(
+        receipt.saved()
+        or receipt.save(render_all(transcript, task.export_formats, task.subtitles), folder, media.stem)
+    )
+
+
+def _status_of(path: Path) -> os.stat_result | None:
+    with contextlib.suppress(OSError, ValueError):
+        return path.stat()
+    return None
+
+
+def _renamed(media: Path, was: os.stat_result | None) -> Path:
+    """The recording's name now, if it was given another in its folder during the job."""
+    if was and was.st_ino and not _status_of(media):
+        with contextlib.suppress(OSError):
+            for path in media.parent.iterdir():
+                if (status := _status_of(path)) and os.path.samestat(status, was):
+                    return path
+    return media
 
 
 def _discard_journals(task: Transcribe) -> None:
@@ -47,13 +77,6 @@ def _discard_journals(task: Transcribe) -> None:
 
     if not task.keep_journals:
         journal.discard(task.media)
-
-
-def _identity(task: Transcribe) -> object:
-    changed = None
-    with contextlib.suppress(OSError):
-        changed = task.media.stat().st_mtime_ns
-    return task.media, changed, task.recipe.model, task.recipe.options
 
 
 def _run(task: Transcribe, caller: Caller) -> Transcript:

@@ -69,6 +69,12 @@ class Draft:
             self._typing, self._last_typed = (basis[0], new[0]), now
         return change
 
+    def join_last_steps(self) -> None:
+        """Make the last change a part of the one before, which brought it about."""
+        if len(self.history.done) > 1:
+            last = self.history.done.pop()
+            self.history.done[-1] = [*self.history.done[-1], *last]
+
     def end_undo_step(self) -> None:
         self._last_typed = 0.0
 

@@ -1,7 +1,8 @@
-"""The saved transcripts: an SQLite file with full-text search."""
+"""The saved transcripts: an SQLite file with full-text search, and its backup."""
 
-from stillvoice.library.database import DamagedLibrary, set_aside
-from stillvoice.library.entries import Entry, Library, MissingEntry
+from stillvoice.library.database import DamagedLibrary
+from stillvoice.library.entries import Library
+from stillvoice.library.entry import Entry, MissingEntry
 from stillvoice.library.search import Hit
 
-__all__ = ["DamagedLibrary", "Entry", "Hit", "Library", "MissingEntry", "set_aside"]
+__all__ = ["DamagedLibrary", "Entry", "Hit", "Library", "MissingEntry"]

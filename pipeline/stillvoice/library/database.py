@@ -1,32 +1,22 @@
-"""Opening the library's file, its schema, and SQLite's failures put into words."""
+"""Opening the library's file, and SQLite's failures put into words."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from stillvoice.errors import StillvoiceError, attempting
+from stillvoice.library import schema
+from stillvoice.library.backup import Backup
 from stillvoice_models.base.errors import refuse_newer_version
-from stillvoice_models.base.storage import home, replace_file
+from stillvoice_models.base.storage import home, partial_in, replace_file, sync_folder
 
-VERSION = 1
-APPLICATION_ID = int.from_bytes(b"StVo")
 BUSY_SECONDS = 10.0
-
-_SCHEMA = (
-    # AUTOINCREMENT, so that a late result for a deleted transcript can't land in a new one.
-    """CREATE TABLE entries (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, title TEXT NOT NULL, media BLOB, duration REAL NOT NULL,
-        language TEXT, created REAL NOT NULL, revision INTEGER NOT NULL, edited INTEGER NOT NULL,
-        shard INTEGER NOT NULL, details TEXT NOT NULL)""",
-    """CREATE TABLE segments (
-        id INTEGER PRIMARY KEY, entry INTEGER NOT NULL, position INTEGER NOT NULL, body TEXT NOT NULL)""",
-    "CREATE INDEX segment_order ON segments (entry, position)",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
-)
+_COMPANIONS = ("-wal", "-shm", "-journal")
+_reserved: set[Path] = set()
 
 
 class DamagedLibrary(StillvoiceError):
@@ -34,9 +24,12 @@ class DamagedLibrary(StillvoiceError):
 
     def __init__(self, path: Path) -> None:
         super().__init__(
-            f"The transcript library {path} is damaged; restore it from a backup, "
-            "or set it aside to start a new one."
+            f"The transcript library {path} is damaged; repair it to get back all that can be read."
         )
+
+
+class UnwritableLibrary(StillvoiceError):
+    """Its disk is full, write-protected or failing."""
 
 
 def default_path() -> Path:
@@ -58,7 +51,7 @@ def explained(path: Path) -> Iterator[None]:
 def _explain(error: sqlite3.Error, path: Path) -> StillvoiceError:
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
     if code == sqlite3.SQLITE_FULL:
-        return StillvoiceError(f"The disk that holds {path} is full; free some space and try again.")
+        return UnwritableLibrary(f"The disk that holds {path} is full; free some space and try again.")
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return StillvoiceError(f"Another program is using {path}; close it and try again.")
     # Our statements are fixed, so a missing table or a broken constraint also means damage.
@@ -69,64 +62,160 @@ def _explain(error: sqlite3.Error, path: Path) -> StillvoiceError:
         sqlite3.SQLITE_CONSTRAINT,
     ):
         return DamagedLibrary(path)
-    return StillvoiceError(
+    return UnwritableLibrary(
         f"Can't use the transcript library {path} ({error}); check the folder's permissions and free space."
     )
 
 
+class Database:
+    """Connects when it is first used, and again after `close`. A transaction may be nested in another."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lasting: sqlite3.Connection | None = None
+        self._active: sqlite3.Connection | None = None
+
+    def close(self) -> None:
+        if self._lasting:
+            self._lasting.close()
+        self._lasting = None
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:
+        if self._active:
+            yield self._active
+            return
+        with self._connection(write) as db, explained(self.path), db:
+            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            self._active = db
+            try:
+                yield db
+            finally:
+                self._active = None
+
+    def empty_log(self) -> bool:
+        """False if another program's reading keeps earlier text in the write-ahead log."""
+        with self._connection(write=True) as db, explained(self.path):
+            return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+    @contextmanager
+    def _connection(self, write: bool) -> Iterator[sqlite3.Connection]:
+        try:
+            self._lasting = self._lasting or _connect(self.path)
+        except UnwritableLibrary:
+            if write or not (passing := _connect_without_writing(self.path)):
+                raise
+            with closing(passing):
+                yield passing
+        else:
+            yield self._lasting
+
+
 @contextmanager
-def transaction(db: sqlite3.Connection, path: Path, *, write: bool) -> Iterator[None]:
-    with explained(path), db:
-        db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+def reserved(path: Path) -> Iterator[None]:
+    """Keep this program's other threads from writing to a file that is about to be replaced."""
+    _reserved.add(path)
+    try:
         yield
+    finally:
+        _reserved.discard(path)
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def _connect(path: Path) -> sqlite3.Connection:
+    if path in _reserved:
+        raise StillvoiceError("The library is being repaired; try again in a moment.")
     with explained(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if repaired_path(path).exists():
+            put_repaired_in_place(path)
+        if not path.exists() and not has_remains(path):
+            create(path)
+        # SQLite would take an empty file for a new library, and delete the log beside it.
+        if not path.exists() or not path.stat().st_size:
+            raise DamagedLibrary(path)
         db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
         try:
-            _prepare(db, path)
+            _check(db, path)
+            db.execute("PRAGMA secure_delete = ON")
+            db.execute("PRAGMA synchronous = FULL")
+            if schema.version(db) < schema.VERSION:
+                with db:
+                    db.execute("BEGIN IMMEDIATE")
+                    schema.migrate(db)
         except BaseException:
             db.close()
             raise
     return db
 
 
-def _prepare(db: sqlite3.Connection, path: Path) -> None:
-    # Nothing is written until the file is known to be ours or empty.
-    with transaction(db, path, write=False):
-        empty = _is_empty(db)
-        (owner,) = db.execute("PRAGMA application_id").fetchone()
-        (version,) = db.execute("PRAGMA user_version").fetchone()
-    if not empty and owner != APPLICATION_ID:
-        raise DamagedLibrary(path)
-    refuse_newer_version(f"The library {path}", version, VERSION, StillvoiceError)
-    db.execute("PRAGMA secure_delete = ON")
-    db.execute("PRAGMA synchronous = FULL")
+def _connect_without_writing(path: Path) -> sqlite3.Connection | None:
+    """Even a reader needs room for the log's index, unless it has the file to itself or ignores the log."""
+    for how in ("mode=rw", "immutable=1"):
+        with suppress(sqlite3.Error):
+            address = f"{path.absolute().as_uri()}?{how}"
+            db = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+            try:
+                db.execute("PRAGMA locking_mode = EXCLUSIVE")
+                _check(db, path)
+                schema.read_as_migrated(db)
+            except BaseException:
+                db.close()
+                raise
+            return db
+    return None
+
+
+def _check(db: sqlite3.Connection, path: Path) -> None:
+    """Nothing is written until the file is known to be ours."""
     db.execute("PRAGMA temp_store = MEMORY")  # sorting must not spill text into temporary files
-    if empty:
-        db.execute("PRAGMA auto_vacuum = FULL")
-        db.execute("PRAGMA journal_mode = WAL")
-        with transaction(db, path, write=True):
-            if _is_empty(db):
-                for statement in _SCHEMA:
-                    db.execute(statement)
+    if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+        raise DamagedLibrary(path)
+    refuse_newer(path, schema.version(db))
 
 
-def _is_empty(db: sqlite3.Connection) -> bool:
-    return db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+def refuse_newer(path: Path, version: int) -> None:
+    refuse_newer_version(f"The library {path}", version, schema.VERSION, StillvoiceError)
 
 
-def set_aside(path: Path | None = None) -> Path:
-    """Rename a library, with its log of recent changes, so that a new one can start. Close it first."""
-    path = Path(path or default_path())
+def has_remains(path: Path) -> bool:
+    """Whether a library whose file is gone held anything."""
+    return os.path.lexists(f"{path}-wal") or bool(Backup(path).held())
+
+
+def create(path: Path) -> None:
+    """The file appears whole, so an empty one is always damage. One that appears meanwhile is kept."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    new = partial_in(path.parent)
+    try:
+        new.touch(0o600)
+        with closing(sqlite3.connect(new, isolation_level=None)) as db:
+            db.execute("PRAGMA auto_vacuum = FULL")
+            with db:
+                db.execute("BEGIN")
+                schema.create(db)
+            db.execute("PRAGMA journal_mode = WAL")
+        try:
+            path.hardlink_to(new)
+        except (OSError, NotImplementedError):
+            if not path.exists():  # a drive without hard links
+                replace_file(new, path)
+    finally:
+        new.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def repaired_path(path: Path) -> Path:
+    """A file here is a whole library that has still to take the place of the one at `path`."""
+    return Path(f"{path}.repaired")
+
+
+def put_repaired_in_place(path: Path) -> Path | None:
+    """Returns where the damaged file is kept. If this is killed, the next connection finishes it."""
     stamp = f"{path.stem}-damaged-{datetime.now():%Y-%m-%d}"
     names = (path.with_name(f"{stamp}{f'-{n}' if n > 1 else ''}{path.suffix}") for n in count(1))
-    target = next(name for name in names if not name.exists())
-    with explained(path):
-        replace_file(path, target)
-        for suffix in ("-wal", "-shm", "-journal"):
-            if (companion := Path(f"{path}{suffix}")).exists():
-                companion.rename(f"{target}{suffix}")
-    return target
+    kept = next(name for name in names if not name.exists())
+    for suffix in (*_COMPANIONS, ""):
+        with suppress(FileNotFoundError):
+            replace_file(Path(f"{path}{suffix}"), Path(f"{kept}{suffix}"))
+    replace_file(repaired_path(path), path)
+    sync_folder(path.parent)
+    return kept if kept.exists() else None

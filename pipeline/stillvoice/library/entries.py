@@ -1,252 +1,281 @@
 """Adding, reading, changing and deleting transcripts."""
 
 import dataclasses
+import json
+import math
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from datetime import UTC, datetime
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from stillvoice.errors import StillvoiceError
-from stillvoice.library import database, records, search
+from stillvoice.library import database, records, schema, search, segment_rows, snapshots
+from stillvoice.library.backup import Backup
+from stillvoice.library.entry import (
+    FACTS,
+    LISTED_COLUMNS,
+    PARTIAL,
+    Entry,
+    MissingEntry,
+    entry_of,
+    stored_path,
+)
+from stillvoice.library.snapshots import Snapshot
 from stillvoice.text.spacing import one_line
 from stillvoice.transcript import Segment, Transcript
 from stillvoice_models.base.closing import Closing
 
 MAX_TITLE_CHARACTERS = 300
-#: Room between neighbours' positions, so that a split doesn't renumber the rest of the transcript.
-POSITION_STEP = 1 << 24
-_ENTRY_COLUMNS = "id, title, media, duration, language, created, revision, edited"
+#: The attachment that holds a snapshot of the text that was replaced.
+_FORMER = "former"
 
-
-@dataclasses.dataclass(frozen=True, slots=True)
-class Entry:
-    id: int
-    title: str
-    media: Path | None
-    duration: float
-    language: str | None
-    #: In the local time zone.
-    created: datetime
-    #: Goes up whenever the text changes.
-    revision: int = 0
-    #: Whether the text holds corrections, which `replace` would discard.
-    edited: bool = False
-
-
-class MissingEntry(StillvoiceError):
-    def __init__(self) -> None:
-        super().__init__("That transcript is no longer in the library; choose another.")
+T = TypeVar("T")
 
 
 class Library(Closing):
     """The saved transcripts. Use one instance per thread. Every change is whole or not made at all."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, *, lazy: bool = False) -> None:
+        """A `lazy` one reports a file that it can't open only when it is used, and keeps trying."""
         self.path = Path(path or database.default_path())
-        self._db = database.connect(self.path)
+        self._database, self._backup = database.Database(self.path), Backup(self.path)
+        if not lazy:
+            with self._reading():
+                pass
 
     def close(self) -> None:
-        self._db.close()
+        """Let go of the file. It is opened again when it is needed."""
+        self._database.close()
 
-    def start_afresh(self) -> Path:
-        """Set a damaged file aside and go on with an empty one. Returns where the old one is kept."""
-        self.close()
-        try:
-            return database.set_aside(self.path)
-        finally:
-            self._db = database.connect(self.path)
+    def changing(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Make all that is read and changed in a `with` block one transaction."""
+        return self._transaction(write=True)
 
     def entries(self) -> list[Entry]:
         """Newest first."""
-        with self._reading():
-            rows = self._db.execute(f"SELECT {_ENTRY_COLUMNS} FROM entries ORDER BY id DESC")
-            return list(map(_entry, rows))
+        with self._reading() as db:
+            return list(map(entry_of, db.execute(f"SELECT {LISTED_COLUMNS} FROM entries ORDER BY id DESC")))
 
     def entry(self, entry_id: int) -> Entry:
         with self._reading():
-            return _entry(self._columns(entry_id, _ENTRY_COLUMNS))
+            return entry_of(self._columns(entry_id, LISTED_COLUMNS))
 
     def load(self, entry_id: int) -> Transcript:
         with self._reading():
-            return dataclasses.replace(self._details(entry_id), segments=tuple(self._segments(entry_id)))
+            return dataclasses.replace(self.details(entry_id), segments=tuple(self.segments(entry_id)))
 
     def details(self, entry_id: int) -> Transcript:
         """The transcript without its segments."""
         with self._reading():
-            return self._details(entry_id)
+            return records.decode_details(*self._columns(entry_id, "details, language, duration"))
 
-    def segments(self, entry_id: int, first: int, count: int) -> list[Segment]:
+    def segments(self, entry_id: int, first: int = 0, count: int = -1) -> list[Segment]:
         """Part of a transcript, for opening a long one a piece at a time."""
-        with self._reading():
-            return self._segments(entry_id, first, count)
+        with self._reading() as db:
+            return list(map(records.decode_segment, segment_rows.bodies(db, entry_id, first, count)))
 
     def search(self, query: str, limit: int = 100) -> list[search.Hit]:
+        with self._reading() as db:
+            return search.find(db, query, max(0, limit))
+
+    def attachment(self, entry_id: int, name: str, kind: type[T]) -> T | None:
         with self._reading():
-            return search.find(self._db, query, max(0, limit))
+            body = self._attached(entry_id, name)
+            return None if body is None else msgspec.convert(json.loads(body), kind)
+
+    def snapshot(self, entry_id: int) -> Snapshot:
+        with self._reading() as db:
+            row = snapshots.row_of(self._columns(entry_id, ", ".join(schema.COLUMNS)))
+            segment_rows.require_readable(db, entry_id)
+            if len(bodies := segment_rows.bodies(db, entry_id)) != row.segment_count:
+                raise database.DamagedLibrary(self.path)
+            attached = db.execute("SELECT name, body FROM attachments WHERE entry = ?", (entry_id,))
+            return Snapshot(row, bodies, dict(attached))
 
     def add(self, transcript: Transcript, media: Path | None, title: str | None = None) -> int:
         title = _title(title or "") or _title(Path(media).stem if media else "") or "Untitled"
-        with self._writing():
-            shard = search.shard_with_room(self._db, len(transcript.segments))
-            entry_id = self._db.execute(
-                "INSERT INTO entries VALUES (NULL, ?, ?, 0, NULL, ?, 0, 0, ?, '')",
-                (title, _stored_path(media), time.time(), shard),
-            ).lastrowid
-            assert entry_id is not None
-            self._write_whole(entry_id, transcript)
+        with self.changing():
+            entry_id = self._insert(None, title, stored_path(media), time.time(), len(transcript.segments))
+            self._write_whole(entry_id, transcript, {})
+        return entry_id
+
+    def put(self, snapshot: Snapshot, *, same_id: bool) -> int:
+        """Add a transcript that was taken from this or another library."""
+        row = snapshot.row
+        with self.changing():
+            wanted = row.id if same_id else None
+            entry_id = self._insert(wanted, row.title, row.media, row.created, len(snapshot.bodies))
+            self._write_whole(entry_id, snapshot.transcript(), snapshot.attachments)
+            kept = {name: getattr(row, name) for name in ("revision", "edited", "facts")}
+            self._set(entry_id, **kept, changed=row.changed or row.created)
         return entry_id
 
     def replace(self, entry_id: int, transcript: Transcript) -> None:
-        with self._writing():
-            self._write_whole(entry_id, transcript)
+        """The present text is kept with its attachments, until the next replacement."""
+        with self.changing():
+            former = self.snapshot(entry_id)
+            former.attachments.pop(_FORMER, None)
+            self._write_whole(entry_id, transcript, {_FORMER: former.to_text()})
+
+    def swap_back(self, entry_id: int) -> None:
+        """Undo a replacement. Doing it again redoes it, so that neither text is lost."""
+        with self.changing():
+            if former := self._former(entry_id):
+                self.replace(entry_id, former.transcript())
+                self._attach(entry_id, former.attachments)
+                self._set(entry_id, edited=former.row.edited)
 
     def save_edits(
         self, entry_id: int, before: Sequence[Segment], after: Sequence[Segment], revision: int
     ) -> int:
         """Store `after`, writing only what differs from `before`, the text at `revision`.
 
-        If the stored text has moved on since, `after` replaces all of it. Returns the new revision.
+        If the stored text has moved on since, `after` replaces all of it; a new transcription that took its
+        place meanwhile becomes an entry of its own. Returns the new revision.
         """
-        with self._writing():
-            (stored,) = self._columns(entry_id, "revision")
-            if stored == revision:
-                for first, count, segments in _differences(before, after):
-                    self._splice(entry_id, first, count, segments)
+        with self.changing() as db:
+            entry = self.entry(entry_id)
+            if entry.revision == revision:
+                for splice in segment_rows.differences(before, after):
+                    segment_rows.splice(db, entry_id, *splice)
             else:
-                self._splice(entry_id, 0, None, after)
-            self._set(entry_id, revision=stored + 1, edited=True)
-        return int(stored + 1)
+                if (former := self._former(entry_id)) and former.row.revision == revision:
+                    moved = self.add(self.load(entry_id), entry.media, f"{entry.title} (redone)")
+                    self.note(moved, job=entry.job)
+                    self._write_whole(entry_id, former.details(), former.attachments)
+                segment_rows.splice(db, entry_id, 0, None, after)
+            self._set(entry_id, revision=entry.revision + 1, edited=True)
+        return entry.revision + 1
+
+    def attach(self, entry_id: int, name: str, value: object) -> None:
+        """Store what belongs to the text, such as its places to check: dataclasses or plain JSON."""
+        with self.changing():
+            self._set(entry_id)
+            self._attach(entry_id, {name: records.dump(value)})
+
+    def note(self, entry_id: int, **facts: object) -> None:
+        """Set some of an `Entry`'s facts."""
+        assert FACTS.issuperset(facts)
+        with self.changing():
+            merged = json.loads(self._columns(entry_id, "facts")[0]) | facts
+            self._set(entry_id, facts=records.dump({name: value for name, value in merged.items() if value}))
 
     def rename(self, entry_id: int, title: str) -> None:
         if not (title := _title(title)):
             raise StillvoiceError("A title can't be blank; type a name for the transcript.")
-        with self._writing():
-            self._set(entry_id, title=title)
+        self._set(entry_id, title=title)
 
     def relink(self, entry_id: int, path: Path) -> None:
-        with self._writing():
-            self._set(entry_id, media=_stored_path(path))
+        self._set(entry_id, media=stored_path(path))
 
     def delete(self, entry_id: int) -> None:
-        """Remove a transcript and overwrite its text in the library's files. The recording stays."""
-        with self._writing():
+        """Remove a transcript and overwrite its text in the library and the backup. The recording stays."""
+        with self.changing() as db:
             (shard,) = self._columns(entry_id, "shard")
-            self._splice(entry_id, 0, None, ())
-            self._db.execute("DELETE FROM entries WHERE id = ?", (entry_id,))
-            search.purge(self._db, shard)
-        with database.explained(self.path):
-            (blocked, *_) = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        if blocked:
+            segment_rows.splice(db, entry_id, 0, None, ())
+            db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))
+            db.execute("DELETE FROM entries WHERE id = ?", (entry_id,))
+            search.purge(db, shard)
+            self._backup.erase(entry_id)
+        if not self._database.empty_log():
             raise StillvoiceError(
                 f"The transcript is deleted, but another program is reading {self.path}; "
                 "close it and restart Stillvoice to erase the text from the disk."
             )
 
+    def back_up(self, seconds: float = math.inf) -> bool:
+        """Bring the backup up to date, newest first. False if some of it is left after that much time."""
+        deadline = time.monotonic() + seconds
+        with self.changing() as db:
+            changes, held = dict(db.execute("SELECT id, changed FROM entries")), self._backup.held()
+            for gone in set(held.values()) - set(changes):
+                self._backup.erase(gone)
+        stale = [
+            entry_id for entry_id in changes if self._backup.path(entry_id, changes[entry_id]) not in held
+        ]
+        while stale:
+            with suppress(MissingEntry), self.changing():
+                self._backup.write(self.snapshot(stale.pop()))
+            if time.monotonic() > deadline:
+                break
+        return not stale
+
     @contextmanager
-    def _reading(self) -> Iterator[None]:
-        with database.transaction(self._db, self.path, write=False):
+    def _transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:
+        with self._database.transaction(write=write) as db:
             try:
-                yield
+                yield db
+            except StillvoiceError:
+                raise
             except records.UNREADABLE as error:
                 raise database.DamagedLibrary(self.path) from error
 
-    def _writing(self) -> AbstractContextManager[None]:
-        return database.transaction(self._db, self.path, write=True)
+    def _reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self._transaction(write=False)
 
     def _columns(self, entry_id: int, names: str) -> Any:
-        row = self._db.execute(f"SELECT {names} FROM entries WHERE id = ?", (entry_id,)).fetchone()
-        if row is None:
-            raise MissingEntry
-        return row
+        with self._reading() as db:
+            if row := db.execute(f"SELECT {names} FROM entries WHERE id = ?", (entry_id,)).fetchone():
+                return row
+        raise MissingEntry
 
     def _set(self, entry_id: int, **columns: object) -> None:
-        assignments = ", ".join(f"{name} = ?" for name in columns)
-        query = f"UPDATE entries SET {assignments} WHERE id = ?"
-        if not self._db.execute(query, (*columns.values(), entry_id)).rowcount:
-            raise MissingEntry
+        with self.changing() as db:
+            # Always later than before, whatever the clock does: it tells the backup that its copy is old.
+            columns = {"changed": max(time.time(), self._columns(entry_id, "changed")[0] + 0.001)} | columns
+            assignments = ", ".join(f"{name} = ?" for name in columns)
+            db.execute(f"UPDATE entries SET {assignments} WHERE id = ?", (*columns.values(), entry_id))
 
-    def _details(self, entry_id: int) -> Transcript:
-        return records.decode_details(*self._columns(entry_id, "details, language, duration"))
+    def _insert(
+        self, entry_id: int | None, title: str, media: bytes | None, created: float, size: int
+    ) -> int:
+        with self.changing() as db:
+            values = entry_id, title, media, created, search.shard_with_room(db, size)
+            names = ", ".join(schema.FIRST_COLUMNS)
+            query = f"INSERT INTO entries ({names}) VALUES (?, ?, ?, 0, NULL, ?, 0, 0, ?, '')"
+            return db.execute(query, values).lastrowid or 0
 
-    def _segments(self, entry_id: int, first: int = 0, count: int = -1) -> list[Segment]:
-        query = "SELECT body FROM segments WHERE entry = ? ORDER BY position LIMIT ? OFFSET ?"
-        rows = self._db.execute(query, (entry_id, count, first)).fetchall()
-        return [records.decode_segment(body) for (body,) in rows]
+    def _attached(self, entry_id: int, name: str) -> str | None:
+        with self._reading() as db:
+            query = "SELECT body FROM attachments WHERE entry = ? AND name = ?"
+            return next((body for (body,) in db.execute(query, (entry_id, name))), None)
 
-    def _write_whole(self, entry_id: int, transcript: Transcript) -> None:
-        (revision,) = self._columns(entry_id, "revision")
-        self._splice(entry_id, 0, None, transcript.segments)
-        self._set(
-            entry_id,
-            duration=float(transcript.duration),
-            language=transcript.language,
-            details=records.encode_details(transcript),
-            revision=revision + 1,
-            edited=False,
-        )
+    def _attach(self, entry_id: int, bodies: dict[str, str]) -> None:
+        with self.changing() as db:
+            rows = ((entry_id, *attachment) for attachment in bodies.items())
+            db.executemany("INSERT OR REPLACE INTO attachments VALUES (?, ?, ?)", rows)
 
-    def _splice(self, entry_id: int, first: int, count: int | None, segments: Sequence[Segment]) -> None:
-        """Put `segments` in place of `count` stored ones (None: all that follow) from index `first`."""
-        db = self._db
-        (shard,) = self._columns(entry_id, "shard")
-        skip = max(0, first - 1)
-        rows = db.execute(
-            "SELECT id, position FROM segments WHERE entry = ? ORDER BY position LIMIT ? OFFSET ?",
-            (entry_id, -1 if count is None else first - skip + count + 1, skip),
-        ).fetchall()
-        low = rows.pop(0)[1] if first else 0
-        high = rows.pop()[1] if count is not None and len(rows) > count else None
-        search.forget(db, shard, (row for row, _ in rows))
-        db.executemany("DELETE FROM segments WHERE id = ?", ((row,) for row, _ in rows))
-        step = POSITION_STEP if high is None else (high - low) // (len(segments) + 1)
-        if step == 0:
-            step = POSITION_STEP
-            db.execute(
-                "UPDATE segments SET position = position + ? WHERE entry = ? AND position > ?",
-                (step * (len(segments) + 1), entry_id, low),
+    def _former(self, entry_id: int) -> Snapshot | None:
+        body = self._attached(entry_id, _FORMER)
+        return None if body is None else snapshots.from_text(body)
+
+    def _write_whole(self, entry_id: int, transcript: Transcript, attachments: dict[str, str]) -> None:
+        with self.changing() as db:
+            (revision,) = self._columns(entry_id, "revision")
+            segment_rows.splice(db, entry_id, 0, None, transcript.segments)
+            db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))
+            self._attach(entry_id, attachments)
+            details, language = records.encode_details(transcript), transcript.language
+            duration = float(transcript.duration)
+            self._set(
+                entry_id,
+                duration=duration,
+                language=language,
+                details=details,
+                revision=revision + 1,
+                edited=False,
             )
-        numbered = list(enumerate(segments, _next_row(db)))
-        db.executemany(
-            "INSERT INTO segments VALUES (?, ?, ?, ?)",
-            (
-                (row, entry_id, low + step * place, records.encode_segment(segment))
-                for place, (row, segment) in enumerate(numbered, 1)
-            ),
-        )
-        search.index(db, shard, ((row, segment.text) for row, segment in numbered))
-
-
-def _next_row(db: sqlite3.Connection) -> int:
-    return int(db.execute("SELECT coalesce(max(id), 0) + 1 FROM segments").fetchone()[0])
-
-
-def _differences(
-    before: Sequence[Segment], after: Sequence[Segment]
-) -> Iterator[tuple[int, int, Sequence[Segment]]]:
-    """Splices that turn `before` into `after`, applied in order. Unedited segments are the same objects."""
-    places = {id(segment): place for place, segment in enumerate(before)}
-    old = new = 0
-    for index in range(len(after) + 1):
-        place = places.get(id(after[index]), -1) if index < len(after) else len(before)
-        if place >= old:
-            if place > old or index > new:
-                yield new, place - old, after[new:index]
-            old, new = place + 1, index + 1
+            self.note(
+                entry_id,
+                partial=any(notice.kind == PARTIAL for notice in transcript.notices),
+                translated_from=json.loads(details).get("translated_from"),
+                replaced=_FORMER in attachments,
+            )
 
 
 def _title(text: str) -> str:
     return one_line(text)[:MAX_TITLE_CHARACTERS]
-
-
-def _stored_path(path: Path | None) -> bytes | None:
-    return None if path is None else str(Path(path).absolute()).encode("utf-8", "surrogatepass")
-
-
-def _entry(row: tuple[Any, ...]) -> Entry:
-    entry_id, title, media, duration, language, created, revision, edited = row
-    path = None if media is None else Path(str(media, "utf-8", "surrogatepass"))
-    when = datetime.fromtimestamp(created, UTC).astimezone()
-    return Entry(entry_id, title, path, duration, language, when, revision, bool(edited))

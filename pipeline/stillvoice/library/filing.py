@@ -1,9 +1,11 @@
-"""Giving a finished transcription its place in the library."""
+"""Giving a job's transcript its place in the library."""
 
 from contextlib import suppress
 from pathlib import Path
 
-from stillvoice.library.entries import Entry, Library, MissingEntry
+from stillvoice.library.entries import Library
+from stillvoice.library.entry import PARTIAL, Entry, MissingEntry
+from stillvoice.text.languages import LANGUAGES
 from stillvoice.transcript import Transcript
 
 
@@ -13,24 +15,48 @@ def file_transcript(
     media: Path,
     title: str | None = None,
     redo_of: int | None = None,
+    job: str = "",
 ) -> int:
-    """Returns its entry's id. It takes the place of `redo_of`, unless that holds the user's corrections."""
-    if redo_of is not None and (entry := entry_for(library, redo_of, media)):
-        if not entry.edited:
-            library.replace(entry.id, transcript)
-            return entry.id
-        title = f"{entry.title} (redone)"
-    return library.add(transcript, media, title)
+    """Returns its entry's id. `job` names the attempt, for `filed_by`.
+
+    It takes the place of `redo_of`, or else of what a cancelled job left, but never of corrections, and a
+    translation and an original never replace each other. A partial text replaces only its own job's.
+    """
+    partial = any(notice.kind == PARTIAL for notice in transcript.notices)
+    translated = bool(getattr(transcript, "translated_from", None))
+    with library.changing():
+        if done := filed_by(library, job):
+            return done
+        alike = [
+            entry
+            for entry in library.entries()
+            if entry.media == media and not entry.edited and bool(entry.translated_from) == translated
+        ]
+        redone = [entry for entry in alike if entry.id == redo_of and (entry.partial or not partial)]
+        begun = [entry for entry in alike if entry.partial and (entry.job == job or not partial)]
+        if target := next(iter(redone + begun), None):
+            library.replace(entry_id := target.id, transcript)
+        else:
+            if redo_of is not None and (earlier := entry_for(library, redo_of, media)):
+                language = LANGUAGES.get(transcript.language or "", "original")
+                difference = "redone" if bool(earlier.translated_from) == translated else language
+                title = f"{earlier.title} ({difference})"
+            entry_id = library.add(transcript, media, title)
+        library.note(entry_id, job=job)
+    for entry in begun:
+        if entry.id != entry_id and entry.job == job:
+            with suppress(MissingEntry):
+                library.delete(entry.id)
+    return entry_id
 
 
-def filed_since(library: Library, media: Path, since: float) -> int | None:
-    """The entry of a job that began at this Unix time, and was killed just after filing its result."""
-    entries = library.entries()
-    return next((e.id for e in entries if e.media == media and e.created.timestamp() >= since), None)
+def filed_by(library: Library, job: str) -> int | None:
+    """The entry of an attempt that was killed just after filing its whole result."""
+    return next((e.id for e in library.entries() if job and e.job == job and not e.partial), None)
 
 
 def entry_for(library: Library, entry_id: int, media: Path) -> Entry | None:
-    """The entry, if it is still this recording's. A library that was started afresh reuses the ids."""
+    """The entry, if it is still this recording's. Another library's file reuses the ids."""
     with suppress(MissingEntry):
         if (entry := library.entry(entry_id)).media == media:
             return entry

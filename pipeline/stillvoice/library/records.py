@@ -1,72 +1,70 @@
 """Segments and transcript details as the JSON that the library stores.
 
-Words are bare arrays, not the export's objects: a long transcript is a third the size and opens sooner.
+Fields are stored by name, and left out where they have their default, so a new optional field of `Segment`
+or `Transcript` is kept with no change here. Words are bare arrays, not the export's objects: a long
+transcript is a third the size and opens sooner.
 """
 
 import json
 import re
-from dataclasses import astuple, replace
+from dataclasses import asdict, fields, is_dataclass
 from itertools import starmap
 from operator import attrgetter
+from typing import Any
 
-from stillvoice.transcript import FixedCue, Notice, Segment, Transcript, Word
+import msgspec
+
+from stillvoice.transcript import Notice, Segment, Transcript, Word
 
 #: What decoding raises on a record that damage has altered.
-UNREADABLE = (ValueError, TypeError, KeyError)
+UNREADABLE = (ValueError, TypeError, LookupError, OverflowError, RecursionError)
 
-#: The fields in the order of storing. A new one goes last, and older records give it its default.
-_SEGMENT = (
+# Its released signature can only grow at the end.
+_word = attrgetter(*(field.name for field in fields(Word)))
+_DEFAULTS = {kind: {field.name: field.default for field in fields(kind)} for kind in (Segment, Transcript)}
+#: Version 1 stored a segment as an array of these.
+_FIRST_ORDER = (
     "start", "end", "text", "words", "language", "speaker", "flags", "avg_logprob", "no_speech_prob",
-    "temperature", "speaker_probability", "cue",
+    "temperature",
 )  # fmt: skip
-_DETAILS = ("language_probability", "model", "device")
-# These two follow their classes' released signatures, which can only grow at the end.
-_word = attrgetter("word", "start", "end", "probability")
-_notice = attrgetter("kind", "message", "start", "end")
 
 
-def _dump(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=float)
+def dump(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_plain)
     return text.encode(errors="replace").decode()  # SQLite refuses the lone surrogates of file names
 
 
+def _plain(value: Any) -> object:
+    return asdict(value) if is_dataclass(type(value)) else float(value)
+
+
+def _stated(item: Segment | Transcript, *left_out: str) -> dict[str, Any]:
+    defaults = _DEFAULTS[type(item)].items()
+    return {
+        n: value for n, default in defaults if n not in left_out and (value := getattr(item, n)) != default
+    }
+
+
 def encode_segment(segment: Segment) -> str:
-    arrays = {"words": list(map(_word, segment.words)), "cue": segment.cue and astuple(segment.cue)}
-    # Version 1's readers take an eleventh field for damage, so it is written only where it says something.
-    names = _SEGMENT if segment.cue else _SEGMENT[:-1] if segment.speaker_probability < 1 else _SEGMENT[:-2]
-    return _dump([arrays[name] if name in arrays else getattr(segment, name) for name in names])
+    return dump(_stated(segment, "words") | {"words": list(map(_word, segment.words))})
 
 
 def decode_segment(body: str) -> Segment:
-    fields = dict(zip(_SEGMENT, json.loads(body), strict=False))
-    fields.update(words=tuple(starmap(Word, fields["words"])), flags=tuple(fields["flags"]))
-    if cue := fields.get("cue"):
-        fields["cue"] = FixedCue(*cue)
-    return Segment(**fields)
+    stored = json.loads(body)
+    named = stored if isinstance(stored, dict) else dict(zip(_FIRST_ORDER, stored, strict=False))
+    return msgspec.convert(named | {"words": tuple(starmap(Word, named["words"]))}, Segment)
 
 
 def encode_details(transcript: Transcript) -> str:
-    """Version 1's readers take a new key for damage, so the track is stored as the `end` of its notice."""
-    track, notices = transcript.track, transcript.notices
-    if track and all(notice.kind != "track" for notice in notices):
-        notices += (Notice("track", f"Used audio track {track}, as chosen."),)
-    rows = [_notice(replace(notice, end=track) if notice.kind == "track" else notice) for notice in notices]
-    names = (*_DETAILS, "subtitle_header") if transcript.subtitle_header else _DETAILS
-    return _dump({name: getattr(transcript, name) for name in names} | {"notices": rows})
+    return dump(_stated(transcript, "segments", "language", "duration"))
 
 
 def decode_details(details: str, language: str | None, duration: float) -> Transcript:
     """The transcript without its segments."""
-    fields = json.loads(details)
-    notices = list(starmap(Notice, fields["notices"]))
-    fields["track"] = next((_track_in(notice) for notice in notices if notice.kind == "track"), None)
-    fields["notices"] = tuple(replace(n, end=None) if n.kind == "track" else n for n in notices)
-    return Transcript((), language=language, duration=duration, **fields)
-
-
-def _track_in(notice: Notice) -> int | None:
-    if notice.end is not None:
-        return int(notice.end)
-    # The first release stored only the sentence.
-    match = re.match(r"Used audio track (\d+)", notice.message)
-    return int(match[1]) if match else None
+    named = {**json.loads(details), "segments": (), "language": language, "duration": duration}
+    if any(isinstance(notice, list) for notice in named.get("notices", ())):
+        # Version 1 stored notices as arrays, and the track only in a notice's sentence.
+        named["notices"] = notices = list(starmap(Notice, named["notices"]))
+        tracks = (re.match(r"Used audio track (\d+)", n.message) for n in notices if n.kind == "track")
+        named["track"] = next((int(found[1]) for found in tracks if found), None)
+    return msgspec.convert(named, Transcript)

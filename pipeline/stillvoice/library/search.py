@@ -64,6 +64,11 @@ def purge(db: sqlite3.Connection, shard: int) -> None:
         db.execute(f"DROP TABLE {table}")
 
 
+def require_sound(db: sqlite3.Connection) -> None:
+    for (shard,) in db.execute("SELECT DISTINCT shard FROM entries").fetchall():
+        db.execute(f"INSERT INTO {_table(shard)} ({_table(shard)}) VALUES ('integrity-check')")
+
+
 def find(db: sqlite3.Connection, query: str, limit: int) -> list[Hit]:
     """Passages with the exact phrase, then those with all of its words; newest transcript first."""
     words = [found for word in query[:MAX_QUERY_CHARACTERS].split() if (found := terms(word))]

@@ -1,9 +1,11 @@
 import errno
+import json
 import os
 
 import pytest
 
 from stillvoice.errors import FileError
+from stillvoice.exports import SubtitleStyle
 from stillvoice_app.settings import Settings, SettingsFile
 from stillvoice_models.base.storage import home
 
@@ -20,6 +22,18 @@ def test_damaged_settings_are_kept(content):
         assert file.load() == Settings() and "damaged" in file.problem
         file.save(Settings(model="tiny"))
         assert (home() / f"settings.damaged-{number}.json").read_text() == content
+
+
+def test_one_bad_value_resets_only_itself():
+    stored = {"version": 1, "theme": "solarized", "glossary": ["Siobhán", 7], "model": "base"}
+    stored["subtitles"] = {"min_duration": 8, "max_duration": 9, "max_lines": "two"}
+    (home() / "settings.json").write_text(json.dumps(stored))
+    file = SettingsFile()
+    style = SubtitleStyle(min_duration=8, max_duration=9)
+    assert file.load() == Settings(glossary=("Siobhán",), model="base", subtitles=style)
+    assert "(theme, glossary, subtitles)" in file.problem
+    again = SettingsFile()
+    assert again.load().model == "base" and not again.problem
 
 
 def test_newer_settings_are_left_alone():

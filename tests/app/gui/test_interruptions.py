@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from stillvoice.library import Library
+from stillvoice.library.filing import file_transcript
 from stillvoice_app.jobs import queue
 from stillvoice_app.jobs.job import State
 from stillvoice_app.processes import client
@@ -23,6 +24,7 @@ from tests.app.gui.driving import (
     pid_of,
     queued,
     recording,
+    spoken,
     stored_texts,
     transcript_of,
     wait,
@@ -81,7 +83,33 @@ def test_a_hung_worker_is_killed_on_cancel_and_the_next_job_survives_a_crash(qtb
     assert is_gone(frozen)
     worker_process(window).kill()
     wait_until_idle(qtbot, window)
-    assert window.parts.queue.jobs == [hung] and list(stored_texts(window)) == ["sample"]
+    assert window.parts.queue.jobs == [hung] and set(stored_texts(window)) - {"a"} == {"sample"}
+
+
+@pytest.mark.slow
+def test_a_cancelled_jobs_text_is_kept_as_partial_until_it_is_finished(qtbot, open_window, tmp_path):
+    window = open_window(model="tiny", device="cpu")
+    (job,) = queued(qtbot, window, recording(tmp_path / "long.wav", "numbered", "numbered"))
+    window.parts.queue.segment_found.connect(lambda: window.parts.queue.pause(job))
+    wait(qtbot, lambda: job.state == State.PAUSED)
+    window.close()
+
+    window = open_window()
+    with qtbot.waitSignal(window.parts.queue.text_kept, timeout=PATIENCE):
+        click_row(window.parts.queue_panel.list, 0, "close")
+    begun = stored_texts(window)["long"]
+    click(window.parts.banner, "Open")
+    assert "Partial" in spoken(window.parts.library_panel.entries)[0] and len(begun.split()) > 20
+    assert "is partial" in window.parts.area.pane.header.warning.text()
+
+    click_row(window.parts.queue_panel.list, 0, "retry")
+    wait(qtbot, lambda: not window.parts.queue.jobs)
+    (entry,) = window.parts.library.entries()
+    assert (
+        not entry.partial
+        and begun == stored_texts(window)["long"][: len(begun)] != stored_texts(window)["long"]
+    )
+    assert not window.parts.area.pane.header.warning.isVisible()
 
 
 @pytest.mark.parametrize("program", [[sys.executable, "-c", "raise SystemExit(3)"], ["no-such-program"]])
@@ -100,7 +128,7 @@ def test_a_result_stored_just_before_a_kill_is_not_doubled(qtbot, window):
     (job,) = queued(qtbot, window, clip_path("sample"))
     window.parts.queue.pause(job)
     job.started = time.time() - 1
-    window.parts.library.add(transcript_of("Stored."), job.media)
+    file_transcript(window.parts.library, transcript_of("Stored."), job.media, job=job.attempt)
     window.parts.queue.resume(job)
     wait(qtbot, lambda: not window.parts.queue.jobs)
     assert [window.parts.library.load(entry.id).text for entry in window.parts.library.entries()] == [

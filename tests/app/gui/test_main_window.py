@@ -4,7 +4,15 @@ import sys
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
 
 from stillvoice_app.gui.sidebar.row_list import RowList
 from stillvoice_models.base.storage import home
@@ -61,3 +69,9 @@ def test_showing_the_window_loads_nothing_heavy():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert not {"openvino", "numpy", "av", "PySide6.QtMultimedia"} & set(done.stdout.split())
+
+
+def test_the_sidebars_buttons_keep_their_whole_text(open_window):
+    sidebar = open_window(sidebar_width=0).parts.sidebar
+    for button in sidebar.findChildren(QPushButton):
+        assert not button.isVisible() or button.width() >= button.sizeHint().width()

@@ -34,6 +34,14 @@ def test_a_name_that_is_not_text_stays_in_the_queue():
     assert [job.media for job in QueueFile().load()] == [Path("odd\udcff.wav")]
 
 
+def test_one_bad_job_loses_only_itself():
+    stored = sample("queue")
+    stored["jobs"][0]["state"] = "melted"
+    (home() / "queue.json").write_text(json.dumps(stored))
+    file = QueueFile()
+    assert [job.redo_of for job in file.load()] == [7] and "1 of its 2 jobs" in file.problem
+
+
 @FUZZ
 @given(st.data(), JSON)
 def test_any_queue_file_loads_or_is_reported(data, value):

@@ -1,9 +1,11 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from stillvoice import Options, Segment, StillvoiceError, Word
 from stillvoice.library import Library
@@ -55,3 +57,15 @@ def test_numpy_does_not_load_before_the_pipes_are_private():
     code = "import sys, stillvoice_app.processes.serve; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {"numpy", "PySide6"}.isdisjoint(loaded.split())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses to rename an open file")
+def test_a_recording_that_is_renamed_meanwhile_is_filed_and_exported_once_under_its_new_name(tmp_path):
+    media, renamed = Path(shutil.copy(clip_path("check_a"), tmp_path)), tmp_path / "garden.flac"
+    task = transcribing(media)
+    task.attempt, task.export_formats = "first", ("txt",)
+    filed = perform(task, Caller(lambda _: media.exists() and media.rename(renamed)))
+    assert perform(task, Caller(lambda _: None)) == filed  # as after a crash of the window
+    with Library() as library:
+        assert [entry.media for entry in library.entries()] == [renamed]
+    assert [path.name for path in tmp_path.glob("*.txt")] == ["garden.txt"]

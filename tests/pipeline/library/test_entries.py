@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stillvoice.doubts import Place
 from stillvoice.errors import StillvoiceError
-from stillvoice.library import Library, MissingEntry, entries
-from stillvoice.transcript import Notice, Segment, Transcript, Word
+from stillvoice.library import Library, MissingEntry, segment_rows
+from stillvoice.transcript import FixedCue, Notice, Segment, Transcript, Word
 from tests.support.paths import FORMATS
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
@@ -43,21 +45,28 @@ def test_everything_survives_reopening(home, tmp_path):
     assert (entry.title, entry.media, entry.duration) == ("Šimon 田中", tmp_path / "Šimon 田中.mp3", 4.0)
 
 
-def test_the_first_stored_format_opens(tmp_path):
-    with Library(shutil.copy(SAMPLE, tmp_path)) as library:
-        assert library.load(1) == FULL
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_stored_format_opens(tmp_path, version):
+    with Library(shutil.copy(FORMATS / f"library-{version}.sqlite", tmp_path)) as library:
+        assert library.load(1) == library.snapshot(1).transcript() == FULL
         assert [hit.start for hit in library.search("grusse")] == [0.5]
+        library.save_edits(1, FULL.segments, FULL.segments[1:], library.entry(1).revision)
+        assert library.snapshot(1).transcript().text == "東京"
+        if version == 2:
+            assert library.entry(2).partial and library.entry(2).job == "first try"
+            assert library.attachment(2, "places_to_check", list[Place])[0].start == 0.5
+            library.swap_back(2)
+            assert library.load(2).text == "an earlier text"
 
 
-@pytest.mark.parametrize("notices", [(), (Notice("track", "Tonspur zwei."),)])
-def test_the_track_is_stored_whatever_the_notices_say(library, notices):
-    loaded = library.load(library.add(Transcript((), notices=notices, track=2), None))
-    assert loaded.track == 2 and loaded.notices == (
-        notices or (Notice("track", "Used audio track 2, as chosen."),)
-    )
+def test_every_field_is_stored_by_name(library):
+    cue = FixedCue("<i>a</i>", "vtt", "line:0")
+    segment = Segment(0, 1, "a", speaker="A", speaker_probability=0.5, cue=cue, avg_logprob=-math.inf)
+    transcript = Transcript((segment,), track=2, subtitle_header="WEBVTT")
+    assert library.snapshot(library.add(transcript, None)).transcript() == transcript
     with closing(sqlite3.connect(library.path)) as db:
         (details,) = db.execute("SELECT details FROM entries").fetchone()
-    assert set(json.loads(details)) == {"language_probability", "model", "device", "notices"}  # version 1
+    assert json.loads(details) == {"track": 2, "subtitle_header": "WEBVTT"}
 
 
 def test_the_first_release_named_the_track_only_in_a_notice(tmp_path):
@@ -98,7 +107,7 @@ def test_a_deleted_id_is_never_used_again(library):
     )
 )
 def test_saved_edits_equal_the_draft(library, monkeypatch, saves):
-    monkeypatch.setattr(entries, "POSITION_STEP", 2)  # so that positions run out
+    monkeypatch.setattr(segment_rows, "POSITION_STEP", 2)  # so that positions run out
     stored = list(transcript_of("w0", "w1", "w2", "w3").segments)
     entry_id = library.add(Transcript(tuple(stored)), None)
     revision, numbers = library.entry(entry_id).revision, iter(range(4, 999))
@@ -107,7 +116,7 @@ def test_saved_edits_equal_the_draft(library, monkeypatch, saves):
         for first, removed, added in splices:
             draft[first : first + removed] = [spoken(f"w{next(numbers)}") for _ in range(added)]
         revision, stored = library.save_edits(entry_id, stored, draft, revision), draft
-    assert list(library.load(entry_id).segments) == stored
+    assert list(library.snapshot(entry_id).transcript().segments) == stored
     assert [hit.snippet for hit in library.search("w0")] == [s.text[1:] for s in stored if s.text == " w0"]
     library.delete(entry_id)
 
@@ -123,10 +132,24 @@ def test_saving_one_edit_leaves_the_other_rows_alone(library):
     assert library.entry(entry_id).edited
 
 
-def test_edits_to_an_outdated_text_are_stored_whole(library):
+def test_edits_and_a_text_that_replaced_theirs_meanwhile_are_both_kept(library):
     old = transcript_of("one", "two")
     entry_id = library.add(old, None)
     library.replace(entry_id, transcript_of("eins", "zwei", "drei"))
     edited = (old.segments[0], spoken("too", 10))
     library.save_edits(entry_id, old.segments, edited, 1)
     assert library.load(entry_id).segments == edited
+    assert [library.load(entry.id).text for entry in library.entries()] == ["eins zwei drei", "one too"]
+
+
+def test_a_replacement_is_undone_and_redone_with_its_attachments(library):
+    entry_id = library.add(FULL, None)
+    library.attach(entry_id, "marks", [1, 2])
+    library.replace(entry_id, new := transcript_of("new"))
+    assert library.entry(entry_id).replaced and library.attachment(entry_id, "marks", list) is None
+    library.save_edits(entry_id, new.segments, [spoken("corrected")], library.entry(entry_id).revision)
+    library.swap_back(entry_id)
+    assert (library.load(entry_id), library.attachment(entry_id, "marks", list)) == (FULL, [1, 2])
+    assert not library.entry(entry_id).edited and library.search("grusse")
+    library.swap_back(entry_id)
+    assert library.load(entry_id).text == "corrected" and library.entry(entry_id).edited

@@ -1,7 +1,8 @@
-import time
+from dataclasses import replace
 
+from stillvoice import Notice
 from stillvoice.library import Library
-from stillvoice.library.filing import file_transcript, filed_since
+from stillvoice.library.filing import file_transcript, filed_by
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
 
@@ -19,9 +20,30 @@ def test_a_redo_replaces_only_its_own_recordings_uncorrected_transcript(tmp_path
         }  # fmt: skip
 
 
-def test_only_an_entry_made_since_the_job_began_is_its_own(tmp_path):
+def partial(text):
+    return replace(transcript_of(text), notices=(Notice("partial", "Stopped."),))
+
+
+def texts(library):
+    return [(library.load(entry.id).text, entry.partial) for entry in library.entries()]
+
+
+def test_an_attempt_that_is_repeated_files_once(tmp_path):
     with Library() as library:
-        entry_id = file_transcript(library, transcript_of("one"), talk := tmp_path / "talk.wav")
-        assert filed_since(library, talk, time.time() - 60) == entry_id
-        assert filed_since(library, talk, time.time() + 60) is None
-        assert filed_since(library, tmp_path / "other.wav", 0) is None
+        entry_id = library.add(transcript_of("old"), talk := tmp_path / "talk.wav")
+        assert filed_by(library, "job") is None
+        for text in (transcript_of("new"), transcript_of("again"), partial("late")):
+            file_transcript(library, text, talk, redo_of=entry_id, job="job")
+        assert texts(library) == [("new", False)] and filed_by(library, "job") == entry_id
+        library.swap_back(entry_id)
+        assert texts(library) == [("old", False)]
+
+
+def test_a_partial_text_replaces_only_itself_and_gives_way_to_the_whole(tmp_path):
+    with Library() as library:
+        old = library.add(transcript_of("old"), talk := tmp_path / "talk.wav")
+        for text in ("one", "one two"):
+            file_transcript(library, partial(text), talk, redo_of=old, job="job")
+        assert texts(library) == [("one two", True), ("old", False)]
+        file_transcript(library, transcript_of("one two three"), talk, redo_of=old, job="job")
+        assert texts(library) == [("one two three", False)]

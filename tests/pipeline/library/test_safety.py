@@ -1,4 +1,6 @@
+import gzip
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -8,7 +10,8 @@ from contextlib import closing
 import pytest
 
 from stillvoice.errors import StillvoiceError
-from stillvoice.library import DamagedLibrary, Library, database, set_aside
+from stillvoice.library import DamagedLibrary, Library, database
+from tests.support.paths import FORMATS
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
 
@@ -18,7 +21,11 @@ def path(tmp_path):
 
 
 def on_disk(path):
-    return b"".join(file.read_bytes() for file in path.parent.iterdir() if not file.name.endswith("-shm"))
+    return b"".join(content_of(file) for file in path.parent.rglob("*.*") if not file.name.endswith("-shm"))
+
+
+def content_of(file):
+    return gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
 
 
 @pytest.mark.parametrize("others", [0, 2])
@@ -29,6 +36,8 @@ def test_deleting_erases_the_text_and_its_earlier_versions(path, others):
         for _ in range(others):
             library.add(transcript_of("public words"), None)
         library.save_edits(entry_id, secret.segments, [spoken("zqedited"), *secret.segments[200:]], 1)
+        library.replace(entry_id, secret)
+        library.back_up()
         library.rename(entry_id, "zqrenamed")
         assert len(second.search("zqinformant")) == 100 and b"informant" in on_disk(path)
         library.delete(entry_id)
@@ -55,15 +64,60 @@ def test_a_full_disk_is_explained_and_changes_nothing(path, monkeypatch):
         assert len(library.search("keep")) == 1
 
 
-def test_a_damaged_file_is_set_aside_intact(path):
-    for content in (b"not a database" * 99, b"nor is this one" * 99):
-        path.write_bytes(content)
-        with pytest.raises(DamagedLibrary):
-            Library(path)
-        assert set_aside(path).read_bytes() == content
-    assert len(list(path.parent.iterdir())) == 2
+ON_A_FULL_DISK = """
+import resource, sys
+from stillvoice import StillvoiceError
+from stillvoice.library import Library
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, -1))
+library = Library(sys.argv[1])
+assert library.entries() and "Grüße" in library.load(1).text and library.search("grusse")
+try:
+    library.rename(1, "no room")
+except StillvoiceError:
+    resource.setrlimit(resource.RLIMIT_FSIZE, (-1, -1))
+    library.rename(1, "room again")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the size of files")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_disk_without_a_free_byte_is_read_and_later_written(path, version):
+    shutil.copy(FORMATS / f"library-{version}.sqlite", path)
+    subprocess.run([sys.executable, "-c", ON_A_FULL_DISK, path], check=True)
     with Library(path) as library:
-        assert library.entries() == []
+        assert library.entry(1).title == "room again"
+
+
+KILLED_MIGRATION = """
+import itertools, os, shutil, sqlite3, sys
+from stillvoice.library import Library
+
+def connect(*arguments, real=sqlite3.connect, **options):
+    db = real(*arguments, **options)
+    db.set_trace_callback(lambda statement: next(left) or os._exit(9))
+    return db
+
+sqlite3.connect = connect
+for steps in itertools.count():
+    path, left = shutil.copy(sys.argv[1], f"{sys.argv[2]}/{steps}.sqlite"), itertools.count(steps, -1)
+    if not os.fork():
+        Library(path)
+        os._exit(0)
+    if not os.wait()[1]:
+        break
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_migration_that_is_killed_at_any_statement_loses_nothing(tmp_path):
+    subprocess.run(
+        [sys.executable, "-c", KILLED_MIGRATION, FORMATS / "library-1.sqlite", tmp_path], check=True
+    )
+    left = list(tmp_path.glob("*.sqlite"))
+    assert len(left) > 15
+    for path in left:
+        with Library(path) as library:
+            assert library.snapshot(1).transcript().text == "Grüße 😀東京"
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -83,7 +137,7 @@ def test_scrambled_bytes_give_a_message_or_the_text(path, seed):
 
 
 @pytest.mark.parametrize(
-    ("statement", "message"), [("PRAGMA user_version = 2", "newer"), ("PRAGMA application_id = 7", "damaged")]
+    ("statement", "message"), [("PRAGMA user_version = 3", "newer"), ("PRAGMA application_id = 7", "damaged")]
 )
 def test_a_newer_or_foreign_file_is_refused_untouched(path, statement, message):
     Library(path).close()

@@ -22,7 +22,12 @@ class AgainDialog(Dialog):
             form.addRow(field.accessibleName(), field)
         language = wording.language_name(recipe.options.language) or "the language it detects"
         how = f"Uses the model {recipe.model} and the {recipe.options.preset} preset, in {language}."
-        fate = "Your corrected transcript is kept too." if entry.edited else "The present text is replaced."
+        if recipe.options.translate != bool(entry.translated_from):
+            fate = "The result becomes a second transcript, and this one is kept."
+        elif entry.edited:
+            fate = "Your corrected transcript is kept too."
+        else:
+            fate = "The present text is replaced, and you can bring it back."
         self.setLayout(
             column(
                 label(entry.title, scale=1.2, bold=True, wrap=True),

@@ -10,9 +10,13 @@ from stillvoice_app.processes.messages import ChangeModel
 class Choices:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
+        self._conflict = ""
         parts.options.models_wanted.connect(self.show_models)
         parts.model_step.models_wanted.connect(self.show_models)
         parts.options.model_chosen.connect(self._choose_model)
+        parts.model_step.model_chosen.connect(self._choose_model)
+        parts.preferences.changed.connect(self._warn_of_conflict)
+        parts.models.listed.connect(self._warn_of_conflict)
         parts.models.completed.connect(self._on_model_changed)
         parts.queue.failed.connect(lambda failure: parts.models.refresh() if failure.blames_model else None)
         parts.area.pane_made.connect(lambda pane: pane.glossary_added.connect(self._add_to_glossary))
@@ -30,6 +34,20 @@ class Choices:
     def _choose_model(self, name: str) -> None:
         self._parts.preferences.update(model=name)
         self._parts.queue.switch_model(name)
+
+    def _warn_of_conflict(self) -> None:
+        """Choices that are each fine, but that a job would refuse together."""
+        recipe, conflict = self._parts.preferences.now.recipe(), ""
+        model, options = self._parts.models.row(recipe.model), recipe.options
+        if model and options.translate and not model.translates:
+            conflict = f"The model {model.name} can't translate; choose another, or stop translating."
+        elif model and model.english_only and options.language not in (None, "en"):
+            conflict = f"The model {model.name} knows only English; choose another model or language."
+        if conflict != self._conflict:
+            self._parts.banner.dismiss(self._conflict)
+            self._conflict = conflict
+            if conflict:
+                self._parts.banner.warn(conflict)
 
     def _on_model_changed(self, task: ChangeModel, name: str) -> None:
         banner, models = self._parts.banner, self._parts.models

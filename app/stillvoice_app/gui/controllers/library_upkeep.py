@@ -1,24 +1,75 @@
-"""Deleting from the library, and replacing one that is damaged."""
+"""Backing up the library, repairing it, and deleting from it."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMessageBox
 
 from stillvoice import StillvoiceError
-from stillvoice.library import DamagedLibrary, Entry
+from stillvoice.library import DamagedLibrary, Entry, Library
+from stillvoice_app.base.background import Background
 from stillvoice_app.gui.parts import Parts
-from stillvoice_app.gui.widgets.dialogs import confirm
+from stillvoice_app.gui.widgets.dialogs import message_box
 from stillvoice_app.processes.messages import Failed
+
+BACK_UP_EVERY_MS = 20_000
+#: One turn of backing up, which is also the longest that it holds up closing.
+_BACK_UP_SECONDS = 1.0
+_LOSSES_SHOWN = 3
+_REPAIRING = "The library is damaged, and is being repaired…"
 
 
 class LibraryUpkeep:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
+        self._background = Background(parts, writes=True)
+        self._repairing = False
+        self._backups = QTimer(parts, interval=BACK_UP_EVERY_MS)
+        self._backups.timeout.connect(self._back_up)
         parts.library_panel.deleting.connect(self._before_deleting)
         parts.library_panel.failed.connect(self._report)
         parts.queue.failed.connect(self._on_job_failed)
         parts.area.pane_made.connect(lambda pane: pane.failed.connect(self._report))
 
+    def start(self) -> None:
+        """A library that doesn't even open is repaired without asking, since that loses nothing."""
+        self._backups.start()
+        try:
+            self._parts.library.entries()
+        except DamagedLibrary:
+            self._repair()
+        except StillvoiceError:
+            pass  # The list of transcripts says why.
+
+    def close(self) -> None:
+        self._background.finish()
+        self._backups.stop()
+        self._parts.area.flush()
+        self._back_up()
+        self._background.finish()
+
+    def _back_up(self) -> None:
+        def turn() -> bool:
+            with Library(self._parts.library.path) as library:
+                return library.back_up(_BACK_UP_SECONDS)
+
+        def failed(error: StillvoiceError) -> None:
+            # A full disk is reported by whatever else needs it, and the next turn tries again.
+            if isinstance(error, DamagedLibrary):
+                self._backups.stop()
+                self._report(error)
+
+        def done(whole: bool) -> None:
+            self._backups.setInterval(BACK_UP_EVERY_MS if whole else round(2000 * _BACK_UP_SECONDS))
+
+        if not self._background.busy:
+            self._background.run(turn, done, failed)
+
     def _before_deleting(self, entry: Entry) -> None:
         queue = self._parts.queue
         self._parts.area.close_entry(entry.id)
-        queue.remove(*(job for job in queue.jobs if job.redo_of == entry.id))
+        its_own = [job for job in queue.jobs if job.state.stopped and entry.job and job.attempt == entry.job]
+        queue.remove(*its_own, *(job for job in queue.jobs if job.redo_of == entry.id), keep_text=False)
         if entry.media:
             queue.discard_journals(entry.media)
 
@@ -27,23 +78,46 @@ class LibraryUpkeep:
             self._report(DamagedLibrary(self._parts.library.path))
 
     def _report(self, error: StillvoiceError) -> None:
-        damaged = isinstance(error, DamagedLibrary)
-        self._parts.banner.warn(str(error), ("Set it aside", self._start_afresh) if damaged else None)
+        damaged = isinstance(error, DamagedLibrary) or isinstance(error.__cause__, DamagedLibrary)
+        if not self._repairing:
+            self._parts.banner.warn(str(error), ("Repair it", self._repair) if damaged else None)
 
-    def _start_afresh(self) -> None:
-        parts = self._parts
-        question = "Your latest edits could not be saved; Export still has them. Go on and lose them?"
-        if not (parts.area.flush() or confirm(parts.area, "Set it aside", question)):
-            self._report(DamagedLibrary(parts.library.path))
-            return
-        parts.queue.pause(*parts.queue.jobs)
-        parts.queue.stop_worker()
-        parts.area.show_welcome()
-        parts.area.discard_pane()
-        try:
-            parts.banner.warn(
-                f"A new library was started; the damaged one is kept as {parts.library.start_afresh()}."
-            )
-        except StillvoiceError as error:
-            parts.banner.warn(str(error))
+    def _repair(self) -> None:
+        """Edits that can't be saved now wait in the pane, and go into the repaired library."""
+        from stillvoice.library.repair import repair
+
+        parts, self._repairing = self._parts, True
+        parts.area.flush()
+        parts.queue.hold()
+        parts.library.close()
+        self._set_usable(False)
+        parts.banner.warn(_REPAIRING)
+        self._background.run(
+            partial(repair, parts.library.path),
+            lambda outcome: self._on_repaired(outcome.summary(), outcome.losses),
+            lambda error: self._on_repaired(str(error), []),
+        )
+
+    def _on_repaired(self, summary: str, losses: list[str]) -> None:
+        parts, self._repairing = self._parts, False
+        parts.banner.dismiss(_REPAIRING)
+        parts.library.close()
+
+        def show_all() -> None:
+            box = message_box(parts.area, QMessageBox.Icon.NoIcon, "Repair", summary)
+            box.setDetailedText("\n".join(losses))
+            box.exec()
+            box.deleteLater()
+
+        offer = (f"Show all {len(losses):,}", show_all) if len(losses) > _LOSSES_SHOWN else None
+        parts.banner.warn("\n".join([summary, *losses[:_LOSSES_SHOWN]]), offer)
+        self._set_usable(True)
+        if parts.area.entry_id is not None:
+            parts.area.reload(parts.area.entry_id)
         parts.library_panel.refresh()
+        parts.queue.release()
+        self._backups.start()
+
+    def _set_usable(self, usable: bool) -> None:
+        for part in (self._parts.sidebar, self._parts.area):
+            part.setEnabled(usable)

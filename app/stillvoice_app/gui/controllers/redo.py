@@ -33,7 +33,10 @@ class Redo:
         return self._parts.preferences.now.recipe()
 
     def _in_language(self, entry_id: int, language: str) -> None:
-        self.whole(entry_id, self._recipe().with_options(language=language, candidates=()))
+        translate = bool(self._parts.library.entry(entry_id).translated_from)
+        self.whole(
+            entry_id, self._recipe().with_options(language=language, candidates=(), translate=translate)
+        )
 
     def _ask(self, entry_id: int) -> None:
         self._parts.area.flush()
@@ -44,13 +47,14 @@ class Redo:
     def _passage(self, entry_id: int, start: float, end: float) -> None:
         parts = self._parts
         entry, details = parts.library.entry(entry_id), parts.library.details(entry_id)
-        model = parts.models.bigger_than(used := details.model, english=entry.language == "en")
+        spoken, translate = entry.translated_from or entry.language, bool(entry.translated_from)
+        model = parts.models.bigger_than(used := details.model, english=spoken == "en", translating=translate)
         if model is None:
             text = f"No model on this computer is bigger than {used}; get one, then redo the selection."
             parts.banner.warn(text, ("Models…", self._show_models))
             return
         recipe = replace(self._recipe(), model=model).with_options(start=start, end=end, track=details.track)
-        recipe = recipe.with_options(language=entry.language, candidates=(), preset="accurate")
+        recipe = recipe.with_options(language=spoken, candidates=(), translate=translate, preset="accurate")
         span = f"{short_timecode(start)}–{short_timecode(end)}"
         if self._add(entry, recipe, f"{entry.title}, {span}"):
             parts.banner.tell(f"Redoing {span} with {model}.")

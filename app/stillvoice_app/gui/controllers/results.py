@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QApplication
 
+from stillvoice import StillvoiceError
 from stillvoice.library.filing import entry_for
 from stillvoice_app.gui.controllers.redo import Redo
 from stillvoice_app.gui.parts import Parts
@@ -17,6 +18,8 @@ class Results:
         self._parts, self._redo = parts, redo
         parts.queue.filed.connect(self._on_filed)
         parts.queue.passage_redone.connect(self._on_passage)
+        parts.queue.text_kept.connect(self._on_text_kept)
+        parts.library_panel.swap_wanted.connect(self._swap_back)
         parts.record.stored.connect(self._on_recorded)
         parts.record.recovered.connect(lambda entry_id: self._offer_redo(entry_id, _RECOVERED))
 
@@ -24,12 +27,31 @@ class Results:
         area, banner = self._parts.area, self._parts.banner
         self._parts.library_panel.refresh()
         (area.show_entry if area.job is job else area.reload)(filed.entry_id)
+        if filed.replaced:
+            undo = "Undo", lambda: self._swap_back(filed.entry_id)
+            banner.offer(f"The text of “{job.title}” was replaced.", undo)
         if filed.export_problem:
             banner.warn(f"“{job.title}” is in the library but was not exported. {filed.export_problem}")
         if not self._parts.queue.jobs:
             QApplication.alert(area.window())
             for path in filed.exported[:1]:
                 banner.tell(f"Exported {path}.", folder_offer("Show folder", path.parent))
+
+    def _on_text_kept(self, job: Job, entry_id: int) -> None:
+        area = self._parts.area
+        self._parts.library_panel.refresh()
+        area.reload(entry_id)
+        news = f"The text of “{job.title}” so far is in the library, marked as partial."
+        self._parts.banner.tell(news, ("Open", lambda: area.show_entry(entry_id)))
+
+    def _swap_back(self, entry_id: int) -> None:
+        if self._parts.area.flush():
+            try:
+                self._parts.library.swap_back(entry_id)
+            except StillvoiceError as error:
+                self._parts.library_panel.failed.emit(error)
+            self._parts.library_panel.refresh()
+            self._parts.area.reload(entry_id)
 
     def _on_passage(self, job: Job, passage: Passage) -> None:
         parts, options = self._parts, job.recipe.options

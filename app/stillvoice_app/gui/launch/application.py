@@ -32,8 +32,7 @@ def run(files: Sequence[str]) -> int:
     paths = [Path(file).absolute() for file in files]
     instance = SingleInstance()
     try:
-        if not instance.claim():
-            instance.hand_over(paths)
+        if not instance.claim(paths):
             return 0
         logs.start()
         # Late, so that a second launch ends quickly.

@@ -95,13 +95,6 @@ class MainArea(QWidget):
         if entry_id == self.entry_id:
             self.show_welcome()
 
-    def discard_pane(self) -> None:
-        """With it go its unsaved edits and undo histories."""
-        if self._pane:
-            self._pane.hide()
-            self._pane.deleteLater()
-            self._pane = None
-
     def _may_leave(self) -> bool:
         """Unsaved edits stay on screen, where they can still be copied or exported."""
         if not (saved := self.flush()):

@@ -16,7 +16,7 @@ class JobStrip(QFrame):
     def __init__(self, queue: JobQueue, models: ModelStore, preferences: Preferences) -> None:
         super().__init__()
         self.setObjectName("jobStrip")
-        self._queue, self._models, self._preferences = queue, models, preferences
+        self._queue, self._models = queue, models
         self._job: Job | None = None
         self.status = label(bold=True, scale=1.05)
         self.facts = label(kind="muted", shrinks=True)
@@ -28,13 +28,13 @@ class JobStrip(QFrame):
         self.language.setCurrentIndex(-1)
         self.go = button("Pause", self._on_go)
         self.stop = button("Cancel", self._on_stop)
-        self.rerun = button(
-            "Use current settings",
-            self._on_rerun,
-            tip="Start this recording again with the model, language and options now chosen",
+        self.as_before = button(
+            "Continue as before",
+            self._on_as_before,
+            tip="Go on with the model, language and options that this recording was added with",
         )
         text = column(self.status, self.facts, spacing=2)
-        top = row(text, STRETCH, self.language, self.rerun, self.go, self.stop)
+        top = row(text, STRETCH, self.language, self.as_before, self.go, self.stop)
         self.setLayout(column(top, self._bar, self.notices, spacing=10, margins=(16, 12)))
         for signal in (queue.changed, queue.progressed, preferences.changed, models.listed):
             signal.connect(self._refresh)
@@ -61,23 +61,25 @@ class JobStrip(QFrame):
         self.notices.setVisible(any(notes))
         self._bar.setVisible(not stopped)
         self._bar.show_fraction(wording.bar_fraction(job))
-        self.go.setText("Retry" if stopped else "Resume" if job.state == State.PAUSED else "Pause")
+        changed = self._queue.recipe_for_retry(job) != job.recipe
+        retry = "Retry with the new settings" if changed else "Retry"
+        self.go.setText(retry if stopped else "Resume" if job.state == State.PAUSED else "Pause")
         self.stop.setText("Remove" if stopped else "Cancel")
         self.language.setPlaceholderText("Redo in…" if job.started else "Language…")
         self.language.setVisible(not stopped)
-        self.rerun.setVisible(stopped and job.recipe != self._preferences.now.recipe())
+        self.as_before.setVisible(changed)
 
     def _on_go(self) -> None:
         if job := self._job:
-            (self._queue.pause if job.state.going else self._queue.resume)(job)
+            (self._queue.pause if job.state.going else self._queue.retry)(job)
 
     def _on_stop(self) -> None:
         if job := self._job:
             (self._queue.remove if job.state.stopped else self._queue.cancel)(job)
 
-    def _on_rerun(self) -> None:
+    def _on_as_before(self) -> None:
         if self._job:
-            self._queue.restart(self._job, self._preferences.now.recipe())
+            self._queue.resume(self._job)
 
     def _redo_in_language(self, code: str) -> None:
         self.language.setCurrentIndex(-1)

@@ -7,7 +7,8 @@ from stillvoice_app.base.wording import size
 from stillvoice_app.gui.model_manager.dialog import ask_for_model_file
 from stillvoice_app.gui.model_manager.progress import ModelProgress
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, row
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, row, set_kind
+from stillvoice_app.gui.widgets.painted import menu_text
 from stillvoice_app.jobs.job import State
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
@@ -18,14 +19,17 @@ class ModelStep(QWidget):
     """Shown while the chosen model, or one that a job waits for, is not on this computer."""
 
     models_wanted = Signal()
+    model_chosen = Signal(str)
 
     def __init__(self, models: ModelStore, queue: JobQueue, preferences: Preferences) -> None:
         super().__init__()
         self._models, self._queue, self._preferences = models, queue, preferences
-        self._wanted = ""
+        self._wanted = self._at_hand = ""
         self._title, self._detail = label(scale=1.15, bold=True), label(kind="muted", wrap=True)
         self.download = button("Download", self._download, "primary")
+        self.use = button("Use", lambda: self.model_chosen.emit(self._at_hand), "primary")
         actions = row(
+            self.use,
             self.download,
             button("Import from a file…", lambda: ask_for_model_file(self, models)),
             button("Other models…", self.models_wanted.emit, "link"),
@@ -47,6 +51,10 @@ class ModelStep(QWidget):
         if not offering:
             return
         self._wanted = missing[0]
+        self._at_hand = self._models.stand_in_for(self._wanted) or ""
+        self.use.setText(f"Use {menu_text(self._at_hand)}")
+        self.use.setVisible(bool(self._at_hand))
+        set_kind(self.download, "" if self._at_hand else "primary")
         listed = self._models.row(self._wanted)
         self._title.setText(
             f"The model {self._wanted} is not on this computer"

@@ -16,9 +16,12 @@ class ModelProgress(QFrame):
         self._models = models
         self._what, self._amount = label(bold=True, shrinks=True), label(kind="muted")
         self._bar = ProgressBar("Model progress")
+        self._note = label(kind="muted", wrap=True)
         self.cancel = button("Cancel", models.cancel, "link")
         self.setLayout(
-            column(row(self._what, self._amount, STRETCH, self.cancel), self._bar, margins=(14, 12))
+            column(
+                row(self._what, self._amount, STRETCH, self.cancel), self._bar, self._note, margins=(14, 12)
+            )
         )
         models.progressed.connect(self._refresh)
         self.hide()
@@ -33,4 +36,6 @@ class ModelProgress(QFrame):
             self._amount.setText(
                 f"{size(progress.done)} of {size(progress.total)}" if progress and progress.total else ""
             )
+            self._note.setText(progress.note if progress else "")
+            self._note.setVisible(bool(self._note.text()))
             self._bar.show_fraction(progress.fraction if progress else None)

@@ -1,5 +1,6 @@
 """Record, as the rest of the window sees it. The page and Qt Multimedia load on first use."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -20,6 +21,8 @@ class Record(QObject):
     opened = Signal(object)
     #: The running time while recording, and otherwise "".
     ticked = Signal(str)
+    #: `busy` may have changed.
+    changed = Signal()
     #: These two give the new entry's id.
     stored = Signal(int)
     recovered = Signal(int)
@@ -47,6 +50,7 @@ class Record(QObject):
             self.recorder = Recorder(self._library, self)
             self.page = page = RecordPage(self.recorder, self._models, self._preferences)
             page.refreshed.connect(lambda: self.ticked.emit(page.elapsed.text() if self.busy else ""))
+            self.recorder.changed.connect(self.changed)
             self.recorder.problem.connect(self.problem)
             self.recorder.ended.connect(lambda entry_id: self.stored.emit(entry_id) if entry_id else None)
         self.opened.emit(self.page)
@@ -61,6 +65,8 @@ class Record(QObject):
             self.page.large.close()
 
     def _recover(self) -> None:
+        with suppress(StillvoiceError):
+            takes.follow_folder(self._library)
         for captions in self._unfinished:
             try:
                 if (entry_id := takes.recover(self._library, captions)) is not None:

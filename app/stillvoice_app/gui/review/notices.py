@@ -1,10 +1,12 @@
 """What the window makes of a finished transcript's notices."""
 
 from stillvoice import Notice, Transcript
+from stillvoice.library.entry import PARTIAL
 from stillvoice.text.timecodes import short_timecode
 
 #: These matter only while the job runs.
 _PASSING = ("journal", "resumed")
+_SHOWN = (PARTIAL, "no_speech", "damaged_media")
 _MOST_WARNINGS = 2
 
 
@@ -13,8 +15,8 @@ def lasting(details: Transcript) -> list[Notice]:
 
 
 def warnings(details: Transcript, *, edited: bool = False) -> list[str]:
-    """Why text may be missing, in few enough lines not to crowd out the transcript."""
-    lines = [notice.message for notice in details.notices if notice.kind in ("no_speech", "damaged_media")]
+    """Why text may be missing or misspelt, in few enough lines not to crowd out the transcript."""
+    lines = [notice.message for kind in _SHOWN for notice in details.notices if notice.kind == kind]
     if edited:  # the gaps may have been filled by now
         return lines[:_MOST_WARNINGS]
     if where := _where(details, "missed_speech"):
@@ -24,6 +26,7 @@ def warnings(details: Transcript, *, edited: bool = False) -> list[str]:
             f"Sound was skipped as not speech {where}; "
             "if it is speech, turn off speech detection in Settings and transcribe again."
         )
+    lines += [notice.message for notice in details.notices if notice.kind == "glossary"]
     return lines[:_MOST_WARNINGS]
 
 

@@ -53,7 +53,7 @@ class ReviewPane(QWidget):
         self.gutter, self.tints = Gutter(self.editor), Tints(self.editor)
         self.listening = Listening(self, self.editor, self.gutter, self.tints, self.transport, preferences)
         self.find_bar = FindBar(self, self.editor, self.tints)
-        self.checks = Checks(self.editor, self.tints)
+        self.checks = Checks(self.editor, self.tints, self.current)
         self.speakers = Speakers(self, self.editor)
         shared = self.find_bar.open_action, self.listening.play_here, self.checks
         self.toolbar = Toolbar(self.editor, self.speakers, preferences, *shared)
@@ -131,7 +131,6 @@ class ReviewPane(QWidget):
             )
             self.failed.emit(StillvoiceError(message))
         elif self.current.replace_passage(entry_id, start, end, segments):
-            self.checks.survey(self.current.transcript())
             self.toast.tell(f"Updated the passage at {short_timecode(start)}.")
         self.current.flush()
 
@@ -154,7 +153,6 @@ class ReviewPane(QWidget):
 
     def _on_complete(self) -> None:
         self.editor.setPlaceholderText("This transcript has no text.")
-        self.checks.survey(self.current.transcript())
         media, top = self._reading
         if self._moment is not None:
             self.listening.go_to(self._moment)

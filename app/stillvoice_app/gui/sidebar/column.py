@@ -13,7 +13,6 @@ class Sidebar(QFrame):
     def __init__(self, queue: QueuePanel, library: LibraryPanel) -> None:
         super().__init__()
         self.setObjectName("sidebar")
-        self.setMinimumWidth(240)
         self.menu_button = FlatButton("menu", tip="Main menu")
         self.menu = QMenu(self)
         self.menu_button.setMenu(self.menu)
@@ -24,7 +23,8 @@ class Sidebar(QFrame):
     def add_source(self, action: QAction, icon_name: str) -> QPushButton:
         """A button at the top for a way of getting audio in. The first is the main one."""
         widget = _button_for(action, icon_name, "" if self._sources.count() else "primary")
-        self._sources.addWidget(widget, 1)
+        # Sharing the room equally would cut the longer text; a sidebar can't be narrower than they need.
+        self._sources.addWidget(widget, widget.sizeHint().width())
         return widget
 
     def add_footer(self, action: QAction, icon_name: str) -> None:

@@ -25,6 +25,7 @@ class LibraryPanel(QWidget):
     #: An entry that is about to be deleted, so that it can be closed.
     deleting = Signal(object)
     renamed = Signal(int)
+    swap_wanted = Signal(int)
     again_wanted = Signal(int)
     failed = Signal(object)
 
@@ -51,6 +52,10 @@ class LibraryPanel(QWidget):
         self.entries.add_command(
             "Transcribe again…", "F5", lambda entries: self.again_wanted.emit(entries[0].id)
         )
+        self._swap = self.entries.add_command(
+            "Bring back the replaced text", "Shift+F5", lambda entries: self.swap_wanted.emit(entries[0].id)
+        )
+        self.entries.selectionModel().selectionChanged.connect(self._enable_commands)
         self.entries.add_command("Delete…", "Del", self._delete)
         self.hits = RowList(
             "Search results", self._describe_hit, lambda hit: (hit.entry_id, hit.start), detail_lines=2
@@ -64,6 +69,7 @@ class LibraryPanel(QWidget):
             self.entries.set_items(self._library.entries())
         except StillvoiceError as error:
             self.failed.emit(error)
+        self._enable_commands()
         self._search()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -77,6 +83,9 @@ class LibraryPanel(QWidget):
                 shown.setFocus()
                 return True
         return False
+
+    def _enable_commands(self) -> None:
+        self._swap.setEnabled([entry.replaced for entry in self.entries.selected()] == [True])
 
     def _search(self) -> None:
         self._background.abandon()
@@ -135,5 +144,6 @@ def _describe_entry(entry: Entry) -> Row:
     day = QDate(entry.created.year, entry.created.month, entry.created.day)
     today = QDate.currentDate()
     when = QLocale().toString(day, "d MMM" if day.year() == today.year() else "d MMM yyyy")
-    facts = wording.joined(wording.span(entry.duration), wording.language_name(entry.language))
+    language = wording.written_language(entry.language, entry.translated_from)
+    facts = wording.joined("Partial" if entry.partial else "", wording.span(entry.duration), language)
     return Row(entry.title, facts, "Today" if day == today else when, tip=str(entry.media or entry.title))

@@ -95,7 +95,7 @@ class QueuePanel(QWidget):
             self._queue.resume(*(job for job in jobs if job.state == State.PAUSED))
 
     def _retry(self, jobs: list[Job]) -> None:
-        self._queue.resume(*(job for job in jobs if job.state.stopped))
+        self._queue.retry(*(job for job in jobs if job.state.stopped))
 
     def _shift(self, jobs: list[Job], places: int) -> None:
         self._queue.move(jobs, self._queue.jobs.index(jobs[0]) + places)
@@ -104,7 +104,7 @@ class QueuePanel(QWidget):
         if name == "pause":
             self._queue.pause(job)
         elif name != "close":
-            self._queue.resume(job)
+            self._queue.retry(job)
         elif job.state in (State.RUNNING, State.PAUSED):
             self._queue.cancel(job)
         else:

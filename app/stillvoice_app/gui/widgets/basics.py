@@ -69,6 +69,13 @@ def button(text: str, clicked: Callable[[], object], kind: str = "", tip: str = 
     return widget
 
 
+def set_kind(widget: QWidget, kind: str) -> None:
+    if widget.property("kind") != kind:
+        widget.setProperty("kind", kind)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
 def field(name: str, placeholder: str = "", text: str = "") -> QLineEdit:
     widget = QLineEdit(text, placeholderText=placeholder or name)
     widget.setAccessibleName(name)

@@ -93,6 +93,12 @@ def test_redoing_in_another_language_spares_corrections(qtbot, window):
     assert word_error_rate(clip_text("german"), texts["untouched"]) < 0.7
     assert window.parts.library.entry(untouched).language == "de"
 
+    window.parts.area.show_entry(untouched)
+    click(window.parts.banner, "Undo")
+    assert window.parts.area.pane.editor.toPlainText() == "Wrong."
+    press(window.parts.library_panel.entries, Qt.Key.Key_F5, Qt.KeyboardModifier.ShiftModifier)
+    assert stored_texts(window) == texts
+
 
 @pytest.mark.slow
 def test_a_running_job_shows_its_language_and_restarts_in_another(qtbot, window, tmp_path):
@@ -105,7 +111,7 @@ def test_a_running_job_shows_its_language_and_restarts_in_another(qtbot, window,
     click(window.parts.area.strip, "Cancel")
     click(window.parts.area.strip, "Remove")
     wait(qtbot, lambda: not window.parts.queue.worker.busy)
-    assert window.parts.area.welcome.isVisible() and not window.parts.library.entries()
+    assert window.parts.area.welcome.isVisible() and all(e.partial for e in window.parts.library.entries())
     wait(qtbot, lambda: not list((home() / "journals").glob("*.jsonl")))
 
 

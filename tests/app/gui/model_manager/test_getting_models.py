@@ -67,6 +67,20 @@ def test_a_download_shows_progress_is_cancelled_and_then_starts_the_queue(
         assert stored_texts(window)["sample"] and not step.isVisible() and len(hub.requests) == asked
 
 
+def test_a_model_that_is_on_the_computer_is_offered_in_place_of_a_download(
+    qtbot, open_window, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty cache"))
+    window = open_window()
+    (job,) = queued(qtbot, window, clip_path("check_a"))
+    wait(qtbot, window.parts.model_step.offer.isVisible)
+    click(window.parts.model_step, "Use tiny")
+    assert (job.state, job.recipe.model) == (
+        State.RUNNING,
+        "tiny",
+    ) and not window.parts.model_step.isVisible()
+
+
 def test_a_dropped_file_that_is_no_pack_is_explained(qtbot, no_models, open_window, tmp_path):
     window = open_window()
     (tmp_path / "photos.zip").write_bytes(b"PK not really")

@@ -3,9 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
-from stillvoice.library import DamagedLibrary
-from stillvoice_models.base.storage import home
-from tests.app.gui.driving import banner_texts, click, click_row, press, spoken, transcript_of, wait
+from tests.app.gui.driving import click_row, press, spoken, transcript_of, wait
 
 
 @pytest.fixture
@@ -49,28 +47,3 @@ def test_unsaved_edits_keep_their_transcript_on_screen(window, panel, monkeypatc
     monkeypatch.setattr(window.parts.area.pane, "flush", lambda: False)
     click_row(panel.entries, 1)
     assert window.parts.area.entry_id == shown and [entry.id for entry in panel.entries.selected()] == [shown]
-
-
-def test_a_damaged_library_is_kept_and_a_new_one_started(open_window):
-    (home() / "library.sqlite").write_bytes(b"not a database" * 100)
-    window = open_window()
-    (kept,) = home().glob("library-damaged*.sqlite")
-    assert kept.read_bytes() == b"not a database" * 100 and str(kept) in banner_texts(window)[0]
-    assert window.parts.library.entries() == []
-
-
-def test_damage_found_later_is_set_aside_on_request(window, panel):
-    click_row(panel.entries, 0)
-    panel.failed.emit(DamagedLibrary(window.parts.library.path))
-    click(window.parts.banner, "Set it aside")
-    assert spoken(panel.entries) == [] and list(home().glob("library-damaged*.sqlite"))
-    window.parts.area.show_entry(window.parts.library.add(transcript_of("New."), None))
-    assert window.parts.area.pane.isVisible()
-
-
-def test_setting_the_library_aside_asks_before_losing_edits(window, panel, agree, monkeypatch):
-    click_row(panel.entries, 0)
-    monkeypatch.setattr(window.parts.area.pane, "flush", lambda: False)
-    panel.failed.emit(DamagedLibrary(window.parts.library.path))
-    click(window.parts.banner, "Set it aside")
-    assert "could not be saved" in agree[0]

@@ -13,6 +13,7 @@ from stillvoice_app.jobs import queue, watch
 from stillvoice_app.jobs.job import Job, State
 from stillvoice_app.processes.messages import Progressed, Status
 from stillvoice_models.base import child
+from stillvoice_models.base.awake import Awake
 from tests.app.gui.driving import banner_texts, click, click_row, drop, pick, press, queued, spoken, wait
 
 MOVE = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
@@ -70,14 +71,41 @@ def test_a_job_keeps_the_choices_it_was_added_with(qtbot, window, jobs, tmp_path
     (german,) = queued(qtbot, window, jobs[0].media)
     assert (german.recipe.options.language, german.recipe.options.preset) == ("de", "fast")
     assert (jobs[0].recipe.options.language, jobs[0].recipe.options.preset) == (None, "balanced")
-    click(window.parts.area.strip, "Cancel")
-    click(window.parts.area.strip, "Use current settings")
-    assert jobs[0].recipe == german.recipe
 
     click(window.parts.options, "&Detect language")
     assert window.parts.preferences.now.recipe().options.language is None
     click(window.parts.options, "&Detect language")
     assert window.parts.options.language.currentText() == "German"
+
+
+def test_retry_takes_over_changed_settings_but_not_another_recordings_language(
+    qtbot, open_window, window, jobs, tmp_path
+):
+    window.parts.queue.cancel(*jobs)
+    pick(window.parts.options.language, "fr")
+    queued(qtbot, window, tmp_path / "french.wav")
+    window.parts.preferences.update(glossary=("Siobhán",))
+    window.close()
+
+    window = open_window()
+    a, b, c, _ = window.parts.queue.jobs
+    click_row(window.parts.queue_panel.list, 0, "retry")
+    assert (a.state, a.recipe.options.language, a.recipe.options.glossary) == ("waiting", None, ("Siobhán",))
+    window.parts.area.show_job(b)
+    click(window.parts.area.strip, "Continue as before")
+    assert (b.state, b.recipe) == ("waiting", jobs[1].recipe)
+    pick(window.parts.options.language, "de")
+    window.parts.area.show_job(c)
+    click(window.parts.area.strip, "Retry with the new settings")
+    assert c.recipe == window.parts.preferences.now.recipe()
+
+
+def test_choices_that_no_job_would_take_are_pointed_out_at_once(qtbot, window):
+    wait(qtbot, lambda: window.parts.models.rows)
+    window.parts.preferences.update(model="large-v3-turbo", translate=True)
+    assert "can't translate" in banner_texts(window)[0]
+    window.parts.preferences.update(translate=False)
+    assert not banner_texts(window)
 
 
 def test_the_queue_takes_no_doubles_and_has_a_limit(qtbot, window, jobs, tmp_path, monkeypatch):
@@ -110,6 +138,18 @@ def test_the_compile_phase_and_a_fallback_are_named(qtbot, window, jobs, monkeyp
     assert strip.notices.text() == "The NPU failed, so the CPU took over."
     assert strip.facts.text() == "German (97% sure) · small · CPU"
     assert spoken(window.parts.queue_panel.list)[0] == "a, Transcribing, 50%, CPU · German"
+
+
+def test_the_computer_is_kept_awake_while_a_job_runs(qtbot, window, jobs, monkeypatch):
+    wait(qtbot, lambda: window.parts.models.rows)
+    monkeypatch.setattr(child, "command", lambda module: [sys.executable, "-c", "input(); input()"])
+    wishes = []
+    monkeypatch.setattr(Awake, "keep", lambda _, wanted: wishes.append(wanted))
+    window.parts.models.rows = [replace(row, download_bytes=0) for row in window.parts.models.rows]
+    window.parts.queue.advance()
+    assert wishes == [True]
+    window.parts.queue.pause(*jobs)
+    wait(qtbot, lambda: not wishes[-1])
 
 
 def test_the_watched_folder_feeds_the_queue(qtbot, no_models, open_window, tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from stillvoice import Segment, StillvoiceError, Transcript
+from stillvoice.doubts import Place, places_to_check
 from stillvoice.editing.draft import Draft
 from stillvoice.editing.operations import replace_time_range
 from stillvoice.library import Library
@@ -20,6 +21,8 @@ class CurrentTranscript(QObject):
     described = Signal()
     #: An entry's title, recording or text has been saved.
     saved = Signal(int)
+    #: The document's places to check have been added to.
+    places_changed = Signal()
     failed = Signal(object)
 
     def __init__(self, library: Library, parent: QObject) -> None:
@@ -77,20 +80,45 @@ class CurrentTranscript(QObject):
             self._library.relink(document.entry.id, media)
             self.saved.emit(document.entry.id)
 
+    def add_places(self, places: Sequence[Place]) -> None:
+        """For doubts about what a model has added since the transcript was made."""
+        if self.document:
+            self._set_places(self.document, [*self.document.places_to_check(), *places])
+            self.places_changed.emit()
+
+    def dismiss_place(self, place: Place) -> None:
+        """Close one that has no words to confirm."""
+        if self.document:
+            self._set_places(self.document, [p for p in self.document.places_to_check() if p != place])
+
     def replace_passage(self, entry_id: int, start: float, end: float, segments: Sequence[Segment]) -> bool:
         """In any transcript, as one step that can be undone. Returns whether it is the current one."""
+        doubted = places_to_check(Transcript(tuple(segments)))
+
+        def renew_places(document: Document) -> None:
+            others = (
+                p for p in document.places_to_check() if not (p.text and start <= p.start <= p.end <= end)
+            )
+            self._set_places(document, [*others, *doubted])
+
         if self.document and self.document.entry.id == entry_id:
             self._read_all_pages()
             if self.document:
                 self.draft.apply(replace_time_range(self.draft.segments, start, end, segments))
+                renew_places(self.document)
+                self.places_changed.emit()
             return self.document is not None
         with self._reporting():
             document = self._documents.open(entry_id)
             while not document.complete:
                 document.draft.segments += self._documents.next_page(document)
             document.draft.apply(replace_time_range(document.draft.segments, start, end, segments))
-            self._documents.note_edit(document)
+            renew_places(document)
         return False
+
+    def _set_places(self, document: Document, places: list[Place]) -> None:
+        document.places = places
+        self._documents.note_edit(document)
 
     def _begin(self, document: Document | None, draft: Draft, language: str | None) -> None:
         self._pages.stop()

@@ -7,7 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from stillvoice import Segment, StillvoiceError, Transcript
+from stillvoice.doubts import Place, places_to_check
 from stillvoice.editing.draft import Draft, History
+from stillvoice.editing.long_lines import divided
 from stillvoice.library import Entry, Library, MissingEntry
 from stillvoice_app.base.background import Background
 
@@ -15,6 +17,7 @@ SAVE_AFTER_MS = 600
 RETRY_AFTER_MS = 5000
 #: About an hour of speech, which takes some tens of milliseconds to read.
 PAGE_SEGMENTS = 800
+_PLACES = "places_to_check"
 
 
 @dataclass(eq=False)
@@ -29,6 +32,18 @@ class Document:
     revision: int = 0
     complete: bool = False
     unsaved: bool = False
+    places: list[Place] | None = None
+    stored_places: list[Place] | None = None
+
+    def places_to_check(self) -> list[Place]:
+        """Ranked once, and stored with the first edit: ranking again would fill the room of each checked one.
+
+        Any thread may ask, once the document is complete.
+        """
+        if self.places is None:
+            ranked = places_to_check(replace(self.details, segments=tuple(self.stored)))
+            self.places = ranked if self.places is None else self.places
+        return self.places
 
 
 class OpenDocuments(QObject):
@@ -55,14 +70,19 @@ class OpenDocuments(QObject):
             return kept
         revision, history = self._histories.get(entry_id, (None, None))
         draft = Draft(history=history if revision == entry.revision else None)
-        return Document(entry, self._library.details(entry_id), draft, revision=entry.revision)
+        details, places = (
+            self._library.details(entry_id),
+            self._library.attachment(entry_id, _PLACES, list[Place]),
+        )
+        return Document(entry, details, draft, revision=entry.revision, places=places, stored_places=places)
 
     def next_page(self, document: Document) -> list[Segment]:
         """More segments, for the caller to add to the draft."""
         page = self._library.segments(document.entry.id, len(document.stored), PAGE_SEGMENTS)
         document.stored += page
         document.complete = len(page) < PAGE_SEGMENTS
-        return page
+        # An undo history counts on the segments staying as they are.
+        return page if any(vars(document.draft.history).values()) else divided(page)
 
     def note_edit(self, document: Document) -> None:
         document.unsaved = True
@@ -84,9 +104,8 @@ class OpenDocuments(QObject):
 
     def _start(self, document: Document) -> None:
         segments, document.unsaved = list(document.draft.segments), False
-        arguments = (self._library.path, document.entry.id, document.stored, segments, document.revision)
         self._background.run(
-            partial(_save, *arguments),
+            partial(_save, self._library.path, document, segments),
             partial(self._on_saved, document, segments),
             partial(self._on_failed, document),
         )
@@ -108,9 +127,9 @@ class OpenDocuments(QObject):
         self._delay.start(RETRY_AFTER_MS)
         already_told, self._failing = self._failing, True
         if not already_told:
-            self.failed.emit(
-                StillvoiceError(f"Your edits are not saved yet, but stay in this window. {error}")
-            )
+            failure = StillvoiceError(f"Your edits are not saved yet, but stay in this window. {error}")
+            failure.__cause__ = error
+            self.failed.emit(failure)
 
     def _save_soon(self) -> None:
         # Not restarted, so that steady typing is saved too.
@@ -118,7 +137,13 @@ class OpenDocuments(QObject):
             self._delay.start(SAVE_AFTER_MS)
 
 
-def _save(path: Path, entry_id: int, before: list[Segment], after: list[Segment], revision: int) -> int:
-    # Opened afresh each time, so that no idle connection keeps a damaged file from being set aside.
-    with Library(path) as library:
-        return library.save_edits(entry_id, before, after, revision)
+def _save(path: Path, document: Document, segments: list[Segment]) -> int:
+    places = document.places_to_check()
+    # Opened afresh each time, so that no idle connection keeps a damaged file from being replaced.
+    with Library(path) as library, library.changing():
+        revision = library.save_edits(document.entry.id, document.stored, segments, document.revision)
+        if places is not document.stored_places:
+            # Without their words, which the user may go on to remove from the text.
+            library.attach(document.entry.id, _PLACES, [replace(p, text=p.text and "…") for p in places])
+    document.stored_places = places
+    return revision

@@ -1,9 +1,20 @@
 """What the keys, the mouse and the clipboard do to the text."""
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from stillvoice.editing.text import joiner
+from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QInputMethodEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QTextCursor,
+)
+
+from stillvoice.editing import long_lines
+from stillvoice.editing.text import joiner, to_utf16
 from stillvoice.text.spacing import controls_as_spaces
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
 from stillvoice_app.gui.review.text_view.mirror import Mirror
@@ -41,8 +52,14 @@ class Editor(TextView):
             super().keyPressEvent(event)
         elif event.matches(_Key.InsertParagraphSeparator) or event.matches(_Key.InsertLineSeparator):
             self.split()
-        elif not self._merges(event):
-            super().keyPressEvent(event)
+        else:
+            with self._keeping_lines_short():
+                if not self._merges(event):
+                    super().keyPressEvent(event)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        with self._keeping_lines_short():
+            super().inputMethodEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -68,7 +85,8 @@ class Editor(TextView):
         if len(text) > MAX_PASTE_CHARACTERS:
             self.refused.emit(f"That is over {MAX_PASTE_CHARACTERS:,} characters; paste it in smaller parts.")
         elif text and not self.isReadOnly():
-            self.insert_as_one_step("\n".join(controls_as_spaces(line) for line in text.splitlines() if line))
+            lines = (controls_as_spaces(line) for line in text.splitlines() if line)
+            self.insert_as_one_step("\n".join(piece for line in lines for piece in long_lines.pieces(line)))
             self.ensureCursorVisible()
 
     def createMimeDataFromSelection(self) -> QMimeData:
@@ -78,7 +96,8 @@ class Editor(TextView):
 
     def insert_as_one_step(self, text: str) -> None:
         self.draft.current.end_undo_step()
-        self.textCursor().insertText(text)
+        with self._keeping_lines_short():
+            self.textCursor().insertText(text)
         self.draft.current.end_undo_step()
 
     def split(self) -> None:
@@ -97,6 +116,26 @@ class Editor(TextView):
             block = self.document().findBlockByNumber(index)
             self._overtype(
                 block.position() - 1, block.position(), joiner(block.previous().text(), block.text())
+            )
+
+    @contextmanager
+    def _keeping_lines_short(self) -> Iterator[None]:
+        """Divide the caret's line if an edit leaves it too long, in the same undo step."""
+        size = self.document().characterCount(), self.blockCount()
+        yield
+        block = self.textCursor().block()
+        line, edited = block.text(), size != (self.document().characterCount(), self.blockCount())
+        if edited and (gaps := list(long_lines.breaks(line))):
+            cursor, origin = QTextCursor(block), block.position()
+            cursor.beginEditBlock()
+            for first, last in reversed(gaps):
+                cursor.setPosition(origin + to_utf16(line, first))
+                cursor.setPosition(origin + to_utf16(line, last), KEEP_ANCHOR)
+                cursor.insertText("\n")
+            cursor.endEditBlock()
+            self.draft.current.join_last_steps()
+            self.refused.emit(
+                f"A paragraph holds {long_lines.MAX_LINE_CHARACTERS:,} characters, so this one was divided."
             )
 
     def _lock_or_unlock(self) -> None:

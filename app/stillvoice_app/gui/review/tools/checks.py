@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from stillvoice import Transcript
-from stillvoice.doubts import Place, places_to_check
+from stillvoice.doubts import Place
 from stillvoice.editing.checklist import Checklist, Spot
 from stillvoice.editing.operations import confirm
 from stillvoice.editing.text import line_of
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
+from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.tints import Tints
 from stillvoice_app.gui.widgets.actions import command, item
@@ -25,9 +25,9 @@ class Checks(QWidget):
     #: The stretch of time that the user has stepped to.
     reached = Signal(float, float)
 
-    def __init__(self, editor: Editor, tints: Tints) -> None:
+    def __init__(self, editor: Editor, tints: Tints, current: CurrentTranscript) -> None:
         super().__init__()
-        self._editor, self._tints = editor, tints
+        self._editor, self._tints, self._transcript = editor, tints, current
         self._background = Background(self)
         self._checklist = Checklist(())
         self._spots: list[Spot] | None = []
@@ -48,15 +48,14 @@ class Checks(QWidget):
         editor.draft.edited.connect(self._text_changed)
         editor.cursorPositionChanged.connect(self.reason.clear)
         editor.draft.replaced.connect(self._clear)
+        editor.draft.completed.connect(self._survey)
+        current.places_changed.connect(self._survey)
 
     @property
     def spots(self) -> list[Spot]:
         if self._spots is None:
             self._spots = list(self._checklist.spots(self._editor.draft.segments))
         return self._spots
-
-    def survey(self, transcript: Transcript) -> None:
-        self._background.run(lambda: places_to_check(transcript), self._surveyed)
 
     def step(self, direction: int) -> None:
         """Go to the next open place after the caret (1) or before it (-1), wrapping round."""
@@ -75,6 +74,7 @@ class Checks(QWidget):
         if spot := self._spot_at_caret() or next(around, None):
             if spot.first == spot.last:
                 self._checklist.dismiss(spot.place)
+                self._transcript.dismiss_place(spot.place)
             else:
                 self._editor.draft.apply(confirm(self._editor.draft.segments, *spot[:3]))
             self._spots = None
@@ -85,6 +85,10 @@ class Checks(QWidget):
         self._background.abandon()
         self._use(Checklist(()))
         self.hide()
+
+    def _survey(self) -> None:
+        if document := self._transcript.document:
+            self._background.run(document.places_to_check, self._surveyed)
 
     def _surveyed(self, places: list[Place]) -> None:
         self._use(Checklist(places))

@@ -5,6 +5,7 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
+from stillvoice.editing.long_lines import MAX_LINE_CHARACTERS
 from stillvoice.editing.text import line_of
 from stillvoice.transcript import Segment, Transcript, Word
 from tests.support.transcripts_to_edit import timings, transcript_of
@@ -59,6 +60,35 @@ def test_paste_is_plain_text_and_limited(pane, show, saved):
     data.setText("x" * 200_001)
     pane.editor.insertFromMimeData(data)
     assert len(saved()) == 2 and "smaller parts" in pane.toast.accessibleName()
+
+
+def longest_line(pane):
+    return max(map(len, pane.editor.toPlainText().split("\n")))
+
+
+def test_a_long_paragraph_is_divided_when_it_is_pasted_or_opened(pane, show, saved, press):
+    text = " ".join(f"Word {n} ends." for n in range(300))
+    data = QMimeData()
+    data.setText(text + " ")
+    show("start end")
+    pane.editor.select(0, 6)
+    pane.editor.insertFromMimeData(data)
+    assert longest_line(pane) <= MAX_LINE_CHARACTERS and Transcript(saved()).text == f"start {text} end"
+    press("Ctrl+Z")
+    assert pane.editor.toPlainText() == "start end"
+    show(text)
+    assert longest_line(pane) <= MAX_LINE_CHARACTERS
+    assert timings(*pane.editor.draft.segments) == timings(*transcript_of(text).segments)
+
+
+def test_typing_past_the_limit_divides_the_paragraph_and_keeps_the_caret(qtbot, pane, show, saved, press):
+    show("word " * (MAX_LINE_CHARACTERS // 5))
+    original = saved()
+    pane.editor.select(0, 904)
+    qtbot.keyClicks(pane.editor, "ily")
+    assert len(saved()) == 2 and Transcript(saved()).text.split()[180] == "wordily"
+    press("Ctrl+Z", "Ctrl+Z")
+    assert saved() == original
 
 
 def test_line_breaks_and_markup_in_a_segment_stay_one_line_of_text(pane, show):

@@ -65,6 +65,20 @@ def test_places_to_check_close_when_corrected_or_confirmed(qtbot, pane, show, pr
     qtbot.waitUntil(lambda: pane.checks.summary.text() == "1 to check")
 
 
+def test_checked_places_stay_checked_and_no_others_take_their_room(qtbot, pane, show, press):
+    segments = tuple(spoken("dubious", 2 * n, probability=0.1 + n / 100) for n in range(9))
+    notices = (Notice("missed_speech", "Missed.", 20, 22),)
+    entry_id = show(Transcript(segments, duration=30, notices=notices))
+    qtbot.waitUntil(lambda: pane.checks.summary.text() == "4 to check")
+    press("F8", "F7", "F7", "F7", "F7")
+    show("another")
+    pane.show_entry(entry_id)
+    qtbot.waitUntil(pane.checks.isVisible)
+    assert pane.checks.summary.text() == "Nothing to check"
+    pane.apply_redo(entry_id, 9.9, 10.5, [spoken("redone", 10, probability=0.1)])
+    qtbot.waitUntil(lambda: pane.checks.summary.text() == "1 to check")
+
+
 def test_a_large_replace_all_keeps_typing_done_meanwhile_and_is_one_step(qtbot, pane, show, saved):
     show(*["Jon spoke"] * 320)
     editor, bar = pane.editor, pane.find_bar

@@ -1,0 +1,151 @@
+"""Making a sound library of what a damaged one and its backup still hold."""
+
+import io
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import BinaryIO
+
+from stillvoice.editing.operations import middle, segment_at
+from stillvoice.library import database, records, salvage, search
+from stillvoice.library.backup import Backup
+from stillvoice.library.entries import Library
+from stillvoice.library.pages import Pages
+from stillvoice.library.snapshots import Row, Snapshot
+from stillvoice.text.timecodes import short_timecode
+from stillvoice.transcript import Notice, Segment, Transcript
+from stillvoice_models.base.storage import replace_file
+
+
+@dataclass
+class Repair:
+    #: The transcripts that lost nothing, as far as can be known.
+    whole: int = 0
+    #: For each of the others, a sentence that names it and says what it lost.
+    losses: list[str] = field(default_factory=list)
+    #: The damaged file, if there was one.
+    kept: Path | None = None
+
+    def summary(self) -> str:
+        count, hurt = self.whole, len(self.losses)
+        outcome = f"{count:,} {'transcript is' if count == 1 else 'transcripts are'} whole"
+        outcome += f", and {hurt:,} {'is' if hurt == 1 else 'are'} not" if hurt else ""
+        outcome = outcome if count or hurt else "No transcript could be found in it or in its backup"
+        if not self.kept:
+            return f"The library's file was missing, and has been made again from its backup. {outcome}."
+        return (
+            f"The library was damaged and has been repaired. {outcome}. "
+            f"The damaged file is kept as {self.kept}; delete it when you miss nothing."
+        )
+
+
+def count_if_sound(path: Path) -> int | None:
+    """The number of transcripts, after reading all of them. None if anything is damaged."""
+    try:
+        with Library(path) as library, library.changing() as db:
+            if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                return None
+            search.require_sound(db)
+            entries = library.entries()
+            for entry in entries:
+                library.snapshot(entry.id).transcript()
+            return len(entries)
+    except database.DamagedLibrary:
+        return None
+
+
+def repair(path: Path) -> Repair:
+    """Nobody may have the library open. Until the new one is whole, the old one is not touched."""
+    work, outcome = Path(f"{path}.repairing"), Repair()
+    with database.reserved(path), database.explained(path):
+        shutil.rmtree(work, ignore_errors=True)
+        try:
+            with ExitStack() as files, Library(work / path.name) as new:
+                pages = Pages(_open(path, files), _open(Path(f"{path}-wal"), files))
+                database.refuse_newer(path, pages.user_version())
+                found, backup = salvage.survey(pages), Backup(path)
+                for entry_id in sorted({*found, *backup.held().values()}):
+                    remains = found.get(entry_id, salvage.Remains())
+                    segments = salvage.segments_of(pages, entry_id, remains)
+                    snapshot, loss = _mend(entry_id, remains, segments, backup)
+                    if snapshot:
+                        new.put(snapshot, same_id=True)
+                    outcome.whole += bool(snapshot and not loss)
+                    outcome.losses += [loss] if loss else []
+            replace_file(work / path.name, database.repaired_path(path))
+        finally:
+            shutil.rmtree(work, ignore_errors=True)
+        outcome.kept = database.put_repaired_in_place(path)
+    return outcome
+
+
+def _open(path: Path, files: ExitStack) -> BinaryIO:
+    return files.enter_context(path.open("rb")) if path.exists() else io.BytesIO()
+
+
+def _mend(
+    entry_id: int, remains: salvage.Remains, segments: list[Segment | None], backup: Backup
+) -> tuple[Snapshot | None, str]:
+    """The best that can be made of one transcript, and what it has lost."""
+    row, kept, copy = remains.row, [segment for segment in segments if segment], backup.read(entry_id)
+    if copy and row and copy.row.created != row.created:
+        copy = None  # It is of another library, which had the same ids.
+    same = copy and row and copy.row.revision == row.revision
+    attachments = (copy.attachments if copy and same else {}) | remains.attachments
+    missing = max(len(segments), row.segment_count if row else 0) - len(kept)
+    if row and not missing:
+        return Snapshot(row, list(map(records.encode_segment, kept)), attachments), ""
+    if copy and row and same:
+        return Snapshot(row, copy.bodies, attachments), ""
+    if not (row or copy or kept):
+        known = segments or entry_id in backup.held().values()
+        return None, f"Nothing is left of transcript number {entry_id}." if known else ""
+
+    loss = ""
+    if copy:
+        saved = copy.transcript().segments
+        if missing or not kept or (not row and len(kept) < len(saved)):
+            kept = sorted(kept + [old for old in saved if not _covers(kept, old)], key=lambda s: s.start)
+            changed = datetime.fromtimestamp(copy.row.changed)
+            loss = f"is taken {'in part ' * any(segments)}from the backup, so corrections made after "
+            loss += f"{changed:%Y-%m-%d %H:%M} may be lost"
+        row, attachments = row or copy.row, attachments or copy.attachments
+    else:
+        lacks = [f"{missing:,} of its {missing + len(kept):,} segments"] * bool(missing)
+        loss = "has lost " + ", and ".join(lacks + ["its title and the link to its recording"] * (not row))
+        row = row or _new_row(entry_id, kept)
+        details = Snapshot(row, [], {}).details()
+        notices = (*details.notices, *_gaps(segments, missing, details.duration))
+        row.details = records.encode_details(replace(details, notices=notices))
+    # A revision that no window has seen, so that edits waiting there are saved whole.
+    row.revision, row.changed = max(row.revision + 1, int(time.time())), time.time()
+    return Snapshot(
+        row, list(map(records.encode_segment, kept)), attachments
+    ), loss and f"“{row.title}” {loss}."
+
+
+def _covers(segments: list[Segment], other: Segment) -> bool:
+    near = segment_at(segments, middle(other))
+    return any(s.start <= middle(other) <= s.end for s in segments[max(0, near - 2) : near + 1])
+
+
+def _new_row(entry_id: int, segments: list[Segment]) -> Row:
+    title = "Recovered: " + " ".join(Transcript(tuple(segments[:5])).text.split())[:40].strip()
+    return Row(entry_id, title, None, segments[-1].end, segments[0].language, time.time(), 0, 1, 0, "{}")
+
+
+def _gaps(segments: list[Segment | None], missing: int, duration: float) -> Iterator[Notice]:
+    """As missed speech, so that the places to check lead there. What no index places is taken for the end."""
+    start, lost = 0.0, False
+    for segment in [*segments, *[None] * (missing > segments.count(None)), Segment(duration, duration, "")]:
+        if segment and lost:
+            end = max(start, segment.start)
+            span = f"from {short_timecode(start)} to {short_timecode(end)}"
+            yield Notice(
+                "missed_speech", f"The text {span} was lost when the library was damaged.", start, end
+            )
+        start, lost = segment.end if segment else start, segment is None

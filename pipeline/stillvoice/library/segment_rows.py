@@ -1,0 +1,72 @@
+"""The rows of a transcript's segments, kept in step with the search index."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+
+from stillvoice.library import records, search
+from stillvoice.transcript import Segment
+
+#: Room between neighbours' positions, so that a split doesn't renumber the rest of the transcript.
+POSITION_STEP = 1 << 24
+
+
+def bodies(db: sqlite3.Connection, entry_id: int, first: int = 0, count: int = -1) -> list[str]:
+    query = "SELECT body FROM segments WHERE entry = ? ORDER BY position LIMIT ? OFFSET ?"
+    return [body for (body,) in db.execute(query, (entry_id, count, first))]
+
+
+def require_readable(db: sqlite3.Connection, entry_id: int) -> None:
+    """Leaves nearly all the checking to SQLite, which doesn't hold up other threads."""
+    for (body,) in db.execute(
+        "SELECT body FROM segments WHERE entry = ? AND NOT json_valid(body)", (entry_id,)
+    ):
+        records.decode_segment(body)  # It may only hold a NaN.
+
+
+def splice(
+    db: sqlite3.Connection, entry_id: int, first: int, count: int | None, segments: Sequence[Segment]
+) -> None:
+    """Put `segments` in place of `count` stored ones (None: all that follow) from index `first`."""
+    (shard,) = db.execute("SELECT shard FROM entries WHERE id = ?", (entry_id,)).fetchone()
+    skip = max(0, first - 1)
+    rows = db.execute(
+        "SELECT id, position FROM segments WHERE entry = ? ORDER BY position LIMIT ? OFFSET ?",
+        (entry_id, -1 if count is None else first - skip + count + 1, skip),
+    ).fetchall()
+    low = rows.pop(0)[1] if first else 0
+    high = rows.pop()[1] if count is not None and len(rows) > count else None
+    search.forget(db, shard, (row for row, _ in rows))
+    db.executemany("DELETE FROM segments WHERE id = ?", ((row,) for row, _ in rows))
+    step = POSITION_STEP if high is None else (high - low) // (len(segments) + 1)
+    if step == 0:
+        step = POSITION_STEP
+        db.execute(
+            "UPDATE segments SET position = position + ? WHERE entry = ? AND position > ?",
+            (step * (len(segments) + 1), entry_id, low),
+        )
+    (next_row,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM segments").fetchone()
+    numbered = list(enumerate(segments, next_row))
+    db.executemany(
+        "INSERT INTO segments VALUES (?, ?, ?, ?)",
+        (
+            (row, entry_id, low + step * place, records.encode_segment(segment))
+            for place, (row, segment) in enumerate(numbered, 1)
+        ),
+    )
+    search.index(db, shard, ((row, segment.text) for row, segment in numbered))
+    grown = len(segments) - len(rows)
+    db.execute("UPDATE entries SET segment_count = segment_count + ? WHERE id = ?", (grown, entry_id))
+
+
+def differences(
+    before: Sequence[Segment], after: Sequence[Segment]
+) -> Iterator[tuple[int, int, Sequence[Segment]]]:
+    """Splices that turn `before` into `after`, applied in order. Unedited segments are the same objects."""
+    places = {id(segment): place for place, segment in enumerate(before)}
+    old = new = 0
+    for index in range(len(after) + 1):
+        place = places.get(id(after[index]), -1) if index < len(after) else len(before)
+        if place >= old:
+            if place > old or index > new:
+                yield new, place - old, after[new:index]
+            old, new = place + 1, index + 1
