@@ -26,8 +26,10 @@ _APART, _MOST_APART = 0.3, 0.2
 _SHORTEST_PIECE = 0.75
 #: Shorter pieces count for less towards a speaker of their own, as their words make them alike.
 _FLUENT_PIECE = 2.0
-#: The fluent seconds that make a speaker: this factor times the root of all the seconds, within these limits.
-_GROWTH, _FEWEST, _MOST = 0.18, 0.7, 10.0
+#: The fluent seconds that make a speaker: the first times the root of all seconds, and at least the second.
+_GROWTH, _FEWEST = 0.18, 0.7
+#: Over hours, grunts add up to that too. So a group under the first share must be fluent for the second.
+_SLIGHT_SHARE, _FLUENT_SHARE = 0.01, 0.7
 #: Pieces join in batches, and only so many groups go on to the next. That keeps the time linear.
 _BATCH, _KEPT = 300, 300
 
@@ -50,7 +52,9 @@ def find_centroids(pieces: Pieces, seconds: Numbers, count: int | None, check: C
         return np.where((a < _ASIDE_SHARE * total) != (b < _ASIDE_SHARE * total), likeness, -1)
 
     speakers = groups.merged(_SAME).merged(_ASIDE, as_an_aside)
-    speakers = speakers.speaking_for(np.clip(_GROWTH * np.sqrt(total), _FEWEST, _MOST))
+    scraps = speakers.fluent < _FLUENT_SHARE * speakers.seconds
+    scraps &= speakers.seconds < min(_SLIGHT_SHARE * total, speakers.seconds.max())
+    speakers = speakers.only(np.flatnonzero(~scraps)).speaking_for(max(_GROWTH * np.sqrt(total), _FEWEST))
     if count is not None:
         for same in np.arange(_SAME, _SURELY_SAME, 0.03):
             check()
@@ -106,6 +110,10 @@ class _Groups:
         return self.sums[:, 0]
 
     @property
+    def fluent(self) -> Numbers:
+        return self.sums[:, 1]
+
+    @property
     def vectors(self) -> Numbers:
         return self.sums[:, 3:]
 
@@ -119,8 +127,7 @@ class _Groups:
 
     def speaking_for(self, fluent_seconds: float) -> "_Groups":
         """At least one."""
-        fluent = self.sums[:, 1]
-        return self.only(np.flatnonzero(fluent >= min(fluent_seconds, fluent.max())))
+        return self.only(np.flatnonzero(self.fluent >= min(fluent_seconds, self.fluent.max())))
 
     def merged(self, least: float, merit: Merit = _most_alike, fewest: int = 1) -> "_Groups":
         """Repeats the best merge until its merit is under `least`, or `fewest` groups are left."""

@@ -54,6 +54,7 @@ def test_a_given_count_parts_similar_voices_but_never_one_voice(analysed):
 
 
 @pytest.mark.thorough
-def test_somebody_who_speaks_once_in_two_hours_is_found(analysed):
-    turns = in_turns([0, 1, 2] * 100 + [3] * 5 + [0, 1, 2] * 500)
+def test_in_two_hours_somebody_who_speaks_once_is_found_and_stray_grunts_are_nobody(analysed):
+    turns = in_turns([0, 1, 2] * 100 + [3] * 6 + [0, 1, 2] * 500)
+    turns[::40] = [(start, start + 1, 4) for start, _, _ in turns[::40]]
     assert diarized(analysed(turns), turns).count == 4
