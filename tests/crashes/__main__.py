@@ -92,7 +92,7 @@ class Trial:
         plan = {
             "where": where,
             "delay": self.chance.random() * usual,
-            "odds": 0.7,
+            "odds": work.odds,
             "seed": self.chance.random(),
         }
         os.environ["CRASH_PLAN"] = json.dumps(plan)

@@ -59,6 +59,8 @@ def settings_are_whole():
 class Round:
     #: The targets and phases to kill in.
     places = ()
+    #: The chance of the kill each time that its phase begins, so that it can come at a later file too.
+    odds = 0.7
     formats = ("txt", "srt")
 
     def __init__(self, folder, chance):
@@ -150,6 +152,7 @@ class FinishTranscribing(Transcribe):
 
 class Repair(Round):
     places = (("command line", "repairing"), ("command line", "swapping in the repair"))
+    odds = 1.0
 
     def set_up(self):
         with Library() as library:
@@ -231,6 +234,7 @@ class FinishJobs(Jobs):
 
 
 class Edit(Round):
+    odds = 0.9
     places = tuple(
         ("window", phase)
         for phase in (
@@ -269,5 +273,5 @@ class Edit(Round):
             assert ["exported", name] not in log or len(found) == len(exports.FORMATS)
 
 
-#: With how often each is chosen.
-ROUNDS = {Export: 2, Transcribe: 1, FinishTranscribing: 2, Repair: 1, Jobs: 1, FinishJobs: 3, Edit: 4}
+#: With how often each is chosen. A round that decodes costs ten times as much as the others.
+ROUNDS = {Export: 3, Transcribe: 1, FinishTranscribing: 4, Repair: 3, Jobs: 1, FinishJobs: 4, Edit: 8}
