@@ -6,7 +6,7 @@ from stillvoice.live.session import Live
 from stillvoice.live.update import LiveUpdate
 from stillvoice.options import Options
 from stillvoice.runs.transcription import Transcription
-from stillvoice.transcript import Notice, Segment, Transcript, Word
+from stillvoice.transcript import FixedCue, Notice, Segment, Transcript, Word
 from stillvoice_models.base.progress import Progress
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "DeviceError",
     "Engine",
     "FileError",
+    "FixedCue",
     "Live",
     "LiveUpdate",
     "ModelError",

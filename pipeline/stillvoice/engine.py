@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stillvoice.errors import OptionError
-from stillvoice.options import DEFAULT_MODEL, DEVICES, ENGINES, Options, require_choice
+from stillvoice.options import DEFAULT_MODEL, DEVICES, ENGINES, Options, require_choice, require_threads
 from stillvoice.runs.transcription import Transcription
 from stillvoice.transcript import Transcript
 from stillvoice_models.base.closing import Closing
 from stillvoice_models.base.progress import Monitor, OnProgress
 
 if TYPE_CHECKING:
+    from stillvoice.audio.sources import Recording, Rereadable
     from stillvoice.recognizers.recognizer import Recognizer
     from stillvoice.speakers.analysis import Analyser
-    from stillvoice.speech.source import Source
 
 
 class Engine(Closing):
@@ -32,13 +32,17 @@ class Engine(Closing):
         *,
         engine: str = "static",
         download: bool = True,
+        threads: int | None = None,
     ) -> None:
+        """`threads` limits how many of the CPU's cores a model takes."""
+        require_threads(threads)
         require_choice("device", device, DEVICES)
         require_choice("engine", engine, ENGINES)
         self._model = model if isinstance(model, str) else Path(model)
         self._device = device
         self._engine = engine
         self._download = download
+        self._threads = threads
         self._recognizer: Recognizer | None = None
         self._analyser: Analyser | None = None
         self._running: Transcription | None = None
@@ -49,14 +53,15 @@ class Engine(Closing):
 
     def transcribe(
         self,
-        source: "Source",
+        source: "Recording",
         options: Options | None = None,
         *,
         on_progress: OnProgress | None = None,
         cancel: threading.Event | None = None,
         resume: bool = False,
+        sample_rate: int | None = None,
     ) -> Transcription:
-        """Start on a file, or on 16 kHz samples.
+        """Start on a path, bytes, an open file, or an array whose `sample_rate` is 16 kHz unless given.
 
         With `resume`, a file's finished windows are saved as they come, and an interrupted run with the
         same options continues where it stopped.
@@ -67,6 +72,7 @@ class Engine(Closing):
         from stillvoice.speech.source import SpeechSource
 
         options, monitor = options or Options(), _monitor(on_progress, cancel)
+        source = _rereadable(source, sample_rate, monitor)
         speech = (SeparateSpeech if options.hears_feeds_apart else SpeechSource)(source, options)
         speech.audio.hold()
         # Before the slow work, since their models may be missing.
@@ -78,12 +84,13 @@ class Engine(Closing):
 
     def align(
         self,
-        source: "Source",
+        source: "Recording",
         text: str | Transcript,
         options: Options | None = None,
         *,
         on_progress: OnProgress | None = None,
         cancel: threading.Event | None = None,
+        sample_rate: int | None = None,
     ) -> Transcript:
         """Time the words of a known text. Each of its lines or segments becomes a segment."""
         from stillvoice.runs.alignment import align
@@ -91,14 +98,45 @@ class Engine(Closing):
         if self._engine == "genai":
             raise OptionError("The genai engine can't align a text; use the static engine.")
         options, monitor = options or Options(), _monitor(on_progress, cancel)
+        source = _rereadable(source, sample_rate, monitor)
         if options.speakers != "off":
             raise OptionError("Aligning finds no speakers; pass its result to find_speakers.")
         return align(lambda: self._free_recognizer(options, monitor), source, text, options, monitor)
 
+    def retime(
+        self,
+        source: "Recording",
+        subtitles: Transcript,
+        options: Options | None = None,
+        *,
+        on_progress: OnProgress | None = None,
+        cancel: threading.Event | None = None,
+        resume: bool = False,
+        sample_rate: int | None = None,
+    ) -> Transcript:
+        """The same segments, moved to where the recording has them. Subtitles of another are refused."""
+        from stillvoice.retiming import retime, spoken_cues
+
+        spoken_cues(subtitles.segments)  # Refuses before the slow work.
+        monitor = _monitor(on_progress, cancel)
+        job = self.transcribe(
+            source,
+            options,
+            on_progress=on_progress,
+            cancel=monitor.cancel,
+            resume=resume,
+            sample_rate=sample_rate,
+        )
+        # After a refusal, other subtitles can be tried without transcribing again.
+        job.keep_journal = True
+        retimed = retime(subtitles, job.result(), monitor.check)
+        job.discard_journal()
+        return retimed
+
     def find_speakers(
         self,
         transcript: Transcript,
-        source: "Source",
+        source: "Recording",
         speakers: int | str = "auto",
         *,
         track: int | None = None,
@@ -106,6 +144,7 @@ class Engine(Closing):
         on_progress: OnProgress | None = None,
         cancel: threading.Event | None = None,
         resume: bool = False,
+        sample_rate: int | None = None,
     ) -> Transcript:
         """The same words with their speakers. `source` is their recording; no Whisper model is loaded.
 
@@ -124,6 +163,7 @@ class Engine(Closing):
             Options(speakers=speakers, track=track, channel=channel),
             _monitor(on_progress, cancel),
         )
+        source = _rereadable(source, sample_rate, monitor)
         audio = SpeechSource(source, options).audio
         analyser = self._loaded_analyser(monitor)
         self._stop_running()
@@ -160,7 +200,7 @@ class Engine(Closing):
             from stillvoice.recognizers.loading import open_recognizer
 
             self._recognizer = open_recognizer(
-                self._model, self._device, self._engine, self._download, monitor
+                self._model, self._device, self._engine, self._download, monitor, self._threads
             )
         return self._recognizer
 
@@ -173,32 +213,44 @@ class Engine(Closing):
 
 
 def transcribe(
-    source: "Source",
+    source: "Recording",
     *,
     model: str | os.PathLike[str] = DEFAULT_MODEL,
     device: str = "auto",
     engine: str = "static",
     on_progress: OnProgress | None = None,
+    sample_rate: int | None = None,
     **options: Any,
 ) -> Transcript:
-    """Transcribe a file or 16 kHz samples. Further keywords are the fields of `Options`."""
+    """Transcribe a path, bytes, an open file or an array. Further keywords are the fields of `Options`."""
     with Engine(model, device, engine=engine) as loaded:
-        return loaded.transcribe(source, Options(**options), on_progress=on_progress).result()
+        return loaded.transcribe(
+            source, Options(**options), on_progress=on_progress, sample_rate=sample_rate
+        ).result()
 
 
 def find_speakers(
     transcript: Transcript,
-    source: "Source",
+    source: "Recording",
     speakers: int | str = "auto",
     *,
     on_progress: OnProgress | None = None,
+    sample_rate: int | None = None,
 ) -> Transcript:
     """Say who speaks each segment of a transcript, given its recording and "auto" or the number of people."""
     with Engine() as engine:
-        return engine.find_speakers(transcript, source, speakers, on_progress=on_progress)
+        return engine.find_speakers(
+            transcript, source, speakers, on_progress=on_progress, sample_rate=sample_rate
+        )
 
 
-def _resumable(source: "Source", resume: bool) -> Path | None:
+def _rereadable(source: "Recording", sample_rate: int | None, monitor: Monitor) -> "Rereadable":
+    from stillvoice.audio.sources import rereadable
+
+    return rereadable(source, sample_rate, monitor.check)
+
+
+def _resumable(source: "Rereadable", resume: bool) -> Path | None:
     return Path(source) if resume and isinstance(source, str | os.PathLike) else None
 
 

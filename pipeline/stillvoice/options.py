@@ -11,6 +11,7 @@ DEFAULT_MODEL = "small"
 DEVICES = ("auto", "npu", "gpu", "cpu")
 ENGINES = ("static", "genai")
 PRESETS = ("fast", "balanced", "accurate")
+MAX_THREADS = 1024
 CHINESE_SCRIPTS = ("simplified", "traditional")
 #: Besides these, `speakers` may be a number of people.
 SPEAKER_CHOICES = ("off", "auto", "channels", "tracks")
@@ -20,6 +21,11 @@ MAX_SPEAKERS = 50
 def require_choice(what: str, value: object, choices: Sequence[str]) -> None:
     if value not in choices:
         raise OptionError(f"Unknown {what} {value!r}; choose one of {', '.join(choices)}.")
+
+
+def require_threads(threads: int | None) -> None:
+    if threads is not None and not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
+        raise OptionError(f"The number of threads must be from 1 to {MAX_THREADS}, not {threads}.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,6 +35,14 @@ class Profile:
     properties: Mapping[str, Any] = field(default_factory=dict)
     decoder_properties: Mapping[str, Any] = field(default_factory=dict)
 
+    def with_threads(self, threads: int | None) -> "Profile":
+        """For the CPU. None leaves it every core."""
+        return replace(self, properties={**self.properties, **thread_limit(threads)})
+
+
+def thread_limit(threads: int | None) -> dict[str, Any]:
+    return {"INFERENCE_NUM_THREADS": threads} if threads else {}
+
 
 NPU = Profile("npu", "NPU", cache_type="f16", compute_type="f16")
 GPU = Profile("gpu", "GPU", cache_type="f16", compute_type="f16")

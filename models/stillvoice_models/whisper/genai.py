@@ -10,6 +10,7 @@ from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.errors import DeviceError, ModelError, Unusable, describe_os_error
 from stillvoice_models.base.storage import home
 from stillvoice_models.runtime.openvino import core
+from stillvoice_models.runtime.profiles import thread_limit
 from stillvoice_models.whisper.checkpoints.files import read_object
 
 _GRAPHS = ("encoder_model", "decoder_model", "tokenizer", "detokenizer")
@@ -76,17 +77,17 @@ def has_device(device: str) -> bool:
 
 
 class Pipeline:
-    def __init__(self, export: Export, device: str) -> None:
+    def __init__(self, export: Export, device: str, threads: int | None = None) -> None:
         self._genai = _import_genai()
         self._export = export
         self.device = device
         if device != "cpu" and not has_device(device):
             raise DeviceError(f"No {device.upper()} was found; run `stillvoice doctor`, or use the CPU.")
         # An accelerator takes minutes to compile what the CPU compiles in a second.
-        cache = {} if device == "cpu" else {"CACHE_DIR": str(home() / "compiled-genai")}
+        settings = thread_limit(threads) if device == "cpu" else {"CACHE_DIR": str(home() / "compiled-genai")}
         try:
             self._pipeline = self._genai.WhisperPipeline(
-                export.folder, device.upper(), word_timestamps=True, **cache
+                export.folder, device.upper(), word_timestamps=True, **settings
             )
         except (RuntimeError, ValueError) as error:
             raise self._failure("load", error) from error

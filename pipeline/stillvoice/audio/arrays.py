@@ -1,25 +1,30 @@
-"""Reads samples that a program passes in, taken to be at 16 kHz."""
+"""Reads samples that a program passes in."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import Any
 
+import av
 import numpy as np
 from numpy.typing import NDArray
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.audio.damage import Damage
-from stillvoice.audio.resampling import Sound
+from stillvoice.audio.mixing import sane
+from stillvoice.audio.resampling import Resampler, Sound
+from stillvoice.audio.scale import float_scale
 from stillvoice.errors import OptionError
+from stillvoice_models.base.arrays import Floats
 
 _MAX_CHANNELS = 64
-#: Float samples that are mostly larger than this were cast from 16-bit integers without scaling.
-_UNSCALED_LEVEL = 4.0
+_RATES = range(1000, 768_001)
 
 
 class ArrayTrack:
     seekable = True
 
-    def __init__(self, array: NDArray[Any]) -> None:
+    def __init__(self, array: NDArray[Any], rate: int = SAMPLE_RATE) -> None:
+        if rate not in _RATES:
+            raise OptionError(f"{rate!r} is not a sample rate; give the samples a second, such as 44100.")
         if array.dtype.kind != "f" and array.dtype.name not in ("int16", "int32", "uint8"):
             raise OptionError(
                 f"Samples of type {array.dtype} can't be read; pass floats from -1 to 1, or int16."
@@ -27,31 +32,51 @@ class ArrayTrack:
         if array.ndim not in (1, 2) or (array.ndim == 2 and min(array.shape) > _MAX_CHANNELS):
             raise OptionError(
                 f"An array of shape {array.shape} is not a recording; "
-                f"pass one row of 16 kHz samples for each of up to {_MAX_CHANNELS} channels."
+                f"pass one row of samples for each of up to {_MAX_CHANNELS} channels."
             )
         if array.ndim == 1 or not array.size:
             array = array.reshape(array.size, 1)
         elif array.shape[0] < array.shape[1]:
             array = array.T
-        self._array = array
+        self._array, self._rate = array, int(rate)
         self._zero = 128 if array.dtype.kind == "u" else 0
         self._full_scale = _full_scale(array)
-        self.duration = len(array) / SAMPLE_RATE
+        self.duration = len(array) / self._rate
 
     def channels(self) -> int:
         return int(self._array.shape[1])
 
     def read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound]]:
-        for position in range(int(start) * SAMPLE_RATE, len(self._array), SAMPLE_RATE):
+        position = int(start) * SAMPLE_RATE
+        seconds = self._seconds(int(start))
+        for samples in seconds if self._rate == SAMPLE_RATE else self._resampled(seconds):
+            yield position, Sound(samples)
+            position += len(samples)
+        yield min(position, round(self.duration * SAMPLE_RATE)), Sound(np.zeros((0, 1), np.float32))
+
+    def _seconds(self, first: int) -> Iterator[Floats]:
+        for position in range(first * self._rate, len(self._array), self._rate):
             with np.errstate(over="ignore"):
-                samples = self._array[position : position + SAMPLE_RATE].astype(np.float32)
-            yield position, Sound((samples - self._zero) / np.float32(self._full_scale))
-        yield len(self._array), Sound(np.zeros((0, 1), np.float32))
+                samples = self._array[position : position + self._rate].astype(np.float32)
+            yield (samples - self._zero) / np.float32(self._full_scale)
+
+    def _resampled(self, seconds: Iterator[Floats]) -> Iterator[Floats]:
+        """Channel by channel, since FFmpeg has no layout for most numbers of them."""
+        resamplers = [Resampler() for _ in range(self.channels())]
+
+        def together(channels: list[list[Sound]]) -> Iterator[Floats]:
+            return (np.hstack([sound.samples for sound in sounds]) for sounds in zip(*channels, strict=True))
+
+        for samples in seconds:
+            rows = np.ascontiguousarray(sane(samples).T)[:, None]
+            frames = [av.AudioFrame.from_ndarray(row, "flt", "mono") for row in rows]
+            for frame in frames:
+                frame.sample_rate = self._rate
+            yield from together(list(map(Resampler.add, resamplers, frames)))
+        yield from together([resampler.flush() for resampler in resamplers])
 
 
 def _full_scale(array: NDArray[Any]) -> float:
     if array.dtype.kind != "f":
         return float(2 ** (8 * array.dtype.itemsize - 1))
-    spread = np.abs(array[:: len(array) // 10_000 + 1])
-    sounding = spread[spread > 0]
-    return 32768.0 if sounding.size and np.median(sounding) > _UNSCALED_LEVEL else 1.0
+    return float_scale(array[:: len(array) // 10_000 + 1])

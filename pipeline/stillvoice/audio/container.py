@@ -5,6 +5,7 @@ import functools
 import os
 import stat
 import threading
+import weakref
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -13,11 +14,13 @@ import av
 from av.container import InputContainer
 
 from stillvoice.audio import structure
+from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice.errors import FileError
 from stillvoice_models.base.errors import describe_os_error
 
 _REFERRING_FORMATS = {"concat", "dash", "hls", "imf", "rtp", "rtsp", "sap", "sdp", "vobsub"}
 _PLAYLIST_STARTS = (b"#EXTM3U", b"ffconcat", b"[playlist]")
+_MEDIA_STARTS = (b"ID3", b"RIFF", b"OggS", b"fLaC")
 #: MPEG program streams list no tracks, so sound that starts late shows only on a longer look.
 _LONG_PROBE = {"probesize": "100000000", "analyzeduration": "300000000"}
 
@@ -34,6 +37,16 @@ class MediaFile:
         self._lock = threading.RLock()
         self._file: BinaryIO | None = None
         self._readers = 0
+
+    @classmethod
+    def holding(cls, name: Path, file: BinaryIO) -> "MediaFile":
+        """For a recording that has no path. The file is closed once nothing refers to it any more."""
+        media = cls(name)
+        media._file, media._readers = file, 1
+        weakref.finalize(media, file.close)
+        if not file.seek(0, os.SEEK_END):
+            raise FileError.about(name, "$file is empty; check the program or the file that it comes from.")
+        return media
 
     @contextlib.contextmanager
     def open(self) -> Iterator[BinaryIO]:
@@ -130,10 +143,13 @@ def _open_regular_file(path: Path) -> BinaryIO:
         raise FileError.about(path, describe_os_error("read $file", error)) from error
 
 
-def not_media(path: Path) -> FileError:
-    return NotMediaError.about(
-        path, "$file is not audio or video that can be read; choose a recording such as MP3 or WAV."
-    )
+def not_media(path: Path, head: bytes = b"") -> FileError:
+    remedy = "choose a recording such as MP3 or WAV"
+    if head.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith((b"<!doctype", b"<html")):
+        remedy = "it is a web page, so download the recording itself"
+    elif path.suffix.lower() in MEDIA_SUFFIXES or head.startswith(_MEDIA_STARTS):
+        remedy = "it is damaged or wrongly named, so copy or download it again"
+    return NotMediaError.about(path, f"$file is not audio or video that can be read; {remedy}.")
 
 
 def _open(file: BinaryIO, path: Path, part: range | None, options: dict[str, str]) -> InputContainer:
@@ -155,7 +171,7 @@ def _open(file: BinaryIO, path: Path, part: range | None, options: dict[str, str
                 "$file lacks its index, as when recording or copying is cut off; "
                 "copy it again, or mend it with an MP4 repair tool.",
             ) from error
-        raise not_media(path) from error
+        raise not_media(path, head) from error
 
 
 @functools.cache

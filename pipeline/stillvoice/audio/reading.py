@@ -5,16 +5,17 @@ import math
 import os
 from collections.abc import Callable, Generator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stillvoice.audio import MAX_HOURS, SAMPLE_RATE
 from stillvoice.audio.arrays import ArrayTrack
+from stillvoice.audio.container import MediaFile
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.mixing import Mixer
 from stillvoice.audio.selection import choose_track, stretches, track_notice
+from stillvoice.audio.sources import Rereadable
 from stillvoice.audio.track import Track, list_tracks
 from stillvoice.errors import FileError, OptionError
 from stillvoice.text.timecodes import short_timecode
@@ -113,7 +114,7 @@ def mute(samples: Floats, position: int, muted: NDArray[np.bool_] | None) -> Flo
 
 
 def open_audio(
-    source: str | os.PathLike[str] | NDArray[Any],
+    source: Rereadable,
     *,
     start: float = 0.0,
     end: float | None = None,
@@ -131,16 +132,17 @@ def open_audio(
         raise OptionError("The time range is empty; give a start of 0 or more and an end after it.")
     tracks: list[Track] = []
     chosen: Track | ArrayTrack
-    if isinstance(source, np.ndarray):
-        name, chosen = "The array", ArrayTrack(source)
+    if isinstance(source, np.ndarray | ArrayTrack):
+        name, chosen = "The array", source if isinstance(source, ArrayTrack) else ArrayTrack(source)
         _require_number(name, "audio track", track, 1)
-    elif isinstance(source, str | os.PathLike):
-        name, tracks = str(Path(source)), list_tracks(Path(source))
+    elif isinstance(source, str | os.PathLike | MediaFile):
+        media = source if isinstance(source, MediaFile) else MediaFile(Path(source))
+        name, tracks = str(media.path), list_tracks(media)
         chosen = _find_track(tracks, track, speech_seconds)
     else:
         raise OptionError(
             f"A recording can't be given as {type(source).__name__}; "
-            "pass a file's path or a NumPy array of 16 kHz samples."
+            "pass a path, a file's bytes, an open file or a NumPy array."
         )
     if channel is not None:
         _require_number(name, "channel", channel, chosen.channels())
@@ -161,7 +163,7 @@ def _find_track(
     if not readable:
         what = "$file" if number is None else f"Audio track {number} of $file"
         raise FileError.about(
-            path, f"{what} holds no sound that can be read; if it plays elsewhere, convert it to WAV."
+            path, f"{what} holds no sound that can be read; if it plays elsewhere, save it again from there."
         )
     return choose_track(readable, speech_seconds)
 

@@ -4,18 +4,22 @@ import contextlib
 import itertools
 import os
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
+from av.container import InputContainer
 from av.stream import Discard, Disposition
+from numpy.typing import NDArray
 
 from stillvoice.audio import SAMPLE_RATE, structure
 from stillvoice.audio.container import MediaFile, NotMediaError, not_media, open_container
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.packets import Blank, Decoded, decode
 from stillvoice.audio.resampling import Resampler, Sound
+from stillvoice.audio.scale import float_scale
 from stillvoice.audio.timeline import JITTER, MAX_GAP, Piece, Timeline
 from stillvoice.errors import FileError
 
@@ -26,6 +30,7 @@ _BROADCAST_FORMATS, _MAX_BROADCAST_GAP = ("mpeg", "mpegts"), 600.0
 #: A length that leaves fewer bytes a second than this comes from a broken timestamp.
 _FEWEST_BYTES_A_SECOND = 20
 _MAX_LEADING_FAULTS = 5000
+_SCALE_PLACES = 100
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,8 @@ class Track:
     #: The length that the header states, where it does more than guess from the bit rate.
     promised_seconds: float
     max_gap: float
+    #: The sample value that stands for full scale.
+    scale: float
 
     @property
     def path(self) -> Path:
@@ -61,7 +68,11 @@ class Track:
     def read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound]]:
         """Consecutive sounds from `start` or earlier, each with the number of its first sample."""
         with self.file.open():
-            yield from self._read(start, damage)
+            for position, sound in self._read(start, damage):
+                yield (
+                    position,
+                    sound if self.scale == 1 else replace(sound, samples=sound.samples / self.scale),
+                )
 
     def _read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound]]:
         if self.seekable and start > _PREROLL:
@@ -142,8 +153,8 @@ class Track:
         yield position, Sound(np.zeros((0, 1), np.float32))  # marks the end even if all was skipped
 
 
-def list_tracks(path: Path) -> list[Track]:
-    media = MediaFile(path)
+def list_tracks(media: MediaFile) -> list[Track]:
+    path = media.path
     with open_container(media) as container, media.open() as file:
         if not container.streams.audio:
             if container.streams.video and container.format.name != "tty":  # FFmpeg shows text as video
@@ -163,9 +174,27 @@ def list_tracks(path: Path) -> list[Track]:
                 parts=parts,
                 promised_seconds=_promised_seconds(stream),
                 max_gap=_MAX_BROADCAST_GAP if container.format.name in _BROADCAST_FORMATS else MAX_GAP,
+                scale=_scale(stream, seconds),
             )
             for number, stream in enumerate(container.streams.audio, 1)
         ]
+
+
+def _scale(stream: av.AudioStream, seconds: float) -> float:
+    """Programs write floats as they have them, which may be up to 32,768."""
+    container = stream.container
+    if (
+        not isinstance(container, InputContainer)
+        or not stream.codec_context
+        or "pcm_f" not in stream.codec_context.name
+    ):
+        return 1.0
+    found: list[NDArray[Any]] = [np.zeros(0)]
+    with contextlib.suppress(av.FFmpegError, OverflowError):
+        for time in np.linspace(0, seconds, _SCALE_PLACES, endpoint=False):
+            container.seek(int(time * av.time_base))
+            found += [frame.to_ndarray().ravel() for frame in itertools.islice(container.decode(stream), 1)]
+    return float_scale(np.concatenate(found))
 
 
 def _seeks_exactly(stream: av.AudioStream) -> bool:

@@ -37,7 +37,10 @@ def save(
     target = Path(path)
     if format is None and target.suffix[1:].lower() not in FORMATS:
         raise OptionError(f"The name {target.name!r} shows no format; end it in one of {', '.join(FORMATS)}.")
-    contents = render(transcript, format or target.suffix, style)
+    return write_one(render(transcript, format or target.suffix, style), target, overwrite)
+
+
+def write_one(contents: bytes, target: Path, overwrite: bool) -> Path:
     with attempting(f"write to {target}"), _staged(target.parent, [contents]) as staged:
         if target.is_dir():
             raise FileError(f"{target} is a folder; choose a name for the file.")

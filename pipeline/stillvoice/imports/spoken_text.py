@@ -4,6 +4,7 @@ import csv
 import os
 import re
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from stillvoice.errors import FileError
@@ -21,11 +22,12 @@ _MARKED_TIME = re.compile(rf"\[{_TIMES}\]|<{_TIMES}>|#{CUE_TIME}(?:-\d)?#|^`{_TI
 _HEADING = re.compile(rf"(?:(?P<name>[^\s:][^:]{{0,60}}?):?\s+)?(?:{_TIMES}|\({_TIMES}\)):?")
 _OPENING_TIME = re.compile(rf"{_TIMES}\s+(?:[-–—|]\s+)?")
 _NAME_AND_TIME = re.compile(rf"^([^:]{{1,60}}?)\s*\({_TIMES}\)\s*:")
-_INVISIBLE = re.compile("[\u202b\u202c\u2060]")
+#: With the colours of text that was printed for a terminal.
+_INVISIBLE = re.compile(r"[\u202b\u202c\u2060]|\x1b\[[\d;]*m")
 _LRC_TAG = re.compile(r"\[(?:ar|al|ti|au|by|re|ve|length|offset):[^\]]*\]")
 _MARKDOWN_LABEL = re.compile(r"^\*\*(.{1,80}?)(?::\*\*|\*\*:)")
 _MARKDOWN_ESCAPE = re.compile(r"\\([\\`*_\[\]<>~|$&])")
-_TABLE_HEAD = re.compile(r'"?start"?([,;\t])"?end"?\1"?text\b', re.IGNORECASE)
+_FORMULA_GUARD = re.compile("^'(?=[=+@-])")
 
 
 def read_spoken_text(path: str | os.PathLike[str], encoding: str | None = None) -> Imported[Transcript]:
@@ -35,31 +37,33 @@ def read_spoken_text(path: str | os.PathLike[str], encoding: str | None = None) 
     if (timed := parse_transcript(file, saved.text)) is not None:
         segments = [replace(segment, words=(), cue=None) for segment in timed.segments]
     else:
-        lines = [line for line in split_lines(saved.text) if line]
-        segments = _table(file, lines) or _prose(
-            [" ".join(_INVISIBLE.sub("", line).split()) for line in lines]
-        )
+        lines = [line for line in split_lines(_INVISIBLE.sub("", saved.text)) if line]
+        table = _table(file, lines)
+        segments = _prose([" ".join(line.split()) for line in lines]) if table is None else table
     spoken = tuple(segment for segment in segments if segment.text.strip())
     if not spoken:
         raise FileError.about(file, "$file holds no text; choose the file with the transcript.")
     return Imported(Transcript(spoken), saved.guessed_encoding)
 
 
-def _table(file: Path, lines: list[str]) -> list[Segment]:
+def _table(file: Path, lines: list[str]) -> list[Segment] | None:
     """The rows of a CSV or TSV file as Stillvoice or Whisper writes it, under any title."""
-    for index, line in enumerate(lines[:10]):
-        if head := _TABLE_HEAD.match(line):
+    for (index, line), separator in product(enumerate(lines[:10]), ",;\t|"):
+        names = [name.strip(' "').lower() for name in line.split(separator)]
+        if "start" in names and "text" in names:
+            rows = csv.reader(
+                (f"{row}\n" for row in lines[index + 1 :]), delimiter=separator, skipinitialspace=True
+            )
             try:
-                names, *rows = csv.reader(lines[index:], delimiter=head[1])
+                cells = [dict(zip(names, row, strict=False)) for row in rows]
             except csv.Error as error:
                 raise FileError.about(
                     file, "$file is not a whole table; check its quotation marks."
                 ) from error
-            cells = [dict(zip(map(str.lower, names), row, strict=False)) for row in rows]
             return [
-                _segment(re.sub("^'(?=[=+@-])", "", row.get("text", "")), row.get("speaker")) for row in cells
+                _segment(_FORMULA_GUARD.sub("", row.get("text", "")), row.get("speaker")) for row in cells
             ]
-    return []
+    return None
 
 
 def _prose(lines: list[str]) -> list[Segment]:
@@ -97,4 +101,4 @@ def _heading(line: str) -> str | None:
 
 def _segment(text: str, speaker: str | None) -> Segment:
     text = one_line(text)
-    return Segment(0.0, 0.0, leading_space(text) + text, speaker=speaker or None)
+    return Segment(0.0, 0.0, leading_space(text) + text, speaker=one_line(speaker or "") or None)

@@ -27,10 +27,10 @@ _UNKNOWN_PROBABILITY = 0.0
 
 
 class GenaiRecognizer:
-    def __init__(self, model: str | Path, device: str) -> None:
+    def __init__(self, model: str | Path, device: str, threads: int | None = None) -> None:
         self._export = read_export(model)
         self._notices: list[Notice] = []
-        self._pipeline = self._open(device)
+        self._pipeline = self._open(device, threads)
         self.model_name = self._export.folder.name
         self.fingerprint = self._export.fingerprint
         self.device = self._pipeline.device
@@ -70,14 +70,14 @@ class GenaiRecognizer:
         if hasattr(self, "_pipeline"):
             del self._pipeline
 
-    def _open(self, device: str) -> Pipeline:
+    def _open(self, device: str, threads: int | None) -> Pipeline:
         if device == "auto" and has_device("npu"):
             try:
                 return Pipeline(self._export, "npu")
             except DeviceError:
                 message = "OpenVINO GenAI failed on the NPU, so the CPU was used; choose the NPU to see why."
                 self._notices.append(Notice("device", message))
-        return Pipeline(self._export, "cpu" if device == "auto" else device)
+        return Pipeline(self._export, "cpu" if device == "auto" else device, threads)
 
     def _check_prompt(self, prompt: str) -> None:
         if self.device == "npu":

@@ -12,17 +12,17 @@ from stillvoice_models.store.opening import open_model
 
 
 def open_recognizer(
-    name: str | Path, device: str, engine: str, download: bool, monitor: Monitor
+    name: str | Path, device: str, engine: str, download: bool, monitor: Monitor, threads: int | None = None
 ) -> Recognizer:
     if engine == "genai":
         from stillvoice.recognizers.genai import GenaiRecognizer
 
-        return GenaiRecognizer(name, device)
+        return GenaiRecognizer(name, device, threads)
 
     def open_cpu() -> StaticRecognizer:
         model = open_model(name, download=download, monitor=monitor)
         monitor.report(Progress("loading"))
-        return StaticRecognizer(model, Compiler(cpu_profile()))
+        return StaticRecognizer(model, Compiler(cpu_profile().with_threads(threads)))
 
     # `auto` passes over the GPU: nothing here has been checked on one, and many are slower than their CPU.
     if device == "cpu" or (device == "auto" and hardware.npu_chip() is None):

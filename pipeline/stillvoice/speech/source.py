@@ -1,11 +1,11 @@
 """A recording opened for one job, read as windows of speech."""
 
-import os
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 
 from stillvoice.audio.reading import open_audio
+from stillvoice.audio.sources import Rereadable
 from stillvoice.errors import Cancelled
 from stillvoice.options import Options
 from stillvoice.speech.detection import detect, speech_seconds
@@ -17,7 +17,7 @@ from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.read_ahead import ReadAhead
 
-Source = str | os.PathLike[str] | Floats
+Source = Rereadable
 
 _MOST_SKIP_NOTICES = 50
 

@@ -11,7 +11,7 @@ _NAME = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}_'’.#-]{0,39}(?:,? [\p{L}\p{M}\p{N}_'’
 _LABEL = regex.compile(
     # WhisperX's way, whisper.cpp's, and everybody else's.
     rf"\s*(?:\[(?P<sure>{_NAME})\]:\s*|\((?P<sure>speaker [\d?])\)\s*"
-    rf"|(?:>> ?)?(?P<name>{_NAME})(?:[ \u00a0]?:(?:\s+|$)|：\s*))"
+    rf"|(?:>> ?)?(?P<name>{_NAME})(?: ?:(?:\s+|$)|：\s*))"
 )
 _PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "du", "la", "le", "van", "von"))
 #: In a script without spaces, a whole clause may stand before a colon.
@@ -37,10 +37,10 @@ class Label(NamedTuple):
 
 def find_label(text: str) -> Label | None:
     """What may be a label. Only the other lines of a file can tell "Ann:" from "Note:"."""
-    match = _LABEL.match(text)
+    match = _LABEL.match(text[:200].replace("\u00a0", " "))
     if not match or not any(map(str.isalpha, name := match["sure"] or match["name"])):
         return None
-    return Label(name, match[0], bool(match["sure"]) or name.isupper())
+    return Label(name, text[: match.end()], bool(match["sure"]) or name.isupper())
 
 
 def find_labels(texts: Sequence[str]) -> list[Label | None]:

@@ -217,7 +217,6 @@ def test_an_empty_array_is_an_empty_recording():
     ("source", "choices", "reason"),
     [
         ([0.0, 0.1], {}, "can't be given as list"),
-        (b"RIFF", {}, "can't be given as bytes"),
         (None, {}, "can't be given as NoneType"),
         (np.array(["a"]), {}, "Samples of type"),
         (np.zeros(9, complex), {}, "Samples of type complex"),

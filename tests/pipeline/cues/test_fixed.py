@@ -10,13 +10,13 @@ import srt
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stillvoice import FixedCue, Segment
 from stillvoice.cues.fixed import carried
 from stillvoice.cues.markup import read_markup
 from stillvoice.editing.draft import Draft
 from stillvoice.editing.speakers import set_speaker
 from stillvoice.exports import SubtitleStyle, load, render, save
 from stillvoice.library import Library
-from stillvoice.transcript import FixedCue, Segment
 from tests.support.sample_transcripts import INTERVIEW, spoken, transcript_of
 from tests.support.subtitle_files import ASS, SAMPLES, SRT, VTT
 

@@ -94,3 +94,15 @@ def test_names_and_times_as_other_programs_write_them(saved, contents):
 def test_colons_and_times_of_day_in_speech_stay(saved):
     said = ["He said: no.", "10:30 was too late.", "Remember: we met at 9:15", "Psalm 23:1", "That is all."]
     assert turns(saved("\n".join(said))) == [(None, line) for line in said]
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        'Interview 1\n\nSpeaker ; Text ; Start\nAnn Lee ; "So,\nwhat?"; 0\n;;\n',
+        "\x1b[32mAnn\u00a0Lee:\u00a0So, what?\x1b[0m\n" + "\n" * 2000,
+    ],
+    ids=["a table from a spreadsheet", "copied from a terminal"],
+)
+def test_untidy_files_give_the_same_turn(saved, contents):
+    assert turns(saved(contents)) == [("Ann Lee", "So, what?")]

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pysubs2
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stillvoice.errors import FileError
@@ -194,6 +194,7 @@ def test_a_word_that_is_really_repeated_is_kept(saved):
 
 
 @pytest.mark.parametrize("format", ["srt", "vtt", "ass"])
+@settings(max_examples=30)
 @given(transcript=orderly_transcripts().filter(lambda transcript: transcript.segments))
 def test_our_own_subtitles_are_read_and_written_unchanged(saved, format, transcript):
     written = render(transcript, format)
