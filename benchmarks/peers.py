@@ -38,7 +38,7 @@ class Peers:
 
     def python(self) -> Path:
         if not self.given_python:
-            return _install()
+            return install("peers", [f"{name}=={pin}" for name, pin in (RUNTIMES | CONVERTERS).items()])
         if not Path(self.given_python).is_file():
             raise SystemExit(f"There is no {self.given_python}; give --peer-python a Python interpreter.")
         return Path(self.given_python).absolute()
@@ -75,16 +75,16 @@ def _converter(format: str, source: str, target: Path) -> list[str | Path]:
     ]
 
 
-def _install() -> Path:
-    folder = cache_folder("peers")
+def install(name: str, requirements: list[str]) -> Path:
+    """The Python of an environment in the cache that has these requirements."""
+    folder = cache_folder(name)
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-    requirements = [f"{name}=={release}" for name, release in (RUNTIMES | CONVERTERS).items()]
     record = folder / "installed.txt"
     if not record.exists() or record.read_text().split() != requirements:
-        progress(f"Installing the peers in {folder} (several GB)")
+        progress(f"Installing {name} in {folder}")
         venv.create(folder, with_pip=True)
         if subprocess.run([python, "-m", "pip", "install", *requirements], stdout=sys.stderr).returncode:
-            raise SystemExit("The peers could not be installed; see pip's message, or give --peer-python.")
+            raise SystemExit(f"Installing {name} failed; see pip's message.")
         record.write_text("\n".join(requirements))
     return python
 
