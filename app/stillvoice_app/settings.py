@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from stillvoice import FileError, OptionError
 from stillvoice.exports import FORMATS, SubtitleStyle
-from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice
+from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
 from stillvoice.text.languages import language_code
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
@@ -71,9 +71,12 @@ class Settings(Options):
     last_export_folder: str = ""
     geometry: str = ""
     sidebar_width: int = 310
+    #: How many of the CPU's threads a job may take; None is all.
+    threads: int | None = None
 
     def __post_init__(self) -> None:
         require_choice("device", self.device, DEVICES)
+        require_threads(self.threads)
         require_choice("theme", self.theme, THEMES)
         for name in self.export_formats:
             require_choice("format", name, FORMATS)

@@ -205,7 +205,14 @@ class JobQueue(QObject):
         settings = self._settings()
         export = settings.export_formats, settings.export_folder, settings.subtitles
         return messages.Transcribe(
-            job.media, job.recipe, job.title, job.redo_of, job.attempt, self._sharing, *export
+            job.media,
+            job.recipe,
+            job.title,
+            job.redo_of,
+            job.attempt,
+            self._sharing,
+            *export,
+            settings.threads,
         )
 
     def _shares_recording(self, job: Job) -> bool:

@@ -19,7 +19,7 @@ class Message(Struct, tag=True): ...
 
 
 class Transcribe(Message):
-    """The first five fields are the `Job`'s, and the last three the `Settings`'."""
+    """The first five fields are the `Job`'s, and the last four the `Settings`'."""
 
     media: Path
     recipe: Recipe
@@ -31,6 +31,7 @@ class Transcribe(Message):
     export_formats: tuple[str, ...] = ()
     export_folder: str = ""
     subtitles: SubtitleStyle | None = None
+    threads: int | None = None
 
 
 class Caption(Message):

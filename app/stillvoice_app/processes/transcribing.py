@@ -13,7 +13,7 @@ from stillvoice_app.processes.caller import Caller
 from stillvoice_app.processes.messages import Filed, Passage, SegmentFound, Status, Transcribe
 
 #: At most one: the last job's model stays loaded for the next.
-_engines: dict[tuple[str, str], Engine] = {}
+_engines: dict[tuple[str, str, int | None], Engine] = {}
 #: Results that a full disk refused, so that a retry has only to store them.
 _unfiled: dict[object, Transcript] = {}
 
@@ -89,7 +89,7 @@ def _run(task: Transcribe, caller: Caller) -> Transcript:
             caller.send(told := status)
         caller.report(progress)
 
-    engine, options = _engine(task.recipe.model, task.recipe.device), task.recipe.options
+    engine, options = _engine(task.recipe.model, task.recipe.device, task.threads), task.recipe.options
     run = engine.transcribe(task.media, options, on_progress=on_progress, cancel=caller.cancel, resume=True)
     run.keep_journal = True  # until the result is stored
     for segment in run:
@@ -103,9 +103,9 @@ def _status(run: Transcription) -> Status:
     return Status(run.language, run.language_probability, tuple(notices))
 
 
-def _engine(model: str, device: str) -> Engine:
-    if (model, device) not in _engines:
+def _engine(model: str, device: str, threads: int | None) -> Engine:
+    if (model, device, threads) not in _engines:
         while _engines:
             _engines.popitem()[1].close()
-        _engines[model, device] = Engine(model, device, download=False)
-    return _engines[model, device]
+        _engines[model, device, threads] = Engine(model, device, download=False, threads=threads)
+    return _engines[model, device, threads]

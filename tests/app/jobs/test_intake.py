@@ -13,3 +13,14 @@ def test_a_folder_gives_its_recordings_in_natural_order(tmp_path, monkeypatch):
     assert found.models == [Path("pack.ZIP")]
     monkeypatch.setattr(intake, "MAX_FOLDER_RECORDINGS", 2)
     assert "holds over 2" in intake.sort_paths([folder]).problems[0]
+
+
+def test_transcripts_are_paired_and_their_recordings_not_transcribed(tmp_path):
+    a, b, other, saved, export, german = paths = [
+        tmp_path / name for name in ("a.mp4", "b.mp3", "c.wav", "a.json", "a.srt", "b.de.SRT")
+    ]
+    for path in paths:
+        path.touch()
+    found = intake.sort_paths([a, other, saved, export, german])
+    assert (found.transcripts, found.recordings) == ({saved: a, german: b}, [other])
+    assert intake.sort_paths([tmp_path / "x.vtt", other]).transcripts == {tmp_path / "x.vtt": other}

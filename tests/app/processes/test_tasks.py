@@ -14,6 +14,7 @@ from stillvoice_app.processes import messages
 from stillvoice_app.processes.caller import Caller
 from stillvoice_app.processes.tasks import perform
 from stillvoice_app.settings import Recipe
+from stillvoice_models.runtime.compiler import Compiler
 from tests.support.clips import clip_path, clip_samples
 from tests.support.media import AudioTrack, silence, write_media
 
@@ -69,3 +70,18 @@ def test_a_recording_that_is_renamed_meanwhile_is_filed_and_exported_once_under_
     with Library() as library:
         assert [entry.media for entry in library.entries()] == [renamed]
     assert [path.name for path in tmp_path.glob("*.txt")] == ["garden.txt"]
+
+
+@pytest.mark.thorough
+def test_a_job_keeps_to_the_threads_of_the_settings(monkeypatch):
+    limits, compile = [], Compiler.compile
+
+    def noting(compiler, graph):
+        limits.append(compiler.profile.properties.get("INFERENCE_NUM_THREADS"))
+        return compile(compiler, graph)
+
+    monkeypatch.setattr(Compiler, "compile", noting)
+    task = transcribing(clip_path("check_a"))
+    task.threads = 1
+    assert perform(task, Caller(lambda report: None)).entry_id
+    assert len(limits) > 1 and set(limits) == {1}

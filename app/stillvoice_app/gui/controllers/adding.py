@@ -1,11 +1,14 @@
-"""Adding recordings and models: dropped, chosen, or found in the watched folder."""
+"""Adding recordings, transcripts and models: dropped, chosen, or found in the watched folder."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
 from stillvoice.audio import SAMPLE
+from stillvoice.imports.transcripts import TRANSCRIPT_SUFFIXES, load
+from stillvoice.library import Library
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.wording import RECORDINGS_FILTER
@@ -13,25 +16,30 @@ from stillvoice_app.jobs.intake import Intake, sort_paths, title_of
 from stillvoice_app.jobs.job import Job
 from stillvoice_app.processes.messages import ChangeModel
 
+_FILTER = RECORDINGS_FILTER.replace(
+    ";;", f";;Subtitles and transcripts (*{' *'.join(TRANSCRIPT_SUFFIXES)});;", 1
+)
+
 
 class Adding:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._background = Background(parts)
+        self._importing = Background(parts, writes=True)
         parts.watcher.arrived.connect(self._enqueue)
         parts.area.welcome.files_wanted.connect(self.choose_files)
         parts.area.welcome.folder_wanted.connect(self.choose_folder)
         parts.area.welcome.sample_wanted.connect(lambda: self.open_paths([SAMPLE]))
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """Queue recordings and folders of them, and import models."""
+        """Queue recordings and folders of them, and import transcripts and models."""
         if paths:
             self._background.run(lambda: sort_paths(paths), self._take_in)
 
     def choose_files(self) -> None:
         folder, brief = self._parts.preferences.now.last_folder, QFileDialog.Option.HideNameFilterDetails
         names, _ = QFileDialog.getOpenFileNames(
-            self._parts.area, "Add recordings", folder, RECORDINGS_FILTER, options=brief
+            self._parts.area, "Add recordings", folder, _FILTER, options=brief
         )
         self._open_chosen(*names)
 
@@ -41,6 +49,7 @@ class Adding:
 
     def close(self) -> None:
         self._background.abandon()
+        self._importing.abandon()
 
     def _open_chosen(self, *names: str) -> None:
         if paths := [Path(name) for name in names if name]:
@@ -53,9 +62,29 @@ class Adding:
             parts.banner.warn(problem)
         for path in intake.models:
             parts.models.request(ChangeModel("import", path=path))
+        for path, recording in intake.transcripts.items():
+            shown = partial(self._show_imported, path, recording)
+            self._importing.run(
+                partial(_import, path, recording), shown, lambda error: parts.banner.warn(str(error))
+            )
         if (jobs := self._enqueue(intake.recordings)) and parts.area.job is None:
             parts.area.show_job(jobs[0])
+
+    def _show_imported(self, path: Path, recording: Path | None, entry_id: int) -> None:
+        self._parts.library_panel.refresh()
+        self._parts.area.show_entry(entry_id)
+        if recording is None:
+            self._parts.banner.tell(
+                f"“{title_of(path)}” was imported, but no recording of that name is beside it."
+            )
 
     def _enqueue(self, paths: list[Path]) -> list[Job]:
         recipe = self._parts.preferences.now.recipe()
         return self._parts.queue.add(Job(path, recipe, title_of(path)) for path in paths)
+
+
+def _import(path: Path, recording: Path | None) -> int:
+    """Runs off the window's thread, and so opens the library for itself."""
+    transcript = load(path)
+    with Library() as library:
+        return library.add(transcript, recording, title_of(path))

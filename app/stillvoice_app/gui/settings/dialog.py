@@ -1,5 +1,6 @@
 """Everything that the usual job doesn't need."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtWidgets import (
@@ -98,10 +99,18 @@ class SettingsDialog(Dialog):
         settings = self._preferences.now
         self.device = choice("Device", ((d, "Automatic" if d == "auto" else d.upper()) for d in DEVICES))
         select(self.device, settings.device)
+        counts = sorted({*range(1, os.cpu_count() or 1), settings.threads or 1})
+        self.threads = choice("Processor threads", [("", "All"), *((str(n), str(n)) for n in counts)])
+        select(self.threads, str(settings.threads or ""))
         self.theme = choice("Theme", ((name, name.capitalize()) for name in THEMES))
         select(self.theme, settings.theme)
         return _page(
             ("Device", self.device, "Automatic prefers an Intel NPU and falls back to the CPU."),
+            (
+                "Processor threads",
+                self.threads,
+                "Fewer leave room for your other work. A running job follows when you pause and resume it.",
+            ),
             ("Theme", self.theme, ""),
         )
 
@@ -132,6 +141,7 @@ class SettingsDialog(Dialog):
             export_folder=_folder(self.export_folder, settings.export_folder),
             watched_folder=_folder(self.watched_folder, settings.watched_folder),
             device=self.device.currentData(),
+            threads=int(self.threads.currentData() or 0) or None,
             theme=self.theme.currentData(),
         )
 

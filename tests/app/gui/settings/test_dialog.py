@@ -17,6 +17,7 @@ def test_settings_are_checked_then_remembered(open_window, tmp_path):
     assert "There is no folder" in dialog.problem.text()
     dialog.watched_folder.clear()
     pick(dialog.device, "cpu")
+    pick(dialog.threads, "1")
     click(dialog, "Save")
     window.parts.area.pane.glossary_added.emit("Oyelaran")
     window.close()
@@ -25,6 +26,6 @@ def test_settings_are_checked_then_remembered(open_window, tmp_path):
     settings = window.parts.preferences.now
     assert settings.recipe().options.glossary == ("Siobhán", "Smith, John", "Oyelaran")
     assert (settings.candidates, settings.device, settings.export_formats) == (("de", "fr"), "cpu", ("docx",))
-    assert window.height() == 610
+    assert window.height() == 610 and settings.threads == 1
     click(window.parts.options, "Stop translating into English")
     assert settings.translate and not window.parts.preferences.now.translate
