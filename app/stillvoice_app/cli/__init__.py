@@ -44,7 +44,7 @@ def _exit_soon(status: int) -> None:
 
 def _dispatch(arguments: list[str]) -> int:
     # Plain import statements, so that the bundler of the frozen program finds each module.
-    from stillvoice_app.cli import align, doctor, export, library, live, models, speakers, transcribe
+    from stillvoice_app.cli import align, doctor, export, library, live, models, retime, speakers, transcribe
 
     parser = Parser(
         prog="stillvoice",
@@ -54,7 +54,7 @@ def _dispatch(arguments: list[str]) -> int:
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="stillvoice")
-    for command in (transcribe, live, align, speakers, export, library, models, doctor):
+    for command in (transcribe, live, align, retime, speakers, export, library, models, doctor):
         command.register(commands)
     if not arguments or not (arguments[0] in commands.choices or arguments[0].startswith("-")):
         try:

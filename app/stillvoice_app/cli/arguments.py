@@ -10,9 +10,10 @@ from collections.abc import Callable, Iterable
 from typing import Any, NoReturn, TypeAlias
 
 from stillvoice import Engine, OptionError
+from stillvoice.imports.glossary import read_glossary, split_terms
 from stillvoice.options import CHINESE_SCRIPTS, DEFAULT_MODEL, DEVICES, ENGINES, Options
 from stillvoice.text.timecodes import parse_timecode
-from stillvoice_app.cli.reporting import report_error, report_notices
+from stillvoice_app.cli.reporting import report_error, report_notices, say
 
 #: What a command's `register` is given.
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
@@ -32,7 +33,7 @@ class Parser(argparse.ArgumentParser):
         """Refuse leftovers here, where the command's own flags are known and can be suggested."""
         parsed, leftovers = super().parse_known_args(args, namespace)
         for leftover in leftovers:
-            if leftover.startswith("-"):
+            if leftover.startswith("-") and leftover != "-":
                 flag = leftover.partition("=")[0]
                 close = difflib.get_close_matches(flag, self._option_string_actions, n=1)
                 hint = f"did you mean {close[0]}?" if close else f"see `{self.prog} --help`."
@@ -71,8 +72,9 @@ def add_model_argument(add: Add, default: str = DEFAULT_MODEL, what: str = "a na
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_argument(add := parser.add_argument_group("model").add_argument)
-    add("--device", default="auto", type=str.lower, choices=DEVICES, help="where it runs (default: auto)")
+    add("--device", default="auto", type=_device, choices=DEVICES, help="where it runs (default: auto)")
     add("--engine", default="static", choices=ENGINES, help="our static graphs (default) or OpenVINO GenAI")
+    add("--threads", type=_threads, help=argparse.SUPPRESS)
 
 
 def add_language_arguments(parser: argparse.ArgumentParser) -> None:
@@ -105,7 +107,7 @@ def add_encoding_argument(parser: argparse.ArgumentParser, file: str) -> None:
 
 
 def engine_from(args: argparse.Namespace) -> Engine:
-    return Engine(args.model, args.device, engine=args.engine)
+    return Engine(args.model, args.device, engine=args.engine, threads=args.threads)
 
 
 def options_from(args: argparse.Namespace) -> Options:
@@ -114,6 +116,20 @@ def options_from(args: argparse.Namespace) -> Options:
     chosen = {name: value for name, value in vars(args).items() if name in names}
     glossary = _glossary(args.glossary, args.encoding) if chosen.get("glossary") else ()
     return Options(**{**chosen, "glossary": glossary})
+
+
+def _device(text: str) -> str:
+    """Scripts for openai-whisper name PyTorch's devices."""
+    if re.fullmatch(r"(cuda|mps|xpu)(:\d+)?", text.lower()):
+        say(f"--device {text} is PyTorch's; Stillvoice uses an Intel NPU if there is one, or else the CPU.")
+        return "auto"
+    return text.lower()
+
+
+def _threads(text: str) -> int | None:
+    if text != "None" and not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of threads, or 0 for all")
+    return None if text == "None" else int(text) or None
 
 
 def _time(text: str) -> float:
@@ -141,12 +157,10 @@ def _glossary(value: str, encoding: str | None) -> tuple[str, ...]:
     file = os.path.expanduser(value)  # noqa: PTH111
     # Unlike Path's methods, these take a list too long for a file name as simply absent.
     if os.path.exists(file) and not os.path.isdir(file):  # noqa: PTH110, PTH112
-        from stillvoice.imports.glossary import read_glossary
-
         glossary = read_glossary(file, encoding)
         report_notices(glossary.notices, value)
         return glossary.content
     in_a_folder = "," not in value and os.path.isdir(os.path.dirname(file))  # noqa: PTH112, PTH120
     if in_a_folder or _PATH_LIKE.search(value):
         raise OptionError(f"There is no glossary file {value}; check the path, or list terms with commas.")
-    return tuple(re.split("[,，、]", value))
+    return tuple(split_terms(value) if '"' in value else re.split("[,，、]", value))

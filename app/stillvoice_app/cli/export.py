@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stillvoice import Transcript
+from stillvoice.imports.pairing import without_exports
 from stillvoice.imports.transcripts import TRANSCRIPT_SUFFIXES, read_transcript
 from stillvoice_app.cli.arguments import Commands, add_command, add_encoding_argument
 from stillvoice_app.cli.batch import Batch
@@ -27,7 +28,7 @@ def register(commands: Commands) -> None:
         "--recut", action="store_true", help="cut subtitles afresh instead of keeping their cues"
     )
     add_encoding_argument(parser, "the files")
-    add_output_arguments(parser)
+    add_output_arguments(parser, many=True)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -49,10 +50,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _transcripts_in(folder: Path) -> list[Path]:
-    """JSON holds the most, so subtitles of the same name beside it are taken for its exports."""
-    files = sorted(file for file in folder.glob("[!.]*") if file.suffix.lower() in TRANSCRIPT_SUFFIXES)
-    saved = {file.stem for file in files if file.suffix.lower() == ".json"}
-    return [file for file in files if file.suffix.lower() == ".json" or file.stem not in saved]
+    return without_exports(sorted(f for f in folder.glob("[!.]*") if f.suffix.lower() in TRANSCRIPT_SUFFIXES))
 
 
 def _without_cues(transcript: Transcript) -> Transcript:

@@ -1,4 +1,4 @@
-"""Where a command's transcripts go: into a folder, or to standard output."""
+"""Where a command's transcripts go: into a folder, beside their sources, or to standard output."""
 
 import argparse
 import dataclasses
@@ -6,23 +6,27 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from stillvoice import FileError, OptionError, Transcript
 from stillvoice.exports import FORMATS, SubtitleStyle, render, save_all
 from stillvoice.exports.formats import format_name
 from stillvoice.exports.receipts import Receipt, drop_abandoned
-from stillvoice.exports.saving import render_all, require_writable, write_all
+from stillvoice.exports.saving import numbered, portable_stem, require_writable, write_all
 from stillvoice_app.cli.reporting import say
 from stillvoice_app.cli.streams import printable, write_output
 from stillvoice_models.base.storage import home
 
 #: JSON lets these through, and a terminal obeys them.
 _LATER_CONTROLS = re.compile("[\x7f-\x9f]")
+STANDARD_INPUT = Path("-")
 
 
-def add_output_arguments(parser: argparse.ArgumentParser, default_format: str = "txt") -> None:
+def add_output_arguments(
+    parser: argparse.ArgumentParser, default_format: str = "txt", *, many: bool = False
+) -> None:
+    """`many` is for a command that takes any number of files."""
     add = parser.add_argument_group("output").add_argument
     add(
         "--format",
@@ -31,9 +35,12 @@ def add_output_arguments(parser: argparse.ArgumentParser, default_format: str = 
         help=f"any of {', '.join(FORMATS)} (default: {default_format})",
     )
     add("-o", "--output", metavar="DIR", help="save in this folder (default: print the transcript)")
+    add("--beside", action="store_true", help="save in the folder of each file")
+    if many:
+        add("--skip-existing", action="store_true", help="make only the results that are not there yet")
     add("--overwrite", action="store_true", help="replace earlier results instead of numbering the new ones")
     add("-q", "--quiet", action="store_true", help="show only notices and errors")
-    parser.set_defaults(default_format=default_format)
+    parser.set_defaults(default_format=default_format, skip_existing=False)
 
     usual = SubtitleStyle()
     add = parser.add_argument_group("subtitles (srt, vtt, ass and lrc)").add_argument
@@ -77,7 +84,10 @@ class PathSet:
 class Output:
     """Checks the output flags when made, and the folder in `prepare`: both before any slow work."""
 
-    def __init__(self, args: argparse.Namespace) -> None:
+    def __init__(
+        self, args: argparse.Namespace, render: Callable[[Transcript, str, SubtitleStyle], bytes] = render
+    ) -> None:
+        self._render = render
         listed = ",".join(args.format or [args.default_format]).replace(",", " ").split()
         self._formats = list(dict.fromkeys(map(format_name, listed or [""])))
         limits = {field.name: getattr(args, field.name) for field in dataclasses.fields(SubtitleStyle)}
@@ -85,37 +95,65 @@ class Output:
         self.has_limits = any(value is not None and not isinstance(value, bool) for value in limits.values())
         self._folder = None if args.output in (None, "-") else Path(os.path.expanduser(args.output))  # noqa: PTH111
         self._overwrite, self._quiet = args.overwrite, args.quiet
+        self._beside = args.beside
+        self.prints = self._folder is None and not self._beside
+        #: With --skip-existing, the name of each source's results.
+        self._stems: dict[Path, str] | None = {} if args.skip_existing else None
         self._kept = PathSet(())
         self._receipts: dict[Path, Receipt] = {}
         self._several = self._printed = False
-        if self._folder is None:
+        if self._beside and args.output:
+            raise OptionError("Results can't be both beside each file and in one folder; use --beside or -o.")
+        if args.skip_existing and self._overwrite:
+            raise OptionError("Results can't be both kept and replaced; use --skip-existing or --overwrite.")
+        if self.prints:
+            if args.skip_existing:
+                raise OptionError("--skip-existing needs a place to look; add --beside or -o FOLDER.")
             if len(self._formats) > 1:
                 raise OptionError("Only one format can be printed; add -o FOLDER to save several.")
             if self._formats == ["docx"]:
                 raise OptionError("A docx file can't be printed; add -o FOLDER to save it.")
-        elif (suffix := self._folder.suffix[1:].lower()) in FORMATS and not os.path.isdir(self._folder):  # noqa: PTH112
-            raise OptionError(
-                f"-o takes a folder, not a file name; use -o {self._folder.parent} --format {suffix}."
-            )
+        elif self._folder and not os.path.isdir(self._folder):  # noqa: PTH112, SIM102
+            if (suffix := self._folder.suffix[1:].lower()) in FORMATS:
+                raise OptionError(
+                    f"-o takes a folder, not a file name; use -o {self._folder.parent} --format {suffix}."
+                )
 
     def prepare(self, sources: list[Path], other_inputs: Iterable[Path] = ()) -> None:
         self._several = len(sources) > 1
         if self._folder is not None:
             require_writable(self._folder)
+        if self._beside and STANDARD_INPUT in sources:
+            raise OptionError("Standard input has no folder to save beside; use -o FOLDER.")
+        if not self.prints:
             self._kept.update([*sources, *other_inputs])
+        if self._stems is not None:
+            self._stems = self._own_stems(sources)
 
     def saved_before(self, source: Path, *recipe: object) -> bool:
-        """Whether an unfinished run of the same command saved this file's results. Ask before `write`.
+        """Whether this file's results are to be skipped, or an unfinished run of this command saved them.
 
-        `recipe` is whatever else decides the transcript.
+        Ask before `write`. `recipe` is whatever else decides the transcript.
         """
-        if self._folder is None:
+        if self._stems is not None and not self._missing(source):
+            if not self._quiet:
+                say(f"{source}: skipped, as its results are there already.")
+            return True
+        is_file = source != STANDARD_INPUT and os.path.isfile(source)  # noqa: PTH113
+        if self._beside and is_file:
+            require_writable(source.parent)
+        if self.prints or self._stems is not None or not is_file:
             return False
         try:
             status = source.stat()
         except (OSError, ValueError):
             return False
-        where = os.path.realpath(source), status.st_size, status.st_mtime_ns, os.path.realpath(self._folder)
+        where = (
+            os.path.realpath(source),
+            status.st_size,
+            status.st_mtime_ns,
+            os.path.realpath(self._folder_of(source)),
+        )
         receipt = self._receipts[source] = Receipt(where, self._formats, self._style, self._overwrite, recipe)
         saved = receipt.saved(unchanged=self._overwrite)
         self._kept.update(saved)
@@ -131,17 +169,17 @@ class Output:
         return status
 
     def write(self, transcript: Transcript, source: Path) -> None:
-        if self._folder is None:
+        if self.prints:
             write_output(self._printable(transcript, source))
             self._printed = True
             return
-        contents = render_all(transcript, self._formats, self._style)
+        folder, stem = self._folder_of(source), self._stem_of(source)
+        formats = self._formats if self._stems is None else self._missing(source)
+        contents = {name: self._render(transcript, name, self._style) for name in formats}
         if receipt := self._receipts.get(source):
-            saved = receipt.save(
-                contents, self._folder, source.stem, overwrite=self._overwrite, keep=self._kept
-            )
+            saved = receipt.save(contents, folder, stem, overwrite=self._overwrite, keep=self._kept)
         else:
-            saved = write_all(contents, self._folder, source.stem, self._overwrite, self._kept)
+            saved = write_all(contents, folder, stem, self._overwrite, self._kept)
         self._kept.update(saved)
         if not self._quiet:
             say(f"{source} -> {', '.join(map(str, saved))}")
@@ -152,10 +190,37 @@ class Output:
             self.write(transcript, source)
         except FileError as error:
             try:
-                (copy,) = save_all(transcript, home() / "unsaved", source.stem, ["json"])
+                (copy,) = save_all(transcript, home() / "unsaved", self._stem_of(source), ["json"])
             except FileError:
                 raise error from None
             raise FileError(f"{error} The transcript is kept for `stillvoice export` in {copy}") from error
+
+    def _folder_of(self, source: Path) -> Path:
+        return self._folder or source.parent
+
+    def _stem_of(self, source: Path) -> str:
+        return (self._stems or {}).get(source) or ("transcript" if source == STANDARD_INPUT else source.stem)
+
+    def _target(self, source: Path, stem: str, format: str) -> Path:
+        return self._folder_of(source) / f"{stem}.{format}"
+
+    def _missing(self, source: Path) -> list[str]:
+        targets = {name: self._target(source, self._stem_of(source), name) for name in self._formats}
+        return [name for name, target in targets.items() if not os.path.isfile(target)]  # noqa: PTH113
+
+    def _own_stems(self, sources: list[Path]) -> dict[Path, str]:
+        """Files of one name are numbered in their order, so that each finds its own results again."""
+        taken, stems = PathSet(()), {}
+        names: dict[tuple[Path, str], Iterator[str]] = {}
+        for source in sources:
+            own = portable_stem(self._stem_of(source))
+            for stem in names.setdefault((self._folder_of(source), own), numbered(own)):
+                targets = [self._target(source, stem, name) for name in self._formats]
+                if not any(target in taken or target in self._kept for target in targets):
+                    taken.update(targets)
+                    stems[source] = stem
+                    break
+        return stems
 
     def _printable(self, transcript: Transcript, source: Path) -> bytes:
         text = render(transcript, self._formats[0], self._style).decode()
