@@ -41,6 +41,7 @@ class Audio:
         self.notices: list[Notice] = []
         #: The track's number, when the file has several.
         self.track_number: int | None = None
+        self._is_one_sound = False
         #: All of the file's tracks.
         self.tracks: list[Track] = []
         #: The frames of the range that `blocks` is to silence.
@@ -50,6 +51,9 @@ class Audio:
         self._refuse_if_too_long(min(self.duration or 0.0, end))
 
     def each_channel(self) -> dict[int, "Audio"]:
+        """Channels that a whole reading found alike count as one, which spares most stereo a second look."""
+        if self._is_one_sound:
+            return {1: self._of(self._track, None)}
         return {number: self._of(self._track, number) for number in range(1, self._track.channels() + 1)}
 
     def each_track(self) -> dict[int, "Audio"]:
@@ -90,6 +94,7 @@ class Audio:
                     raise OptionError.about(
                         self._name, f"$file ends at {short_timecode(self.duration)}; give an earlier start."
                     )
+        self._is_one_sound = mixer.heard_one_sound
         found = damage.notices() + ([_OPPOSED] if mixer.opposed_seconds >= _OPPOSED_SECONDS else [])
         self.notices += [notice for notice in found if notice not in self.notices]
 

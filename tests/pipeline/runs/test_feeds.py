@@ -79,7 +79,9 @@ def test_the_survey_can_be_cancelled_and_has_a_limit(engine):
 
 
 def hints(source, **choices):
-    return [notice.message for notice in separate_speech_notices(open_audio(source, **choices), Monitor())]
+    audio = open_audio(source, **choices)
+    list(audio.blocks())
+    return [notice.message for notice in separate_speech_notices(audio, Monitor())]
 
 
 def test_speech_that_is_left_out_or_mixed_gets_a_notice(tmp_path):
