@@ -50,6 +50,10 @@ class Options:
     chinese_script: str = "simplified"
     #: "auto" or a number tells voices apart; "channels" or "tracks" takes each for one person.
     speakers: int | str = "off"
+    #: Keep hesitations such as "um", and words that break off.
+    verbatim: bool = False
+    #: Pauses of at least this many seconds are written into the text, as "(2.5)".
+    mark_pauses: float | None = None
 
     def __post_init__(self) -> None:
         detect = self.language is None or self.language.lower() == "auto"
@@ -61,6 +65,8 @@ class Options:
         require_choice("Chinese script", self.chinese_script, CHINESE_SCRIPTS)
         if not 0 <= self.start < (math.inf if self.end is None else self.end):
             raise OptionError("The time range is empty; give a start of 0 or more and an end after it.")
+        if self.mark_pauses is not None and not 0.2 <= self.mark_pauses < math.inf:
+            raise OptionError("A pause to mark lasts at least 0.2 seconds; give a number such as 1 or 2.5.")
         for what, number in (("track", self.track), ("channel", self.channel)):
             if number is not None and number < 1:
                 raise OptionError(f"There is no {what} {number}; {what}s are counted from 1.")

@@ -26,6 +26,8 @@ def register(commands: arguments.Commands) -> None:
     add = arguments.add_text_arguments(parser)
     add("--preset", default="balanced", choices=PRESETS, help="speed against accuracy (default: balanced)")
     add("--translate", action="store_true", help="write English, whatever is spoken")
+    add("--verbatim", action="store_true", help='keep hesitations such as "um", and words that break off')
+    add("--mark-pauses", type=float, metavar="SECONDS", help="write pauses of this length or more as (2.5)")
     add(
         "--speakers",
         default="off",

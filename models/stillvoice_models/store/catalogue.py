@@ -17,6 +17,8 @@ class Listing:
     advice: str
     #: OpenAI's alignment heads, as "layer.head" pairs, for checkpoints that state no usable ones.
     heads: str = ""
+    #: The longest audio that it was trained on.
+    window_seconds: float = 30.0
 
     @property
     def alignment_heads(self) -> Heads:
@@ -71,7 +73,8 @@ def _openai(name: str, megabytes: int, advice: str, heads: str) -> Listing:
 
 
 def _distil(name: str, megabytes: int, advice: str) -> Listing:
-    return Listing(name, f"distil-whisper/{name}", megabytes * 10**6, ENGLISH, False, advice)
+    seconds = 30.0 if "v3" in name else 15.0
+    return Listing(name, f"distil-whisper/{name}", megabytes * 10**6, ENGLISH, False, advice, "", seconds)
 
 
 _LISTINGS = (

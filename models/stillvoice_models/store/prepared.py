@@ -122,6 +122,7 @@ def load(folder: Path) -> Model:
     identity = json.dumps(
         [manifest.checksums, architecture.sizes(), manifest.alignment_heads], sort_keys=True
     )
+    listing = catalogue.CATALOGUE.get(manifest.catalogue_name or "")
     return Model(
         name=manifest.name,
         dimensions=architecture.dimensions,
@@ -131,6 +132,8 @@ def load(folder: Path) -> Model:
         translates=manifest.translates,
         fingerprint=hashlib.sha256(identity.encode()).hexdigest()[:24],
         catalogue_name=manifest.catalogue_name,
+        english_only=listing is not None and listing.languages == catalogue.ENGLISH,
+        window_seconds=listing.window_seconds if listing else 30.0,
     )
 
 

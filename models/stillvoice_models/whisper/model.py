@@ -52,6 +52,14 @@ class Model:
     fingerprint: str
     #: The catalogue name when the weights are known to be that model's own, else None.
     catalogue_name: str | None = None
+    #: True for a model that kept a multilingual vocabulary but was trained on English alone.
+    english_only: bool = False
+    #: The longest audio that it was trained on.
+    window_seconds: float = 30.0
+
+    @property
+    def multilingual(self) -> bool:
+        return self.dimensions.multilingual and not self.english_only
 
     def __repr__(self) -> str:
         return f"Model({self.fingerprint})"

@@ -1,6 +1,6 @@
 """Decodes an encoded window again, in other ways, until the text looks right."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 from stillvoice.decoding.hypothesis import Hypothesis
 from stillvoice.decoding.prompt import DecoderPrompt
@@ -10,13 +10,12 @@ from stillvoice.decoding.rules import Rules
 from stillvoice.decoding.search import search
 from stillvoice.decoding.style import PUNCTUATED_LINES, lost_punctuation
 from stillvoice.decoding.vocabulary import Vocabulary
-from stillvoice.speech.window import Window, overlap
+from stillvoice.speech.window import Window
 
 # Whisper's own thresholds.
 LOWEST_LOGPROB = -1.0
 HIGHEST_NO_SPEECH = 0.6
 
-_UNCLEAR_SHARE = 0.7
 _SURE_LOGPROB = -0.6
 _STOCK_PHRASE_TOKENS = 16
 
@@ -36,38 +35,37 @@ def is_invented(hypothesis: Hypothesis, window: Window) -> bool:
     silent = hypothesis.no_speech_prob > HIGHEST_NO_SPEECH
     if silent and hypothesis.avg_logprob < LOWEST_LOGPROB:
         return True
-    unclear = overlap(window.unclear, 0, window.seconds) >= _UNCLEAR_SHARE * window.speech_seconds
     unsure = silent or hypothesis.avg_logprob < _SURE_LOGPROB
-    return unclear and unsure and len(hypothesis.tokens) <= _STOCK_PHRASE_TOKENS
+    return window.is_unclear and unsure and len(hypothesis.tokens) <= _STOCK_PHRASE_TOKENS
 
 
-def best_attempt(row: Row, window: Window, prompt: DecoderPrompt, written_language: str) -> Steps[Hypothesis]:
+def best_attempt(
+    row: Row, window: Window, prompt: DecoderPrompt, alarms: Sequence[int] = ()
+) -> Steps[Hypothesis]:
     vocabulary = row.vocabulary
     failed = []
-    for timestamps, temperature in _ATTEMPTS:
-        rules = Rules(vocabulary, timestamps=timestamps)
+    # What fails with a prompt is tried without, by the caller.
+    for timestamps, temperature in _ATTEMPTS if prompt == prompt.bare() else _ATTEMPTS[:1]:
+        rules = Rules(vocabulary, timestamps=timestamps, alarms=alarms)
         hypothesis = yield from search(row, prompt, rules, temperature)
         if is_invented(hypothesis, window):
             return hypothesis
         if hypothesis.out_of_room and not flags(hypothesis, vocabulary):
             return hypothesis
         if not flags(hypothesis, vocabulary):
-            return (yield from _punctuated(row, prompt, rules, hypothesis, written_language))
+            return (yield from _punctuated(row, prompt, rules, hypothesis))
         failed.append(hypothesis)
     return max(failed, key=lambda h: ("repetition" not in flags(h, vocabulary), h.avg_logprob))
 
 
-def _punctuated(
-    row: Row, prompt: DecoderPrompt, rules: Rules, first: Hypothesis, language: str
-) -> Steps[Hypothesis]:
+def _punctuated(row: Row, prompt: DecoderPrompt, rules: Rules, first: Hypothesis) -> Steps[Hypothesis]:
     vocabulary = row.vocabulary
-    text = vocabulary.decode(first.tokens)
+    text, language = vocabulary.decode(first.tokens), "en" if prompt.translate else prompt.language
     if language not in PUNCTUATED_LINES or not lost_punctuation(text):
         return first
-    previous = (*prompt.previous, *vocabulary.encode(PUNCTUATED_LINES[language]))
-    if len(previous) >= row.network.decoders.lengths[-1]:
+    if (punctuated := prompt.followed_by(row, PUNCTUATED_LINES[language])) == prompt:
         return first
-    second = yield from search(row, replace(prompt, previous=previous), rules)
+    second = yield from search(row, punctuated, rules)
     again = vocabulary.decode(second.tokens)
     complete = 0.95 < _letters(again) / max(1, _letters(text)) < 1.2
     return second if complete and not flags(second, vocabulary) and not lost_punctuation(again) else first

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stillvoice.decoding.row import Row
+from stillvoice.decoding.row import Row, Steps
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice_models.whisper.decoder_cache import DETECTION_SPANS
 
@@ -22,6 +22,10 @@ _UTTERANCE_WEIGHT_SECONDS = 3.0
 #: Whisper often hears these in accented English or in noise, having learnt them from mislabelled audio.
 _OVERHEARD, _OVERHEARD_PENALTY = ("cy", "nn", "la", "haw", "jw", "mi"), 2.0
 _UNSURE = 0.8
+#: A given language is plainly wrong when, in this much speech, it is this unlikely and another this likely.
+_ENOUGH_SECONDS, _UNLIKELY, _LIKELY = 3.0, 0.02, 0.8
+#: Whisper can't tell these apart, and writes each well when told to.
+_CLOSE = ({"no", "nn"}, {"hi", "ur"}, {"sr", "hr", "bs"}, {"ms", "id"}, {"zh", "yue"})
 
 
 class LanguageSpan(NamedTuple):
@@ -114,6 +118,19 @@ class LanguageTracker:
         logits = row.network.language_logits(row.cache, row.vocabulary.start, [slice(None), *frames])
         allowed = np.where(self._barred, -np.inf, logits[:, : len(self._languages)] + self._prior)
         return list(allowed - np.logaddexp.reduce(allowed, axis=1, keepdims=True))
+
+
+def plainly_other_language(row: Row, window: Window, given: str) -> Steps[str | None]:
+    """The language heard instead of `given`. One ordinary step tells, so detection is not compiled."""
+    if not row.network.model.multilingual or window.speech_seconds < _ENOUGH_SECONDS or window.is_unclear:
+        return None
+    row.cache.reset()
+    prediction = yield [row.vocabulary.start]
+    logits = prediction.logits[0, list(row.vocabulary.languages.values())]
+    chances = dict(zip(row.vocabulary.languages, np.exp(logits - np.logaddexp.reduce(logits)), strict=True))
+    heard = max(chances, key=chances.__getitem__)
+    excused = heard in _OVERHEARD or any({heard, given} <= group for group in _CLOSE)
+    return heard if chances[heard] >= _LIKELY and chances[given] <= _UNLIKELY and not excused else None
 
 
 def _evidence(scores: Scores, window: Window, full_weight_seconds: float = 8.0) -> Scores:

@@ -1,6 +1,6 @@
 """What the decoder is told before it writes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,14 @@ class DecoderPrompt:
     previous: tuple[int, ...] = ()
     #: The start of the text itself, where that is known.
     prefix: tuple[int, ...] = ()
+
+    def bare(self) -> "DecoderPrompt":
+        return DecoderPrompt(self.language, self.translate)
+
+    def followed_by(self, row: Row, line: str) -> "DecoderPrompt":
+        """With a line of ours after the previous text, if there is room for it."""
+        previous = (*self.previous, *row.vocabulary.encode(line))
+        return replace(self, previous=previous) if len(previous) < row.network.decoders.lengths[-1] else self
 
 
 def feed_prompt(row: Row, prompt: DecoderPrompt, *, timestamps: bool) -> Steps[tuple[Prediction, float]]:

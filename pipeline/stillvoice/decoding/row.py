@@ -35,7 +35,7 @@ class Row:
     vocabulary: Vocabulary
     monitor: Monitor
     #: Stepping through a few tokens costs less than compiling a graph for them.
-    longest_stepped_prompt: int = 16
+    longest_stepped_prompt: int = 24
 
     @property
     def frame_seconds(self) -> float:

@@ -8,6 +8,8 @@ from stillvoice.decoding.vocabulary import Vocabulary
 from stillvoice_models.base.arrays import Floats
 
 _LATEST_FIRST_TIMESTAMP = 50
+#: Near means about a hundredth as likely as the likeliest token.
+_NEAR = 4.5
 
 
 def log_sum_exp(logits: Floats) -> float:
@@ -16,11 +18,23 @@ def log_sum_exp(logits: Floats) -> float:
     return float(peak + np.log(np.exp(np.maximum(logits - peak, -60)).sum())) if peak > -np.inf else -np.inf
 
 
+class Alarm(Exception):
+    """The decoder came near to writing one of the tokens that were watched for."""
+
+
 class Rules:
-    def __init__(self, vocabulary: Vocabulary, *, timestamps: bool, may_be_empty: bool = False) -> None:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        *,
+        timestamps: bool,
+        may_be_empty: bool = False,
+        alarms: Sequence[int] = (),
+    ) -> None:
         self.vocabulary = vocabulary
         self.timestamps = timestamps
         self._may_be_empty = may_be_empty
+        self._alarms = list(alarms)
         self._suppressed = np.array(vocabulary.suppressed)
 
     def apply(self, logits: Floats, written: Sequence[int]) -> None:
@@ -33,6 +47,8 @@ class Rules:
             self._apply_timestamp_rules(logits, written)
         else:
             logits[vocabulary.first_timestamp :] = -np.inf
+        if self._alarms and logits[self._alarms].max() > logits.max() - _NEAR:
+            raise Alarm
 
     def _apply_timestamp_rules(self, logits: Floats, written: Sequence[int]) -> None:
         first = self.vocabulary.first_timestamp

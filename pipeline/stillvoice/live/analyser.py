@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from stillvoice.audio.mel import HOP, MelStream
-from stillvoice.speech.detection import MAYBE, SURE, SURE_FRAMES, gain_for
+from stillvoice.speech.detection import MAYBE, SURE, SURE_FRAMES
+from stillvoice.speech.levelling import gain_for
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.vad import FRAME, SileroVAD
 

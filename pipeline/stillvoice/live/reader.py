@@ -47,7 +47,7 @@ class Reader:
     def __init__(self, recognizer: StaticRecognizer, options: Options) -> None:
         self._vocabulary = vocabulary = recognizer.vocabulary
         self._size = size = recognizer.model.dimensions
-        self._previous = recognizer.previous_tokens(options)
+        self._previous, self.notices = recognizer.previous_tokens(options)
         self._networks = [recognizer.network(EncoderGraph(recognizer.model, context)) for context in CONTEXTS]
         short = len(self._previous) < _SHORT_PROMPT
         self._shape = StepShape(slots=_SHORT_SLOTS if short else size.text_positions)

@@ -82,7 +82,7 @@ class Live(Closing):
             duration=round(self._backlog.total / SAMPLE_RATE, 3),
             model=stream.model_name,
             device="cpu",
-            notices=() if words else (Notice("no_speech", "No speech found."),),
+            notices=stream.notices if words else (Notice("no_speech", "No speech found."),),
         )
 
     def close(self) -> None:

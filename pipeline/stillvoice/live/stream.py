@@ -39,6 +39,7 @@ class Stream:
         reader.warm_up(lambda: monitor.report(Progress("compiling")))
         self.model_name = recognizer.model_name
         self.language = reader.language
+        self.notices = reader.notices
         self._script = options.chinese_script
         self._backlog = backlog
         self._monitor = Monitor()

@@ -5,7 +5,8 @@ import numpy as np
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.audio.mel import HOP, scale
 from stillvoice.live.analyser import Chunk
-from stillvoice.speech.detection import CLEAR, gain_for
+from stillvoice.speech.detection import CLEAR
+from stillvoice.speech.levelling import gain_for
 from stillvoice.speech.window import Window, runs
 from stillvoice_models.base.arrays import Floats
 

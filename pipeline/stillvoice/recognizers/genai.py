@@ -12,7 +12,7 @@ from stillvoice.decoding.search import MOST_TOKENS
 from stillvoice.decoding.style import in_chinese_script
 from stillvoice.errors import DeviceError, OptionError
 from stillvoice.options import Options
-from stillvoice.recognizers.abilities import previous_text, prompt_too_long, require_abilities
+from stillvoice.recognizers.abilities import previous_text, require_abilities
 from stillvoice.recognizers.recognizer import Job, WindowResult
 from stillvoice.speech.window import Window
 from stillvoice.transcript import Notice, Word
@@ -27,6 +27,8 @@ _UNKNOWN_PROBABILITY = 0.0
 
 
 class GenaiRecognizer:
+    window_seconds = 30.0
+
     def __init__(self, model: str | Path, device: str, threads: int | None = None) -> None:
         self._export = read_export(model)
         self._notices: list[Notice] = []
@@ -46,20 +48,28 @@ class GenaiRecognizer:
             raise OptionError(
                 f"The genai engine has no {options.preset} preset; leave it out, or use the static engine."
             )
-        if prompt := previous_text(options):
-            self._check_prompt(prompt)
+        if self.device == "npu" and (options.glossary or options.prompt.strip()):
+            raise OptionError(
+                "The genai engine takes no glossary or prompt on the NPU; use the CPU, or the static engine."
+            )
+        if options.verbatim:
+            raise OptionError("The genai engine can't write verbatim; use the static engine.")
 
     def recognize(
         self, job: Job, windows: Iterator[Window], monitor: Monitor
     ) -> Generator[WindowResult, None, None]:
         options = job.options
+        prompt, notices = previous_text(
+            options, lambda text: self._pipeline.count_tokens(text) <= _LONGEST_PROMPT
+        )
+        self._notices += notices
         for window in windows:
             monitor.check()
             generated = self._pipeline.generate(
                 window.samples,
                 language=options.language or next(iter(options.candidates), None),
                 translate=options.translate,
-                prompt=previous_text(options),
+                prompt=prompt,
                 most_tokens=MOST_TOKENS,
                 stop=monitor.cancel.is_set,
             )
@@ -79,21 +89,14 @@ class GenaiRecognizer:
                 self._notices.append(Notice("device", message))
         return Pipeline(self._export, "cpu" if device == "auto" else device, threads)
 
-    def _check_prompt(self, prompt: str) -> None:
-        if self.device == "npu":
-            raise OptionError(
-                "The genai engine takes no glossary or prompt on the NPU; use the CPU, or the static engine."
-            )
-        if self._pipeline.count_tokens(prompt[: 100 * _LONGEST_PROMPT]) > _LONGEST_PROMPT:
-            raise prompt_too_long(_LONGEST_PROMPT)
-
     def _result(self, window: Window, generated: Generated, options: Options) -> WindowResult:
         timed, language = list(_in_order(generated)), generated.language
         words = in_recording(window, timed)
-        if language == "zh" and not options.translate:
+        written = "en" if options.translate else language
+        if written == "zh":
             words = in_chinese_script(words, options.chinese_script)
         flags = ("repetition",) if words and compression_ratio(text_of(words)) > HIGHEST_COMPRESSION else ()
-        segments = tuple(segment_of(part, language=language, flags=flags) for part in sentences(words))
+        segments = tuple(segment_of(part, language=written, flags=flags) for part in sentences(words))
         missed = (missed_speech(window.part(*hole)) for hole in find_holes(window, timed))
         notices, self._notices = (*self._notices, *missed), []
         span = LanguageSpan(language, window.speech_seconds, _UNKNOWN_PROBABILITY)

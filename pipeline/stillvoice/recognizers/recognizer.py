@@ -36,6 +36,8 @@ class Recognizer(Protocol):
     fingerprint: str
     #: The device that would take a window now.
     device: str
+    #: The longest window that the model takes.
+    window_seconds: float
 
     def check(self, options: Options) -> None:
         """Raise OptionError if these options can't be served."""

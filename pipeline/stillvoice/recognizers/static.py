@@ -8,11 +8,12 @@ from stillvoice.decoding.plan import SHORT_CLIP_SECONDS, Plan, plan
 from stillvoice.decoding.row import run_rows
 from stillvoice.decoding.vocabulary import Vocabulary
 from stillvoice.options import Options
-from stillvoice.recognizers.abilities import previous_text, prompt_too_long, require_abilities
+from stillvoice.recognizers.abilities import previous_text, require_abilities
 from stillvoice.recognizers.recognizer import Job, WindowResult
 from stillvoice.recognizers.window_reader import WindowReader
 from stillvoice.speech.queue import WindowQueue
 from stillvoice.speech.window import Window
+from stillvoice.transcript import Notice
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.whisper.graphs.encoder import EncoderGraph
@@ -28,6 +29,7 @@ class StaticRecognizer:
         self.model = model
         self.model_name = model.name
         self.fingerprint = model.fingerprint
+        self.window_seconds = model.window_seconds
         self.device = compiler.profile.name
         self.compiler = compiler
         self.vocabulary = Vocabulary(model.tokenizer_file, model.dimensions.vocabulary)
@@ -39,24 +41,22 @@ class StaticRecognizer:
         return self._networks[encoder]
 
     def check(self, options: Options) -> None:
-        languages = self.vocabulary.languages if self.model.dimensions.multilingual else ["en"]
+        languages = self.vocabulary.languages if self.model.multilingual else ["en"]
         require_abilities(options, self.model_name, languages, translates=self.model.translates)
-        self.previous_tokens(options)
 
-    def previous_tokens(self, options: Options) -> tuple[int, ...]:
-        limit, text = self.model.dimensions.text_positions // 2 - 1, previous_text(options)
-        tokens = self.vocabulary.encode(f" {text[: 100 * limit]}") if text else []
-        if len(tokens) > limit:
-            raise prompt_too_long(limit)
-        return tuple(tokens)
+    def previous_tokens(self, options: Options) -> tuple[tuple[int, ...], tuple[Notice, ...]]:
+        """The glossary and the prompt, with a notice if they were cut."""
+        encode, limit = self.vocabulary.encode, self.model.dimensions.text_positions // 2 - 1
+        text, notices = previous_text(options, lambda text: len(encode(f" {text}")) <= limit)
+        return tuple(encode(f" {text}") if text else ()), notices
 
     def plan(self, job: Job) -> Plan:
-        prompt_length = len(self.previous_tokens(job.options))
+        prompt_length = len(self.previous_tokens(job.options)[0])
         return plan(self.model, self.compiler.profile, job.options.preset, job.seconds, prompt_length)
 
     def fixed_language(self, options: Options) -> str | None:
         """The language, when there is nothing to detect."""
-        if not self.model.dimensions.multilingual:
+        if not self.model.multilingual:
             return "en"
         return options.language or (options.candidates[0] if len(options.candidates) == 1 else None)
 
@@ -88,7 +88,7 @@ class StaticRecognizer:
         language = self.fixed_language(options) or LanguageTracker(
             list(self.vocabulary.languages), options.candidates, job.languages, lambda: queue.peek(2)
         )
-        reader = WindowReader(options, self.previous_tokens(options), language)
+        reader = WindowReader(options, *self.previous_tokens(options), language)
         network = self.network(encoder)
         return run_rows(network, step, self.vocabulary, monitor, queue, reader.read)
 
@@ -103,5 +103,6 @@ def _looks_right(result: WindowResult) -> bool:
     )
     text = "".join(segment.text for segment in result.segments).casefold()
     words = re.findall(r"\w+", text)
+    missed = any(notice.kind == "missed_speech" for notice in result.notices)
     triples = list(zip(words, words[1:], words[2:], strict=False))
-    return sure and bool(text) and not result.notices and len(set(triples)) == len(triples)
+    return sure and bool(text) and not missed and len(set(triples)) == len(triples)

@@ -18,7 +18,7 @@ def recognize(
 ) -> Generator[WindowResult, None, None]:
     """A result for each window that `adapt` passes on. Closing it stops the reading and the recognizer."""
     with (
-        speech.windows(monitor) as windows,
+        speech.windows(monitor, recognizer.window_seconds) as windows,
         closing(recognizer.recognize(job, adapt(windows), monitor)) as results,
     ):
         yield from results

@@ -2,10 +2,10 @@
 
 import heapq
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -50,13 +50,18 @@ class SeparateSpeech(SpeechSource):
         self._has_bleed = False
 
     @contextmanager
-    def windows(self, monitor: Monitor) -> Iterator[Iterator[Window]]:
+    def windows(self, monitor: Monitor, seconds: float = 30.0) -> Iterator[Iterator[Window]]:
         self._survey(monitor)
         with ExitStack() as stack:
             streams = [
-                _from(n, stack.enter_context(feed.windows(monitor))) for n, feed in self._heard.items()
+                _from(n, stack.enter_context(feed.windows(monitor, seconds)))
+                for n, feed in self._heard.items()
             ]
             yield self._noted(heapq.merge(*streams, key=lambda entry: entry[1].start))
+
+    def remaining(self, done: Sequence[float], windows: Iterator[Window]) -> Iterator[Window]:
+        """By their number, since the feeds' windows overlap in time."""
+        return islice(windows, len(done), None)
 
     def interleave(self, results: Iterable[WindowResult]) -> Iterator[WindowResult]:
         """Given the result of every window, gives their segments with speakers and in order of time.

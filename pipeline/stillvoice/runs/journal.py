@@ -29,7 +29,6 @@ from stillvoice.transcript.serialization import notice_to_dict, segment_to_dict,
 from stillvoice_models.base.errors import describe_os_error
 from stillvoice_models.base.storage import home, remove_older
 
-#: Also raise this when windows are cut differently, since a line stands for the nth window.
 FORMAT_VERSION = 1
 _KEPT_SECONDS = 30 * 24 * 3600
 _SAMPLED_BYTES = 1 << 16

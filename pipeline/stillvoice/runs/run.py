@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 
 from stillvoice.decoding.language import LanguageSpan
 from stillvoice.errors import DeviceError, FileError
@@ -16,6 +17,7 @@ from stillvoice.runs.speaker_pass import SpeakerPass
 from stillvoice.speakers.analysis import Analyser
 from stillvoice.speech.source import SpeechSource
 from stillvoice.transcript import Notice, Segment, Transcript
+from stillvoice.words.pauses import with_pause_marks
 from stillvoice_models.base.progress import Monitor, Progress
 
 
@@ -51,9 +53,8 @@ class Run:
 
         # 2. Window by window: audio, speech detection, decoding and word times.
         job = Job(self._options, self.speech.seconds, languages)
-        fresh = recognize(
-            self._recognizer, self.speech, job, self.monitor, lambda w: islice(w, len(done), None)
-        )
+        remaining = partial(self.speech.remaining, [result.end for result in done])
+        fresh = recognize(self._recognizer, self.speech, job, self.monitor, remaining)
         results: Iterable[WindowResult] = chain(done, map(self._journalled, fresh))
         if isinstance(self.speech, SeparateSpeech):
             results = self.speech.interleave(results)
@@ -68,17 +69,21 @@ class Run:
         # 4. Who said what. The segments that were yielded have no speakers; the transcript's do.
         if self._analyser:
             self._find_speakers(self._analyser)
+        if self._options.mark_pauses is not None:
+            self._segments = with_pause_marks(self._segments, self._options.mark_pauses)
 
     def transcript(self) -> Transcript:
+        translated = self._options.translate and self.language not in (None, "en")
         return Transcript(
             tuple(self._segments),
-            language=self.language,
+            language="en" if translated else self.language,
             language_probability=self.language_probability,
             duration=round(self.speech.audio.duration or 0.0, 3),
             model=self._recognizer.model_name,
             device=self.device,
             notices=tuple(self.notices),
             track=self.speech.audio.track_number,
+            translated_from=self.language if translated else None,
         )
 
     @property
@@ -111,7 +116,8 @@ class Run:
         return result
 
     def _take(self, result: WindowResult) -> Iterator[Segment]:
-        self._notices += result.notices
+        # Each window may repeat what concerns the whole job.
+        self._notices += [n for n in result.notices if n.start is not None or n not in self._notices]
         self._segments += result.segments
         self._languages += result.languages
         self._devices[result.device] = None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stillvoice.audio import SAMPLE_RATE
+from stillvoice.speech.levelling import levelled
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.vad import FRAME, SileroVAD
 
@@ -17,7 +18,6 @@ CLEAR = 0.9
 SURE_FRAMES = 3
 _LONGEST_DOUBT = 100
 _CHUNK = 256 * FRAME
-_GOOD_PEAK, _MOST_GAIN = 0.2, 100.0
 
 
 @dataclass(slots=True)
@@ -32,15 +32,6 @@ class Frame:
     @property
     def unclear(self) -> bool:
         return self.speech and self.probability < CLEAR
-
-
-def gain_for(peak: float) -> float:
-    """What makes a faint recording loud enough. Neither model was trained on very quiet speech."""
-    return min(_MOST_GAIN, _GOOD_PEAK / peak) if 0 < peak < _GOOD_PEAK else 1.0
-
-
-def audible(samples: Floats) -> Floats:
-    return samples * gain_for(float(np.abs(samples).max(initial=0)))
 
 
 def detect(blocks: Iterable[Floats]) -> Iterator[Frame]:
@@ -69,7 +60,7 @@ def _frames(blocks: Iterable[Floats]) -> Iterator[Frame]:
     index = 0
     for chunk in _chunks(blocks):
         whole = np.pad(chunk, (0, -len(chunk) % FRAME))
-        probabilities = model.probabilities(audible(whole)).tolist()
+        probabilities = model.probabilities(levelled(whole)).tolist()
         levels = np.sqrt(np.square(whole).reshape(-1, FRAME).mean(1)).tolist()
         for place, (probability, level) in enumerate(zip(probabilities, levels, strict=True)):
             yield Frame(index, chunk[place * FRAME : (place + 1) * FRAME], level, probability=probability)

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stillvoice.speech.detection import FRAME_SECONDS, MAYBE, Frame, audible
+from stillvoice.speech.detection import FRAME_SECONDS, MAYBE, Frame
 from stillvoice.speech.window import Span, Window, runs
 
-WINDOW_FRAMES = int(30 / FRAME_SECONDS)
 #: Shorter pauses stay whole, since soft words often hide in them.
 _LONG_PAUSE = int(1.5 / FRAME_SECONDS)
 _MARGIN = int(0.45 / FRAME_SECONDS)
-_EARLIEST_CUT = int(18 / FRAME_SECONDS)
+#: As a share of the longest window.
+_EARLIEST_CUT = 0.6
 #: A window fuller by one second is worth a pause shorter by this much.
 _FULLNESS = 0.07
 _SILENT_LEVEL = 1e-5
@@ -46,11 +46,12 @@ class Packer:
         self._speech = _Stretch(0)
         self._left_out: list[_Stretch] = []
 
-    def windows(self, frames: Iterable[Frame]) -> Iterator[Window]:
+    def windows(self, frames: Iterable[Frame], seconds: float = 30.0) -> Iterator[Window]:
+        most = int(seconds / FRAME_SECONDS)
         held: list[Frame] = []
         for frame in frames if self._keep_all else self._without_long_pauses(frames):
             held.append(frame)
-            if len(held) > WINDOW_FRAMES:
+            if len(held) > most:
                 cut = _best_cut(held)
                 yield from self._window(held[:cut])
                 del held[:cut]
@@ -105,7 +106,7 @@ class Packer:
             for place, frame in enumerate(frames)
             if place == 0 or frame.index != frames[place - 1].index + 1
         )
-        samples = audible(np.concatenate([frame.samples for frame in frames]))
+        samples = np.concatenate([frame.samples for frame in frames])
         yield Window(samples, pieces, speech, unclear=_spans([frame.unclear for frame in frames]))
 
 
@@ -114,14 +115,15 @@ def _spans(marks: Sequence[bool]) -> tuple[Span, ...]:
 
 
 def _best_cut(frames: Sequence[Frame]) -> int:
-    """How many of the frames go into the next window."""
-    cuts = []
+    """How many of the frames go into the next window. They are one too many."""
+    most = len(frames) - 1
+    earliest, cuts = int(_EARLIEST_CUT * most), []
     for start, stop in runs(np.array([not frame.speech for frame in frames])):
-        cut = min(WINDOW_FRAMES, max((start + stop) // 2, stop - _MARGIN))
-        if cut >= _EARLIEST_CUT:
+        cut = min(most, max((start + stop) // 2, stop - _MARGIN))
+        if cut >= earliest:
             cuts.append((min(stop - start, _LONG_PAUSE * 2 // 3) + _FULLNESS * cut, cut))
     if cuts:
         return max(cuts)[1]
     # Nobody pauses. The quietest tenth of a second is most likely between two words.
-    levels = np.array([frame.level for frame in frames[_EARLIEST_CUT:]])
-    return _EARLIEST_CUT + 1 + int(np.convolve(levels, np.ones(3), "valid").argmin())
+    levels = np.array([frame.level for frame in frames[earliest:]])
+    return earliest + 1 + int(np.convolve(levels, np.ones(3), "valid").argmin())

@@ -1,16 +1,18 @@
 """A recording opened for one job, read as windows of speech."""
 
 import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 from stillvoice.audio.reading import open_audio
 from stillvoice.audio.sources import Rereadable
 from stillvoice.errors import Cancelled
 from stillvoice.options import Options
 from stillvoice.speech.detection import detect, speech_seconds
+from stillvoice.speech.levelling import levelled
 from stillvoice.speech.packing import Packer
-from stillvoice.speech.window import Window
+from stillvoice.speech.window import Window, windows_after
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
 from stillvoice_models.base.arrays import Floats
@@ -53,17 +55,22 @@ class SpeechSource:
         ]
 
     @contextmanager
-    def windows(self, monitor: Monitor) -> Iterator[Iterator[Window]]:
+    def windows(self, monitor: Monitor, seconds: float = 30.0) -> Iterator[Iterator[Window]]:
         """Media is decoded and speech is detected on another thread, while the model works."""
         stop = threading.Event()
-        with closing(ReadAhead(self._windows(stop), monitor, stop)) as windows:
+        with closing(ReadAhead(self._windows(stop, seconds), monitor, stop)) as windows:
             yield iter(windows)
 
-    def _windows(self, stop: threading.Event) -> Generator[Window, None, None]:
+    def remaining(self, done: Sequence[float], windows: Iterator[Window]) -> Iterator[Window]:
+        """Those that are left, given the ends of the windows that an interrupted job finished."""
+        return windows_after(done[-1], windows) if done else windows
+
+    def _windows(self, stop: threading.Event, seconds: float) -> Generator[Window, None, None]:
         def blocks() -> Iterator[Floats]:
             for block in self.audio.blocks():
                 if stop.is_set():
                     raise Cancelled
                 yield block
 
-        yield from self._packer.windows(detect(blocks()))
+        for window in self._packer.windows(detect(blocks()), seconds):
+            yield replace(window, samples=levelled(window.samples))

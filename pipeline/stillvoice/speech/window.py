@@ -1,7 +1,7 @@
 """Up to 30 s of speech with long pauses cut out, and the way back to the recording's clock."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,6 +12,11 @@ from stillvoice.audio import SAMPLE_RATE
 from stillvoice_models.base.arrays import Floats
 
 Span = tuple[float, float]
+
+_UNCLEAR_SHARE = 0.7
+#: A shorter pause may lie within a word.
+_PAUSE = 0.2
+_SAME_TIME = 0.01
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,16 @@ class Window:
         return overlap(self.speech, 0, self.seconds)
 
     @property
+    def is_unclear(self) -> bool:
+        """Whether it may well be music or noise that passed for speech."""
+        return overlap(self.unclear, 0, self.seconds) >= _UNCLEAR_SHARE * self.speech_seconds
+
+    @property
+    def pauses(self) -> list[float]:
+        """The middle of each pause between two utterances."""
+        return [(a[1] + b[0]) / 2 for a, b in pairwise(self.speech) if b[0] - a[1] >= _PAUSE]
+
+    @property
     def start(self) -> float:
         return self.pieces[0][1]
 
@@ -50,12 +65,12 @@ class Window:
         low, high = starts[index], starts[index + 1]
         return min(max(start, low), high) + shift, min(max(end, low), high) + shift
 
-    def halves(self) -> tuple["Window", "Window"]:
-        """Cut in the longest pause near the middle."""
+    def middle_pause(self) -> float:
+        """The time of the longest pause near the middle."""
         middle = self.seconds / 2
         pauses = [(b[0] - a[1], (a[1] + b[0]) / 2) for a, b in pairwise(self.speech)]
         _, cut = max((pause for pause in pauses if abs(pause[1] - middle) < middle / 2), default=(0, middle))
-        return self.part(0, cut), self.part(cut, self.seconds)
+        return cut
 
     def part(self, start: float, end: float) -> "Window":
         start, end = max(0.0, start), min(self.seconds, end)
@@ -82,3 +97,19 @@ def runs(mask: NDArray[np.bool_]) -> list[tuple[int, int]]:
     """The start and stop of each run of True."""
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def windows_after(time: float, windows: Iterable[Window]) -> Iterator[Window]:
+    """What follows `time` in the recording. Another release may have cut its windows elsewhere."""
+    for window in windows:
+        if window.start >= time - _SAME_TIME:
+            yield window
+        elif window.end > time + _SAME_TIME:
+            ends = [*(here for here, _ in window.pieces[1:]), window.seconds]
+            starts = (
+                min(here + time - there, end)
+                for (here, there), end in zip(window.pieces, ends, strict=True)
+                if there <= time
+            )
+            if (rest := window.part(max(starts), window.seconds)).speech:
+                yield rest

@@ -74,6 +74,7 @@ class _Transcript(msgspec.Struct):
     notices: list[_Notice] | None = None
     track: Annotated[int, msgspec.Meta(ge=1)] | None = None
     subtitle_header: str | None = None
+    translated_from: str | None = None
 
 
 def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, Any]:
@@ -93,6 +94,7 @@ def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, A
         **derived,
         **({"track": transcript.track} if transcript.track else {}),
         **({"subtitle_header": transcript.subtitle_header} if transcript.subtitle_header else {}),
+        **({"translated_from": transcript.translated_from} if transcript.translated_from else {}),
     }
 
 

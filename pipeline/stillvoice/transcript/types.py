@@ -57,7 +57,7 @@ class Notice:
     """Something the user should know. `kind` is for programs, `message` for people.
 
     Kinds: no_speech, missed_speech and skipped_sound (both with times), damaged_media, track, channel,
-    device, resumed, journal, unheard_text, encoding, speakers, retimed.
+    device, resumed, journal, unheard_text, encoding, speakers, retimed, language, glossary.
     """
 
     kind: str
@@ -70,7 +70,7 @@ class Notice:
 class Transcript:
     segments: tuple[Segment, ...]
     _: KW_ONLY
-    #: The language spoken for longest; None when there is no speech and none was given.
+    #: The language written for longest; None when there is no speech and none was given.
     language: str | None = None
     #: None when the language was given.
     language_probability: float | None = None
@@ -83,6 +83,8 @@ class Transcript:
     track: int | None = None
     #: The head of an imported VTT or ASS file, with the styles that its cues name.
     subtitle_header: str = ""
+    #: The language that was spoken, when the text is a translation into English.
+    translated_from: str | None = None
 
     @property
     def text(self) -> str:

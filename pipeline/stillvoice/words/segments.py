@@ -9,7 +9,7 @@ from stillvoice.transcript import Segment, Word
 
 _LONG_PAUSE = 1.2
 _LONGEST = 15.0
-_SENTENCE_ENDS = tuple(".?!…。？！؟।")
+SENTENCE_ENDS = tuple(".?!…。？！؟।")
 _CLAUSE_ENDS = tuple(",;:，、；،")
 _TITLES = {"mr.", "mrs.", "ms.", "dr.", "st.", "prof.", "sr.", "sra.", "jr.", "vs.", "mme."}
 
@@ -47,7 +47,7 @@ def _ends_sentence(word: Word, following: Word) -> bool:
     abbreviated = text.endswith(".") and (len(text) <= 2 or text.lower() in _TITLES or text[:-1].isdigit())
     if abbreviated and following.start - word.end < 0.4:
         return False
-    return text.endswith(_SENTENCE_ENDS) and not following.word.strip()[:1].islower()
+    return text.endswith(SENTENCE_ENDS) and not following.word.strip()[:1].islower()
 
 
 def _shortened(words: Sequence[Word]) -> Iterator[Sequence[Word]]:

@@ -15,6 +15,7 @@ from stillvoice.audio import SAMPLE_RATE
 from stillvoice.speech.window import Window
 from stillvoice.transcript import Word
 from stillvoice.words.dtw import best_edges
+from stillvoice.words.segments import letters
 from stillvoice.words.spelling import Spelling
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.whisper.network import Network
@@ -124,7 +125,8 @@ def _quiet(window: Window, ticks: int) -> Floats:
 def _plausible(start: int, stop: int, focus: Floats, text: str) -> tuple[int, int]:
     """A word next to speech that the decoder skipped would stretch over it and hide the hole."""
     length = len(text.strip().encode()) + 3 * sum(map(str.isdigit, text))
-    longest = round((0.7 + 0.1 * length) / TICK)
+    drawn_out = letters(text) in ("um", "uh")
+    longest = round((0.4 + 0.07 * length + 0.4 * drawn_out) / TICK)
     if stop - start <= longest:
         return start, stop
     start += int(np.convolve(focus[start:stop], np.ones(longest), "valid").argmax())

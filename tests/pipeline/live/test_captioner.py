@@ -110,7 +110,7 @@ def test_the_glossary_applies(recognizer):
 def test_the_longest_glossary_leaves_room_for_confirmed_words(recognizer):
     samples, text = opening_of("nonstop", 5)
     prompt = " ".join(["It was a fine day, and we went out."] * 20)
-    assert 215 < len(recognizer.previous_tokens(Options(prompt=prompt))) <= 224
+    assert 214 < len(recognizer.previous_tokens(Options(prompt=prompt))[0]) <= 223
     assert (
         word_error_rate(text, Run(recognizer, samples, behind=True, language="en", prompt=prompt).text) < 0.2
     )

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from stillvoice.speech.detection import FRAME_SECONDS, Frame, detect
 from stillvoice.speech.packing import Packer
-from stillvoice.speech.window import Window
+from stillvoice.speech.window import Window, windows_after
 from tests.support.clips import clip_samples
 
 STRETCHES = st.lists(st.tuples(st.booleans(), st.integers(1, 1200)), max_size=10)
@@ -58,3 +58,13 @@ def test_detection_does_not_depend_on_block_sizes():
     whole, split = ([f.speech for f in detect(blocks)] for blocks in ([samples], np.array_split(samples, 37)))
     assert whole == split
     assert 0.3 < np.mean(whole) < 0.7
+
+
+@settings(max_examples=30)
+@given(STRETCHES, st.integers(0, 3000))
+def test_a_job_resumes_at_any_time_without_gap_or_repeat(stretches, done):
+    frames = numbered_frames(stretches)
+    windows = windows_after(done * FRAME_SECONDS, Packer().windows(frames))
+    rest = [index for window in windows for index in (window.samples[::512] - 1).astype(int).tolist()]
+    assert all(a < b for a, b in pairwise([done - 1, *rest]))
+    assert {frame.index for frame in frames[done:] if frame.speech} <= set(rest)

@@ -8,7 +8,10 @@ from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.runtime.graph import Graph
 
 #: Too long to be stepped through, so it takes the prompt graph. It gives away no word of the check.
-_PROMPT = "Good morning, and welcome back. Last week we spoke about rivers, mountains, trains and old maps."
+_PROMPT = (
+    "Good morning, and welcome back. Last week we spoke about rivers, mountains, trains and old maps. "
+    "Today we turn to something else."
+)
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class RequiredGraphs:
         return cls(
             beams=options.preset == "accurate",
             detection=recognizer.fixed_language(options) is None,
-            prompt=bool(recognizer.previous_tokens(options)),
+            prompt=bool(options.glossary or options.prompt.strip()),
         )
 
     def options(self) -> Options:
@@ -41,7 +44,7 @@ class RequiredGraphs:
 
 
 def every_graph(recognizer: StaticRecognizer) -> list[Graph]:
-    detection = recognizer.model.dimensions.multilingual
+    detection = recognizer.model.multilingual
     greedy, beams = (
         RequiredGraphs(beams, detection, prompt=True).graphs(recognizer) for beams in (False, True)
     )

@@ -26,6 +26,7 @@ class SupervisedRecognizer:
     def __init__(self, cpu: StaticRecognizer, remote: Remote, *, insist: bool) -> None:
         self.model_name = cpu.model_name
         self.fingerprint = cpu.fingerprint
+        self.window_seconds = cpu.window_seconds
         self.device = remote.name if insist else cpu.device
         self._cpu = cpu
         self._remote = remote

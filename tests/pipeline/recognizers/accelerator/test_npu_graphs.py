@@ -37,7 +37,7 @@ def test_a_job_compiles_exactly_the_graphs_that_its_check_runs(npu_graphs):
     required = RequiredGraphs.of(recognizer, options)
     assert set(recognizer.compiler.history) == set(required.graphs(recognizer))
     assert RequiredGraphs.of(recognizer, required.options()) == required
-    assert len(recognizer.previous_tokens(required.options())) > Row.longest_stepped_prompt
+    assert len(recognizer.previous_tokens(required.options())[0]) > Row.longest_stepped_prompt
 
 
 def test_every_job_is_served_by_five_graphs(npu_graphs):

@@ -1,0 +1,174 @@
+"""Text for all of a window's speech, in one language. Times are the window's own."""
+
+from bisect import bisect
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from stillvoice.decoding.attempts import best_attempt, flags, is_invented
+from stillvoice.decoding.hesitations import SIGNS_OF_CONVERSATION
+from stillvoice.decoding.hypothesis import Hypothesis
+from stillvoice.decoding.prompt import DecoderPrompt
+from stillvoice.decoding.row import Row, Steps
+from stillvoice.decoding.rules import Alarm
+from stillvoice.speech.window import Span, Window, overlap
+from stillvoice.transcript import Segment, Word
+from stillvoice.words.holes import HOLE_SECONDS, filled, find_holes, without_strays
+from stillvoice.words.repeats import alike, first_repeat
+from stillvoice.words.segments import segment_of
+from stillvoice.words.spelling import spell
+from stillvoice.words.timing import attention_timing, time_words
+
+_SECOND_LOOKS = 4
+_SHORTEST_SPLIT = 6.0
+#: The seconds of speech more that text without the prompt must cover, to be taken instead.
+_BETTER_COVERED = 1.0
+
+
+@dataclass
+class Text:
+    segments: list[Segment] = field(default_factory=list)
+    #: Speech that has no words.
+    holes: list[Span] = field(default_factory=list)
+
+    def __add__(self, other: "Text") -> "Text":
+        return Text(self.segments + other.segments, self.holes + other.holes)
+
+    def __str__(self) -> str:
+        return "".join(segment.text for segment in self.segments)
+
+    @property
+    def is_flagged(self) -> bool:
+        return any(segment.flags for segment in self.segments)
+
+
+class Transcriber:
+    def __init__(
+        self, row: Row, window: Window, prompt: DecoderPrompt, line: str | None, *, verbatim: bool
+    ) -> None:
+        """`row` holds the window. `line` joins the prompt in conversation, and always when `verbatim`."""
+        self._row = row
+        self._window = window
+        self._prompt = prompt
+        self._line = line
+        self._verbatim = verbatim
+        self._encoded: Span = (0.0, window.seconds)
+
+    def transcribe(self, span: Span) -> Steps[Text]:
+        text = yield from self._decode_in_style(span)
+        text = yield from self._fill_holes(text, span[1] - span[0])
+        words = [word for segment in text.segments for word in segment.words]
+        pauses = [pause for pause in self._window.pauses if span[0] < pause < span[1]]
+        if pauses and (place := first_repeat(words)) is not None:
+            edges, first = [span[0], *pauses, span[1]], bisect(pauses, words[place].start)
+            return (yield from self._count_repeats(edges, first)) or text
+        return text
+
+    def _decode_in_style(self, span: Span) -> Steps[Text]:
+        if self._line is None:
+            return (yield from self._decode(span, self._prompt))
+        if not self._verbatim:
+            with suppress(Alarm):
+                return (
+                    yield from self._decode(
+                        span, self._prompt, self._row.vocabulary.encode(SIGNS_OF_CONVERSATION)
+                    )
+                )
+        return (yield from self._decode(span, self._prompt.followed_by(self._row, self._line)))
+
+    def _fill_holes(self, text: Text, seconds: float) -> Steps[Text]:
+        """Each hole is heard again alone. Not after the spoken line, which makes "Yeah." of a laugh."""
+        segments, holes, missed = text.segments, list(text.holes), []
+        for _ in range(_SECOND_LOOKS):
+            if not holes:
+                break
+            hole = holes.pop(0)
+            if hole[1] - hole[0] <= seconds - HOLE_SECONDS:
+                again = yield from self._decode(hole, self._prompt)
+            else:
+                again = (yield from self._decode_halves(hole, self._prompt)) if segments else Text()
+            found = [s for s in again.segments if not s.flags or any(alike(s.text, t.text) for t in segments)]
+            if found:
+                segments = filled(segments, found)
+                holes += again.holes
+            else:
+                missed.append(hole)
+        return Text(segments, sorted([*missed, *holes]))
+
+    def _count_repeats(self, edges: Sequence[float], first: int) -> Steps[Text | None]:
+        """Lets the audio count: hears one utterance alone, then its neighbours while they say the same."""
+        utterances = list(pairwise(edges))
+        told = {first: (yield from self._decode(utterances[first], self._prompt))}
+        for places in (reversed(range(first)), range(first + 1, len(utterances))):
+            for place in places:
+                telling = yield from self._decode(utterances[place], self._prompt)
+                if not alike(str(telling), str(told[first])):
+                    break
+                told[place] = telling
+        if len(told) == 1:
+            return None
+        start, end = edges[min(told)], edges[max(told) + 1]
+        before = (yield from self.transcribe((edges[0], start))) if start > edges[0] else Text()
+        after = (yield from self.transcribe((end, edges[-1]))) if end < edges[-1] else Text()
+        return sum((told[place] for place in sorted(told)), before) + after
+
+    def _decode(self, span: Span, prompt: DecoderPrompt, alarms: Sequence[int] = ()) -> Steps[Text]:
+        """A prompt never costs speech: where text is missing or doubtful, it is tried without."""
+        text = yield from self._decode_once(span, prompt, alarms)
+        if prompt == prompt.bare() or (text.segments and not text.holes and not text.is_flagged):
+            return text
+        bare = yield from self._decode_once(span, prompt.bare())
+        gain = self._speech_in(text.holes) - self._speech_in(bare.holes)
+        better = (
+            not text.segments
+            or (text.is_flagged and bool(bare.segments))
+            or (gain >= _BETTER_COVERED and not bare.is_flagged)
+        )
+        return bare if better else text
+
+    def _decode_once(self, span: Span, prompt: DecoderPrompt, alarms: Sequence[int] = ()) -> Steps[Text]:
+        row, part, shift = self._row, self._window.part(*span), span[0]
+        if span != self._encoded:
+            row.encode(part)
+            self._encoded = span
+        hypothesis = yield from best_attempt(row, part, prompt, alarms)
+        # Half a minute of Hindi or Thai can take more tokens than Whisper writes at once.
+        if hypothesis.out_of_room and part.seconds > _SHORTEST_SPLIT:
+            return (yield from self._decode_halves(span, prompt))
+        words = [] if is_invented(hypothesis, part) else _timed(row, part, hypothesis)
+        # A translation's words don't follow the speech closely enough to show holes within it.
+        covered = [replace(words[0], end=words[-1].end)] if words and prompt.translate else words
+        holes = [(start + shift, end + shift) for start, end in find_holes(part, covered)]
+        words = [replace(word, start=word.start + shift, end=word.end + shift) for word in words]
+        return Text(
+            [decoded_segment(words, hypothesis, flags(hypothesis, row.vocabulary))] if words else [], holes
+        )
+
+    def _decode_halves(self, span: Span, prompt: DecoderPrompt) -> Steps[Text]:
+        cut = span[0] + self._window.part(*span).middle_pause()
+        first = yield from self._decode((span[0], cut), prompt)
+        return first + (yield from self._decode((cut, span[1]), prompt))
+
+    def _speech_in(self, spans: Sequence[Span]) -> float:
+        return sum(overlap(self._window.speech, *span) for span in spans)
+
+
+def decoded_segment(words: Sequence[Word], hypothesis: Hypothesis, doubts: tuple[str, ...] = ()) -> Segment:
+    return segment_of(
+        words,
+        flags=doubts,
+        avg_logprob=round(hypothesis.avg_logprob, 4),
+        no_speech_prob=round(hypothesis.no_speech_prob, 4),
+        temperature=hypothesis.temperature,
+    )
+
+
+def _timed(row: Row, window: Window, hypothesis: Hypothesis) -> list[Word]:
+    places = [place for place, token in enumerate(hypothesis.tokens) if token < row.vocabulary.end]
+    spellings = spell([row.vocabulary.token_bytes(hypothesis.tokens[place]) for place in places])
+    attention = [hypothesis.attention[place] for place in places]
+    logprobs = [hypothesis.logprobs[place] for place in places]
+    return without_strays(
+        window, time_words(window, spellings, attention, logprobs, attention_timing(row.network))
+    )
