@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.speakers import filter_bank
 from stillvoice.speakers.blocks import BLOCK_CHUNKS, CHUNK, FRAME, HOP, PIECE, Block, BlockResult, reliability
-from stillvoice.speech.detection import audible
+from stillvoice.speech.levelling import audible
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.runtime.inference import Check

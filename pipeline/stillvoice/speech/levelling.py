@@ -42,3 +42,8 @@ def _around(values: Levels, count: int) -> Levels:
 def gain_for(peak: float) -> float:
     """One factor for a faint stream, whose future is not known."""
     return min(10 ** (_MOST_OVERALL_GAIN / 20), _GOOD_PEAK / peak) if 0 < peak < _GOOD_PEAK else 1.0
+
+
+def audible(samples: Floats) -> Floats:
+    """Loud enough as a whole, with each voice's own level kept."""
+    return samples * gain_for(float(np.abs(samples).max(initial=0)))
