@@ -89,7 +89,7 @@ def test_a_bad_file_is_refused_before_any_model_is_fetched(tmp_path):
         ({"start": 5, "end": 2}, "time range"),
         ({"start": float("nan")}, "time range"),
         ({"track": 0}, "counted from 1"),
-        ({"glossary": [f"Name{number}" for number in range(200)]}, "223 tokens"),
+        ({"mark_pauses": 0}, "0.2 seconds"),
     ],
 )
 def test_bad_options_name_their_cause(run, options, cause):

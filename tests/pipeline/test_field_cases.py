@@ -144,7 +144,7 @@ def test_a_glossary_reaches_every_window(base_engine):
 
 def test_translation_is_english(base_engine):
     transcript = base_engine.transcribe(clip_path("german"), Options(translate=True)).result()
-    assert transcript.language == "de"
+    assert (transcript.language, transcript.translated_from) == ("en", "de")
     assert {"afternoon", "children"} <= set(plain_words(transcript.text))
 
 

@@ -107,13 +107,13 @@ def test_an_interrupted_job_repeats_no_work_and_keeps_no_voice_prints(finder, tw
 
 
 @thorough
-def test_a_recording_that_is_gone_by_then_costs_only_the_speakers(finder, tmp_path):
+def test_a_recording_that_is_renamed_meanwhile_still_gets_its_speakers(finder, tmp_path):
     media = write_media(tmp_path / "talk.wav", clip_samples("check_b"))
     job = finder.transcribe(media, Options(speakers="auto"))
     next(job)
     media.rename(tmp_path / "moved.wav")
     assert "water" in job.result().text
-    assert "has no speakers" in messages(job.result())[0]
+    assert job.result().segments[0].speaker == "Speaker 1"
 
 
 @thorough
