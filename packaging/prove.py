@@ -40,6 +40,11 @@ def prove_command_line(computer: Computer, model: str) -> None:
     printed = computer.stillvoice("transcribe", chinese, *options, "--format", "txt")
     expect(any(letter in printed for letter in "們這個時會學"), "it prints Traditional Chinese as UTF-8")
 
+    thai = computer.documents / "thai.srt"
+    thai.write_text("1\n00:00:00,000 --> 00:00:06,000\nนักเรียนกำลังอ่านหนังสือ\n", "utf-8")
+    printed = computer.stillvoice("export", thai, "--format", "srt", "--recut", "--line-width", "9")
+    expect({"นักเรียน", "หนังสือ"} <= set(printed.split()), "it finds the dictionary that breaks Thai")
+
     script = computer.documents / "script.txt"
     words = json.loads((SAMPLES / "samples.json").read_bytes())["sample"]
     script.write_bytes(words.replace("short", "“short”").encode("cp1252"))

@@ -208,7 +208,7 @@ class Engine(Closing):
         if self._analyser is None:
             from stillvoice.speakers.analysis import open_analyser
 
-            self._analyser = open_analyser(self._download, monitor)
+            self._analyser = open_analyser(self._download, monitor, self._threads)
         return self._analyser
 
 

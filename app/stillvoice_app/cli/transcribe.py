@@ -1,14 +1,28 @@
 """`stillvoice transcribe`."""
 
 import argparse
+import stat
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from stillvoice import OptionError, Progress, Transcript, Transcription
 from stillvoice.audio.folders import recordings_in
 from stillvoice.options import PRESETS
+from stillvoice.text.languages import LANGUAGES
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.batch import Batch
-from stillvoice_app.cli.output import Output, add_output_arguments
-from stillvoice_app.cli.reporting import ProgressReporter, report_notices
+from stillvoice_app.cli.output import STANDARD_INPUT, Output, add_output_arguments
+from stillvoice_app.cli.reporting import ProgressReporter, report_notices, say
+from stillvoice_app.cli.streams import write_output
+from stillvoice_app.cli.whisper_flags import WhisperFlags, add_whisper_flags, printed
+
+if TYPE_CHECKING:
+    from stillvoice.audio.sources import Rereadable
 
 
 def register(commands: arguments.Commands) -> None:
@@ -17,10 +31,16 @@ def register(commands: arguments.Commands) -> None:
         "transcribe",
         run,
         "turn recordings into text or subtitles",
-        "Turn recordings into text or subtitles. An interrupted run continues where it stopped.",
+        "Turn recordings into text or subtitles. An interrupted run continues where it stopped. "
+        "The flags of openai-whisper work too.",
         "FILE... ",
     )
-    parser.add_argument("files", nargs="+", metavar="FILE", help="audio or video files, or folders of them")
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="audio or video files, folders of them, or - for standard input",
+    )
     arguments.add_model_arguments(parser)
     arguments.add_language_arguments(parser)
     add = arguments.add_text_arguments(parser)
@@ -35,26 +55,82 @@ def register(commands: arguments.Commands) -> None:
         help="say who speaks: by voice, or a person to each channel or track (default: off)",
     )
     arguments.add_audio_arguments(parser)
-    add_output_arguments(parser)
+    add_output_arguments(parser, many=True)
+    add_whisper_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    options, output = arguments.options_from(args), Output(args)
+    whisper = WhisperFlags(args)
+    options, output = arguments.options_from(args), Output(args, whisper.render)
+    clips = [replace(options, start=start, end=end) for start, end in whisper.clips]
     batch = Batch(args.files, recordings_in, "recordings")
     output.prepare(batch.files, [Path(args.glossary)] if args.glossary else [])
+    # Standard output is for the transcript, unless that is saved.
+    show = (say if output.prints else _print) if whisper.verbose else None
 
     with arguments.engine_from(args) as engine:
 
         def transcribe(file: Path, label: str) -> None:
-            if output.saved_before(file, args.model, args.engine, options):
+            if output.saved_before(file, args.model, args.engine, clips):
                 return
-            with ProgressReporter(label, quiet=args.quiet) as progress:
-                job = engine.transcribe(file, options, on_progress=progress, resume=True)
-                job.keep_journal = True
-                transcript = job.result()
+            source, jobs = _opened(file), []
+            with ProgressReporter(label, quiet=args.quiet) as bar:
+                progress = partial(_until_transcribing, bar) if show else bar
+                for clip in clips:
+                    jobs.append(engine.transcribe(source, clip, on_progress=progress, resume=True))
+                    jobs[-1].keep_journal = True
+                    _finish(jobs[-1], show)
+            transcript = _joined([job.result() for job in jobs])
             report_notices(transcript.notices, str(file))
             output.write_or_rescue(transcript, file)
-            job.discard_journal()
+            for job in jobs:
+                job.discard_journal()
 
         status = batch.run(transcribe, quiet=args.quiet)
     return output.finish(status)
+
+
+def _opened(file: Path) -> "Rereadable":
+    """Standard input and pipes, such as the shell's <(...), can be read only once."""
+    from stillvoice.audio.sources import rereadable
+
+    if file == STANDARD_INPUT:
+        if sys.stdin is None or sys.stdin.isatty():
+            raise OptionError(
+                "Nothing is piped in; give a file, or pipe one as in: cat talk.mp3 | stillvoice transcribe -"
+            )
+        return rereadable(sys.stdin.buffer, name="Standard input")
+    with suppress(OSError, ValueError):
+        if stat.S_ISFIFO(file.stat().st_mode):
+            with file.open("rb") as pipe:
+                return rereadable(pipe, name=str(file))
+    return file
+
+
+def _until_transcribing(bar: ProgressReporter, progress: Progress) -> None:
+    """From then on the printed segments show the progress, and would tear a bar."""
+    if progress.phase == "transcribing":
+        bar.close()
+    else:
+        bar(progress)
+
+
+def _print(line: str) -> None:
+    write_output(f"{line}\n".encode())
+
+
+def _finish(job: Transcription, show: Callable[[str], None] | None) -> None:
+    for count, segment in enumerate(job):
+        if show and not count and job.language_probability is not None:
+            show(f"Detected language: {LANGUAGES.get(job.language or '', job.language)}")
+        if show:
+            show(printed(segment))
+
+
+def _joined(parts: list[Transcript]) -> Transcript:
+    if len(parts) == 1:
+        return parts[0]
+    segments = tuple(segment for part in parts for segment in part.segments)
+    notices = (notice for part in parts for notice in part.notices)
+    kept = dict.fromkeys(notice for notice in notices if not (segments and notice.kind == "no_speech"))
+    return replace(max(parts, key=lambda part: len(part.text)), segments=segments, notices=tuple(kept))

@@ -13,9 +13,9 @@ from stillvoice_models.speakers.graphs.segmentation import SegmentationGraph
 from stillvoice_models.speakers.model import HEAD_ROWS, SpeakerModels
 
 
-def cpu_compiler() -> Compiler:
+def cpu_compiler(threads: int | None = None) -> Compiler:
     """With int8 convolutions, but never bf16, in which these models have not been measured."""
-    return Compiler(replace(cpu_profile(), properties=REFERENCE_CPU.properties))
+    return Compiler(replace(cpu_profile(), properties=REFERENCE_CPU.properties).with_threads(threads))
 
 
 class SpeakerNetwork:

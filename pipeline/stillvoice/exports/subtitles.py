@@ -14,6 +14,7 @@ from stillvoice.text.timecodes import timecode
 from stillvoice.transcript import Transcript
 
 # White with a black outline, near the foot of the picture. Words that are yet to be spoken are grey.
+# With an encoding of -1, libass keeps right-to-left words in order across the tags between them.
 _ASS_HEADER = """[Script Info]
 ScriptType: v4.00+
 PlayResX: 1920
@@ -25,7 +26,7 @@ ScaledBorderAndShadow: yes
 Format: Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, BackColour, Bold, Italic, \
 Underline, StrikeOut, ScaleX, ScaleY, Spacing, Angle, BorderStyle, Outline, Shadow, Alignment, MarginL, \
 MarginR, MarginV, Encoding
-Style: Default,Arial,64,&H00FFFFFF,&H00A0A0A0,&H00000000,&H80000000,0,0,0,0,100,100,0,0,1,3,1,2,60,60,50,1"""
+Style: Default,Arial,64,&H00FFFFFF,&H00A0A0A0,&H00000000,&H80000000,0,0,0,0,100,100,0,0,1,3,1,2,60,60,50,-1"""
 _ASS_EVENTS = "[Events]\nFormat: {}, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
 _ASS_SETTINGS = "0,Default,0,0,0,"
 _KARAOKE = re.compile(r"\\[kK][fo]?\d")

@@ -60,10 +60,10 @@ class Analyser(Protocol):
         """Calls `check` between inferences."""
 
 
-def open_analyser(download: bool, monitor: Monitor) -> Analyser:
+def open_analyser(download: bool, monitor: Monitor, threads: int | None = None) -> Analyser:
     models = open_speaker_models(download=download, monitor=monitor)
     monitor.report(Progress("compiling", device="cpu"))
-    return NetworkAnalyser(SpeakerNetwork(models, cpu_compiler()))
+    return NetworkAnalyser(SpeakerNetwork(models, cpu_compiler(threads)))
 
 
 @dataclass(frozen=True)

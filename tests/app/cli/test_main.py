@@ -43,7 +43,7 @@ def test_version():
     assert run("--version") == (0, f"stillvoice {version('stillvoice')}\n", "")
 
 
-@pytest.mark.parametrize("command", ["transcribe", "align", "speakers", "export"])
+@pytest.mark.parametrize("command", ["transcribe", "align", "retime", "speakers", "export"])
 def test_every_flag_is_in_the_manual(command):
     manual = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
     result = run(command, "--help")
@@ -90,6 +90,8 @@ def test_flags_become_options():
         *["--channel", "1", "--no-vad", "--chinese-script", "traditional", "--speakers", "3"],
     )
     assert vars(chosen) == {
+        "verbatim": False,
+        "mark_pauses": None,
         "language": "de",
         "candidates": ("de", "en"),
         "translate": True,
