@@ -1,14 +1,16 @@
 """A folder whose new recordings are queued once they have been copied in full."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from stillvoice.audio.folders import recordings_in
 from stillvoice.errors import StillvoiceError, attempting
 from stillvoice_app.base.background import Background
-from stillvoice_app.base.typed_json import convert
+from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
 
 VERSION = 1
@@ -27,7 +29,7 @@ class FolderWatcher(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.file = VersionedFile("watched.json", "watched-folder list", VERSION)
-        self._taken = self.file.read(lambda data: convert(data["taken"], dict[str, Stamp])) or {}
+        self._taken = self.file.read(_parse) or {}
         self._settling: dict[str, tuple[Stamp, float]] = {}
         self._folder = ""
         self._missing = False
@@ -72,6 +74,15 @@ class FolderWatcher(QObject):
                 self.file.write({"taken": self._taken})
             except StillvoiceError as error:
                 self.problem.emit(str(error))
+
+
+def _parse(data: dict[str, Any]) -> dict[str, Stamp]:
+    """A stamp that is not understood has only its own recording taken again."""
+    taken = {}
+    for path, stamp in convert(data["taken"], dict[str, Any]).items():
+        with suppress(*UNREADABLE):
+            taken[path] = convert(stamp, Stamp)
+    return taken
 
 
 def _untaken(folder: Path, taken: dict[str, Stamp]) -> dict[str, Stamp]:

@@ -113,7 +113,7 @@ class Database:
 
 @contextmanager
 def reserved(path: Path) -> Iterator[None]:
-    """Keep this program's other threads from writing to a file that is about to be replaced."""
+    """Keep this program's threads from opening a file that a repair is about to replace."""
     _reserved.add(path)
     try:
         yield

@@ -61,7 +61,7 @@ def count_if_sound(path: Path) -> int | None:
 def repair(path: Path) -> Repair:
     """Nobody may have the library open. Until the new one is whole, the old one is not touched."""
     work, outcome = Path(f"{path}.repairing"), Repair()
-    with database.reserved(path), database.explained(path):
+    with database.explained(path):
         shutil.rmtree(work, ignore_errors=True)
         try:
             with ExitStack() as files, Library(work / path.name) as new:

@@ -1,12 +1,13 @@
 """Backing up the library, repairing it, and deleting from it."""
 
+from contextlib import ExitStack
 from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from stillvoice import StillvoiceError
-from stillvoice.library import DamagedLibrary, Entry, Library
+from stillvoice.library import DamagedLibrary, Entry, Library, database
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.dialogs import message_box
@@ -23,7 +24,8 @@ class LibraryUpkeep:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._background = Background(parts, writes=True)
-        self._repairing = False
+        #: Ends the reservation of the library, during a repair.
+        self._repairing: ExitStack | None = None
         self._backups = QTimer(parts, interval=BACK_UP_EVERY_MS)
         self._backups.timeout.connect(self._back_up)
         parts.library_panel.deleting.connect(self._before_deleting)
@@ -86,10 +88,13 @@ class LibraryUpkeep:
         """Edits that can't be saved now wait in the pane, and go into the repaired library."""
         from stillvoice.library.repair import repair
 
-        parts, self._repairing = self._parts, True
+        if self._repairing:
+            return
+        parts, self._repairing = self._parts, ExitStack()
         parts.area.flush()
         parts.queue.hold()
         parts.library.close()
+        self._repairing.enter_context(database.reserved(parts.library.path))
         self._set_usable(False)
         parts.banner.warn(_REPAIRING)
         self._background.run(
@@ -99,9 +104,10 @@ class LibraryUpkeep:
         )
 
     def _on_repaired(self, summary: str, losses: list[str]) -> None:
-        parts, self._repairing = self._parts, False
+        assert self._repairing
+        self._repairing.close()
+        parts, self._repairing = self._parts, None
         parts.banner.dismiss(_REPAIRING)
-        parts.library.close()
 
         def show_all() -> None:
             box = message_box(parts.area, QMessageBox.Icon.NoIcon, "Repair", summary)
