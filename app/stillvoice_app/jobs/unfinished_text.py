@@ -79,7 +79,7 @@ def _journalled(job: Job) -> Transcript:
         language=max(seconds, key=seconds.__getitem__, default=None),
         duration=round(max((window.end for window in windows), default=0.0), 3),
         device="+".join(dict.fromkeys(window.device for window in windows)),
-        notices=tuple(notice for window in windows for notice in window.notices),
+        notices=tuple(dict.fromkeys(notice for window in windows for notice in window.notices)),
     )
 
 
@@ -90,9 +90,11 @@ def _file(job: Job, text: Transcript) -> int | None:
     options, end = job.recipe.options, text.duration
     message = f"This transcript is partial: its job was stopped at {short_timecode(end)}."
     spoken = options.language or text.language
+    translated = options.translate and spoken not in (None, "en")
     transcript = replace(
         text,
-        language=spoken,
+        language="en" if translated else spoken,
+        translated_from=spoken if translated else None,
         model=job.recipe.model,
         track=options.track,
         notices=(*text.notices, Notice(PARTIAL, message, end, end)),

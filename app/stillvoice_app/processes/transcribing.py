@@ -33,7 +33,15 @@ def transcribe(task: Transcribe, caller: Caller) -> Filed | Passage:
         else:
             key = task.media, identity and identity.st_mtime_ns, task.recipe.model, task.recipe.options
             transcript = _unfiled[key] = _unfiled.get(key) or _run(task, caller)
-            entry_id = file_transcript(library, transcript, media, task.title, task.redo_of, task.attempt)
+            entry_id = file_transcript(
+                library,
+                transcript,
+                media,
+                task.title,
+                task.redo_of,
+                task.attempt,
+                translating=task.recipe.options.translate,
+            )
             del _unfiled[key]
         if (media := _renamed(task.media, identity)) != task.media:
             library.relink(entry_id, media)

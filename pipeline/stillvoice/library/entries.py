@@ -272,7 +272,7 @@ class Library(Closing):
             self.note(
                 entry_id,
                 partial=any(notice.kind == PARTIAL for notice in transcript.notices),
-                translated_from=json.loads(details).get("translated_from"),
+                translated_from=transcript.translated_from,
                 replaced=_FORMER in attachments,
             )
 

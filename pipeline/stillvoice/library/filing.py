@@ -16,21 +16,25 @@ def file_transcript(
     title: str | None = None,
     redo_of: int | None = None,
     job: str = "",
+    *,
+    translating: bool = False,
 ) -> int:
     """Returns its entry's id. `job` names the attempt, for `filed_by`.
 
     It takes the place of `redo_of`, or else of what a cancelled job left, but never of corrections, and a
     translation and an original never replace each other. A partial text replaces only its own job's.
+    A job that was `translating` gives a translation even if it took the speech for English.
     """
     partial = any(notice.kind == PARTIAL for notice in transcript.notices)
-    translated = bool(getattr(transcript, "translated_from", None))
+    translated = translating or bool(transcript.translated_from)
     with library.changing():
         if done := filed_by(library, job):
             return done
         alike = [
             entry
             for entry in library.entries()
-            if entry.media == media and not entry.edited and bool(entry.translated_from) == translated
+            if entry.media == media and not entry.edited
+            if bool(entry.translated_from) == translated or (job and entry.job == job)
         ]
         redone = [entry for entry in alike if entry.id == redo_of and (entry.partial or not partial)]
         begun = [entry for entry in alike if entry.partial and (entry.job == job or not partial)]

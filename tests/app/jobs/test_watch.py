@@ -48,7 +48,7 @@ def test_a_file_is_taken_once_when_it_stops_growing(look, tmp_path):
 def test_what_version_1_took_is_not_taken_again(look, tmp_path, home):
     stored = (FORMATS / "watched-v1.json").read_text()
     (home / "watched.json").write_text(
-        stored.replace('"/inbox/memo.wav"', json.dumps(str(tmp_path / "memo.wav")))
+        stored.replace('"/inbox/memo.wav"', '"spoilt": 7, ' + json.dumps(str(tmp_path / "memo.wav")))
     )
     for name in ("memo.wav", "new.wav"):
         (tmp_path / name).write_bytes(b"x" * 1024)

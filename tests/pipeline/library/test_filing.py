@@ -47,3 +47,18 @@ def test_a_partial_text_replaces_only_itself_and_gives_way_to_the_whole(tmp_path
         assert texts(library) == [("one two", True), ("old", False)]
         file_transcript(library, transcript_of("one two three"), talk, redo_of=old, job="job")
         assert texts(library) == [("one two three", False)]
+
+
+def test_a_translation_and_its_original_never_replace_each_other(tmp_path):
+    german, english = transcript_of("Hallo", language="de"), transcript_of("Hello", translated_from="de")
+    with Library() as library:
+        first = library.add(english, talk := tmp_path / "talk.wav")
+        second = file_transcript(library, german, talk, redo_of=first)
+        assert file_transcript(library, english, talk, redo_of=first) == first
+        assert (library.load(first), library.load(second)) == (english, german)
+        assert library.entry(second).title == "talk (German)"
+        misheard = transcript_of("Hello")
+        assert file_transcript(library, misheard, talk, redo_of=second, translating=True) not in (
+            first,
+            second,
+        )

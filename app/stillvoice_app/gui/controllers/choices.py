@@ -59,7 +59,8 @@ class Choices:
             self._choose_model(name if models.has(name) else available[-1].name)
 
     def _add_to_glossary(self, term: str) -> None:
-        self._parts.preferences.update(glossary=(*self._parts.preferences.now.glossary, term))
+        # First, since a model sees only the start of a long glossary.
+        self._parts.preferences.update(glossary=(term, *self._parts.preferences.now.glossary))
         self._parts.banner.tell(
             f"“{term}” is in the glossary for recordings you add.", ("Edit…", self.show_settings)
         )

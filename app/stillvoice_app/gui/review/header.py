@@ -14,7 +14,7 @@ from stillvoice_app.gui.review import notices
 from stillvoice_app.gui.widgets.actions import drop_down, item
 from stillvoice_app.gui.widgets.basics import button, column, label, plain_tip, row, scaled
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, QuietLabel, menu_text
-from stillvoice_app.gui.wording import LANGUAGES_BY_NAME, device_name, joined, language_name, span
+from stillvoice_app.gui.wording import LANGUAGES_BY_NAME, device_name, joined, span, written_language
 
 COMMON_LANGUAGES = frozenset({"ar", "zh", "nl", "en", "fr", "de", "hi", "it", "ja", "ko", "pt", "ru", "es"})
 #: Below this, the header asks whether the language is right.
@@ -102,7 +102,7 @@ class Header(QWidget):
     def _fill_languages(self, menu: QMenu) -> None:
         menu.addAction("Transcribe again in").setEnabled(False)
         for code, name in LANGUAGES_BY_NAME:
-            if code in COMMON_LANGUAGES and code != self._details.language:
+            if code in COMMON_LANGUAGES and code != (self._details.translated_from or self._details.language):
                 item(menu, name, partial(self.language_chosen.emit, code))
         menu.addSeparator()
         ranges = ("A–E", "F–K", "L–M", "N–S", "T–Z")
@@ -124,5 +124,6 @@ class Header(QWidget):
 
 
 def _language(details: Transcript) -> str:
-    name, probability = language_name(details.language) or "No language", details.language_probability
+    name = written_language(details.language, details.translated_from) or "No language"
+    probability = details.language_probability
     return name if probability is None or not details.language else f"{name} ({probability:.0%} sure)"

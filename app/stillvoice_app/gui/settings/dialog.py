@@ -37,6 +37,11 @@ from stillvoice_app.settings import THEMES
 
 MAX_GLOSSARY_TERMS = 2000
 
+_GLOSSARY_HINT = (
+    "Names and jargon that should be spelled your way. The model has room for only the first few dozen; "
+    "if there are more, the transcript says which it saw."
+)
+_PAUSES = (0.5, 1.0, 2.0, 3.0, 5.0)
 _FORMAT_NAMES = {"txt": "Text", "md": "Markdown", "docx": "Word", "vtt": "WebVTT"}
 
 
@@ -65,12 +70,17 @@ class SettingsDialog(Dialog):
         select(self.script, settings.chinese_script)
         self.translate = _check("Translate into English", settings.translate)
         self.vad = _check("Speech detection: skip silence and music", settings.vad)
+        self.verbatim = _check("Verbatim: keep “um” and words that break off", settings.verbatim)
+        lengths = sorted({*_PAUSES, *filter(None, [settings.mark_pauses])})
+        self.pauses = choice("Mark pauses", [("", "Never"), *((str(s), f"From {s:g} s on") for s in lengths)])
+        select(self.pauses, str(settings.mark_pauses or ""))
         return _page(
-            ("Glossary", self.glossary, "Names and jargon that should be spelled your way."),
+            ("Glossary", self.glossary, _GLOSSARY_HINT),
             ("Context", self.prompt, "A sentence whose subject and style the model follows."),
             ("Detect only", self.candidates, "The languages to expect, such as: German, French"),
             ("Chinese script", self.script, ""),
-            ("", column(self.translate, self.vad), ""),
+            ("Mark pauses", self.pauses, "Writes their length into the text, as in: Yes. (2.5) I think so."),
+            ("", column(self.verbatim, self.translate, self.vad), ""),
         )
 
     def _automation_page(self) -> QWidget:
@@ -137,6 +147,8 @@ class SettingsDialog(Dialog):
             chinese_script=self.script.currentData(),
             translate=self.translate.isChecked(),
             vad=self.vad.isChecked(),
+            verbatim=self.verbatim.isChecked(),
+            mark_pauses=float(self.pauses.currentData() or 0) or None,
             export_formats=tuple(name for name, box in self.formats.items() if box.isChecked()),
             export_folder=_folder(self.export_folder, settings.export_folder),
             watched_folder=_folder(self.watched_folder, settings.watched_folder),

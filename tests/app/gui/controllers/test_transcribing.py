@@ -100,6 +100,25 @@ def test_redoing_in_another_language_spares_corrections(qtbot, window):
     assert stored_texts(window) == texts
 
 
+@pytest.mark.thorough
+def test_a_translation_with_a_long_glossary_runs_and_is_a_second_transcript(qtbot, open_window, tmp_path):
+    names = tuple(f"Name{number}" for number in range(100))
+    window = open_window(model="tiny", device="cpu", translate=True, glossary=names, preset="fast")
+    pick(window.parts.options.language, "de")
+    soundfile.write(tmp_path / "hafen.wav", clip_samples("german")[: 4 * 16000], 16000)
+    window.parts.library.add(transcript_of("Guten Tag.", language="de"), tmp_path / "hafen.wav")
+    window.parts.library_panel.refresh()
+    click_row(window.parts.library_panel.entries, 0)
+    press(window.parts.library_panel.entries, Qt.Key.Key_F5)
+    click(window.findChild(AgainDialog), "Transcribe")
+    wait_until_idle(qtbot, window)
+    assert stored_texts(window)["hafen"] == "Guten Tag."
+    row, header = spoken(window.parts.library_panel.entries)[0], window.parts.area.pane.header
+    assert row.startswith("hafen (English)") and "English, translated from German" in row
+    assert header.language.text().startswith("English, translated from German")
+    assert "of the glossary's 100 terms, up to “Name" in header.warning.text()
+
+
 @pytest.mark.slow
 def test_a_running_job_shows_its_language_and_restarts_in_another(qtbot, window, tmp_path):
     (job,) = queued(qtbot, window, recording(tmp_path / "long.wav", "german", *["numbered"] * 6))

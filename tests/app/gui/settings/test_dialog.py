@@ -7,6 +7,8 @@ def test_settings_are_checked_then_remembered(open_window, tmp_path):
     dialog = opened(window, "Settings")
     dialog.glossary.setPlainText(" Siobhán \n\nSmith, John\nSiobhán")
     dialog.translate.setChecked(True)
+    dialog.verbatim.setChecked(True)
+    pick(dialog.pauses, "2.0")
     dialog.formats["docx"].setChecked(True)
     dialog.candidates.setText("Germann")
     click(dialog, "Save")
@@ -24,8 +26,9 @@ def test_settings_are_checked_then_remembered(open_window, tmp_path):
 
     window = open_window()
     settings = window.parts.preferences.now
-    assert settings.recipe().options.glossary == ("Siobhán", "Smith, John", "Oyelaran")
+    assert settings.recipe().options.glossary == ("Oyelaran", "Siobhán", "Smith, John")
     assert (settings.candidates, settings.device, settings.export_formats) == (("de", "fr"), "cpu", ("docx",))
+    assert settings.recipe().options.verbatim and settings.recipe().options.mark_pauses == 2
     assert window.height() == 610 and settings.threads == 1
     click(window.parts.options, "Stop translating into English")
     assert settings.translate and not window.parts.preferences.now.translate
