@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stillvoice import Transcript
-from stillvoice.imports.pairing import without_exports
-from stillvoice.imports.transcripts import TRANSCRIPT_SUFFIXES, read_transcript
+from stillvoice.imports.transcripts import SUBTITLE_SUFFIXES, read_transcript
 from stillvoice_app.cli.arguments import Commands, add_command, add_encoding_argument
 from stillvoice_app.cli.batch import Batch
 from stillvoice_app.cli.output import Output, add_output_arguments
@@ -50,7 +49,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _transcripts_in(folder: Path) -> list[Path]:
-    return without_exports(sorted(f for f in folder.glob("[!.]*") if f.suffix.lower() in TRANSCRIPT_SUFFIXES))
+    """Beside JSON, subtitles are usually its exports."""
+    subtitles = (file for file in folder.glob("[!.]*") if file.suffix.lower() in SUBTITLE_SUFFIXES)
+    return sorted(folder.glob("[!.]*.json")) or sorted(subtitles)
 
 
 def _without_cues(transcript: Transcript) -> Transcript:

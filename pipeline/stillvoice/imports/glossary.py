@@ -11,7 +11,7 @@ MAX_BYTES = 2**20
 _SEPARATOR = r"[;\t，、；،]|,(?!\d)|(?<!\d),"
 #: A cell in quotation marks may hold separators, and writes a mark of its own twice.
 _CELL = re.compile(
-    rf""" *(?:"(?P<quoted>(?:[^"]|"")*+)"|“(?P<curly>[^”]*+)”) *(?:{_SEPARATOR}|$)"""
+    rf""" *(?:"(?P<quoted>(?:[^"]|"")*+)"|“(?P<curly>[^”]{{0,500}}+)”) *(?:{_SEPARATOR}|$)"""
     rf"|(?P<bare>.*?)(?:{_SEPARATOR}|$)"
 )
 _BULLET = re.compile(r"^[-*•]\s+")

@@ -17,6 +17,7 @@ from stillvoice.editing.draft import Draft
 from stillvoice.editing.speakers import set_speaker
 from stillvoice.exports import SubtitleStyle, load, render, save
 from stillvoice.library import Library
+from tests.support import paths
 from tests.support.sample_transcripts import INTERVIEW, spoken, transcript_of
 from tests.support.subtitle_files import ASS, SAMPLES, SRT, VTT
 
@@ -47,6 +48,10 @@ def test_json_and_the_library_keep_everything(read, tmp_path, format):
     assert load(save(transcript, tmp_path / "t.json")) == transcript
     with Library() as library:
         assert library.load(library.add(transcript, tmp_path / "t.mp4")) == transcript
+
+
+def test_stored_cues_still_open(read):
+    assert load(paths.FORMATS / "transcript-1-cues.json") == read(VTT)
 
 
 def test_a_transcription_gains_no_fields():

@@ -2,6 +2,8 @@
 
 import io
 import re
+import shutil
+import subprocess
 
 import av
 import pysubs2
@@ -9,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 
 from stillvoice import Segment, Word
-from stillvoice.exports import SubtitleStyle, render
+from stillvoice.exports import SubtitleStyle, render, save
 from tests.support.sample_transcripts import INTERVIEW, transcript_of, unruly_transcripts
 
 MARKED = SubtitleStyle(word_marks=True)
@@ -70,6 +72,17 @@ def test_highlighting_underlines_each_word_while_it_is_said(format):
         (62000, 62250, "Well, {\\u1}go{\\u0} on."),
         (62250, 63000, "Well, go {\\u1}on.{\\u0}"),
     ]
+
+
+@pytest.mark.thorough
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs the ffmpeg program")
+@pytest.mark.parametrize("format", ["srt", "vtt", "ass", "lrc"])
+def test_the_ffmpeg_program_converts_each_format_without_complaint(tmp_path, format):
+    path = save(INTERVIEW, tmp_path / f"talk.{format}", style=None if format == "lrc" else MARKED)
+    done = subprocess.run(["ffmpeg", "-v", "warning", "-i", path, "-f", "srt", "-"], capture_output=True)
+    cues = [cue for cue in pysubs2.SSAFile.from_string(done.stdout.decode()) if cue.plaintext]
+    assert (done.stderr, [cue.start for cue in cues]) == (b"", [500, 3000, 8000])
+    assert cues[1].plaintext.endswith("A map of London.")
 
 
 def test_markup_stays_text():
