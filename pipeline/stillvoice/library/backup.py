@@ -13,7 +13,7 @@ from pathlib import Path
 
 from stillvoice.library import records
 from stillvoice.library.snapshots import Snapshot, from_text
-from stillvoice_models.base.storage import write_file
+from stillvoice_models.base.storage import partial_in, replace_file, write_file
 
 _SUFFIX = ".jsonl.gz"
 
@@ -48,8 +48,11 @@ class Backup:
 
     def erase(self, entry_id: int, but: Path | None = None) -> None:
         """Overwrite and remove its copies, and any that a killed program left unfinished."""
-        copies = [path for path in self._copies(entry_id) if path != but]
-        for path in (*copies, *self.folder.glob(".*.partial")):
+        for path in self._copies(entry_id):
+            if path != but:
+                # Under its own name, a copy that a crash left half overwritten would pass for a good one.
+                replace_file(path, partial_in(self.folder))
+        for path in self.folder.glob(".*.partial"):
             with suppress(OSError), path.open("r+b") as file:
                 file.write(bytes(path.stat().st_size))
                 file.flush()

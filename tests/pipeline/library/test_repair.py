@@ -1,6 +1,8 @@
 import io
+import os
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import DamagedLibrary, Library, database, salvage
+from stillvoice.library.backup import Backup
 from stillvoice.library.pages import PAGE_BYTES, Pages
 from stillvoice.library.repair import count_if_sound, repair
 from tests.support.paths import FORMATS
@@ -135,6 +138,15 @@ def test_the_backup_rolls_on_and_never_takes_in_damage(backed_up):
     next(folder.glob("3-*")).write_bytes(b"spoilt")
     assert "number 3" in "".join(repair(backed_up).losses)
     assert stored(backed_up)[1][0] == "Renamed"
+
+
+def test_a_deletion_that_is_cut_short_leaves_no_spoilt_copy(backed_up, monkeypatch):
+    with Library(backed_up) as library:
+        with monkeypatch.context() as patch, pytest.raises(SystemExit):
+            patch.setattr(os, "fsync", sys.exit)
+            library.delete(1)
+        library.back_up()
+    assert Backup(backed_up).read(1).transcript() == TRANSCRIPTS[1]
 
 
 def test_changes_that_are_only_in_the_log_are_carried_over(path, tmp_path):
