@@ -33,6 +33,9 @@ from stillvoice_models.speakers.model import SpeakerModels
 from stillvoice_models.speakers.network import SpeakerNetwork, cpu_compiler
 from stillvoice_models.store.speaker_models import open_speaker_models
 
+#: The best of 0.5, 0.6, 0.7 and 0.8 on the tuning part.
+PEER_THRESHOLD = 0.7
+
 
 @dataclass(frozen=True)
 class Found:
