@@ -75,7 +75,7 @@ class Round:
     def set_up(self):
         pass
 
-    def check_exports(self, log, finished):
+    def check_exports(self, finished):
         expected = {
             f"{stem}.{name}": None if name == "docx" else exports.render(transcript, name)
             for stem, transcript in self.transcripts.items()
@@ -90,8 +90,7 @@ class Round:
         assert self._saved <= whole and (not finished or set(found) == set(expected)), (
             f"lost: {sorted(found)}"
         )
-        busy = sum({"enter": 1, "leave": -1}[line[0]] for line in log if line[2:3] == ["exporting"])
-        self._saved = self._saved if busy else whole
+        self._saved = whole
 
     def check_journals(self, log):
         """Each window that was written is there, unless its job has got as far as releasing it."""
@@ -121,7 +120,7 @@ class Export(Round):
         )
 
     def check(self, log, finished):
-        self.check_exports(log, finished)
+        self.check_exports(finished)
 
 
 class Transcribe(Round):
@@ -135,7 +134,7 @@ class Transcribe(Round):
         assert main(["transcribe", str(self.folder / "in"), *flags.split(), str(self.out)]) == 0
 
     def check(self, log, finished):
-        self.check_exports(log, finished)
+        self.check_exports(finished)
         self.check_journals(log)
 
 
@@ -198,7 +197,7 @@ class Jobs(Round):
         window.use(lambda parts: window.follow_jobs(parts))
 
     def check(self, log, finished):
-        self.check_exports(log, finished)
+        self.check_exports(finished)
         self.check_journals(log)
         jobs = (file := QueueFile()).load()
         assert not file.problem and settings_are_whole()

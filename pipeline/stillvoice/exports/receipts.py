@@ -33,7 +33,9 @@ class Receipt:
     def saved(self, *, unchanged: bool = False) -> list[Path]:
         """The files of an earlier attempt, if it saved them all and they are still there."""
         note = self._read()
-        files = {Path(name): digest for name, digest in note.files.items()} if note and note.saved else {}
+        files = {Path(name): digest for name, digest in note.files.items()} if note else {}
+        # If it was killed before it could say so, only their content tells.
+        unchanged = unchanged or not (note and note.saved)
         with suppress(OSError):
             if all(_holds(path, digest) if unchanged else path.is_file() for path, digest in files.items()):
                 return list(files)

@@ -24,7 +24,7 @@ def test_a_save_that_is_killed_part_way_is_replaced_and_not_doubled(tmp_path, li
     (tmp_path / "talk.txt").write_text("mine")
     assert subprocess.run([sys.executable, "-c", KILLED_AT_A_LINK, tmp_path, str(links)]).returncode == 9
     assert (tmp_path / "talk (2).txt").read_bytes() == b"old"
-    assert Receipt("job").saved() == []
+    assert len(Receipt("job").saved()) == 2 * links
     paths = Receipt("job").save(CONTENTS, tmp_path, "talk")
     assert Receipt("job").saved() == paths
     assert {path.name: path.read_text() for path in tmp_path.glob("talk*")} == {
