@@ -6,7 +6,7 @@ from stillvoice.live.session import Live
 from stillvoice.live.update import LiveUpdate
 from stillvoice.options import Options
 from stillvoice.runs.transcription import Transcription
-from stillvoice.transcript import FixedCue, Notice, Segment, Transcript, Word
+from stillvoice.transcript import FixedCue, Highlight, Notice, Segment, Transcript, Word
 from stillvoice_models.base.progress import Progress
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Engine",
     "FileError",
     "FixedCue",
+    "Highlight",
     "Live",
     "LiveUpdate",
     "ModelError",

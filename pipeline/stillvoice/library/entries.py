@@ -26,7 +26,7 @@ from stillvoice.library.entry import (
 )
 from stillvoice.library.snapshots import Snapshot
 from stillvoice.text.spacing import one_line
-from stillvoice.transcript import Segment, Transcript
+from stillvoice.transcript import Highlight, Segment, Transcript
 from stillvoice_models.base.closing import Closing
 
 MAX_TITLE_CHARACTERS = 300
@@ -150,6 +150,14 @@ class Library(Closing):
                 segment_rows.splice(db, entry_id, 0, None, after)
             self._set(entry_id, revision=entry.revision + 1, edited=True)
         return entry.revision + 1
+
+    def save_highlights(self, entry_id: int, highlights: Sequence[Highlight]) -> None:
+        """They count as corrections, so a new transcription does not replace the entry."""
+        with self.changing():
+            details = self.details(entry_id)
+            if details.highlights != tuple(highlights):
+                marked = dataclasses.replace(details, highlights=tuple(highlights))
+                self._set(entry_id, details=records.encode_details(marked), edited=True)
 
     def attach(self, entry_id: int, name: str, value: object) -> None:
         """Store what belongs to the text, such as its places to check: dataclasses or plain JSON."""

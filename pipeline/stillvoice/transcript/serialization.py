@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 
 from stillvoice.errors import FileError
-from stillvoice.transcript.types import FixedCue, Notice, Segment, Transcript, Word
+from stillvoice.transcript.types import FixedCue, Highlight, Notice, Segment, Transcript, Word
 from stillvoice_models.base.errors import refuse_newer_version
 
 FORMAT_VERSION = 1
@@ -64,6 +64,13 @@ class _Notice(msgspec.Struct):
     end: _Seconds | None = None
 
 
+class _Highlight(msgspec.Struct):
+    start: _Seconds
+    end: _Seconds
+    text: str | None = None
+    note: str | None = None
+
+
 class _Transcript(msgspec.Struct):
     segments: list[_Segment]
     language: str | None = None
@@ -75,6 +82,7 @@ class _Transcript(msgspec.Struct):
     track: Annotated[int, msgspec.Meta(ge=1)] | None = None
     subtitle_header: str | None = None
     translated_from: str | None = None
+    highlights: list[_Highlight] | None = None
 
 
 def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, Any]:
@@ -95,6 +103,7 @@ def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, A
         **({"track": transcript.track} if transcript.track else {}),
         **({"subtitle_header": transcript.subtitle_header} if transcript.subtitle_header else {}),
         **({"translated_from": transcript.translated_from} if transcript.translated_from else {}),
+        **({"highlights": list(map(asdict, transcript.highlights))} if transcript.highlights else {}),
     }
 
 
@@ -140,7 +149,9 @@ def transcript_from_dict(data: object) -> Transcript:
     if read.duration is None:
         read.duration = max((segment.end for segment in read.segments), default=0.0)
     notices = tuple(_built(Notice, notice) for notice in read.notices or ())
-    return _built(Transcript, read, segments=tuple(map(_segment, read.segments)), notices=notices)
+    marked = sorted((_built(Highlight, h) for h in read.highlights or ()), key=lambda h: h.start)
+    segments = tuple(map(_segment, read.segments))
+    return _built(Transcript, read, segments=segments, notices=notices, highlights=tuple(marked))
 
 
 def _segment(read: _Segment) -> Segment:

@@ -67,6 +67,17 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
+class Highlight:
+    """Words that somebody marked. They are found again by their times and their text together."""
+
+    start: float
+    end: float
+    #: The words as they now read, on one line. Empty if they have all been deleted.
+    text: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Transcript:
     segments: tuple[Segment, ...]
     _: KW_ONLY
@@ -85,6 +96,8 @@ class Transcript:
     subtitle_header: str = ""
     #: The language that was spoken, when the text is a translation into English.
     translated_from: str | None = None
+    #: In order of time. They may overlap.
+    highlights: tuple[Highlight, ...] = ()
 
     @property
     def text(self) -> str:
