@@ -30,7 +30,8 @@ def modules_of(package):
 ours = ("stillvoice", "stillvoice_app", "stillvoice_models")
 analysis = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
-    hiddenimports=[module for package in ours for module in modules_of(package)],
+    # chardet's compiled modules import each other, which no analysis sees.
+    hiddenimports=[module for package in (*ours, "chardet") for module in modules_of(package)],
     binaries=[(str(path), "openvino/libs") for path in contents.openvino_files(packages / "openvino/libs")],
     datas=[
         *(file for package in ours for file in collect_data_files(package)),
