@@ -24,7 +24,7 @@ def use(action):
     sys.excepthook = lambda _, error, __: errors.append(error)
     child.command = lambda module: WORKER
     # Listing the models in this process saves starting a second worker.
-    ModelStore.refresh = lambda models: models._on_end(ModelList(list_models()))
+    ModelStore.refresh = lambda models: models._on_end(ModelList(list_models(), 1.0))
     assert instance.claim([])
     window = main_window.MainWindow()
     window.parts.banner.warn = lambda text, *_: errors.append(AssertionError(text))

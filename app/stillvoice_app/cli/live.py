@@ -13,6 +13,7 @@ from stillvoice import Live, OptionError, StillvoiceError
 from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.reporting import ProgressReporter, say
+from stillvoice_app.cli.streams import printable
 
 if TYPE_CHECKING:
     from stillvoice_app.capture.audio_file import AudioFile
@@ -163,5 +164,5 @@ def _list_microphones() -> int:
     from stillvoice_app.capture.microphone import inputs
 
     for number, device in enumerate(inputs(), 1):
-        print(f"{number}  {device.description()}{' (default)' if device.isDefault() else ''}")
+        print(f"{number}  {printable(device.description())}{' (default)' if device.isDefault() else ''}")
     return 0

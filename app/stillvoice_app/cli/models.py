@@ -1,18 +1,20 @@
 """`stillvoice models`: list, download, import, pack and remove models."""
 
 import argparse
-import dataclasses
 import json
 import os
 from functools import partial
+from typing import Any
 
 from stillvoice import ModelError
+from stillvoice.options import DEFAULT_MODEL
+from stillvoice_app.base import model_costs
 from stillvoice_app.base.wording import size
 from stillvoice_app.cli import graphs, streams
 from stillvoice_app.cli.arguments import Commands, add_command
 from stillvoice_app.cli.reporting import ProgressReporter, report_error, say
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.store import bundled
+from stillvoice_models.store import bundled, recommending
 from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry
 
 _LIST_VERSION = 1
@@ -24,7 +26,7 @@ def register(commands: Commands) -> None:
     parser.set_defaults(json=False)
     add = partial(add_command, parser.add_subparsers(title="actions", dest="action", metavar="ACTION"))
 
-    listing = add("list", _list, "show the catalogue and what is installed")
+    listing = add("list", _list, "show the catalogue, what is installed, and what suits this computer")
     listing.add_argument("--json", action="store_true", help="print JSON instead of a table")
 
     download = add("download", _change, "make models ready for use without a network")
@@ -56,27 +58,50 @@ def register(commands: Commands) -> None:
 
 
 def _list(args: argparse.Namespace) -> int:
+    from stillvoice_models.devices import cpu_speed
     from stillvoice_models.store import inventory, speaker_models
 
-    entries, speakers = inventory.list_models(), speaker_models.entry()
+    entries, speakers, speed = inventory.list_models(), speaker_models.entry(), cpu_speed.estimate()
+    suggested = recommending.suggestion(entries, speed)
     if args.json:
-        models = [dataclasses.asdict(entry) for entry in entries]
-        listing = {"version": _LIST_VERSION, "models": models, "speakers": dataclasses.asdict(speakers)}
-        text = json.dumps(listing, indent=2)
+        listing = {
+            "version": _LIST_VERSION,
+            "models": [_fields(entry, speed) for entry in entries],
+            "speakers": _fields(speakers, speed),
+            "suggested": suggested.name if suggested else DEFAULT_MODEL,
+        }
+        lines = [json.dumps(listing, indent=2)]
     else:
-        text = _table([*entries, speakers])
-    streams.write_output(f"{text}\n".encode(errors="replace"))
+        costs = [f"  {line}" for line in _aligned(model_costs.comparison(entries, speed))]
+        lines = [*_table([*entries, speakers]), "", "On this computer:", *costs, "", model_costs.CAVEAT]
+        lines += [model_costs.suggesting(suggested)] if suggested else []
+        lines += [f"Without --model, {DEFAULT_MODEL} is used."]
+    streams.write_output("".join(f"{line}\n" for line in lines).encode(errors="replace"))
     return 0
 
 
-def _table(entries: list[ModelEntry]) -> str:
-    rows = [("NAME", "STATE", "LANGUAGES", "TRANSLATES", "ADVICE")]
+def _fields(entry: ModelEntry, speed: float) -> dict[str, Any]:
+    measured = entry.measured
+    return {
+        **{name: value for name, value in vars(entry).items() if name != "measured"},
+        "estimated_seconds_per_hour": measured and round(recommending.seconds_for_an_hour(measured, speed)),
+        "wer_english": measured and measured.wer_english,
+        "wer_other_languages": measured and measured.wer_other_languages,
+    }
+
+
+def _table(entries: list[ModelEntry]) -> list[str]:
+    rows: list[tuple[str, ...]] = [("NAME", "STATE", "LANGUAGES", "TRANSLATES", "ADVICE")]
     for entry in entries:
         name = streams.printable(entry.name)
         rows.append((name, _state(entry), entry.languages, "yes" if entry.translates else "no", entry.advice))
+    return _aligned(rows)
+
+
+def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
     # One long path must not push every other row off the screen.
     widths = [min(32, max(map(len, column))) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def _state(entry: ModelEntry) -> str:

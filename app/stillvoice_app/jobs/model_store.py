@@ -24,6 +24,8 @@ class ModelStore(QObject):
         super().__init__(parent)
         #: None until the first listing has ended.
         self.rows: list[ModelEntry] | None = None
+        #: The first listing's estimate, so that the times shown hold still.
+        self.cpu_speed = 1.0
         #: The download, import, packing or removal under way.
         self.task: messages.ChangeModel | None = None
         self.progress: Progress | None = None
@@ -107,7 +109,8 @@ class ModelStore(QObject):
         task, result = self.task, self._result
         self.task = self.progress = self._result = None
         match ending:
-            case messages.ModelList(models):
+            case messages.ModelList(models, cpu_speed):
+                self.cpu_speed = self.cpu_speed if self.rows else cpu_speed
                 self.rows = models
             case messages.Failed(message):
                 self.problem.emit(message)

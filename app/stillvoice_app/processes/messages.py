@@ -94,6 +94,8 @@ class Passage(Message):
 
 class ModelList(Message):
     models: list[ModelEntry]
+    #: As `cpu_speed.estimate` gives it.
+    cpu_speed: float
 
 
 class Done(Message):

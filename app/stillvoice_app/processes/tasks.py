@@ -22,9 +22,10 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
             case messages.Caption():
                 return _caption(task, caller)
             case messages.ListModels():
+                from stillvoice_models.devices import cpu_speed
                 from stillvoice_models.store.inventory import list_models
 
-                return messages.ModelList(list_models())
+                return messages.ModelList(list_models(), cpu_speed.estimate())
             case messages.ChangeModel():
                 return _change_model(task, Monitor(caller.report, caller.cancel))
     except Cancelled:

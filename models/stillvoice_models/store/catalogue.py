@@ -5,6 +5,8 @@ from dataclasses import dataclass
 Heads = tuple[tuple[int, int], ...]
 #: The `languages` of a model that knows no other.
 ENGLISH = "English"
+#: The v3 vocabulary added Cantonese.
+_BEFORE_V3, _V3 = "99 languages", "100 languages"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,27 @@ class Listing:
     def alignment_heads(self) -> Heads:
         pairs = (pair.split(".") for pair in self.heads.split())
         return tuple((int(layer), int(head)) for layer, head in pairs)
+
+
+@dataclass(frozen=True)
+class Measured:
+    """What a model costs and gains with the default preset. An error rate is None if it was not measured."""
+
+    #: For an hour of speech, on the machine of docs/performance.md.
+    seconds: float
+    #: Word error rates in percent: on read English, and on the set of other languages.
+    wer_english: float | None = None
+    wer_other_languages: float | None = None
+
+
+#: All that recommendations go by. From "Long recordings", "Shortcuts" and "Length and memory" in
+#: docs/performance.md.
+MEASURED = {
+    "tiny": Measured(80),
+    "base": Measured(108, 4.4, 22.7),
+    "small": Measured(373, 3.1, 13.0),
+    "large-v3-turbo": Measured(597, 1.6),  # provisional: 1.6 times small's time, and half of its errors
+}
 
 
 @dataclass(frozen=True)
@@ -53,6 +76,7 @@ class ModelEntry:
     languages: str
     translates: bool
     advice: str
+    measured: Measured | None = None
 
     @property
     def english_only(self) -> bool:
@@ -63,10 +87,14 @@ class ModelEntry:
         """Usable with no network."""
         return not self.download_bytes
 
+    def lacks_language(self, code: str) -> bool:
+        """As far as can be told without opening the model."""
+        return code != "en" if self.english_only else code == "yue" and self.languages == _BEFORE_V3
+
 
 def _openai(name: str, megabytes: int, advice: str, heads: str) -> Listing:
     english = name.endswith(".en")
-    languages = ENGLISH if english else "100 languages" if "v3" in name else "99 languages"
+    languages = ENGLISH if english else _V3 if "v3" in name else _BEFORE_V3
     repository = "openai/whisper-" + name.removesuffix("-v1")
     translates = not english and "turbo" not in name
     return Listing(name, repository, megabytes * 10**6, languages, translates, advice, heads)

@@ -46,6 +46,7 @@ def _catalogue_entry(listing: catalogue.Listing) -> ModelEntry:
         languages=listing.languages,
         translates=listing.translates,
         advice=listing.advice,
+        measured=catalogue.MEASURED.get(listing.name),
     )
 
 

@@ -211,3 +211,9 @@ def test_progress_is_a_bar_or_a_few_lines(monkeypatch, terminal):
             "Compiling the model on the NPU",
             "Transcribing a.mp3 on the CPU: 50%",
         ]
+
+
+def test_the_computer_is_kept_awake_until_a_command_ends_even_in_failure(monkeypatch, tmp_path):
+    wishes = []
+    monkeypatch.setattr("stillvoice_models.base.awake.Awake.keep", lambda _, wanted: wishes.append(wanted))
+    assert run("export", tmp_path / "missing.json").status == 1 and wishes == [True, False]

@@ -110,7 +110,7 @@ def test_only_a_damaged_file_is_fetched_again(hub):
 
 def test_import_list_pack_and_remove(folder):
     assert "--speakers auto" in run("models", "import", folder).err
-    assert "installed" in run("models", "list").out.splitlines()[-1]
+    assert "installed" in run("models", "list").out.partition("\nspeakers ")[2].splitlines()[0]
     assert json.loads(run("models", "list", "--json").out)["speakers"]["installed"]
     assert run("models", "pack", "speakers", "-o", "pack.zip").status == 0
     with zipfile.ZipFile("pack.zip") as pack:

@@ -4,6 +4,7 @@ from stillvoice_app.gui.model_manager.dialog import ModelsDialog
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.settings.dialog import SettingsDialog
 from stillvoice_app.gui.widgets.banner import folder_offer
+from stillvoice_app.gui.wording import language_name
 from stillvoice_app.processes.messages import ChangeModel
 
 
@@ -39,10 +40,12 @@ class Choices:
         """Choices that are each fine, but that a job would refuse together."""
         recipe, conflict = self._parts.preferences.now.recipe(), ""
         model, options = self._parts.models.row(recipe.model), recipe.options
+        codes = filter(None, (options.language, *options.candidates))
         if model and options.translate and not model.translates:
             conflict = f"The model {model.name} can't translate; choose another, or stop translating."
-        elif model and model.english_only and options.language not in (None, "en"):
-            conflict = f"The model {model.name} knows only English; choose another model or language."
+        elif model and (lacking := next(filter(model.lacks_language, codes), None)):
+            name = language_name(lacking)
+            conflict = f"The model {model.name} does not know {name}; choose another model or language."
         if conflict != self._conflict:
             self._parts.banner.dismiss(self._conflict)
             self._conflict = conflict

@@ -15,7 +15,8 @@ class Welcome(QWidget):
     def __init__(self) -> None:
         super().__init__()
         logo = QSvgWidget(str(APP_ICON))
-        logo.setFixedSize(88, 88)
+        logo.setMaximumSize(88, 88)  # It gives way on a small screen, under the first run's card.
+        logo.renderer().setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
         title = label("Drop recordings here", scale=2, bold=True)
         detail = label("Audio, video or whole folders. Nothing leaves this computer.", "muted", scale=1.1)
         for text in (title, detail):

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton, QScrollArea, QWidget
 
+from stillvoice_app.base import model_costs
 from stillvoice_app.base.wording import size
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.model_manager.progress import ModelProgress
@@ -17,6 +18,7 @@ from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.processes.messages import ChangeModel
 from stillvoice_models.store.catalogue import ModelEntry
+from stillvoice_models.store.recommending import suggestion
 
 
 def ask_for_model_file(parent: QWidget, models: ModelStore) -> None:
@@ -42,6 +44,7 @@ class ModelsDialog(Dialog):
                 label("Speech models", scale=1.4, bold=True),
                 label("Larger models are more accurate and slower. Each is downloaded once.", "muted"),
                 self._list,
+                label(model_costs.CAVEAT, "muted", scale=0.92, wrap=True),
                 self.problem,
                 ModelProgress(models),
                 4,
@@ -62,7 +65,9 @@ class ModelsDialog(Dialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        rows = sorted(self._models.rows or (), key=lambda model: not model.available)
+        rows = sorted(
+            self._models.rows or (), key=lambda model: (not model.available, not self._suggests(model))
+        )
         if (rows, self._preferences.now.model) == self._shown:
             return
         self._shown = rows, self._preferences.now.model
@@ -71,6 +76,9 @@ class ModelsDialog(Dialog):
             old.setParent(self)
             old.deleteLater()
         self._list.setWidget(frame(column(*map(self._row, rows), STRETCH, spacing=0), "page"))
+
+    def _suggests(self, model: ModelEntry) -> bool:
+        return bool(suggestion([model], self._models.cpu_speed, translating=self._preferences.now.translate))
 
     def _row(self, model: ModelEntry) -> QFrame:
         in_use = model.available and model.name == self._preferences.now.model
@@ -82,8 +90,14 @@ class ModelsDialog(Dialog):
         heading = row(label(model.name, bold=True, scale=1.05), label(facts, "muted", scale=0.92))
         if in_use:
             heading.addWidget(label("In use", "badge", scale=0.88, bold=True))
+        elif self._suggests(model):
+            heading.addWidget(label("Suggested", "badge", scale=0.88, bold=True))
         heading.addStretch()
         text = column(heading, label(model.advice, "muted", wrap=True), spacing=2)
+        if model.measured:
+            text.addWidget(
+                label(model_costs.summary(model.measured, self._models.cpu_speed), "muted", wrap=True)
+            )
         layout = row(text, spacing=4, margins=(2, 10), grow=text)
         for action in self._actions(model, in_use):
             action.setAccessibleName(f"{action.text().rstrip('…')} {model.name}")

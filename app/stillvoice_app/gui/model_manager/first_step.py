@@ -1,9 +1,12 @@
 """The one step before a first transcription: getting a model."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QLocale, Signal
 from PySide6.QtWidgets import QWidget
 
+from stillvoice.options import DEFAULT_MODEL, Options
+from stillvoice_app.base import model_costs
 from stillvoice_app.base.wording import size
+from stillvoice_app.gui.model_manager.comparison import Comparison
 from stillvoice_app.gui.model_manager.dialog import ask_for_model_file
 from stillvoice_app.gui.model_manager.progress import ModelProgress
 from stillvoice_app.gui.preferences import Preferences
@@ -13,6 +16,11 @@ from stillvoice_app.jobs.job import State
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.processes.messages import ChangeModel
+from stillvoice_models.store.catalogue import ModelEntry
+from stillvoice_models.store.recommending import suggestion
+
+#: Shown beside the default on a first run, for a computer on which that is slow.
+_QUICKER = "base"
 
 
 class ModelStep(QWidget):
@@ -24,18 +32,22 @@ class ModelStep(QWidget):
     def __init__(self, models: ModelStore, queue: JobQueue, preferences: Preferences) -> None:
         super().__init__()
         self._models, self._queue, self._preferences = models, queue, preferences
-        self._wanted = self._at_hand = ""
+        self._wanted = self._at_hand = self._suggested = ""
         self._title, self._detail = label(scale=1.15, bold=True), label(kind="muted", wrap=True)
-        self.download = button("Download", self._download, "primary")
+        self.comparison, self.advice = Comparison(), label(wrap=True)
+        self.download = button("Download", lambda: self._download(self._wanted), "primary")
+        self.download_suggested = button("Download", lambda: self._download(self._suggested))
         self.use = button("Use", lambda: self.model_chosen.emit(self._at_hand), "primary")
         actions = row(
             self.use,
             self.download,
-            button("Import from a file…", lambda: ask_for_model_file(self, models)),
+            self.download_suggested,
+            button("Import…", lambda: ask_for_model_file(self, models)),
             button("Other models…", self.models_wanted.emit, "link"),
             STRETCH,
         )
-        self.offer = frame(column(self._title, self._detail, 6, actions, spacing=4, margins=(18, 16)), "card")
+        parts = self._title, self._detail, self.comparison, self.advice, 6, actions
+        self.offer = frame(column(*parts, spacing=4, margins=(18, 16)), "card")
         self.progress = ModelProgress(models)
         self.setLayout(column(self.offer, self.progress, margins=(16, 16, 16, 0)))
         for signal in (models.progressed, queue.changed, preferences.changed):
@@ -54,7 +66,6 @@ class ModelStep(QWidget):
         self._at_hand = self._models.stand_in_for(self._wanted) or ""
         self.use.setText(f"Use {menu_text(self._at_hand)}")
         self.use.setVisible(bool(self._at_hand))
-        set_kind(self.download, "" if self._at_hand else "primary")
         listed = self._models.row(self._wanted)
         self._title.setText(
             f"The model {self._wanted} is not on this computer"
@@ -67,7 +78,37 @@ class ModelStep(QWidget):
         )
         self.download.setVisible(bool(listed and listed.download_bytes))
         if listed:
-            self.download.setText(f"Download {listed.name} ({size(listed.download_bytes)})")
+            self.download.setText(_download_text(listed))
+        self._recommend()
 
-    def _download(self) -> None:
-        self._models.request(ChangeModel("download", self._wanted))
+    def _recommend(self) -> None:
+        """Another model is suggested only on a first run, to somebody who has not chosen one."""
+        rows, speed = self._models.rows or [], self._models.cpu_speed
+        options = self._preferences.now.recipe().options
+        first_run = not self._at_hand and self._wanted == self._preferences.now.model == DEFAULT_MODEL
+        suggested = suggestion(rows, speed, translating=options.translate) if first_run else None
+        self._suggested = suggested.name if suggested else ""
+        shown = (self._wanted, self._suggested, _QUICKER if first_run else self._at_hand)
+        self.comparison.show_models([model for model in rows if model.name in shown], speed)
+        self.advice.setVisible(bool(suggested))
+        self.download_suggested.setVisible(bool(suggested))
+        if suggested:
+            self.advice.setText(model_costs.suggesting(suggested))
+            self.download_suggested.setText(_download_text(suggested))
+        leads = bool(suggested) and _expects_other_languages(options)
+        set_kind(self.download_suggested, "primary" if leads else "")
+        set_kind(self.download, "" if leads or self._at_hand else "primary")
+
+    def _download(self, name: str) -> None:
+        self._models.request(ChangeModel("download", name))
+
+
+def _download_text(model: ModelEntry) -> str:
+    return f"Download {model.name} ({size(model.download_bytes)})"
+
+
+def _expects_other_languages(options: Options) -> bool:
+    """Until a language is chosen, the computer's own is the best guess."""
+    if chosen := (options.language,) if options.language else options.candidates:
+        return set(chosen) != {"en"}
+    return QLocale().language() not in (QLocale.Language.English, QLocale.Language.C)

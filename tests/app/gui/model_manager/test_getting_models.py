@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QFileDialog, QLabel
 
 from stillvoice_app.jobs.job import State
-from stillvoice_models.store import hub_cache
+from stillvoice_app.processes.client import Worker
+from stillvoice_app.processes.messages import Done, ModelList
+from stillvoice_models.store import hub_cache, inventory
 from tests.app.gui.driving import (
     banner_texts,
     click,
@@ -34,6 +39,62 @@ def test_a_first_run_asks_before_downloading_and_explains_a_failure(qtbot, no_mo
     assert step.progress.isVisible() and not step.offer.isVisible()
     wait(qtbot, step.offer.isVisible)
     assert "not on this computer" in banner_texts(window)[0] and job.state == State.WAITING
+
+
+def shown(widget):
+    return [label.text() for label in widget.findChildren(QLabel) if label.isVisible()]
+
+
+@pytest.fixture
+def first_run(qtbot, no_models, open_window, monkeypatch):
+    """Opens the window on a computer of some speed. The test speaks for the workers."""
+
+    def open_at(speed):
+        monkeypatch.setattr(Worker, "submit", lambda *_: None)
+        window = open_window()
+        window.parts.models.worker.ended.emit(ModelList(inventory.list_models(), speed))
+        return window, window.parts.model_step
+
+    QLocale.setDefault(QLocale("en_GB"))
+    yield open_at
+    QLocale.setDefault(QLocale.system())
+
+
+def test_turbo_is_suggested_and_leads_for_other_languages(qtbot, first_run):
+    window, step = first_run(1.0)
+    wait(qtbot, lambda: {"base", "small", "large-v3-turbo"} <= set(shown(step.comparison)))
+    assert "is suggested" in step.advice.text() and any("estimates" in text for text in shown(step))
+    assert (step.download.property("kind"), step.download_suggested.property("kind")) == ("primary", "")
+    window.parts.preferences.update(language="de", detect_language=False)
+    assert (step.download.property("kind"), step.download_suggested.property("kind")) == ("", "primary")
+    QLocale.setDefault(QLocale("sv_SE"))
+    window.parts.preferences.update(language="en")
+    assert step.download.property("kind") == "primary"
+    window.parts.preferences.update(detect_language=True)
+    assert step.download_suggested.property("kind") == "primary"
+    window.parts.preferences.update(translate=True)
+    assert not step.download_suggested.isVisible() and "large-v3-turbo" not in shown(step)
+
+
+def test_the_suggested_model_takes_over_the_jobs_that_wait(qtbot, first_run):
+    window, step = first_run(1.0)
+    (job,), models = queued(qtbot, window, clip_path("sample")), window.parts.models
+    click(step, "Download large-v3-turbo (1.6 GB)")
+    name = models.task.name
+    models.worker.ended.emit(Done(name))
+    rows = [replace(row, download_bytes=0) if row.name == name else row for row in models.rows]
+    models.worker.ended.emit(ModelList(rows, 0.5))
+    assert window.parts.preferences.now.model == job.recipe.model == "large-v3-turbo"
+    assert job.state == State.RUNNING and not step.isVisible() and models.cpu_speed == 1
+
+
+def test_a_slow_computer_is_told_the_costs_and_not_offered_turbo(qtbot, first_run):
+    window, step = first_run(0.01)
+    wait(qtbot, lambda: "small" in shown(step.comparison))
+    assert not step.download_suggested.isVisible() and not step.advice.isVisible()
+    assert any(text.startswith("about") and text.endswith(" h") for text in shown(step.comparison))
+    listed = shown(opened(window, "Models"))
+    assert "Suggested" not in listed and any("An hour of speech takes" in text for text in listed)
 
 
 @pytest.mark.slow

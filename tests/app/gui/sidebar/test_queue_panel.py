@@ -11,7 +11,7 @@ from stillvoice.runs import journal
 from stillvoice.transcript import Notice
 from stillvoice_app.jobs import queue, watch
 from stillvoice_app.jobs.job import Job, State
-from stillvoice_app.processes.messages import Progressed, Status
+from stillvoice_app.processes.messages import ChangeModel, Progressed, Status
 from stillvoice_models.base import child
 from stillvoice_models.base.awake import Awake
 from tests.app.gui.driving import banner_texts, click, click_row, drop, pick, press, queued, spoken, wait
@@ -104,8 +104,12 @@ def test_choices_that_no_job_would_take_are_pointed_out_at_once(qtbot, window):
     wait(qtbot, lambda: window.parts.models.rows)
     window.parts.preferences.update(model="large-v3-turbo", translate=True)
     assert "can't translate" in banner_texts(window)[0]
-    window.parts.preferences.update(translate=False)
+    window.parts.preferences.update(translate=False, candidates=("de", "yue"))
     assert not banner_texts(window)
+    for model, lacking in (("small.en", "German"), ("small", "Cantonese")):
+        window.parts.preferences.update(model=model)
+        (warning,) = banner_texts(window)
+        assert f"does not know {lacking}" in warning
 
 
 def test_the_queue_takes_no_doubles_and_has_a_limit(qtbot, window, jobs, tmp_path, monkeypatch):
@@ -150,6 +154,8 @@ def test_the_computer_is_kept_awake_while_a_job_runs(qtbot, window, jobs, monkey
     assert wishes == [True]
     window.parts.queue.pause(*jobs)
     wait(qtbot, lambda: not wishes[-1])
+    window.parts.models.request(ChangeModel("download", "base"))
+    assert wishes[-1]
 
 
 def test_the_watched_folder_feeds_the_queue(qtbot, no_models, open_window, tmp_path, monkeypatch):
