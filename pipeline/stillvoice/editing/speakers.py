@@ -1,10 +1,11 @@
 """Facts about a transcript's speakers, and corrections of them. Each returns the change to make."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import count, groupby, pairwise
 from typing import NamedTuple
 
 from stillvoice.doubts import speaker_doubt
@@ -22,7 +23,7 @@ SAMPLE_SECONDS = 6.0
 
 
 class Turn(NamedTuple):
-    """Consecutive segments of one speaker."""
+    """Consecutive segments of one speaker, up to a typed break. A segment without a speaker is alone."""
 
     speaker: str | None
     indices: range
@@ -35,11 +36,32 @@ def speakers(segments: Sequence[Segment]) -> list[str]:
     return list(dict.fromkeys(segment.speaker for segment in segments if segment.speaker))
 
 
+def tidy_name(name: str | None) -> str | None:
+    return one_line(name or "")[:MAX_SPEAKER_CHARACTERS] or None
+
+
+def numbered(names: Sequence[str], earlier: Mapping[str, int]) -> dict[str, int]:
+    """In order of number: the one in the name, or else the earlier one, or the lowest that is free."""
+    own = [(name, int(match[1])) for name in names if (match := re.fullmatch(r"Speaker ([1-9]\d?)", name))]
+    numbers: dict[str, int] = {}
+    for name, number in (*own, *((name, earlier[name]) for name in names if name in earlier)):
+        if number not in numbers.values():
+            numbers.setdefault(name, number)
+    taken = set(numbers.values())
+    free = (number for number in count(1) if number not in taken)
+    numbers |= {name: next(free) for name in names if name not in numbers}
+    return dict(sorted(numbers.items(), key=lambda entry: entry[1]))
+
+
 def turns(segments: Sequence[Segment]) -> list[Turn]:
-    edges = [0, *changes([segment.speaker for segment in segments]), len(segments)] if segments else []
+    firsts = [
+        index
+        for index, s in enumerate(segments)
+        if not (index and s.speaker and s.speaker == segments[index - 1].speaker) or s.starts_paragraph
+    ]
     return [
         Turn(segments[a].speaker, range(a, b), segments[a].start, max(s.end for s in segments[a:b]))
-        for a, b in pairwise(edges)
+        for a, b in pairwise([*firsts, len(segments)])
     ]
 
 
@@ -78,7 +100,7 @@ def sample(segments: Sequence[Segment], name: str) -> tuple[float, float] | None
 
 def rename_speaker(segments: Sequence[Segment], old: str | None, new: str | None) -> Change:
     """A name that another speaker has merges the two. What was in doubt stays so."""
-    name = _tidy(new)
+    name = tidy_name(new)
     indices = (index for index, segment in enumerate(segments) if segment.speaker == old)
     return _each(segments, indices, lambda s: [replace(s, speaker=name) if name else _given(s, None)])
 
@@ -86,12 +108,6 @@ def rename_speaker(segments: Sequence[Segment], old: str | None, new: str | None
 def set_speaker(segments: Sequence[Segment], indices: Iterable[int], name: str | None) -> Change:
     """Give whole segments, such as a turn's, to a speaker."""
     return _each(segments, indices, lambda segment: [_given(segment, name)])
-
-
-def give_time(segments: Sequence[Segment], start: float, end: float, name: str | None) -> Change:
-    """Give the words that are said from `start` to `end` to a speaker."""
-    indices = (index for index, s in enumerate(segments) if s.start <= end and start <= s.end)
-    return _each(segments, indices, lambda s: _give(s, lambda span: start <= middle(span.word) <= end, name))
 
 
 def give_text(
@@ -108,10 +124,11 @@ def give_text(
     return [s for s in map(splice, range(last[0], first[0] - 1, -1)) if s.old != s.new]
 
 
-def take_speakers(segments: Sequence[Segment], found: Sequence[Segment]) -> Change:
+def take_speakers(segments: Sequence[Segment], found: Sequence[Segment], *, afresh: bool = False) -> Change:
     """Take over the speakers of what `find_speakers` returned, as one step.
 
-    No word changes, so corrections that were made in the meantime stay. So do speakers that a person gave.
+    No word changes, so corrections that were made in the meantime stay. So do speakers that a person gave,
+    unless it is `afresh`.
     """
     by_word = {word: segment for segment in found for word in segment.words}
 
@@ -120,7 +137,7 @@ def take_speakers(segments: Sequence[Segment], found: Sequence[Segment]) -> Chan
         return known or found[segment_at(found, middle(item))]
 
     def labelled(segment: Segment) -> list[Segment]:
-        if segment.speaker_is_given or not found:
+        if (segment.speaker_is_given and not afresh) or not found:
             return [segment]
         sources = [source(item) for item in (segment.words if may_be_cut(segment) else [segment])]
         places = changes([like.speaker for like in sources])
@@ -139,12 +156,8 @@ def _each(
     return [splice for splice in splices if splice.old != splice.new]
 
 
-def _tidy(name: str | None) -> str | None:
-    return one_line(name or "")[:MAX_SPEAKER_CHARACTERS] or None
-
-
 def _given(segment: Segment, name: str | None) -> Segment:
-    return _like(segment, Segment(0, 0, "", speaker=_tidy(name)))
+    return _like(segment, Segment(0, 0, "", speaker=tidy_name(name)))
 
 
 def _like(segment: Segment, other: Segment) -> Segment:
@@ -155,7 +168,7 @@ def _like(segment: Segment, other: Segment) -> Segment:
 def _give(segment: Segment, is_chosen: Callable[[Span], bool], name: str | None) -> list[Segment]:
     spans = word_spans(segment)
     runs = [(chosen, next(run)) for chosen, run in groupby(spans, is_chosen)]
-    if len(runs) < 2 or segment.speaker == _tidy(name):
+    if len(runs) < 2 or segment.speaker == tidy_name(name):
         return [_given(segment, name) if runs and all(chosen for chosen, _ in runs) else segment]
     if has_word_times(segment):
         starts = {id(span.word) for _, span in runs[1:]}

@@ -28,7 +28,7 @@ def paragraphs(transcript: Transcript) -> list[Paragraph]:
             continue
         speaker, language = one_line(segment.speaker or ""), segment.language or transcript.language
         following = Paragraph(segment.start, segment.end, text, speaker, language)
-        if found and _continues(found[-1], following):
+        if found and not segment.starts_paragraph and _continues(found[-1], following):
             found[-1].text += " " * needs_space(found[-1].text, segment.text) + text
             found[-1].end = segment.end
         else:

@@ -28,6 +28,7 @@ def cut(segment: Segment, places: Sequence[int]) -> list[Segment]:
             end=words[stop - 1].end if stop < len(words) else segment.end,
             text="".join(word.word for word in words[first:stop]),
             words=words[first:stop],
+            starts_paragraph=segment.starts_paragraph and not first,
         )
         for first, stop in pairwise([0, *places, len(words)])
     ]

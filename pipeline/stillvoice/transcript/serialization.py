@@ -55,6 +55,7 @@ class _Segment(msgspec.Struct):
     temperature: _Number | None = None
     speaker_probability: _Number | None = None
     cue: _Cue | None = None
+    starts_paragraph: bool | None = None
 
 
 class _Notice(msgspec.Struct):
@@ -130,6 +131,7 @@ def segment_to_dict(segment: Segment) -> dict[str, Any]:
             for word in segment.words
         ],
         **({"cue": asdict(segment.cue)} if segment.cue else {}),
+        **({"starts_paragraph": True} if segment.starts_paragraph else {}),
     }
 
 

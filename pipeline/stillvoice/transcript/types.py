@@ -45,6 +45,8 @@ class Segment:
     speaker_probability: float = 1.0
     #: None leaves it to the limits of subtitles where the text is cut.
     cue: FixedCue | None = None
+    #: A person began a new paragraph here, though the speaker stays the same.
+    starts_paragraph: bool = False
 
     @property
     def speaker_is_given(self) -> bool:

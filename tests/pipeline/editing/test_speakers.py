@@ -9,6 +9,7 @@ from stillvoice.doubts import places_to_check
 from stillvoice.editing import operations, speakers
 from stillvoice.editing.checklist import Checklist
 from stillvoice.editing.draft import Draft
+from stillvoice.editing.text import word_spans
 from tests.support.transcripts_to_edit import spoken, timings
 
 
@@ -69,29 +70,38 @@ def test_renaming_and_merging_are_one_step_each_and_keep_doubts(draft):
 
 
 @pytest.mark.parametrize("timed", [True, False])
-def test_a_selection_or_a_time_is_cut_out_for_its_speaker(draft, timed):
-    segments = [segment if timed else replace(segment, words=()) for segment in draft.segments]
-    for change in (
-        speakers.give_text(segments, (0, 14), (1, 3), "B"),
-        speakers.give_time(segments, 1.15, 2.45, "B"),
-    ):
-        draft = Draft(segments)
-        draft.apply(change)
-        assert said(draft)[:4] == [("A", "good morning"), ("B", "to you"), ("B", "how"), ("A", "are you")]
-        assert [segment.speaker_is_given for segment in draft.segments[:4]] == [False, True, True, False]
+def test_a_selection_is_cut_out_for_its_speaker(draft, timed):
+    draft = Draft([segment if timed else replace(segment, words=()) for segment in draft.segments])
+    draft.apply(speakers.give_text(draft.segments, (0, 14), (1, 3), "B"))
+    assert said(draft)[:4] == [("A", "good morning"), ("B", "to you"), ("B", "how"), ("A", "are you")]
+    assert [segment.speaker_is_given for segment in draft.segments[:4]] == [False, True, True, False]
 
 
-@given(st.floats(-1, 25), st.floats(0, 25), st.sampled_from(["A", "C", None]))
-def test_giving_time_away_keeps_every_word_and_can_be_undone(start, length, name):
+PLACES = st.tuples(st.integers(0, 2), st.integers(0, 11))
+
+
+@given(PLACES, PLACES, st.sampled_from(["A", "C", None]))
+def test_giving_text_away_keeps_every_word_and_can_be_undone(one, other, name):
     segments = [found("a b c d e f", 0, "A"), found("我|在|北京", 9, "B"), spoken("g h i", 20)]
-    draft = Draft(segments)
-    draft.apply(speakers.give_time(segments, start, start + length, name))
+    draft, (first, last) = Draft(segments), sorted([one, other])
+    draft.apply(speakers.give_text(segments, first, last, name))
     assert timings(*draft.segments) == timings(*segments)
-    for segment in draft.segments:
-        inside = [start <= (word.start + word.end) / 2 <= start + length for word in segment.words]
-        assert segment.speaker == name or not any(inside)
+    speaker_of = {word: segment.speaker for segment in draft.segments for word in segment.words}
+    for index, segment in enumerate(segments):
+        for span in word_spans(segment):
+            touched = first < (index, span.last) and (index, span.first) < last
+            assert speaker_of[span.word] == (name if touched else segment.speaker)
     draft.undo()
     assert draft.segments == segments
+
+
+def test_a_speaker_has_the_number_in_its_name_or_keeps_its_earlier_one():
+    assert list(speakers.numbered(["Speaker 2", "Ann", "Bo", "Cy"], {"Bo": 1, "Cy": 2}).items()) == [
+        ("Bo", 1),
+        ("Speaker 2", 2),
+        ("Ann", 3),
+        ("Cy", 4),
+    ]
 
 
 def test_found_speakers_are_taken_in_one_step_that_spares_corrections_made_meanwhile():
@@ -114,6 +124,7 @@ def test_found_speakers_are_taken_in_one_step_that_spares_corrections_made_meanw
     ]
     assert (draft.segments[1].speaker_probability, draft.segments[1].flags) == (0.5, ("overlap",))
     assert speakers.take_speakers(draft.segments, result) == []
+    assert speakers.take_speakers(draft.segments, result, afresh=True)[0].new[-1].speaker == "Speaker 2"
     draft.undo()
     assert draft.segments == before
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillvoice import Segment, StillvoiceError
 from stillvoice.editing.draft import Draft
+from stillvoice.editing.operations import segment_at
 from stillvoice.library import Library
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.playback.transport import Transport
@@ -41,9 +42,9 @@ class ReviewPane(QWidget):
     def __init__(self, library: Library, preferences: Preferences, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.current = CurrentTranscript(library, self)
-        #: Where to go once the text is there: a moment, or the top line of a running job's text.
+        #: Where to go once the text is there: a moment, or the time at the top of a running job's text.
         self._moment: float | None = None
-        self._reading: tuple[Path | None, int] = (None, 0)
+        self._reading: tuple[Path | None, float] = (None, 0.0)
         self.exporting = Exporting(self, preferences, self.current)
         self.header, self.editor = (
             Header(self.exporting.copy, self.exporting.fill_menu),
@@ -54,7 +55,7 @@ class ReviewPane(QWidget):
         self.listening = Listening(self, self.editor, self.gutter, self.tints, self.transport, preferences)
         self.find_bar = FindBar(self, self.editor, self.tints)
         self.checks = Checks(self.editor, self.tints, self.current)
-        self.speakers = Speakers(self, self.editor)
+        self.speakers = Speakers(self, self.editor, self.transport.player)
         shared = self.find_bar.open_action, self.listening.play_here, self.checks
         self.toolbar = Toolbar(self.editor, self.speakers, preferences, *shared)
         self.toast = Toast(self.editor)
@@ -80,6 +81,7 @@ class ReviewPane(QWidget):
         self.editor.escaped.connect(self.find_bar.dismiss)
         self.editor.refused.connect(self.toast.tell)
         self.gutter.speaker_clicked.connect(self.speakers.pop_up_for)
+        self.speakers.done.connect(lambda news: self.toast.tell(news, ("Undo", self.current.draft.undo)))
         self.checks.reached.connect(self.listening.hear)
         self.find_bar.replaced.connect(self._replaced)
         self.toolbar.term_chosen.connect(self.glossary_added)
@@ -92,7 +94,8 @@ class ReviewPane(QWidget):
     def show_entry(self, entry_id: int, at: float | None = None) -> None:
         """Open a saved transcript, with the caret on the word spoken at `at` seconds."""
         self.flush()
-        top = self.editor.firstVisibleBlock().blockNumber() if self.current.running else 0
+        index = self.editor.top_segment() if self.current.running else 0
+        top = self.current.draft.segments[index].start if index else 0.0
         self._moment, self._reading = at, (self.current.media, top)
         self.current.open(entry_id)
 
@@ -157,7 +160,7 @@ class ReviewPane(QWidget):
         if self._moment is not None:
             self.listening.go_to(self._moment)
         elif top and media == self.current.media:
-            self.editor.scroll_to_top(top)
+            self.editor.scroll_to_top(segment_at(self.current.draft.segments, top))
 
     def _rename(self) -> None:
         title = self.header.title

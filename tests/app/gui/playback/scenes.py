@@ -10,13 +10,16 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from stillvoice import Transcript
 from stillvoice.library import Library
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.pane import ReviewPane
-from tests.support.transcripts_to_edit import transcript_of
+from tests.support.transcripts_to_edit import spoken, transcript_of
 
 RATE, FRAME, TONE_SECONDS = 16000, 800, 2
 A, B = [400 + 100 * n for n in range(10)], [2000 + 100 * n for n in range(10)]
@@ -109,6 +112,39 @@ def unplug(pane, a, _, room, folder):
     default_is(b"room")
     player.toggle()
     room.hears(*A[3:])
+
+
+def name_the_turn_that_is_heard(pane, _a, _b, room, folder):
+    def who():
+        return "".join(segment.speaker[-1] for segment in editor.draft.segments)
+
+    def press(key):
+        QTest.keySequence(editor, QKeySequence(key))
+
+    said = (0, 1), (4, 2), (8, 1), (10, 3), (14, 3)
+    segments = tuple(spoken("some words here", start, speaker=f"Speaker {number}") for start, number in said)
+    with Library() as library:
+        pane.show_entry(library.add(Transcript(segments, duration=20), folder / "a.wav"))
+    editor, player = pane.editor, pane.transport.player
+    pane.activateWindow()
+    wait(pane.isActiveWindow)
+    editor.select(0, 0, 4)
+    beside = editor.cursorRect(editor.cursor_at(2)).center().y()
+    QTest.mouseClick(pane.gutter, Qt.MouseButton.LeftButton, pos=QPoint(30, beside))
+    room.hears(*A[5:8])
+    press("Ctrl+2")
+    assert (who(), pane.toast.accessibleName()) == ("12122", "Gave the turn at 0:10 to Speaker 2.")
+    player.pause()
+    press("Ctrl+1")
+    assert who() == "12111"
+    press("Ctrl+Home")
+    press("Ctrl+3")
+    assert who() == "32111"
+    stopped_at = player.position
+    pane.speakers.play_sample("Speaker 2")
+    room.hears(A[2])
+    wait(lambda: not player.playing)
+    assert player.position == stopped_at
 
 
 def main(scene, folder):

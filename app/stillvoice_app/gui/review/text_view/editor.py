@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 
 from stillvoice.editing import long_lines
-from stillvoice.editing.text import joiner, to_utf16
+from stillvoice.editing.text import joiner, line_of
 from stillvoice.text.spacing import controls_as_spaces
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
 from stillvoice_app.gui.review.text_view.mirror import Mirror
@@ -37,7 +37,9 @@ class Editor(TextView):
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)  # dropped files are the window's business
         self.setAccessibleName("Transcript")
-        self.setAccessibleDescription("Enter splits a segment. Backspace at its start joins it to the last.")
+        self.setAccessibleDescription(
+            "Enter splits a paragraph. Backspace at its start joins it to the last."
+        )
         for signal in (draft.replaced, draft.completed, draft.changed):
             signal.connect(self._lock_or_unlock)
 
@@ -101,7 +103,7 @@ class Editor(TextView):
         self.draft.current.end_undo_step()
 
     def split(self) -> None:
-        """Start a new segment at the caret, dropping the spaces around it."""
+        """Start a new paragraph at the caret, dropping the spaces around it."""
         cursor, document = self.textCursor(), self.document()
         first, last = cursor.selectionStart(), cursor.selectionEnd()
         while first and document.characterAt(first - 1) == " ":
@@ -110,28 +112,29 @@ class Editor(TextView):
             last += 1
         self._overtype(first, last, "\n")
 
-    def merge(self, index: int) -> None:
-        """Join a segment to the one before it."""
-        if 0 < index < len(self.draft.segments):
-            block = self.document().findBlockByNumber(index)
+    def merge(self, number: int) -> None:
+        """Join a paragraph to the one before it."""
+        if 0 < number < self.blockCount():
+            block = self.document().findBlockByNumber(number)
             self._overtype(
                 block.position() - 1, block.position(), joiner(block.previous().text(), block.text())
             )
 
     @contextmanager
     def _keeping_lines_short(self) -> Iterator[None]:
-        """Divide the caret's line if an edit leaves it too long, in the same undo step."""
+        """Divide the caret's segment if an edit leaves it too long, in the same undo step."""
         size = self.document().characterCount(), self.blockCount()
         yield
-        block = self.textCursor().block()
-        line, edited = block.text(), size != (self.document().characterCount(), self.blockCount())
-        if edited and (gaps := list(long_lines.breaks(line))):
-            cursor, origin = QTextCursor(block), block.position()
+        if size == (self.document().characterCount(), self.blockCount()):
+            return
+        index, _ = self.caret()
+        if gaps := [
+            self.cursor_at(index, *gap) for gap in long_lines.breaks(line_of(self.draft.segments[index]))
+        ]:
+            cursor = QTextCursor(self.document())
             cursor.beginEditBlock()
-            for first, last in reversed(gaps):
-                cursor.setPosition(origin + to_utf16(line, first))
-                cursor.setPosition(origin + to_utf16(line, last), KEEP_ANCHOR)
-                cursor.insertText("\n")
+            for gap in reversed(gaps):
+                gap.insertText("\n")
             cursor.endEditBlock()
             self.draft.current.join_last_steps()
             self.refused.emit(

@@ -1,22 +1,22 @@
-"""The margin beside the text, with each segment's time and speaker."""
+"""The margin beside the text, with each paragraph's time and speaker."""
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from stillvoice.editing.speakers import speakers
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.review.text_view.view import PARAGRAPH_GAP, TextView
-from stillvoice_app.gui.widgets.painted import MARGIN, accent, ink
+from stillvoice_app.gui.widgets.painted import MARGIN, accent, faded, ink
 
 #: In widths of an n. Longer lines are tiring to read.
 LINE_WIDTH = 78
-MAX_SPEAKER_WIDTH = 130
+MAX_SPEAKER_WIDTH = 136
 TOP_MARGIN = 10
 _RESHAPING = (QEvent.Type.Resize, QEvent.Type.FontChange, QEvent.Type.Show, QEvent.Type.Hide)
 
 
 class Gutter(QWidget):
+    #: Both with the index of the paragraph's first segment.
     time_clicked = Signal(int)
     speaker_clicked = Signal(int, QPoint)
 
@@ -45,7 +45,7 @@ class Gutter(QWidget):
         widest = "00:00:00" if hours > 9 else "0:00:00" if hours else "00:00"
         self._time_width = QFontMetrics(self._font()).horizontalAdvance(widest) + 14
         bold = QFontMetrics(self._font(bold=True))
-        names = [bold.horizontalAdvance(name) + 16 for name in speakers(segments)]
+        names = [bold.horizontalAdvance(name) + 22 for name in view.roster.numbers]
         self._speaker_width = min(MAX_SPEAKER_WIDTH, max(names, default=0))
         width, area = MARGIN + self._time_width + self._speaker_width, view.contentsRect()
         line = view.fontMetrics().horizontalAdvance("n") * LINE_WIDTH
@@ -69,33 +69,37 @@ class Gutter(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         segments = self._view.draft.segments
         with QPainter(self) as painter:
-            for block, box in self._view.visible_blocks():
-                index = block.blockNumber()
-                segment, playing = segments[index], index == self._playing
+            for indices, block, box in self._view.visible_paragraphs():
+                segment, playing = (
+                    segments[indices.start],
+                    self._playing is not None and self._playing in indices,
+                )
                 baseline = round(box.top() + block.layout().lineAt(0).ascent())
+                top, height = box.top() + 1, box.height() - PARAGRAPH_GAP - 2
                 if playing:
-                    height = box.height() - PARAGRAPH_GAP - 2
-                    painter.fillRect(QRectF(self._x(MARGIN - 12, 3), box.top() + 1, 3, height), accent(self))
+                    painter.fillRect(QRectF(self._x(MARGIN - 12, 3), top, 3, height), accent(self))
                 painter.setFont(self._font())
                 painter.setPen(ink(self, 1.0 if playing else 0.62))
                 self._write(painter, MARGIN, baseline, short_timecode(segment.start))
                 if segment.speaker:
-                    continues = index > 0 and segments[index - 1].speaker == segment.speaker
+                    continues = indices.start > 0 and segments[indices.start - 1].speaker == segment.speaker
+                    colour = self._view.roster.colour(segment.speaker)
                     painter.setFont(self._font(bold=not continues))
-                    painter.setPen(ink(self, 0.62 if continues else 0.95))
+                    painter.setPen(colour)
                     name = painter.fontMetrics().elidedText(
-                        segment.speaker, Qt.TextElideMode.ElideRight, self._speaker_width - 10
+                        segment.speaker, Qt.TextElideMode.ElideRight, self._speaker_width - 16
                     )
                     self._write(painter, MARGIN + self._time_width, baseline, name)
+                    painter.fillRect(QRectF(self._x(self.width() - 8, 2), top, 2, height), faded(colour, 0.6))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        for block, box in self._view.visible_blocks():
+        for indices, _, box in self._view.visible_paragraphs():
             if box.top() <= event.position().y() < box.bottom():
                 on_time = self._x(event.position().x(), 0) < MARGIN + self._time_width
                 if on_time and event.button() == Qt.MouseButton.LeftButton:
-                    self.time_clicked.emit(block.blockNumber())
+                    self.time_clicked.emit(indices.start)
                 elif event.button() == Qt.MouseButton.LeftButton:
-                    self.speaker_clicked.emit(block.blockNumber(), event.globalPosition().toPoint())
+                    self.speaker_clicked.emit(indices.start, event.globalPosition().toPoint())
                 return
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

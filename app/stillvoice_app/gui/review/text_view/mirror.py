@@ -11,13 +11,14 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QTextCursor
 
 from stillvoice import Segment
-from stillvoice.editing.draft import Change
-from stillvoice.editing.text import common_ends, line_of, to_utf16
+from stillvoice.editing.draft import Change, Splice
+from stillvoice.editing.paragraphs import Paragraphs, Retyping
+from stillvoice.editing.text import common_ends, from_utf16, to_utf16
 from stillvoice.text.spacing import controls_as_spaces
 from stillvoice_app.gui.review.text_view.view import KEEP_ANCHOR, TextView
 
-#: Past this many splices, setting the whole text anew is quicker than making each.
-MANY_SPLICES = 300
+#: Undo takes the caret to a change up to this size. A larger one, as by Replace all, is in no one place.
+LOCAL_CHARACTERS = 5000
 
 
 class Mirror(QObject):
@@ -36,15 +37,29 @@ class Mirror(QObject):
             return
         document = self._view.document()
         block = document.findBlock(position)
-        first = block.blockNumber()
+        first, origin = block.blockNumber(), block.position()
         # Qt's count may include the document's final, invisible paragraph mark.
-        last = document.findBlock(min(position + added, document.characterCount() - 1)).blockNumber()
+        end = min(position + added, document.characterCount() - 1)
         lines = []
-        for _ in range(first, last + 1):
+        for _ in range(first, document.findBlock(end).blockNumber() + 1):
             lines.append(controls_as_spaces(block.text()))
             block = block.next()
-        count = len(lines) - (document.blockCount() - len(self._draft.segments))
-        self._draft.retype(first, count, lines)
+        paragraphs, text = self._view.paragraphs, "\n".join(lines)
+        count = len(lines) - (document.blockCount() - len(paragraphs))
+        new = from_utf16(text, position - origin), from_utf16(text, end - origin)
+        if typing := paragraphs.take_typing(first, count, text, *new):
+            self._retype(typing)
+
+    def _retype(self, typing: Retyping) -> None:
+        draft, (first, replaced, lines) = self._draft, typing
+        before = draft.segments[first : first + replaced]
+        draft.retype(first, replaced, lines)
+        retyped = before != draft.segments[first : first + len(lines)]
+        if change := self._view.paragraphs.settle(typing, draft.segments):
+            with self._own_writing():  # the text shows it already
+                draft.apply(change)
+            if retyped:
+                draft.current.join_last_steps()
 
     @contextmanager
     def _own_writing(self) -> Iterator[None]:
@@ -62,59 +77,51 @@ class Mirror(QObject):
         # An Arabic sentence that opens with a Latin name still runs from the right.
         directions = Qt.LayoutDirection
         option.setTextDirection(directions.RightToLeft if right_to_left else directions.LayoutDirectionAuto)
+        segments, view.paragraphs = self._draft.segments, Paragraphs()
         with self._own_writing():
             view.setExtraSelections([])
-            view.setPlainText("\n".join(map(line_of, self._draft.segments)))
+            view.setPlainText(view.paragraphs.follow(segments, [Splice(0, [], segments)]).now)
             view.document().setDefaultTextOption(option)
 
     def _show_more(self, segments: Sequence[Segment]) -> None:
-        view, caret, first = self._view, self._view.textCursor(), len(self._draft.segments) - len(segments)
-        anchor, position, scroll = caret.anchor(), caret.position(), view.verticalScrollBar().value()
+        self._show_change([Splice(len(self._draft.segments) - len(segments), [], segments)], False)
+
+    def _show_change(self, change: Change, follow: bool) -> None:
+        """Rewrite only the characters that differ, and leave the caret and the page where they were."""
+        if self._writing:
+            return
+        view, document, segments = self._view, self._view.document(), self._draft.segments
+        caret, scroll = view.textCursor(), view.verticalScrollBar().value()
+        marks = caret.anchor(), caret.position(), view.firstVisibleBlock().position()
+        places, size = list(map(view.place_of, marks)), document.characterCount()
+        number, was, now = view.paragraphs.follow(segments, change)
+        if was == now:
+            if follow and segments:
+                view.scroll_to(min(change[-1].first, len(segments) - 1))
+            return
+        head, tail = common_ends(was, now)
+        cursor = QTextCursor(document.findBlockByNumber(number))
+        first, last = (cursor.position() + to_utf16(was, edge) for edge in (head, len(was) - tail))
+        cursor.setPosition(first)
+        cursor.setPosition(last, KEEP_ANCHOR)
         with self._own_writing():
-            self._splice_text(first, 0, segments, first == 0)
-        if view.textCursor().position() != position:  # it stood at the end, and was pushed along
+            cursor.insertText(now[head : len(now) - tail])
+        if follow and min(last, cursor.position()) - first <= LOCAL_CHARACTERS:
+            view.setTextCursor(cursor)
+            return
+
+        def moved(mark: int, place: tuple[int, int]) -> int:
+            growth = document.characterCount() - size
+            if mark <= first or not growth:
+                return mark
+            return mark + growth if mark >= last else view.cursor_at(*place).position()
+
+        anchor, position, top = map(moved, marks, places)
+        if (anchor, position) != (view.textCursor().anchor(), view.textCursor().position()):
             caret.setPosition(anchor)
             caret.setPosition(position, KEEP_ANCHOR)
             view.setTextCursor(caret)
+        if marks[-1] <= first:
             view.verticalScrollBar().setValue(scroll)
-
-    def _show_change(self, change: Change, follow: bool) -> None:
-        view, segments = self._view, self._draft.segments
-        if len(change) > MANY_SPLICES:
-            index, offset = view.place_of(view.textCursor().position())
-            top, last = view.firstVisibleBlock().blockNumber(), max(0, len(segments) - 1)
-            self._show_all()
-            view.setTextCursor(view.cursor_at(min(index, last), offset))
-            view.scroll_to_top(min(top, last))
-            return
-        total, caret = len(segments) - sum(len(new) - len(old) for _, old, new in change), None
-        with self._own_writing():
-            batch = QTextCursor(view.document())
-            batch.beginEditBlock()
-            for first, old, new in change:
-                caret = self._splice_text(first, len(old), new, total == 0) or caret
-                total += len(new) - len(old)
-            batch.endEditBlock()
-        if follow and caret:
-            view.setTextCursor(caret)
-        elif follow and segments:
-            view.scroll_to(min(change[-1].first, len(segments) - 1))
-
-    def _splice_text(self, first: int, count: int, new: Sequence[Segment], empty: bool) -> QTextCursor | None:
-        """Rewrite only the characters that differ, so the caret and the view stay put."""
-        document = self._view.document()
-        # Taking in a neighbour turns adding or removing whole paragraphs into plain replacement.
-        low = max(0, first - 1) if not (count and new) else first
-        high = min(document.blockCount(), first + count + (not (count and new)))
-        old_lines = [] if empty else [document.findBlockByNumber(n).text() for n in range(low, high)]
-        new_lines = [*old_lines[: first - low], *map(line_of, new), *old_lines[first - low + count :]]
-        was, now = "\n".join(old_lines), "\n".join(new_lines)
-        if was == now:
-            return None
-        head, tail = common_ends(was, now)
-        cursor = QTextCursor(document.findBlockByNumber(low))
-        origin = cursor.position()
-        cursor.setPosition(origin + to_utf16(was, head))
-        cursor.setPosition(origin + to_utf16(was, len(was) - tail), KEEP_ANCHOR)
-        cursor.insertText(now[head : len(now) - tail])
-        return cursor
+        else:
+            view.scroll_to_top(view.place_of(top)[0])

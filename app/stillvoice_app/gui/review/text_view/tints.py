@@ -51,8 +51,7 @@ class Tints(QObject):
         doubt, found, spoken = _style(warning(0.2)), _style(tint(view, 0.2)), _style(tint(view, 0.32))
         doubt.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
         doubt.setUnderlineColor(warning(1.0))
-        for block, _ in view.visible_blocks():
-            index = block.blockNumber()
+        for index in view.visible_segments():
             segment = view.draft.segments[index]
             marks += [(index, *span, doubt) for span in self._checklist.ranges(segment)]
             if self._pattern:

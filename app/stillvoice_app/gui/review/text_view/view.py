@@ -1,4 +1,4 @@
-"""The transcript as a text document, one paragraph for each segment: where things are, and scrolling."""
+"""The transcript as a text document, with a paragraph for each turn: where things are, and scrolling."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFrame, QPlainTextDocumentLayout, QPlainTextEdit
 
+from stillvoice.editing.paragraphs import Paragraphs
 from stillvoice.editing.text import from_utf16, to_utf16
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
+from stillvoice_app.gui.review.text_view.roster import Roster
 
 PARAGRAPH_GAP = 12
 KEEP_ANCHOR = QTextCursor.MoveMode.KeepAnchor
@@ -22,9 +24,13 @@ class _SpacedLayout(QPlainTextDocumentLayout):
 
 
 class TextView(QPlainTextEdit):
+    """A *place* is a segment's index and an offset in its line. A block is a paragraph, of one or more."""
+
     def __init__(self, draft: SharedDraft) -> None:
         super().__init__()
         self.draft = draft
+        self.paragraphs = Paragraphs()
+        self.roster = Roster(draft, self)
         document = QTextDocument(self)
         self._layout = _SpacedLayout(document)
         document.setDocumentLayout(self._layout)
@@ -34,35 +40,49 @@ class TextView(QPlainTextEdit):
 
     def cursor_at(self, index: int, first: int = 0, last: int | None = None) -> QTextCursor:
         """A cursor at a character of a segment's line, selecting up to `last`."""
-        block = self.document().findBlockByNumber(index)
-        cursor, line = QTextCursor(block), block.text()
-        cursor.setPosition(block.position() + to_utf16(line, first))
+        block = self._block_of(index)
+        cursor, text = QTextCursor(block), block.text()
+        cursor.setPosition(block.position() + to_utf16(text, self.paragraphs.offset_of(index, first)))
         if last is not None:
-            cursor.setPosition(block.position() + to_utf16(line, last), KEEP_ANCHOR)
+            end = block.position() + to_utf16(text, self.paragraphs.offset_of(index, last))
+            cursor.setPosition(end, KEEP_ANCHOR)
         return cursor
 
-    def place_of(self, position: int) -> tuple[int, int]:
-        """The segment index and line offset of a position in the document."""
+    def place_of(self, position: int, *, ending: bool = False) -> tuple[int, int]:
+        """Of a position in the document. Where no space parts two segments, `ending` takes the first."""
         block = self.document().findBlock(position)
-        return block.blockNumber(), from_utf16(block.text(), position - block.position())
+        offset = from_utf16(block.text(), position - block.position())
+        return self.paragraphs.place_of(block.blockNumber(), offset, ending=ending)
 
     def caret(self) -> tuple[int, int]:
         """The place of the caret, or of the selection's start."""
-        return self.place_of(self.textCursor().selectionStart())
+        cursor = self.textCursor()
+        return self.place_of(cursor.selectionStart(), ending=not cursor.hasSelection())
+
+    def selection(self) -> tuple[tuple[int, int], tuple[int, int]]:
+        """The places at which it starts and ends."""
+        return self.caret(), self.place_of(self.textCursor().selectionEnd(), ending=True)
 
     def selected_segments(self) -> range:
-        first, _ = self.caret()
-        last, offset = self.place_of(self.textCursor().selectionEnd())
+        (first, _), (last, offset) = self.selection()
         return range(first, min(len(self.draft.segments), last + (offset > 0 or last == first)))
 
-    def visible_blocks(self) -> Iterator[tuple[QTextBlock, QRectF]]:
+    def visible_paragraphs(self) -> Iterator[tuple[range, QTextBlock, QRectF]]:
+        """Each with the indices of its segments, and its box."""
         block = self.firstVisibleBlock()
         top = self.blockBoundingGeometry(block).translated(self.contentOffset()).top()
         while block.isValid() and top < self.viewport().height():
             box = self.blockBoundingRect(block).translated(0, top)
-            if block.blockNumber() < len(self.draft.segments):
-                yield block, box
+            if indices := self.paragraphs.indices(block.blockNumber()):
+                yield indices, block, box
             top, block = box.bottom(), block.next()
+
+    def visible_segments(self) -> list[int]:
+        return [index for indices, _, _ in self.visible_paragraphs() for index in indices]
+
+    def top_segment(self) -> int:
+        """The first of the paragraph at the top of the page."""
+        return self.paragraphs.indices(self.firstVisibleBlock().blockNumber()).start
 
     def is_in_view(self, index: int, offset: int = 0) -> bool:
         box = self.cursorRect(self.cursor_at(index, offset)) if self._is_near(index) else None
@@ -78,7 +98,7 @@ class TextView(QPlainTextEdit):
             self.verticalScrollBar().setValue(block.firstLineNumber() + row - 2)
 
     def scroll_to_top(self, index: int) -> None:
-        self.verticalScrollBar().setValue(self.document().findBlockByNumber(index).firstLineNumber())
+        self.verticalScrollBar().setValue(self._block_of(index).firstLineNumber())
 
     def select(self, index: int, first: int, last: int | None = None) -> None:
         in_view = self.is_in_view(index, first)
@@ -86,7 +106,9 @@ class TextView(QPlainTextEdit):
         if not in_view:
             self.centerCursor()
 
+    def _block_of(self, index: int) -> QTextBlock:
+        return self.document().findBlockByNumber(self.paragraphs.number_of(index))
+
     def _is_near(self, index: int) -> bool:
-        return (
-            0 <= index - self.firstVisibleBlock().blockNumber() <= self.viewport().height() // PARAGRAPH_GAP
-        )
+        below = self.paragraphs.number_of(index) - self.firstVisibleBlock().blockNumber()
+        return 0 <= below <= self.viewport().height() // PARAGRAPH_GAP

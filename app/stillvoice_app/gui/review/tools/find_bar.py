@@ -163,11 +163,9 @@ class FindBar(QWidget):
     def _selected_match(self) -> int | None:
         if not self._matches():
             return None
-        cursor = self._editor.textCursor()
-        index, first = self._editor.place_of(cursor.selectionStart())
-        end_index, last = self._editor.place_of(cursor.selectionEnd())
+        (index, first), (end_index, last) = self._editor.selection()
         is_match = index == end_index and (first, last) in self._spans(index)
-        return self._rank(cursor.selectionStart()) if is_match else None
+        return self._rank(self._editor.textCursor().selectionStart()) if is_match else None
 
     def _search_changed(self) -> None:
         self._owners = None

@@ -99,6 +99,7 @@ class Listening(QObject):
             self.hear(span.word.start, span.word.end)
 
     def _play_segment(self, index: int) -> None:
+        self._editor.select(index, 0)
         self._player.play(self._editor.draft.segments[index].start)
 
     def _play_from_caret(self) -> None:

@@ -2,10 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint
+from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
+from stillvoice import Segment
 from stillvoice.editing import speakers
+from stillvoice.editing.draft import Change
+from stillvoice.text.timecodes import short_timecode
+from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.widgets.actions import command, item, pop_up
 from stillvoice_app.gui.widgets.painted import menu_text
@@ -14,74 +18,145 @@ NUMBERED = 9
 
 
 class Speakers(QObject):
-    def __init__(self, pane: QWidget, editor: Editor) -> None:
+    #: What was done, for where the text does not show it.
+    done = Signal(str)
+
+    def __init__(self, pane: QWidget, editor: Editor, player: Player) -> None:
         super().__init__(pane)
-        self._pane, self._editor = pane, editor
-        #: Numbered as they turn up, so that a key keeps its meaning when an earlier line is named.
-        self._known: list[str] = []
+        self._pane, self._editor, self._player = pane, editor, player
+        self._draft, self._roster = editor.draft, editor.roster
+        #: Whether the recording has played on since the caret was last moved.
+        self._listened = False
         command(pane, "Speaker", self._pop_up_at_caret, "Ctrl+T")
         command(pane, "No speaker", lambda: self.assign(None), "Ctrl+0")
         for number in range(1, NUMBERED + 1):
             command(pane, f"Speaker {number}", partial(self._assign_numbered, number), f"Ctrl+{number}")
-        editor.draft.replaced.connect(self._forget)
-
-    def names(self) -> list[str]:
-        self._known = list(dict.fromkeys([*self._known, *speakers.speakers(self._editor.draft.segments)]))
-        return self._known
+        player.moved.connect(self._playhead_moved)
+        editor.cursorPositionChanged.connect(self._caret_moved)
+        editor.draft.replaced.connect(self._caret_moved)
 
     def assign(self, name: str | None) -> None:
-        editor = self._editor
-        if not editor.isReadOnly():
-            self.names()
-            editor.draft.apply(speakers.set_speaker(editor.draft.segments, editor.selected_segments(), name))
+        """Give the selection, or else the turn that is being heard, or else the caret's, to a speaker."""
+        if self._draft.editable:
+            self._give(self._chosen_turn(), name)
 
     def rename(self, old: str | None, new: str) -> None:
-        renamed = (" ".join(new.split()) if name == old else name for name in self.names())
-        self._known = list(filter(None, renamed))
-        self._editor.draft.apply(speakers.rename_speaker(self._editor.draft.segments, old, new))
+        """The name of another speaker merges the two."""
+        new = speakers.tidy_name(new) or ""
+        merges = old and new != old and new in self._roster.numbers
+        self._roster.pass_on(old or "", new)
+        self._apply(speakers.rename_speaker(self._draft.segments, old, new))
+        if merges:
+            self.done.emit(f"Merged {old} into {new}.")
+
+    def play_sample(self, name: str) -> None:
+        if sample := speakers.sample(self._draft.segments, name):
+            self._player.play(*sample, rest=self._player.position)
 
     def pop_up_for(self, index: int, where: QPoint) -> None:
-        if not self._editor.isReadOnly():
+        """The menu of a paragraph whose name was clicked, whatever is playing."""
+        if self._draft.editable:
             if index not in self._editor.selected_segments():
                 self._editor.select(index, 0)
-            pop_up(self._pane, self.fill_menu, where)
+            turn = None if self._editor.textCursor().hasSelection() else self._turn_of(index)
+            pop_up(self._pane, partial(self._fill_menu, turn), where)
 
     def fill_menu(self, menu: QMenu) -> None:
-        current = self._editor.draft.segments[self._editor.selected_segments().start].speaker
-        names = self.names()
-        for number, name in enumerate(names, 1):
-            key = f"\tCtrl+{number}" if number <= NUMBERED else ""
-            item(menu, menu_text(name) + key, partial(self.assign, name), checked=name == current)
-        item(menu, "&New speaker…", self._add)
-        if current:
-            item(menu, "No speaker\tCtrl+0", lambda: self.assign(None))
-            menu.addSeparator()
-            item(menu, f"&Rename {menu_text(current)} everywhere…", partial(self._rename, current))
-        elif names:
-            menu.addSeparator()
-            item(menu, "Name &all unnamed segments…", partial(self._rename, None))
+        self._fill_menu(self._chosen_turn(), menu)
 
-    def _forget(self) -> None:
-        self._known = []
+    def fill_menu_at_caret(self, menu: QMenu) -> None:
+        selected = self._editor.textCursor().hasSelection()
+        self._fill_menu(None if selected else self._turn_of(self._editor.caret()[0]), menu)
+
+    def fill_speaker_menu(self, name: str, menu: QMenu) -> None:
+        """What can be done with all that one speaker says."""
+        item(menu, f"&Play a sample of {menu_text(name)}", partial(self.play_sample, name))
+        if not self._draft.editable:
+            return
+        item(menu, f"&Rename {menu_text(name)} everywhere…", partial(self._ask_and_rename, name))
+        if others := [other for other in self._roster.numbers if other != name]:
+            merging = menu.addMenu(f"&Merge {menu_text(name)} into")
+            for other in others:
+                item(merging, menu_text(other), partial(self.rename, name, other))
+
+    def _fill_menu(self, turn: speakers.Turn | None, menu: QMenu) -> None:
+        """The turn is fixed as the menu opens, since the recording plays on. None is the selection."""
+        current = turn.speaker if turn else self._draft.segments[self._editor.caret()[0]].speaker
+        subject = f"the turn at {short_timecode(turn.start)}" if turn else "the selection"
+        menu.addAction(f"Give {subject} to").setEnabled(False)
+        give = partial(self._give_if_unchanged, list(self._draft.segments), turn)
+        for name, number in self._roster.numbers.items():
+            key = f"\tCtrl+{number}" if number <= NUMBERED else ""
+            item(menu, menu_text(name) + key, partial(give, name), checked=name == current)
+        item(menu, "&New speaker…", lambda: (name := self._ask("New speaker", "")) and give(name))
+        if current:
+            item(menu, "No speaker\tCtrl+0", partial(give, None))
+            menu.addSeparator()
+            self.fill_speaker_menu(current, menu)
+        elif self._roster.numbers:
+            menu.addSeparator()
+            item(menu, "Name &all unnamed segments…", partial(self._ask_and_rename, None))
+
+    def _chosen_turn(self) -> speakers.Turn | None:
+        """None for the selection, unless that was left behind, out of sight, while listening."""
+        editor = self._editor
+        listening = self._listened or self._is_playing()
+        if editor.textCursor().hasSelection():
+            selected = editor.selected_segments()
+            if not listening or any(index in selected for index in editor.visible_segments()):
+                return None
+        if listening:
+            return speakers.turn_at(self._draft.segments, self._player.position)
+        return self._turn_of(editor.caret()[0])
+
+    def _turn_of(self, index: int) -> speakers.Turn:
+        return next(turn for turn in speakers.turns(self._draft.segments) if index in turn.indices)
+
+    def _give_if_unchanged(
+        self, segments: list[Segment], turn: speakers.Turn | None, name: str | None
+    ) -> None:
+        """A job can end, and change the text, while a menu is open."""
+        if segments == self._draft.segments:
+            self._give(turn, name)
+
+    def _give(self, turn: speakers.Turn | None, name: str | None) -> None:
+        segments = self._draft.segments
+        if turn is None:
+            self._apply(speakers.give_text(segments, *self._editor.selection(), name))
+            return
+        elsewhere = self._editor.caret()[0] not in turn.indices
+        self._apply(change := speakers.set_speaker(segments, turn.indices, name))
+        if change and elsewhere:
+            self.done.emit(f"Gave the turn at {short_timecode(turn.start)} to {name or 'nobody'}.")
+
+    def _apply(self, change: Change) -> None:
+        listened = self._listened  # regrouping the text may shift the caret, which is not the user's doing
+        self._draft.apply(change)
+        self._listened = listened
+
+    def _is_playing(self) -> bool:
+        return self._player.playing and not self._player.sampling
+
+    def _playhead_moved(self) -> None:
+        self._listened |= self._is_playing()
+
+    def _caret_moved(self) -> None:
+        self._listened = False
 
     def _pop_up_at_caret(self) -> None:
-        where = self._editor.viewport().mapToGlobal(self._editor.cursorRect().bottomLeft())
-        self.pop_up_for(self._editor.selected_segments().start, where)
+        if self._draft.editable:
+            where = self._editor.viewport().mapToGlobal(self._editor.cursorRect().bottomLeft())
+            pop_up(self._pane, self.fill_menu, where)
 
     def _assign_numbered(self, number: int) -> None:
-        names = self.names()
-        self.assign(names[number - 1] if number <= len(names) else f"Speaker {len(names) + 1}")
+        self.assign(self._roster.name_of(number))
 
-    def _add(self) -> None:
-        if name := self._ask("New speaker", ""):
-            self.assign(name)
-
-    def _rename(self, old: str | None) -> None:
+    def _ask_and_rename(self, old: str | None) -> None:
         if name := self._ask("Rename speaker" if old else "Name all unnamed segments", old or ""):
             self.rename(old, name)
 
     def _ask(self, title: str, text: str) -> str:
-        draft = self._editor.draft.current
+        draft = self._draft.current
         name, accepted = QInputDialog.getText(self._pane.window(), title, "&Name:", text=text)
         # A job that ends meanwhile can put another transcript on show.
-        return name.strip() if accepted and draft is self._editor.draft.current else ""
+        return name.strip() if accepted and draft is self._draft.current else ""

@@ -38,7 +38,7 @@ class Toolbar(QWidget):
             command(self, "Larger text", lambda: self._zoom(1), "Ctrl++", "Ctrl+="),
             command(self, "Smaller text", lambda: self._zoom(-1), "Ctrl+-"),
         )
-        tip = "Say who speaks the selected segments (Ctrl+T)"
+        tip = "Say who speaks the selection or the turn (Ctrl+T)"
         self._speaker = FlatButton("speaker", text="Speaker", tip=tip, fill=speakers.fill_menu)
         more = FlatButton("more", tip="More commands", fill=self._fill_more)
         buttons = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
@@ -97,7 +97,7 @@ class Toolbar(QWidget):
         menu.addAction(self._play_here)
         menu.addSeparator()
         item(menu, "&Split here\tEnter", editor.split).setEnabled(editable)
-        item(menu, "&Join to the segment above", lambda: editor.merge(index)).setEnabled(
+        item(menu, "&Join to the paragraph above", lambda: editor.merge(index)).setEnabled(
             editable and index > 0
         )
         menu.addActions([self._glossary, self._again])
@@ -112,7 +112,7 @@ class Toolbar(QWidget):
         selected = editor.textCursor().hasSelection()
         self._fill_corrections(menu)
         if editable:
-            self._speakers.fill_menu(menu.addMenu("Spea&ker"))
+            self._speakers.fill_menu_at_caret(menu.addMenu("Spea&ker"))
         menu.addSeparator()
         item(menu, "Cu&t", editor.cut).setEnabled(editable and selected)
         item(menu, "&Copy", editor.copy).setEnabled(selected)

@@ -103,7 +103,7 @@ def test_random_keys_keep_screen_and_disk_alike(pane, show, saved, press, seed):
     keys = [
         "A", "B", "Space", "Return", "Shift+Return", "Backspace", "Backspace", "Del", "Ctrl+Backspace",
         "Right", "Up", "Down", "Home", "End", "Shift+Down", "Shift+Left", "Shift+Up", "Ctrl+X", "Ctrl+V",
-        "Ctrl+Z", "Ctrl+Y", "Ctrl+1", "Ctrl+End", "Left",
+        "Ctrl+Z", "Ctrl+Y", "Ctrl+0", "Ctrl+End", "Left",
     ]  # fmt: skip
     for turn in range(250):
         press("Ctrl+A" if turn == 200 else chance.choice(keys))

@@ -1,0 +1,61 @@
+from PySide6.QtWidgets import QApplication, QInputDialog
+
+from stillvoice.transcript import Transcript
+from tests.support.transcripts_to_edit import spoken
+
+ONE, TWO, THREE = (f"Speaker {number}" for number in (1, 2, 3))
+
+
+def found(text, start, speaker, sureness=0.95, **fields):
+    return spoken(text, start, speaker=speaker, speaker_probability=sureness, **fields)
+
+
+TALK = Transcript(
+    (
+        found("Good morning to you.", 0, ONE),
+        found("Fine thanks.", 10, TWO),
+        found("Where were you born?", 22, ONE),
+        found("In the north.", 26, THREE),
+        found("By the sea.", 28, THREE),
+    ),
+    duration=40,
+)
+
+
+def who(segments):
+    return [segment.speaker for segment in segments]
+
+
+def test_selected_words_go_to_another_speaker_in_one_step(pane, show, saved, press):
+    show(TALK)
+    pane.editor.select(2, 7, 14)
+    press("Ctrl+2")
+    assert pane.editor.toPlainText().split("\n")[2:5] == ["Where", "were you", "born?"]
+    assert who(saved())[2:5] == [ONE, TWO, ONE]
+    press("Ctrl+Z")
+    assert saved() == TALK.segments
+
+
+def test_a_renamed_speaker_keeps_its_key_and_colour(pane, show, saved, press, choose, monkeypatch):
+    show(TALK)
+    colours = [pane.editor.roster.colour(name).name() for name in (ONE, TWO, THREE)]
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (" Ann  Lee ", True))
+    press("Ctrl+End", "Ctrl+T")
+    choose(QApplication.activePopupWidget(), "Rename Speaker 3")
+    pane.editor.select(0, 0)
+    press("Ctrl+3")
+    assert who(saved()) == ["Ann Lee", TWO, ONE, "Ann Lee", "Ann Lee"]
+    assert [pane.editor.roster.colour(name).name() for name in (ONE, TWO, "Ann Lee")] == colours
+    assert len(set(colours)) == 3
+
+
+def test_a_doubtful_turn_and_overlap_are_places_that_a_key_settles(qtbot, pane, show, saved, press):
+    doubtful = found("Me?", 5, ONE, 0.4), found("No, me.", 7, TWO, flags=("overlap",))
+    show(Transcript((TALK.segments[0], *doubtful), duration=10))
+    qtbot.waitUntil(lambda: pane.checks.summary.text() == "2 to check")
+    press("F8")
+    assert pane.checks.reason.text() == "Unsure who speaks"
+    press("Ctrl+2", "F8")
+    assert pane.checks.reason.text() == "People talk at once"
+    press("F7")
+    assert (who(saved()), pane.checks.summary.text()) == ([ONE, TWO, TWO], "Nothing to check")
