@@ -1,12 +1,10 @@
-"""How the review pane and the library cope with a 10-hour transcript and 1,000 hours of them.
+"""How the review pane copes with a 10-hour transcript.
 
-    python -m benchmarks.review [--hours 1000]
+    python -m benchmarks.review
 
-The text is generated: 150 words a minute, drawn from 30,000 made-up words by Zipf's law. Every tenth
-transcript is in Han characters.
+The text is generated: 150 words a minute, drawn from 30,000 made-up words by Zipf's law.
 """
 
-import argparse
 import os
 import random
 import statistics
@@ -116,31 +114,7 @@ def measure_pane(library: Library) -> None:
     library.delete(entry_id)
 
 
-def measure_search(library: Library, hours: int) -> None:
-    for hour in range(hours):
-        library.add(generate(1, HAN if hour % 10 == 9 else LATIN), None)
-    queries = {
-        "the commonest words": LATIN[:5],
-        "a rare word": LATIN[-5:],
-        "the first two letters of a word": [word[:3] for word in LATIN[100:105]],
-        "six common words, seldom together": ["".join(chance.sample(LATIN[:30], 6)) for _ in range(5)],
-        "a common word and an absent one": [word + " zzzz" for word in LATIN[:5]],
-        "an absent word, then two letters": ["zzzz" + word[:3] for word in LATIN[:5]],
-        "one or two Han characters": HAN[:6],
-    }
-    for what, texts in queries.items():
-        report(
-            f"Search {hours:,} hours: {what}", [milliseconds(lambda t=t: library.search(t)) for t in texts]
-        )
-    print(f"\nThe library takes {library.path.stat().st_size / 1e6:.0f} MB.\n")
-    entries = library.entries()[:: max(1, hours // 5)]
-    report("Delete a one-hour transcript", [milliseconds(lambda e=e: library.delete(e.id)) for e in entries])
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hours", type=int, default=1000, help="the size of the library to search")
-    hours = parser.parse_args().hours
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
     Theme("light", application)
@@ -149,7 +123,6 @@ def main() -> None:
         print("| Action | Median, ms | Slowest, ms |\n|---|---|---|")
         with Library(Path(folder, "library.sqlite")) as library:
             measure_pane(library)
-            measure_search(library, hours)
 
 
 if __name__ == "__main__":

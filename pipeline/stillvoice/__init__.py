@@ -7,6 +7,7 @@ from stillvoice.live.update import LiveUpdate
 from stillvoice.options import Options
 from stillvoice.runs.transcription import Transcription
 from stillvoice.transcript import FixedCue, Highlight, Notice, Segment, Transcript, Word
+from stillvoice.transcript_library import TranscriptLibrary
 from stillvoice_models.base.progress import Progress
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Segment",
     "StillvoiceError",
     "Transcript",
+    "TranscriptLibrary",
     "Transcription",
     "Word",
     "find_speakers",

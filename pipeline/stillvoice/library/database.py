@@ -137,7 +137,7 @@ def _connect(path: Path) -> sqlite3.Connection:
             _check(db, path)
             db.execute("PRAGMA secure_delete = ON")
             db.execute("PRAGMA synchronous = FULL")
-            if schema.version(db) < schema.VERSION:
+            if not schema.is_current(db):
                 with db:
                     db.execute("BEGIN IMMEDIATE")
                     schema.migrate(db)

@@ -4,8 +4,9 @@ import dataclasses
 import json
 import math
 import sqlite3
+import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,7 +14,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from stillvoice.errors import StillvoiceError
-from stillvoice.library import database, records, schema, search, segment_rows, snapshots
+from stillvoice.library import database, labels, records, schema, search, segment_rows, snapshots, text_index
 from stillvoice.library.backup import Backup
 from stillvoice.library.entry import (
     FACTS,
@@ -44,7 +45,7 @@ class Library(Closing):
         self.path = Path(path or database.default_path())
         self._database, self._backup = database.Database(self.path), Backup(self.path)
         if not lazy:
-            with self._reading():
+            with self.reading():
                 pass
 
     def close(self) -> None:
@@ -55,40 +56,49 @@ class Library(Closing):
         """Make all that is read and changed in a `with` block one transaction."""
         return self._transaction(write=True)
 
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        """All that is read in a `with` block is the library as it was at one moment."""
+        return self._transaction(write=False)
+
     def entries(self) -> list[Entry]:
         """Newest first."""
-        with self._reading() as db:
+        with self.reading() as db:
             return list(map(entry_of, db.execute(f"SELECT {LISTED_COLUMNS} FROM entries ORDER BY id DESC")))
 
     def entry(self, entry_id: int) -> Entry:
-        with self._reading():
+        with self.reading():
             return entry_of(self._columns(entry_id, LISTED_COLUMNS))
 
+    def created_at(self, created: float) -> list[int]:
+        """The time of adding stays with a transcript from one library to another, and so identifies it."""
+        with self.reading() as db:
+            return [found for (found,) in db.execute("SELECT id FROM entries WHERE created = ?", (created,))]
+
     def load(self, entry_id: int) -> Transcript:
-        with self._reading():
+        with self.reading():
             return dataclasses.replace(self.details(entry_id), segments=tuple(self.segments(entry_id)))
 
     def details(self, entry_id: int) -> Transcript:
         """The transcript without its segments."""
-        with self._reading():
+        with self.reading():
             return records.decode_details(*self._columns(entry_id, "details, language, duration"))
 
     def segments(self, entry_id: int, first: int = 0, count: int = -1) -> list[Segment]:
         """Part of a transcript, for opening a long one a piece at a time."""
-        with self._reading() as db:
+        with self.reading() as db:
             return list(map(records.decode_segment, segment_rows.bodies(db, entry_id, first, count)))
 
-    def search(self, query: str, limit: int = 100) -> list[search.Hit]:
-        with self._reading() as db:
-            return search.find(db, query, max(0, limit))
+    def search(self, query: str, limit: int = 100, within: Container[int] | None = None) -> list[search.Hit]:
+        with self.reading() as db:
+            return search.find(db, query, min(max(0, limit), sys.maxsize), within)
 
     def attachment(self, entry_id: int, name: str, kind: type[T]) -> T | None:
-        with self._reading():
+        with self.reading():
             body = self._attached(entry_id, name)
             return None if body is None else msgspec.convert(json.loads(body), kind)
 
     def snapshot(self, entry_id: int) -> Snapshot:
-        with self._reading() as db:
+        with self.reading() as db:
             row = snapshots.row_of(self._columns(entry_id, ", ".join(schema.COLUMNS)))
             segment_rows.require_readable(db, entry_id)
             if len(bodies := segment_rows.bodies(db, entry_id)) != row.segment_count:
@@ -99,7 +109,10 @@ class Library(Closing):
     def add(self, transcript: Transcript, media: Path | None, title: str | None = None) -> int:
         title = _title(title or "") or _title(Path(media).stem if media else "") or "Untitled"
         with self.changing():
-            entry_id = self._insert(None, title, stored_path(media), time.time(), len(transcript.segments))
+            created = time.time()
+            while self.created_at(created):  # The clock of Windows moves in steps.
+                created += 1e-5
+            entry_id = self._insert(None, title, stored_path(media), created, len(transcript.segments))
             self._write_whole(entry_id, transcript, {})
         return entry_id
 
@@ -145,24 +158,30 @@ class Library(Closing):
             else:
                 if (former := self._former(entry_id)) and former.row.revision == revision:
                     moved = self.add(self.load(entry_id), entry.media, f"{entry.title} (redone)")
-                    self.note(moved, job=entry.job)
+                    self.note(moved, job=entry.job, folder=entry.folder, call=entry.call)
                     self._write_whole(entry_id, former.details(), former.attachments)
                 segment_rows.splice(db, entry_id, 0, None, after)
+            labels.set_speakers(db, entry_id, ((segment.start, segment.speaker) for segment in after))
             self._set(entry_id, revision=entry.revision + 1, edited=True)
         return entry.revision + 1
 
     def save_highlights(self, entry_id: int, highlights: Sequence[Highlight]) -> None:
         """They count as corrections, so a new transcription does not replace the entry."""
-        with self.changing():
+        with self.changing() as db:
             details = self.details(entry_id)
             if details.highlights != tuple(highlights):
                 marked = dataclasses.replace(details, highlights=tuple(highlights))
                 self._set(entry_id, details=records.encode_details(marked), edited=True)
+                labels.set_notes(db, entry_id, highlights)
 
-    def attach(self, entry_id: int, name: str, value: object) -> None:
-        """Store what belongs to the text, such as its places to check: dataclasses or plain JSON."""
+    def attach(self, entry_id: int, name: str, value: object, *, minor: bool = False) -> None:
+        """Store what belongs to the text, such as its places to check: dataclasses or plain JSON.
+
+        A `minor` one is not worth a new copy in the backup.
+        """
         with self.changing():
-            self._set(entry_id)
+            (changed,) = self._columns(entry_id, "changed")
+            self._set(entry_id, **({"changed": changed} if minor else {}))
             self._attach(entry_id, {name: records.dump(value)})
 
     def note(self, entry_id: int, **facts: object) -> None:
@@ -175,7 +194,9 @@ class Library(Closing):
     def rename(self, entry_id: int, title: str) -> None:
         if not (title := _title(title)):
             raise StillvoiceError("A title can't be blank; type a name for the transcript.")
-        self._set(entry_id, title=title)
+        with self.changing() as db:
+            self._set(entry_id, title=title)
+            labels.set_title(db, entry_id, title)
 
     def relink(self, entry_id: int, path: Path) -> None:
         self._set(entry_id, media=stored_path(path))
@@ -187,7 +208,10 @@ class Library(Closing):
             segment_rows.splice(db, entry_id, 0, None, ())
             db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))
             db.execute("DELETE FROM entries WHERE id = ?", (entry_id,))
-            search.purge(db, shard)
+            text_index.purge(db, shard)
+            labels.erase(db, entry_id)
+            for translation in [entry for entry in self.entries() if entry.translation_of == entry_id]:
+                self.note(translation.id, translation_of=None)
             self._backup.erase(entry_id)
         if not self._database.empty_log():
             raise StillvoiceError(
@@ -222,11 +246,8 @@ class Library(Closing):
             except records.UNREADABLE as error:
                 raise database.DamagedLibrary(self.path) from error
 
-    def _reading(self) -> AbstractContextManager[sqlite3.Connection]:
-        return self._transaction(write=False)
-
     def _columns(self, entry_id: int, names: str) -> Any:
-        with self._reading() as db:
+        with self.reading() as db:
             if row := db.execute(f"SELECT {names} FROM entries WHERE id = ?", (entry_id,)).fetchone():
                 return row
         raise MissingEntry
@@ -242,13 +263,15 @@ class Library(Closing):
         self, entry_id: int | None, title: str, media: bytes | None, created: float, size: int
     ) -> int:
         with self.changing() as db:
-            values = entry_id, title, media, created, search.shard_with_room(db, size)
+            values = entry_id, title, media, created, text_index.shard_with_room(db, size)
             names = ", ".join(schema.FIRST_COLUMNS)
             query = f"INSERT INTO entries ({names}) VALUES (?, ?, ?, 0, NULL, ?, 0, 0, ?, '')"
-            return db.execute(query, values).lastrowid or 0
+            entry_id = db.execute(query, values).lastrowid or 0
+            labels.set_title(db, entry_id, title)
+            return entry_id
 
     def _attached(self, entry_id: int, name: str) -> str | None:
-        with self._reading() as db:
+        with self.reading() as db:
             query = "SELECT body FROM attachments WHERE entry = ? AND name = ?"
             return next((body for (body,) in db.execute(query, (entry_id, name))), None)
 
@@ -265,6 +288,8 @@ class Library(Closing):
         with self.changing() as db:
             (revision,) = self._columns(entry_id, "revision")
             segment_rows.splice(db, entry_id, 0, None, transcript.segments)
+            labels.set_speakers(db, entry_id, ((s.start, s.speaker) for s in transcript.segments))
+            labels.set_notes(db, entry_id, transcript.highlights)
             db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))
             self._attach(entry_id, attachments)
             details, language = records.encode_details(transcript), transcript.language

@@ -36,6 +36,12 @@ class Entry:
     replaced: bool = False
     #: Names the attempt that last filed it, so that one that is repeated after a crash files nothing twice.
     job: str = ""
+    #: Empty for one that is in no folder.
+    folder: str = ""
+    #: The id of the entry that has the words as they were spoken.
+    translation_of: int | None = None
+    #: Whether its recording has a channel for each side of a call.
+    call: bool = False
 
 
 FACTS = frozenset(field.name for field in fields(Entry) if field.kw_only)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from stillvoice.library.entries import Library
 from stillvoice.library.entry import PARTIAL, Entry, MissingEntry
+from stillvoice.library.translations import with_speakers_of
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.transcript import Transcript
 
@@ -30,6 +31,10 @@ def file_transcript(
     with library.changing():
         if done := filed_by(library, job):
             return done
+        earlier = None if redo_of is None else entry_for(library, redo_of, media)
+        original = _original(earlier) if earlier and translated else None
+        if original:
+            transcript = with_speakers_of(library.segments(original), transcript)
         alike = [
             entry
             for entry in library.entries()
@@ -41,17 +46,25 @@ def file_transcript(
         if target := next(iter(redone + begun), None):
             library.replace(entry_id := target.id, transcript)
         else:
-            if redo_of is not None and (earlier := entry_for(library, redo_of, media)):
+            if earlier:
                 language = LANGUAGES.get(transcript.language or "", "original")
                 difference = "redone" if bool(earlier.translated_from) == translated else language
                 title = f"{earlier.title} ({difference})"
             entry_id = library.add(transcript, media, title)
         library.note(entry_id, job=job)
+        if earlier and earlier.id != entry_id:
+            library.note(entry_id, folder=earlier.folder, call=earlier.call, translation_of=original)
+            if earlier.translated_from and not translated and not earlier.translation_of:
+                library.note(earlier.id, translation_of=entry_id)
     for entry in begun:
         if entry.id != entry_id and entry.job == job:
             with suppress(MissingEntry):
                 library.delete(entry.id)
     return entry_id
+
+
+def _original(entry: Entry) -> int | None:
+    return entry.translation_of or (None if entry.translated_from else entry.id)
 
 
 def filed_by(library: Library, job: str) -> int | None:

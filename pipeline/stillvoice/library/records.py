@@ -49,9 +49,18 @@ def encode_segment(segment: Segment) -> str:
     return dump(_stated(segment, "words") | {"words": list(map(_word, segment.words))})
 
 
-def decode_segment(body: str) -> Segment:
+def _named(body: str) -> dict[str, Any]:
     stored = json.loads(body)
-    named = stored if isinstance(stored, dict) else dict(zip(_FIRST_ORDER, stored, strict=False))
+    return stored if isinstance(stored, dict) else dict(zip(_FIRST_ORDER, stored, strict=False))
+
+
+def start_and_speaker(body: str) -> tuple[float, str | None]:
+    named = _named(body)
+    return named["start"], named.get("speaker")
+
+
+def decode_segment(body: str) -> Segment:
+    named = _named(body)
     return msgspec.convert(named | {"words": tuple(starmap(Word, named["words"]))}, Segment)
 
 

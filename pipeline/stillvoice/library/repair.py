@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from stillvoice.editing.operations import middle, segment_at
-from stillvoice.library import database, records, salvage, search
+from stillvoice.library import database, labels, records, salvage, text_index
 from stillvoice.library.backup import Backup
 from stillvoice.library.entries import Library
 from stillvoice.library.pages import Pages
@@ -49,7 +49,8 @@ def count_if_sound(path: Path) -> int | None:
         with Library(path) as library, library.changing() as db:
             if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                 return None
-            search.require_sound(db)
+            text_index.require_sound(db)
+            labels.require_sound(db)
             entries = library.entries()
             for entry in entries:
                 library.snapshot(entry.id).transcript()

@@ -2,6 +2,8 @@
 
 import sqlite3
 
+from stillvoice.library import labels, text_index
+
 VERSION = 2
 APPLICATION_ID = int.from_bytes(b"StVo")
 
@@ -40,6 +42,10 @@ def version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
+def is_current(db: sqlite3.Connection) -> bool:
+    return version(db) == VERSION and labels.exist(db)
+
+
 def create(db: sqlite3.Connection) -> None:
     for statement in _FIRST_VERSION:
         db.execute(statement)
@@ -54,6 +60,10 @@ def migrate(db: sqlite3.Connection) -> None:
             db.execute(f"UPDATE entries SET {name} = {value}")
         db.execute(f"CREATE TABLE {_ATTACHMENTS}")
         db.execute("PRAGMA user_version = 2")
+    if not labels.exist(db):
+        labels.create(db)
+        labels.fill(db)
+        text_index.add_seams(db)
 
 
 def read_as_migrated(db: sqlite3.Connection) -> None:
@@ -62,3 +72,5 @@ def read_as_migrated(db: sqlite3.Connection) -> None:
         added = ", ".join(f"{value} AS {name}" for name, (_, value) in _ADDED.items())
         db.execute(f"CREATE TEMP VIEW entries AS SELECT *, {added} FROM main.entries")
         db.execute(f"CREATE TEMP TABLE {_ATTACHMENTS}")
+    if not labels.exist(db):
+        labels.create(db, "temp")

@@ -1,119 +1,138 @@
-"""The full-text index.
-
-It is a row of small FTS5 tables, each for a few transcripts. FTS5 keeps deleted words until it is
-rebuilt, and rebuilding one small table is quick however large the library grows. A search also stops at
-the newest tables once it has enough hits.
-"""
+"""Finding words in the library: in what was said, and in titles, speakers' names and notes."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
 
-from stillvoice.editing.text import line_of, span_at
+from stillvoice.editing.text import joiner, line_of, span_at
+from stillvoice.library import labels, text_index
 from stillvoice.library.records import decode_segment
 from stillvoice.library.terms import locate, terms
 from stillvoice.transcript import Segment
 
-SHARD_SEGMENTS = 8000
 MAX_QUERY_CHARACTERS = 500
 SNIPPET_BEFORE, SNIPPET_AFTER = 24, 110
+TEXT = "text"
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
     entry_id: int
     title: str
-    #: When the matching word is spoken.
+    #: When the matching word is spoken, the speaker first speaks, or the noted passage starts.
     start: float
     #: Plain text around the match.
     snippet: str
+    #: What matched: "text", "title", "speaker" or "note".
+    kind: str = TEXT
+    #: Who says the matching text.
+    speaker: str | None = None
 
 
-def _table(shard: int) -> str:
-    return f"search_{int(shard)}"
+class _Query:
+    """Terms hold no ASCII punctuation, so quoting them leaves nothing of FTS5's query language."""
+
+    def __init__(self, words: list[list[str]]) -> None:
+        self.words, self.phrase = words, list(chain.from_iterable(words))
+        self._unfinished = "*" if len(self.phrase[-1]) > 1 else ""
+        self.exact = f'"{" ".join(self.phrase)}"{self._unfinished}'
+        self.all_words = " ".join(f'"{" ".join(word)}"' for word in words) + self._unfinished
+        seams = (f'"{text_index.seam(*pair)}"' for pair in pairwise(self.phrase))
+        self.any_seam = " OR ".join(seams) + self._unfinished if len(self.phrase) > 1 else ""
+
+    def rests_after(self, own: list[str]) -> list[list[str]]:
+        """For each way in which these terms end in the phrase's beginning, what must follow them."""
+        cuts = range(1, min(len(own) + 1, len(self.phrase)))
+        return [self.phrase[cut:] for cut in cuts if own[-cut:] == self.phrase[:cut]]
+
+    def ends_in(self, rest: list[str], following: list[str]) -> bool:
+        if len(following) < len(rest) or following[: len(rest) - 1] != rest[:-1]:
+            return False
+        last = following[len(rest) - 1]
+        return last.startswith(rest[-1]) if self._unfinished else last == rest[-1]
 
 
-def shard_with_room(db: sqlite3.Connection, needed: int) -> int:
-    (shard,) = db.execute("SELECT coalesce(max(shard), 1) FROM entries").fetchone()
-    (held,) = db.execute(
-        "SELECT count(*) FROM segments WHERE entry IN (SELECT id FROM entries WHERE shard = ?)", (shard,)
-    ).fetchone()
-    if held and held + needed > SHARD_SEGMENTS:
-        shard += 1
-    db.execute(
-        f"CREATE VIRTUAL TABLE IF NOT EXISTS {_table(shard)} USING fts5(terms, tokenize=ascii, columnsize=0)"
-    )
-    return int(shard)
+class _Match(NamedTuple):
+    entry_id: int
+    position: int
+    #: The segment in which it starts, and those that it runs on into.
+    rows: tuple[int, ...]
 
 
-def index(db: sqlite3.Connection, shard: int, texts: Iterable[tuple[int, str]]) -> None:
-    rows = ((row, " ".join(terms(text))) for row, text in texts)
-    db.executemany(f"INSERT INTO {_table(shard)} (rowid, terms) VALUES (?, ?)", rows)
-
-
-def forget(db: sqlite3.Connection, shard: int, rows: Iterable[int]) -> None:
-    db.executemany(f"DELETE FROM {_table(shard)} WHERE rowid = ?", ((row,) for row in rows))
-
-
-def purge(db: sqlite3.Connection, shard: int) -> None:
-    """Remove every trace of forgotten rows."""
-    table = _table(shard)
-    if db.execute("SELECT 1 FROM entries WHERE shard = ?", (shard,)).fetchone():
-        db.execute(f"INSERT INTO {table} ({table}) VALUES ('rebuild')")
-    else:
-        db.execute(f"DROP TABLE {table}")
-
-
-def require_sound(db: sqlite3.Connection) -> None:
-    for (shard,) in db.execute("SELECT DISTINCT shard FROM entries").fetchall():
-        db.execute(f"INSERT INTO {_table(shard)} ({_table(shard)}) VALUES ('integrity-check')")
-
-
-def find(db: sqlite3.Connection, query: str, limit: int) -> list[Hit]:
-    """Passages with the exact phrase, then those with all of its words; newest transcript first."""
-    words = [found for word in query[:MAX_QUERY_CHARACTERS].split() if (found := terms(word))]
-    if not words:
+def find(db: sqlite3.Connection, text: str, limit: int, within: Container[int] | None = None) -> list[Hit]:
+    """Labels, passages with the exact phrase, then those with all of its words; newest transcript first."""
+    if not (words := [found for word in text[:MAX_QUERY_CHARACTERS].split() if (found := terms(word))]):
         return []
-    phrase = [term for word in words for term in word]
-    # Terms hold no ASCII punctuation, so quoting them leaves nothing of FTS5's query language.
-    unfinished = "*" if len(phrase[-1]) > 1 else ""
-    expressions = [f'"{" ".join(phrase)}"{unfinished}']
-    if len(words) > 1:
-        expressions.append(" ".join(f'"{" ".join(word)}"' for word in words) + unfinished)
-    shards = [shard for (shard,) in db.execute("SELECT DISTINCT shard FROM entries ORDER BY shard DESC")]
-    hits: dict[int, Hit] = {}
-    for row in _matching_rows(db, expressions, shards, limit):
-        if len(hits) >= limit:
-            break
-        if row not in hits:
-            hits[row] = _hit(db, row, phrase, words[0])
-    return list(hits.values())
+    query, titles = _Query(words), dict(db.execute("SELECT id, title FROM entries"))
+    wanted = {entry_id for entry_id in titles if within is None or entry_id in within}
+    passages = list(islice(_passages(db, query, wanted), limit))
+    labelled = (found for found in labels.matching(db, query.all_words) if found[0] in wanted)
+    hits = []
+    # A word that is in every title must leave room for the passages that have it.
+    for entry_id, kind, row in islice(labelled, max((limit + 1) // 2, limit - len(passages))):
+        start, label = labels.read(db, row)
+        hits.append(Hit(entry_id, titles[entry_id], start, _snippet(label, _offset(label, query)), kind))
+    return hits + [_hit(db, match, titles[match.entry_id], query) for match in passages[: limit - len(hits)]]
 
 
-def _matching_rows(
-    db: sqlite3.Connection, expressions: list[str], shards: list[int], limit: int
-) -> Iterator[int]:
-    for expression in expressions:
-        for table in map(_table, shards):
-            rows = db.execute(
-                f"SELECT id FROM {table} CROSS JOIN segments ON id = {table}.rowid "
-                f"WHERE {table} MATCH ? ORDER BY entry DESC, position LIMIT ?",
-                (expression, limit),
-            ).fetchall()
-            yield from (row for (row,) in rows)
+def _passages(db: sqlite3.Connection, query: _Query, wanted: set[int]) -> Iterator[_Match]:
+    homes = db.execute("SELECT id, shard FROM entries").fetchall()
+    shards = sorted({shard for entry_id, shard in homes if entry_id in wanted}, reverse=True)
+    exact = ([*_inside(db, shard, query.exact), *_across(db, shard, query)] for shard in shards)
+    loose = (_inside(db, shard, query.all_words) for shard in shards if len(query.words) > 1)
+    seen = set()
+    for matches in chain(exact, loose):
+        for match in sorted(matches, key=lambda match: (-match.entry_id, match.position)):
+            if match.entry_id in wanted and match.rows[0] not in seen:
+                seen.add(match.rows[0])
+                yield match
 
 
-def _hit(db: sqlite3.Connection, row: int, phrase: list[str], first_word: list[str]) -> Hit:
-    entry_id, title, body = db.execute(
-        "SELECT entry, title, body FROM segments JOIN entries ON entries.id = entry WHERE segments.id = ?",
-        (row,),
-    ).fetchone()
-    segment = decode_segment(body)
-    line = line_of(segment)
-    offset = locate(line, phrase)
-    if offset is None:
-        offset = locate(line, first_word) or 0
-    return Hit(entry_id, title, _moment(segment, offset), _snippet(line, offset))
+def _inside(db: sqlite3.Connection, shard: int, expression: str) -> list[_Match]:
+    table = text_index.table_of(shard)
+    rows = db.execute(
+        f"SELECT entry, position, id FROM {table} CROSS JOIN segments ON id = {table}.rowid "
+        f"WHERE {table} MATCH ?",
+        (expression,),
+    )
+    return [_Match(entry_id, position, (row,)) for entry_id, position, row in rows]
+
+
+def _across(db: sqlite3.Connection, shard: int, query: _Query) -> Iterator[_Match]:
+    """A seam tells only of two terms, so the rest of the phrase is compared here."""
+    if not query.any_seam:
+        return
+    table = text_index.table_of(shard)
+    seamed = db.execute(f"SELECT rowid, terms FROM {table} WHERE {table} MATCH ?", (query.any_seam,))
+    for row, stored in seamed.fetchall():
+        for rest in query.rests_after(text_index.own_terms(stored)):
+            places = db.execute("SELECT entry, position FROM segments WHERE id = ?", (row,))
+            ((entry_id, position),) = places.fetchall()
+            rows, following = [row], list[str]()
+            with closing(text_index.neighbours(db, shard, entry_id, position, later=True)) as later:
+                while len(following) < len(rest) and (neighbour := next(later, None)):
+                    rows.append(neighbour[0])
+                    following += neighbour[1]
+            if query.ends_in(rest, following):
+                yield _Match(entry_id, position, tuple(rows))
+
+
+def _hit(db: sqlite3.Connection, match: _Match, title: str, query: _Query) -> Hit:
+    bodies = (db.execute("SELECT body FROM segments WHERE id = ?", (row,)).fetchone() for row in match.rows)
+    first, *others = (decode_segment(body) for (body,) in bodies)
+    line = line_of(first)
+    for more in map(line_of, others):
+        line += joiner(line, more) + more
+    offset = _offset(line, query)
+    return Hit(match.entry_id, title, _moment(first, offset), _snippet(line, offset), TEXT, first.speaker)
+
+
+def _offset(line: str, query: _Query) -> int:
+    offset = locate(line, query.phrase)
+    return locate(line, query.words[0]) or 0 if offset is None else offset
 
 
 def _moment(segment: Segment, offset: int) -> float:

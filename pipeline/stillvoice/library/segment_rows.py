@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 
-from stillvoice.library import records, search
+from stillvoice.library import records, text_index
 from stillvoice.transcript import Segment
 
 #: Room between neighbours' positions, so that a split doesn't renumber the rest of the transcript.
@@ -35,7 +35,7 @@ def splice(
     ).fetchall()
     low = rows.pop(0)[1] if first else 0
     high = rows.pop()[1] if count is not None and len(rows) > count else None
-    search.forget(db, shard, (row for row, _ in rows))
+    text_index.forget(db, shard, (row for row, _ in rows))
     db.executemany("DELETE FROM segments WHERE id = ?", ((row,) for row, _ in rows))
     step = POSITION_STEP if high is None else (high - low) // (len(segments) + 1)
     if step == 0:
@@ -53,7 +53,7 @@ def splice(
             for place, (row, segment) in enumerate(numbered, 1)
         ),
     )
-    search.index(db, shard, ((row, segment.text) for row, segment in numbered))
+    text_index.add(db, shard, entry_id, low, ((row, segment.text) for row, segment in numbered))
     grown = len(segments) - len(rows)
     db.execute("UPDATE entries SET segment_count = segment_count + ? WHERE id = ?", (grown, entry_id))
 

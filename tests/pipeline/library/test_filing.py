@@ -1,8 +1,9 @@
 from dataclasses import replace
 
-from stillvoice import Notice
+from stillvoice import Notice, Transcript
 from stillvoice.library import Library
 from stillvoice.library.filing import file_transcript, filed_by
+from stillvoice.library.translations import counterpart, with_speakers_of
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
 
@@ -62,3 +63,30 @@ def test_a_translation_and_its_original_never_replace_each_other(tmp_path):
             first,
             second,
         )
+
+
+def test_a_translation_is_linked_to_its_original_and_takes_its_folder_and_speakers(tmp_path):
+    german = Transcript((spoken("Guten Tag", 0, speaker="Ann"), spoken("Ja bitte", 1, speaker="Bo")))
+    english = Transcript(
+        (spoken("Good day then", 0), spoken("Yes", 1.4), spoken("Hm", 9)), translated_from="de"
+    )
+    with Library() as library:
+        original = library.add(german, talk := tmp_path / "talk.wav")
+        library.note(original, folder="Trip", call=True)
+        translation = library.entry(file_transcript(library, english, talk, redo_of=original))
+        assert (translation.translation_of, translation.folder, translation.call) == (original, "Trip", True)
+        assert [segment.speaker for segment in library.segments(translation.id)] == ["Ann", "Bo", None]
+        assert counterpart(library.entries(), translation).id == original
+        assert counterpart(library.entries(), library.entry(original)) == translation
+        library.delete(original)
+        again = file_transcript(library, german, talk, redo_of=translation.id)
+        assert library.entry(translation.id).translation_of == again
+
+
+def test_sides_that_talk_at_once_keep_their_words_in_a_translation():
+    def call(host, guest):
+        turns = spoken("a long turn here", 0, speaker=host), spoken("yes", 0.5, speaker=guest)
+        return (*turns, spoken("my own turn", 5, speaker=guest))
+
+    translation = Transcript(call("Speaker 1", "Speaker 2"))
+    assert with_speakers_of(call("Ann", "Bo"), translation).segments == call("Ann", "Bo")

@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pytest
 
+from stillvoice import Highlight
 from stillvoice.errors import StillvoiceError
 from stillvoice.library import DamagedLibrary, Library, database
 from tests.support.paths import FORMATS
@@ -35,7 +36,10 @@ def test_deleting_erases_the_text_and_its_earlier_versions(path, others):
         entry_id = library.add(secret, path.with_name("zqfile.mp3"), "zqtitle")
         for _ in range(others):
             library.add(transcript_of("public words"), None)
-        library.save_edits(entry_id, secret.segments, [spoken("zqedited"), *secret.segments[200:]], 1)
+        library.save_edits(
+            entry_id, secret.segments, [spoken("zqedited", speaker="zqname"), *secret.segments[200:]], 1
+        )
+        library.save_highlights(entry_id, [Highlight(0, 1, "zqedited", "zqnote")])
         library.replace(entry_id, secret)
         library.back_up()
         library.rename(entry_id, "zqrenamed")
@@ -108,6 +112,7 @@ for steps in itertools.count():
 """
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
 def test_a_migration_that_is_killed_at_any_statement_loses_nothing(tmp_path):
     subprocess.run(
@@ -118,6 +123,7 @@ def test_a_migration_that_is_killed_at_any_statement_loses_nothing(tmp_path):
     for path in left:
         with Library(path) as library:
             assert library.snapshot(1).transcript().text == "Grüße 😀東京"
+            assert [len(library.search(words)) for words in ("😀東", "host")] == [1, 1]
 
 
 @pytest.mark.parametrize("seed", range(12))

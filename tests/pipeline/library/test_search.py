@@ -1,11 +1,14 @@
+import re
+from dataclasses import replace
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stillvoice.library import Library, search
+from stillvoice.library import Library, text_index
 from stillvoice.library.terms import terms
-from stillvoice.transcript import Segment, Transcript
-from tests.support.transcripts_to_edit import transcript_of
+from stillvoice.transcript import Highlight, Segment, Transcript
+from tests.support.transcripts_to_edit import spoken, transcript_of
 
 TEXTS = (
     "We met at the Café in Łódź",
@@ -60,7 +63,7 @@ def test_any_text_finds_itself(library, text):
 
 
 def test_phrases_come_first_then_the_newest(library, monkeypatch):
-    monkeypatch.setattr(search, "SHARD_SEGMENTS", 2)
+    monkeypatch.setattr(text_index, "SHARD_SEGMENTS", 2)
     for title, text in [("a", "red fox"), ("b", "red fox"), ("c", "fox so red"), ("d", "red fox")]:
         library.add(transcript_of(text), None, title)
     assert [hit.title for hit in library.search("red fox")] == ["d", "b", "a", "c"]
@@ -71,3 +74,69 @@ def test_a_snippet_shows_the_match_in_a_long_passage(library):
     library.add(transcript_of("filler " * 50 + "needle " + "filler " * 50), None)
     (hit,) = library.search("needle")
     assert hit.snippet.startswith("…filler filler filler needle") and hit.snippet.endswith("…")
+
+
+def found(library, query):
+    return [(hit.kind, hit.start, hit.snippet) for hit in library.search(query)]
+
+
+def test_a_phrase_is_found_across_segments_but_not_across_transcripts(library):
+    library.add(transcript_of("Well, I said no.", "No!", "…", "Never again."), None)
+    library.add(transcript_of("Tomorrow|は|東", "京|です"), None)
+    assert found(library, "said no no nev") == [("text", 1.0, "Well, I said no. No! Never again.")]
+    assert found(library, "東京で") == [("text", 1.0, "Tomorrowは東京です")]
+    assert found(library, "said no never") == found(library, "again tomorrow") == []
+
+
+WORDS = st.lists(st.sampled_from(["a", "b", "ab", "abc"]), max_size=3)
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(WORDS, max_size=5),
+    st.lists(st.tuples(st.integers(0, 5), st.integers(0, 2), st.lists(WORDS, max_size=2)), max_size=3),
+)
+def test_every_phrase_is_found_where_it_starts_after_any_edits(library, lines, edits):
+    def segments(lines):
+        return [Segment(0, 1, " ".join(words)) for words in lines]
+
+    with library.changing():
+        library.replace(1, Transcript(tuple(stored := segments(lines))))
+        draft = list(stored)
+        for first, removed, added in edits:
+            draft[first : first + removed] = segments(added)
+        library.save_edits(1, stored, draft, library.entry(1).revision)
+        said = [(word, place) for place, segment in enumerate(draft) for word in segment.text.split()]
+        for phrase in (["a", "b"], ["b", "ab"], ["a", "a"], ["ab", "a", "b"], [word for word, _ in said]):
+            # As one word, it is not also looked for in any order.
+            wanted = re.compile(" ".join(phrase) + (r"\w*" if phrase and len(phrase[-1]) > 1 else ""))
+            runs = (said[n : n + len(phrase)] for n in range(len(said)))
+            places = {run[0][1] for run in runs if wanted.fullmatch(" ".join(word for word, _ in run))}
+            assert len(library.search("-".join(phrase))) == len(places)
+
+
+def test_titles_speakers_and_notes_are_found_as_they_change(library):
+    segments = [
+        spoken("hello", 0, speaker="Host"),
+        *(spoken("a reef", n, speaker="Zoë Reef") for n in (5, 9)),
+    ]
+    entry_id = library.add(Transcript(tuple(segments)), None, "Reefs of Fiji")
+    library.save_highlights(entry_id, [Highlight(9, 10, "a reef", "Check the\nreef's size"), Highlight(0, 1)])
+    assert found(library, "REEF") == [
+        ("title", 0, "Reefs of Fiji"), ("speaker", 5, "Zoë Reef"), ("note", 9, "Check the reef's size"),
+        ("text", 5.5, "a reef"), ("text", 9.5, "a reef"),
+    ]  # fmt: skip
+    assert library.search("hello")[0].speaker == "Host" and library.search("reef", within={1}) == []
+    library.rename(entry_id, "Atolls")
+    library.save_highlights(entry_id, [])
+    library.save_edits(entry_id, segments, [replace(segments[0], speaker="Ann")], 1)
+    assert found(library, "reef") == found(library, "host") == []
+    assert found(library, "atoll") + found(library, "ann") == [("title", 0, "Atolls"), ("speaker", 0, "Ann")]
+
+
+def test_titles_leave_room_for_passages(library):
+    with library.changing():
+        for _ in range(5):
+            library.add(transcript_of("an interview"), None, "Interview zero")
+    assert [hit.kind for hit in library.search("interview", 4)] == ["title", "title", "text", "text"]
+    assert len(library.search("zero", 4)) == 4

@@ -1,0 +1,135 @@
+"""A backup to take away: one ZIP file with a snapshot of each transcript, as in the rolling backup."""
+
+import json
+import os
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import msgspec
+
+from stillvoice.errors import FileError, attempting
+from stillvoice.library import database, records, schema
+from stillvoice.library.entries import Library
+from stillvoice.library.entry import Entry
+from stillvoice.library.snapshots import Snapshot, from_text
+from stillvoice_models.base.errors import refuse_newer_version
+from stillvoice_models.base.storage import atomic_write, remove_abandoned_partials, sync_folder
+
+SUFFIX = ".zip"
+#: Several hundred hours of one transcript.
+MAX_SNAPSHOT_BYTES = 256 * 2**20
+_CONTENTS = "stillvoice-library.json"
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, *records.UNREADABLE)
+
+#: A transcript's title, and what reads it. That gives None if it is damaged.
+Item = tuple[str, Callable[[], Snapshot | None]]
+
+
+class _Listed(msgspec.Struct):
+    id: int
+    title: str
+
+
+def write(library: Library, path: Path, *, overwrite: bool = False) -> int:
+    """The library as it is at one moment, whatever is saved meanwhile. Returns the number of transcripts."""
+    with attempting(f"write the backup {path}"):
+        if path.is_dir():
+            raise FileError(f"{path} is a folder; give a name for the file, such as library{SUFFIX}.")
+        if path.exists() and library.path.exists() and path.samefile(library.path):
+            raise FileError(f"{path} is the library itself; choose another name for the backup.")
+        if os.path.lexists(path) and not overwrite:
+            raise FileError(f"{path} exists already; choose another name, or ask to overwrite it.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        remove_abandoned_partials(path.parent)
+        with (
+            atomic_write(path) as file,
+            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
+            library.reading(),
+        ):
+            entries = _originals_first(library.entries())
+            contents = {
+                "version": schema.VERSION,
+                "entries": [{"id": e.id, "title": e.title} for e in entries],
+            }
+            members = ((f"{entry.id}.jsonl", library.snapshot(entry.id).to_text()) for entry in entries)
+            for name, text in chain([(_CONTENTS, json.dumps(contents))], members):
+                # Here too, or a full disk would be blamed on the library that is being read.
+                with attempting(f"write the backup {path}"):
+                    archive.writestr(name, text)
+        sync_folder(path.parent)
+    return len(entries)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[list[Item]]:
+    """A backup, or the library of another data folder. Originals come before their translations."""
+    with attempting(f"read {path}"):
+        inner = path / database.default_path().name
+        path = inner if inner.is_file() else path
+        with path.open("rb") as file:
+            is_database = file.read(16) == b"SQLite format 3\0"
+        with (_library_items if is_database else _zipped_items)(path) as items:
+            yield items
+
+
+@contextmanager
+def _zipped_items(path: Path) -> Iterator[list[Item]]:
+    def text(name: str) -> str:
+        with archive.open(name) as member:
+            if len(content := member.read(MAX_SNAPSHOT_BYTES + 1)) > MAX_SNAPSHOT_BYTES:
+                raise ValueError("larger than any transcript")
+        return content.decode()
+
+    def snapshot(entry_id: int) -> Snapshot:
+        return from_text(text(f"{entry_id}.jsonl"))
+
+    with ExitStack() as stack:
+        try:
+            archive = stack.enter_context(zipfile.ZipFile(path))
+            contents = json.loads(text(_CONTENTS))
+            version = msgspec.convert(contents["version"], int)
+            refuse_newer_version(f"The backup {path}", version, schema.VERSION, FileError)
+            listed = msgspec.convert(contents["entries"], list[_Listed])
+        except _DAMAGED as error:
+            raise _no_backup(path) from error
+        yield [(one.title, partial(_if_whole, snapshot, one.id)) for one in listed]
+
+
+@contextmanager
+def _library_items(path: Path) -> Iterator[list[Item]]:
+    """From a copy, since opening a library may migrate it."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copyfile(path, Path(folder, "library.sqlite"))
+        with suppress(FileNotFoundError):
+            shutil.copyfile(f"{path}-wal", f"{copy}-wal")
+        with Library(copy, lazy=True) as other:
+            try:
+                entries = _originals_first(other.entries())
+            except database.DamagedLibrary:
+                raise _no_backup(path) from None
+            yield [(entry.title, partial(_if_whole, other.snapshot, entry.id)) for entry in entries]
+
+
+def _no_backup(path: Path) -> FileError:
+    return FileError(f"{path} is not a whole backup of a Stillvoice library; choose another file.")
+
+
+def _if_whole(read: Callable[[int], Snapshot], entry_id: int) -> Snapshot | None:
+    with suppress(database.DamagedLibrary, OSError, *_DAMAGED):
+        snapshot = read(entry_id)
+        snapshot.transcript()
+        msgspec.convert(asdict(snapshot.entry()) | {"media": None}, Entry)  # checks the facts' types
+        return snapshot
+    return None
+
+
+def _originals_first(entries: list[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (entry.translation_of is not None, entry.id))

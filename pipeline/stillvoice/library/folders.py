@@ -1,0 +1,66 @@
+"""Folders and sorting. A folder is a name that entries share, and goes with the last of them."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from stillvoice.errors import OptionError
+from stillvoice.library.entries import Library
+from stillvoice.library.entry import Entry
+from stillvoice.library.terms import terms
+from stillvoice.options import require_choice
+from stillvoice.text.spacing import one_line
+
+MAX_FOLDER_CHARACTERS = 80
+_NUMBER = re.compile(r"([0-9]+)")
+
+
+def _alphabetical(name: str) -> list[str | int]:
+    """Without case or accents, and with "Talk 2" before "Talk 10"."""
+    parts = _NUMBER.split(" ".join(terms(name)))
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)]
+
+
+_SORT_KEYS: dict[str, Callable[[Entry], Any]] = {
+    "newest": lambda entry: -entry.created.timestamp(),
+    "oldest": lambda entry: entry.created.timestamp(),
+    "title": lambda entry: _alphabetical(entry.title),
+    "longest": lambda entry: -entry.duration,
+}
+ORDERS = tuple(_SORT_KEYS)
+
+
+def in_order(entries: Iterable[Entry], order: str) -> list[Entry]:
+    require_choice("order", order, ORDERS)
+    return sorted(entries, key=_SORT_KEYS[order])
+
+
+def names(entries: Iterable[Entry]) -> list[str]:
+    return sorted({entry.folder for entry in entries} - {""}, key=lambda name: (_alphabetical(name), name))
+
+
+def inside(entries: list[Entry], folder: str | None) -> list[Entry]:
+    """None stands for all entries, and "" for those that are in no folder."""
+    if folder is None:
+        return entries
+    known = names(entries)
+    if (name := spelt_as_among(known, folder)) and name not in known:
+        remedy = f"use one of {', '.join(map(repr, known[:20]))}" if known else "it has no folders yet"
+        raise OptionError(f"The library has no folder {name!r}; {remedy}.")
+    return [entry for entry in entries if entry.folder == name]
+
+
+def move(library: Library, entry_ids: Iterable[int], folder: str) -> str:
+    """Returns the folder's name. A blank one takes them out of their folders."""
+    moving = set(entry_ids)
+    with library.changing():
+        name = spelt_as_among(names(entry for entry in library.entries() if entry.id not in moving), folder)
+        for entry_id in moving:
+            library.note(entry_id, folder=name)
+    return name
+
+
+def spelt_as_among(known: Iterable[str], folder: str) -> str:
+    """Names that differ only in case are one folder."""
+    name = one_line(folder)[:MAX_FOLDER_CHARACTERS].strip()
+    return next((other for other in known if other.casefold() == name.casefold()), name)

@@ -1,0 +1,89 @@
+"""Adding a backup's transcripts to the library. Nothing there is replaced, and nothing is added twice."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from stillvoice.library import backup_file, folders, records
+from stillvoice.library.entries import Library
+from stillvoice.library.snapshots import Snapshot
+
+_TITLES_NAMED = 5
+
+
+@dataclass
+class Restored:
+    #: The ids that the new transcripts have in this library.
+    added: list[int] = field(default_factory=list)
+    #: How many were there already, with the same text.
+    present: int = 0
+    #: The titles of those that are there with another text, and so were left out.
+    differing: list[str] = field(default_factory=list)
+    #: The titles of those that can't be read.
+    damaged: list[str] = field(default_factory=list)
+
+    def summary(self) -> str:
+        count = len(self.added)
+        sentences = [f"Added {count:,} transcript{'s' * (count != 1)}."]
+        if self.present:
+            sentences.append(f"{self.present:,} {'was' if self.present == 1 else 'were'} there already.")
+        if self.differing:
+            sentences.append(f"The library keeps its own, different text of {_named(self.differing)}.")
+        if self.damaged:
+            sentences.append(f"The backup is damaged, and has lost {_named(self.damaged)}.")
+        return " ".join(sentences)
+
+
+def restore(library: Library, path: Path, *, keep_both: bool = False) -> Restored:
+    """With `keep_both`, a text that differs from the library's is added beside it.
+
+    A transcript is known by the time at which it was first added. Each is a transaction of its own, so
+    others can save meanwhile, and a restore that is cut short is finished by the next.
+    """
+    outcome, known = Restored(), folders.names(library.entries())
+    #: For the backup's ids, those here.
+    ids: dict[int, int] = {}
+    with backup_file.opened(path) as items:
+        for title, read in items:
+            if not (snapshot := read()):
+                outcome.damaged.append(title)
+                continue
+            entry = snapshot.entry()
+            with library.changing():
+                twins = library.created_at(snapshot.row.created)
+                same = [twin for twin in twins if _same_text(library.snapshot(twin), snapshot)]
+                # The first release could give two transcripts one time.
+                others = [twin for twin in twins if twin not in outcome.added]
+                if same:
+                    outcome.present += 1
+                elif others and not keep_both:
+                    outcome.differing.append(title)
+                else:
+                    same = [library.put(snapshot, same_id=False)]
+                    outcome.added += same
+                    folder = folders.spelt_as_among(known, entry.folder)
+                    library.note(same[0], translation_of=None, folder=folder)
+                    if others:
+                        library.rename(same[0], f"{entry.title} (from backup)")
+                here = ids[entry.id] = (same or others)[0]
+                if (original := ids.get(entry.translation_of or 0)) and not library.entry(
+                    here
+                ).translation_of:
+                    library.note(here, translation_of=original)
+    return outcome
+
+
+def _same_text(ours: Snapshot, theirs: Snapshot) -> bool:
+    if (ours.bodies, ours.row.details) == (theirs.bodies, theirs.row.details):
+        return True
+    # Version 1 wrote the same text in another way.
+    return _rewritten(ours) == _rewritten(theirs)
+
+
+def _rewritten(snapshot: Snapshot) -> list[str]:
+    transcript = snapshot.transcript()
+    return [records.encode_details(transcript), *map(records.encode_segment, transcript.segments)]
+
+
+def _named(titles: list[str]) -> str:
+    more = len(titles) - _TITLES_NAMED
+    return ", ".join(f"“{title}”" for title in titles[:_TITLES_NAMED]) + f" and {more:,} more" * (more > 0)

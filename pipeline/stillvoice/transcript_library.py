@@ -1,0 +1,80 @@
+"""The transcripts that the window keeps, for programs."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stillvoice.errors import OptionError, StillvoiceError
+from stillvoice.transcript import Transcript
+
+if TYPE_CHECKING:
+    from stillvoice.library import Entry, Hit, Library
+    from stillvoice.library.restoring import Restored
+
+
+class TranscriptLibrary:
+    """It holds nothing open between calls, so any thread may use it, also while the window is open."""
+
+    def entries(self, *, folder: str | None = None, order: str = "newest") -> "list[Entry]":
+        """`order` is newest, oldest, title or longest. The folder "" has those that are in none."""
+        from stillvoice.library import folders
+
+        with _opened() as library:
+            return folders.in_order(folders.inside(library.entries(), folder), order)
+
+    def search(self, words: str, *, folder: str | None = None, limit: int = 100) -> "list[Hit]":
+        within = None if folder is None else {entry.id for entry in self.entries(folder=folder)}
+        with _opened() as library:
+            return library.search(words, limit, within)
+
+    def load(self, entry_id: int) -> Transcript:
+        from stillvoice.library import MissingEntry
+
+        with _opened() as library, suppress(MissingEntry):
+            if 0 < entry_id < 2**63:
+                return library.load(entry_id)
+        raise OptionError(f"The library has no transcript {entry_id}; list its entries to see their ids.")
+
+    def add(
+        self,
+        transcript: Transcript,
+        media: str | os.PathLike[str] | None = None,
+        *,
+        title: str | None = None,
+        folder: str = "",
+    ) -> int:
+        """Returns its id. `media` is the recording, whose name is the title unless one is given."""
+        from stillvoice.library import folders
+
+        with _opened() as library:
+            with library.changing():
+                entry_id = library.add(transcript, None if media is None else Path(media), title)
+                folders.move(library, [entry_id], folder)
+            with suppress(StillvoiceError):  # It is added; the window backs up what is left.
+                library.back_up(seconds=0)
+        return entry_id
+
+    def backup(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> int:
+        """Write every transcript into one ZIP file, and return their number."""
+        from stillvoice.library import backup_file
+
+        with _opened() as library:
+            return backup_file.write(library, Path(path), overwrite=overwrite)
+
+    def restore(self, path: str | os.PathLike[str], *, keep_both: bool = False) -> "Restored":
+        """Add the transcripts that the library lacks. `keep_both` also adds those whose text differs."""
+        from stillvoice.library.restoring import restore
+
+        with _opened() as library:
+            return restore(library, Path(path), keep_both=keep_both)
+
+
+@contextmanager
+def _opened() -> "Iterator[Library]":
+    # Late, so that `import stillvoice` stays quick.
+    from stillvoice.library import Library
+
+    with Library() as library:
+        yield library
