@@ -115,6 +115,7 @@ class Engine(Closing):
         sample_rate: int | None = None,
     ) -> Transcript:
         """The same segments, moved to where the recording has them. Subtitles of another are refused."""
+        from stillvoice.editing.highlights import followed
         from stillvoice.retiming import retime, spoken_cues
 
         spoken_cues(subtitles.segments)  # Refuses before the slow work.
@@ -131,7 +132,8 @@ class Engine(Closing):
         job.keep_journal = True
         retimed = retime(subtitles, job.result(), monitor.check)
         job.discard_journal()
-        return retimed
+        old = subtitles.segments
+        return replace(retimed, highlights=followed(subtitles.highlights, old, 0, len(old), retimed.segments))
 
     def find_speakers(
         self,

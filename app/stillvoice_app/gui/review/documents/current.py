@@ -66,7 +66,8 @@ class CurrentTranscript(QObject):
     def transcript(self) -> Transcript:
         """All of it as it stands, without blank segments."""
         self._read_all_pages()
-        return replace(self.details, segments=tuple(s for s in self.draft.segments if s.text.strip()))
+        segments = tuple(segment for segment in self.draft.segments if segment.text.strip())
+        return replace(self.details, segments=segments, highlights=self.draft.highlights)
 
     def rename(self, document: Document, title: str) -> None:
         with self._reporting():

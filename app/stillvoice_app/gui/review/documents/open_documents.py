@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from stillvoice import Segment, StillvoiceError, Transcript
 from stillvoice.doubts import Place, places_to_check
 from stillvoice.editing.draft import Draft, History
+from stillvoice.editing.highlights import Highlights
 from stillvoice.editing.long_lines import divided
 from stillvoice.library import Entry, Library, MissingEntry
 from stillvoice_app.base.background import Background
@@ -69,11 +70,11 @@ class OpenDocuments(QObject):
             kept.entry = entry
             return kept
         revision, history = self._histories.get(entry_id, (None, None))
-        draft = Draft(history=history if revision == entry.revision else None)
         details, places = (
             self._library.details(entry_id),
             self._library.attachment(entry_id, _PLACES, list[Place]),
         )
+        draft = Draft((), history if revision == entry.revision else None, details.highlights)
         return Document(entry, details, draft, revision=entry.revision, places=places, stored_places=places)
 
     def next_page(self, document: Document) -> list[Segment]:
@@ -105,7 +106,7 @@ class OpenDocuments(QObject):
     def _start(self, document: Document) -> None:
         segments, document.unsaved = list(document.draft.segments), False
         self._background.run(
-            partial(_save, self._library.path, document, segments),
+            partial(_save, self._library.path, document, segments, document.draft.highlights),
             partial(self._on_saved, document, segments),
             partial(self._on_failed, document),
         )
@@ -137,11 +138,12 @@ class OpenDocuments(QObject):
             self._delay.start(SAVE_AFTER_MS)
 
 
-def _save(path: Path, document: Document, segments: list[Segment]) -> int:
+def _save(path: Path, document: Document, segments: list[Segment], highlights: Highlights) -> int:
     places = document.places_to_check()
     # Opened afresh each time, so that no idle connection keeps a damaged file from being replaced.
     with Library(path) as library, library.changing():
         revision = library.save_edits(document.entry.id, document.stored, segments, document.revision)
+        library.save_highlights(document.entry.id, highlights)
         if places is not document.stored_places:
             # Without their words, which the user may go on to remove from the text.
             library.attach(document.entry.id, _PLACES, [replace(p, text=p.text and "…") for p in places])

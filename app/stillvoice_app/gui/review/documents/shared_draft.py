@@ -1,10 +1,10 @@
 """The one text that every view of a transcript shows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
-from stillvoice import Segment
+from stillvoice import Highlight, Segment
 from stillvoice.editing.draft import Change, Draft
 
 RIGHT_TO_LEFT = frozenset({"ar", "fa", "he", "ps", "sd", "ur", "yi"})
@@ -20,9 +20,11 @@ class SharedDraft(QObject):
     completed = Signal()
     #: With a `Change` that was not typed, and whether to bring it into view.
     changed = Signal(object, bool)
-    #: The user changed the text, in any way.
+    #: The user changed the text or its highlights, in any way.
     edited = Signal()
-    #: The segments differ, for any reason, and the views have caught up.
+    #: The user changed the text with the keys or the clipboard.
+    typed = Signal()
+    #: The segments or the highlights differ, for any reason, and the views have caught up.
     refreshed = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -33,6 +35,10 @@ class SharedDraft(QObject):
     @property
     def segments(self) -> list[Segment]:
         return self.current.segments
+
+    @property
+    def highlights(self) -> tuple[Highlight, ...]:
+        return self.current.highlights
 
     @property
     def editable(self) -> bool:
@@ -56,22 +62,32 @@ class SharedDraft(QObject):
     def retype(self, first: int, count: int, lines: Sequence[str]) -> None:
         if self.current.retype(first, count, lines):
             self.edited.emit()
+            self.typed.emit()
             self.refreshed.emit()
 
     def apply(self, change: Change) -> None:
         self.current.apply(change)
         self._announce(change, follow=False)
 
+    def set_highlights(self, highlights: Iterable[Highlight]) -> None:
+        before = self.highlights
+        self.current.set_highlights(highlights)
+        self._announce([], follow=False, marked=self.highlights != before)
+
     def undo(self) -> None:
-        if self.editable:
-            self._announce(self.current.undo(), follow=True)
+        self._travel(self.current.undo)
 
     def redo(self) -> None:
-        if self.editable:
-            self._announce(self.current.redo(), follow=True)
+        self._travel(self.current.redo)
 
-    def _announce(self, change: Change, *, follow: bool) -> None:
+    def _travel(self, step: Callable[[], Change]) -> None:
+        if self.editable:
+            before, change = self.highlights, step()
+            self._announce(change, follow=True, marked=self.highlights != before)
+
+    def _announce(self, change: Change, *, follow: bool, marked: bool = False) -> None:
         if change:
             self.changed.emit(change, follow)
+        if change or marked:
             self.refreshed.emit()
             self.edited.emit()
