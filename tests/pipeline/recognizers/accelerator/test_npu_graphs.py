@@ -31,7 +31,8 @@ def npu_graphs(home_with_tiny):
 def test_a_job_compiles_exactly_the_graphs_that_its_check_runs(npu_graphs):
     recognizer = StaticRecognizer(npu_graphs.model, NotingCompiler(PROFILES["npuw"]))
     options = Options(
-        prompt="So, let us hear once more what they had to say about all of that yesterday evening."
+        prompt="So, let us hear once more what they had to say about all of that yesterday evening, "
+        "before the rain set in and everybody went home."
     )
     assert_each_window_once(recognize(recognizer, 2, Job(options, 3600)), 2)
     required = RequiredGraphs.of(recognizer, options)
