@@ -12,6 +12,7 @@ from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice, 
 from stillvoice.text.languages import language_code
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
+from stillvoice_models.store.catalogue import SPEAKERS
 
 VERSION = 1
 THEMES = ("system", "light", "dark")
@@ -29,7 +30,18 @@ class Recipe:
     device: str
     options: Options
 
+    @property
+    def models(self) -> tuple[str, ...]:
+        """All that it needs from the store."""
+        return (self.model, SPEAKERS) if self.options.tells_voices_apart else (self.model,)
+
     def with_options(self, **changes: Any) -> "Recipe":
+        """Hearing one track or channel and making each a speaker rule each other out. The change wins."""
+        for what in ("track", "channel"):
+            if changes.get("speakers") == f"{what}s":
+                changes[what] = None
+            elif changes.get(what) and self.options.speakers == f"{what}s":
+                changes.setdefault("speakers", "off")
         return replace(self, options=replace(self.options, **changes))
 
     def following(self, before: "Recipe", after: "Recipe") -> "Recipe":
@@ -39,7 +51,7 @@ class Recipe:
         changes = {
             name: new for name, new in vars(after.options).items() if new != getattr(before.options, name)
         }
-        return Recipe(model, device, replace(self.options, **changes))
+        return Recipe(model, device, self.options).with_options(**changes)
 
     def in_language_of(self, other: "Recipe") -> "Recipe":
         """With the choices that people make for one recording and not for the next."""
@@ -73,6 +85,8 @@ class Settings(Options):
     sidebar_width: int = 310
     #: How many of the CPU's threads a job may take; None is all.
     threads: int | None = None
+    #: Whether the offer of the speaker models has been taken up or declined.
+    speakers_offered: bool = False
 
     def __post_init__(self) -> None:
         require_choice("device", self.device, DEVICES)

@@ -169,7 +169,9 @@ class Engine(Closing):
         audio = SpeechSource(source, options).audio
         analyser = self._loaded_analyser(monitor)
         self._stop_running()
-        notices = tuple(notice for notice in transcript.notices if notice.kind != "speakers")
+        notices = tuple(
+            notice for notice in transcript.notices if notice.kind not in ("speakers", "no_speakers")
+        )
         journal, found = Journal(_resumable(source, resume), options, "speakers"), None
         try:
             journal.open()

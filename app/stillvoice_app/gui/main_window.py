@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from stillvoice_app.gui.controllers.adding import Adding
 from stillvoice_app.gui.controllers.choices import Choices
+from stillvoice_app.gui.controllers.finding_speakers import FindingSpeakers
 from stillvoice_app.gui.controllers.library_upkeep import LibraryUpkeep
 from stillvoice_app.gui.controllers.main_menu import fill_main_menu
 from stillvoice_app.gui.controllers.redo import Redo
@@ -24,10 +25,9 @@ class MainWindow(QMainWindow):
         self.parts = parts = Parts(self)
         self._lay_out(parts)
         self.adding, self.choices = Adding(parts), Choices(parts)
-        self._results, self._upkeep = (
-            Results(parts, Redo(parts, self.choices.show_models)),
-            LibraryUpkeep(parts),
-        )
+        redo = Redo(parts, self.choices.show_models)
+        self._results, self._upkeep = Results(parts, redo), LibraryUpkeep(parts)
+        self._finding_speakers = FindingSpeakers(parts, redo)
         fill_main_menu(parts, self.adding, self.choices)
         DropCatcher(self, "Drop to transcribe").dropped.connect(self.adding.open_paths)
         self._upkeep.start()
@@ -35,9 +35,8 @@ class MainWindow(QMainWindow):
         self.setFocus()
 
     def _lay_out(self, parts: Parts) -> None:
-        content = column(
-            parts.options, parts.banner, parts.model_step, parts.area, spacing=0, grow=parts.area
-        )
+        cards = parts.model_step, parts.speaker_step, parts.speaker_progress
+        content = column(parts.options, parts.banner, *cards, parts.area, spacing=0, grow=parts.area)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(parts.sidebar)
         splitter.addWidget(frame(content, "content"))

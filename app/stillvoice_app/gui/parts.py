@@ -5,7 +5,9 @@ from PySide6.QtCore import QObject, QTimer
 from stillvoice.library import Library
 from stillvoice_app.gui.main_area.area import MainArea
 from stillvoice_app.gui.main_area.job_strip import JobStrip
+from stillvoice_app.gui.main_area.speaker_progress import SpeakerProgress
 from stillvoice_app.gui.model_manager.first_step import ModelStep
+from stillvoice_app.gui.model_manager.speaker_step import SpeakerStep
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.record.record import Record
 from stillvoice_app.gui.settings.options_bar import OptionsBar
@@ -16,6 +18,7 @@ from stillvoice_app.gui.widgets.banner import Banner
 from stillvoice_app.gui.widgets.theme import Theme
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
+from stillvoice_app.jobs.speaker_finder import SpeakerFinder
 from stillvoice_app.jobs.watch import FolderWatcher
 from stillvoice_models.base.awake import Awake
 
@@ -28,17 +31,20 @@ class Parts(QObject):
         self.library = Library(lazy=True)
         self.models = models = ModelStore(self)
         self.queue = queue = JobQueue(lambda: preferences.now, models.has, self)
+        self.speaker_finder = SpeakerFinder(self)
         self.watcher = FolderWatcher(self)
         self.record = Record(self.library, models, preferences, self)
         self.queue_panel, self.library_panel = QueuePanel(queue, models), LibraryPanel(self.library)
         self.sidebar = Sidebar(self.queue_panel, self.library_panel)
         self.options, self.model_step = OptionsBar(preferences, models), ModelStep(models, queue, preferences)
+        self.speaker_step = SpeakerStep(models, queue, preferences)
+        self.speaker_progress = SpeakerProgress(self.speaker_finder)
         self.area = MainArea(self.library, queue, preferences, JobStrip(queue, models, preferences))
         self._awake = Awake()
 
         for part in (preferences, models, queue, self.watcher, self.record):
             part.problem.connect(self.banner.warn)
-        for signal in (queue.changed, models.progressed, self.record.changed):
+        for signal in (queue.changed, models.progressed, self.speaker_finder.progressed, self.record.changed):
             signal.connect(self._stay_awake)
         preferences.changed.connect(self._apply_settings)
         models.listed.connect(queue.advance)
@@ -63,12 +69,14 @@ class Parts(QObject):
         self.watcher.watch("")
         self.queue.close()
         self.models.close()
+        self.speaker_finder.worker.stop()
         self.area.show_welcome()
         self.library.close()
         self._awake.keep(False)
 
     def _stay_awake(self) -> None:
-        self._awake.keep(self.queue.worker.busy or self.models.task is not None or self.record.busy)
+        tasks = self.queue.worker.busy, self.models.task, self.speaker_finder.task, self.record.busy
+        self._awake.keep(any(tasks))
 
     def _apply_settings(self) -> None:
         self.theme.choose(self.preferences.now.theme)

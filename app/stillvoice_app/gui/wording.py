@@ -29,6 +29,10 @@ def span(seconds: float) -> str:
     return f"{hours} h {minutes:02} min" if hours else f"{minutes} min"
 
 
+def people(count: int) -> str:
+    return "1 person" if count == 1 else f"{count} people"
+
+
 def device_name(device: str) -> str:
     return device.upper().replace("+", " + ")
 
@@ -37,6 +41,8 @@ def phase(job: Job, *, has_model: bool = True) -> str:
     match job.state:
         case State.RUNNING if job.run.phase == "compiling" and job.run.device:
             return f"Compiling for the {device_name(job.run.device)}"
+        case State.RUNNING if job.run.phase == "speakers":
+            return "Finding speakers"
         case State.RUNNING:
             subject = "" if job.run.phase in ("starting", "transcribing") else " the model"
             return job.run.phase.capitalize() + subject
@@ -52,7 +58,7 @@ def phase(job: Job, *, has_model: bool = True) -> str:
 
 def time_left(job: Job) -> str:
     seconds = job.run.time_left.seconds
-    if job.state != State.RUNNING or seconds is None:
+    if job.state != State.RUNNING or job.run.phase == "speakers" or seconds is None:
         return ""
     return f"{span(max(5, 5 * round(seconds / 5)))} left"
 
@@ -63,6 +69,7 @@ def job_language(job: Job) -> str:
 
 def bar_fraction(job: Job) -> float | None:
     """None while there is no telling."""
-    if job.state == State.RUNNING and job.run.phase != "transcribing" and not job.fraction:
+    before_the_text = job.run.phase != "transcribing" and not job.fraction
+    if job.state == State.RUNNING and (before_the_text or job.run.phase == "speakers"):
         return job.run.phase_fraction
     return job.fraction

@@ -9,11 +9,17 @@ from pathlib import Path
 from stillvoice.audio.folders import recordings_in
 from stillvoice.imports.pairing import best_named, recording_beside, without_exports
 from stillvoice.imports.transcripts import TRANSCRIPT_SUFFIXES
+from stillvoice_models.store.catalogue import SPEAKER_FILES
 
 MAX_FOLDER_RECORDINGS = 5000
 
 _MODEL_SUFFIXES = (".zip", ".pt")
-_MODEL_FILES = ("model.safetensors", "model.safetensors.index.json", "openvino_encoder_model.xml")
+_MODEL_FILES = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "openvino_encoder_model.xml",
+    SPEAKER_FILES[-1].name,
+)
 
 
 @dataclass

@@ -24,6 +24,8 @@ class ModelStore(QObject):
         super().__init__(parent)
         #: None until the first listing has ended.
         self.rows: list[ModelEntry] | None = None
+        #: The two speaker models, which are no row because they can't transcribe.
+        self.speakers: ModelEntry | None = None
         #: The first listing's estimate, so that the times shown hold still.
         self.cpu_speed = 1.0
         #: The download, import, packing or removal under way.
@@ -39,11 +41,11 @@ class ModelStore(QObject):
         return [row for row in self.rows or () if row.available]
 
     def has(self, name: str) -> bool:
-        return any(row.name == name for row in self.available())
+        return any(row and row.name == name and row.available for row in (*(self.rows or ()), self.speakers))
 
-    def lacks(self, name: str) -> bool:
+    def lacks(self, *names: str) -> bool:
         """Unlike `not has`, it is False until the store has been listed."""
-        return self.rows is not None and not self.has(name)
+        return self.rows is not None and not all(map(self.has, names))
 
     def row(self, name: str) -> ModelEntry | None:
         return next((row for row in self.rows or () if row.name == name), None)
@@ -109,9 +111,9 @@ class ModelStore(QObject):
         task, result = self.task, self._result
         self.task = self.progress = self._result = None
         match ending:
-            case messages.ModelList(models, cpu_speed):
+            case messages.ModelList(models, cpu_speed, speakers):
                 self.cpu_speed = self.cpu_speed if self.rows else cpu_speed
-                self.rows = models
+                self.rows, self.speakers = models, speakers
             case messages.Failed(message):
                 self.problem.emit(message)
             case messages.Stopped(crashed=True):

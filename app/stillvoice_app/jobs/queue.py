@@ -134,6 +134,13 @@ class JobQueue(QObject):
                 job.recipe = replace(job.recipe, model=model)
         self.advance()
 
+    def do_without_speaker_models(self) -> None:
+        """Let the jobs that are waiting for them go on, and find no speakers."""
+        for job in self.jobs:
+            if job.state == State.WAITING and job.recipe.options.tells_voices_apart:
+                job.recipe = job.recipe.with_options(speakers="off")
+        self.advance()
+
     def remove(self, *jobs: Job, keep_text: bool = True) -> None:
         self._keep_text(jobs if keep_text else ())
         leaving = set(jobs)
@@ -189,7 +196,8 @@ class JobQueue(QObject):
         """Start the next job if the worker is free, and store and announce the queue."""
         if self._closed:
             return
-        ready = (job for job in self.jobs if job.state == State.WAITING and self._has_model(job.recipe.model))
+        waiting = (job for job in self.jobs if job.state == State.WAITING)
+        ready = (job for job in waiting if all(map(self._has_model, job.recipe.models)))
         job = None if self._active or self._held else next(ready, None)
         if job:
             self._active, self._sharing = job, self._shares_recording(job)

@@ -34,6 +34,18 @@ class Transcribe(Message):
     threads: int | None = None
 
 
+class FindSpeakers(Message):
+    entry_id: int
+    media: Path
+    #: None counts them.
+    count: int | None = None
+    #: Also where a person gave the speaker.
+    afresh: bool = False
+    #: Whether the user has agreed to download the speaker models.
+    download: bool = False
+    threads: int | None = None
+
+
 class Caption(Message):
     model: str
     options: Options
@@ -92,10 +104,16 @@ class Passage(Message):
     segments: tuple[Segment, ...]
 
 
+class SpeakersFound(Message):
+    segments: tuple[Segment, ...]
+    notices: tuple[Notice, ...]
+
+
 class ModelList(Message):
     models: list[ModelEntry]
     #: As `cpu_speed.estimate` gives it.
     cpu_speed: float
+    speakers: ModelEntry | None = None
 
 
 class Done(Message):
@@ -116,7 +134,7 @@ class Stopped(Message):
     crashed: bool = False
 
 
-Task = Transcribe | Caption | ListModels | ChangeModel
+Task = Transcribe | FindSpeakers | Caption | ListModels | ChangeModel
 Request = Task | Cancel | Audio
 Report = Progressed | SegmentFound | Status | CaptionsReady | Captioned
-Ending = Filed | Passage | ModelList | Done | Failed | Stopped
+Ending = Filed | Passage | SpeakersFound | ModelList | Done | Failed | Stopped

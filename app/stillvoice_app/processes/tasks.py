@@ -10,6 +10,7 @@ from stillvoice_app.base.wording import describe_failure
 from stillvoice_app.capture.pcm import samples_of
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.caller import Caller
+from stillvoice_app.processes.finding_speakers import find_speakers
 from stillvoice_app.processes.transcribing import transcribe
 from stillvoice_models.base.progress import Monitor
 
@@ -19,13 +20,16 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
         match task:
             case messages.Transcribe():
                 return transcribe(task, caller)
+            case messages.FindSpeakers():
+                return find_speakers(task, caller)
             case messages.Caption():
                 return _caption(task, caller)
             case messages.ListModels():
                 from stillvoice_models.devices import cpu_speed
+                from stillvoice_models.store import speaker_models
                 from stillvoice_models.store.inventory import list_models
 
-                return messages.ModelList(list_models(), cpu_speed.estimate())
+                return messages.ModelList(list_models(), cpu_speed.estimate(), speaker_models.entry())
             case messages.ChangeModel():
                 return _change_model(task, Monitor(caller.report, caller.cancel))
     except Cancelled:

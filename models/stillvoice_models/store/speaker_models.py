@@ -44,7 +44,7 @@ def entry() -> ModelEntry:
         download_bytes=0 if installed else sum(file.size for file in pinned if not _cached(file)),
         languages="Any language",
         translates=False,
-        advice="Tells voices apart, for --speakers; it does not transcribe.",
+        advice="Two small models that tell who said what. They do not transcribe.",
     )
 
 

@@ -39,12 +39,15 @@ class Checklist:
         """The doubted parts of a segment's line."""
         low = bisect_left(self._starts, segment.start - self._longest)
         near = self._places[low : bisect_right(self._starts, segment.end)]
-        return [found for place in near if place.text and (found := _doubted(segment, place))]
+        found = (_doubted(segment, place) for place in near if place.text)
+        return list(dict.fromkeys(filter(None, found)))
 
     def spots(self, segments: Sequence[Segment]) -> Iterator[Spot]:
         """The open places in reading order."""
+        seen = set()  # speakers that were found twice may be doubted twice
         for place in self._places if segments else ():
-            if spot := self._spot(segments, place):
+            if (spot := self._spot(segments, place)) and not (place.about_speaker and spot.segment in seen):
+                seen |= {spot.segment} if place.about_speaker else set()
                 yield spot
 
     def _spot(self, segments: Sequence[Segment], place: Place) -> Spot | None:

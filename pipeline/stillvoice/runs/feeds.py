@@ -159,7 +159,8 @@ def separate_speech_notices(audio: Audio, monitor: Monitor) -> Iterator[Notice]:
                 fault = f"Speech on {_listed(kind, speaking)} was mixed, which loses words said at once"
             else:
                 continue
-            yield Notice("speakers", f"{fault}; if each {kind} is a person, set speakers to {kind}s.")
+            remedy = f"if each {kind} is a person, set speakers to {kind}s"
+            yield Notice(f"separate_{kind}s", f"{fault}; {remedy}.")
 
 
 def _speaking(samples: dict[int, Floats], preferred: int | None) -> list[int]:

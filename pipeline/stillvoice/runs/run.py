@@ -142,7 +142,7 @@ class Run:
             found = stage.find_speakers(self.transcript())
         except (FileError, DeviceError) as error:
             # The recording is read again, and may be gone by now. That must not cost the text.
-            self._notices.append(Notice("speakers", f"The text is whole, but has no speakers. {error}"))
+            self._notices.append(Notice("no_speakers", f"The text is whole, but has no speakers. {error}"))
         else:
             self._segments, self._notices = list(found.segments), list(found.notices)
 

@@ -59,7 +59,8 @@ class Notice:
     """Something the user should know. `kind` is for programs, `message` for people.
 
     Kinds: no_speech, missed_speech and skipped_sound (both with times), damaged_media, track, channel,
-    device, resumed, journal, unheard_text, encoding, speakers, retimed, language, glossary.
+    device, resumed, journal, unheard_text, encoding, speakers, no_speakers, separate_channels,
+    separate_tracks, retimed, language, glossary.
     """
 
     kind: str

@@ -106,4 +106,4 @@ def test_copies_silence_and_noise_get_no_notice():
 
 @thorough
 def test_the_notice_comes_with_a_transcript(run):
-    assert [notice.kind for notice in run(conversation("AB")[0]).notices] == ["speakers"]
+    assert [notice.kind for notice in run(conversation("AB")[0]).notices] == ["separate_channels"]

@@ -29,7 +29,7 @@ def finder(engine, speaker_models):
 
 
 def messages(transcript):
-    return [notice.message for notice in transcript.notices if notice.kind == "speakers"]
+    return [notice.message for notice in transcript.notices if notice.kind in ("speakers", "no_speakers")]
 
 
 @thorough

@@ -57,9 +57,10 @@ class Choices:
         if task.action == "pack":
             banner.tell(f"Wrote {task.path}.", folder_offer("Show folder", task.path.parent))
         elif task.action != "remove":
-            banner.tell(f"The model {name} is ready.")
+            is_row = models.row(name) is not None
+            banner.tell(f"The model {name} is ready." if is_row else "The speaker models are ready.")
         if not models.has(self._parts.preferences.now.model) and (available := models.available()):
-            self._choose_model(name if models.has(name) else available[-1].name)
+            self._choose_model(name if models.row(name) in available else available[-1].name)
 
     def _add_to_glossary(self, term: str) -> None:
         # First, since a model sees only the start of a long glossary.

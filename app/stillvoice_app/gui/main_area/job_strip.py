@@ -47,8 +47,8 @@ class JobStrip(QFrame):
         if not (job := self._job):
             return
         run, running, stopped = job.run, job.state == State.RUNNING, job.state.stopped
-        percent = f"{job.fraction:.0%}" if running and job.fraction else ""
-        phase = wording.phase(job, has_model=not self._models.lacks(job.recipe.model))
+        percent = f"{wording.bar_fraction(job) or 0:.0%}" if running and job.fraction else ""
+        phase = wording.phase(job, has_model=not self._models.lacks(*job.recipe.models))
         self.status.setText(wording.joined(phase, percent, wording.time_left(job)))
         language = wording.job_language(job)
         if language and run.status.language_probability is not None and not job.recipe.options.language:

@@ -68,6 +68,8 @@ class ModelsDialog(Dialog):
         rows = sorted(
             self._models.rows or (), key=lambda model: (not model.available, not self._suggests(model))
         )
+        if speakers := self._models.speakers:  # after the speech models that are here
+            rows.insert(len(self._models.available()), speakers)
         if (rows, self._preferences.now.model) == self._shown:
             return
         self._shown = rows, self._preferences.now.model
@@ -118,7 +120,7 @@ class ModelsDialog(Dialog):
         actions = [pack]
         if model.installed:
             actions.append(button("Remove", lambda: self._remove(name), "link"))
-        if not in_use:
+        if not in_use and model != self._models.speakers:
             actions.append(button("Use", lambda: self.model_chosen.emit(name)))
         return actions
 
@@ -137,7 +139,7 @@ class ModelsDialog(Dialog):
             self._models.request(ChangeModel("pack", name, Path(path)))
 
     def _remove(self, name: str) -> None:
-        if any(job.state == State.RUNNING and job.recipe.model == name for job in self._queue.jobs):
+        if any(job.state == State.RUNNING and name in job.recipe.models for job in self._queue.jobs):
             self.show_problem(f"A recording is being transcribed with {name}; pause it first.")
         elif confirm(self, "Remove", f"Remove the model {name} from this computer? Transcripts are kept."):
             self._queue.stop_worker()

@@ -23,6 +23,7 @@ from stillvoice_app.gui.review.text_view.tints import Tints
 from stillvoice_app.gui.review.tools.checks import Checks
 from stillvoice_app.gui.review.tools.find_bar import FindBar
 from stillvoice_app.gui.review.tools.listening import Listening
+from stillvoice_app.gui.review.tools.speaker_bar import SpeakerBar
 from stillvoice_app.gui.review.tools.speakers import Speakers
 from stillvoice_app.gui.review.tools.toolbar import MAX_TERM_CHARACTERS, Toolbar
 from stillvoice_app.gui.widgets.actions import command
@@ -56,10 +57,21 @@ class ReviewPane(QWidget):
         self.find_bar = FindBar(self, self.editor, self.tints)
         self.checks = Checks(self.editor, self.tints, self.current)
         self.speakers = Speakers(self, self.editor, self.transport.player)
+        self.speaker_bar = SpeakerBar(self.speakers, self.editor.roster, self.current)
         shared = self.find_bar.open_action, self.listening.play_here, self.checks
         self.toolbar = Toolbar(self.editor, self.speakers, preferences, *shared)
         self.toast = Toast(self.editor)
-        parts = self.header, Rule(), self.toolbar, self.find_bar, Rule(), self.editor, Rule(), self.transport
+        parts = (
+            self.header,
+            self.speaker_bar,
+            Rule(),
+            self.toolbar,
+            self.find_bar,
+            Rule(),
+            self.editor,
+            Rule(),
+            self.transport,
+        )
         self.setLayout(column(*parts, spacing=0, grow=self.editor))
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)

@@ -1,6 +1,7 @@
 """The few choices that stay in plain view. They apply to recordings added from then on."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLabel
 
 from stillvoice.options import PRESETS
@@ -11,6 +12,9 @@ from stillvoice_app.gui.widgets.painted import Switch
 from stillvoice_app.jobs.model_store import ModelStore
 
 _MORE_MODELS = ""
+#: Larger counts are offered where a transcript's speakers are found afterwards.
+_COUNTS = range(1, 11)
+_NARROWEST_CHOICE, _SPACING = 104, 8
 
 
 class OptionsBar(QFrame):
@@ -47,17 +51,37 @@ class OptionsBar(QFrame):
             lambda name: preferences.update(preset=name),
             tip="Fast trades a little accuracy for speed; Accurate takes no shortcuts",
         )
+        self.speakers = choice(
+            "Speakers",
+            [
+                ("off", "Off"),
+                ("auto", "Automatic"),
+                ("channels", "By channel"),
+                ("tracks", "By track"),
+                *((str(count), wording.people(count)) for count in _COUNTS),
+            ],
+            lambda choice: preferences.update(speakers=choice),
+            tip="Find who says what by their voices, or take each channel or audio track for one person",
+        )
+        for field in (self.language, self.model, self.speakers):
+            field.setMinimumWidth(_NARROWEST_CHOICE)
+        #: These give way in a narrow window, since their choices speak for themselves.
+        self._captions = _caption("Model", self.model), _caption("Preset", self.preset)
         self.setLayout(
             row(
                 self.detect,
                 self.language,
                 self.translating,
                 STRETCH,
-                _caption("Model", self.model),
+                _caption("Speakers", self.speakers),
+                self.speakers,
+                6,
+                self._captions[0],
                 self.model,
                 6,
-                _caption("Preset", self.preset),
+                self._captions[1],
                 self.preset,
+                spacing=_SPACING,
                 margins=(16, 10),
             )
         )
@@ -65,11 +89,27 @@ class OptionsBar(QFrame):
         models.listed.connect(self._refresh)
         self._refresh()
 
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint() - QSize(
+            0 if self._captions[0].isHidden() else self._captions_width(), 0
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        roomy = self.width() >= self.minimumSizeHint().width() + self._captions_width()
+        for caption in self._captions:
+            caption.setVisible(roomy)
+
+    def _captions_width(self) -> int:
+        return sum(caption.sizeHint().width() + _SPACING for caption in self._captions)
+
     def _refresh(self) -> None:
         settings = self._preferences.now
         self.detect.setChecked(settings.detect_language)
         select(self.language, "" if settings.detect_language else settings.language)
         select(self.preset, settings.preset)
+        if settings.speaker_count and self.speakers.findData(str(settings.speakers)) < 0:
+            self.speakers.addItem(wording.people(settings.speaker_count), str(settings.speakers))
+        select(self.speakers, str(settings.speakers))
         self.translating.setHidden(not settings.translate)
         self.model.clear()
         for name in dict.fromkeys([*(model.name for model in self._models.available()), settings.model]):

@@ -46,7 +46,7 @@ class QueuePanel(QWidget):
 
     def _describe(self, job: Job) -> Row:
         running, stopped = job.state == State.RUNNING, job.state.stopped
-        phase = wording.phase(job, has_model=not self._models.lacks(job.recipe.model))
+        phase = wording.phase(job, has_model=not self._models.lacks(*job.recipe.models))
         if job.state == State.FAILED:
             detail, aside = job.message, ""
         else:

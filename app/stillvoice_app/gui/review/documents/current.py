@@ -1,6 +1,6 @@
 """Which transcript is under review: a library entry, a running job's text, or none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -9,8 +9,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from stillvoice import Segment, StillvoiceError, Transcript
 from stillvoice.doubts import Place, places_to_check
-from stillvoice.editing.draft import Draft
+from stillvoice.editing.draft import Change, Draft
 from stillvoice.editing.operations import replace_time_range
+from stillvoice.editing.speakers import take_speakers
 from stillvoice.library import Library
 from stillvoice_app.gui.review.documents.open_documents import Document, OpenDocuments
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
@@ -81,12 +82,6 @@ class CurrentTranscript(QObject):
             self._library.relink(document.entry.id, media)
             self.saved.emit(document.entry.id)
 
-    def add_places(self, places: Sequence[Place]) -> None:
-        """For doubts about what a model has added since the transcript was made."""
-        if self.document:
-            self._set_places(self.document, [*self.document.places_to_check(), *places])
-            self.places_changed.emit()
-
     def dismiss_place(self, place: Place) -> None:
         """Close one that has no words to confirm."""
         if self.document:
@@ -96,26 +91,44 @@ class CurrentTranscript(QObject):
         """In any transcript, as one step that can be undone. Returns whether it is the current one."""
         doubted = places_to_check(Transcript(tuple(segments)))
 
-        def renew_places(document: Document) -> None:
-            others = (
-                p for p in document.places_to_check() if not (p.text and start <= p.start <= p.end <= end)
-            )
-            self._set_places(document, [*others, *doubted])
+        def renewed(places: list[Place]) -> list[Place]:
+            return [*(p for p in places if not (p.text and start <= p.start <= p.end <= end)), *doubted]
 
+        self._revise(entry_id, lambda old: replace_time_range(old, start, end, segments), renewed)
+        return self.document is not None and self.document.entry.id == entry_id
+
+    def take_speakers(self, entry_id: int, found: Sequence[Segment], *, afresh: bool) -> bool:
+        """In any transcript, as one step that can be undone. Returns whether anything changed."""
+        doubted = [place for place in places_to_check(Transcript(tuple(found))) if place.about_speaker]
+        return self._revise(
+            entry_id,
+            lambda old: take_speakers(old, found, afresh=afresh),
+            lambda places: list(dict.fromkeys([*places, *doubted])),
+        )
+
+    def _revise(
+        self,
+        entry_id: int,
+        edit: Callable[[list[Segment]], Change],
+        renewed: Callable[[list[Place]], list[Place]],
+    ) -> bool:
+        """Make a model's change to a transcript, shown or not, and to its places to check."""
+        change: Change = []
         if self.document and self.document.entry.id == entry_id:
             self._read_all_pages()
-            if self.document:
-                self.draft.apply(replace_time_range(self.draft.segments, start, end, segments))
-                renew_places(self.document)
+            if self.document and (change := edit(self.draft.segments)):
+                self.draft.apply(change)
+                self._set_places(self.document, renewed(self.document.places_to_check()))
                 self.places_changed.emit()
-            return self.document is not None
+            return bool(change)
         with self._reporting():
             document = self._documents.open(entry_id)
             while not document.complete:
                 document.draft.segments += self._documents.next_page(document)
-            document.draft.apply(replace_time_range(document.draft.segments, start, end, segments))
-            renew_places(document)
-        return False
+            if change := edit(document.draft.segments):
+                document.draft.apply(change)
+                self._set_places(document, renewed(document.places_to_check()))
+        return bool(change)
 
     def _set_places(self, document: Document, places: list[Place]) -> None:
         document.places = places

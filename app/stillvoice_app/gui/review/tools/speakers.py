@@ -20,6 +20,7 @@ NUMBERED = 9
 class Speakers(QObject):
     #: What was done, for where the text does not show it.
     done = Signal(str)
+    finding_wanted = Signal()
 
     def __init__(self, pane: QWidget, editor: Editor, player: Player) -> None:
         super().__init__(pane)
@@ -28,6 +29,7 @@ class Speakers(QObject):
         #: Whether the recording has played on since the caret was last moved.
         self._listened = False
         command(pane, "Speaker", self._pop_up_at_caret, "Ctrl+T")
+        self._find = command(pane, "&Find speakers…", self._want_finding, "Ctrl+Shift+T")
         command(pane, "No speaker", lambda: self.assign(None), "Ctrl+0")
         for number in range(1, NUMBERED + 1):
             command(pane, f"Speaker {number}", partial(self._assign_numbered, number), f"Ctrl+{number}")
@@ -96,6 +98,8 @@ class Speakers(QObject):
         elif self._roster.numbers:
             menu.addSeparator()
             item(menu, "Name &all unnamed segments…", partial(self._ask_and_rename, None))
+        menu.addSeparator()
+        menu.addAction(self._find)
 
     def _chosen_turn(self) -> speakers.Turn | None:
         """None for the selection, unless that was left behind, out of sight, while listening."""
@@ -147,6 +151,10 @@ class Speakers(QObject):
         if self._draft.editable:
             where = self._editor.viewport().mapToGlobal(self._editor.cursorRect().bottomLeft())
             pop_up(self._pane, self.fill_menu, where)
+
+    def _want_finding(self) -> None:
+        if self._draft.editable:
+            self.finding_wanted.emit()
 
     def _assign_numbered(self, number: int) -> None:
         self.assign(self._roster.name_of(number))

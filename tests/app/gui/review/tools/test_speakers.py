@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QApplication, QInputDialog, QToolButton
 
 from stillvoice.transcript import Transcript
 from tests.support.transcripts_to_edit import spoken
@@ -47,6 +47,31 @@ def test_a_renamed_speaker_keeps_its_key_and_colour(pane, show, saved, press, ch
     assert who(saved()) == ["Ann Lee", TWO, ONE, "Ann Lee", "Ann Lee"]
     assert [pane.editor.roster.colour(name).name() for name in (ONE, TWO, "Ann Lee")] == colours
     assert len(set(colours)) == 3
+
+
+def chips(pane):
+    return [b for b in pane.speaker_bar.chips.findChildren(QToolButton) if b.isVisible() and b.menu()]
+
+
+def test_the_bar_gives_each_speakers_share_and_merges_two(qtbot, pane, show, saved, press, choose):
+    show(TALK)
+    assert [chip.text() for chip in chips(pane)] == [f"{ONE} · 51%", f"{TWO} · 12%", f"{THREE} · 37%"]
+    (menu := chips(pane)[2].menu()).aboutToShow.emit()
+    choose(menu.actions()[-1].menu(), TWO)
+    assert who(saved()) == [ONE, TWO, ONE, TWO, TWO]
+    qtbot.waitUntil(lambda: [chip.text() for chip in chips(pane)] == [f"{ONE} · 51%", f"{TWO} · 49%"])
+    press("Ctrl+Z")
+    assert saved() == TALK.segments
+    show("nobody is named")
+    assert pane.speaker_bar.isHidden()
+
+
+def test_fifty_speakers_do_not_widen_the_window(qtbot, pane, show):
+    show(Transcript(tuple(found("yes", n, f"<b>R&D {n}") for n in range(50))))
+    qtbot.waitUntil(lambda: len(chips(pane)) > 2)
+    (menu := pane.speaker_bar.chips.more.menu()).aboutToShow.emit()
+    assert len(chips(pane)) - 1 + len(menu.actions()) == 50 and pane.width() == 900
+    assert menu.actions()[-1].text() == "<b>R&&D 49 · 2%"
 
 
 def test_a_doubtful_turn_and_overlap_are_places_that_a_key_settles(qtbot, pane, show, saved, press):

@@ -1,0 +1,28 @@
+"""Asking how to find the speakers of a transcript."""
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+
+from stillvoice.options import MAX_SPEAKERS
+from stillvoice_app.base.wording import size
+from stillvoice_app.gui import wording
+from stillvoice_app.gui.widgets.basics import choice, column, label
+from stillvoice_app.gui.widgets.dialogs import Dialog
+
+
+class SpeakersDialog(Dialog):
+    def __init__(self, title: str, download_bytes: int, parent: QWidget, *, has_given: bool) -> None:
+        """`has_given` says whether a person, or another program, gave any segment its speaker."""
+        super().__init__("Find speakers", parent)
+        self.setMinimumWidth(440)
+        counts = ((str(count), wording.people(count)) for count in range(1, MAX_SPEAKERS + 1))
+        self.count = choice("Who speaks", [("", "Count them automatically"), *counts])
+        self.afresh = QCheckBox("Also &replace the speakers that were set by hand or imported", self)
+        self.afresh.setVisible(has_given)
+        form = QFormLayout()
+        form.addRow(self.count.accessibleName(), self.count)
+        text = "No word changes, names carry over, and you can undo it in one step."
+        if download_bytes:
+            text += f" It needs two small models, which are downloaded once ({size(download_bytes)})."
+        heading, detail = label(title, scale=1.2, bold=True, wrap=True), label(text, "muted", wrap=True)
+        buttons = self.buttons("Download and find" if download_bytes else "Find")
+        self.setLayout(column(heading, detail, 6, form, self.afresh, 6, buttons, margins=(20, 18)))

@@ -1,0 +1,134 @@
+"""The row above the text that lists the speakers, and points to channels or tracks that were missed."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, QTimer, Signal
+from PySide6.QtGui import QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QWidget
+
+from stillvoice.editing.speakers import shares
+from stillvoice_app.gui.review.documents.current import CurrentTranscript
+from stillvoice_app.gui.review.text_view.roster import Roster
+from stillvoice_app.gui.review.tools.speakers import Speakers
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, plain_tip, row
+from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, draw_glyph, menu_text, smooth_painter
+
+_NAME_CHARACTERS = 24
+#: For each kind of notice, what a speaker could be.
+_SEPARATE = {"separate_channels": "channel", "separate_tracks": "track"}
+
+
+class SpeakerBar(QWidget):
+    #: With "channels" or "tracks".
+    separating_wanted = Signal(str)
+
+    def __init__(self, speakers: Speakers, roster: Roster, current: CurrentTranscript) -> None:
+        super().__init__()
+        self._roster, self._current = roster, current
+        self._separate = ""
+        self.chips = _Chips(speakers, roster)
+        self.notice = label(wrap=True, shrinks=True)
+        self._remedy = button("", lambda: self.separating_wanted.emit(f"{self._separate}s"), "link")
+        self._message = frame(row(self.notice, self._remedy, margins=(8, 4), grow=self.notice), "message")
+        self._message.setProperty("warning", True)
+        self.setLayout(column(self._message, self.chips, spacing=4, margins=(MARGIN - 8, 0, MARGIN, 4)))
+        # Shares take a pass over the whole text, which no key should wait for.
+        self._recount = QTimer(self, singleShot=True, interval=300)
+        self._recount.timeout.connect(self._refresh)
+        current.draft.refreshed.connect(lambda: self._recount.isActive() or self._recount.start())
+        for signal in (current.described, current.draft.completed):
+            signal.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        parts = shares(self._current.draft.segments)
+        self.chips.show_shares({name: parts[name] for name in self._roster.numbers})
+        document = self._current.document
+        # Whoever corrects the text has chosen to keep it. The notices menu still lists these.
+        notices = document.details.notices if document and not document.entry.edited else ()
+        shown = next((n for n in notices if n.kind in _SEPARATE or n.kind == "no_speakers"), None)
+        self._separate = _SEPARATE.get(shown.kind, "") if shown else ""
+        self.notice.setText(shown.message if shown else "")
+        self._remedy.setText(f"Transcribe each {self._separate}")
+        self._remedy.setVisible(bool(self._separate))
+        self._message.setVisible(shown is not None)
+        self.setVisible(bool(parts or shown))
+
+
+class _Chips(QWidget):
+    """A chip for each speaker that there is room for, and a menu of the others."""
+
+    def __init__(self, speakers: Speakers, roster: Roster) -> None:
+        super().__init__()
+        self._speakers, self._roster = speakers, roster
+        self._chips: dict[str, _Chip] = {}
+        self.more = FlatButton(tip="The other speakers", fill=self._fill_more)
+        self._row = row(self.more, STRETCH, spacing=10)
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_shares(self, parts: dict[str, float]) -> None:
+        if list(parts) != list(self._chips):
+            for chip in self._chips.values():
+                self._row.removeWidget(chip)
+                chip.hide()
+                chip.deleteLater()
+            self._chips = {name: _Chip(name, self._speakers, self._roster) for name in parts}
+            for place, chip in enumerate(self._chips.values()):
+                self._row.insertWidget(place, chip)
+        for name, share in parts.items():
+            self._chips[name].show_share(share)
+        self.setVisible(bool(parts))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        self.more.setText(f"{len(self._chips)} more")
+        widths = [chip.sizeHint().width() + self._row.spacing() for chip in self._chips.values()]
+        room = self.width() - (self.more.sizeHint().width() if sum(widths) > self.width() else 0)
+        for chip, width in zip(self._chips.values(), widths, strict=True):
+            room -= width
+            chip.setVisible(room >= 0)
+        others = sum(chip.isHidden() for chip in self._chips.values())
+        self.more.setText(f"{others} more")
+        self.more.setVisible(others > 0)
+
+    def _fill_more(self, menu: QMenu) -> None:
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        for name, chip in self._chips.items():
+            if chip.isHidden():
+                self._speakers.fill_speaker_menu(name, menu.addMenu(chip.name.text()))
+
+
+class _Chip(QWidget):
+    def __init__(self, name: str, speakers: Speakers, roster: Roster) -> None:
+        super().__init__()
+        self._speaker = name
+        sample = _SampleButton(name, roster)
+        sample.clicked.connect(lambda: speakers.play_sample(name))
+        self.name = FlatButton(fill=partial(speakers.fill_speaker_menu, name))
+        self.setLayout(row(sample, self.name, spacing=0))
+
+    def show_share(self, share: float) -> None:
+        percent = f"{share:.0%}" if share >= 0.005 else "under 1%"
+        self.name.setText(f"{menu_text(self._speaker, _NAME_CHARACTERS)} · {percent}")
+        self.name.setToolTip(plain_tip(f"{self._speaker} has {percent} of the speaking time"))
+
+
+class _SampleButton(FlatButton):
+    """A disc in the speaker's colour."""
+
+    def __init__(self, name: str, roster: Roster) -> None:
+        super().__init__("play", tip=plain_tip(f"Play a sample of {name}"))
+        self.setAccessibleName(f"Play a sample of {name}")
+        self._name, self._roster = name, roster
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        middle = QRectF(self.rect()).center()
+        with smooth_painter(self) as painter:
+            painter.setBrush(self._roster.colour(self._name))
+            painter.drawEllipse(middle, 10, 10)
+            draw_glyph(painter, self.glyph, middle, 15, QApplication.palette().base().color())

@@ -1,0 +1,40 @@
+"""Finding the speakers of a transcript that exists."""
+
+from PySide6.QtCore import QObject, Signal
+
+from stillvoice import Progress
+from stillvoice_app.processes import messages
+from stillvoice_app.processes.client import Worker
+
+
+class SpeakerFinder(QObject):
+    """It has a worker of its own, so that a few seconds' work never waits behind hours of transcribing."""
+
+    #: `task` or `progress` changed.
+    progressed = Signal()
+    #: A task, and the worker's `Ending`.
+    ended = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.task: messages.FindSpeakers | None = None
+        self.title = ""
+        self.progress: Progress | None = None
+        self.worker = Worker(self)
+        self.worker.reported.connect(self._on_report)
+        self.worker.ended.connect(self._on_end)
+
+    def start(self, task: messages.FindSpeakers, title: str) -> None:
+        self.task, self.title, self.progress = task, title, None
+        self.worker.submit(task)
+        self.progressed.emit()
+
+    def _on_report(self, report: messages.Progressed) -> None:
+        self.progress = report.progress
+        self.progressed.emit()
+
+    def _on_end(self, ending: messages.Ending) -> None:
+        task, self.task = self.task, None
+        self.worker.stop()  # whatever its memory holds of the voices goes with it
+        self.progressed.emit()
+        self.ended.emit(task, ending)
