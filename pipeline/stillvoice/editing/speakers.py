@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, groupby, pairwise
@@ -74,10 +74,11 @@ def turn_at(segments: Sequence[Segment], seconds: float) -> Turn | None:
 
 def shares(segments: Sequence[Segment]) -> dict[str, float]:
     """Each speaker's part of all the speaking time, from 0 to 1, in the order that they first speak."""
-    seconds: Counter[str | None] = Counter()
+    seconds: defaultdict[str | None, float] = defaultdict(float)
     for segment in segments:
-        seconds.update({segment.speaker: max(0.0, segment.end - segment.start)})
-    return {name: seconds[name] / (seconds.total() or 1) for name in speakers(segments)}
+        seconds[segment.speaker] += max(0.0, segment.end - segment.start)
+    total = sum(seconds.values()) or 1
+    return {name: own / total for name, own in seconds.items() if name}
 
 
 def sample(segments: Sequence[Segment], name: str) -> tuple[float, float] | None:
