@@ -1,52 +1,38 @@
 """From timed words to subtitle cues that hold every word, and never overlap unless they were fixed so."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import NamedTuple
 
 import regex
 
+from stillvoice.cues.cue import Cue
 from stillvoice.cues.fixed import is_as_written, shown
 from stillvoice.cues.layout import Layout
-from stillvoice.cues.markup import Mark
-from stillvoice.cues.pieces import Piece, pieces_of
+from stillvoice.cues.pieces import Piece, count_letters, pieces_of
 from stillvoice.cues.style import SubtitleStyle
+from stillvoice.cues.timing import settle_times
 from stillvoice.text.scripts import CJK
 from stillvoice.text.spacing import needs_space, one_line
 from stillvoice.text.timecodes import milliseconds
-from stillvoice.transcript import FixedCue, Segment, Transcript
+from stillvoice.transcript import Segment, Transcript
 from stillvoice.transcript.cutting import cut, has_word_times
 
 _WIDE = regex.compile(rf"[{CJK}\p{{Hangul}}]")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 
-# In milliseconds: how far a cue may stray from its words to be readable.
-_MAX_EARLY = 250
-_MAX_LATE = 500
-_MAX_LINGER = 1000
-#: Even when words share one instant, each cue lasts a frame or two.
-_BRIEFEST = 80
 #: Two people who talk at once for over a second take turns on the screen, with this much speech each.
 _BRIEF_OVERLAP, _TURN_SECONDS = 1.0, 2.5
 
 
-@dataclass(slots=True)
-class Cue:
-    #: In milliseconds.
-    start: int
-    end: int
-    lines: tuple[str, ...]
-    speaker: str
-    #: Its words with their times. They spell out the end of `lines`, after any label.
-    pieces: Sequence[Piece]
-    fixed: FixedCue | None = None
-    #: The tags of a fixed cue, placed in `text`.
-    marks: tuple[Mark, ...] = ()
+class _Part(NamedTuple):
+    """A segment, or a phrase of it."""
 
-    @property
-    def text(self) -> str:
-        return "\n".join(self.lines)
+    content: Segment
+    #: The segment's index, and how many of its letters come before this part.
+    segment: int
+    letter: int = 0
 
 
 @dataclass
@@ -57,6 +43,8 @@ class _Stretch:
     language: str | None
     width: int
     pieces: list[Piece] = field(default_factory=list)
+    #: When the speech goes on, in a fixed cue.
+    until: int | None = None
 
 
 def cut_cues(transcript: Transcript, style: SubtitleStyle, *, label_speakers: bool = False) -> list[Cue]:
@@ -64,15 +52,16 @@ def cut_cues(transcript: Transcript, style: SubtitleStyle, *, label_speakers: bo
     cues: list[Cue] = []
     speaker = ""
     for stretch in _stretches(transcript, style):
-        previous, speaker = speaker, one_line(stretch.speaker or "")
+        voice = stretch.content if isinstance(stretch, _Part) else stretch
+        previous, speaker = speaker, one_line(voice.speaker or "")
         labelled = label_speakers and speaker not in ("", previous)
-        if isinstance(stretch, Segment):
+        if isinstance(stretch, _Part):
             cues += _fixed_cue(stretch, speaker, labelled)
             continue
         if labelled:
             _add_label(stretch)
         pieces = stretch.pieces
-        layout = Layout(pieces, stretch.width, stretch.language, style)
+        layout = Layout(pieces, stretch.width, stretch.language, style, stretch.until)
         cues += (
             Cue(
                 pieces[first].start,
@@ -80,45 +69,69 @@ def cut_cues(transcript: Transcript, style: SubtitleStyle, *, label_speakers: bo
                 layout.lines(first, stop),
                 speaker,
                 pieces[first:stop],
+                (min(owners := [piece.segment for piece in pieces[first:stop]]), max(owners)),
+                opens=first == 0,
             )
             for first, stop in layout.cues()
         )
-    duration = milliseconds(transcript.duration)
-    is_within = all(cue.end <= duration and not cue.fixed for cue in cues)
-    _settle_times(cues, style, duration)
-    if is_within:
-        _end_by(duration, cues, milliseconds(style.gap))
+    settle_times(cues, style, milliseconds(transcript.duration))
     return cues
 
 
-def _fixed_cue(segment: Segment, speaker: str, labelled: bool) -> Iterator[Cue]:
+def wrapped(segment: Segment, language: str | None, style: SubtitleStyle, *, labelled: bool) -> str:
+    """The text in the fewest lines, as if it were one cue. They leave room for a label, and lack it."""
+    language = segment.language or language
+    width = line_width(segment.text, language, style)
+    stretch = _Stretch(one_line(segment.speaker or ""), language, width, pieces_of(segment, width, 10**9))
+    if not stretch.pieces:
+        return ""
+    if labelled and stretch.speaker:
+        _add_label(stretch)
+    text = "\n".join(Layout(stretch.pieces, width, language, style).lines(0, len(stretch.pieces)))
+    return without_label(text, stretch.pieces)
+
+
+def without_label(text: str, pieces: Sequence[Piece]) -> str:
+    """Of a cue that was cut from these pieces."""
+    return text[sum(piece.label + (piece.label == len(piece.text)) for piece in pieces) :]
+
+
+def _fixed_cue(part: _Part, speaker: str, labelled: bool) -> Iterator[Cue]:
     """Nothing, if its text was erased. One that never had any may be a drawing."""
+    segment, indices = part.content, (part.segment, part.segment)
     assert segment.cue
     marked = shown(segment, segment.cue, name_speaker=labelled)
     if marked.text or is_as_written(segment.cue, ""):
         start, end = milliseconds(segment.start), milliseconds(segment.end)
         pieces = pieces_of(segment, len(marked.text), end)
         lines = tuple(marked.text.split("\n"))
-        yield Cue(start, max(start, end), lines, speaker, pieces, segment.cue, marked.marks)
+        yield Cue(start, max(start, end), lines, speaker, pieces, indices, True, segment.cue, marked.marks)
 
 
-def _stretches(transcript: Transcript, style: SubtitleStyle) -> Iterator[_Stretch | Segment]:
+def _stretches(transcript: Transcript, style: SubtitleStyle) -> Iterator[_Stretch | _Part]:
     """Between the stretches come the segments whose cues are fixed."""
     max_pause = milliseconds(style.max_pause)
     stretch, previous = _Stretch("", None, 0), Piece("", 0, 0, False)
-    for segment in _one_at_a_time(transcript.segments):
+    for part in _one_at_a_time(transcript.segments):
+        segment, letter = part.content, part.letter
         if segment.cue:
             if stretch.pieces:
+                # So that fixing a cue leaves those before it as they were cut.
+                said = milliseconds((segment.words or (segment,))[0].start)
+                if one_line(segment.speaker or "") == stretch.speaker and said - previous.end <= max_pause:
+                    stretch.until = said
                 yield stretch
-            yield segment
+            yield part
             stretch = _Stretch("", None, 0)
             continue
         language = segment.language or transcript.language
-        width = style.line_width or _usual_width(segment.text, language)
+        width = line_width(segment.text, language, style)
         voice = (one_line(segment.speaker or ""), language, width)
         for index, piece in enumerate(pieces_of(segment, width, max_pause)):
             if index == 0:
                 piece.space_before = needs_space(previous.text, segment.text)
+            piece.segment, piece.letter = part.segment, letter
+            letter += count_letters(piece.text)
             piece.start = max(piece.start, previous.start)
             piece.end = max(piece.end, piece.start)
             if (
@@ -134,9 +147,10 @@ def _stretches(transcript: Transcript, style: SubtitleStyle) -> Iterator[_Stretc
         yield stretch
 
 
-def _one_at_a_time(segments: Iterable[Segment]) -> list[Segment]:
+def _one_at_a_time(segments: Sequence[Segment]) -> list[_Part]:
     """In order of time. Else a reply would wait for the end of all that it was said over."""
-    ordered = sorted(segments, key=lambda segment: segment.start)
+    whole = sorted(map(_Part, segments, range(len(segments))), key=lambda part: part.content.start)
+    ordered = [part.content for part in whole]
     crossed: set[int] = set()
     longest = 0
     for index, segment in enumerate(ordered):
@@ -145,21 +159,26 @@ def _one_at_a_time(segments: Iterable[Segment]) -> list[Segment]:
             crossed |= {longest, index}
         longest = index if segment.end > other.end else longest
     crossed -= {index for index, segment in enumerate(ordered) if segment.cue}
-    parts = (_phrases(segment) if index in crossed else [segment] for index, segment in enumerate(ordered))
-    return sorted(chain.from_iterable(parts), key=lambda segment: segment.start)
+    parts = (_phrases(part) if index in crossed else [part] for index, part in enumerate(whole))
+    return sorted(chain.from_iterable(parts), key=lambda part: part.content.start)
 
 
-def _phrases(segment: Segment) -> list[Segment]:
+def _phrases(whole: _Part) -> Iterator[_Part]:
+    segment, letter = whole.content, 0
     places, start = [], segment.start
     for place, word in enumerate(segment.words if has_word_times(segment) else ()):
         if place and word.start - start >= _TURN_SECONDS and segment.end - word.start > _BRIEF_OVERLAP:
             places.append(place)
             start = word.start
-    return cut(segment, places)
+    for phrase in cut(segment, places):
+        yield _Part(phrase, whole.segment, letter)
+        letter += count_letters(one_line(phrase.text))
 
 
-def _usual_width(text: str, language: str | None) -> int:
+def line_width(text: str, language: str | None, style: SubtitleStyle) -> int:
     """The script decides before the language: a translation from Japanese is set like any English."""
+    if style.line_width:
+        return style.line_width
     if len(_WIDE.findall(text)) * 5 < len(text.strip()):
         return 42
     return 13 if language == "ja" or _KANA.search(text) else 16
@@ -173,44 +192,7 @@ def _add_label(stretch: _Stretch) -> None:
     if len(label[-1]) + 1 + len(opening.text) <= stretch.width:
         opening.label = len(label[-1]) + 1
         opening.text = f"{label.pop()} {opening.text}"
-    stretch.pieces[:0] = [Piece(word, opening.start, opening.start, True, len(word)) for word in label]
-
-
-def _settle_times(cues: list[Cue], style: SubtitleStyle, duration: int) -> None:
-    """Give each cue the time it needs from the silence after it, then before it, then from the next cue."""
-    gap, longest = milliseconds(style.gap), milliseconds(style.max_duration)
-    shortest = min(math.ceil(style.min_duration * 1000), longest)
-    earliest = 0
-    for cue, following in zip(cues, [*cues[1:], None], strict=False):
-        if cue.fixed:
-            # A sign may stay up through much speech, which does not wait for it.
-            earliest = min(max(earliest, cue.end + gap), following.start + _MAX_LATE if following else 0)
-            continue
-        if following:
-            limit = following.start - gap
-            spare = (
-                0
-                if following.fixed
-                else min(_MAX_LATE, max(0, following.end - gap - following.start - shortest))
-            )
-        else:
-            limit, spare = (duration if duration > cue.start else cue.end + longest), 0
-        start = max(cue.start, earliest)
-        reading = math.ceil(sum(map(len, cue.lines)) * 1000 / style.reading_speed)
-        end = min(max(cue.end, start + shortest, min(start + reading, cue.end + _MAX_LINGER)), limit)
-        if end - start < shortest:
-            start = max(end - shortest, start - _MAX_EARLY, earliest)
-            end = min(start + shortest, limit + spare)
-        cue.start, cue.end = start, min(max(end, start + _BRIEFEST), start + longest)
-        earliest = cue.end + gap
-
-
-def _end_by(duration: int, cues: list[Cue], gap: int) -> None:
-    """Text too dense to read pushes its cues later and later. Push them back into the recording."""
-    if len(cues) * (_BRIEFEST + gap) > duration:
-        return
-    for cue in reversed(cues):
-        if cue.end <= duration:
-            break
-        cue.start, cue.end = min(cue.start, duration - _BRIEFEST), duration
-        duration = cue.start - gap
+    stretch.pieces[:0] = [
+        Piece(word, opening.start, opening.start, True, len(word), opening.segment, opening.letter)
+        for word in label
+    ]

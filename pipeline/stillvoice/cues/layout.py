@@ -22,8 +22,17 @@ _MAX_PIECES_A_CUE = 200
 class Layout:
     """Ranges are of pieces, `first` up to but not including `stop`."""
 
-    def __init__(self, pieces: list[Piece], width: int, language: str | None, style: SubtitleStyle) -> None:
+    def __init__(
+        self,
+        pieces: list[Piece],
+        width: int,
+        language: str | None,
+        style: SubtitleStyle,
+        until: int | None = None,
+    ) -> None:
+        """`until` is when the next cue starts, if that limits the last."""
         self._pieces, self._width, self._style = pieces, width, style
+        self._starts = [*(piece.start for piece in pieces), math.inf if until is None else until]
         between = (
             break_cost(
                 left.text, right.text, language, spaced=right.space_before, pause=right.start - left.end
@@ -56,7 +65,7 @@ class Layout:
                 cost = best[stop] + _EACH_CUE + costs[stop] + inside
                 if (length := self._ends[stop] - self._begins[first]) < self._width:
                     cost += _EMPTY_CUE * (1 - length / self._width) ** 2
-                if stop < count and (room := pieces[stop].start - start) < shortest:
+                if (room := self._starts[stop] - start) < shortest:
                     cost += _TOO_BRIEF * (1.5 - room / shortest)
                 choices.append((cost, stop))
                 if costs[stop] == AFTER_SENTENCE:

@@ -24,6 +24,14 @@ class Piece:
     space_before: bool
     #: How many of its first characters name a speaker, and are not spoken.
     label: int = 0
+    #: The index of its segment, and how many of that segment's letters come before it.
+    segment: int = 0
+    letter: int = 0
+
+
+def count_letters(text: str) -> int:
+    """All characters but the blank ones. Places are counted in these, since wrapping changes the blanks."""
+    return len("".join(text.split()))
 
 
 def pieces_of(segment: Segment, width: int, max_pause: int) -> list[Piece]:

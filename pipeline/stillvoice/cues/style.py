@@ -26,6 +26,8 @@ class SubtitleStyle:
     word_marks: bool = False
     #: Whether SRT and VTT show a cue once for each of its words, with that word underlined.
     highlight_words: bool = False
+    #: Whether SRT and LRC open each turn with its speaker's name.
+    speaker_names: bool = True
 
     def __post_init__(self) -> None:
         if self.line_width is not None:

@@ -15,6 +15,7 @@ from stillvoice.cues.fixed import joined
 from stillvoice.editing.text import common_ends, line_of, share_time, word_ranges, word_spans
 from stillvoice.text.scripts import is_unspaced
 from stillvoice.transcript import Segment, Word
+from stillvoice.transcript.cutting import time_within
 
 #: The most of a pause that one typed character may take.
 SECONDS_PER_CHARACTER = 0.12
@@ -160,6 +161,9 @@ def _assemble(old: Sequence[Segment], lines: Sequence[str], by_line: list[list[_
     segments: list[Segment] = []
     for number, (line, offset, words) in enumerate(zip(lines, _offsets(lines), by_line, strict=False)):
         ceiling = ceilings[number + 1]
+        if not words and len(old) == len(lines) == 1 and old[0].cue:
+            segments.append(replace(old[0], text=" " + line if line else "", words=()))
+            continue
         if not words:
             like = segments[-1] if segments else old[0]
             start = min(ceiling, like.end if segments else like.start)
@@ -173,13 +177,18 @@ def _assemble(old: Sequence[Segment], lines: Sequence[str], by_line: list[list[_
             start = min(start, max(opener.start, segments[-1].end if segments else 0.0))
         if last_line[words[-1].owner] == number:
             end = max(end, min(closer.end, ceiling))
+        # A fixed cue keeps its times, also where it was dragged off its words.
+        if opener.cue:
+            start = opener.start if first_line[words[0].owner] == number else time_within(opener, start)
+        if closer.cue:
+            end = closer.end if last_line[words[-1].owner] == number else time_within(closer, end)
         owners = old[words[0].owner : words[-1].owner + 1]
         text = _lead(line, opener) + line
         segments.append(
             replace(
                 opener,
                 start=start,
-                end=end,
+                end=max(start, end),
                 text=text,
                 words=_cut_words(text, words, offset - (len(text) - len(line))) if timed else (),
                 flags=tuple(dict.fromkeys(flag for segment in owners for flag in segment.flags)),

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from stillvoice.cues.cutting import Cue
+from stillvoice.cues.cue import Cue
 from stillvoice.cues.fixed import is_as_written
-from stillvoice.cues.markup import Mark, read_markup
+from stillvoice.cues.markup import Mark, Marked, read_markup
 from stillvoice.exports.tags import converted
 from stillvoice.text.scripts import is_right_to_left
 from stillvoice.text.spacing import controls_as_spaces
@@ -63,6 +63,11 @@ def cue_text(cue: Cue, format: str, word_marks: Sequence[Mark] = ()) -> str:
         marks = converted(marks, len(text), format)
     marks = sorted([*marks, *word_marks], key=lambda mark: mark.place)
     return voice + _written(text, _with_direction(text, marks), format)
+
+
+def markup(marked: Marked, format: str) -> str:
+    """What `read_markup` reads as `marked`."""
+    return _written(marked.text, _with_direction(marked.text, list(marked.marks)), format)
 
 
 def spoken_words(cue: Cue) -> list[SpokenWord]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from stillvoice.cues.cutting import Cue, cut_cues
+from stillvoice.cues.cue import Cue
+from stillvoice.cues.cutting import cut_cues
 from stillvoice.cues.markup import Mark
 from stillvoice.cues.style import SubtitleStyle
 from stillvoice.exports.cue_text import cue_text, spoken_words
@@ -35,7 +36,7 @@ _LRC_PAUSE = 1000
 
 
 def srt(transcript: Transcript, style: SubtitleStyle) -> str:
-    cues = _cues(transcript, style, "srt", label_speakers=True)
+    cues = _cues(transcript, style, "srt", style.speaker_names)
     steps = [(cue, *step) for cue in cues for step in _steps(cue, style)]
     return "".join(
         f"{number}\n{timecode(start, ',')} --> {timecode(end, ',')}{_settings(cue, 'srt')}\n"
@@ -76,7 +77,7 @@ def ass(transcript: Transcript, style: SubtitleStyle) -> str:
 
 
 def lrc(transcript: Transcript, style: SubtitleStyle) -> str:
-    cues = _cues(transcript, replace(style, max_lines=1), "lrc", label_speakers=True)
+    cues = _cues(transcript, replace(style, max_lines=1), "lrc", style.speaker_names)
     lines = []
     for cue, following in zip(cues, [*cues[1:], None], strict=False):
         line = replace(cue, lines=(unwrapped(cue.text),), fixed=None, marks=())
@@ -94,7 +95,7 @@ def _cues(
 ) -> list[Cue]:
     """A cue without text, such as a drawing, means something only in its own format."""
     cues = cut_cues(transcript, style, label_speakers=label_speakers)
-    return [cue for cue in cues if cue.text or (cue.fixed and cue.fixed.format == format)]
+    return [cue for cue in cues if cue.text or (cue.marks and cue.fixed and cue.fixed.format == format)]
 
 
 def _header(transcript: Transcript, opening: str) -> str:

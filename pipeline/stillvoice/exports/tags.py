@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from stillvoice.cues.cutting import Cue
+from stillvoice.cues.cue import Cue
 from stillvoice.cues.markup import Mark
 
 _TAG = re.compile(r"<(/?)([bisu]|font)(?:[.\s][^>]*)?>", re.IGNORECASE)

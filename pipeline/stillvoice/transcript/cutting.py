@@ -16,6 +16,11 @@ def may_be_cut(segment: Segment) -> bool:
     return has_word_times(segment) and segment.cue is None
 
 
+def time_within(segment: Segment, time: float) -> float:
+    """The time of a cut. The words of a fixed cue may lie outside it, but its parts may not."""
+    return min(max(time, segment.start), segment.end) if segment.cue else time
+
+
 def cut(segment: Segment, places: Sequence[int]) -> list[Segment]:
     """A new part starts at each of these words. The parts keep the segment's text, words, start and end."""
     if not places:
@@ -24,8 +29,8 @@ def cut(segment: Segment, places: Sequence[int]) -> list[Segment]:
     return [
         replace(
             segment,
-            start=words[first].start if first else segment.start,
-            end=words[stop - 1].end if stop < len(words) else segment.end,
+            start=time_within(segment, words[first].start) if first else segment.start,
+            end=time_within(segment, words[stop - 1].end) if stop < len(words) else segment.end,
             text="".join(word.word for word in words[first:stop]),
             words=words[first:stop],
             starts_paragraph=segment.starts_paragraph and not first,

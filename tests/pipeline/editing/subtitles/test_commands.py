@@ -1,0 +1,174 @@
+"""Each thing that a subtitler does, and what the export then holds."""
+
+import pytest
+
+from stillvoice import OptionError
+from stillvoice.editing.subtitles import breaks, fixing, times
+from stillvoice.editing.subtitles.wording import typed_text, with_italics
+from stillvoice.exports import load, render, save
+from tests.support.cue_desk import Desk
+from tests.support.sample_transcripts import spoken, transcript_of
+from tests.support.subtitle_files import ASS, SRT, VTT
+from tests.support.transcripts_to_edit import timings
+
+TALK = transcript_of(
+    spoken("We walked along the river for most of the morning. And then we turned up the hill.", 1, 0.4),
+    spoken("Nobody spoke.", 9.0, 0.5),
+    spoken("It was late.", 20, 0.5),
+    language="en",
+    duration=30,
+)
+FIRST, SECOND, THIRD = (
+    "We walked along the river\nfor most of the morning.",
+    "And then we turned up the hill.",
+    "Nobody spoke.",
+)
+
+
+@pytest.fixture
+def desk():
+    made = Desk(TALK)
+    assert made.texts == [FIRST, SECOND, THIRD, "It was late."]
+    return made
+
+
+@pytest.fixture
+def imported(tmp_path):
+    def read(text):
+        (tmp_path / "in.txt").write_text(text, encoding="utf-8")
+        return Desk(load(tmp_path / "in.txt"))
+
+    return read
+
+
+def test_a_split_falls_on_the_words_own_time(desk):
+    desk.do(breaks.split, 0, FIRST, FIRST.index("most") + 1)
+    assert desk.exported()[:2] == [
+        (1000, 3317, "We walked along the river for"),
+        (3400, 4917, "most of the morning."),
+    ]
+    assert timings(*desk.draft.segments) == timings(*TALK.segments)
+
+
+@pytest.mark.parametrize("caret", [0, len(FIRST)])
+def test_a_split_needs_words_on_both_sides(desk, caret):
+    with pytest.raises(OptionError, match="between two"):
+        breaks.split(desk.sheet, 0, FIRST, caret)
+
+
+def test_a_join_is_wrapped_and_spans_both(desk):
+    start, end = desk.cues[1][0], desk.cues[2][1]
+    desk.do(breaks.join, range(1, 3))
+    assert desk.exported()[1] == (start, end, f"{SECOND}\n{THIRD}")
+
+
+def test_a_corrected_word_leaves_its_cue_automatic(desk):
+    desk.retype(1, "hill", "lane")
+    assert [segment.cue for segment in desk.draft.segments] == [None] * 3
+    assert desk.draft.segments[0].words[-1].word == " lane." and desk.texts[1] == SECOND.replace(
+        "hill", "lane"
+    )
+
+
+def test_breaks_and_times_outlast_corrections_new_limits_and_json(desk, tmp_path):
+    desk.retype(0, "the river\nfor", "\nthe river for")
+    desk.do(times.set_times, 0, 1500, 4500)
+    desk.draft.retype(0, 1, ["I walked along the canal for most of the day,"])
+    narrow = Desk(load(save(desk.transcript, tmp_path / "t.json")), line_width=12, max_lines=1)
+    assert narrow.exported()[0] == (1500, 4500, "I walked along\nthe canal for most of the day,")
+    assert all(len(text) <= 12 for text in narrow.texts[1:])
+    assert {breach.kind for breach in narrow.sheet.breaches[0]} == {"width", "lines"}
+
+
+def test_an_edge_shortens_the_neighbour_in_its_way_but_never_passes_it(desk):
+    end = desk.cues[1][1]
+    desk.do(times.set_times, 0, None, 5500)
+    assert [cue[:2] for cue in desk.exported()[:2]] == [(1000, 5500), (5583, end)]
+    desk.do(times.set_times, 0, None, 25000)
+    assert desk.exported()[1] == (end - 200, end, SECOND)
+
+
+def test_a_shift_moves_the_words_too_and_stops_at_zero(desk):
+    before = desk.cues
+    desk.do(times.shift, range(2), -5000)
+    assert desk.cues[:2] == [(start - 1000, end - 1000, text) for start, end, text in before[:2]]
+    assert desk.draft.segments[0].words[0].start == 0
+
+
+def test_a_released_cue_is_cut_as_before(desk):
+    before = desk.cues
+    desk.do(breaks.split, 0, FIRST, 3)
+    desk.do(times.set_times, 1, 2500, None)
+    desk.do(fixing.release, range(2))
+    assert desk.cues == before
+
+
+def test_adding_and_deleting(desk):
+    change, start = breaks.add(desk.sheet, 12000)
+    desk.apply(change)
+    assert desk.cues[3] == (start, 14000, "") and len(desk.exported()) == 4
+    desk.retype(3, "", "[door slams]")
+    desk.do(breaks.delete, range(1, 2))
+    assert [text for _, _, text in desk.exported()] == [FIRST, THIRD, "[door slams]", "It was late."]
+    assert "hill" not in desk.transcript.text
+    with pytest.raises(OptionError, match="no room"):
+        breaks.add(Desk(TALK).sheet, 2000)
+
+
+def test_deleting_every_cue_leaves_a_place_to_go_on(desk):
+    desk.do(breaks.delete, range(4))
+    assert desk.cues == [] and len(desk.draft.segments) == 1
+    desk.apply(breaks.add(desk.sheet, 500)[0])
+    assert desk.cues == [(500, 2500, "")]
+
+
+def test_a_speakers_name_is_shown_but_not_typed():
+    desk = Desk(
+        transcript_of(spoken("Hello there, you.", speaker="Ann Lee"), spoken("Hi.", 2, speaker="Ben"))
+    )
+    assert typed_text(desk.sheet, 0) == "Hello there, you."
+    desk.retype(0, "there, ", "there,\n")
+    assert [text for _, _, text in desk.exported()] == ["Ann Lee: Hello there,\nyou.", "Ben: Hi."]
+    assert Desk(desk.transcript, speaker_names=False).exported()[1][2] == "Hi."
+
+
+def test_tags_are_typed_and_shared_out_in_a_split(imported):
+    desk = imported(SRT)
+    text = typed_text(desk.sheet, 1)
+    assert text == "{\\an8}<i>Who is it\nat this {late} hour?</i>"
+    desk.do(breaks.split, 1, text, text.index("at this"))
+    assert [text for _, _, text in desk.exported()[1:3]] == [
+        "{\\an8}<i>Who is it</i>",
+        "{\\an8}<i>at this {late} hour?</i>",
+    ]
+    desk.retype(0, "[phone rings]", with_italics("[bell]", 0, 0, "srt")[0])
+    assert desk.exported()[0] == (1000, 2500, "<i>[bell]</i>") and desk.draft.segments[0].text == " [bell]"
+    assert with_italics("a <i>b</i>", 5, 6, "srt") == ("a b", 2, 3)
+
+
+@pytest.mark.parametrize(("text", "format"), [(VTT, "vtt"), (ASS, "ass")])
+def test_an_edit_changes_only_itself_in_an_imported_file(imported, text, format):
+    desk = imported(text)
+    before = render(desk.transcript, format).decode()
+    row = next(row for row, shown in enumerate(desk.texts) if "is it" in shown)
+    desk.retype(row, "is it", "was it")
+    assert render(desk.transcript, format).decode() == before.replace("is it", "was it")
+
+
+def test_a_hebrew_cue_keeps_its_direction_and_japanese_gains_no_space():
+    desk = Desk(transcript_of(spoken("מה שלומך היום?"), spoken("今日は|いい|天気です。", 9)))
+    desk.retype(0, " היום", "\nהיום")
+    desk.do(breaks.split, 1, "今日はいい天気です。", 3)
+    assert [text for _, _, text in desk.exported()] == [
+        "\u202bמה שלומך\u202c\n\u202bהיום?\u202c",
+        "今日は",
+        "いい天気です。",
+    ]
+    desk.do(breaks.join, range(1, 3))
+    assert desk.draft.segments[1].text == "今日はいい天気です。"
+
+
+def test_wrapping_keeps_two_peoples_lines_apart(imported):
+    desk = imported(SRT)
+    desk.do(breaks.wrap, range(4))
+    assert desk.texts[1:3] == ["Who is it at this {late} hour?", "- It's Šimon.\n- At 10:30 --> why?"]
