@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from stillvoice import FileError, OptionError, Transcript
-from stillvoice.exports import FORMATS, SubtitleStyle, render, save_all
+from stillvoice.exports import FORMATS, DocumentStyle, SubtitleStyle, render, save_all
 from stillvoice.exports.formats import format_name
 from stillvoice.exports.receipts import Receipt, drop_abandoned
 from stillvoice.exports.saving import numbered, portable_stem, require_writable, write_all
+from stillvoice_app.cli.documents import add_document_arguments, document_style, titled
 from stillvoice_app.cli.reporting import say
 from stillvoice_app.cli.streams import printable, write_output
 from stillvoice_models.base.storage import home
@@ -41,6 +42,8 @@ def add_output_arguments(
     add("--overwrite", action="store_true", help="replace earlier results instead of numbering the new ones")
     add("-q", "--quiet", action="store_true", help="show only notices and errors")
     parser.set_defaults(default_format=default_format, skip_existing=False)
+
+    add_document_arguments(parser)
 
     usual = SubtitleStyle()
     add = parser.add_argument_group("subtitles (srt, vtt, ass and lrc)").add_argument
@@ -85,9 +88,11 @@ class Output:
     """Checks the output flags when made, and the folder in `prepare`: both before any slow work."""
 
     def __init__(
-        self, args: argparse.Namespace, render: Callable[[Transcript, str, SubtitleStyle], bytes] = render
+        self,
+        args: argparse.Namespace,
+        render: Callable[[Transcript, str, SubtitleStyle, DocumentStyle], bytes] = render,
     ) -> None:
-        self._render = render
+        self._render, self._document = render, document_style(args)
         listed = ",".join(args.format or [args.default_format]).replace(",", " ").split()
         self._formats = list(dict.fromkeys(map(format_name, listed or [""])))
         limits = {field.name: getattr(args, field.name) for field in dataclasses.fields(SubtitleStyle)}
@@ -154,7 +159,8 @@ class Output:
             status.st_mtime_ns,
             os.path.realpath(self._folder_of(source)),
         )
-        receipt = self._receipts[source] = Receipt(where, self._formats, self._style, self._overwrite, recipe)
+        looks = self._formats, self._style, self._document
+        receipt = self._receipts[source] = Receipt(where, *looks, self._overwrite, recipe)
         saved = receipt.saved(unchanged=self._overwrite)
         self._kept.update(saved)
         if saved and not self._quiet:
@@ -175,7 +181,8 @@ class Output:
             return
         folder, stem = self._folder_of(source), self._stem_of(source)
         formats = self._formats if self._stems is None else self._missing(source)
-        contents = {name: self._render(transcript, name, self._style) for name in formats}
+        document = titled(self._document, source)
+        contents = {name: self._render(transcript, name, self._style, document) for name in formats}
         if receipt := self._receipts.get(source):
             saved = receipt.save(contents, folder, stem, overwrite=self._overwrite, keep=self._kept)
         else:
@@ -223,7 +230,7 @@ class Output:
         return stems
 
     def _printable(self, transcript: Transcript, source: Path) -> bytes:
-        text = render(transcript, self._formats[0], self._style).decode()
+        text = render(transcript, self._formats[0], self._style, self._document).decode()
         if self._formats == ["json"]:
             if self._several:
                 text = json.dumps({"file": str(source), **json.loads(text)}, ensure_ascii=False) + "\n"

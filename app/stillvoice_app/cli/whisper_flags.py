@@ -11,7 +11,7 @@ from itertools import zip_longest
 from typing import Any
 
 from stillvoice import OptionError, Segment, Transcript
-from stillvoice.exports import SubtitleStyle, render
+from stillvoice.exports import DocumentStyle, SubtitleStyle, render
 from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import milliseconds, timecode
 from stillvoice_app.cli.reporting import say
@@ -102,11 +102,13 @@ class WhisperFlags:
         for notice in _notices(given):
             say(notice)
 
-    def render(self, transcript: Transcript, format: str, style: SubtitleStyle) -> bytes:
+    def render(
+        self, transcript: Transcript, format: str, style: SubtitleStyle, document: DocumentStyle
+    ) -> bytes:
         """Scripts count on its txt having a segment a line, and its tsv three columns."""
-        if self.saves and format == "txt":
+        if self.saves and format == "txt" and document.layout == "plain" and not document.times:
             return "".join(f"{line}\n" for line in map(_said, transcript.segments) if line).encode()
-        contents = render(transcript, format, style)
+        contents = render(transcript, format, style, document)
         if self.saves and format == "tsv" and not any(segment.speaker for segment in transcript.segments):
             return b"".join(row.rpartition(b"\t")[0] + b"\n" for row in contents.splitlines())
         return contents

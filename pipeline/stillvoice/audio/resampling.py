@@ -1,4 +1,4 @@
-"""Turns frames of any format, which may change midway, into 16 kHz float channels."""
+"""Turns frames of any format, which may change midway, into float channels at one rate."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,8 @@ class Sound:
 
 
 class Resampler:
-    def __init__(self) -> None:
+    def __init__(self, rate: int = SAMPLE_RATE) -> None:
+        self._rate = rate
         self._resampler: av.AudioResampler | None = None
         self._format = (0, "", "")
 
@@ -29,7 +30,7 @@ class Resampler:
         frame_format = (frame.sample_rate, frame.format.name, frame.layout.name)
         sounds = self.flush() if frame_format != self._format else []
         if self._resampler is None:
-            self._resampler = av.AudioResampler("flt", rate=SAMPLE_RATE, frame_size=SAMPLE_RATE)
+            self._resampler = av.AudioResampler("flt", rate=self._rate, frame_size=self._rate)
             self._format = frame_format
         frame.pts = None
         return sounds + [self._sound(out) for out in self._resampler.resample(frame)]

@@ -51,6 +51,8 @@ class Track:
     max_gap: float
     #: The sample value that stands for full scale.
     scale: float
+    #: The samples a second that `read` gives.
+    rate: int = SAMPLE_RATE
 
     @property
     def path(self) -> Path:
@@ -111,8 +113,8 @@ class Track:
         self, pieces: Iterator[Decoded], time: float, start: float, damage: Damage
     ) -> Iterator[tuple[int, Sound]]:
         timeline = Timeline(pieces, time, self.max_gap)
-        resampler = Resampler()
-        position = round(time * SAMPLE_RATE)
+        resampler = Resampler(self.rate)
+        position = round(time * self.rate)
 
         def numbered(sounds: list[Sound]) -> Iterator[tuple[int, Sound]]:
             nonlocal position
@@ -122,12 +124,12 @@ class Track:
 
         def silence_until(end: float) -> Iterator[tuple[int, Sound]]:
             yield from numbered(resampler.flush())
-            while (missing := round(end * SAMPLE_RATE) - position) > 0:
-                yield from numbered([Sound(np.zeros((min(missing, SAMPLE_RATE), 1), np.float32))])
+            while (missing := round(end * self.rate) - position) > 0:
+                yield from numbered([Sound(np.zeros((min(missing, self.rate), 1), np.float32))])
 
         for index, (gap, piece) in enumerate(timeline):
             if timeline.position < start - _PREROLL:
-                position = round(timeline.position * SAMPLE_RATE)
+                position = round(timeline.position * self.rate)
                 continue
             begins = timeline.position - piece.seconds
             damage.closed_jump = timeline.closed_jump
@@ -144,7 +146,7 @@ class Track:
                 yield from numbered(resampler.add(piece.content))
             except av.FFmpegError:  # a damaged frame can claim a layout that makes no sense
                 damage.add(begins, timeline.position)
-                resampler = Resampler()
+                resampler = Resampler(self.rate)
                 yield from silence_until(timeline.position)
         yield from numbered(resampler.flush())
         with self.file.open() as file:

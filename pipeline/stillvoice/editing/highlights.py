@@ -102,8 +102,8 @@ def followed(
     around = segments[max(0, first - 1) : first + count + 1]
     if not highlights or not around:
         return highlights
-    timed = [item for segment in around for item in (segment, *segment.words[:1], *segment.words[-1:])]
-    start, end = min(item.start for item in timed), max(item.end for item in timed)
+    start = min(min(s.start, s.words[0].start) if s.words else s.start for s in around)
+    end = max(max(s.end, s.words[-1].end) if s.words else s.end for s in around)
     edit: _Edit | None = None
     kept = []
     for highlight in highlights:

@@ -1,6 +1,7 @@
 """The formats, by name."""
 
 from stillvoice.cues.style import SubtitleStyle
+from stillvoice.exports.document_style import DocumentStyle
 from stillvoice.options import require_choice
 from stillvoice.transcript import Transcript
 
@@ -14,18 +15,23 @@ def format_name(text: str) -> str:
     return name
 
 
-def render(transcript: Transcript, format: str, style: SubtitleStyle | None = None) -> bytes:
-    """The contents of a file in one of FORMATS. `style` applies to srt, vtt, ass and lrc."""
+def render(
+    transcript: Transcript,
+    format: str,
+    style: SubtitleStyle | None = None,
+    document: DocumentStyle | None = None,
+) -> bytes:
+    """The contents of a file in one of FORMATS. `style` is for subtitles, `document` for txt, md and docx."""
     # Each writer loads on first use: every start of the program imports this module for its list.
     match name := format_name(format):
         case "docx":
-            from stillvoice.exports.word_document import docx
+            from stillvoice.exports.word_document import word_document
 
-            return docx(transcript)
+            return word_document(transcript, document or DocumentStyle())
         case "txt" | "md":
             from stillvoice.exports.prose import markdown, txt
 
-            text = (txt if name == "txt" else markdown)(transcript)
+            text = (txt if name == "txt" else markdown)(transcript, document or DocumentStyle())
         case "srt" | "vtt" | "ass" | "lrc":
             from stillvoice.exports.subtitles import ass, lrc, srt, vtt
 

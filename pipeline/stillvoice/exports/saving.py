@@ -9,6 +9,7 @@ from pathlib import Path
 
 from stillvoice.cues.style import SubtitleStyle
 from stillvoice.errors import FileError, OptionError, attempting
+from stillvoice.exports.document_style import DocumentStyle
 from stillvoice.exports.formats import FORMATS, format_name, render
 from stillvoice.transcript import Transcript
 from stillvoice_models.base.storage import (
@@ -32,12 +33,13 @@ def save(
     *,
     style: SubtitleStyle | None = None,
     overwrite: bool = False,
+    document: DocumentStyle | None = None,
 ) -> Path:
     """Write one file, in the format its suffix names unless `format` is given."""
     target = Path(path)
     if format is None and target.suffix[1:].lower() not in FORMATS:
         raise OptionError(f"The name {target.name!r} shows no format; end it in one of {', '.join(FORMATS)}.")
-    return write_one(render(transcript, format or target.suffix, style), target, overwrite)
+    return write_one(render(transcript, format or target.suffix, style, document), target, overwrite)
 
 
 def write_one(contents: bytes, target: Path, overwrite: bool) -> Path:
@@ -58,19 +60,23 @@ def save_all(
     style: SubtitleStyle | None = None,
     overwrite: bool = False,
     keep: Container[Path] = (),
+    document: DocumentStyle | None = None,
 ) -> list[Path]:
     """Write each format under the first of `stem`, `stem (2)`, ... that is free for them all.
 
     With `overwrite`, only folders and the paths in `keep` count as taken.
     """
-    return write_all(render_all(transcript, formats, style), Path(folder), stem, overwrite, keep)
+    return write_all(render_all(transcript, formats, style, document), Path(folder), stem, overwrite, keep)
 
 
 def render_all(
-    transcript: Transcript, formats: Iterable[str], style: SubtitleStyle | None
+    transcript: Transcript,
+    formats: Iterable[str],
+    style: SubtitleStyle | None,
+    document: DocumentStyle | None = None,
 ) -> dict[str, bytes]:
     names = dict.fromkeys(map(format_name, formats.split(",") if isinstance(formats, str) else formats))
-    return {name: render(transcript, name, style) for name in names}
+    return {name: render(transcript, name, style, document) for name in names}
 
 
 def write_all(

@@ -1,16 +1,23 @@
 """DOCX."""
 
 import io
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from docx import Document
+import docx
+from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_COLOR_INDEX
 from docx.oxml.ns import qn
 from docx.oxml.parser import OxmlElement
-from docx.shared import RGBColor
+from docx.shared import Mm, RGBColor
+from docx.text.paragraph import Paragraph as Block
 from docx.text.run import Run
 
-from stillvoice.exports.paragraphs import paragraphs
+from stillvoice.exports import word_pages
+from stillvoice.exports.analysis_layouts import NVIVO_COLUMNS, Labels, labels
+from stillvoice.exports.document_style import ANALYSIS_LAYOUTS, DocumentStyle
+from stillvoice.exports.paragraphs import Closing, Opening, Paragraph, Time, Words, note_lines, paragraphs
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.scripts import is_right_to_left
 from stillvoice.text.timecodes import milliseconds, timecode
@@ -20,37 +27,103 @@ from stillvoice.transcript import Transcript
 _EAST_ASIAN_LOCALES = {"zh": "zh-CN", "yue": "zh-HK", "ja": "ja-JP", "ko": "ko-KR"}
 #: Where Whisper's code is not the standard one.
 _STANDARD_CODES = {"jw": "jv"}
+#: Named styles let the reader restyle or hide all times or speakers at once.
+_TIME, _SPEAKER = "Time", "Speaker"
+_COLUMN_WIDTHS = (Mm(26), Mm(30), Mm(90))
 
 
-def docx(transcript: Transcript) -> bytes:
-    document = Document()
-    properties = document.core_properties
-    properties.author = properties.comments = ""
-    properties.created = properties.modified = datetime.now(UTC)
-    # Named styles let the reader restyle or hide all times or speakers at once.
-    time_style = document.styles.add_style("Time", WD_STYLE_TYPE.CHARACTER)
-    time_style.font.color.rgb = RGBColor(0x66, 0x66, 0x66)
-    speaker_style = document.styles.add_style("Speaker", WD_STYLE_TYPE.CHARACTER)
-    speaker_style.font.bold = speaker_style.font.cs_bold = True
-
-    for paragraph in paragraphs(transcript):
-        block = document.add_paragraph()
-        if is_right_to_left(paragraph.text):
-            block._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
-        _add_style(block.add_run(f"{timecode(milliseconds(paragraph.start))} "), time_style.style_id)
-        if paragraph.speaker:
-            label = block.add_run(f"{paragraph.speaker}: ")
-            _add_style(label, speaker_style.style_id)
-            _mark_language(label, paragraph.speaker, None)
-        _mark_language(block.add_run(paragraph.text), paragraph.text, paragraph.language)
+def word_document(transcript: Transcript, style: DocumentStyle) -> bytes:
+    document = _blank()
+    word_pages.set_up_pages(document, style)
+    if style.layout == "report":
+        word_pages.add_title_block(document, transcript, style)
+        word_pages.add_page_numbers(document)
+    found = paragraphs(transcript, style.times or "paragraphs", style.highlights)
+    if style.layout in ANALYSIS_LAYOUTS:
+        labelled = list(zip(found, labels(found, style.layout), strict=True))
+    else:
+        labelled = [(p, Labels(timecode(milliseconds(p.start)) * p.timed, p.speaker)) for p in found]
+    comments = _add_comments(document, transcript) if style.highlights and found else {}
+    (_add_table if style.layout == "nvivo" else _add_paragraphs)(document, labelled, comments)
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
 
 
-def _add_style(run: Run, style_id: str) -> None:
+def _blank() -> Document:
+    document = docx.Document()
+    properties = document.core_properties
+    properties.author = properties.comments = ""
+    properties.created = properties.modified = datetime.now(UTC)
+    document.styles.add_style(_TIME, WD_STYLE_TYPE.CHARACTER).font.color.rgb = RGBColor(0x66, 0x66, 0x66)
+    speaker = document.styles.add_style(_SPEAKER, WD_STYLE_TYPE.CHARACTER)
+    speaker.font.bold = speaker.font.cs_bold = True
+    return document
+
+
+def _add_comments(document: Document, transcript: Transcript) -> dict[int, str]:
+    """Returns the id of each note's comment, by the number of its highlight."""
+    return {
+        number: str(document.comments.add_comment("\n".join(lines), author="Note", initials="N").comment_id)
+        for number, highlight in enumerate(transcript.highlights)
+        if (lines := note_lines(highlight.note))
+    }
+
+
+def _add_paragraphs(
+    document: Document, labelled: Sequence[tuple[Paragraph, Labels]], comments: dict[int, str]
+) -> None:
+    for paragraph, (time, speaker, closing_time) in labelled:
+        block = document.add_paragraph()
+        if time:
+            _add_styled(block, f"{time} ", _TIME)
+        if speaker:
+            _mark_language(_add_styled(block, f"{speaker}: ", _SPEAKER), speaker, None)
+        _add_text(block, paragraph, comments)
+        if closing_time:
+            _add_styled(block, f" {closing_time}", _TIME)
+
+
+def _add_table(
+    document: Document, labelled: Sequence[tuple[Paragraph, Labels]], comments: dict[int, str]
+) -> None:
+    table = document.add_table(0, len(NVIVO_COLUMNS), "Table Grid")
+    table.autofit = False
+    for column, width in zip(table.columns, _COLUMN_WIDTHS, strict=True):
+        column.width = width
+    for cell, heading in zip(table.add_row().cells, NVIVO_COLUMNS, strict=True):
+        cell.paragraphs[0].add_run(heading).bold = True
+    for paragraph, (time, speaker, _) in labelled:
+        first, second, third = (cell.paragraphs[0] for cell in table.add_row().cells)
+        _add_styled(first, time, _TIME)
+        _mark_language(_add_styled(second, speaker, _SPEAKER), speaker, None)
+        _add_text(third, paragraph, comments)
+
+
+def _add_text(block: Block, paragraph: Paragraph, comments: dict[int, str]) -> None:
+    if is_right_to_left(paragraph.text):
+        block._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
+    for piece in paragraph.pieces:
+        match piece:
+            case Words(text, highlighted):
+                run = block.add_run(text)
+                if highlighted:
+                    run.font.highlight_color = WD_COLOR_INDEX.YELLOW
+                _mark_language(run, paragraph.text, paragraph.language)
+            case Time(seconds):
+                _add_styled(block, f"[{timecode(milliseconds(seconds))}] ", _TIME)
+            case Opening(number) if number in comments:
+                block._p.append(OxmlElement("w:commentRangeStart", {qn("w:id"): comments[number]}))
+            case Closing(number) if number in comments:
+                block._p.append(OxmlElement("w:commentRangeEnd", {qn("w:id"): comments[number]}))
+                block.add_run()._r.append(OxmlElement("w:commentReference", {qn("w:id"): comments[number]}))
+
+
+def _add_styled(block: Block, text: str, style_id: str) -> Run:
+    run = block.add_run(text)
     # Setting `run.style` searches all the document's styles each time.
     run._r.style = style_id
+    return run
 
 
 def _mark_language(run: Run, text: str, language: str | None) -> None:

@@ -163,8 +163,9 @@ def edit(draft, data, name):
             draft.redo()
 
 
-@settings(max_examples=40)
+@settings(max_examples=100)
 @given(st.data(), st.booleans())
+@pytest.mark.thorough
 def test_highlights_outlast_any_edits_a_restart_and_undo(data, timed):
     draft = drafted("w1 w2 [FIRST w3", "w4 w5", "w6 LAST] w7 w8", "w9", timed=timed, note="Why?")
     start = list(draft.segments), draft.highlights

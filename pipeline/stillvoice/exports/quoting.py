@@ -1,0 +1,26 @@
+"""Highlights as quotes, with who said them and when."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from stillvoice.text.spacing import one_line
+from stillvoice.text.timecodes import short_timecode
+from stillvoice.transcript import Highlight, Segment, Transcript
+
+
+def quote(transcript: Transcript, highlight: Highlight, title: str = "") -> str:
+    """“The words” (Ann, Title, 12:03). Where several speak, each turn has a line with its speaker."""
+    turns = _turns(transcript.segments, highlight) or [("", one_line(highlight.text) or "…")]
+    source = [one_line(title), short_timecode(max(0.0, highlight.start))]
+    if len(turns) == 1:
+        return f"“{turns[0][1]}” ({', '.join(filter(None, [turns[0][0], *source]))})"
+    lines = (f"{name}: “{text}”\n" if name else f"“{text}”\n" for name, text in turns)
+    return f"{''.join(lines)}({', '.join(filter(None, source))})"
+
+
+def _turns(segments: Sequence[Segment], highlight: Highlight) -> list[tuple[str, str]]:
+    # Late, since every start of the program imports this module.
+    from stillvoice.editing.highlights import locate, text_of
+
+    by_speaker = groupby(locate(segments, highlight), lambda word: one_line(word.segment.speaker or ""))
+    return [(name, text_of(list(words))) for name, words in by_speaker]
