@@ -17,7 +17,7 @@ from stillvoice.transcript import Segment, Transcript
 
 _TIMES = rf"{CUE_TIME}(?:\s*(?:[-–—]{{1,2}} ?>?|→)\s*{CUE_TIME})?"
 #: As Whisper prints them, and as LRC, Markdown and programs for interviews write them.
-_MARKED_TIME = re.compile(rf"\[{_TIMES}\]|<{_TIMES}>|#{CUE_TIME}(?:-\d)?#|^`{_TIMES}`|^\({_TIMES}\)")
+_MARKED_TIME = re.compile(rf"\[{_TIMES}\]|<{_TIMES}>|#{CUE_TIME}(?:-\d)?#|`{_TIMES}`|^\({_TIMES}\)")
 #: A time alone on its line, or after a name as in "Ann Lee  0:03" and "Ann Lee (0:03):".
 _HEADING = re.compile(rf"(?:(?P<name>[^\s:][^:]{{0,60}}?):?\s+)?(?:{_TIMES}|\({_TIMES}\)):?")
 _OPENING_TIME = re.compile(rf"{_TIMES}\s+(?:[-–—|]\s+)?")
@@ -26,7 +26,11 @@ _NAME_AND_TIME = re.compile(rf"^([^:]{{1,60}}?)\s*\({_TIMES}\)\s*:")
 _INVISIBLE = re.compile(r"[\u202b\u202c\u2060]|\x1b\[[\d;]*m")
 _LRC_TAG = re.compile(r"\[(?:ar|al|ti|au|by|re|ve|length|offset):[^\]]*\]")
 _MARKDOWN_LABEL = re.compile(r"^\*\*(.{1,80}?)(?::\*\*|\*\*:)")
-_MARKDOWN_ESCAPE = re.compile(r"\\([\\`*_\[\]<>~|$&])")
+_MARKDOWN_ESCAPE = re.compile(r"\\([\\`*_\[\]<>~|$&#+.():-])")
+#: The highlights and notes of our Markdown.
+_ANNOTATION = re.compile(r"^\[\^\d+\]: .*|\[\^\d+\]|</?mark>")
+#: NVivo's names for the columns.
+_COLUMNS = {"timespan": "start", "content": "text"}
 _FORMULA_GUARD = re.compile("^'(?=[=+@-])")
 
 
@@ -49,7 +53,7 @@ def read_spoken_text(path: str | os.PathLike[str], encoding: str | None = None) 
 def _table(file: Path, lines: list[str]) -> list[Segment] | None:
     """The rows of a CSV or TSV file as Stillvoice or Whisper writes it, under any title."""
     for (index, line), separator in product(enumerate(lines[:10]), ",;\t|"):
-        names = [name.strip(' "').lower() for name in line.split(separator)]
+        names = [_COLUMNS.get(name := cell.strip(' "').lower(), name) for cell in line.split(separator)]
         if "start" in names and "text" in names:
             rows = csv.reader(
                 (f"{row}\n" for row in lines[index + 1 :]), delimiter=separator, skipinitialspace=True
@@ -67,7 +71,8 @@ def _table(file: Path, lines: list[str]) -> list[Segment] | None:
 
 
 def _prose(lines: list[str]) -> list[Segment]:
-    if lines and lines[0].startswith("`"):
+    lines = list(filter(None, (_ANNOTATION.sub("", line) for line in lines)))
+    if lines and lines[0].startswith(("`", "**")):
         lines = [_MARKDOWN_ESCAPE.sub(r"\1", line) for line in lines]
     # One line that opens with "10:30" is about the time of day.
     opens_with_times = sum(bool(_OPENING_TIME.match(line)) for line in lines) * 2 > max(2, len(lines))

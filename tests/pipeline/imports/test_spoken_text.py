@@ -1,7 +1,8 @@
 import pytest
 
+from stillvoice import Highlight
 from stillvoice.errors import FileError
-from stillvoice.exports import FORMATS, render
+from stillvoice.exports import FORMATS, DocumentStyle, render
 from stillvoice.imports.spoken_text import read_spoken_text
 from tests.support.sample_transcripts import spoken, transcript_of
 
@@ -106,3 +107,15 @@ def test_colons_and_times_of_day_in_speech_stay(saved):
 )
 def test_untidy_files_give_the_same_turn(saved, contents):
     assert turns(saved(contents)) == [("Ann Lee", "So, what?")]
+
+
+@pytest.mark.parametrize("format", ["txt", "md"])
+@pytest.mark.parametrize(
+    "style",
+    [{"times": 1}, {"times": "off"}, {"layout": "nvivo"}, {"layout": "maxqda"}, {"layout": "atlasti"}],
+)
+def test_the_times_and_notes_of_our_documents_are_not_speech(saved, format, style):
+    said = [("Ann", "So what did you find?"), ("Ben", "A map of *old* London."), ("Ann", "Oh.")]
+    segments = (spoken(text, 3 * n, speaker=name) for n, (name, text) in enumerate(said))
+    transcript = transcript_of(*segments, highlights=(Highlight(3, 3.7, "A map", "Which one?"),))
+    assert turns(saved(render(transcript, format, document=DocumentStyle(**style)).decode())) == said
