@@ -54,6 +54,11 @@ def test_one_track_and_a_speaker_for_each_track_give_way_to_each_other():
     assert plain.with_options(track=2).following(plain, apart) == apart
 
 
+def test_a_passage_that_is_redone_waits_for_no_speaker_models():
+    recipe = Settings(model="tiny", speakers="auto").recipe()
+    assert (recipe.models, recipe.with_options(start=1, end=2).models) == (("tiny", "speakers"), ("tiny",))
+
+
 @pytest.mark.thorough
 def test_a_dropped_folder_is_imported_listed_and_removed(qtbot, window, speaker_model_files, agree):
     choice = window.parts.options.speakers
