@@ -45,6 +45,7 @@ def queries(library: Library) -> dict[str, list[str]]:
         "a common word and an absent one": [word + " zzzz" for word in LATIN[:5]],
         "two common words and an absent one": [LATIN[0] + word + " zzzz" for word in LATIN[:5]],
         "an absent word, then two letters": ["zzzz" + word[:3] for word in LATIN[:5]],
+        "a rare word, then the commonest": [word + LATIN[0] for word in LATIN[3000:8000:1000]],
         "one or two Han characters": HAN[:6],
         "six words across two segments": ["".join(oldest[n][-3:] + oldest[n + 1][:3]) for n in range(5)],
         "16 words across three segments": [

@@ -4,7 +4,8 @@ import sqlite3
 from collections.abc import Container, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise
+from functools import cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from stillvoice.editing.text import joiner, line_of, span_at
@@ -39,9 +40,14 @@ class _Query:
         self.words, self.phrase = words, list(chain.from_iterable(words))
         self._unfinished = "*" if len(self.phrase[-1]) > 1 else ""
         self.exact = f'"{" ".join(self.phrase)}"{self._unfinished}'
-        self.all_words = " ".join(f'"{" ".join(word)}"' for word in words) + self._unfinished
-        seams = (f'"{text_index.seam(*pair)}"' for pair in pairwise(self.phrase))
-        self.any_seam = " OR ".join(seams) + self._unfinished if len(self.phrase) > 1 else ""
+        quoted = [f'"{" ".join(word)}"' for word in words]
+        self.all_words, self.all_but_last = " ".join(quoted) + self._unfinished, " ".join(quoted[:-1])
+        self.any_seam = " OR ".join(map(self._seam, range(1, len(self.phrase))))
+
+    def _seam(self, cut: int) -> str:
+        """Near the phrase's end, only the seam's beginning is known."""
+        last, rest = self.phrase[cut - 1], self.phrase[cut:]
+        return f'"{text_index.seam(last, rest)}"' + "*" * (len(rest) <= text_index.SEAM_REACH)
 
     def rests_after(self, own: list[str]) -> list[list[str]]:
         """For each way in which these terms end in the phrase's beginning, what must follow them."""
@@ -81,8 +87,19 @@ def find(db: sqlite3.Connection, text: str, limit: int, within: Container[int] |
 def _passages(db: sqlite3.Connection, query: _Query, wanted: set[int]) -> Iterator[_Match]:
     homes = db.execute("SELECT id, shard FROM entries").fetchall()
     shards = sorted({shard for entry_id, shard in homes if entry_id in wanted}, reverse=True)
-    exact = ([*_inside(db, shard, query.exact), *_across(db, shard, query)] for shard in shards)
-    loose = (_inside(db, shard, query.all_words) for shard in shards if len(query.words) > 1)
+
+    # The last word costs most, since every term that begins with it is read.
+    @cache
+    def may_hold(shard: int) -> bool:
+        table = text_index.table_of(shard)
+        any_row = f"SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT 1"
+        return not query.all_but_last or bool(db.execute(any_row, (query.all_but_last,)).fetchall())
+
+    def inside(shard: int, expression: str) -> list[_Match]:
+        return _inside(db, shard, expression) if may_hold(shard) else []
+
+    exact = ([*inside(shard, query.exact), *_across(db, shard, query)] for shard in shards)
+    loose = (inside(shard, query.all_words) for shard in shards if len(query.words) > 1)
     seen = set()
     for matches in chain(exact, loose):
         for match in sorted(matches, key=lambda match: (-match.entry_id, match.position)):
@@ -102,7 +119,7 @@ def _inside(db: sqlite3.Connection, shard: int, expression: str) -> list[_Match]
 
 
 def _across(db: sqlite3.Connection, shard: int, query: _Query) -> Iterator[_Match]:
-    """A seam tells only of two terms, so the rest of the phrase is compared here."""
+    """A seam tells only of three terms, so the rest of the phrase is compared here."""
     if not query.any_seam:
         return
     table = text_index.table_of(shard)

@@ -4,20 +4,22 @@ It is a row of small FTS5 tables, each for a few transcripts. FTS5 keeps deleted
 rebuilt, and rebuilding one small table is quick however large the library grows. A search also stops at
 the newest tables once it has enough hits.
 
-A segment's row holds its terms and then a *seam*: one token made of its last term and the first that
-follows. That is how a phrase is found where it runs on into the next segment.
+A segment's row holds its terms and then a *seam*: one token made of its last term and the two that
+follow. That is how a phrase is found where it runs on into the next segment.
 """
 
 import sqlite3
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import groupby
+from itertools import groupby, islice
 
 from stillvoice.library.terms import terms
 
 SHARD_SEGMENTS = 8000
 #: No term holds this, but FTS5's ASCII tokenizer takes it for a letter.
 _SEAM = "·"
+#: With only one, a search would have thousands of "of the" to compare.
+SEAM_REACH = 2
 
 #: A segment's id and its terms.
 Row = tuple[int, list[str]]
@@ -27,8 +29,8 @@ def table_of(shard: int) -> str:
     return f"search_{int(shard)}"
 
 
-def seam(last: str, following: str) -> str:
-    return f"{_SEAM}{last}{_SEAM}{following}"
+def seam(last: str, following: Sequence[str]) -> str:
+    return _SEAM.join(["", last, *following[:SEAM_REACH]])
 
 
 def own_terms(stored: str) -> list[str]:
@@ -46,6 +48,7 @@ def shard_with_room(db: sqlite3.Connection, needed: int) -> int:
         "SELECT count(*) FROM segments WHERE entry IN (SELECT id FROM entries WHERE shard = ?)", (shard,)
     ).fetchone()
     if held and held + needed > SHARD_SEGMENTS:
+        _optimize(db, shard)
         shard += 1
     _create(db, shard)
     return int(shard)
@@ -54,16 +57,14 @@ def shard_with_room(db: sqlite3.Connection, needed: int) -> int:
 def add(
     db: sqlite3.Connection, shard: int, entry_id: int, position: int, texts: Iterable[tuple[int, str]]
 ) -> None:
-    """Index the segments, if any, that now follow `position`, and mend the seam before them."""
+    """Index the segments, if any, that now follow `position`, and mend the seams before them."""
     rows = [(row, terms(text)) for row, text in texts]
     with closing(neighbours(db, shard, entry_id, position, later=False)) as earlier:
-        previous = next(earlier, None)
+        previous = list(islice(earlier, SEAM_REACH))[::-1]
     with closing(neighbours(db, shard, entry_id, position, later=True)) as later:
-        _, following = next(later, (0, []))
-    if previous:
-        forget(db, shard, [previous[0]])
-        rows.insert(0, previous)
-    _insert(db, shard, _seamed(rows, following))
+        following = [term for _, own in islice(later, SEAM_REACH) for term in own]
+    forget(db, shard, sorted(row for row, _ in previous))
+    _insert(db, shard, _seamed(previous + rows, following))
 
 
 def neighbours(
@@ -109,6 +110,12 @@ def add_seams(db: sqlite3.Connection) -> None:
         _create(db, shard)
         for _, rows in groupby(stored, lambda row: row[0]):
             _insert(db, shard, _seamed([(row, own_terms(text)) for _, row, text in rows], []))
+        _optimize(db, shard)
+
+
+def _optimize(db: sqlite3.Connection, shard: int) -> None:
+    """Merge the pieces that each write has left, so that a term is looked up once."""
+    db.execute(f"INSERT INTO {table_of(shard)} ({table_of(shard)}) VALUES ('optimize')")
 
 
 def _create(db: sqlite3.Connection, shard: int) -> None:
@@ -118,8 +125,8 @@ def _create(db: sqlite3.Connection, shard: int) -> None:
 
 def _seamed(rows: Sequence[Row], following: list[str]) -> Iterator[tuple[int, str]]:
     for row, own in reversed(rows):
-        yield row, " ".join([*own, seam(own[-1], following[0])] if own and following else own)
-        following = own or following
+        yield row, " ".join([*own, seam(own[-1], following)] if own and following else own)
+        following = (own + following)[:SEAM_REACH]
 
 
 def _insert(db: sqlite3.Connection, shard: int, rows: Iterable[tuple[int, str]]) -> None:
