@@ -7,7 +7,11 @@ import traceback
 
 from stillvoice_models.base.child import FROZEN_FLAG
 
-CHILD_MODULES = ("stillvoice.recognizers.accelerator.serve", "stillvoice_app.processes.serve")
+CHILD_MODULES = (
+    "stillvoice.recognizers.accelerator.serve",
+    "stillvoice_app.processes.serve",
+    "stillvoice_app.capture.loopback",
+)
 
 
 def main(arguments: list[str]) -> int:

@@ -62,14 +62,28 @@ class SoundServer:
         )
         return self._control("load-module", "module-remap-source", *settings).stdout.strip()
 
+    def add_output(self, name):
+        """It becomes the default, and no microphone hears it."""
+        self._control("load-module", "module-null-sink", f"sink_name={name}", "rate=44100", "norewinds=1")
+        self._control("set-default-sink", name)
+
+    def is_recorded(self, source):
+        """By a program, and not just by a microphone that is remapped from it."""
+        sources, streams = (
+            [line.split("\t") for line in self._control("list", "short", kind).stdout.splitlines()]
+            for kind in ("sources", "source-outputs")
+        )
+        number = next(fields[0] for fields in sources if fields[1] == source)
+        return any(fields[1] == number and "native" in fields[3] for fields in streams)
+
     def unplug(self, microphone):
         self._control("unload-module", microphone)
 
-    def play(self, clip):
+    def play(self, clip, output="room"):
         """Returns when the clip has been heard."""
         path = self._folder / "clip.wav"
         soundfile.write(path, clip_samples(clip), 16000)
-        assert self._start("paplay", "--device=room", path).wait(60) == 0
+        assert self._start("paplay", f"--device={output}", path).wait(60) == 0
 
     def _start(self, *command):
         environment = {**os.environ, **self.environment}

@@ -1,1 +1,1 @@
-"""Capturing a microphone, for the command line and the window. Audio is 16 kHz mono 16-bit PCM."""
+"""Capturing a microphone or a call, for the command line and the window. Audio is 16 kHz 16-bit PCM."""

@@ -14,9 +14,10 @@ from stillvoice.audio import SAMPLE_RATE
 from stillvoice.errors import FileError, attempting
 
 _BYTES_A_SECOND = 2 * SAMPLE_RATE
-#: WAV's sizes have 32 bits, which last for 37 hours.
+#: WAV's sizes have 32 bits, which last for 37 hours of one channel.
 MAX_HOURS = 36
 _HEADER = struct.Struct("<4sI8sIHHIIHH4sI")
+_CHANNELS = slice(22, 24)
 #: The most that a power cut can take.
 _SYNC_SECONDS = 2.0
 
@@ -24,14 +25,14 @@ _SYNC_SECONDS = 2.0
 class AudioFile:
     """Never replaces a file. One thread writes; `close` once it has stopped."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, channels: int = 1) -> None:
+        self.path, self.channels = path, channels
         self._size = 0
         if os.path.lexists(path):
             raise FileError(f"{path} exists already; choose another name for the recording.")
         with attempting(f"write the recording {path}"):
             self._file = path.open("xb", buffering=0)
-            self._file.write(_header(0))
+            self._file.write(_header(0, channels))
         self._closed = threading.Event()
         # A slow disk must not hold up the thread that empties the microphone's buffer.
         self._syncer = threading.Thread(target=self._keep_synced, name="recording-sync", daemon=True)
@@ -39,24 +40,25 @@ class AudioFile:
 
     @property
     def seconds(self) -> float:
-        return self._size // 2 / SAMPLE_RATE
+        return _seconds(self._size, self.channels)
 
     def write(self, pcm: bytes) -> None:
         if self._size + len(pcm) > MAX_HOURS * 3600 * _BYTES_A_SECOND:
-            raise FileError(f"The recording has reached its limit of {MAX_HOURS} hours; start another.")
+            hours = MAX_HOURS / self.channels
+            raise FileError(f"The recording has reached its limit of {hours:g} hours; start another.")
         with attempting(f"write the recording {self.path}"):
             self._file.seek(_HEADER.size + self._size)
             while pcm:
                 written = self._file.write(pcm)
                 self._size, pcm = self._size + written, pcm[written:]
-            _write_header(self._file, self._size)
+            _write_header(self._file, self._size, self.channels)
 
     def close(self) -> None:
         if not self._closed.is_set():
             self._closed.set()
             self._syncer.join()
             with contextlib.suppress(OSError), self._file:
-                _write_header(self._file, self._size)
+                _write_header(self._file, self._size, self.channels)
                 os.fsync(self._file.fileno())
 
     def _keep_synced(self) -> None:
@@ -65,19 +67,24 @@ class AudioFile:
                 os.fsync(self._file.fileno())
 
 
-def repair(path: Path) -> float:
-    """Make the header agree with what reached the disk. Returns the seconds of audio."""
+def repair(path: Path) -> tuple[float, int]:
+    """Make the header agree with what reached the disk. Returns the seconds of audio, and its channels."""
     size = max(0, path.stat().st_size - _HEADER.size)
     with path.open("r+b") as file:
-        _write_header(file, size)
-    return size // 2 / SAMPLE_RATE
+        channels = 2 if file.read(_HEADER.size)[_CHANNELS] == _header(0, 2)[_CHANNELS] else 1
+        _write_header(file, size, channels)
+    return _seconds(size, channels), channels
 
 
-def _write_header(file: BinaryIO, size: int) -> None:
+def _seconds(size: int, channels: int) -> float:
+    return size // (2 * channels) / SAMPLE_RATE
+
+
+def _write_header(file: BinaryIO, size: int, channels: int) -> None:
     file.seek(0)
-    file.write(_header(size - size % 2))
+    file.write(_header(size - size % (2 * channels), channels))
 
 
-def _header(size: int) -> bytes:
-    layout = (16, 1, 1, SAMPLE_RATE, _BYTES_A_SECOND, 2, 16)
+def _header(size: int, channels: int) -> bytes:
+    layout = (16, 1, channels, SAMPLE_RATE, _BYTES_A_SECOND * channels, 2 * channels, 16)
     return _HEADER.pack(b"RIFF", _HEADER.size - 8 + size, b"WAVEfmt ", *layout, b"data", size)

@@ -52,15 +52,16 @@ class Microphone(QObject):
     heard = Signal(bytes)
     #: At most once, with a sentence for the user. Capture has ended.
     failed = Signal(str)
+    _delivered = Signal(bytes)
 
     def __init__(
         self, device: QAudioDevice, sink: Callable[[bytes], None], parent: QObject | None = None
     ) -> None:
         super().__init__(parent)
-        self._device = device
+        self._device, self._sink = device, sink
         self._running = False
-        self._capture = _Capture(device, sink)
-        self._capture.heard.connect(self.heard, Qt.ConnectionType.QueuedConnection)
+        self._capture = _Capture(device, self.deliver)
+        self._delivered.connect(self.heard, Qt.ConnectionType.QueuedConnection)
         self._capture.failed.connect(self._fail, Qt.ConnectionType.QueuedConnection)
         self._devices = QMediaDevices(self)
         self._devices.audioInputsChanged.connect(self._check_presence)
@@ -79,6 +80,12 @@ class Microphone(QObject):
         self._capture.wait()
         self._watcher.stop()
 
+    def deliver(self, pcm: bytes) -> None:
+        """Called on the capture thread."""
+        if pcm:
+            self._sink(pcm)
+            self._delivered.emit(pcm)
+
     def _check_presence(self) -> None:
         # Some systems quietly go on with another microphone, which nobody chose.
         if all(device.id() != self._device.id() for device in inputs()):
@@ -91,7 +98,6 @@ class Microphone(QObject):
 
 
 class _Capture(QThread):
-    heard = Signal(bytes)
     failed = Signal(str)
 
     def __init__(self, device: QAudioDevice, sink: Callable[[bytes], None]) -> None:
@@ -137,7 +143,6 @@ class _Capture(QThread):
             if pcm := converter.convert(bytes(stream.readAll().data())):
                 self._last_data = time.monotonic()
                 self._sink(pcm)
-                self.heard.emit(pcm)
             elif time.monotonic() - self._last_data > _STALL_SECONDS:
                 raise DeviceError(_lost(self._device))
         except StillvoiceError as error:

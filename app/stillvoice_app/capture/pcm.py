@@ -35,3 +35,18 @@ def pcm_of(samples: "NDArray[Any]") -> bytes:
 def peak(pcm: bytes) -> float:
     """From 0 to 1."""
     return float(abs(samples_of(pcm).astype("f4")).max(initial=0)) / 32768
+
+
+def interleaved(first: bytes, second: bytes) -> bytes:
+    import numpy as np
+
+    return np.stack([samples_of(first), samples_of(second)], axis=1).tobytes()
+
+
+def mixed(stereo: bytes) -> bytes:
+    """Added and not averaged, since mostly one side speaks."""
+    return pcm_of(samples_of(stereo).reshape(-1, 2).sum(axis=1) / 32768)
+
+
+def channel(stereo: bytes, index: int) -> bytes:
+    return samples_of(stereo)[index::2].tobytes()

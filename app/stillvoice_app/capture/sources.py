@@ -102,7 +102,8 @@ def standard_input() -> Source:
 
 
 class MicrophoneSource:
-    def __init__(self, wanted: str | None) -> None:
+    def __init__(self, wanted: str | None, warn_of_call: Callable[[str], None] | None = None) -> None:
+        """With `warn_of_call` it records a call, in stereo."""
         from PySide6.QtCore import QCoreApplication, QLoggingCategory
 
         # Qt Multimedia starts to chatter as soon as it is imported.
@@ -114,11 +115,17 @@ class MicrophoneSource:
         self.name = self._device.description()
         self._microphone: Microphone | None = None
         self._problems: list[str] = []
+        self._warn_of_call = warn_of_call
 
     def start(self, sink: Sink) -> None:
+        from stillvoice_app.capture.call import Call
         from stillvoice_app.capture.microphone import Microphone
 
-        self._microphone = Microphone(self._device, sink)
+        if self._warn_of_call:
+            self._microphone = Call(self._device, sink)
+            self._microphone.warned.connect(self._warn_of_call)
+        else:
+            self._microphone = Microphone(self._device, sink)
         self._microphone.failed.connect(lambda message: self._problems.append(message))
         self._microphone.start()
 

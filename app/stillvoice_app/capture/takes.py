@@ -35,7 +35,7 @@ def folder() -> Path:
 
 
 class Take:
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, *, call: bool = False) -> None:
         self.words: list[Word] = []
         self._model = model
         self._language: str | None = None
@@ -45,7 +45,7 @@ class Take:
             path = next(folder() / name for name in names if not (folder() / name).exists())
             self._captions = path.with_suffix(_SUFFIX)
             self._captions.write_text(json.dumps({"version": VERSION, "model": model}) + "\n", "utf-8")
-        self.audio = AudioFile(path)
+        self.audio = AudioFile(path, 2 if call else 1)
 
     def add(self, words: Sequence[Word], language: str | None) -> None:
         if not words:
@@ -61,7 +61,7 @@ class Take:
         """The new entry, or None if nothing was recorded. After an error, `recover` finds the take."""
         self.audio.close()
         transcript = _transcript(self.words, self._language, self._model, self.audio.seconds, complete)
-        return _store(library, transcript, self.audio.path)
+        return _store(library, transcript, self.audio.path, self.audio.channels)
 
 
 def unfinished() -> list[Path]:
@@ -89,13 +89,16 @@ def recover(library: Library, captions: Path) -> int | None:
             captions.unlink()
             return None
         model, language, words = _read(captions)
-        seconds = repair(audio)
+        seconds, channels = repair(audio)
     words = [word for word in words if word.end <= seconds]
-    return _store(library, _transcript(words, language, model, seconds, complete=False), audio)
+    return _store(library, _transcript(words, language, model, seconds, complete=False), audio, channels)
 
 
-def _store(library: Library, transcript: Transcript, audio: Path) -> int | None:
-    entry_id = library.add(transcript, audio) if transcript.duration else None
+def _store(library: Library, transcript: Transcript, audio: Path, channels: int) -> int | None:
+    entry_id = None
+    if transcript.duration:
+        with library.changing():
+            library.note(entry_id := library.add(transcript, audio), call=channels == 2)
     with contextlib.suppress(OSError):
         audio.with_suffix(_SUFFIX).unlink()
         if entry_id is None:

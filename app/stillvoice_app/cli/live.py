@@ -36,6 +36,9 @@ def register(commands: arguments.Commands) -> None:
     add("--microphone", metavar="N|NAME", help="its number, or part of its name (default: the system's)")
     add("--input", metavar="FILE|-", help="play a file at real pace; - reads 16 kHz mono 16-bit PCM")
     add("--list-microphones", action="store_true", help="list the microphones and exit")
+    audio.add_argument(
+        "--call", action="store_true", help="also hear what the computer plays, as a second channel"
+    )
     audio.add_argument("--record", metavar="FILE.wav", help="also save the audio, as it comes")
     arguments.add_language_arguments(parser)
     arguments.add_model_argument(add := arguments.add_text_arguments(parser), DEFAULT_LIVE_MODEL)
@@ -44,23 +47,26 @@ def register(commands: arguments.Commands) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from stillvoice_app.capture import sources
-    from stillvoice_app.capture.pcm import samples_of
+    from stillvoice_app.capture.pcm import mixed, samples_of
 
     if args.list_microphones:
         return _list_microphones()
+    if args.call and args.input is not None:
+        raise OptionError("--call records the microphone and the computer's sound; leave out --input.")
     options, piped = arguments.options_from(args), args.input == "-"
     if args.input is None:
-        source: Source = (microphone := sources.MicrophoneSource(args.microphone))
+        source: Source = (microphone := sources.MicrophoneSource(args.microphone, say if args.call else None))
     else:
         source = sources.standard_input() if piped else sources.played_file(args.input, say)
     with ExitStack() as stack:
         live = stack.enter_context(Live(args.model, options))
-        file = stack.enter_context(_recording(args.record, quiet=args.quiet)) if args.record else None
+        recording = _recording(args.record, 2 if args.call else 1, quiet=args.quiet)
+        file = stack.enter_context(recording) if args.record else None
 
         def take(pcm: bytes) -> None:
             if file:
                 file.write(pcm)
-            live.feed(samples_of(pcm))
+            live.feed(samples_of(mixed(pcm) if args.call else pcm))
 
         stack.callback(source.stop)
         # Whatever writes to the pipe may not be able to wait for the model.
@@ -72,7 +78,8 @@ def run(args: argparse.Namespace) -> int:
             if not piped:
                 source.start(take)
             if args.input is None and not args.quiet:
-                say(f"Listening to {microphone.name}; press Ctrl+C to stop.")
+                also = " and the computer's sound" if args.call else ""
+                say(f"Listening to {microphone.name}{also}; press Ctrl+C to stop.")
             _caption(live, source, stop)
     return 0
 
@@ -140,12 +147,12 @@ def _stop_requests() -> Iterator[threading.Event]:
 
 
 @contextmanager
-def _recording(name: str, *, quiet: bool) -> Iterator["AudioFile"]:
+def _recording(name: str, channels: int, *, quiet: bool) -> Iterator["AudioFile"]:
     from stillvoice_app.capture.audio_file import AudioFile
 
     if (path := Path(name).expanduser()).suffix.lower() != ".wav":
         raise OptionError(f"--record writes WAV, so {name} won't do; give a name that ends in .wav.")
-    file = AudioFile(path)
+    file = AudioFile(path, channels)
     try:
         yield file
     finally:

@@ -72,3 +72,12 @@ def test_damaged_captions_never_cost_the_audio(library, place, damage, dropped):
 def test_an_empty_take_leaves_nothing(library):
     assert takes.Take("tiny").store(library, complete=True) is None
     assert (list(takes.folder().iterdir()), library.entries()) == ([], [])
+
+
+def test_a_call_that_was_cut_short_is_still_a_call(library):
+    take = takes.Take("", call=True)
+    take.audio.write(SECOND * 2)
+    take.audio.close()
+    take.audio.path.write_bytes(take.audio.path.read_bytes() + SECOND + b"\1\1\1")
+    entry = library.entry(takes.recover(library, *takes.unfinished()))
+    assert (entry.call, entry.duration, soundfile.read(entry.media)[0].shape) == (True, 1.5, (24000, 2))

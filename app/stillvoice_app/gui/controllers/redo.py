@@ -26,7 +26,10 @@ class Redo:
         except StillvoiceError as error:
             self._parts.banner.warn(str(error))
             return
-        if self._parts.area.flush() and (job := self._add(entry, recipe or self._recipe(), entry.title)):
+        recipe = recipe or self._recipe()
+        if entry.call and recipe.options.channel is None:
+            recipe = recipe.with_options(speakers="channels")
+        if self._parts.area.flush() and (job := self._add(entry, recipe, entry.title)):
             self._parts.area.show_job(job)
 
     def _recipe(self) -> Recipe:

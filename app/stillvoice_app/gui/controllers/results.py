@@ -72,6 +72,7 @@ class Results:
 
     def _offer_redo(self, entry_id: int, news: str) -> None:
         self._parts.library_panel.refresh()
-        title = self._parts.library.entry(entry_id).title
+        entry = self._parts.library.entry(entry_id)
         action = "Redo at full quality" if self._parts.library.segments(entry_id, 0, 1) else "Transcribe it"
-        self._parts.banner.offer(f"“{title}” {news}.", (action, lambda: self._redo.whole(entry_id)))
+        action = "Transcribe with speakers" if entry.call else action
+        self._parts.banner.offer(f"“{entry.title}” {news}.", (action, lambda: self._redo.whole(entry_id)))

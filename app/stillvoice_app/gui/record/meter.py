@@ -1,4 +1,4 @@
-"""How loud the microphone is."""
+"""How loud an input is."""
 
 import math
 
@@ -16,11 +16,11 @@ _LOUD_BARS = 1
 
 
 class LevelMeter(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         #: The share of the bars that is lit.
         self.value = 0.0
-        self.setAccessibleName("Microphone level")
+        self.setAccessibleName(name)
         self.setFixedSize(7 * _BARS, 16)
 
     def show_peak(self, peak: float) -> None:

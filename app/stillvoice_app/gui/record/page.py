@@ -15,6 +15,7 @@ from stillvoice_app.gui.record.large_captions import LargeCaptions
 from stillvoice_app.gui.record.meter import LevelMeter
 from stillvoice_app.gui.record.recorder import Recorder, State
 from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, frame, label, row, select
+from stillvoice_app.gui.widgets.painted import Switch
 from stillvoice_app.jobs.model_store import ModelStore
 
 #: Those that keep up on an ordinary computer, best first.
@@ -22,6 +23,8 @@ _QUICK_MODELS = (DEFAULT_LIVE_MODEL, "small", "tiny")
 _NO_CAPTIONS = ""
 #: Below this peak an input is muted, not just in a quiet room.
 _MUTED_PEAK, _MUTED_SECONDS = 1e-4, 5.0
+#: The other side may be silent for long, but not from the start.
+_UNHEARD_SECONDS = 15.0
 _BUTTON = {State.IDLE: "Start recording", State.RECORDING: "Stop", State.FINISHING: "Save now"}
 
 
@@ -34,7 +37,7 @@ class RecordPage(QWidget):
         self._recorder, self._models, self._preferences = recorder, models, preferences
         self._inputs: list[QAudioDevice] = []
         self._chosen_model: str | None = None
-        self._last_sound = 0.0
+        self._last_sound, self._far_heard = 0.0, False
         self._lay_out()
         self._devices = QMediaDevices(self)
         self._devices.audioInputsChanged.connect(self._list_inputs)
@@ -43,6 +46,7 @@ class RecordPage(QWidget):
         models.listed.connect(self._list_models)
         recorder.changed.connect(self._refresh)
         recorder.level.connect(self._on_level)
+        recorder.far_level.connect(self._on_far_level)
         recorder.updated.connect(self._on_update)
         recorder.ended.connect(self._on_ended)
         self._list_models()
@@ -57,7 +61,11 @@ class RecordPage(QWidget):
         self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.toggle = button(_BUTTON[State.IDLE], self._on_toggle, "primary")
         self.toggle.setMinimumWidth(self.toggle.sizeHint().width() + 16)
-        self.elapsed, self.meter = label(scale=1.3, bold=True), LevelMeter()
+        self.elapsed, self.meter = label(scale=1.3, bold=True), LevelMeter("Microphone level")
+        self.call = Switch("Record a call")
+        self.call.setToolTip("Also record what the computer plays, so that each side becomes a speaker")
+        self.call.toggled.connect(self._refresh)
+        self.far_meter = LevelMeter("Level of the computer's sound")
         self.status = label(kind="muted", wrap=True)
         self.text = CaptionText()
         self.large = LargeCaptions(self)
@@ -70,9 +78,11 @@ class RecordPage(QWidget):
             label("Captions", "muted"),
             self.model,
         )
-        controls = row(
-            self.toggle, 6, self.elapsed, 6, self.meter, STRETCH, button("Large captions", self.large.show)
+        meters, large = (
+            column(self.meter, self.far_meter, spacing=3),
+            button("Large captions", self.large.show),
         )
+        controls = row(self.toggle, 6, self.elapsed, 6, meters, STRETCH, self.call, 6, large)
         card = frame(column(controls, self.status, margins=(16, 14)), "card")
         self.setLayout(column(choices, self.text, card, spacing=12, margins=(16, 16)))
         self.setFocusProxy(self.toggle)
@@ -84,10 +94,11 @@ class RecordPage(QWidget):
         elif recorder.state == State.FINISHING:
             recorder.save_now()
         elif self._inputs:
-            self._last_sound = 0.0
+            self._last_sound, self._far_heard = 0.0, False
             self.large.text.reset()
             options = self._preferences.now.recipe().with_options(translate=False).options
-            recorder.start(self._inputs[self.input.currentIndex()], self.model.currentData() or None, options)
+            device, model = self._inputs[self.input.currentIndex()], self.model.currentData() or None
+            recorder.start(device, model, options, call=self.call.isChecked())
 
     def _list_inputs(self) -> None:
         chosen = self._inputs[self.input.currentIndex()].id() if self._inputs else None
@@ -118,6 +129,10 @@ class RecordPage(QWidget):
         if peak > _MUTED_PEAK:
             self._last_sound = self._recorder.seconds
 
+    def _on_far_level(self, peak: float) -> None:
+        self.far_meter.show_peak(peak)
+        self._far_heard |= peak > _MUTED_PEAK
+
     def _on_update(self, update: LiveUpdate) -> None:
         self.text.show_update(update)
         self.large.text.show_update(update)
@@ -134,12 +149,15 @@ class RecordPage(QWidget):
         if state != State.RECORDING:
             self._ticker.stop()
             self.meter.reset()
+            self.far_meter.reset()
         elif not self._ticker.isActive():
             self._ticker.start()
         self.toggle.setText(_BUTTON[state])
         self.toggle.setEnabled(not idle or (bool(self._inputs) and self._models.rows is not None))
         self.input.setEnabled(idle and bool(self._inputs))
         self.model.setEnabled(idle)
+        self.call.setEnabled(idle)
+        self.far_meter.setVisible(self.call.isChecked())
         self.elapsed.setText(short_timecode(self._recorder.seconds))
         self.text.setPlaceholderText(
             "Your words appear here as you speak." if self.model.currentData() else ""
@@ -158,9 +176,15 @@ class RecordPage(QWidget):
                 return NO_MICROPHONE
             if self._models.rows is not None and not self._models.available():
                 return "There is no model for captions yet. You can record now and transcribe later."
+            if self.call.isChecked():
+                return "All that the computer plays is recorded too. Wear headphones, and tell the others."
             return "The audio is saved on this computer as you record."
         if recorder.seconds - self._last_sound > _MUTED_SECONDS:
             return "The microphone hears nothing. Check that it is not muted, and that programs may use it."
+        if recorder.call and not self._far_heard and recorder.seconds > _UNHEARD_SECONDS:
+            return (
+                "The computer has played nothing yet. Check that the call uses the system's default output."
+            )
         if recorder.loading:
             return "Recording. Captions start once the model has loaded."
         if not recorder.captions.busy:

@@ -7,8 +7,9 @@ from PySide6.QtMultimedia import QAudioDevice
 
 from stillvoice import LiveUpdate, Options, StillvoiceError
 from stillvoice.library import Library
+from stillvoice_app.capture.call import Call
 from stillvoice_app.capture.microphone import Microphone
-from stillvoice_app.capture.pcm import peak
+from stillvoice_app.capture.pcm import channel, mixed, peak
 from stillvoice_app.capture.takes import Take
 from stillvoice_app.processes.client import Worker
 from stillvoice_app.processes.messages import Audio, Caption, Captioned, CaptionsReady, Done, Ending, Failed
@@ -23,8 +24,9 @@ class State(Enum):
 
 class Recorder(QObject):
     changed = Signal()
-    #: The newest audio's peak, from 0 to 1.
+    #: The newest peak of the microphone, and in a call of the computer's sound, from 0 to 1.
     level = Signal(float)
+    far_level = Signal(float)
     updated = Signal(object)
     problem = Signal(str)
     #: The new entry's id, or None if there is none.
@@ -33,7 +35,7 @@ class Recorder(QObject):
     def __init__(self, library: Library, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.state = State.IDLE
-        self.loading = False
+        self.loading = self.call = False
         self.lag = 0.0
         self.language: str | None = None
         self._library = library
@@ -51,17 +53,20 @@ class Recorder(QObject):
     def seconds(self) -> float:
         return self._take.audio.seconds if self._take else 0.0
 
-    def start(self, device: QAudioDevice, model: str | None, options: Options) -> None:
+    def start(self, device: QAudioDevice, model: str | None, options: Options, *, call: bool = False) -> None:
         """Audio is kept from this moment, while the model still loads. With no model there is only audio."""
         if self.state != State.IDLE:
             return
         try:
-            self._take = Take(model or "")
+            self._take = Take(model or "", call=call)
         except StillvoiceError as error:
             self.problem.emit(str(error))
             return
         self.state, self.loading, self.lag, self.language = State.RECORDING, bool(model), 0.0, None
-        self._microphone = Microphone(device, self._take.audio.write, self)
+        self.call = call
+        self._microphone = (Call if call else Microphone)(device, self._take.audio.write, self)
+        if isinstance(self._microphone, Call):
+            self._microphone.warned.connect(self.problem)
         self._microphone.heard.connect(self._on_audio)
         self._microphone.failed.connect(self._on_microphone_failed)
         self._microphone.start()
@@ -106,8 +111,10 @@ class Recorder(QObject):
             microphone.deleteLater()
 
     def _on_audio(self, pcm: bytes) -> None:
-        self.captions.send(Audio(pcm))
-        self.level.emit(peak(pcm))
+        self.captions.send(Audio(mixed(pcm) if self.call else pcm))
+        self.level.emit(peak(channel(pcm, 0) if self.call else pcm))
+        if self.call:
+            self.far_level.emit(peak(channel(pcm, 1)))
 
     def _on_microphone_failed(self, message: str) -> None:
         self.problem.emit(message + (" What was recorded is kept." if self.seconds else ""))

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from stillvoice_app.capture import takes
 from stillvoice_app.gui.main_window import MainWindow
 from tests.app.gui.driving import banner_texts, pid_of
+from tests.support.clips import clip_path
 
 
 def wait(condition):
@@ -73,6 +74,33 @@ def lose_the_captions_then_the_microphone(window, clip):
     page = window.parts.record.page
     wait(lambda: not page.toggle.isEnabled())
     return {"messages": banner_texts(window), "status": page.status.text(), **entry_of(window)}
+
+
+def call(window, clip):
+    click(window.parts.sidebar, "Record")
+    page, recorder = window.parts.record.page, window.parts.record.recorder
+    wait(page.toggle.isEnabled)
+    page.model.setCurrentText("tiny")
+    page.call.click()
+    click(page, "Start recording")
+    streams = ["pactl", "list", "short", "source-outputs"]
+    wait(lambda: not recorder.loading)
+    wait(lambda: recorder.seconds % 1 < 0.2 and subprocess.check_output(streams).count(b"-native") == 2)
+    for output, sound, meter in ("room", clip, page.meter), ("phones", clip_path("check_a"), page.far_meter):
+        with subprocess.Popen(["paplay", f"--device={output}", sound]) as player:
+            wait(lambda meter=meter: meter.value > 0.5)
+            wait(lambda player=player: player.poll() is not None)
+    seconds = recorder.seconds
+    wait(lambda: recorder.seconds > seconds + 0.5)
+    click(page, "Stop")
+    wait(lambda: window.parts.area.entry_id is not None)
+    live = entry_of(window)
+    click(window.parts.banner, "Transcribe with speakers")
+    wait(lambda: not window.parts.queue.jobs)
+    sides = {}
+    for segment in window.parts.library.segments(1):
+        sides[segment.speaker] = sides.get(segment.speaker, "") + segment.text
+    return {"live": live, "sides": sides, "messages": banner_texts(window)}
 
 
 def crash(window, clip):

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 import soundfile
 
 from tests.app.gui.driving import banner_texts
@@ -38,6 +39,16 @@ def test_the_recording_outlives_its_captions_and_its_microphone(sound):
     assert seen["messages"][1].startswith("The microphone Desk was unplugged")
     assert seen["status"].startswith("No microphone was found")
     assert soundfile.info(seen["media"]).duration > 2.5
+
+
+@pytest.mark.thorough
+def test_the_sides_of_a_call_become_speakers(sound):
+    sound.add_output("phones")
+    seen, far = scene(sound, "call"), clip_text("check_a")
+    assert word_error_rate(f"{SPOKEN} {far}", seen["live"]["text"]) < 0.2
+    assert list(seen["sides"]) == ["Speaker 1", "Speaker 2"]
+    assert word_error_rate(SPOKEN, seen["sides"]["Speaker 1"]) < 0.15
+    assert word_error_rate(far, seen["sides"]["Speaker 2"]) < 0.2
 
 
 def test_a_crash_is_recovered_at_the_next_start(sound, open_window, qtbot):
