@@ -4,11 +4,12 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
-from PySide6.QtGui import QAction, QContextMenuEvent, QMouseEvent
+from PySide6.QtGui import QAction, QContextMenuEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QListView
 
 from stillvoice_app.gui.sidebar.rows import Row, RowModel, RowPainter, button_rect
 from stillvoice_app.gui.widgets.actions import command, pop_up
+from stillvoice_app.gui.widgets.painted import paint_list_focus
 
 
 class RowList(QListView):
@@ -39,6 +40,9 @@ class RowList(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.selectionModel().selectionChanged.connect(self._on_selection)
+        # The ring around the whole list must not scroll with the rows, or outstay them.
+        self.verticalScrollBar().valueChanged.connect(lambda: self.viewport().update())
+        self.selectionModel().currentChanged.connect(lambda: self.viewport().update())
         self.activated.connect(lambda index: self.chosen.emit(self.rows.items[index.row()]))
 
     def selected(self) -> list[Any]:
@@ -81,6 +85,10 @@ class RowList(QListView):
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.setShortcutVisibleInContextMenu(True)
         return action
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        paint_list_focus(self)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.actions() and self.selected():

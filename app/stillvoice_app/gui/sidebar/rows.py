@@ -16,11 +16,12 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QPainter, QPalette, QPen, QTextCharFormat, QTextLayout
-from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtGui import QFont, QPainter, QPalette, QTextCharFormat, QTextLayout
+from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from stillvoice.editing.text import to_utf16
 from stillvoice_app.gui.widgets.basics import icon, plain_tip, scaled
+from stillvoice_app.gui.widgets.painted import paint_row_ground
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -105,7 +106,7 @@ class RowPainter(QStyledItemDelegate):
         palette = QApplication.palette()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _paint_background(painter, option, palette)
+        paint_row_ground(painter, option)
         for number, name in enumerate(row.buttons):
             icon(name).paint(painter, button_rect(option.rect, number).adjusted(4, 4, -4, -4))
         line = self._view.fontMetrics().height()
@@ -140,21 +141,6 @@ class RowPainter(QStyledItemDelegate):
             painter.setBrush(palette.link() if row.active else palette.placeholderText())
             painter.drawRoundedRect(bar, 2, 2)
         painter.restore()
-
-
-def _paint_background(painter: QPainter, option: QStyleOptionViewItem, palette: QPalette) -> None:
-    fill = QColor(Qt.GlobalColor.transparent)
-    if option.state & QStyle.StateFlag.State_Selected:
-        fill = palette.link().color()
-        fill.setAlpha(34)
-    elif option.state & QStyle.StateFlag.State_MouseOver:
-        fill = palette.light().color()
-    keyboard = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
-    painter.setPen(
-        QPen(palette.link(), 1) if option.state & keyboard == keyboard else QPen(Qt.PenStyle.NoPen)
-    )
-    painter.setBrush(fill)
-    painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 1.5, -0.5, -1.5), 7, 7)
 
 
 def _elided(painter: QPainter, text: str, width: int) -> str:

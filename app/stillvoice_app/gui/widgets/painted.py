@@ -4,7 +4,18 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette, QPen
-from PySide6.QtWidgets import QCheckBox, QLabel, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QCheckBox,
+    QLabel,
+    QMenu,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionViewItem,
+    QToolButton,
+    QWidget,
+)
 
 from stillvoice_app.gui.widgets.actions import refilled_menu
 from stillvoice_app.gui.widgets.basics import icon
@@ -42,6 +53,30 @@ def smooth_painter(widget: QWidget) -> QPainter:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     return painter
+
+
+def paint_row_ground(painter: QPainter, option: QStyleOptionViewItem) -> None:
+    """Behind a row of a list. A ring shows that the keys go to this row, however the focus came there."""
+    # The view's own palette is altered by its transparent style.
+    palette, fill = QApplication.palette(), QColor(Qt.GlobalColor.transparent)
+    if option.state & QStyle.StateFlag.State_Selected:
+        fill = faded(palette.link().color(), 0.13)
+    elif option.state & QStyle.StateFlag.State_MouseOver:
+        fill = palette.light().color()
+    has_focus = option.state & QStyle.StateFlag.State_HasFocus
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(palette.link(), 2) if has_focus else QPen(Qt.PenStyle.NoPen))
+    painter.setBrush(fill)
+    painter.drawRoundedRect(QRectF(option.rect).adjusted(1, 2, -1, -2), 7, 7)
+
+
+def paint_list_focus(view: QAbstractItemView) -> None:
+    """Rings the whole list if it has the focus and no row in sight shows that."""
+    area = view.viewport().rect()
+    if view.hasFocus() and not area.intersects(view.visualRect(view.currentIndex())):
+        with smooth_painter(view.viewport()) as painter:
+            painter.setPen(QPen(QApplication.palette().link(), 2))
+            painter.drawRoundedRect(QRectF(area).adjusted(1, 1, -1, -1), 7, 7)
 
 
 def menu_text(text: str, limit: int = 48) -> str:
