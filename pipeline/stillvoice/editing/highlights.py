@@ -4,7 +4,7 @@ Times alone would not do: people talk at once, and text without word times moves
 highlight also holds its text, and both are renewed with each change.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -60,6 +60,17 @@ def of_selection(segments: Sequence[Segment], first: Position, last: Position) -
 
 def locate(segments: Sequence[Segment], highlight: Highlight) -> list[Placed]:
     """Its words in reading order. If its text is not there, as after an edit by hand, its times decide."""
+    if not highlight.text and highlight.end <= highlight.start:
+        return []
+    # Segments are nearly always in order of time, which spares reading them all.
+    low, high = (bisect_right(segments, t, key=lambda s: s.start) for t in (highlight.start, highlight.end))
+    low = max(0, low - 2)
+    if (words := _search(segments[low:high], low, highlight)) and _on(words, highlight.note) == highlight:
+        return words
+    return _search(segments, 0, highlight)
+
+
+def _search(segments: Sequence[Segment], origin: int, highlight: Highlight) -> list[Placed]:
     start, end = highlight.start, highlight.end
     near = [
         number
@@ -67,7 +78,7 @@ def locate(segments: Sequence[Segment], highlight: Highlight) -> list[Placed]:
         if (s.start <= end and start <= s.end)
         or (s.words and s.words[0].start <= end and start <= s.words[-1].end)
     ]
-    words = _placed(segments[near[0] : near[-1] + 1], near[0]) if near else []
+    words = _placed(segments[near[0] : near[-1] + 1], origin + near[0]) if near else []
     if found := list(_occurrences(words, _squeezed(highlight.text))):
         first, stop = min(
             found, key=lambda f: abs(words[f[0]].start - start) + abs(words[f[1] - 1].end - end)

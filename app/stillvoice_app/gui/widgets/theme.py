@@ -23,6 +23,8 @@ DARK = {
 }  # fmt: skip
 #: Marks doubted words, in both looks.
 AMBER = "#f0a014"
+#: Marks highlights. Yellow would pass for amber.
+VIOLET = "#b070f0"
 
 _ROLES = {
     Role.Window: "window", Role.WindowText: "text", Role.Base: "base", Role.AlternateBase: "window",

@@ -6,9 +6,11 @@ from PySide6.QtGui import QColor, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit
 
 from stillvoice.editing.checklist import Checklist
+from stillvoice.editing.highlights import line_ranges, locate
 from stillvoice.editing.text import line_of
 from stillvoice_app.gui.review.text_view.view import TextView
-from stillvoice_app.gui.widgets.painted import tint, warning
+from stillvoice_app.gui.widgets.painted import faded, tint, warning
+from stillvoice_app.gui.widgets.theme import VIOLET
 
 
 class Tints(QObject):
@@ -47,7 +49,7 @@ class Tints(QObject):
         return False
 
     def _mark(self) -> None:
-        view, marks = self._view, []
+        view, marks = self._view, self._highlights()
         doubt, found, spoken = _style(warning(0.2)), _style(tint(view, 0.2)), _style(tint(view, 0.32))
         doubt.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
         doubt.setUnderlineColor(warning(1.0))
@@ -65,6 +67,23 @@ class Tints(QObject):
             selection.format = style
             selections.append(selection)
         view.setExtraSelections(selections)
+
+    def _highlights(self) -> list[tuple[int, int, int, QTextCharFormat]]:
+        """One with a note is underlined."""
+        draft, visible = self._view.draft, self._view.visible_segments()
+        if not (draft.highlights and visible):
+            return []
+        plain, noted = _style(faded(QColor(VIOLET), 0.3)), _style(faded(QColor(VIOLET), 0.3))
+        noted.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+        shown = [draft.segments[index] for index in visible]
+        start, end = min(segment.start for segment in shown), max(segment.end for segment in shown)
+        return [
+            (index, first, last, noted if highlight.note else plain)
+            for highlight in draft.highlights
+            if highlight.start <= end and start <= highlight.end
+            for index, first, last in line_ranges(locate(draft.segments, highlight))
+            if visible[0] <= index <= visible[-1]
+        ]
 
 
 def _style(color: QColor) -> QTextCharFormat:
