@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from stillvoice import FileError, OptionError
 from stillvoice.exports import FORMATS, SubtitleStyle
+from stillvoice.library.folders import ORDERS
 from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
 from stillvoice.text.languages import language_code
 from stillvoice_app.base.typed_json import UNREADABLE, convert
@@ -89,11 +90,17 @@ class Settings(Options):
     threads: int | None = None
     #: Whether the offer of the speaker models has been taken up or declined.
     speakers_offered: bool = False
+    #: The folder that the library's list shows: None is all transcripts, and "" those in no folder.
+    library_folder: str | None = None
+    library_order: str = "newest"
+    #: The transcript that the window opens on.
+    last_entry: int | None = None
 
     def __post_init__(self) -> None:
         require_choice("device", self.device, DEVICES)
         require_threads(self.threads)
         require_choice("theme", self.theme, THEMES)
+        require_choice("order", self.library_order, ORDERS)
         for name in self.export_formats:
             require_choice("format", name, FORMATS)
         if self.speed not in SPEEDS or self.zoom not in ZOOM_STEPS:

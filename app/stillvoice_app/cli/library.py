@@ -1,34 +1,166 @@
 """`stillvoice library`: the transcripts that the window keeps."""
 
 import argparse
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from stillvoice import StillvoiceError
+from stillvoice import OptionError, StillvoiceError, TranscriptLibrary
+from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.window_lock import WindowLock
-from stillvoice_app.cli import streams
+from stillvoice_app.cli import output, streams
 from stillvoice_app.cli.arguments import Commands, add_command
+from stillvoice_app.cli.documents import document_style
+from stillvoice_app.cli.reporting import say
+
+if TYPE_CHECKING:
+    from stillvoice.library import Entry
 
 
 def register(commands: Commands) -> None:
     summary = "work on the transcripts that the window keeps"
     parser = commands.add_parser("library", help=summary, description=f"{summary.capitalize()}.")
     add = partial(add_command, parser.add_subparsers(title="actions", metavar="ACTION", required=True))
-    add("repair", _repair, "check the library, and get back all that can be read if it is damaged")
+
+    listing = add("list", _list, "list the transcripts, with their ids")
+    listing.add_argument("--sort", default="newest", metavar="ORDER", help="newest, oldest, title or longest")
+    search = add("search", _search, "find words in the text, titles, speakers' names and notes")
+    search.add_argument("words", nargs="+", metavar="WORD")
+    search.add_argument("--limit", type=int, default=100, metavar="N", help="most matches (default: 100)")
+    export = add("export", _export, "save transcripts in a folder", operands="(ID... | --all) -o DIR ")
+    export.add_argument("ids", nargs="*", type=int, metavar="ID", help="as `library list` shows them")
+    export.add_argument("--all", action="store_true", help="every transcript")
+    export.add_argument("-o", "--output", required=True, metavar="DIR", help="save in this folder")
+    output.add_format_argument(export.add_argument, "txt")
+    output.add_style_arguments(export)
+    backup = add("backup", _back_up, "write all transcripts into one file")
+    backup.add_argument("-o", "--output", required=True, metavar="FILE", help="such as library.zip")
+    restore = add("restore", _restore, "add the transcripts of a backup that the library lacks")
+    restore.add_argument("file", metavar="FILE", help="a backup, or another data folder")
+    restore.add_argument("--keep-both", action="store_true", help="also add those whose text differs")
+    repair = add("repair", _repair, "check the library, and get back all that can be read if it is damaged")
+
+    for action in (listing, search, export):
+        action.add_argument("--folder", metavar="NAME", help="only this folder of the library")
+    for action in (export, backup):
+        action.add_argument("--overwrite", action="store_true", help="replace files of the same name")
+    for action in (listing, search, export, backup, restore, repair):
+        action.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def _repair(_: argparse.Namespace) -> int:
+def _list(args: argparse.Namespace) -> int:
+    entries = TranscriptLibrary().entries(folder=args.folder, order=args.sort.lower())
+    rows = (
+        (
+            e.id,
+            f"{e.created:%Y-%m-%d}",
+            short_timecode(e.duration),
+            e.language or "-",
+            e.title + f"  [{e.folder}]" * bool(e.folder),
+        )
+        for e in entries
+    )
+    _print(args, list(map(_described, entries)), _table(rows))
+    if not entries and not args.json:
+        say("There are no transcripts; add some in the window, or with `transcribe --to-library`.")
+    return 0
+
+
+def _described(entry: "Entry") -> dict[str, object]:
+    names = "id", "title", "folder", "duration", "language", "translated_from", "translation_of"
+    return {name: getattr(entry, name) for name in (*names, "edited", "partial")} | {
+        "media": entry.media and str(entry.media),
+        "created": entry.created.isoformat(timespec="seconds"),
+    }
+
+
+def _search(args: argparse.Namespace) -> int:
+    if args.limit < 1:
+        raise OptionError(f"The limit can't be {args.limit}; give 1 or more.")
+    found = TranscriptLibrary().search(" ".join(args.words), folder=args.folder, limit=args.limit + 1)
+    hits, rows = found[: args.limit], []
+    for hit in hits:
+        source = hit.speaker if hit.kind == "text" else f"({hit.kind})"
+        passage = f"{source}{':' * (hit.kind == 'text')} {hit.snippet}" if source else hit.snippet
+        rows.append((hit.entry_id, short_timecode(hit.start), f"{hit.title}  |  {passage}"))
+    _print(args, list(map(asdict, hits)), _table(rows))
+    if len(found) > len(hits):
+        say(f"There are more than {args.limit:,} matches; raise --limit to see them.")
+    elif not hits and not args.json:
+        say("Nothing matches; try fewer or shorter words.")
+    return 0
+
+
+def _export(args: argparse.Namespace) -> int:
+    from stillvoice.library import Library, exporting
+
+    if bool(args.ids) == (args.all or args.folder is not None):
+        raise OptionError("Say which transcripts to export: give either their ids, or --all or --folder.")
+    formats, styles = output.formats_of(args, "txt"), (output.subtitle_style(args), document_style(args))
+    output.require_folder_name(folder := Path(args.output).expanduser())
+    known = [entry.id for entry in TranscriptLibrary().entries(folder=args.folder)]
+    if absent := sorted(set(args.ids) - set(known)):
+        raise OptionError(f"The library has no transcript {absent[0]}; see `stillvoice library list`.")
+    saved = []
+    with Library() as library:
+        chosen = args.ids or known
+        for entry, paths in exporting.export(
+            library, chosen, folder, formats, *styles, overwrite=args.overwrite
+        ):
+            saved.append({"id": entry.id, "title": entry.title, "files": list(map(str, paths))})
+            if not args.json:
+                _print(args, None, map(str, paths))
+    _print(args, saved, [])
+    if not saved and not args.json:
+        say("There are no transcripts to export.")
+    return 0
+
+
+def _back_up(args: argparse.Namespace) -> int:
+    count = TranscriptLibrary().backup(path := Path(args.output).expanduser(), overwrite=args.overwrite)
+    _print(args, {"file": str(path), "transcripts": count}, [f"Backed up {_counted(count)} to {path}."])
+    return 0
+
+
+def _restore(args: argparse.Namespace) -> int:
+    outcome = TranscriptLibrary().restore(Path(args.file).expanduser(), keep_both=args.keep_both)
+    advice = ["Use --keep-both to add the backup's text beside it."] if outcome.differing else []
+    _print(args, asdict(outcome), [outcome.summary(), *advice])
+    return 1 if outcome.damaged else 0
+
+
+def _repair(args: argparse.Namespace) -> int:
     from stillvoice.library import database, repair
 
     lock, path = WindowLock(), database.default_path()
     if not lock.take():
         raise StillvoiceError("The window is using the library; close it and try again.")
     try:
-        if (count := repair.count_if_sound(path)) is not None:
-            lines = [f"The library is sound, and holds {count:,} transcript{'s' * (count != 1)}."]
-        else:
-            outcome = repair.repair(path)
-            lines = [outcome.summary(), *outcome.losses]
+        count = repair.count_if_sound(path)
+        outcome = repair.repair(path) if count is None else repair.Repair(count)
     finally:
         lock.release()
-    streams.write_output("".join(f"{streams.printable(line)}\n" for line in lines).encode())
+    summary = outcome.summary() if count is None else f"The library is sound, and holds {_counted(count)}."
+    facts = asdict(outcome) | {"kept": outcome.kept and str(outcome.kept), "repaired": count is None}
+    _print(args, facts, [summary, *outcome.losses])
     return 0
+
+
+def _counted(count: int) -> str:
+    return f"{count:,} transcript{'s' * (count != 1)}"
+
+
+def _table(rows: Iterable[tuple[object, ...]]) -> list[str]:
+    """The last column is the user's text, whose width on a terminal can't be known."""
+    cells = [list(map(str, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join([*map(str.rjust, row[:-1], widths), row[-1]]) for row in cells]
+
+
+def _print(args: argparse.Namespace, value: object, lines: Iterable[str]) -> None:
+    # JSON in ASCII, which no terminal obeys and every shell passes on unharmed.
+    shown = [json.dumps(value)] if args.json else map(streams.printable, lines)
+    streams.write_output("".join(f"{line}\n" for line in shown).encode())

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from stillvoice import FileError, OptionError, Transcript
 from stillvoice.exports import FORMATS, DocumentStyle, SubtitleStyle, render, save_all
@@ -29,12 +30,7 @@ def add_output_arguments(
 ) -> None:
     """`many` is for a command that takes any number of files."""
     add = parser.add_argument_group("output").add_argument
-    add(
-        "--format",
-        action="append",
-        metavar="FORMAT,...",
-        help=f"any of {', '.join(FORMATS)} (default: {default_format})",
-    )
+    add_format_argument(add, default_format)
     add("-o", "--output", metavar="DIR", help="save in this folder (default: print the transcript)")
     add("--beside", action="store_true", help="save in the folder of each file")
     if many:
@@ -42,7 +38,15 @@ def add_output_arguments(
     add("--overwrite", action="store_true", help="replace earlier results instead of numbering the new ones")
     add("-q", "--quiet", action="store_true", help="show only notices and errors")
     parser.set_defaults(default_format=default_format, skip_existing=False)
+    add_style_arguments(parser)
 
+
+def add_format_argument(add: Callable[..., object], default: str) -> None:
+    meaning = f"any of {', '.join(FORMATS)} (default: {default})"
+    add("--format", action="append", metavar="FORMAT,...", help=meaning)
+
+
+def add_style_arguments(parser: argparse.ArgumentParser) -> None:
     add_document_arguments(parser)
 
     usual = SubtitleStyle()
@@ -65,6 +69,25 @@ def add_output_arguments(
     )
     add("--word-marks", action="store_true", help="mark when each word is spoken, in vtt, ass and lrc")
     add("--highlight-words", action="store_true", help="underline each word in turn, in srt and vtt")
+
+
+def formats_of(args: argparse.Namespace, default: str) -> list[str]:
+    listed = ",".join(args.format or [default]).replace(",", " ").split()
+    return list(dict.fromkeys(map(format_name, listed or [""])))
+
+
+def subtitle_style(args: argparse.Namespace) -> SubtitleStyle:
+    return SubtitleStyle(**_limits(args))
+
+
+def _limits(args: argparse.Namespace) -> dict[str, Any]:
+    names = (field.name for field in dataclasses.fields(SubtitleStyle))
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def require_folder_name(folder: Path) -> None:
+    if not os.path.isdir(folder) and (suffix := folder.suffix[1:].lower()) in FORMATS:  # noqa: PTH112
+        raise OptionError(f"-o takes a folder, not a file name; use -o {folder.parent} --format {suffix}.")
 
 
 class PathSet:
@@ -93,11 +116,8 @@ class Output:
         render: Callable[[Transcript, str, SubtitleStyle, DocumentStyle], bytes] = render,
     ) -> None:
         self._render, self._document = render, document_style(args)
-        listed = ",".join(args.format or [args.default_format]).replace(",", " ").split()
-        self._formats = list(dict.fromkeys(map(format_name, listed or [""])))
-        limits = {field.name: getattr(args, field.name) for field in dataclasses.fields(SubtitleStyle)}
-        self._style = SubtitleStyle(**{name: value for name, value in limits.items() if value is not None})
-        self.has_limits = any(value is not None and not isinstance(value, bool) for value in limits.values())
+        self._formats, self._style = formats_of(args, args.default_format), subtitle_style(args)
+        self.has_limits = any(not isinstance(value, bool) for value in _limits(args).values())
         self._folder = None if args.output in (None, "-") else Path(os.path.expanduser(args.output))  # noqa: PTH111
         self._overwrite, self._quiet = args.overwrite, args.quiet
         self._beside = args.beside
@@ -118,11 +138,8 @@ class Output:
                 raise OptionError("Only one format can be printed; add -o FOLDER to save several.")
             if self._formats == ["docx"]:
                 raise OptionError("A docx file can't be printed; add -o FOLDER to save it.")
-        elif self._folder and not os.path.isdir(self._folder):  # noqa: PTH112, SIM102
-            if (suffix := self._folder.suffix[1:].lower()) in FORMATS:
-                raise OptionError(
-                    f"-o takes a folder, not a file name; use -o {self._folder.parent} --format {suffix}."
-                )
+        elif self._folder:
+            require_folder_name(self._folder)
 
     def prepare(self, sources: list[Path], other_inputs: Iterable[Path] = ()) -> None:
         self._several = len(sources) > 1

@@ -16,6 +16,7 @@ from stillvoice.options import PRESETS
 from stillvoice.text.languages import LANGUAGES
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.batch import Batch
+from stillvoice_app.cli.keeping import add_library_arguments, keeping_from
 from stillvoice_app.cli.output import STANDARD_INPUT, Output, add_output_arguments
 from stillvoice_app.cli.reporting import ProgressReporter, report_notices, say
 from stillvoice_app.cli.streams import write_output
@@ -56,6 +57,7 @@ def register(commands: arguments.Commands) -> None:
     )
     arguments.add_audio_arguments(parser)
     add_output_arguments(parser, many=True)
+    add_library_arguments(parser)
     add_whisper_flags(parser)
 
 
@@ -65,13 +67,18 @@ def run(args: argparse.Namespace) -> int:
     clips = [replace(options, start=start, end=end) for start, end in whisper.clips]
     batch = Batch(args.files, recordings_in, "recordings")
     output.prepare(batch.files, [Path(args.glossary)] if args.glossary else [])
+    keeping = keeping_from(args, args.model, args.engine, clips)
     # Standard output is for the transcript, unless that is saved.
     show = (say if output.prints else _print) if whisper.verbose else None
 
     with arguments.engine_from(args) as engine:
 
         def transcribe(file: Path, label: str) -> None:
-            if output.saved_before(file, args.model, args.engine, clips):
+            saved = output.saved_before(file, args.model, args.engine, clips)
+            kept = keeping.kept_before(file) if keeping else None
+            if kept and not saved:
+                output.write(kept, file)
+            if kept or (saved and not keeping):
                 return
             source, jobs = _opened(file), []
             with ProgressReporter(label, quiet=args.quiet) as bar:
@@ -82,7 +89,12 @@ def run(args: argparse.Namespace) -> int:
                     _finish(jobs[-1], show)
             transcript = _joined([job.result() for job in jobs])
             report_notices(transcript.notices, str(file))
-            output.write_or_rescue(transcript, file)
+            try:
+                if keeping:
+                    keeping.keep(transcript, file)
+            finally:
+                if not saved:
+                    output.write_or_rescue(transcript, file)
             for job in jobs:
                 job.discard_journal()
 

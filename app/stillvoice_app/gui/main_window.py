@@ -1,16 +1,19 @@
 """The main window: lays out the parts, sets the controllers to work, and closes."""
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from stillvoice_app.gui.controllers.adding import Adding
 from stillvoice_app.gui.controllers.choices import Choices
 from stillvoice_app.gui.controllers.finding_speakers import FindingSpeakers
+from stillvoice_app.gui.controllers.library_files import LibraryFiles
 from stillvoice_app.gui.controllers.library_upkeep import LibraryUpkeep
 from stillvoice_app.gui.controllers.main_menu import fill_main_menu
 from stillvoice_app.gui.controllers.redo import Redo
+from stillvoice_app.gui.controllers.reopening import Reopening
 from stillvoice_app.gui.controllers.results import Results
+from stillvoice_app.gui.controllers.translating import Translating
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.basics import column, frame
 from stillvoice_app.gui.widgets.dialogs import confirm
@@ -28,7 +31,9 @@ class MainWindow(QMainWindow):
         redo = Redo(parts, self.choices.show_models)
         self._results, self._upkeep = Results(parts, redo), LibraryUpkeep(parts)
         self._finding_speakers = FindingSpeakers(parts, redo)
-        fill_main_menu(parts, self.adding, self.choices)
+        self._translating = Translating(parts, redo, self.choices.show_models)
+        self._library_files, self._reopening = LibraryFiles(parts), Reopening(parts)
+        fill_main_menu(parts, self.adding, self.choices, self._library_files)
         DropCatcher(self, "Drop to transcribe").dropped.connect(self.adding.open_paths)
         self._upkeep.start()
         parts.start()
@@ -53,6 +58,12 @@ class MainWindow(QMainWindow):
         self.raise_()
         self.activateWindow()
 
+    def changeEvent(self, event: QEvent) -> None:
+        # The command line may have added to the library meanwhile.
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and not self._closed:
+            self.parts.library_panel.catch_up()
+        super().changeEvent(event)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         recording = "A recording is in progress. Stop it and close? What was recorded stays in the library."
         unsaved = "Your latest edits could not be saved. Close anyway and lose them?"
@@ -72,5 +83,7 @@ class MainWindow(QMainWindow):
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self.parts.preferences.update(geometry=geometry, sidebar_width=self.parts.sidebar.width())
         self.adding.close()
+        self._reopening.close()
+        self._library_files.close()
         self._upkeep.close()
         self.parts.close()

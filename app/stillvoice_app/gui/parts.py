@@ -34,7 +34,8 @@ class Parts(QObject):
         self.speaker_finder = SpeakerFinder(self)
         self.watcher = FolderWatcher(self)
         self.record = Record(self.library, models, preferences, self)
-        self.queue_panel, self.library_panel = QueuePanel(queue, models), LibraryPanel(self.library)
+        self.queue_panel = QueuePanel(queue, models)
+        self.library_panel = LibraryPanel(self.library, preferences)
         self.sidebar = Sidebar(self.queue_panel, self.library_panel)
         self.options, self.model_step = OptionsBar(preferences, models), ModelStep(models, queue, preferences)
         self.speaker_step = SpeakerStep(models, queue, preferences)
@@ -85,4 +86,4 @@ class Parts(QObject):
     def _mark_shown(self) -> None:
         job, entry_id = self.area.job, self.area.entry_id
         self.queue_panel.list.mark(*([job.id] if job else []))
-        self.library_panel.entries.mark(*([] if entry_id is None else [entry_id]))
+        self.library_panel.mark(entry_id)

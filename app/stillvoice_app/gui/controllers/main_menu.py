@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from stillvoice_app.gui.controllers.adding import Adding
 from stillvoice_app.gui.controllers.choices import Choices
+from stillvoice_app.gui.controllers.library_files import LibraryFiles
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.dialogs import message_box
 from stillvoice_models.base.storage import home
 
 
-def fill_main_menu(parts: Parts, adding: Adding, choices: Choices) -> None:
+def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: LibraryFiles) -> None:
     window, sidebar, menu = parts.sidebar.window(), parts.sidebar, parts.sidebar.menu
 
     def add(text: str, run: Callable[[], object], *keys: str) -> QAction:
@@ -33,6 +34,9 @@ def fill_main_menu(parts: Parts, adding: Adding, choices: Choices) -> None:
     add("&Pause or resume all", parts.queue_panel.toggle_all, "Ctrl+Shift+P")
     add("Search all &transcripts", search, "Ctrl+Shift+F")
     add("Go to the &next area", lambda: _focus_next_area(parts), "F6")
+    menu.addSeparator()
+    add("Back &up the library…", library.back_up)
+    add("Rest&ore a backup…", library.restore)
     menu.addSeparator()
     sidebar.add_footer(add("&Models…", choices.show_models, "Ctrl+Shift+M"), "models")
     sidebar.add_footer(add("&Settings…", choices.show_settings, "Ctrl+,"), "settings")

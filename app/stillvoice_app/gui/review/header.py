@@ -50,6 +50,7 @@ class _Title(QLineEdit):
 
 class Header(QWidget):
     language_chosen = Signal(str)
+    translation_wanted = Signal()
     #: A notice with a time was chosen.
     moment_chosen = Signal(float)
 
@@ -66,13 +67,16 @@ class Header(QWidget):
         )
         self.language = FlatButton(tip="Transcribe again in another language", fill=self._fill_languages)
         self.notes = FlatButton(fill=self._fill_notes)
+        #: Leads from a transcript to its translation and back.
+        self.counterpart = FlatButton()
+        self.counterpart.hide()
         self.facts = QuietLabel()
         self.facts.setMinimumHeight(self.language.sizeHint().height())
         self.warning = label(wrap=True, shrinks=True)
         self.warning.setObjectName("message")
         self.warning.setProperty("warning", True)
         self.warning.setMargin(8)
-        facts = row(self.language, 8, self.facts, self.notes, spacing=0, grow=self.facts)
+        facts = row(self.language, 8, self.facts, self.counterpart, self.notes, spacing=0, grow=self.facts)
         top = row(self.title, self.copy_button, self.export_button)
         self.setLayout(column(top, facts, self.warning, spacing=2, margins=(MARGIN - 8, 14, MARGIN, 6)))
 
@@ -100,6 +104,9 @@ class Header(QWidget):
         self.notes.setToolTip(plain_tip("\n".join(notice.message for notice in listed[:8])))
 
     def _fill_languages(self, menu: QMenu) -> None:
+        if self._details.language != "en":
+            item(menu, "Translate into English", self.translation_wanted.emit)
+            menu.addSeparator()
         menu.addAction("Transcribe again in").setEnabled(False)
         for code, name in LANGUAGES_BY_NAME:
             if code in COMMON_LANGUAGES and code != (self._details.translated_from or self._details.language):

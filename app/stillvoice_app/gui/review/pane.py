@@ -20,6 +20,7 @@ from stillvoice_app.gui.review.header import Header
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.gutter import Gutter
 from stillvoice_app.gui.review.text_view.tints import Tints
+from stillvoice_app.gui.review.tools.bookmarks import Bookmarks
 from stillvoice_app.gui.review.tools.checks import Checks
 from stillvoice_app.gui.review.tools.find_bar import FindBar
 from stillvoice_app.gui.review.tools.listening import Listening
@@ -54,6 +55,7 @@ class ReviewPane(QWidget):
         self.transport = Transport(preferences)
         self.gutter, self.tints = Gutter(self.editor), Tints(self.editor)
         self.listening = Listening(self, self.editor, self.gutter, self.tints, self.transport, preferences)
+        self.bookmarks = Bookmarks(library, self.current, self.editor, self.transport.player)
         self.find_bar = FindBar(self, self.editor, self.tints)
         self.checks = Checks(self.editor, self.tints, self.current)
         self.speakers = Speakers(self, self.editor, self.transport.player)
@@ -136,6 +138,7 @@ class ReviewPane(QWidget):
     def flush(self) -> bool:
         """Save pending edits. On False they are kept and retried, and `failed` has said why."""
         self._rename()
+        self.bookmarks.flush()
         return self.current.flush()
 
     def apply_redo(self, entry_id: int, start: float, end: float, segments: Sequence[Segment]) -> None:
@@ -169,6 +172,7 @@ class ReviewPane(QWidget):
     def _on_complete(self) -> None:
         self.editor.setPlaceholderText("This transcript has no text.")
         media, top = self._reading
+        self.bookmarks.arrive(go_there=self._moment is None and not (top and media == self.current.media))
         if self._moment is not None:
             self.listening.go_to(self._moment)
         elif top and media == self.current.media:

@@ -1,22 +1,31 @@
 """The saved transcripts in the sidebar, and the search across them."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
 from PySide6.QtCore import QDate, QEvent, QLocale, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QInputDialog, QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import QInputDialog, QLineEdit, QListView, QMenu, QWidget
 
 from stillvoice import StillvoiceError
-from stillvoice.library import Entry, Hit, Library
+from stillvoice.library import Entry, Hit, Library, folders, labels
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui import wording
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.sidebar.folder_button import FolderButton
 from stillvoice_app.gui.sidebar.row_list import RowList
 from stillvoice_app.gui.sidebar.rows import Row
-from stillvoice_app.gui.widgets.basics import column, field, icon, label
+from stillvoice_app.gui.widgets.actions import item, refilled_menu
+from stillvoice_app.gui.widgets.basics import STRETCH, column, field, icon, label, row
 from stillvoice_app.gui.widgets.dialogs import confirm
+from stillvoice_app.gui.widgets.painted import menu_text
 
 MAX_HITS = 200
 MAX_QUERY_CHARACTERS = 200
 _TYPING_PAUSE_MS = 150
+_KINDS = {labels.SPEAKER: "Speaker: ", labels.NOTE: "Note: "}
 
 
 class LibraryPanel(QWidget):
@@ -27,11 +36,17 @@ class LibraryPanel(QWidget):
     renamed = Signal(int)
     swap_wanted = Signal(int)
     again_wanted = Signal(int)
+    translation_wanted = Signal(int)
+    #: With the menu of formats for the selection, which is to be filled.
+    export_menu_opened = Signal(object)
+    refreshed = Signal()
     failed = Signal(object)
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, preferences: Preferences) -> None:
         super().__init__()
         self._library = library
+        #: All the entries, whichever folder is shown.
+        self.listed: list[Entry] = []
         self._background = Background(self)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._search)
@@ -43,34 +58,61 @@ class LibraryPanel(QWidget):
         self.search.installEventFilter(self)
         self._heading = label("Library", "section", scale=0.9, bold=True)
         self._heading.setContentsMargins(10, 4, 0, 0)
+        self.folders = FolderButton(preferences)
+        self.folders.chosen.connect(self._arrange)
+        self.folders.rename_wanted.connect(lambda: self._ask_folder(self._shown(), self.folders.folder or ""))
+        self.folders.remove_wanted.connect(lambda: self._move(self._shown(), ""))
         self._empty = label(kind="muted", wrap=True)
         self._empty.setContentsMargins(10, 4, 10, 0)
         self.entries = RowList("Library", _describe_entry, lambda entry: entry.id)
         self.entries.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.entries.chosen.connect(lambda entry: self.opened.emit(entry.id, None))
-        self.entries.add_command("Rename…", "F2", lambda entries: self._rename(entries[0]))
-        self.entries.add_command(
-            "Transcribe again…", "F5", lambda entries: self.again_wanted.emit(entries[0].id)
+        self._add_commands()
+        self.hits = RowList("Search results", self._describe_hit, lambda hit: hit, detail_lines=2)
+        self.hits.chosen.connect(self._open_hit)
+        self.hits.hide()
+        heading = row(self.folders, self._heading, STRETCH, spacing=0, margins=(2, 0))
+        self.setLayout(column(self.search, heading, self._empty, self.entries, self.hits, spacing=4))
+
+    def _add_commands(self) -> None:
+        add = self.entries.add_command
+        add("Rename…", "F2", lambda entries: self._rename(entries[0]))
+        for title, fill in ("Move to folder", self._fill_folders), ("Export", self.export_menu_opened.emit):
+            menu = refilled_menu(self, fill)
+            menu.setTitle(title)
+            self.entries.addAction(menu.menuAction())
+        self._translate = add(
+            "Translate into English", "Ctrl+F5", lambda entries: self.translation_wanted.emit(entries[0].id)
         )
-        self._swap = self.entries.add_command(
+        add("Transcribe again…", "F5", lambda entries: self.again_wanted.emit(entries[0].id))
+        self._swap = add(
             "Bring back the replaced text", "Shift+F5", lambda entries: self.swap_wanted.emit(entries[0].id)
         )
+        add("Delete…", "Del", self._delete)
         self.entries.selectionModel().selectionChanged.connect(self._enable_commands)
-        self.entries.add_command("Delete…", "Del", self._delete)
-        self.hits = RowList(
-            "Search results", self._describe_hit, lambda hit: (hit.entry_id, hit.start), detail_lines=2
-        )
-        self.hits.chosen.connect(lambda hit: self.opened.emit(hit.entry_id, hit.start))
-        self.hits.hide()
-        self.setLayout(column(self.search, 4, self._heading, self._empty, self.entries, self.hits, spacing=4))
 
     def refresh(self) -> None:
         try:
-            self.entries.set_items(self._library.entries())
+            self.listed = self._library.entries()
         except StillvoiceError as error:
             self.failed.emit(error)
-        self._enable_commands()
+        self._arrange()
         self._search()
+        self.refreshed.emit()
+
+    def catch_up(self) -> None:
+        """With what other programs have done. A fault has been reported by whatever else met it."""
+        with suppress(StillvoiceError):
+            if self._library.entries() != self.listed:
+                self.refresh()
+
+    def mark(self, entry_id: int | None) -> None:
+        """Select the transcript that is open, leaving the folder that is shown if it is not there."""
+        if entry_id in {entry.id for entry in self.listed} - {entry.id for entry in self._shown()}:
+            self.folders.choose(None)
+        self.entries.mark(*([] if entry_id is None else [entry_id]))
+        if entry_id is not None:
+            self.entries.scrollTo(self.entries.currentIndex())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
@@ -84,14 +126,22 @@ class LibraryPanel(QWidget):
                 return True
         return False
 
+    def _shown(self) -> list[Entry]:
+        return list(self.entries.rows.items)
+
+    def _arrange(self) -> None:
+        self.entries.set_items(self.folders.arrange(self.listed))
+        self._enable_commands()
+
     def _enable_commands(self) -> None:
+        self._translate.setEnabled([entry.language != "en" for entry in self.entries.selected()] == [True])
         self._swap.setEnabled([entry.replaced for entry in self.entries.selected()] == [True])
 
     def _search(self) -> None:
         self._background.abandon()
         if not (query := self.search.text().strip()):
             self.hits.set_items([])
-            self._show(self.entries, "Library", "Finished transcripts are kept here.")
+            self._show(self.entries, "", "Finished transcripts are kept here.")
             return
         path = self._library.path
 
@@ -109,24 +159,59 @@ class LibraryPanel(QWidget):
 
     def _describe_hit(self, hit: Hit) -> Row:
         words = tuple(self.search.text().replace('"', " ").split())
-        return Row(hit.title, hit.snippet, short_timecode(hit.start), tip=hit.snippet, marked=words)
+        when = "Title" if hit.kind == labels.TITLE else short_timecode(hit.start)
+        return Row(hit.title, _KINDS.get(hit.kind, "") + hit.snippet, when, tip=hit.snippet, marked=words)
+
+    def _open_hit(self, hit: Hit) -> None:
+        self.opened.emit(hit.entry_id, None if hit.kind == labels.TITLE else hit.start)
 
     def _show(self, shown: RowList, heading: str, if_empty: str) -> None:
         for view in (self.entries, self.hits):
             view.setVisible(view is shown)
         self._heading.setText(heading)
+        self._heading.setVisible(shown is self.hits)
+        self.folders.setVisible(shown is self.entries)
         self._empty.setText(if_empty)
         self._empty.setVisible(not shown.rows.items)
 
     def _rename(self, entry: Entry) -> None:
         title, accepted = QInputDialog.getText(self, "Rename", "Title", text=entry.title)
         if accepted:
-            try:
-                self._library.rename(entry.id, title)
-            except StillvoiceError as error:
-                self.failed.emit(error)
-            self.refresh()
+            self._change(lambda: self._library.rename(entry.id, title))
             self.renamed.emit(entry.id)
+
+    def _fill_folders(self, menu: QMenu) -> None:
+        entries = self.entries.selected()
+        held = {entry.folder for entry in entries}
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        for name in self.folders.names:
+            item(menu, menu_text(name), partial(self._move, entries, name), checked=held == {name})
+        menu.addSeparator()
+        item(menu, "New folder…", partial(self._ask_folder, entries))
+        if any(held):
+            item(menu, "No folder", partial(self._move, entries, ""))
+
+    def _ask_folder(self, entries: list[Entry], old: str = "") -> None:
+        title = "Rename the folder" if old else "New folder"
+        name, accepted = QInputDialog.getText(self, title, "Name", text=old)
+        if accepted and name.strip():
+            self._move(entries, name, follow=bool(old))
+
+    def _move(self, entries: list[Entry], folder: str, *, follow: bool = False) -> None:
+        def move() -> None:
+            name = folders.move(self._library, (entry.id for entry in entries), folder)
+            if follow:
+                self.listed = self._library.entries()
+                self.folders.choose(name)
+
+        self._change(move)
+
+    def _change(self, change: Callable[[], object]) -> None:
+        try:
+            change()
+        except StillvoiceError as error:
+            self.failed.emit(error)
+        self.refresh()
 
     def _delete(self, entries: list[Entry]) -> None:
         what = f"the transcript “{entries[0].title}”" if len(entries) == 1 else f"{len(entries)} transcripts"

@@ -37,6 +37,10 @@ class Banner(QWidget):
         """News that stays until it is taken up or dismissed."""
         self._add(text, offer, warning=False)
 
+    def stay(self, text: str) -> None:
+        """News of work under way, which the caller dismisses."""
+        self._add(text, None, warning=False)
+
     def dismiss(self, text: str) -> None:
         if message := self._messages.pop(text, None):
             message.hide()

@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
 from tests.app.gui.driving import click_row, press, spoken, transcript_of, wait
+from tests.app.gui.menus import choose
 
 
 @pytest.fixture
@@ -47,3 +48,28 @@ def test_unsaved_edits_keep_their_transcript_on_screen(window, panel, monkeypatc
     monkeypatch.setattr(window.parts.area.pane, "flush", lambda: False)
     click_row(panel.entries, 1)
     assert window.parts.area.entry_id == shown and [entry.id for entry in panel.entries.selected()] == [shown]
+
+
+def titles(panel):
+    return [row.partition(",")[0] for row in spoken(panel.entries)]
+
+
+def test_folders_and_sorting(panel, monkeypatch):
+    names = iter(["R&D", "Asia"])
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (next(names), True))
+    choose(panel.folders.menu(), "Sort by", "Title")
+    assert titles(panel) == ["<b>Harbour</b>", "Tokyo"]
+    panel.entries.mark(2)
+    choose(panel.entries, "Move to folder", "New folder…")
+    choose(panel.folders.menu(), "R&&D")
+    choose(panel.folders.menu(), "Rename this folder…")
+    assert (panel.folders.text(), titles(panel)) == ("Asia", ["Tokyo"])
+    choose(panel.folders.menu(), "In no folder")
+    assert titles(panel) == ["<b>Harbour</b>"]
+    panel.mark(2)
+    assert panel.folders.text() == "Library" and [entry.folder for entry in panel.entries.selected()] == [
+        "Asia"
+    ]
+    choose(panel.folders.menu(), "Asia")
+    choose(panel.folders.menu(), "Remove this folder, keeping its transcripts")
+    assert (panel.folders.text(), panel.folders.names, len(titles(panel))) == ("Library", [], 2)
