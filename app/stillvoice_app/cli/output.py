@@ -69,6 +69,9 @@ def add_style_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--word-marks", action="store_true", help="mark when each word is spoken, in vtt, ass and lrc")
     add("--highlight-words", action="store_true", help="underline each word in turn, in srt and vtt")
+    add(
+        "--no-speaker-names", dest="speaker_names", action="store_false", help="leave them out of srt and lrc"
+    )
 
 
 def formats_of(args: argparse.Namespace, default: str) -> list[str]:
