@@ -114,7 +114,7 @@ def _copy_streams(source: InputContainer, copy: OutputContainer) -> tuple[dict[i
 
 def _packets(source: InputContainer, streams: dict[int, Stream]) -> Iterator["av.Packet[Any]"]:
     # AVI and MPEG leave out times that other containers need.
-    source.flags |= int(Flags.gen_pts.value)
+    source.flags |= cast(int, Flags.gen_pts.value)
     for packet in source.demux():
         if packet.size and packet.stream.index in streams:
             packet.pts = packet.dts if packet.pts is None else packet.pts
