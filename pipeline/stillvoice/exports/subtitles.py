@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from stillvoice.cues.cue import Cue
+from stillvoice.cues.cue_text import cue_text, spoken_words
 from stillvoice.cues.cutting import cut_cues
 from stillvoice.cues.markup import Mark
 from stillvoice.cues.style import SubtitleStyle
-from stillvoice.exports.cue_text import cue_text, spoken_words
-from stillvoice.exports.tags import alignment
+from stillvoice.cues.tags import alignment
 from stillvoice.text.spacing import controls_as_spaces, one_line, unwrapped
 from stillvoice.text.timecodes import timecode
 from stillvoice.transcript import Transcript

@@ -8,6 +8,7 @@ from stillvoice.cues.cutting import wrapped
 from stillvoice.cues.markup import Mark, Marked, read_markup
 from stillvoice.cues.pieces import count_letters
 from stillvoice.cues.sheet import CueSheet
+from stillvoice.cues.tags import converted
 from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.subtitles.fixing import as_fixed, parts_of, replacing
 from stillvoice.editing.subtitles.parts import concatenated, letter_ends, part
@@ -15,7 +16,6 @@ from stillvoice.editing.subtitles.times import BRIEFEST, timed
 from stillvoice.editing.subtitles.wording import format_of, label_letters, own_text, showing
 from stillvoice.editing.text import word_ranges
 from stillvoice.errors import OptionError
-from stillvoice.exports.tags import converted
 from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import milliseconds
 from stillvoice.transcript import FixedCue, Segment

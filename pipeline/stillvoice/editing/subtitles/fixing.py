@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from stillvoice.cues.cue_text import markup
 from stillvoice.cues.cutting import without_label
 from stillvoice.cues.markup import Marked
 from stillvoice.cues.sheet import CueSheet, Source
 from stillvoice.cues.timing import MAX_WAIT
 from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.subtitles.parts import concatenated, letter_ends, part
-from stillvoice.exports.cue_text import markup
 from stillvoice.text.timecodes import milliseconds
 from stillvoice.transcript import FixedCue, Segment
 

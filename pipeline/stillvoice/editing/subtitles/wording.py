@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from stillvoice.cues.cue_text import markup
 from stillvoice.cues.fixed import carried, shown
 from stillvoice.cues.markup import Marked, read_markup
 from stillvoice.cues.pieces import count_letters
@@ -13,7 +14,6 @@ from stillvoice.editing.rewrite import rewrite
 from stillvoice.editing.subtitles.fixing import as_fixed, replacing
 from stillvoice.editing.subtitles.parts import letter_ends
 from stillvoice.editing.text import common_ends, line_of
-from stillvoice.exports.cue_text import markup
 from stillvoice.text.labels import find_label
 from stillvoice.text.scripts import is_unspaced
 from stillvoice.text.spacing import one_line, unwrapped

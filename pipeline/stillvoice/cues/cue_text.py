@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stillvoice.cues.cue import Cue
 from stillvoice.cues.fixed import is_as_written
 from stillvoice.cues.markup import Mark, Marked, read_markup
-from stillvoice.exports.tags import converted
+from stillvoice.cues.tags import converted
 from stillvoice.text.scripts import is_right_to_left
 from stillvoice.text.spacing import controls_as_spaces
 from stillvoice.text.timecodes import milliseconds
