@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from stillvoice.cues.cue import Cue
-from stillvoice.cues.fixed import is_as_written, shown
+from stillvoice.cues.fixed import is_wordless, shown
 from stillvoice.cues.layout import Layout
 from stillvoice.cues.pieces import Piece, count_letters, pieces_of
 from stillvoice.cues.style import SubtitleStyle
@@ -101,7 +101,7 @@ def _fixed_cue(part: _Part, speaker: str, labelled: bool) -> Iterator[Cue]:
     segment, indices = part.content, (part.segment, part.segment)
     assert segment.cue
     marked = shown(segment, segment.cue, name_speaker=labelled)
-    if marked.text or is_as_written(segment.cue, ""):
+    if marked.text or is_wordless(segment):
         start, end = milliseconds(segment.start), milliseconds(segment.end)
         pieces = pieces_of(segment, len(marked.text), end)
         lines = tuple(marked.text.split("\n"))

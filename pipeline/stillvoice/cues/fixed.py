@@ -42,6 +42,11 @@ def is_as_written(cue: FixedCue, text: str) -> bool:
     return unwrapped(read_markup(cue.text, cue.format).text) == unwrapped(text)
 
 
+def is_wordless(segment: Segment) -> bool:
+    """Whether it is a cue that never had a text, such as a drawing, and not one whose text was erased."""
+    return segment.cue is not None and is_as_written(segment.cue, "")
+
+
 def joined(segments: Sequence[Segment]) -> FixedCue | None:
     """The cue of a segment made of these, in which each fixed one keeps its lines and tags."""
     cues = [segment.cue for segment in segments if segment.cue]

@@ -7,7 +7,7 @@ beyond it stands. That is certain once a pause, another speaker or a fixed cue p
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, count, groupby
+from itertools import compress, count, groupby, islice
 from operator import is_not
 from typing import NamedTuple
 
@@ -97,16 +97,24 @@ class CueSheet:
 
     def updated(self, segments: Sequence[Segment], *, quickly: bool = False) -> "CueSheet":
         """For the same transcript after edits. Segments that did not change must be the same objects."""
-        old, new = self.segments, tuple(segments)
-        most = min(len(old), len(new))
-        head = next(compress(count(), map(is_not, old, new)), most)
-        if head == len(old) == len(new):
+        if not self.distance(new := tuple(segments)):
             return self
-        tail = min(most - head, next(compress(count(), map(is_not, reversed(old), reversed(new))), most))
+        head, tail = self._unchanged(new)
         margin = _MARGIN
         while not (sheet := _Recut(self, new, head, tail, margin).sheet(quickly)):
             margin *= 3
         return sheet
+
+    def distance(self, segments: Sequence[Segment]) -> int:
+        """How many segments lie from the first to the last that changed."""
+        return max(len(self.segments), len(segments)) - sum(self._unchanged(segments))
+
+    def _unchanged(self, new: Sequence[Segment]) -> tuple[int, int]:
+        """At the start, and how many more at the end. Each key asks, so no loop is Python's own."""
+        old, most = self.segments, min(len(self.segments), len(new))
+        head = next(compress(count(), map(is_not, old, new)), most)
+        from_end = islice(map(is_not, reversed(old), reversed(new)), most - head)
+        return head, next(compress(count(), from_end), most - head)
 
 
 class _Recut:

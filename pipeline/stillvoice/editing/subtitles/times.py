@@ -1,9 +1,12 @@
 """Moving cues and their edges. A neighbour that is in the way is shortened, so none comes to overlap."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from stillvoice.cues.sheet import CueSheet
-from stillvoice.editing.draft import Change
+from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.subtitles.fixing import as_fixed, replacing
 from stillvoice.text.timecodes import milliseconds
 from stillvoice.transcript import Segment
@@ -11,6 +14,15 @@ from stillvoice.transcript.serialization import MAX_SECONDS
 
 #: In milliseconds. No move makes a cue briefer.
 BRIEFEST = 200
+
+
+class Move(NamedTuple):
+    """What retiming did to a segment, in seconds."""
+
+    old_start: float
+    old_end: float
+    start: float
+    end: float
 
 
 def room(sheet: CueSheet, rows: range) -> tuple[int, int]:
@@ -58,6 +70,23 @@ def shift(sheet: CueSheet, rows: range, by: int) -> Change:
         return replace(segment, start=later(segment.start), end=later(segment.end), words=words)
 
     return _moving(sheet, rows, [moved(as_fixed(sheet, row)) for row in rows])
+
+
+def take_times(segments: Sequence[Segment], moves: Sequence[Move]) -> Change:
+    """Take over a retiming. A cue that was changed in the meantime moves with the one before it."""
+    from stillvoice.retiming.moving import stretched  # late, since it loads NumPy
+
+    ordered, exact = sorted(moves), {move[:2]: move for move in moves}
+
+    def moved(segment: Segment) -> Segment:
+        if move := exact.get((segment.start, segment.end)):
+            return segment if move[:2] == move[2:] else stretched(segment, move.start, move.end)
+        near = ordered[max(0, bisect_right(ordered, segment.start, key=lambda move: move.old_start) - 1)]
+        by = max(near.start - near.old_start, -segment.start)
+        return stretched(segment, segment.start + by, segment.end + by) if by else segment
+
+    new = sorted(map(moved, segments), key=lambda segment: segment.start)
+    return [] if new == list(segments) else [Splice(0, list(segments), new)]
 
 
 def timed(segment: Segment, start: int, end: int) -> Segment:

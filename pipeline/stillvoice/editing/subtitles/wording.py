@@ -71,6 +71,17 @@ def with_italics(text: str, first: int, last: int, format: str) -> tuple[str, in
     return text[:first] + new + text[last:], first, first + len(new)
 
 
+def italicize(sheet: CueSheet, rows: range) -> Change:
+    """Whole cues. If all have italics already, they lose them."""
+    texts = {row: (as_fixed(sheet, row), typed_text(sheet, row)) for row in rows if sheet.cues[row].text}
+    toggled = {row: with_italics(text, 0, 0, format_of(cue))[0] for row, (cue, text) in texts.items()}
+    upright = [row for row, (_, text) in texts.items() if len(toggled[row]) > len(text)]
+    cues = {row: texts[row][0] for row in upright or texts}
+    return replacing(
+        sheet, {row: [showing(cue, read_markup(toggled[row], format_of(cue)))] for row, cue in cues.items()}
+    )
+
+
 class CueTyping:
     """Typing in one cue. It is fixed meanwhile, so that no word leaves it from under the caret."""
 

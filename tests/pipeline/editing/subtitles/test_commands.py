@@ -4,7 +4,7 @@ import pytest
 
 from stillvoice import OptionError
 from stillvoice.editing.subtitles import breaks, fixing, times
-from stillvoice.editing.subtitles.wording import typed_text, with_italics
+from stillvoice.editing.subtitles.wording import italicize, typed_text, with_italics
 from stillvoice.exports import load, render, save
 from tests.support.cue_desk import Desk
 from tests.support.sample_transcripts import spoken, transcript_of
@@ -172,3 +172,23 @@ def test_wrapping_keeps_two_peoples_lines_apart(imported):
     desk = imported(SRT)
     desk.do(breaks.wrap, range(4))
     assert desk.texts[1:3] == ["Who is it at this {late} hour?", "- It's Šimon.\n- At 10:30 --> why?"]
+
+
+def test_italics_go_on_for_all_the_chosen_cues_and_then_off(desk):
+    desk.do(italicize, range(1, 2))
+    desk.do(italicize, range(1, 3))
+    assert [text for *_, text in desk.exported()[1:3]] == [f"<i>{SECOND}</i>", f"<i>{THIRD}</i>"]
+    desk.do(italicize, range(1, 3))
+    assert [text for *_, text in desk.exported()[1:3]] == [SECOND, THIRD]
+
+
+def test_a_retiming_is_one_step_and_takes_along_a_cue_that_was_moved_meanwhile(imported):
+    desk = imported(SRT)
+    moves = [times.Move(s.start, s.end, s.start + 2, s.end + 2) for s in desk.draft.segments]
+    desk.do(times.set_times, 0, 1200, None)
+    before = desk.cues
+    desk.apply(times.take_times(desk.draft.segments, moves))
+    assert desk.cues == [(start + 2000, end + 2000, text) for start, end, text in before]
+    desk.draft.undo()
+    desk.refresh()
+    assert desk.cues == before
