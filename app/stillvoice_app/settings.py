@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, cast
 
 from stillvoice import FileError, OptionError
-from stillvoice.exports import FORMATS, SubtitleStyle
+from stillvoice.exports import FORMATS, DocumentStyle, SubtitleStyle
 from stillvoice.library.folders import ORDERS
 from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
 from stillvoice.text.languages import language_code
@@ -18,6 +18,8 @@ from stillvoice_models.store.catalogue import SPEAKERS
 VERSION = 1
 THEMES = ("system", "light", "dark")
 SPEEDS = (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0)
+#: In percent, and in seconds.
+VOLUMES, STEPS_BACK = (10, 20, 40, 60, 80, 100), (0, 1, 2, 3, 5)
 ZOOM_STEPS = range(-3, 13)
 #: The options that concern one recording, and are not remembered.
 _NOT_STORED = ("start", "end", "track", "channel")
@@ -95,6 +97,11 @@ class Settings(Options):
     library_order: str = "newest"
     #: The transcript that the window opens on.
     last_entry: int | None = None
+    documents: DocumentStyle = field(default_factory=lambda: DocumentStyle(layout="report"))
+    volume: int = 100
+    #: How many seconds are heard again when playing resumes.
+    step_back: int = 0
+    pause_while_typing: bool = False
 
     def __post_init__(self) -> None:
         require_choice("device", self.device, DEVICES)
@@ -105,6 +112,8 @@ class Settings(Options):
             require_choice("format", name, FORMATS)
         if self.speed not in SPEEDS or self.zoom not in ZOOM_STEPS:
             raise OptionError("That playback speed or text size is not offered; choose another.")
+        if self.volume not in VOLUMES or self.step_back not in STEPS_BACK:
+            raise OptionError("That volume or step back is not offered; choose another.")
         object.__setattr__(self, "language", language_code(self.language))
         object.__setattr__(self, "sidebar_width", min(max(self.sidebar_width, 0), 10_000))
         super().__post_init__()

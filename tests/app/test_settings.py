@@ -16,7 +16,17 @@ def test_version_1_settings_open_and_keep_their_layout():
     assert (loaded.model, loaded.recipe().options.language, loaded.glossary) == ("base", "de", ("Siobhán",))
     assert (loaded.speed, loaded.zoom, loaded.subtitles.line_width) == (1.5, 2, 32)
     SettingsFile().save(loaded)
-    assert json.loads((home() / "settings.json").read_bytes()) == sample("settings") | {"speakers": "off"}
+    saved = json.loads((home() / "settings.json").read_bytes())
+    assert saved.pop("documents")["layout"] == "report"
+    assert saved == sample("settings") | {"speakers": "off"}
+
+
+def test_settings_with_the_fields_that_were_added_to_version_1_open():
+    shutil.copy(FORMATS / "settings-v1-research.json", home() / "settings.json")
+    loaded = SettingsFile().load()
+    assert (loaded.documents.layout, loaded.documents.times, loaded.documents.paper) == ("report", 30, "a4")
+    assert (loaded.volume, loaded.step_back, loaded.pause_while_typing) == (60, 2, True)
+    assert (loaded.library_folder, loaded.library_order, loaded.last_entry) == ("Köln", "title", 3)
 
 
 @FUZZ

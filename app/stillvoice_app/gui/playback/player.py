@@ -24,6 +24,7 @@ class Player(QObject):
         self.duration = 0.0
         self.playing = False
         self.speed = 1.0
+        self._gain = 1.0
         #: The audio track to play, counted from 0.
         self.track = 0
         self._backend: QMediaPlayer | None = None
@@ -90,6 +91,11 @@ class Player(QObject):
             self._backend.setPlaybackRate(speed)
         self.state_changed.emit()
 
+    def set_volume(self, percent: int) -> None:
+        self._gain = (percent / 100) ** 2  # so that equal steps sound about equal
+        if self._backend:
+            self._backend.audioOutput().setVolume(self._gain)
+
     def track_count(self) -> int:
         return len(self._backend.audioTracks()) if self._backend and self._loaded else 0
 
@@ -122,6 +128,7 @@ class Player(QObject):
             # thread, that hangs the window whenever it is waiting for that thread to end.
             output.mutedChanged.connect(self._ticks.stop)
             output.mutedChanged.disconnect(self._ticks.stop)
+            output.setVolume(self._gain)
             self._backend.setAudioOutput(output)
             self._backend.setPlaybackRate(self.speed)
             self._backend.mediaStatusChanged.connect(self._status_changed)

@@ -14,12 +14,14 @@ from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.playback.peaks import Peaks
 from stillvoice_app.gui.playback.player import Player
+from stillvoice_app.gui.playback.typing_aids import TypingAids
 from stillvoice_app.gui.playback.waveform import SeekBar, Waveform
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.actions import command, item
 from stillvoice_app.gui.widgets.basics import button, column, frame, label, row
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
-from stillvoice_app.settings import SPEEDS
+from stillvoice_app.gui.wording import joined
+from stillvoice_app.settings import SPEEDS, STEPS_BACK, VOLUMES
 
 JUMP_SECONDS = 3
 
@@ -28,6 +30,8 @@ class Transport(QWidget):
     relink_requested = Signal()
     #: The user moved the playhead here, so the text should follow.
     sought = Signal()
+    #: Whoever knows the text is to choose the passage for `aids.repeat`.
+    loop_requested = Signal()
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
@@ -35,15 +39,21 @@ class Transport(QWidget):
         self._media: Path | None = None
         self._checks = Background(self)
         self.player = Player(self)
+        self.aids = TypingAids(self.player, preferences)
         self.peaks = Peaks(self)
         self.waveform, self.seek_bar = Waveform(self.peaks), SeekBar()
-        self._play = command(self, "Play or pause", self.player.toggle, "Ctrl+Space", "F9")
+        self._play = command(self, "Play or pause", self.aids.toggle, "Ctrl+Space", "F9")
         back = command(self, f"Back {JUMP_SECONDS} seconds", lambda: self._jump(-1), "Ctrl+J", "Shift+F9")
         forward = command(self, f"Forward {JUMP_SECONDS} seconds", lambda: self._jump(1), "Ctrl+L")
         command(self, "Slower", lambda: self._step_speed(-1), "Ctrl+[", "Alt+,")
         command(self, "Faster", lambda: self._step_speed(1), "Ctrl+]", "Alt+.")
+        command(self, "Quieter", lambda: self._step_volume(-1), "Ctrl+Down")
+        command(self, "Louder", lambda: self._step_volume(1), "Ctrl+Up")
+        self._loop = command(self, "&Loop the segment or selection", self._toggle_loop, "Ctrl+Shift+L")
+        self.loop_button = FlatButton("loop", text="Looping", tip="Stop looping (Ctrl+Shift+L)")
+        self.loop_button.clicked.connect(self._toggle_loop)
         self._play_button = FlatButton("play", self._play, filled=True)
-        self.speed_button = FlatButton(tip="Playback speed (Ctrl+[ and Ctrl+])", fill=self._fill_speed_menu)
+        self.speed_button = FlatButton(tip="Speed, volume and help for typing", fill=self._fill_speed_menu)
         self.speed_button.setAccessibleName("Playback speed and options")
         self._elapsed, self._length = label(), label(kind="muted")
         self.message = label(wrap=True, shrinks=True)
@@ -51,7 +61,15 @@ class Transport(QWidget):
         self._trouble = frame(row(self.message, self.relink_button, grow=self.message))
         buttons = FlatButton("back", back), self._play_button, FlatButton("forward", forward)
         timeline = row(
-            *buttons, 8, self._elapsed, self.seek_bar, self._length, 8, self.speed_button, spacing=4
+            *buttons,
+            8,
+            self._elapsed,
+            self.seek_bar,
+            self._length,
+            8,
+            self.loop_button,
+            self.speed_button,
+            spacing=4,
         )
         self._controls = frame(column(self.waveform, timeline, spacing=4))
         self.setLayout(column(self._trouble, self._controls, margins=(MARGIN, 10)))
@@ -65,6 +83,8 @@ class Transport(QWidget):
         self.peaks.measured.connect(self.extend_to)
         self.waveform.sought.connect(self._seek)
         self.seek_bar.valueChanged.connect(self._seek)
+        self.aids.loop_changed.connect(self._show_state)
+        self.player.set_volume(preferences.now.volume)
         self.player.set_speed(preferences.now.speed)
 
     def open(self, media: Path | None, details: Transcript, *, relinkable: bool) -> None:
@@ -123,7 +143,9 @@ class Transport(QWidget):
         self._play_button.glyph = "pause" if playing else "play"
         self._play_button.setAccessibleName("Pause" if playing else "Play")
         self._play_button.update()
-        self.speed_button.setText(f"{self.player.speed:g}×")
+        volume = self._preferences.now.volume
+        self.speed_button.setText(joined(f"{self.player.speed:g}×", f"volume {volume}%" * (volume < 100)))
+        self.loop_button.setVisible(self.aids.loop is not None)
 
     def _seek(self, seconds: float) -> None:
         self.player.seek(seconds)
@@ -139,17 +161,40 @@ class Transport(QWidget):
         self.player.set_speed(speed)
         self._preferences.update(speed=speed)
 
+    def _step_volume(self, step: int) -> None:
+        place = VOLUMES.index(self._preferences.now.volume) + step
+        self._set_volume(VOLUMES[max(0, min(len(VOLUMES) - 1, place))])
+
+    def _set_volume(self, volume: int) -> None:
+        self._preferences.update(volume=volume)
+        self.player.set_volume(volume)
+        self._show_state()
+
+    def _toggle_loop(self) -> None:
+        if self.aids.loop:
+            self.aids.repeat(None)
+        else:
+            self.loop_requested.emit()
+
     def _fill_speed_menu(self, menu: QMenu) -> None:
         for speed in SPEEDS:
             item(menu, f"{speed:g}×", partial(self._set_speed, speed), checked=speed == self.player.speed)
         menu.addSeparator()
-        on = self._preferences.now.play_on_click
-        item(
-            menu,
-            "Play a word when it is clicked",
-            lambda: self._preferences.update(play_on_click=not on),
-            checked=on,
-        )
+        now, update = self._preferences.now, self._preferences.update
+        volumes = menu.addMenu("&Volume")
+        for volume in reversed(VOLUMES):
+            item(volumes, f"{volume}%", partial(self._set_volume, volume), checked=volume == now.volume)
+        menu.addAction(self._loop)
+        menu.addSeparator()
+        steps = menu.addMenu("Step &back on resuming")
+        for step in STEPS_BACK:
+            text = f"{step} s" if step else "Not at all"
+            item(steps, text, partial(update, step_back=step), checked=step == now.step_back)
+        for text, name in (
+            ("Pause while I &type", "pause_while_typing"),
+            ("Play a word when it is clicked", "play_on_click"),
+        ):
+            item(menu, text, partial(update, **{name: not getattr(now, name)}), checked=getattr(now, name))
         if (tracks := self.player.track_count()) > 1:
             menu.addSeparator()
             for track in range(tracks):

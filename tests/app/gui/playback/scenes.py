@@ -6,12 +6,13 @@ Each recording is a row of tones, so what comes out of the null sink tells which
 import subprocess
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import soundfile
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -19,6 +20,7 @@ from stillvoice import Transcript
 from stillvoice.library import Library
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.pane import ReviewPane
+from stillvoice_app.settings import SettingsFile
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
 RATE, FRAME, TONE_SECONDS = 16000, 800, 2
@@ -40,6 +42,10 @@ class Ear:
         samples = np.fromfile(self._file, np.int16)[self._start :]
         frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
         return [int(abs(np.fft.rfft(f)).argmax()) * RATE // FRAME if f.std() > 300 else 0 for f in frames]
+
+    def level(self):
+        """Of the loudest 50 ms in the last 200, since a busy computer leaves gaps."""
+        return np.fromfile(self._file, np.int16)[-4 * FRAME :].reshape(4, FRAME).std(axis=1).max()
 
     def hears(self, *tones):
         self.forget()
@@ -145,6 +151,54 @@ def name_the_turn_that_is_heard(pane, _a, _b, room, folder):
     room.hears(A[2])
     wait(lambda: not player.playing)
     assert player.position == stopped_at
+
+
+def help_a_typist(pane, a, _, room, __):
+    def press(key):
+        QTest.keySequence(pane.editor, QKeySequence(key))
+
+    player, starts = pane.transport.player, []
+    player.state_changed.connect(lambda: player.playing and starts.append(player.position))
+    pane.show_entry(a)
+    pane.activateWindow()
+    wait(pane.isActiveWindow)
+    (menu := pane.transport.speed_button.menu()).aboutToShow.emit()
+    for action in menu.findChildren(QAction):
+        if action.iconText() in ("Pause while I type", "2 s"):
+            action.trigger()
+    player.seek(4 * TONE_SECONDS)
+    press("F9")
+    room.hears(*A[4:])
+    for stop, go_on in (("x", None), ("F9", "F9")):
+        press(stop)
+        assert not player.playing
+        stopped_at = player.position
+        if go_on:
+            press(go_on)
+        wait(lambda: player.playing)
+        assert starts[-1] == stopped_at - 2
+        room.hears(*A[2:])
+    assert starts[0] == 4 * TONE_SECONDS and pane.editor.toPlainText() == "xone\ntwo"
+
+    press("F9")
+    press("Ctrl+End")
+    press("Ctrl+Shift+L")
+    room.hears(A[5])
+    start, end = pane.transport.aids.loop
+    places = []
+    player.moved.connect(places.append)
+    wait(lambda: sum(a >= end - 0.3 and b == start for a, b in pairwise(places)) >= 2, lambda: places)
+    assert A[6] not in room.tones() and pane.transport.loop_button.isVisible()
+    press("Ctrl+Shift+L")
+    room.hears(*A[6:])
+
+    player.seek(0)
+    room.hears(*A[:3])
+    full = room.level()
+    press("Ctrl+Down")
+    press("Ctrl+Down")
+    wait(lambda: abs(room.level() / full - 0.36) < 0.02, room.level)
+    assert SettingsFile().load().volume == 60
 
 
 def main(scene, folder):

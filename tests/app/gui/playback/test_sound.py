@@ -10,7 +10,9 @@ from tests.support.paths import ROOT
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("scene", ["switch_seek_and_change_speed", "unplug", "name_the_turn_that_is_heard"])
+@pytest.mark.parametrize(
+    "scene", ["switch_seek_and_change_speed", "unplug", "name_the_turn_that_is_heard", "help_a_typist"]
+)
 def test_the_right_sound_comes_out(sound, scene, tmp_path):
     command = [sys.executable, "-m", "tests.app.gui.playback.scenes", scene, tmp_path]
     done = subprocess.run(

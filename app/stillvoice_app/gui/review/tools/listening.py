@@ -1,10 +1,13 @@
 """Keeping the text and the sound together."""
 
 import time
+from contextlib import suppress
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from stillvoice import StillvoiceError
+from stillvoice.editing.highlights import of_selection
 from stillvoice.editing.operations import segment_at
 from stillvoice.editing.text import span_at, word_spans
 from stillvoice_app.gui.playback.transport import Transport
@@ -16,6 +19,8 @@ from stillvoice_app.gui.widgets.actions import command
 
 #: Word times are a little loose, and a word is hard to make out without what surrounds it.
 LEAD_IN, LEAD_OUT = 0.15, 0.8
+#: A breath before a loop begins again.
+LOOP_LEAD_OUT = 0.4
 #: The page stays still for this long after typing or scrolling.
 HOLD_SECONDS = 4.0
 
@@ -27,13 +32,16 @@ class Listening(QObject):
     ) -> None:  # fmt: skip
         super().__init__(pane)
         self._editor, self._gutter, self._tints, self._preferences = editor, gutter, tints, preferences
-        self._player = transport.player
+        self._player, self._aids = transport.player, transport.aids
         self._hold_until = 0.0
         self._following = True
         self.play_here = command(pane, "Play from here", self._play_from_caret, "Ctrl+Return", "Ctrl+Enter")
         self._player.moved.connect(self._mark)
         self._player.state_changed.connect(self._rejoin)
         transport.sought.connect(self.reveal)
+        transport.loop_requested.connect(self._loop)
+        editor.draft.typed.connect(self._aids.note_typing)
+        editor.draft.replaced.connect(lambda: self._aids.repeat(None))
         editor.draft.refreshed.connect(self._mark)
         editor.draft.edited.connect(self._hold)
         editor.verticalScrollBar().actionTriggered.connect(self._hold)
@@ -92,7 +100,21 @@ class Listening(QObject):
         self._hold_until = time.monotonic() + HOLD_SECONDS
 
     def _rejoin(self) -> None:
-        self._following, self._hold_until = True, 0.0
+        if not self._aids.automatic:
+            self._following, self._hold_until = True, 0.0
+
+    def _loop(self) -> None:
+        """The selected words; or else the segment that is being heard, or the one at the caret."""
+        editor, player = self._editor, self._player
+        if not (segments := editor.draft.segments):
+            return
+        is_heard = player.playing and not player.sampling
+        segment = segments[segment_at(segments, player.position) if is_heard else editor.caret()[0]]
+        start, end = segment.start, segment.end
+        with suppress(StillvoiceError):  # too long a selection
+            if editor.textCursor().hasSelection() and (words := of_selection(segments, *editor.selection())):
+                start, end = words.start, words.end
+        self._aids.repeat((max(0.0, start - LEAD_IN), max(start, end) + LOOP_LEAD_OUT))
 
     def _word_clicked(self, index: int, offset: int) -> None:
         if span := span_at(self._editor.draft.segments[index], offset):
