@@ -221,6 +221,7 @@ class JobQueue(QObject):
             self._sharing,
             *export,
             settings.threads,
+            settings.documents,
         )
 
     def _shares_recording(self, job: Job) -> bool:

@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from stillvoice import LiveUpdate, Notice, Options, Progress, Segment
-from stillvoice.exports import SubtitleStyle
+from stillvoice.exports import DocumentStyle, SubtitleStyle
 from stillvoice_app.settings import Recipe
 from stillvoice_models.store.catalogue import ModelEntry
 
@@ -19,7 +19,7 @@ class Message(Struct, tag=True): ...
 
 
 class Transcribe(Message):
-    """The first five fields are the `Job`'s, and the last four the `Settings`'."""
+    """The first five fields are the `Job`'s, and the last five the `Settings`'."""
 
     media: Path
     recipe: Recipe
@@ -32,6 +32,7 @@ class Transcribe(Message):
     export_folder: str = ""
     subtitles: SubtitleStyle | None = None
     threads: int | None = None
+    documents: DocumentStyle | None = None
 
 
 class FindSpeakers(Message):

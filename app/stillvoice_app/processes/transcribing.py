@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from stillvoice import Engine, Progress, StillvoiceError, Transcript, Transcription
@@ -57,9 +58,10 @@ def transcribe(task: Transcribe, caller: Caller) -> Filed | Passage:
 def _export(task: Transcribe, transcript: Transcript, media: Path) -> tuple[Path, ...]:
     """The window discards the receipt, once the job has left the stored queue."""
     receipt, folder = Receipt(task.attempt), Path(task.export_folder or media.parent)
+    styles = task.subtitles, task.documents and replace(task.documents, recording=str(media))
     return tuple(
         receipt.saved()
-        or receipt.save(render_all(transcript, task.export_formats, task.subtitles), folder, media.stem)
+        or receipt.save(render_all(transcript, task.export_formats, *styles), folder, media.stem)
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from stillvoice import Options, Segment, StillvoiceError, Word
+from stillvoice.exports import DocumentStyle
 from stillvoice.library import Library
 from stillvoice_app.base.typed_json import convert, encode
 from stillvoice_app.processes import messages
@@ -65,11 +66,13 @@ def test_a_recording_that_is_renamed_meanwhile_is_filed_and_exported_once_under_
     media, renamed = Path(shutil.copy(clip_path("check_a"), tmp_path)), tmp_path / "garden.flac"
     task = transcribing(media)
     task.attempt, task.export_formats = "first", ("txt",)
+    task.documents = DocumentStyle(times="turns")
     filed = perform(task, Caller(lambda _: media.exists() and media.rename(renamed)))
     assert perform(task, Caller(lambda _: None)) == filed  # as after a crash of the window
     with Library() as library:
         assert [entry.media for entry in library.entries()] == [renamed]
     assert [path.name for path in tmp_path.glob("*.txt")] == ["garden.txt"]
+    assert (tmp_path / "garden.txt").read_text().startswith("[00:00:00] ")
 
 
 @pytest.mark.thorough

@@ -65,6 +65,8 @@ class LibraryFiles:
 
         for name, text in NAMES.items():
             item(menu, f"{text}…\t.{name}", partial(self._export, name))
+        menu.addSeparator()
+        item(menu, "Document layout…", lambda: self._parts.area.pane.exporting.edit_layout())
 
     def _export(self, name: str) -> None:
         parts = self._parts
@@ -73,7 +75,7 @@ class LibraryFiles:
         if not (chosen := QFileDialog.getExistingDirectory(parts.area, title, self._folder())):
             return
         parts.preferences.update(last_export_folder=chosen)
-        folder, styles = Path(chosen), (settings.subtitles, None)
+        folder, styles = Path(chosen), (settings.subtitles, settings.documents)
         self._run(
             f"Exporting {_counted(len(ids))}…",
             lambda library: list(exporting.export(library, ids, folder, [name], *styles)),

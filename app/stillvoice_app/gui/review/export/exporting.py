@@ -1,17 +1,23 @@
 """Getting the text out: to a file in any format, or to the clipboard."""
 
+import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
-from stillvoice.exports import FORMATS, render, save, save_all
+from stillvoice import Highlight
+from stillvoice.exports import FORMATS, DocumentStyle, render, save, save_all, save_clip
+from stillvoice.exports.clips import CLIP_FORMATS
 from stillvoice.exports.saving import portable_stem
+from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
+from stillvoice_app.gui.review.export.document_dialog import DocumentDialog
 from stillvoice_app.gui.review.export.subtitle_dialog import SubtitleDialog
 from stillvoice_app.gui.widgets.actions import item
 from stillvoice_app.gui.widgets.banner import folder_offer
@@ -45,6 +51,7 @@ class Exporting(QObject):
             item(menu, f"{text}…\t.{name}", partial(self.export, name))
         menu.addSeparator()
         item(menu, "All formats to a folder…", self.export_all)
+        item(menu, "Document layout…", self.edit_layout)
         item(menu, "Subtitle limits…", self.edit_limits)
 
     def export(self, name: str) -> None:
@@ -58,22 +65,41 @@ class Exporting(QObject):
         # The dialog asked about replacing the name as typed, not one with a suffix added.
         as_typed = chosen.lower().endswith(f".{name}")
         path, style = Path(chosen if as_typed else f"{chosen}.{name}"), self._preferences.now.subtitles
-        self._write(
-            lambda: [save(transcript, path, name, style=style, overwrite=as_typed)], path.parent, media
-        )
+        write = partial(save, transcript, path, name, style=style, document=self._document_style())
+        self._write(lambda: [write(overwrite=as_typed)], path.parent, media)
 
     def export_all(self) -> None:
         transcript, title, media = self._current.transcript(), self._current.title, self._current.media
         if chosen := QFileDialog.getExistingDirectory(
             self._pane, "Export all formats", str(self._folder(media))
         ):
-            style = self._preferences.now.subtitles
-            self._write(
-                lambda: save_all(transcript, chosen, title, FORMATS, style=style), Path(chosen), media
-            )
+            style, document = self._preferences.now.subtitles, self._document_style()
+            write = partial(save_all, transcript, chosen, title, FORMATS, style=style, document=document)
+            self._write(write, Path(chosen), media)
 
     def edit_limits(self) -> None:
         SubtitleDialog(self._preferences, self._pane.window()).open()
+
+    def edit_layout(self) -> None:
+        DocumentDialog(self._preferences, self._pane.window()).open()
+
+    def export_clip(self, highlight: Highlight) -> None:
+        media, track = self._current.media, self._current.details.track
+        if media is None or not os.path.isfile(media):  # noqa: PTH113 (never raises)
+            self.done.emit("The recording is missing; relink it first.", None)
+            return
+        stem = portable_stem(f"{self._current.title} {short_timecode(highlight.start).replace(':', '.')}")
+        kinds = {f"{name.upper()} (*.{name})": name for name in CLIP_FORMATS}
+        chosen, kind = QFileDialog.getSaveFileName(
+            self._pane, "Save as a clip", str(self._folder(media) / f"{stem}.mp3"), ";;".join(kinds)
+        )
+        if not chosen:
+            return
+        as_typed = Path(chosen).suffix[1:].lower() in CLIP_FORMATS
+        path = Path(chosen if as_typed else f"{chosen}.{kinds.get(kind, 'mp3')}")
+        self._write(
+            lambda: [save_clip(media, highlight, path, track=track, overwrite=as_typed)], path.parent, media
+        )
 
     def copy(self) -> None:
         self._background.run(partial(render, self._current.transcript(), "txt"), self._copied)
@@ -81,6 +107,12 @@ class Exporting(QObject):
     def _copied(self, text: bytes) -> None:
         QApplication.clipboard().setText(text.decode("utf-8-sig").strip())
         self.done.emit("Copied the transcript.", None)
+
+    def _document_style(self) -> DocumentStyle:
+        current = self._current
+        return replace(
+            self._preferences.now.documents, title=current.title, recording=str(current.media or "")
+        )
 
     def _folder(self, media: Path | None) -> Path:
         return Path(self._preferences.now.last_export_folder or (media.parent if media else Path.home()))

@@ -1,0 +1,82 @@
+"""The layout of exported text, Markdown and Word documents."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
+
+from stillvoice.exports.document_style import ANALYSIS_LAYOUTS, MAX_INTERVAL
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.widgets.basics import choice, column, label, row, select
+from stillvoice_app.gui.widgets.dialogs import Dialog
+
+LAYOUT_NAMES = {
+    "report": "Report, with title block and page numbers",
+    "plain": "Only the text",
+    "nvivo": "For NVivo",
+    "maxqda": "For MAXQDA",
+    "atlasti": "For ATLAS.ti",
+}
+_TIMES = {
+    "": "On each paragraph, except in plain text",
+    "off": "None",
+    "turns": "On each turn",
+    "paragraphs": "On each paragraph",
+    "interval": "At intervals",
+}
+_PAPERS = {"": "Automatic", "a4": "A4", "letter": "US Letter"}
+
+
+class DocumentDialog(Dialog):
+    def __init__(self, preferences: Preferences, parent: QWidget) -> None:
+        super().__init__("Document layout", parent)
+        self._preferences, style = preferences, preferences.now.documents
+        self.layouts = choice("Layout", LAYOUT_NAMES.items())
+        self.times, self.paper = choice("Times", _TIMES.items()), choice("Paper", _PAPERS.items())
+        self.interval = QSpinBox(minimum=1, maximum=MAX_INTERVAL, singleStep=30, prefix="of ", suffix=" s")
+        self.interval.setAccessibleName("Seconds from one time to the next")
+        self.interval.setMinimumHeight(28)
+        self.line_numbers = QCheckBox("&Number the lines in Word")
+        self.highlights = QCheckBox("Include &highlights and notes in Word and Markdown")
+        select(self.layouts, style.layout)
+        select(self.times, "interval" if isinstance(style.times, int) else style.times or "")
+        select(self.paper, style.paper or "")
+        self.interval.setValue(style.times if isinstance(style.times, int) else 60)
+        self.line_numbers.setChecked(style.line_numbers)
+        self.highlights.setChecked(style.highlights)
+        form = QFormLayout()
+        form.setHorizontalSpacing(20)
+        form.addRow("&Layout", self.layouts)
+        form.addRow(times := label("&Times"), row(self.times, self.interval, grow=self.times))
+        times.setBuddy(self.times)
+        form.addRow("&Paper", self.paper)
+        form.addRow(self.line_numbers)
+        form.addRow(self.highlights)
+        self._about = label(kind="muted", wrap=True)
+        parts = self._about, form, self.problem, self.buttons("Save")
+        self.setLayout(column(*parts, spacing=14, margins=(20, 18)))
+        self.setMinimumWidth(500)
+        for box in (self.layouts, self.times):
+            box.currentIndexChanged.connect(self._offer)
+        self._offer()
+
+    def save(self) -> None:
+        times = self.interval.value() if self.times.currentData() == "interval" else self.times.currentData()
+        style = replace(
+            self._preferences.now.documents,
+            layout=self.layouts.currentData(),
+            times=times if times and self.times.isEnabled() else None,
+            paper=self.paper.currentData() or None,
+            line_numbers=self.line_numbers.isChecked(),
+            highlights=self.highlights.isChecked(),
+        )
+        self._preferences.update(documents=style)
+
+    def _offer(self) -> None:
+        own_times = self.layouts.currentData() in ANALYSIS_LAYOUTS
+        self.times.setEnabled(not own_times)
+        self.interval.setVisible(not own_times and self.times.currentData() == "interval")
+        self._about.setText(
+            "This layout sets its own times. Try one file in that program before you export many."
+            if own_times
+            else "These choices shape exported Word documents, plain text and Markdown."
+        )
