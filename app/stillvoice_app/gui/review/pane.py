@@ -23,12 +23,13 @@ from stillvoice_app.gui.review.text_view.tints import Tints
 from stillvoice_app.gui.review.tools.bookmarks import Bookmarks
 from stillvoice_app.gui.review.tools.checks import Checks
 from stillvoice_app.gui.review.tools.find_bar import FindBar
+from stillvoice_app.gui.review.tools.highlights import Highlights
 from stillvoice_app.gui.review.tools.listening import Listening
 from stillvoice_app.gui.review.tools.speaker_bar import SpeakerBar
 from stillvoice_app.gui.review.tools.speakers import Speakers
 from stillvoice_app.gui.review.tools.toolbar import MAX_TERM_CHARACTERS, Toolbar
 from stillvoice_app.gui.widgets.actions import command
-from stillvoice_app.gui.widgets.basics import column
+from stillvoice_app.gui.widgets.basics import column, frame, row
 from stillvoice_app.gui.widgets.painted import Rule
 from stillvoice_app.gui.widgets.toast import Toast
 from stillvoice_app.gui.wording import RECORDINGS_FILTER
@@ -60,9 +61,11 @@ class ReviewPane(QWidget):
         self.checks = Checks(self.editor, self.tints, self.current)
         self.speakers = Speakers(self, self.editor, self.transport.player)
         self.speaker_bar = SpeakerBar(self.speakers, self.editor.roster, self.current)
-        shared = self.find_bar.open_action, self.listening.play_here, self.checks
+        self.highlights = Highlights(self, self.editor, self.current, self.transport.player)
+        shared = self.find_bar.open_action, self.listening.play_here, self.checks, self.highlights
         self.toolbar = Toolbar(self.editor, self.speakers, preferences, *shared)
         self.toast = Toast(self.editor)
+        page = frame(row(self.editor, self.highlights.list, spacing=0))
         parts = (
             self.header,
             self.speaker_bar,
@@ -70,11 +73,11 @@ class ReviewPane(QWidget):
             self.toolbar,
             self.find_bar,
             Rule(),
-            self.editor,
+            page,
             Rule(),
             self.transport,
         )
-        self.setLayout(column(*parts, spacing=0, grow=self.editor))
+        self.setLayout(column(*parts, spacing=0, grow=page))
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         self._connect()
@@ -97,6 +100,9 @@ class ReviewPane(QWidget):
         self.gutter.speaker_clicked.connect(self.speakers.pop_up_for)
         self.speakers.done.connect(lambda news: self.toast.tell(news, ("Undo", self.current.draft.undo)))
         self.checks.reached.connect(self.listening.hear)
+        self.highlights.reached.connect(self.listening.hear)
+        self.highlights.done.connect(self.toast.tell)
+        self.highlights.clip_requested.connect(self.exporting.export_clip)
         self.find_bar.replaced.connect(self._replaced)
         self.toolbar.term_chosen.connect(self.glossary_added)
         self.toolbar.redo_chosen.connect(self._redo_selection)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from stillvoice.editing.text import span_at
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.text_view.editor import Editor
+from stillvoice_app.gui.review.tools.highlights import Highlights
 from stillvoice_app.gui.review.tools.speakers import Speakers
 from stillvoice_app.gui.widgets.actions import command, item, pop_up
 from stillvoice_app.gui.widgets.basics import row, scaled
@@ -25,11 +26,11 @@ class Toolbar(QWidget):
 
     def __init__(
         self, editor: Editor, speakers: Speakers, preferences: Preferences, find: QAction, play_here: QAction,
-        checks: QWidget,
+        checks: QWidget, highlights: Highlights,
     ) -> None:  # fmt: skip
         super().__init__()
         self._editor, self._speakers, self._preferences = editor, speakers, preferences
-        self._play_here = play_here
+        self._play_here, self._highlights = play_here, highlights
         self._undo = command(self, "Undo", editor.draft.undo, "Ctrl+Z")
         self._redo = command(self, "Redo", editor.draft.redo, "Ctrl+Y", "Ctrl+Shift+Z")
         self._glossary = command(self, "Add to the &glossary", self._choose_term, "Ctrl+G")
@@ -42,7 +43,8 @@ class Toolbar(QWidget):
         self._speaker = FlatButton("speaker", text="Speaker", tip=tip, fill=speakers.fill_menu)
         more = FlatButton("more", tip="More commands", fill=self._fill_more)
         buttons = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
-        layout = row(*buttons, self._speaker, more, checks, spacing=2, margins=(MARGIN - 8, 4), grow=checks)
+        menus = self._speaker, highlights.button, more
+        layout = row(*buttons, *menus, checks, spacing=2, margins=(MARGIN - 8, 4), grow=checks)
         layout.addStretch()
         self.setLayout(layout)
         editor.menu_requested.connect(lambda where: pop_up(self, self._fill_context_menu, where))
@@ -110,6 +112,8 @@ class Toolbar(QWidget):
     def _fill_context_menu(self, menu: QMenu) -> None:
         editor, editable = self._editor, not self._editor.isReadOnly()
         selected = editor.textCursor().hasSelection()
+        self._highlights.fill_menu(menu)
+        menu.addSeparator()
         self._fill_corrections(menu)
         if editable:
             self._speakers.fill_menu_at_caret(menu.addMenu("Spea&ker"))

@@ -1,0 +1,32 @@
+"""Writing the note of a highlight."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from stillvoice import Highlight, StillvoiceError
+from stillvoice.editing.highlights import MAX_NOTE_CHARACTERS
+from stillvoice_app.gui.review.tools.highlight_list import excerpt
+from stillvoice_app.gui.widgets.actions import command
+from stillvoice_app.gui.widgets.basics import column, label
+from stillvoice_app.gui.widgets.dialogs import Dialog
+
+
+class NoteDialog(Dialog):
+    def __init__(self, highlight: Highlight, keep: Callable[[str], None], parent: QWidget) -> None:
+        super().__init__("Note", parent)
+        self._keep = keep
+        self.note = QPlainTextEdit(highlight.note, tabChangesFocus=True)
+        self.note.setAccessibleName("Note")
+        self.note.moveCursor(QTextCursor.MoveOperation.End)
+        command(self, "Save the note", self.accept, "Ctrl+Return", "Ctrl+Enter")
+        words = label(excerpt(highlight), "muted", wrap=True, shrinks=True)
+        buttons = self.buttons("Save", label("Ctrl+Enter saves.", "muted"))
+        self.setLayout(column(words, self.note, self.problem, buttons, spacing=12, margins=(20, 18)))
+        self.resize(460, 260)
+
+    def save(self) -> None:
+        if len(note := self.note.toPlainText().strip()) > MAX_NOTE_CHARACTERS:
+            raise StillvoiceError(f"A note holds {MAX_NOTE_CHARACTERS:,} characters; shorten this one.")
+        self._keep(note)
