@@ -1,8 +1,8 @@
 """The title, what is known about the transcript, and its notices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import cycle, groupby
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -12,7 +12,7 @@ from stillvoice import Notice, Transcript
 from stillvoice.library.entries import MAX_TITLE_CHARACTERS
 from stillvoice_app.gui.review import notices
 from stillvoice_app.gui.widgets.actions import drop_down, item
-from stillvoice_app.gui.widgets.basics import button, column, label, plain_tip, row, scaled
+from stillvoice_app.gui.widgets.basics import button, column, frame, label, plain_tip, row, scaled
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, QuietLabel, menu_text
 from stillvoice_app.gui.wording import LANGUAGES_BY_NAME, device_name, joined, span, written_language
 
@@ -53,6 +53,8 @@ class Header(QWidget):
     translation_wanted = Signal()
     #: A notice with a time was chosen.
     moment_chosen = Signal(float)
+    #: The start and end of a stretch that the warning names.
+    gap_chosen = Signal(float, float)
 
     def __init__(self, copy: Callable[[], None], fill_exports: Callable[[QMenu], None]) -> None:
         super().__init__()
@@ -73,12 +75,15 @@ class Header(QWidget):
         self.facts = QuietLabel()
         self.facts.setMinimumHeight(self.language.sizeHint().height())
         self.warning = label(wrap=True, shrinks=True)
-        self.warning.setObjectName("message")
-        self.warning.setProperty("warning", True)
-        self.warning.setMargin(8)
+        self.gap_button = button("Listen there", self._visit_gap, "link")
+        self._gaps: Iterator[tuple[float, float]] = iter(())
+        self._banner = frame(
+            row(self.warning, self.gap_button, margins=(10, 6), grow=self.warning), "message"
+        )
+        self._banner.setProperty("warning", True)
         facts = row(self.language, 8, self.facts, self.counterpart, self.notes, spacing=0, grow=self.facts)
         top = row(self.title, self.copy_button, self.export_button)
-        self.setLayout(column(top, facts, self.warning, spacing=2, margins=(MARGIN - 8, 14, MARGIN, 6)))
+        self.setLayout(column(top, facts, self._banner, spacing=2, margins=(MARGIN - 8, 14, MARGIN, 6)))
 
     def show_details(self, title: str, details: Transcript, *, running: bool, edited: bool) -> None:
         self._details = details
@@ -96,7 +101,11 @@ class Header(QWidget):
         if details.language and probability is not None and probability < UNSURE_LANGUAGE:
             warnings.append("The language is a guess; if it is wrong, choose the right one above.")
         self.warning.setText("\n".join(warnings))
-        self.warning.setVisible(bool(warnings))
+        self._banner.setVisible(bool(warnings))
+        gaps = [] if edited else notices.gaps(details)
+        self._gaps = cycle(gaps)
+        self.gap_button.setText("Listen there" if len(gaps) == 1 else "Listen to the next")
+        self.gap_button.setVisible(bool(gaps))
         listed = notices.lasting(details)
         count = len(listed)
         self.notes.setText(f"{count} notice{'s' if count != 1 else ''}")
@@ -124,6 +133,9 @@ class Header(QWidget):
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         for notice in notices.lasting(self._details):
             item(menu, menu_text(" ".join(notice.message.split()), 160), partial(self._visit, notice))
+
+    def _visit_gap(self) -> None:
+        self.gap_chosen.emit(*next(self._gaps))
 
     def _visit(self, notice: Notice) -> None:
         if notice.start is not None:

@@ -20,7 +20,7 @@ def warnings(details: Transcript, *, edited: bool = False) -> list[str]:
     if edited:  # the gaps may have been filled by now
         return lines[:_MOST_WARNINGS]
     if where := _where(details, "missed_speech"):
-        lines.append(f"What sounds like speech has no text {where}; press F8 to step there and listen.")
+        lines.append(f"What sounds like speech has no text {where}.")
     if where := _where(details, "skipped_sound"):
         lines.append(
             f"Sound was skipped as not speech {where}; "
@@ -30,8 +30,17 @@ def warnings(details: Transcript, *, edited: bool = False) -> list[str]:
     return lines[:_MOST_WARNINGS]
 
 
+def gaps(details: Transcript) -> list[tuple[float, float]]:
+    """The stretches that the warnings name, those of speech first."""
+    return [*_spans(details, "missed_speech"), *_spans(details, "skipped_sound")]
+
+
+def _spans(details: Transcript, kind: str) -> list[tuple[float, float]]:
+    return sorted((n.start or 0.0, n.end or 0.0) for n in details.notices if n.kind == kind)
+
+
 def _where(details: Transcript, kind: str) -> str:
-    spans = [(n.start or 0.0, n.end or 0.0) for n in details.notices if n.kind == kind]
+    spans = _spans(details, kind)
     if len(spans) > 1:
-        return f"in {len(spans)} places, first at {short_timecode(min(spans)[0])}"
+        return f"in {len(spans)} places, first at {short_timecode(spans[0][0])}"
     return f"from {short_timecode(spans[0][0])} to {short_timecode(spans[0][1])}" if spans else ""

@@ -89,6 +89,7 @@ class ReviewPane(QWidget):
         header.title.returnPressed.connect(self.editor.setFocus)
         header.language_chosen.connect(self._redo_language)
         header.moment_chosen.connect(self.listening.go_to)
+        header.gap_chosen.connect(self.checks.go_to_gap)
         command(self, "Export", header.export_button.click, "Ctrl+E")
         command(self, "Copy the transcript", header.copy_button.click, "Ctrl+Shift+C")
         command(self, "Save now", self.flush, "Ctrl+S")

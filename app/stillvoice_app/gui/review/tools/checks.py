@@ -68,6 +68,14 @@ class Checks(QWidget):
         passed = sum((spot.segment, spot.first) < caret for spot in spots)
         self._visit(spots[(passed - (direction < 0)) % len(spots)])
 
+    def go_to_gap(self, start: float, end: float) -> None:
+        """Visit a stretch that has no text, whatever other places lie before it."""
+        gaps = (spot for spot in self.spots if not spot.place.text and spot.place.start == start)
+        if spot := next(gaps, None):
+            self._visit(spot)
+        else:
+            self.reached.emit(start, end)
+
     def confirm(self) -> None:
         caret, offset = self._editor.caret()
         around = (s for s in self.spots if s.segment == caret and s.first <= offset <= s.last)
