@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from stillvoice_app.gui.controllers.adding import Adding
 from stillvoice_app.gui.controllers.choices import Choices
+from stillvoice_app.gui.controllers.helping import show_keys, show_manual
 from stillvoice_app.gui.controllers.library_files import LibraryFiles
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.actions import command
@@ -41,6 +42,9 @@ def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: Libr
     sidebar.add_footer(add("&Models…", choices.show_models, "Ctrl+Shift+M"), "models")
     sidebar.add_footer(add("&Settings…", choices.show_settings, "Ctrl+,"), "settings")
     add("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(home())))
+    menu.addSeparator()
+    add("Manua&l", lambda: show_manual(parts), "F1")
+    add("&Keys", lambda: show_keys(parts), "Ctrl+F1")
     add("A&bout Stillvoice", lambda: _about(window))
     menu.addSeparator()
     add("&Quit", window.close, "Ctrl+Q")

@@ -1,6 +1,7 @@
-"""Build hook: takes the Silero speech detector and its licence from its makers' wheel.
+"""Adds to our wheel what its packages' folders lack: the Silero speech detector, and the manual.
 
-That wheel requires torch, so it is downloaded without dependencies instead of being one.
+The detector and its licence come from its makers' wheel. That requires torch, so it is downloaded without
+dependencies instead of being one.
 """
 
 import hashlib
@@ -23,7 +24,7 @@ def is_pinned_model(content: bytes) -> bool:
     return hashlib.sha256(content).hexdigest() == MODEL_SHA256
 
 
-def fetch(folder: Path) -> None:
+def fetch_silero(folder: Path) -> None:
     target = folder / "silero_vad.onnx"
     if target.exists() and is_pinned_model(target.read_bytes()):
         return
@@ -39,6 +40,9 @@ def fetch(folder: Path) -> None:
     target.write_bytes(model)
 
 
-class FetchSilero(BuildHookInterface):
+class BuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        fetch(Path(self.root, "models", "stillvoice_models", "silero"))
+        fetch_silero(Path(self.root, "models", "stillvoice_models", "silero"))
+        if version != "editable":  # which reads the checkout's own
+            for name in ("README.md", "docs"):
+                build_data["force_include"][str(Path(self.root, name))] = f"stillvoice_app/manual/{name}"

@@ -1,0 +1,41 @@
+"""Opening the manual at the page that suits what the window shows."""
+
+from PySide6.QtWidgets import QWidget
+
+from stillvoice_app.gui.help.keys import keys_page
+from stillvoice_app.gui.help.manual import KEYS, Manual, page_named
+from stillvoice_app.gui.parts import Parts
+
+
+def show_manual(parts: Parts) -> None:
+    area = parts.area
+    _manual(parts).turn_to(
+        page_named("review" if area.pane.isVisible() else "live" if area.page else "window")
+    )
+
+
+def show_keys(parts: Parts) -> None:
+    _manual(parts).turn_to(KEYS)
+
+
+def key_areas(parts: Parts) -> dict[str, QWidget]:
+    """Each after the one that holds it."""
+    pane = parts.area.pane
+    return {
+        "Anywhere": parts.sidebar.window(),
+        "In a transcript": pane,
+        "Playing": pane.transport,
+        "In the list of highlights": pane.highlights.list,
+        "In the queue": parts.queue_panel,
+        "In the library": parts.library_panel,
+    }
+
+
+def _manual(parts: Parts) -> Manual:
+    window = parts.sidebar.window()
+    shown = (manual for manual in window.findChildren(Manual) if manual.isVisible())
+    manual = next(shown, None) or Manual(keys_page(window, key_areas(parts)), window)
+    manual.show()
+    manual.raise_()
+    manual.activateWindow()
+    return manual
