@@ -75,7 +75,7 @@ class Header(QWidget):
         self.facts = QuietLabel()
         self.facts.setMinimumHeight(self.language.sizeHint().height())
         self.warning = label(wrap=True, shrinks=True)
-        self.gap_button = button("Listen there", self._visit_gap, "link")
+        self.gap_button = button("Go there", self._visit_gap, "link")
         self._gaps: Iterator[tuple[float, float]] = iter(())
         self._banner = frame(
             row(self.warning, self.gap_button, margins=(10, 6), grow=self.warning), "message"
@@ -104,7 +104,7 @@ class Header(QWidget):
         self._banner.setVisible(bool(warnings))
         gaps = [] if edited else notices.gaps(details)
         self._gaps = cycle(gaps)
-        self.gap_button.setText("Listen there" if len(gaps) == 1 else "Listen to the next")
+        self.gap_button.setText("Go there" if len(gaps) == 1 else "Go to the next")
         self.gap_button.setVisible(bool(gaps))
         listed = notices.lasting(details)
         count = len(listed)

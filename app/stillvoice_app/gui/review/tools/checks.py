@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from stillvoice.doubts import Place
 from stillvoice.editing.checklist import Checklist, Spot
-from stillvoice.editing.operations import confirm
+from stillvoice.editing.operations import confirm, segment_at
 from stillvoice.editing.text import line_of
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
@@ -73,8 +73,11 @@ class Checks(QWidget):
         gaps = (spot for spot in self.spots if not spot.place.text and spot.place.start == start)
         if spot := next(gaps, None):
             self._visit(spot)
-        else:
-            self.reached.emit(start, end)
+            return
+        if segments := self._editor.draft.segments:
+            index = segment_at(segments, start)
+            self._editor.select(index, len(line_of(segments[index])) if segments[index].end <= start else 0)
+        self.reached.emit(start, end)
 
     def confirm(self) -> None:
         caret, offset = self._editor.caret()

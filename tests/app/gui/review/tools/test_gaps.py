@@ -11,3 +11,9 @@ def test_the_warnings_button_goes_to_the_missed_speech_past_other_doubts(qtbot, 
         pane.header.gap_button.click()
         assert (pane.editor.caret()[0], pane.transport.player.position) == (index, seconds)
     assert pane.checks.reason.text() == "Speech without text" and "F8" not in pane.header.warning.text()
+
+
+def test_it_also_goes_to_skipped_sound_which_is_no_place_to_check(pane, show):
+    show("one", "two", "three", notices=(Notice("skipped_sound", "Music.", 12, 19),))
+    pane.header.gap_button.click()
+    assert (pane.editor.caret(), pane.transport.player.position) == ((1, 3), 12)
