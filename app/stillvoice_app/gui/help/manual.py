@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QTextCursor
 from PySide6.QtWidgets import QListWidget, QWidget
 
@@ -30,6 +30,8 @@ class Manual(Dialog):
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         titles = (text.partition("\n")[0].lstrip("# ") for text in list(self._texts.values())[1:])
         self.contents.addItems(["Keys", *titles])
+        for place in range(self.contents.count()):
+            self.contents.item(place).setSizeHint(QSize(0, self.fontMetrics().height() + 12))
         self.contents.currentRowChanged.connect(lambda place: self.turn_to(self._pages[place]))
         self.view.anchorClicked.connect(self._follow)
         side = frame(column(self.search, self.contents, margins=(10, 12)), "sidebar")

@@ -78,6 +78,7 @@ class PageView(QTextBrowser):
                 lines.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 lines.setBorderBrush(self.palette().midlight())
                 lines.setCellPadding(5)
+                lines.setTopMargin(8)
                 lines.setBottomMargin(10)
                 table.setFormat(lines)
         batch.endEditBlock()

@@ -28,7 +28,7 @@ from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import STRETCH, column, label, row, scaled
-from stillvoice_app.gui.widgets.painted import FlatButton, ink, paint_list_focus, paint_row_ground, tint
+from stillvoice_app.gui.widgets.painted import FlatButton, ink, paint_list_focus, paint_row_ground
 from stillvoice_app.gui.wording import joined
 
 Index = QModelIndex | QPersistentModelIndex
@@ -151,7 +151,8 @@ class _RowPainter(QStyledItemDelegate):
     def _parts(self, index: Index) -> list[tuple[QRect, str, QFont, QColor]]:
         view, parts, top = self._view, [], _PAD - 1
         fonts = scaled(view.font(), 0.9), view.font(), view.font()
-        colors = ink(view.window(), 0.66), ink(view.window()), tint(view.window(), 1.0)
+        fonts[-1].setItalic(True)
+        colors = ink(view.window(), 0.66), ink(view.window()), ink(view.window(), 0.75)
         for text, font, color in zip(index.data().split("\n"), fonts, colors, strict=False):
             box = QRect(_PAD, top, WIDTH - 2 * _PAD - 24, 1000)
             box.setHeight(QFontMetrics(font).boundingRect(box, _WRAPPED, text).height())

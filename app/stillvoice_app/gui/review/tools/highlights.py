@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
 
@@ -55,6 +55,8 @@ class Highlights(QObject):
         self.list.add_command("Save as a &clip…", self.clip_requested.emit)
         self.list.add_command("&Remove", self.toggle, "Del")
         self.list.add_command("Copy &all with their notes", lambda _: self.copy_all())
+        leave = command(self.list, "Back to the text", editor.setFocus, "Esc")
+        leave.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         for signal in (self._draft.refreshed, self._draft.completed):
             signal.connect(self._refresh)
         editor.viewport().installEventFilter(self)

@@ -65,6 +65,8 @@ def test_the_list_shows_quotes_and_removes(pane, show, press):
     assert QApplication.clipboard().text().startswith("“left home” (Ann, Interview, 0:00)\nWhy?\n\n“Yes.”")
     press("Up", "Del")
     assert listed(pane) == ["0:10 · Ben\n“Yes.”"]
+    press("Esc")
+    assert pane.editor.hasFocus()
     pane.toast.button.click()
     assert pane.editor.draft.highlights == MARKS
 
