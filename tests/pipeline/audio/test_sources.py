@@ -76,6 +76,22 @@ def test_a_bad_file_is_refused_at_once_in_one_sentence(tmp_path, name, make, rea
         open_audio(tmp_path / name)
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "remedy"),
+    [
+        ("broken.mp3", bytes(3000), "copy or download it again"),
+        ("tagged", b"ID3\3" + bytes(3000), "copy or download it again"),
+        ("page.mp3", b"<html>Not found</html>", "download the recording itself"),
+        ("notes.txt", b"Some notes.", "such as MP3 or WAV"),
+    ],
+    ids=range(4),
+)
+def test_a_broken_recording_is_not_told_to_be_an_mp3(tmp_path, name, content, remedy):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(FileError, match=f"{remedy}\\.$"):
+        open_audio(tmp_path / name)
+
+
 def test_a_drive_that_fails_midway_is_an_error_not_a_short_recording(monkeypatch):
     class Unplugged:
         def __init__(self, file):

@@ -1,5 +1,6 @@
 import pytest
 
+from stillvoice import Highlight
 from stillvoice.errors import FileError
 from stillvoice.exports import FORMATS, load, render, save
 from tests.support import paths
@@ -15,6 +16,12 @@ def loaded(tmp_path, text):
 
 def test_version_1_still_opens():
     assert load(SAMPLE) == INTERVIEW
+
+
+def test_stored_highlights_still_open():
+    loaded = load(paths.FORMATS / "transcript-1-highlights.json")
+    assert loaded.highlights == (Highlight(0.5, 1.4, "left home", "Why?\n東京"),)
+    assert (loaded.text, loaded.translated_from) == ("we left home", "de")
 
 
 def test_plain_whisper_json_exports_to_everything(tmp_path):
