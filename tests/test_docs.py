@@ -14,7 +14,7 @@ from tests.support.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 #: The others open a window or a microphone, need other hardware or download; their own tests cover them.
-RUNNABLE_COMMANDS = ("transcribe", "align", "export")
+RUNNABLE_COMMANDS = ("transcribe", "align", "export", "library")
 
 
 def blocks(page, language):
@@ -49,11 +49,20 @@ def test_python_examples_run(page, users_folder, capsys):
     assert "recording" in capsys.readouterr().out + written
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.thorough] * (page.name == "library.md"))
+        for page in PAGES
+        if commands(page)
+    ],
+)
 def test_command_line_examples_run(page, users_folder):
     for words in commands(page):
         if "--engine" not in words and "--device" not in words:
-            assert main(words if words[0] == "export" else [*words, "--model", "tiny"]) == 0, words
+            assert main(words if words[0] in ("export", "library") else [*words, "--model", "tiny"]) == 0, (
+                words
+            )
 
 
 def anchors(page):
