@@ -8,6 +8,21 @@ from stillvoice.cues.sheet import CueSheet
 from stillvoice.editing.draft import Draft
 from stillvoice.editing.subtitles.wording import CueTyping, typed_text
 from stillvoice.exports import SubtitleStyle, render
+from tests.support.sample_transcripts import spoken, transcript_of
+
+WALK = transcript_of(
+    spoken("We walked along the river for most of the morning. And then we turned up the hill.", 1, 0.4),
+    spoken("Nobody spoke.", 9.0, 0.5),
+    spoken("It was late.", 20, 0.5),
+    language="en",
+    duration=30,
+)
+WALK_CUES = (
+    "We walked along the river\nfor most of the morning.",
+    "And then we turned up the hill.",
+    "Nobody spoke.",
+    "It was late.",
+)
 
 
 class Desk:
@@ -43,9 +58,13 @@ class Desk:
         self.do(typing.ending)
 
     def exported(self):
-        """As another program reads the SRT."""
-        cues = srt.parse(render(self.transcript, "srt", self.sheet.style).decode())
-        return [
-            (round(cue.start.total_seconds() * 1000), round(cue.end.total_seconds() * 1000), cue.content)
-            for cue in cues
-        ]
+        return srt_cues(self.transcript, self.sheet.style)
+
+
+def srt_cues(transcript, style):
+    """As another program reads the SRT."""
+    cues = srt.parse(render(transcript, "srt", style).decode())
+    return [
+        (round(cue.start.total_seconds() * 1000), round(cue.end.total_seconds() * 1000), cue.content)
+        for cue in cues
+    ]

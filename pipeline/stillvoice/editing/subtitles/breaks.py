@@ -32,19 +32,36 @@ _WORD_TIME = re.compile(r"<\d|\{\\[kK][fo]?\d+\}")
 
 def split(sheet: CueSheet, row: int, text: str, caret: int) -> Change:
     """At the gap between words that is nearest to a place in the cue's typed text."""
+    return _split(sheet, row, _letters_before(text, caret, format_of(as_fixed(sheet, row))), None)
+
+
+def split_at(sheet: CueSheet, row: int, time: int) -> Change:
+    """At the gap between words that is nearest to a millisecond; without word times, at just that moment."""
+    whole, words = as_fixed(sheet, row), [p for p in sheet.cues[row].pieces if p.label < len(p.text)]
+    said = min(max(1, sum(word.start + word.end < 2 * time for word in words)), len(words) - 1)
+    letters = sum(count_letters(word.text[word.label :]) for word in words[:said])
+    return _split(sheet, row, label_letters(whole) + letters, None if whole.words else time)
+
+
+def _split(sheet: CueSheet, row: int, wanted: int, time: int | None) -> Change:
+    """`wanted` counts the letters before the place."""
     cue, whole = sheet.cues[row], as_fixed(sheet, row)
     marked, label = own_text(whole), label_letters(whole)
-    wanted, total = _letters_before(text, caret, format_of(whole)), count_letters(marked.text)
+    total = count_letters(marked.text)
     gaps = [count_letters(marked.text[:first]) for first, _ in word_ranges(marked.text)]
     gaps = [gap for gap in gaps if gap > label]
-    if not gaps or not label < wanted < total:
+    if not gaps:
+        raise OptionError("A cue needs two words to be split.")
+    if not label < wanted < total:
         raise OptionError("Put the caret between two of the cue's words to split it there.")
     letters = min(gaps, key=lambda gap: abs(gap - wanted))
     head, tail = part(whole, 0, letters - label), part(whole, letters - label, total - label)
     quarter = (cue.end - cue.start) // 4
     gap, least = min(milliseconds(sheet.style.gap), quarter), min(BRIEFEST, quarter)
-    middle = max(cue.start + least + gap, min(milliseconds(tail.start), cue.end - least))
-    lingering = max(milliseconds(head.end) + _LINGER, cue.start + milliseconds(sheet.style.min_duration))
+    middle = max(cue.start + least + gap, min(time or milliseconds(tail.start), cue.end - least))
+    lingering = max(
+        time or milliseconds(head.end) + _LINGER, cue.start + milliseconds(sheet.style.min_duration)
+    )
     head, tail = (
         timed(head, cue.start, min(middle - gap, max(lingering, cue.start + least))),
         timed(tail, middle, cue.end),

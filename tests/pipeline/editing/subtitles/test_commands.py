@@ -6,28 +6,17 @@ from stillvoice import OptionError
 from stillvoice.editing.subtitles import breaks, fixing, times
 from stillvoice.editing.subtitles.wording import italicize, typed_text, with_italics
 from stillvoice.exports import load, render, save
-from tests.support.cue_desk import Desk
+from tests.support.cue_desk import WALK, WALK_CUES, Desk
 from tests.support.sample_transcripts import spoken, transcript_of
 from tests.support.subtitle_files import ASS, SRT, VTT
 from tests.support.transcripts_to_edit import timings
 
-TALK = transcript_of(
-    spoken("We walked along the river for most of the morning. And then we turned up the hill.", 1, 0.4),
-    spoken("Nobody spoke.", 9.0, 0.5),
-    spoken("It was late.", 20, 0.5),
-    language="en",
-    duration=30,
-)
-FIRST, SECOND, THIRD = (
-    "We walked along the river\nfor most of the morning.",
-    "And then we turned up the hill.",
-    "Nobody spoke.",
-)
+FIRST, SECOND, THIRD, _ = WALK_CUES
 
 
 @pytest.fixture
 def desk():
-    made = Desk(TALK)
+    made = Desk(WALK)
     assert made.texts == [FIRST, SECOND, THIRD, "It was late."]
     return made
 
@@ -47,7 +36,7 @@ def test_a_split_falls_on_the_words_own_time(desk):
         (1000, 3317, "We walked along the river for"),
         (3400, 4917, "most of the morning."),
     ]
-    assert timings(*desk.draft.segments) == timings(*TALK.segments)
+    assert timings(*desk.draft.segments) == timings(*WALK.segments)
 
 
 @pytest.mark.parametrize("caret", [0, len(FIRST)])
@@ -112,7 +101,7 @@ def test_adding_and_deleting(desk):
     assert [text for _, _, text in desk.exported()] == [FIRST, THIRD, "[door slams]", "It was late."]
     assert "hill" not in desk.transcript.text
     with pytest.raises(OptionError, match="no room"):
-        breaks.add(Desk(TALK).sheet, 2000)
+        breaks.add(Desk(WALK).sheet, 2000)
 
 
 def test_deleting_every_cue_leaves_a_place_to_go_on(desk):
@@ -192,3 +181,13 @@ def test_a_retiming_is_one_step_and_takes_along_a_cue_that_was_moved_meanwhile(i
     desk.draft.undo()
     desk.refresh()
     assert desk.cues == before
+
+
+def test_a_split_at_a_moment_takes_the_words_time_where_there_is_one(desk, imported):
+    desk.do(breaks.split_at, 0, 1900)
+    assert desk.texts[0] == "We walked" and desk.cues[1][0] == timings(WALK.segments[0])[2][1] * 1000
+    desk = imported(SRT)
+    desk.do(breaks.split_at, 1, 4000)
+    assert desk.cues[1:3] == [(3000, 3917, "Who is it at"), (4000, 5250, "this {late} hour?")]
+    with pytest.raises(OptionError, match="two words"):
+        desk.do(breaks.split_at, 4, 3_609_100)

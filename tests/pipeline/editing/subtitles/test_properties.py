@@ -18,7 +18,20 @@ from stillvoice.text.spacing import one_line
 from tests.support.cue_desk import Desk
 from tests.support.sample_transcripts import orderly_transcripts, unruly_transcripts
 
-_KINDS = ("split", "join", "wrap", "start", "end", "shift", "release", "add", "break", "text view", "limits")
+_KINDS = (
+    "split",
+    "split at",
+    "join",
+    "wrap",
+    "start",
+    "end",
+    "shift",
+    "release",
+    "add",
+    "break",
+    "text view",
+    "limits",
+)
 STEPS = st.lists(st.tuples(st.sampled_from(_KINDS), st.integers(0, 99), st.integers(-3000, 3000)), max_size=8)
 
 
@@ -31,6 +44,8 @@ def perform(desk, kind, place, amount):
         match kind:
             case "split":
                 desk.do(breaks.split, row, text, amount % (len(text) + 1))
+            case "split at":
+                desk.do(breaks.split_at, row, start + abs(amount))
             case "join":
                 desk.do(breaks.join, range(row, row + 2))
             case "wrap":
