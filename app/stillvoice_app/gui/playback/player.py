@@ -1,14 +1,17 @@
 """Playing the recording. Qt Multimedia is slow to load, so it waits for the first request for sound."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLoggingCategory, QObject, QTimer, QUrl, Signal
 
 if TYPE_CHECKING:
-    from PySide6.QtMultimedia import QMediaDevices, QMediaPlayer
+    from PySide6.QtMultimedia import QMediaDevices, QMediaPlayer, QVideoSink
 
 _LAST_SECONDS = 1.0
+#: At the very moment when a frame starts, Qt still shows the one before.
+_INTO_FRAME_MS = 3
 
 
 class Player(QObject):
@@ -16,9 +19,12 @@ class Player(QObject):
     state_changed = Signal()
     #: Why there is no sound, or "" once there is, and whether relinking the recording would help.
     trouble = Signal(str, bool)
+    #: Why a video goes on without its picture.
+    picture_failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        QLoggingCategory.setFilterRules("qt.multimedia.*.info=false")  # it would print each recording's tags
         self.media: Path | None = None
         self.position = 0.0
         self.duration = 0.0
@@ -30,6 +36,8 @@ class Player(QObject):
         self._backend: QMediaPlayer | None = None
         self._devices: QMediaDevices | None = None
         self._loaded = False
+        self._sink: QVideoSink | None = None
+        self._picture_is_bad = False
         #: For a short listen: where to stop, and where to return.
         self._excerpt: tuple[float, float] | None = None
         self._ticks = QTimer(self, interval=40)
@@ -43,8 +51,16 @@ class Player(QObject):
         self.pause()
         self._drop_backend()
         self.media, self.position, self.track = media, 0.0, 0
+        self._sink, self._picture_is_bad = None, False
         self.state_changed.emit()
         self.moved.emit(0.0)
+
+    def show_picture(self, sink: "QVideoSink") -> None:
+        """Send this recording's frames there, also while it is paused. That needs no speakers."""
+        self._sink = sink
+        if self._backend:
+            self._backend.setVideoOutput(sink)
+        self._hold_frame()
 
     def toggle(self) -> None:
         if self.playing and not self.sampling:
@@ -81,8 +97,9 @@ class Player(QObject):
         if self.sampling:
             self.pause()
         self.position = max(0.0, min(seconds, self.duration or seconds))
+        self._hold_frame()
         if self._backend and self._loaded:
-            self._backend.setPosition(round(self.position * 1000))
+            self._send_position(self._backend)
         self.moved.emit(self.position)
 
     def set_speed(self, speed: float) -> None:
@@ -105,25 +122,32 @@ class Player(QObject):
             self._backend.setActiveAudioTrack(track)
 
     def _ready_backend(self) -> "QMediaPlayer | None":
-        if self._devices is None:  # it would print each recording's name and tags
-            QLoggingCategory.setFilterRules("qt.multimedia.*.info=false")
         try:
-            from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer
+            backend = self._made_backend()
         except ImportError as error:
             self.trouble.emit(f"Sound is unavailable ({error}); install the missing system library.", False)
             return None
-        if self._devices is None:
-            self._devices = QMediaDevices(self)
-            self._devices.audioOutputsChanged.connect(self._outputs_changed)
-        device = QMediaDevices.defaultAudioOutput()
+        assert self._devices is not None
+        device = self._devices.defaultAudioOutput()
         if device.isNull():
             self.trouble.emit(
                 "No speakers or headphones were found; connect some and press Play again.", False
             )
             return None
+        if backend.audioOutput().device() != device:
+            backend.audioOutput().setDevice(device)
+        self.trouble.emit("", False)
+        return backend
+
+    def _made_backend(self) -> "QMediaPlayer":
+        from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer
+
+        if self._devices is None:
+            self._devices = QMediaDevices(self)
+            self._devices.audioOutputsChanged.connect(self._outputs_changed)
         if self._backend is None:
             self._backend = QMediaPlayer(self)
-            output = QAudioOutput(device, self._backend)
+            output = QAudioOutput(QMediaDevices.defaultAudioOutput(), self._backend)
             # The first disconnection makes PySide take the GIL to look for an override. Left to Qt's audio
             # thread, that hangs the window whenever it is waiting for that thread to end.
             output.mutedChanged.connect(self._ticks.stop)
@@ -132,11 +156,22 @@ class Player(QObject):
             self._backend.setAudioOutput(output)
             self._backend.setPlaybackRate(self.speed)
             self._backend.mediaStatusChanged.connect(self._status_changed)
-            self._backend.errorOccurred.connect(self._failed)
-        elif self._backend.audioOutput().device() != device:
-            self._backend.audioOutput().setDevice(device)
-        self.trouble.emit("", False)
+            self._backend.errorOccurred.connect(self._note_error)
+            if self._sink:
+                self._backend.setVideoOutput(self._sink)
         return self._backend
+
+    def _send_position(self, backend: "QMediaPlayer") -> None:
+        backend.setPosition(round(self.position * 1000) + (_INTO_FRAME_MS if self._sink else 0))
+
+    def _hold_frame(self) -> None:
+        """Qt shows a frame when it is paused, but none when it is stopped."""
+        if self._sink and self.media and not self.playing:
+            backend = self._made_backend()
+            if backend.source().isEmpty():
+                backend.setSource(QUrl.fromLocalFile(self.media))
+            elif self._loaded and backend.playbackState() == backend.PlaybackState.StoppedState:
+                backend.pause()
 
     def _drop_backend(self) -> None:
         """Each recording gets its own: a reused one reports the last file as loaded, and stays silent."""
@@ -176,17 +211,35 @@ class Player(QObject):
         if status == status.LoadedMedia and not self._loaded and not self._backend.source().isEmpty():
             self._loaded = True
             self.set_track(self.track)
-            self._backend.setPosition(round(self.position * 1000))
+            if self._picture_is_bad:
+                self._backend.setActiveVideoTrack(-1)
+            self._hold_frame()
+            self._send_position(self._backend)
             if self.playing:
                 self._resume()
         elif status == status.EndOfMedia and self.playing:
             self._stop_at(self._excerpt[1] if self._excerpt else self.duration)
 
-    def _failed(self) -> None:
+    def _note_error(self) -> None:
+        """Qt reports a missing decoder from within `pause` or `play`, and crashes if it is stopped there."""
         assert self._backend is not None
-        reason = self._backend.errorString().rstrip(".")
+        QTimer.singleShot(
+            0, self, partial(self._failed, self._backend, self._backend.errorString().rstrip("."))
+        )
+
+    def _failed(self, backend: "QMediaPlayer", reason: str) -> None:
+        if backend is not self._backend:
+            return
         # FFmpeg can fail to seek into the last frames of a sound file.
         at_the_end = self._loaded and 0 <= self.duration - self.position < _LAST_SECONDS
+        if (self._sink or backend.hasVideo()) and not (at_the_end or self._picture_is_bad):
+            self._drop_backend()
+            self._sink, self._picture_is_bad = None, True
+            self.picture_failed.emit(reason)
+            if self.playing:
+                self._ticks.stop()
+                self.play()
+            return
         self._stop_at(self.duration if at_the_end else self.position)
         self._drop_backend()
         if not at_the_end:
@@ -205,4 +258,7 @@ class Player(QObject):
     def _stop_at(self, seconds: float) -> None:
         self.pause()
         self.position = seconds
+        if self._sink and self._backend and self._loaded and seconds < self.duration:
+            self._hold_frame()
+            self._send_position(self._backend)
         self.moved.emit(seconds)
