@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from stillvoice_app.base.background import Background
 
-PEAKS_PER_SECOND = 25
+#: Finer than a video's frames, for setting subtitles by.
+PEAKS_PER_SECOND = 100
 TILE_SECONDS = 180
 _TILE_PEAKS = PEAKS_PER_SECOND * TILE_SECONDS
 

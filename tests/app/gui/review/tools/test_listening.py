@@ -40,7 +40,7 @@ def click_word(qtbot, editor, index, offset):
 def test_peaks_lie_where_the_sound_is(recording, monkeypatch):
     monkeypatch.setattr(peaks, "TILE_SECONDS", 15)
     levels, duration = peaks.read_tile(recording, None, 1, threading.Event())
-    assert [n for n, level in enumerate(levels) if level > 128] == list(range(125, 150))
+    assert [n for n, level in enumerate(levels) if level > 128] == list(range(500, 600))
     assert duration == pytest.approx(30)
 
 
