@@ -36,13 +36,16 @@ class AudioTrack:
     metadata: dict = field(default_factory=dict)
 
 
-def write_media(path, *tracks, video_seconds=0, options=None):
-    """Each track is an AudioTrack or plain samples. The suffix picks the container and the usual codec."""
+def write_media(path, *tracks, video_seconds=0, options=None, shade=lambda number: 0):
+    """Each track is an AudioTrack or plain samples. The suffix picks the container and the usual codec.
+
+    `shade` gives each of a video's frames its grey, from 0 to 255.
+    """
     tracks = [track if isinstance(track, AudioTrack) else AudioTrack(track) for track in tracks]
     with av.open(str(path), "w", options=options) as container:
         video = _add_video(container, path) if video_seconds else None
         streams = [_add_audio(container, track, path) for track in tracks]
-        packets = _video_packets(video, video_seconds) if video else []
+        packets = _video_packets(video, video_seconds, shade) if video else []
         for stream, track in zip(streams, tracks, strict=True):
             packets += _audio_packets(stream, track)
         container.start_encoding()
@@ -56,10 +59,10 @@ def _add_video(container, path):
     return stream
 
 
-def _video_packets(stream, seconds):
-    frame = av.VideoFrame.from_ndarray(np.zeros((24, 16), np.uint8), format="yuv420p")
+def _video_packets(stream, seconds, shade):
     packets = []
     for number in range(round(seconds * 25)):
+        frame = av.VideoFrame.from_ndarray(np.full((16, 16, 3), shade(number), np.uint8), format="rgb24")
         frame.pts, frame.time_base = number, Fraction(1, 25)
         packets += stream.encode(frame)
     return packets + stream.encode(None)

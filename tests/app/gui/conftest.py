@@ -1,4 +1,10 @@
+import os
+import subprocess
+import sys
+
 import pytest
+
+from tests.support.paths import ROOT
 
 
 @pytest.fixture
@@ -59,3 +65,21 @@ def agree(monkeypatch):
 
     monkeypatch.setattr(QMessageBox, "exec", answer)
     return asked
+
+
+@pytest.fixture
+def run_scene(sound, tmp_path):
+    """Runs a function of a module in a process that knows only the test's sound server."""
+
+    def run(module, scene):
+        done = subprocess.run(
+            [sys.executable, "-m", module, scene, tmp_path],
+            env={**os.environ, **sound.environment},
+            cwd=ROOT,
+            capture_output=True,
+            text=True,
+            timeout=240,
+        )
+        assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+
+    return run

@@ -54,8 +54,8 @@ class Ear:
         )
 
 
-def wait(condition, detail=str):
-    deadline = time.monotonic() + 30
+def wait(condition, detail=str, seconds=30):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, detail()
         QTest.qWait(5)
