@@ -102,6 +102,8 @@ class Settings(Options):
     #: How many seconds are heard again when playing resumes.
     step_back: int = 0
     pause_while_typing: bool = False
+    #: Whether transcripts open in the Subtitles view.
+    shows_cues: bool = False
 
     def __post_init__(self) -> None:
         require_choice("device", self.device, DEVICES)

@@ -9,9 +9,8 @@ from stillvoice_app.gui.parts import Parts
 
 def show_manual(parts: Parts) -> None:
     area = parts.area
-    _manual(parts).turn_to(
-        page_named("review" if area.pane.isVisible() else "live" if area.page else "window")
-    )
+    view = "subtitles" if area.pane.stage.shows_cues else "review"
+    _manual(parts).turn_to(page_named(view if area.pane.isVisible() else "live" if area.page else "window"))
 
 
 def show_keys(parts: Parts) -> None:
@@ -25,6 +24,9 @@ def key_areas(parts: Parts) -> dict[str, QWidget]:
         "Anywhere": parts.sidebar.window(),
         "In a transcript": pane,
         "Playing": pane.transport,
+        "In the Text view": pane.toolbar,
+        "In the Subtitles view": pane.stage.commands,
+        "In the list of cues": pane.stage.desk.list,
         "In the list of highlights": pane.highlights.list,
         "In the queue": parts.queue_panel,
         "In the library": parts.library_panel,

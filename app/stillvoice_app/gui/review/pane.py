@@ -17,6 +17,7 @@ from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.review.export.exporting import Exporting
 from stillvoice_app.gui.review.header import Header
+from stillvoice_app.gui.review.subtitles.stage import Stage
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.gutter import Gutter
 from stillvoice_app.gui.review.text_view.tints import Tints
@@ -64,13 +65,16 @@ class ReviewPane(QWidget):
         self.highlights = Highlights(self, self.editor, self.current, self.transport.player)
         shared = self.find_bar.open_action, self.listening.play_here, self.checks, self.highlights
         self.toolbar = Toolbar(self.editor, self.speakers, preferences, *shared)
-        self.toast = Toast(self.editor)
-        page = frame(row(self.editor, self.highlights.list, spacing=0))
+        self.stage = Stage(
+            self.current, preferences, self.transport, self.editor, self.toolbar, self.find_bar.open_action
+        )
+        self.toast = Toast(self.stage)
+        page = frame(row(self.stage, self.highlights.list, spacing=0, grow=self.stage))
         parts = (
             self.header,
             self.speaker_bar,
             Rule(),
-            self.toolbar,
+            self.stage.toolbar,
             self.find_bar,
             Rule(),
             page,
@@ -108,6 +112,9 @@ class ReviewPane(QWidget):
         self.toolbar.term_chosen.connect(self.glossary_added)
         self.toolbar.redo_chosen.connect(self._redo_selection)
         self.transport.relink_requested.connect(self._relink)
+        self.stage.desk.told.connect(self.toast.tell)
+        self.stage.commands.limits_wanted.connect(self.exporting.edit_limits)
+        self.stage.picture.found.connect(self.exporting.offer_video)
         self.exporting.done.connect(self.toast.tell)
         self.current.failed.connect(self.failed)
         self.exporting.failed.connect(self.failed)

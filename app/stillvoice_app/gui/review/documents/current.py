@@ -8,10 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from stillvoice import Segment, StillvoiceError, Transcript
+from stillvoice.cues.fixed import is_wordless
 from stillvoice.doubts import Place, places_to_check
 from stillvoice.editing.draft import Change, Draft
 from stillvoice.editing.operations import replace_time_range
 from stillvoice.editing.speakers import take_speakers
+from stillvoice.editing.subtitles.times import Move, take_times
 from stillvoice.library import Library
 from stillvoice_app.gui.review.documents.open_documents import Document, OpenDocuments
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
@@ -65,9 +67,11 @@ class CurrentTranscript(QObject):
         return self._documents.flush()
 
     def transcript(self) -> Transcript:
-        """All of it as it stands, without blank segments."""
+        """All of it as it stands, without blank segments, other than cues that are drawings."""
         self._read_all_pages()
-        segments = tuple(segment for segment in self.draft.segments if segment.text.strip())
+        segments = tuple(
+            segment for segment in self.draft.segments if segment.text.strip() or is_wordless(segment)
+        )
         return replace(self.details, segments=segments, highlights=self.draft.highlights)
 
     def rename(self, document: Document, title: str) -> None:
@@ -105,6 +109,10 @@ class CurrentTranscript(QObject):
             lambda old: take_speakers(old, found, afresh=afresh),
             lambda places: list(dict.fromkeys([*places, *doubted])),
         )
+
+    def take_times(self, entry_id: int, moves: Sequence[Move]) -> bool:
+        """In any transcript, as one step that can be undone. Returns whether anything changed."""
+        return self._revise(entry_id, lambda old: take_times(old, moves), lambda places: places)
 
     def _revise(
         self,

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
-from stillvoice import Highlight
+from stillvoice import FileError, Highlight
 from stillvoice.exports import FORMATS, DocumentStyle, render, save, save_all, save_clip
 from stillvoice.exports.clips import CLIP_FORMATS
 from stillvoice.exports.saving import portable_stem
@@ -45,11 +45,17 @@ class Exporting(QObject):
         super().__init__(pane)
         self._pane, self._preferences, self._current = pane, preferences, current
         self._background = Background(self, writes=True)
+        self._is_video = False
+
+    def offer_video(self, is_video: bool) -> None:
+        self._is_video = is_video
 
     def fill_menu(self, menu: QMenu) -> None:
         for name, text in NAMES.items():
             item(menu, f"{text}…\t.{name}", partial(self.export, name))
         menu.addSeparator()
+        if self._is_video:
+            item(menu, "Video with subtitles…", self.export_video)
         item(menu, "All formats to a folder…", self.export_all)
         item(menu, "Document layout…", self.edit_layout)
         item(menu, "Subtitle limits…", self.edit_limits)
@@ -76,6 +82,32 @@ class Exporting(QObject):
             style, document = self._preferences.now.subtitles, self._document_style()
             write = partial(save_all, transcript, chosen, title, FORMATS, style=style, document=document)
             self._write(write, Path(chosen), media)
+
+    def export_video(self) -> None:
+        # Late, since they load FFmpeg.
+        from stillvoice.exports.video import CONTAINERS, suffix_for
+        from stillvoice_app.gui.review.export.video_dialog import VideoDialog
+
+        transcript, video = self._current.transcript(), self._current.media
+        assert video is not None
+        suggestion = self._folder(video) / f"{portable_stem(video.stem)} subtitled{suffix_for(video)}"
+        chosen, _ = QFileDialog.getSaveFileName(
+            self._pane, "Save a copy of the video", str(suggestion), f"Video (*{' *'.join(CONTAINERS)})"
+        )
+        if not chosen:
+            return
+        target = Path(chosen if Path(chosen).suffix else chosen + suggestion.suffix)
+        if target != Path(chosen) and target.exists():
+            self.failed.emit(FileError(f"{target} exists already; choose another name."))
+            return
+        dialog = VideoDialog(transcript, video, target, self._preferences.now.subtitles, self._pane.window())
+        dialog.saved.connect(partial(self._video_saved, target))
+        dialog.failed.connect(self.failed)
+        dialog.open()
+
+    def _video_saved(self, target: Path, left_out: list[str]) -> None:
+        lacking = f", without the original's {' and '.join(sorted(set(left_out)))} tracks" * bool(left_out)
+        self.done.emit(f"Saved {target.name}{lacking}.", folder_offer("Open folder", target.parent))
 
     def edit_limits(self) -> None:
         SubtitleDialog(self._preferences, self._pane.window()).open()

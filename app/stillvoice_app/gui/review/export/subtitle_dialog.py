@@ -37,10 +37,12 @@ class SubtitleDialog(Dialog):
             form.addRow(text, box)
         self.boxes["line_width"].setSpecialValueText("By language")
         self.word_marks = QCheckBox("Mark when each &word is spoken, in VTT, ASS and LRC")
+        self.speaker_names = QCheckBox("Open each turn with its speaker's &name, in SRT and LRC")
         form.addRow(self.word_marks)
+        form.addRow(self.speaker_names)
         restore = button("Restore defaults", lambda: self._show(SubtitleStyle()), "flat")
         note = label(
-            "These shape exported subtitles. No word is dropped to meet them, and imported cues stay.",
+            "These shape exported subtitles. No word is dropped to meet them, and fixed cues stay.",
             "muted",
             wrap=True,
         )
@@ -56,10 +58,12 @@ class SubtitleDialog(Dialog):
         fields["line_width"] = int(fields["line_width"] or 0) or None
         fields["max_lines"] = int(fields["max_lines"])
         fields["word_marks"] = self.word_marks.isChecked()
+        fields["speaker_names"] = self.speaker_names.isChecked()
         self._preferences.update(subtitles=SubtitleStyle(**fields))
 
     def _show(self, style: SubtitleStyle) -> None:
         self._shown = style
         self.word_marks.setChecked(style.word_marks)
+        self.speaker_names.setChecked(style.speaker_names)
         for name, box in self.boxes.items():
             box.setValue(getattr(style, name) or 0)

@@ -68,7 +68,8 @@ class FindBar(QWidget):
 
     def open(self) -> None:
         selected = self._editor.textCursor().selectedText()
-        if selected.strip() and "\u2029" not in selected:
+        # Hidden behind the cues, the text has a whole cue selected.
+        if self._editor.isVisible() and selected.strip() and "\u2029" not in selected:
             self.wanted.setText(selected)
         self.show()
         self._search_changed()

@@ -1,0 +1,192 @@
+"""The commands of the Subtitles view: their keys, their row of buttons and their menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from stillvoice.cues.sheet import CueSheet
+from stillvoice.editing.draft import Change
+from stillvoice.editing.subtitles import breaks, fixing
+from stillvoice.editing.subtitles.times import BRIEFEST
+from stillvoice.editing.subtitles.wording import italicize, with_italics
+from stillvoice_app.gui.review.subtitles.desk import Desk
+from stillvoice_app.gui.review.subtitles.timing import Timing
+from stillvoice_app.gui.widgets.actions import command, item, pop_up
+from stillvoice_app.gui.widgets.basics import STRETCH, row
+from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
+
+
+class CueCommands(QWidget):
+    """Its keys work while it is showing. Those that typing needs work only in the list."""
+
+    limits_wanted = Signal()
+    retiming_wanted = Signal()
+
+    def __init__(self, desk: Desk, find: QAction) -> None:
+        super().__init__()
+        self._desk, self.timing = desk, Timing(desk)
+        timing, draft = self.timing, desk.live.draft
+        #: Those that need a chosen cue.
+        self._of_cues: list[QAction] = []
+        self._undo = command(self, "Undo", draft.undo, "Ctrl+Z")
+        self._redo = command(self, "Redo", draft.redo, "Ctrl+Y", "Ctrl+Shift+Z")
+        self._add = command(self, "&Add", lambda: timing.add(None), "Ctrl+N")
+        split = self._command("&Split", self._split, "Ctrl+K")
+        join = self._command("&Join", self._join, "Ctrl+M")
+        delete = self._in_list("&Delete", self._delete, "Delete")
+        self._retime = command(self, "&Retime to the recording", self.retiming_wanted.emit)
+        self._groups = (
+            (
+                self._in_list("&Play the cue", timing.play, "Space"),
+                self._in_list("&Edit its text", desk.box.text.setFocus, "Return", "Enter"),
+            ),
+            (split, join, self._add, delete),
+            (
+                self._command("&Italics", self._italics, "Ctrl+I"),
+                self._command("Break the &lines evenly", partial(desk.perform, breaks.wrap), "Ctrl+W"),
+                self._command("&Cut automatically again", partial(desk.perform, fixing.release), "Ctrl+U"),
+            ),
+            (
+                self._command("S&tart at the playhead", partial(timing.set_to_playhead, True), "F11"),
+                self._command("E&nd at the playhead", partial(timing.set_to_playhead, False), "F12"),
+                self._command(
+                    "Start there, and shift all that &follow", timing.sync_to_playhead, "Shift+F11"
+                ),
+                self._command("S&hift…", timing.ask_shift, "Ctrl+Shift+A"),
+                self._retime,
+            ),
+        )
+        self._nudges = [
+            self._in_list(f"{what} {side}", partial(run, direction), f"{keys}{arrow}")
+            for what, keys, run in (
+                ("Start a frame", "", partial(timing.nudge, True, False)),
+                ("Start a word", "Ctrl+", partial(timing.nudge, True, True)),
+                ("End a frame", "Shift+", partial(timing.nudge, False, False)),
+                ("End a word", "Ctrl+Shift+", partial(timing.nudge, False, True)),
+                ("All a frame", "Alt+", timing.nudge_all),
+            )
+            for side, arrow, direction in (("earlier", "Left", -1), ("later", "Right", 1))
+        ]
+        #: Of the waveform.
+        self.zooms = (
+            command(self, "Zoom in", partial(desk.timeline.zoom, 1), "Ctrl++", "Ctrl+="),
+            command(self, "Zoom out", partial(desk.timeline.zoom, -1), "Ctrl+-"),
+        )
+        self._views = (
+            self._command("Previous cue", partial(self._step, -1), "Alt+Up"),
+            self._command("Next cue", partial(self._step, 1), "Alt+Down"),
+            self._in_list("Previous frame", partial(timing.step_playhead, -1), ","),
+            self._in_list("Next frame", partial(timing.step_playhead, 1), "."),
+            *self.zooms,
+        )
+        self._steps = (
+            command(self, "Previous cue that breaks a limit", partial(self._step_to_breach, -1), "Shift+F8"),
+            command(self, "Next cue that breaks a limit", partial(self._step_to_breach, 1), "F8"),
+        )
+        self.summary = FlatButton(tip="Change the limits of subtitles")
+        self.summary.clicked.connect(self.limits_wanted)
+        glyphs = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
+        words = (FlatButton("", action) for action in (split, join, self._add, delete))
+        self.more = FlatButton("more", tip="More commands", fill=self._fill_menu)
+        steps = map(FlatButton, ("up", "down"), self._steps)
+        self.setLayout(
+            row(*glyphs, *words, self.more, STRETCH, self.summary, *steps, spacing=2, margins=(MARGIN - 8, 4))
+        )
+        desk.shown.connect(self._refresh)
+        draft.edited.connect(self._refresh)
+        desk.timeline.menu_wanted.connect(partial(pop_up, self, self._fill_menu))
+        desk.list.customContextMenuRequested.connect(
+            lambda where: pop_up(self, self._fill_menu, desk.list.viewport().mapToGlobal(where))
+        )
+
+    def _command(self, text: str, run: Callable[[], object], *keys: str) -> QAction:
+        self._of_cues.append(action := command(self, text, run, *keys))
+        return action
+
+    def _in_list(self, text: str, run: Callable[[], object], *keys: str) -> QAction:
+        self._of_cues.append(action := command(self._desk.list, text, run, *keys))
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        return action
+
+    def _refresh(self) -> None:
+        if not self._desk.isVisible():
+            return
+        draft, sheet, has_cues = self._desk.live.draft, self._desk.live.ready, bool(self._desk.list.rows)
+        count = sum(map(bool, sheet.breaches)) if sheet else 0
+        for action in self._of_cues:
+            action.setEnabled(has_cues)
+        for action in self._steps:
+            action.setEnabled(count > 0)
+        self._add.setEnabled(sheet is not None)
+        self._undo.setEnabled(draft.editable and bool(draft.current.history.done))
+        self._redo.setEnabled(draft.editable and bool(draft.current.history.undone))
+        breaking = f"{count:,} break{'s' * (count == 1)} a limit" if count else "Within the limits"
+        self.summary.setText(breaking if sheet else "Limits")
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        sheet = self._desk.live.ready
+        # Cues that are cut from the recording's own words are in time.
+        self._retime.setEnabled(sheet is not None and any(cue.fixed for cue in sheet.cues))
+        for group in self._groups:
+            menu.addActions(group)
+            menu.addSeparator()
+        menu.addMenu("N&udge").addActions(self._nudges)
+        menu.addMenu("&View").addActions(self._views)
+        item(menu, "Li&mits…", self.limits_wanted.emit)
+
+    def _step(self, direction: int) -> None:
+        self._desk.choose(self._desk.list.rows.start + direction)
+
+    def _step_to_breach(self, direction: int) -> None:
+        """It wraps round."""
+        self._desk.end_typing()
+        if sheet := self._desk.live.ready:
+            total, here = len(sheet.cues), self._desk.list.rows.start
+            rows = ((here + direction * step) % total for step in range(1, total + 1))
+            self._desk.choose(next((row for row in rows if sheet.breaches[row]), here))
+
+    def _split(self) -> None:
+        """Where no caret shows: at the playhead if that is well within the cue, else at the line break."""
+        box, row, time = self._desk.box.text, self._desk.list.rows.start, self.timing.playhead
+
+        def parted(sheet: CueSheet, _: range) -> Change:
+            cue, text = sheet.cues[row], box.text
+            if box.hasFocus():
+                return breaks.split(sheet, row, text, box.selected[0])
+            if cue.start + BRIEFEST < time < cue.end - BRIEFEST:
+                return breaks.split_at(sheet, row, time)
+            return breaks.split(sheet, row, text, text.find("\n") if "\n" in text else len(text) // 2)
+
+        if self._desk.perform(parted):
+            self._desk.choose(row + 1, seek=not self._desk.player.playing)
+            box.select(0, 0)
+
+    def _join(self) -> None:
+        """The chosen cues, or one with the next."""
+
+        def joined(sheet: CueSheet, rows: range) -> Change:
+            return breaks.join(sheet, range(rows.start, max(rows.stop, rows.start + 2)))
+
+        self._keeping_row(joined)
+
+    def _delete(self) -> None:
+        self._keeping_row(breaks.delete)
+
+    def _keeping_row(self, edit: Callable[[CueSheet, range], Change]) -> None:
+        row = self._desk.list.rows.start
+        if self._desk.perform(edit):
+            self._desk.choose(row, seek=False)
+
+    def _italics(self) -> None:
+        """In the text box, of what is selected there."""
+        box, sheet, rows = self._desk.box.text, self._desk.live.ready, self._desk.list.rows
+        if sheet and box.hasFocus():
+            fixed = sheet.cues[rows.start].fixed
+            text, first, last = with_italics(box.text, *box.selected, fixed.format if fixed else "srt")
+            box.setPlainText(text)
+            box.select(first, last)
+        else:
+            self._desk.perform(italicize)

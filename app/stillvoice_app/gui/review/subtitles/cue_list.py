@@ -1,0 +1,271 @@
+"""The list of cues, with their times, line lengths and reading speed."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPointF,
+    QRect,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from stillvoice.cues.cutting import line_width
+from stillvoice.cues.limits import reading_speed
+from stillvoice.cues.sheet import CueSheet
+from stillvoice.text.scripts import is_right_to_left
+from stillvoice.text.timecodes import timecode
+from stillvoice_app.gui.widgets.basics import plain_tip
+from stillvoice_app.gui.widgets.painted import ink, tint, warning
+
+_Index = QModelIndex | QPersistentModelIndex
+_Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
+_LEFT, _RIGHT = int(_Align.AlignLeft | _Align.AlignVCenter), int(_Align.AlignRight | _Align.AlignVCenter)
+_PADDING = 4
+
+
+def cue_time(millis: int) -> str:
+    """0:01:02.500."""
+    return timecode(millis, ".").removeprefix("0")
+
+
+class _Columns(NamedTuple):
+    number: QRect
+    times: QRect
+    length: QRect
+    text: QRect
+    characters: QRect
+    speed: QRect
+
+
+def _columns(metrics: QFontMetrics, box: QRect) -> _Columns:
+    """Each is one line high, at the top of the box."""
+    digit = metrics.horizontalAdvance("0")
+    widths = [5 * digit + 12, 10 * digit, 4 * digit, 0, 5 * digit, 5 * digit]
+    widths[3] = max(0, box.width() - sum(widths) - 6 * 10)
+    lefts = (box.left() + sum(widths[:n]) + 10 * n for n in range(len(widths)))
+    top, height = box.top() + _PADDING, metrics.height()
+    return _Columns(*(QRect(left, top, width, height) for left, width in zip(lefts, widths, strict=True)))
+
+
+class _Model(QAbstractListModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.sheet: CueSheet | None = None
+        self._count = 0
+
+    def show_sheet(self, sheet: CueSheet | None) -> None:
+        """Rows come and go at the end, and the view puts the selection back where it belongs."""
+        count = len(sheet.cues) if sheet else 0
+        if count < self._count:
+            self.beginRemoveRows(QModelIndex(), count, self._count - 1)
+            self.sheet, self._count = sheet, count
+            self.endRemoveRows()
+        elif count > self._count:
+            self.beginInsertRows(QModelIndex(), self._count, count - 1)
+            self.sheet, self._count = sheet, count
+            self.endInsertRows()
+        self.sheet = sheet
+
+    def rowCount(self, parent: _Index | None = None) -> int:
+        return self._count
+
+    def data(self, index: _Index, role: int = _Role.DisplayRole) -> str | None:
+        if not self.sheet or role not in (_Role.AccessibleTextRole, _Role.ToolTipRole):
+            return None
+        row = index.row()
+        cue, messages = self.sheet.cues[row], [breach.message for breach in self.sheet.breaches[row]]
+        if role == _Role.ToolTipRole:
+            return plain_tip("\n".join(messages + ["Its breaks and times are fixed."] * bool(cue.fixed)))
+        return " ".join(
+            [f"{row + 1}.", *cue.lines, f"{cue_time(cue.start)} to {cue_time(cue.end)}.", *messages]
+        )
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: "CueList") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+        view, row, box, metrics = self._view, index.row(), option.rect, option.fontMetrics
+        if not (sheet := view.sheet):
+            return
+        cue, kinds = sheet.cues[row], {breach.kind for breach in sheet.breaches[row]}
+        columns, full, quiet = _columns(metrics, box), ink(view), ink(view, 0.66)
+
+        def write(
+            cell: QRect, line: int, text: str, flags: int, colour: QColor, broken: object = False
+        ) -> None:
+            cell = cell.translated(0, line * cell.height())
+            if broken:
+                painter.fillRect(
+                    metrics.boundingRect(cell, flags, text).adjusted(-3, 1, 3, -1), warning(0.38)
+                )
+            painter.setPen(full if broken else colour)
+            painter.drawText(cell, flags, text)
+
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, tint(view, 0.2 if view.hasFocus() else 0.11))
+        painter.fillRect(box.left(), box.bottom(), box.width(), 1, ink(view, 0.07))
+        if kinds:
+            painter.fillRect(box.left(), box.top(), 4, box.height(), warning(1.0))
+        write(columns.number, 0, f"{'▸ ' * (row == view.playing)}{row + 1}", _RIGHT, quiet)
+        if cue.fixed:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(tint(view, 1.0))
+            painter.drawEllipse(QPointF(columns.number.right() - 3, box.top() + metrics.height() * 1.7), 3, 3)
+        write(columns.times, 0, cue_time(cue.start), _RIGHT, quiet)
+        write(columns.times, 1, cue_time(cue.end), _RIGHT, quiet, kinds & {"overlap", "gap"})
+        write(
+            columns.length, 0, f"{(cue.end - cue.start) / 1000:.1f}", _RIGHT, quiet, kinds & {"short", "long"}
+        )
+        write(columns.speed, 0, f"{min(999, reading_speed(cue)):.1f}", _RIGHT, quiet, "speed" in kinds)
+        if not cue.text:
+            write(columns.text, 0, "(drawing)" if cue.marks else "(no text)", _LEFT, quiet, "empty" in kinds)
+            return
+        last, width = view.lines - 1, line_width(cue.text, sheet.details.language, sheet.style)
+        backward = is_right_to_left(cue.text)
+        for line, texts in enumerate([*zip(cue.lines[:last]), cue.lines[last:]]):
+            if texts:
+                text = metrics.elidedText(
+                    " / ".join(texts), Qt.TextElideMode.ElideRight, columns.text.width()
+                )
+                write(columns.text, line, "\u202b" * backward + text, _RIGHT if backward else _LEFT, full)
+                longest = max(map(len, texts))
+                write(columns.characters, line, str(longest), _RIGHT, quiet, longest > width)
+
+
+class CueList(QTableView):
+    """A table, though of one column, since only that view takes no longer with thousands of rows."""
+
+    #: The user chose other cues.
+    chosen = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        #: How many lines of text a row has room for, and the cue that is being played.
+        self.lines, self.playing = 2, -1
+        self._model, self._selecting = _Model(self), False
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self))
+        self.setAccessibleName("Cues")
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setStyleSheet("QTableView { selection-background-color: transparent; }")
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().hide()
+        self.verticalHeader().hide()
+        self.selectionModel().selectionChanged.connect(self._on_selected)
+
+    @property
+    def sheet(self) -> CueSheet | None:
+        return self._model.sheet
+
+    @property
+    def rows(self) -> range:
+        """Those that are selected."""
+        selection = self.selectionModel().selection()
+        parts = [selection.at(n) for n in range(selection.count())]
+        return range(
+            min((p.top() for p in parts), default=0), max((p.bottom() + 1 for p in parts), default=0)
+        )
+
+    def show_sheet(self, sheet: CueSheet | None) -> None:
+        """The selection stays on its cue, whichever row that now has."""
+        old, rows = self.sheet, self.rows
+        self._selecting = True
+        self._model.show_sheet(sheet)
+        self._selecting = False
+        if not (sheet and sheet.cues):
+            return
+        self.lines = min(3, max(2, sheet.style.max_lines))
+        height = self.lines * self.fontMetrics().height() + 2 * _PADDING
+        if height != self.verticalHeader().defaultSectionSize():
+            self.verticalHeader().setDefaultSectionSize(height)
+        if old and rows:
+            was, now = old.cues[rows.start], sheet.cues[min(rows.start, len(sheet.cues) - 1)]
+            if rows.stop > len(sheet.cues) or (now.start != was.start and now.lines != was.lines):
+                self.select(sheet.row_at(was.start))
+        top = max(0, self.rowAt(0))
+        for row in range(top, min(len(sheet.cues), top + self.viewport().height() // height + 2)):
+            if not old or row >= len(old.cues) or _look(old, row) != _look(sheet, row):
+                self.update(self._model.index(row))
+
+    def select(self, row: int, count: int = 1) -> None:
+        if total := self._model.rowCount():
+            first, last = (self._model.index(max(0, min(n, total - 1))) for n in (row, row + count - 1))
+            flags, self._selecting = QItemSelectionModel.SelectionFlag, True
+            self.setCurrentIndex(first)
+            self.selectionModel().select(QItemSelection(first, last), flags.ClearAndSelect)
+            self._selecting = False
+            self.scrollTo(first)
+
+    def show_playing(self, row: int, *, follow: bool) -> None:
+        if row != self.playing:
+            for changed in (self.playing, row):
+                self.update(self._model.index(changed))
+            self.playing = row
+            if follow and row >= 0:
+                self.scrollTo(self._model.index(row))
+
+    def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """In a table, Home and End would stay in the row."""
+        if action in (action.MoveHome, action.MoveEnd):
+            modifiers |= Qt.KeyboardModifier.ControlModifier
+        return super().moveCursor(action, modifiers)
+
+    def keyboardSearch(self, search: str) -> None:
+        """It would ask every row for its text."""
+
+    def _on_selected(self) -> None:
+        if not self._selecting:
+            self.chosen.emit()
+
+
+class Heading(QWidget):
+    """The names of the list's columns."""
+
+    def __init__(self, cues: CueList) -> None:
+        super().__init__()
+        self._cues = cues
+        self.setFixedHeight(self.fontMetrics().height() + 2 * _PADDING)
+        self.setToolTip("How many seconds a cue lasts, its characters a line, and its characters a second")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        columns = _columns(
+            self._cues.fontMetrics(), QRect(0, 0, self._cues.viewport().width(), self.height())
+        )
+        with QPainter(self) as painter:
+            painter.setPen(ink(self, 0.66))
+            for name, cell in zip(
+                ("No.", "Start, end", "Secs", "Text", "Chars", "CPS"), columns, strict=True
+            ):
+                painter.drawText(cell, (_LEFT if name == "Text" else _RIGHT) | Qt.TextFlag.TextDontClip, name)
+            painter.fillRect(0, self.height() - 1, self.width(), 1, ink(self, 0.11))
+
+
+def _look(sheet: CueSheet, row: int) -> tuple[object, ...]:
+    cue = sheet.cues[row]
+    return cue.start, cue.end, cue.lines, cue.fixed is None, sheet.breaches[row]

@@ -1,0 +1,110 @@
+"""The middle of the review pane: the text or the cues, with a video's picture beside them."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from stillvoice_app.gui.playback.transport import Transport
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.review.documents.current import CurrentTranscript
+from stillvoice_app.gui.review.subtitles.commands import CueCommands
+from stillvoice_app.gui.review.subtitles.desk import Desk
+from stillvoice_app.gui.review.subtitles.live_sheet import LiveSheet
+from stillvoice_app.gui.review.subtitles.picture import PictureView
+from stillvoice_app.gui.review.text_view.view import TextView
+from stillvoice_app.gui.widgets.actions import command
+from stillvoice_app.gui.widgets.basics import column, frame, row
+from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, Rule
+
+#: Of the width, for the text and for the picture.
+_SHARES = [5600, 4400]
+
+
+class Stage(QWidget):
+    def __init__(
+        self, current: CurrentTranscript, preferences: Preferences, transport: Transport, text_view: TextView,
+        text_commands: QWidget, find: QAction,
+    ) -> None:  # fmt: skip
+        super().__init__()
+        self._current, self._preferences, self._transport = current, preferences, transport
+        self._text_view, self._text_commands = text_view, text_commands
+        self.shows_cues = False
+        self.live = LiveSheet(current, preferences, self)
+        self.desk, self.picture = (
+            Desk(self.live, transport, text_view),
+            PictureView(transport.player, self.live),
+        )
+        self.commands = CueCommands(self.desk, find)
+        self._switches = (
+            FlatButton(text="Text", tip="The running text (Ctrl+Tab)"),
+            FlatButton(text="Subtitles", tip="The cues that will be exported (Ctrl+Tab)"),
+        )
+        for shows_cues, switch in enumerate(self._switches):
+            switch.setCheckable(True)
+            switch.clicked.connect(lambda _=False, wanted=bool(shows_cues): self._switch(wanted))
+        command(self, "Text or subtitles", lambda: self._switch(not self.shows_cues), "Ctrl+Tab")
+        #: The row above the stage, with the commands of whichever view shows.
+        self.toolbar = frame(row(MARGIN - 8, *self._switches, text_commands, self.commands, spacing=0))
+        self._main = column(text_view, self.desk, spacing=0, grow=self.desk)
+        self._side = column(self.picture, spacing=0, grow=self.picture)
+        self._side_frame = frame(self._side)
+        self._splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=5)
+        self._splitter.addWidget(frame(self._main))
+        self._splitter.addWidget(self._side_frame)
+        self._splitter.setCollapsible(0, False)
+        self._splitter.setSizes(_SHARES)
+        zooms = column(*map(FlatButton, ("add", "minus"), self.commands.zooms), spacing=0)
+        timeline = row(self.desk.timeline, zooms, spacing=0, grow=self.desk.timeline)
+        self._waveform = frame(column(Rule(), timeline, spacing=0))
+        self.setLayout(column(self._splitter, self._waveform, spacing=0, grow=self._splitter))
+        self.picture.found.connect(self._lay_out)
+        current.described.connect(self._follow_transcript)
+        self._lay_out()
+
+    def _switch(self, shows_cues: bool) -> None:
+        if not self._current.running:
+            self.desk.end_typing()
+            self._preferences.update(shows_cues=shows_cues)
+            was = self.shows_cues
+            self._follow_transcript()
+            if was and not shows_cues and self._current.draft.segments:
+                self._text_view.select(*self._text_view.caret())
+        self._mark_switches()
+        self._text_view.setFocus()
+
+    def _follow_transcript(self) -> None:
+        """A running job has only text."""
+        self._switches[1].setEnabled(not self._current.running)
+        if self.shows_cues != (self._preferences.now.shows_cues and not self._current.running):
+            had_focus = self.isAncestorOf(self.window().focusWidget())
+            self.shows_cues = not self.shows_cues
+            self._lay_out()
+            if had_focus:
+                self._text_view.setFocus()
+
+    def _lay_out(self) -> None:
+        cues, is_video, box = self.shows_cues, self.picture.facts is not None, self.desk.box
+        self.desk.timeline.frames = self.picture.frames
+        # Whatever gives the text the focus then gives it to the list.
+        self._text_view.setFocusProxy(self.desk.list if cues else None)  # type: ignore[arg-type]
+        self.live.want(shown=is_video, edited=cues)
+        # Under the picture, the box leaves the list the whole height of a laptop's screen.
+        if (place := self._side if is_video else self._main).indexOf(box) < 0:
+            place.addWidget(box)
+            for first, second in pairwise((self.desk.list, box.start, box.end, box.text)):
+                self.setTabOrder(first, second)
+        self._side_frame.setVisible(is_video)
+        self._splitter.setCollapsible(1, not cues)
+        if cues and is_video and not self._splitter.sizes()[1]:
+            self._splitter.setSizes(_SHARES)
+        for part in (self._text_view, self._text_commands, self._transport.waveform):
+            part.setVisible(not cues)
+        for part in (self.commands, self._waveform, box, self.desk):
+            part.setVisible(cues)
+        self._mark_switches()
+
+    def _mark_switches(self) -> None:
+        for shows_cues, switch in enumerate(self._switches):
+            switch.setChecked(shows_cues == self.shows_cues)

@@ -1,0 +1,152 @@
+"""Setting the chosen cues' times: by key, by typing, by dragging and by a shift."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout
+
+from stillvoice import OptionError
+from stillvoice.cues.sheet import CueSheet
+from stillvoice.cues.snapping import Frames, next_word_edge, on_frame
+from stillvoice.editing.draft import Change
+from stillvoice.editing.subtitles import breaks, times
+from stillvoice.text.timecodes import milliseconds, parse_timecode
+from stillvoice_app.gui.review.subtitles.cue_list import cue_time
+from stillvoice_app.gui.review.subtitles.desk import Desk
+from stillvoice_app.gui.widgets.basics import column, label
+from stillvoice_app.gui.widgets.dialogs import Dialog
+
+
+class Timing(QObject):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._desk = desk
+        desk.box.time_typed.connect(self._set_typed)
+        desk.timeline.cue_wanted.connect(self.add)
+        desk.timeline.edge_moved.connect(
+            lambda row, start, end: desk.perform(lambda sheet, _: times.set_times(sheet, row, start, end))
+        )
+        desk.timeline.cue_moved.connect(
+            lambda row, by: desk.perform(lambda sheet, _: times.shift(sheet, range(row, row + 1), by))
+        )
+
+    @property
+    def _frames(self) -> Frames | None:
+        return self._desk.timeline.frames
+
+    @property
+    def playhead(self) -> int:
+        return on_frame(milliseconds(self._desk.player.position), self._frames)
+
+    def play(self) -> None:
+        desk = self._desk
+        if desk.player.playing:
+            desk.player.pause()
+        elif (sheet := desk.list.sheet) and (rows := desk.list.rows):
+            start, end = sheet.cues[rows.start].start, sheet.cues[rows[-1]].end
+            desk.seek(start)
+            desk.player.play(start / 1000, end / 1000, rest=start / 1000)
+
+    def add(self, time: int | None) -> None:
+        """By default at the playhead."""
+        start = self.playhead if time is None else time
+
+        def added(sheet: CueSheet, _: range) -> Change:
+            nonlocal start
+            change, start = breaks.add(sheet, start)
+            return change
+
+        if self._desk.perform(added) and (sheet := self._desk.live.sheet):
+            self._desk.choose(sheet.row_at(start), seek=not self._desk.player.playing)
+            self._desk.box.text.setFocus()
+
+    def nudge(self, is_start: bool, by_word: bool, direction: int) -> None:
+        def nudged(sheet: CueSheet, rows: range) -> Change:
+            cue = sheet.cues[rows.start]
+            edge = cue.start if is_start else cue.end
+            if by_word:
+                return _set_edge(sheet, rows, is_start, next_word_edge(sheet, edge, direction, self._frames))
+            return _set_edge(sheet, rows, is_start, (self._frames or Frames()).stepped(edge, direction))
+
+        self._desk.perform(nudged)
+
+    def nudge_all(self, direction: int) -> None:
+        def nudged(sheet: CueSheet, rows: range) -> Change:
+            start = sheet.cues[rows.start].start
+            return times.shift(sheet, rows, (self._frames or Frames()).stepped(start, direction) - start)
+
+        self._desk.perform(nudged)
+
+    def set_to_playhead(self, is_start: bool) -> None:
+        self._set(is_start, self.playhead)
+
+    def sync_to_playhead(self) -> None:
+        """The chosen cue starts there, and all that follow keep their distance from it."""
+        self._desk.perform(
+            lambda sheet, rows: _shifted(
+                sheet, rows, self.playhead - sheet.cues[rows.start].start, onward=True
+            )
+        )
+
+    def step_playhead(self, direction: int) -> None:
+        player = self._desk.player
+        player.pause()
+        self._desk.seek((self._frames or Frames()).stepped(milliseconds(player.position), direction))
+
+    def ask_shift(self) -> None:
+        self._desk.end_typing()
+        ShiftDialog(self._desk).open()
+
+    def _set_typed(self, is_start: bool, text: str) -> None:
+        try:
+            self._set(is_start, milliseconds(parse_timecode(text)))
+        except OptionError as error:
+            self._desk.told.emit(str(error))
+            self._desk.choose(self._desk.list.rows.start, seek=False)
+
+    def _set(self, is_start: bool, time: int) -> None:
+        desk = self._desk
+        desk.perform(lambda sheet, rows: _set_edge(sheet, rows, is_start, time))
+        if (sheet := desk.live.ready) and (rows := desk.list.rows):
+            cue = sheet.cues[rows.start]
+            if (got := cue.start if is_start else cue.end) != time:
+                edge, side = "start" if is_start else "end", "later" if got < time else "earlier"
+                desk.told.emit(f"It can {edge} no {side} than {cue_time(got)}.")
+
+
+class ShiftDialog(Dialog):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__("Shift cues", desk.window())
+        self._desk, count = desk, len(desk.list.rows)
+        self.seconds = QDoubleSpinBox(
+            decimals=3, singleStep=0.1, suffix=" s", minimum=-36_000, maximum=36_000
+        )
+        self.seconds.setMinimumHeight(28)
+        self.seconds.setAccessibleName("Seconds later")
+        self.onward = QCheckBox("Also all the cues that &follow")
+        form = QFormLayout()
+        form.addRow("&Later by", self.seconds)
+        chosen = "the chosen cue" if count == 1 else f"the {count:,} chosen cues"
+        note = label(f"This moves {chosen}. A negative number moves earlier.", "muted", wrap=True)
+        self.setLayout(
+            column(note, form, self.onward, self.problem, self.buttons("Shift"), spacing=14, margins=(20, 18))
+        )
+        self.seconds.setFocus()
+        self.seconds.selectAll()
+
+    def save(self) -> None:
+        if not ((sheet := self._desk.live.ready) and (rows := self._desk.list.rows)):
+            raise OptionError("The cues are being cut; try again in a moment.")
+        change = _shifted(sheet, rows, round(self.seconds.value() * 1000), onward=self.onward.isChecked())
+        self._desk.perform(lambda *_: change)
+
+
+def _shifted(sheet: CueSheet, rows: range, by: int, *, onward: bool) -> Change:
+    rows = range(rows.start, len(sheet.cues)) if onward else rows
+    if (possible := times.possible_shift(sheet, rows, by)) != by:
+        raise OptionError(
+            f"There is room for only {possible / 1000:g} s; shift by less, or choose more cues."
+        )
+    return times.shift(sheet, rows, by)
+
+
+def _set_edge(sheet: CueSheet, rows: range, is_start: bool, time: int) -> Change:
+    return times.set_times(sheet, rows.start, *((time, None) if is_start else (None, time)))
