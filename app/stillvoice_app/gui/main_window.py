@@ -13,6 +13,7 @@ from stillvoice_app.gui.controllers.main_menu import fill_main_menu
 from stillvoice_app.gui.controllers.redo import Redo
 from stillvoice_app.gui.controllers.reopening import Reopening
 from stillvoice_app.gui.controllers.results import Results
+from stillvoice_app.gui.controllers.retiming import Retiming
 from stillvoice_app.gui.controllers.translating import Translating
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.basics import column, frame
@@ -32,6 +33,7 @@ class MainWindow(QMainWindow):
         self._results, self._upkeep = Results(parts, redo), LibraryUpkeep(parts)
         self._finding_speakers = FindingSpeakers(parts, redo)
         self._translating = Translating(parts, redo, self.choices.show_models)
+        self._retiming = Retiming(parts, self.choices)
         self._library_files, self._reopening = LibraryFiles(parts), Reopening(parts)
         fill_main_menu(parts, self.adding, self.choices, self._library_files)
         DropCatcher(self, "Drop to transcribe").dropped.connect(self.adding.open_paths)
@@ -40,7 +42,7 @@ class MainWindow(QMainWindow):
         self.setFocus()
 
     def _lay_out(self, parts: Parts) -> None:
-        cards = parts.model_step, parts.speaker_step, parts.speaker_progress
+        cards = parts.model_step, parts.speaker_step, parts.speaker_progress, parts.retiming_progress
         content = column(parts.options, parts.banner, *cards, parts.area, spacing=0, grow=parts.area)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(parts.sidebar)

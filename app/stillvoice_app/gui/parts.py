@@ -4,8 +4,8 @@ from PySide6.QtCore import QObject, QTimer
 
 from stillvoice.library import Library
 from stillvoice_app.gui.main_area.area import MainArea
+from stillvoice_app.gui.main_area.entry_progress import EntryProgress
 from stillvoice_app.gui.main_area.job_strip import JobStrip
-from stillvoice_app.gui.main_area.speaker_progress import SpeakerProgress
 from stillvoice_app.gui.model_manager.first_step import ModelStep
 from stillvoice_app.gui.model_manager.speaker_step import SpeakerStep
 from stillvoice_app.gui.preferences import Preferences
@@ -16,10 +16,11 @@ from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
 from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
 from stillvoice_app.gui.widgets.banner import Banner
 from stillvoice_app.gui.widgets.theme import Theme
+from stillvoice_app.jobs.entry_worker import EntryWorker
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
-from stillvoice_app.jobs.speaker_finder import SpeakerFinder
 from stillvoice_app.jobs.watch import FolderWatcher
+from stillvoice_app.processes.messages import FindSpeakers, Retime
 from stillvoice_models.base.awake import Awake
 
 
@@ -31,7 +32,8 @@ class Parts(QObject):
         self.library = Library(lazy=True)
         self.models = models = ModelStore(self)
         self.queue = queue = JobQueue(lambda: preferences.now, models.has, self)
-        self.speaker_finder = SpeakerFinder(self)
+        self.speaker_finder: EntryWorker[FindSpeakers] = EntryWorker(self)
+        self.retimer: EntryWorker[Retime] = EntryWorker(self)
         self.watcher = FolderWatcher(self)
         self.record = Record(self.library, models, preferences, self)
         self.queue_panel = QueuePanel(queue, models)
@@ -39,13 +41,18 @@ class Parts(QObject):
         self.sidebar = Sidebar(self.queue_panel, self.library_panel)
         self.options, self.model_step = OptionsBar(preferences, models), ModelStep(models, queue, preferences)
         self.speaker_step = SpeakerStep(models, queue, preferences)
-        self.speaker_progress = SpeakerProgress(self.speaker_finder)
+        self.speaker_progress = EntryProgress(
+            self.speaker_finder, "Finding the speakers of", "Downloading the speaker models"
+        )
+        self.retiming_progress = EntryProgress(self.retimer, "Retiming")
         self.area = MainArea(self.library, queue, preferences, JobStrip(queue, models, preferences))
         self._awake = Awake()
 
         for part in (preferences, models, queue, self.watcher, self.record):
             part.problem.connect(self.banner.warn)
-        for signal in (queue.changed, models.progressed, self.speaker_finder.progressed, self.record.changed):
+        for work in (models, self.speaker_finder, self.retimer):
+            work.progressed.connect(self._stay_awake)
+        for signal in (queue.changed, self.record.changed):
             signal.connect(self._stay_awake)
         preferences.changed.connect(self._apply_settings)
         models.listed.connect(queue.advance)
@@ -71,13 +78,14 @@ class Parts(QObject):
         self.queue.close()
         self.models.close()
         self.speaker_finder.worker.stop()
+        self.retimer.worker.stop()
         self.area.show_welcome()
         self.library.close()
         self._awake.keep(False)
 
     def _stay_awake(self) -> None:
-        tasks = self.queue.worker.busy, self.models.task, self.speaker_finder.task, self.record.busy
-        self._awake.keep(any(tasks))
+        tasks = self.models.task, self.speaker_finder.task, self.retimer.task
+        self._awake.keep(any((self.queue.worker.busy, self.record.busy, *tasks)))
 
     def _apply_settings(self) -> None:
         self.theme.choose(self.preferences.now.theme)

@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from stillvoice import LiveUpdate, Notice, Options, Progress, Segment
+from stillvoice.editing.subtitles.times import Move
 from stillvoice.exports import DocumentStyle, SubtitleStyle
 from stillvoice_app.settings import Recipe
 from stillvoice_models.store.catalogue import ModelEntry
@@ -44,6 +45,13 @@ class FindSpeakers(Message):
     afresh: bool = False
     #: Whether the user has agreed to download the speaker models.
     download: bool = False
+    threads: int | None = None
+
+
+class Retime(Message):
+    entry_id: int
+    media: Path
+    recipe: Recipe
     threads: int | None = None
 
 
@@ -110,6 +118,11 @@ class SpeakersFound(Message):
     notices: tuple[Notice, ...]
 
 
+class Retimed(Message):
+    moves: tuple[Move, ...]
+    notices: tuple[Notice, ...]
+
+
 class ModelList(Message):
     models: list[ModelEntry]
     #: As `cpu_speed.estimate` gives it.
@@ -135,7 +148,7 @@ class Stopped(Message):
     crashed: bool = False
 
 
-Task = Transcribe | FindSpeakers | Caption | ListModels | ChangeModel
+Task = Transcribe | FindSpeakers | Retime | Caption | ListModels | ChangeModel
 Request = Task | Cancel | Audio
 Report = Progressed | SegmentFound | Status | CaptionsReady | Captioned
-Ending = Filed | Passage | SpeakersFound | ModelList | Done | Failed | Stopped
+Ending = Filed | Passage | SpeakersFound | Retimed | ModelList | Done | Failed | Stopped

@@ -11,6 +11,7 @@ from stillvoice_app.capture.pcm import samples_of
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.caller import Caller
 from stillvoice_app.processes.finding_speakers import find_speakers
+from stillvoice_app.processes.retiming import retime
 from stillvoice_app.processes.transcribing import transcribe
 from stillvoice_models.base.progress import Monitor
 
@@ -22,6 +23,8 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
                 return transcribe(task, caller)
             case messages.FindSpeakers():
                 return find_speakers(task, caller)
+            case messages.Retime():
+                return retime(task, caller)
             case messages.Caption():
                 return _caption(task, caller)
             case messages.ListModels():

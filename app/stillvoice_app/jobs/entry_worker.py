@@ -1,4 +1,6 @@
-"""Finding the speakers of a transcript that exists."""
+"""Work on a transcript that exists: finding its speakers, or retiming it."""
+
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -6,9 +8,11 @@ from stillvoice import Progress
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
 
+T = TypeVar("T", bound=messages.Task)
 
-class SpeakerFinder(QObject):
-    """It has a worker of its own, so that a few seconds' work never waits behind hours of transcribing."""
+
+class EntryWorker(QObject, Generic[T]):
+    """It has a worker of its own, so that the task never waits behind hours of transcribing."""
 
     #: `task` or `progress` changed.
     progressed = Signal()
@@ -17,14 +21,14 @@ class SpeakerFinder(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.task: messages.FindSpeakers | None = None
+        self.task: T | None = None
         self.title = ""
         self.progress: Progress | None = None
         self.worker = Worker(self)
         self.worker.reported.connect(self._on_report)
         self.worker.ended.connect(self._on_end)
 
-    def start(self, task: messages.FindSpeakers, title: str) -> None:
+    def start(self, task: T, title: str) -> None:
         self.task, self.title, self.progress = task, title, None
         self.worker.submit(task)
         self.progressed.emit()
