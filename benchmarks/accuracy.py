@@ -8,6 +8,7 @@ import argparse
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from benchmarks import corpus, report, scoring
 from benchmarks.corpus import Recording
@@ -34,8 +35,8 @@ class Measure:
         return Tally.sum(self.score(*result) for name in self.sets for result in results[name])
 
 
-def _text_errors(recording: Recording, transcript: Transcript) -> Tally:
-    return scoring.text_errors(recording, transcript.text)
+def _text_errors(recording: Recording, transcript: Transcript, kind: str | None = None) -> Tally:
+    return scoring.text_errors(recording, transcript.text, kind)
 
 
 def measures(sets: dict[str, list[Recording]]) -> Iterator[Measure]:
@@ -48,6 +49,11 @@ def measures(sets: dict[str, list[Recording]]) -> Iterator[Measure]:
     if len(pooled) > 1:
         label = "all speech" if len(pooled) == len(corpus.WORD_SETS) else " + ".join(pooled)
         yield Measure(f"WER %, {label}", pooled, _text_errors)
+    if "meetings" in sets:
+        for kind in scoring.ERROR_KINDS:
+            yield Measure(f"{kind} words %, meetings", ["meetings"], partial(_text_errors, kind=kind))
+        label = "WER % with fillers counted, meetings"
+        yield Measure(label, ["meetings"], lambda r, t: scoring.verbatim_errors(r, t.text))
     for name in ("aligned", "meetings"):
         if name in sets:
             yield Measure(f"Mean edge error ms, {name}", [name], scoring.edge_errors, "edges", 1000, 0)

@@ -6,9 +6,10 @@ Each score is a `Tally`; add the tallies of a set's recordings and read `.rate`:
 """
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -29,6 +30,10 @@ TIMING_BLOCK = 10
 RESAMPLES = 5000
 CLOSE_SECONDS = 0.1
 DOUBTED_SHARE = 0.05
+#: The kinds of error, and the edit of the reference that each is.
+ERROR_KINDS = {"Dropped": "delete", "Wrong": "replace", "Added": "insert"}
+#: The words that Whisper's English normaliser leaves out.
+_FILLERS = re.compile(r"\b(?:hmm|mm|mhm|mmm|uh|um)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -84,13 +89,18 @@ def tokens(text: str, language: str | None) -> list[str]:
     return list("".join(words)) if language in UNSPACED_LANGUAGES else words
 
 
-def text_errors(recording: Recording, text: str) -> Tally:
-    """The word error rate, or the character error rate for Chinese and Japanese."""
+def text_errors(recording: Recording, text: str, kind: str | None = None) -> Tally:
+    """The word error rate, or the character error rate for Chinese and Japanese. `kind` counts only one."""
     reference = tokens(recording.text, recording.language)
     errors = np.zeros(max(1, len(reference)))
     for edit in Levenshtein.editops(reference, tokens(text, recording.language)):
-        errors[min(edit.src_pos, len(errors) - 1)] += 1
+        errors[min(edit.src_pos, len(errors) - 1)] += kind is None or edit.tag == ERROR_KINDS[kind]
     return Tally.of(errors, 1 if reference else 0, TEXT_BLOCK)
+
+
+def verbatim_errors(recording: Recording, text: str) -> Tally:
+    """The word error rate with fillers counted, as one word however they are spelt."""
+    return text_errors(replace(recording, text=_FILLERS.sub("filler", recording.text)), _FILLERS.sub("filler", text))
 
 
 def edge_errors(recording: Recording, transcript: Transcript) -> Tally:

@@ -16,8 +16,9 @@ from benchmarks.peers import Peers
 from benchmarks.report import progress
 from stillvoice.transcript import Segment, Transcript, Word
 
-#: "exact" is the balanced preset without the shortcuts that change the model's arithmetic.
-OURS = ("stillvoice:fast", "stillvoice:balanced", "stillvoice:accurate", "stillvoice:exact")
+_PRESETS = ("stillvoice:fast", "stillvoice:balanced", "stillvoice:accurate")
+#: The other two are the balanced preset without its shortcuts, and with --verbatim.
+OURS = (*_PRESETS, "stillvoice:exact", "stillvoice:verbatim")
 #: The peers at their fastest: int8, greedy, without word times.
 FAST_PEERS = ("faster-whisper:batched", "genai")
 #: The yardstick for accuracy: int8, beam 5, speech detection and word times.
@@ -48,7 +49,7 @@ class System:
 
     def run_whole(self, path: Path, language: str | None) -> tuple[machine.Run, str]:
         """Time one process from its start to its exit. Returns the text too."""
-        if not self.ours or self.name == "stillvoice:exact":
+        if self.name not in _PRESETS:
             request = json.dumps({"path": str(path), "language": language})
             run = machine.measure([*self.worker_command(), "--request", request], self.environment())
             return run, _transcript(json.loads(run.output.splitlines()[-1])).text

@@ -28,11 +28,11 @@ def open_stillvoice(variant: str, model: str, threads: int) -> Transcribe:
 
     engine = Engine(model, "cpu")
     engine.load()
-    preset = "balanced" if variant == "exact" else variant
+    preset = "balanced" if variant in ("exact", "verbatim") else variant
 
     def transcribe(source: Any, language: str | None, detect_only: bool) -> Reply:
-        transcript = engine.transcribe(source, Options(language=language, preset=preset)).result()
-        return dataclasses.asdict(transcript)
+        options = Options(language=language, preset=preset, verbatim=variant == "verbatim")
+        return dataclasses.asdict(engine.transcribe(source, options).result())
 
     return transcribe
 

@@ -59,3 +59,18 @@ def test_only_matched_words_are_timed(tmp_path):
 def test_wrong_words_are_found_past_a_merged_number():
     words = [Word(f" {word}", i, i + 1) for i, word in enumerate(["twenty", "one", "read", "boats"])]
     assert scoring.wrong_words(recording("21 red boats sail"), transcript(*words)) == [words[2]]
+
+
+@settings(max_examples=40)
+@given(sentences, sentences)
+def test_the_kinds_of_error_add_up(reference, text):
+    kinds = [scoring.text_errors(recording(reference), text, kind).amount for kind in scoring.ERROR_KINDS]
+    assert sum(kinds) == scoring.text_errors(recording(reference), text).amount
+    assert kinds[0] - kinds[2] == len(reference.split()) - len(text.split())
+
+
+def test_fillers_count_only_for_verbatim_text():
+    said = recording("Um, the sky, uh, is blue.")
+    assert scoring.text_errors(said, "The sky is blue.").amount == 0
+    assert scoring.verbatim_errors(said, "The sky is blue.").amount == 2
+    assert scoring.verbatim_errors(said, "Uh, the sky, um, is blue.").amount == 0
