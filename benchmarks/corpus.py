@@ -70,6 +70,7 @@ _MEMBERSHIP: dict[str, Callable[[Recording], bool]] = {
 SETS = (*_MEMBERSHIP, "long-form")
 #: Between them, these hold each recording that is scored in words exactly once.
 WORD_SETS = ("clean", "test-other", "fleurs-en", "long", "meetings", "other-languages", "aligned")
+_TUNING_MEETINGS, _TUNING_LANGUAGES = ("ami-EN2001e", "ami-EN2009b", "ami-ES2003a"), ("fr", "ru")
 _JOINABLE_SETS = ("clean", "test-other", "fleurs-en", "other-languages", "zh-ja")
 
 
@@ -109,6 +110,13 @@ def load_set(name: str, speech: Path = DEFAULT_SPEECH, *, joined: bool = False) 
     if joined and name in _JOINABLE_SETS:
         return [join(group) for group in _groups(recordings)]
     return recordings
+
+
+def tuning_part(speech: Path = DEFAULT_SPEECH) -> list[Recording]:
+    """The recordings on which shortcuts are chosen. The other ones judge them."""
+    meetings = [r for r in load_set("meetings", speech) if r.path.stem.startswith(_TUNING_MEETINGS)]
+    foreign = [r for r in load_set("other-languages", speech, joined=True) if r.language in _TUNING_LANGUAGES]
+    return [*meetings, load_set("test-other", speech, joined=True)[-1], *foreign]
 
 
 def long_form(speech: Path = DEFAULT_SPEECH, minutes: float | None = None) -> Recording:

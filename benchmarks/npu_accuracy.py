@@ -88,8 +88,8 @@ def main() -> None:
     add_arguments(parser, minutes=10)
     parser.add_argument("--hardware", action="store_true", help="use this computer's NPU")
     args = parser.parse_args()
-    # The NPU takes none of the CPU's shortcuts, so leave them out of the comparison.
-    systems = {"CPU profile, float32": replace(profiles.REFERENCE_CPU, takes_shortcuts=False)}
+    # Planned as for an accelerator, so that both take the same shortcuts.
+    systems = {"CPU profile, float32": replace(profiles.REFERENCE_CPU, compiles_quickly=False)}
     if args.hardware:
         systems["NPU"] = profiles.NPU
     else:

@@ -100,7 +100,9 @@ def text_errors(recording: Recording, text: str, kind: str | None = None) -> Tal
 
 def verbatim_errors(recording: Recording, text: str) -> Tally:
     """The word error rate with fillers counted, as one word however they are spelt."""
-    return text_errors(replace(recording, text=_FILLERS.sub("filler", recording.text)), _FILLERS.sub("filler", text))
+    return text_errors(
+        replace(recording, text=_FILLERS.sub("filler", recording.text)), _FILLERS.sub("filler", text)
+    )
 
 
 def edge_errors(recording: Recording, transcript: Transcript) -> Tally:

@@ -1,5 +1,6 @@
 """All that differs between devices: rows, port types, weight form and compile properties."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -8,6 +9,8 @@ from typing import Any, Literal
 import numpy as np
 
 from stillvoice_models.runtime.openvino import core, ops, ov
+
+_MANY_THREADS, _MOST_ROWS = 8, 8
 
 
 @dataclass(frozen=True)
@@ -18,16 +21,16 @@ class Profile:
     plugin: str
     #: The most windows that are decoded together.
     rows: int = 1
+    #: For the keys and values of all rows together. Beyond it, a row costs more memory than it is worth.
+    cache_bytes: float = 400e6
     #: Element type of keys and values, at ports and in attention.
     cache_type: str = "f32"
     #: Element type of everything else in the graphs.
     compute_type: str = "f32"
-    #: The operation through which the encoder gains from multiplying in int8, if any.
+    #: The operation through which a graph gains from multiplying in int8, if any.
     int8_products: Literal["matmul", "convolution"] | None = None
     #: Whether a compile is quick enough to fit graphs to the job. If not, few graphs serve all jobs.
     compiles_quickly: bool = False
-    #: Whether the presets' shortcuts have been measured in this device's arithmetic.
-    takes_shortcuts: bool = False
     #: Whether a slow inference is polled for a cancel. Under supervision that would hide a hang.
     polls: bool = False
     #: Whether the plugin holds a second set of input buffers until a graph has run once.
@@ -37,7 +40,11 @@ class Profile:
 
     def with_threads(self, threads: int | None) -> "Profile":
         """For the CPU. None leaves it every core."""
-        return replace(self, properties={**self.properties, **thread_limit(threads)})
+        limited = replace(self, properties={**self.properties, **thread_limit(threads)})
+        if min(threads or _MANY_THREADS, os.cpu_count() or 1) < _MANY_THREADS:
+            return limited
+        # Cores speed up the encoder, while a step waits for memory. More rows share its read of the weights.
+        return replace(limited, rows=max(self.rows, _MOST_ROWS), cache_bytes=2 * self.cache_bytes)
 
 
 def thread_limit(threads: int | None) -> dict[str, Any]:
@@ -51,9 +58,8 @@ GPU = Profile("gpu", "GPU", cache_type="f16", compute_type="f16")
 REFERENCE_CPU = Profile(
     "cpu",
     "CPU",
-    rows=8,
+    rows=_MOST_ROWS,
     compiles_quickly=True,
-    takes_shortcuts=True,
     polls=True,
     warms_up=True,
     properties={

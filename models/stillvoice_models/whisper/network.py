@@ -16,6 +16,8 @@ from stillvoice_models.whisper.stepper import Embedding, Stepper, StepShape
 
 #: Each holds its own copy of the decoder. Two serve a mix of short and long recordings.
 _KEPT_STEPPERS = 2
+#: With fewer tokens in a step, int8 saves less than the second that it adds to the compile.
+_INT8_FROM_TOKENS = 4
 
 
 class Network:
@@ -32,8 +34,10 @@ class Network:
         self._steppers: dict[StepShape, Stepper] = {}
 
     def step_graph(self, shape: StepShape) -> DecoderGraph:
+        encoder = self.encoder.graph
+        int8 = encoder.shortcuts.int8 and shape.rows * shape.beams >= _INT8_FROM_TOKENS
         return DecoderGraph(
-            self.model, "step", self.encoder.graph.frames, shape.beams, shape.rows, shape.slots
+            self.model, "step", encoder.frames, shape.beams, shape.rows, shape.slots, int8=int8
         )
 
     def stepper(self, shape: StepShape) -> Stepper:

@@ -1,10 +1,11 @@
 """Which graphs serve a job: each preset's shortcuts, and shapes that fit the recording."""
 
+import math
 from dataclasses import dataclass, replace
 
 from stillvoice.decoding.search import MOST_TOKENS
 from stillvoice_models.runtime.profiles import Profile
-from stillvoice_models.whisper.graphs.encoder import EncoderGraph
+from stillvoice_models.whisper.graphs.encoder import EXACT, EncoderGraph, Shortcuts
 from stillvoice_models.whisper.model import Model
 from stillvoice_models.whisper.stepper import StepShape
 
@@ -14,25 +15,15 @@ _TASK_TOKENS = 4
 _BATCHED_FROM_SECONDS = 60.0
 #: The short context is 10 s. Speech that runs up to its very end makes the decoder loop.
 _SHORT_CONTEXT, SHORT_CLIP_SECONDS = 500, 8.0
-#: Keys and values of all rows together, beyond which more rows cost more memory than they are worth.
-_CACHE_BYTES = 400e6
-
-
-@dataclass(frozen=True)
-class Shortcuts:
-    int8: bool = False
-    #: The encoder layer, from 0, after whose attention frames are merged in pairs.
-    merge_layer: int | None = None
-    short_context: bool = False
-
 
 #: Only shortcuts that were measured on that very model; see docs/performance.md.
 BALANCED_SHORTCUTS = {
-    "base": Shortcuts(int8=True, merge_layer=5, short_context=True),
-    "small": Shortcuts(int8=True, merge_layer=11, short_context=True),
+    "base": Shortcuts(int8=True, halving_layer=5),
+    "small": Shortcuts(int8=True, halving_layer=5),
+    "large-v3-turbo": Shortcuts(int8=True, halving_layer=15),
 }
 #: By the encoder's depth. Shallow encoders need more of their layers at the full rate.
-_FAST_MERGE_LAYERS = {4: 3, 6: 2, 12: 1}
+_FAST_HALVING_LAYERS = {4: 3, 6: 2, 12: 1, 24: 3, 32: 3}
 
 
 @dataclass(frozen=True)
@@ -45,9 +36,10 @@ class Plan:
 
 def plan(model: Model, profile: Profile, preset: str, seconds: float | None, prompt_length: int) -> Plan:
     size = model.dimensions
-    shortcuts = _shortcuts(model, preset) if profile.takes_shortcuts else Shortcuts()
-    encoder = EncoderGraph(model, size.audio_positions, shortcuts.merge_layer, shortcuts.int8)
-    short = EncoderGraph(model, _SHORT_CONTEXT, int8=shortcuts.int8) if shortcuts.short_context else None
+    shortcuts = _shortcuts(model, profile, preset)
+    encoder, short = EncoderGraph(model, size.audio_positions, shortcuts), None
+    if profile.compiles_quickly and preset != "accurate" and shortcuts != EXACT:
+        short = EncoderGraph(model, _SHORT_CONTEXT, replace(shortcuts, halving_layer=None))
 
     if preset == "accurate":
         step = StepShape(1, _BEAMS, _BEAM_SLOTS)
@@ -60,23 +52,30 @@ def plan(model: Model, profile: Profile, preset: str, seconds: float | None, pro
         step = StepShape(slots=size.text_positions)
     # Idle rows cost as much as busy ones, so a recording of a window or two gets one.
     if seconds is None or seconds > _BATCHED_FROM_SECONDS:
-        step = replace(step, rows=_rows(model, profile, encoder, step))
+        step = replace(step, rows=_rows(model, profile, encoder, step, seconds))
         short = None
     return Plan(encoder, step, short)
 
 
-def _shortcuts(model: Model, preset: str) -> Shortcuts:
+def _shortcuts(model: Model, profile: Profile, preset: str) -> Shortcuts:
+    shortcuts = BALANCED_SHORTCUTS.get(model.catalogue_name or "", EXACT)
     if preset == "accurate":
-        return Shortcuts()
-    if preset == "fast":
+        shortcuts = replace(shortcuts, halving_layer=None)
+    # Where a further graph takes minutes to compile, `fast` shares that of `balanced`.
+    elif preset == "fast" and profile.compiles_quickly:
         depth = model.dimensions.encoder_layers
-        return Shortcuts(int8=True, merge_layer=_FAST_MERGE_LAYERS.get(depth, depth // 2), short_context=True)
-    return BALANCED_SHORTCUTS.get(model.catalogue_name or "", Shortcuts())
+        shortcuts = Shortcuts(int8=True, halving_layer=_FAST_HALVING_LAYERS.get(depth, depth // 2))
+    return shortcuts if profile.int8_products else replace(shortcuts, int8=False)
 
 
-def _rows(model: Model, profile: Profile, encoder: EncoderGraph, step: StepShape) -> int:
+def _rows(
+    model: Model, profile: Profile, encoder: EncoderGraph, step: StepShape, seconds: float | None
+) -> int:
     size = model.dimensions
     element_bytes = 4 if profile.cache_type == "f32" else 2
     row_bytes = 2 * size.decoder_layers * size.width * (encoder.frames + step.slots) * element_bytes
     most = min(profile.rows, _BEAM_ROWS) if step.beams > 1 else profile.rows
-    return max(1, min(most, int(_CACHE_BYTES / row_bytes)))
+    if seconds is not None:
+        # A power of two, so that recordings of many lengths share few graphs.
+        most = min(most, 2 ** int(math.log2(seconds / model.window_seconds)))
+    return max(1, min(most, int(profile.cache_bytes / row_bytes)))

@@ -24,7 +24,7 @@ from stillvoice.words.segments import text_of
 from stillvoice.words.spelling import spell
 from stillvoice.words.timing import attention_timing, time_words
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.whisper.graphs.encoder import EncoderGraph
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph, Shortcuts
 from stillvoice_models.whisper.stepper import StepShape
 
 #: In encoder frames: 10 and 15 s. In less than 10 s Whisper loses accuracy fast.
@@ -48,7 +48,10 @@ class Reader:
         self._vocabulary = vocabulary = recognizer.vocabulary
         self._size = size = recognizer.model.dimensions
         self._previous, self.notices = recognizer.previous_tokens(options)
-        self._networks = [recognizer.network(EncoderGraph(recognizer.model, context)) for context in CONTEXTS]
+        self._networks = [
+            recognizer.network(EncoderGraph(recognizer.model, context, Shortcuts(int8=True)))
+            for context in CONTEXTS
+        ]
         short = len(self._previous) < _SHORT_PROMPT
         self._shape = StepShape(slots=_SHORT_SLOTS if short else size.text_positions)
         self.language = LanguageGuess(

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -15,7 +16,7 @@ from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import NPU, REFERENCE_CPU, cpu_profile
 from stillvoice_models.store.opening import open_model
 from stillvoice_models.whisper.encoder import Encoder
-from stillvoice_models.whisper.graphs.encoder import EncoderGraph
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph, Shortcuts
 from stillvoice_models.whisper.stepper import StepShape
 from tests.support.clips import clip_path, clip_text, word_error_rate
 
@@ -33,16 +34,50 @@ def contexts(monkeypatch):
     return used
 
 
+INT8_CPU = replace(REFERENCE_CPU, int8_products="matmul")
+
+
+def planned(name, profile, preset, seconds=3.0):
+    return plan(replace(open_model("tiny"), catalogue_name=name), profile, preset, seconds, 0)
+
+
 @pytest.mark.parametrize(
     ("name", "profile", "preset"),
-    [("base", REFERENCE_CPU, "accurate"), (None, REFERENCE_CPU, "balanced"), ("base", NPU, "fast")],
+    [
+        ("base", NPU, "accurate"),
+        (None, INT8_CPU, "balanced"),
+        (None, INT8_CPU, "accurate"),
+        (None, NPU, "fast"),
+    ],
 )
 def test_what_stays_exact(name, profile, preset):
-    chosen = plan(replace(open_model("tiny"), catalogue_name=name), profile, preset, 3.0, 0)
-    assert (chosen.encoder, chosen.short_encoder) == (EncoderGraph(chosen.encoder.model, int8=False), None)
+    chosen = planned(name, profile, preset)
+    assert (chosen.encoder, chosen.short_encoder) == (EncoderGraph(chosen.encoder.model), None)
 
 
-def test_fast_merges_frames_and_keeps_the_text(run):
+def test_accurate_keeps_every_frame_and_the_whole_context():
+    chosen = planned("base", INT8_CPU, "accurate")
+    assert (chosen.encoder.shortcuts, chosen.short_encoder) == (Shortcuts(int8=True), None)
+
+
+def test_an_accelerator_has_one_halved_encoder_for_fast_and_balanced():
+    chosen = planned("base", NPU, "balanced")
+    assert chosen == planned("base", NPU, "fast", 600)
+    assert (chosen.encoder.frames, chosen.encoder.shortcuts.int8, chosen.short_encoder) == (750, False, None)
+
+
+@pytest.mark.parametrize(("seconds", "rows"), [(60, 1), (61, 2), (119, 2), (200, 4), (3600, 8), (None, 8)])
+def test_a_recording_gets_no_more_rows_than_it_has_windows(seconds, rows):
+    assert planned(None, INT8_CPU, "balanced", seconds).step.rows == rows
+
+
+@pytest.mark.parametrize(("cores", "threads", "rows"), [(2, None, 4), (16, None, 8), (16, 2, 4), (2, 16, 4)])
+def test_many_cores_get_more_rows(monkeypatch, cores, threads, rows):
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    assert planned(None, replace(INT8_CPU, rows=4).with_threads(threads), "balanced", None).step.rows == rows
+
+
+def test_fast_halves_the_frames_and_keeps_the_text(run):
     assert plan(open_model("tiny"), REFERENCE_CPU, "fast", 600, 0).encoder.frames == 750
     transcript = run(clip_path("sample"), preset="fast", language="en")
     assert word_error_rate(clip_text("sample"), transcript.text) < 0.1
@@ -63,21 +98,24 @@ def test_a_doubtful_short_result_is_redone_at_full_context(base_engine, contexts
 
 
 @pytest.mark.parametrize("products", ["matmul", "convolution"])
-def test_both_kinds_of_int8_product_stay_near_the_exact_encoder(products):
+def test_both_kinds_of_int8_product_stay_near_the_exact_graphs(products):
     if products == "matmul" and cpu_profile().int8_products != "matmul":
         pytest.skip("This CPU has no VNNI.")
     recognizer = static.StaticRecognizer(
         open_model("tiny"), Compiler(replace(REFERENCE_CPU, int8_products=products))
     )
     mel = log_mel(soundfile.read(clip_path("sample"), dtype="float32")[0], 80)
-    values = []
-    for encoder in (EncoderGraph(recognizer.model, int8=int8) for int8 in (False, True)):
-        network = recognizer.network(encoder)
-        [cache] = network.stepper(StepShape()).caches
+    values, logits = [], []
+    for int8 in (False, True):
+        network = recognizer.network(EncoderGraph(recognizer.model, shortcuts=Shortcuts(int8)))
+        stepper = network.stepper(StepShape(rows=4))
+        cache = stepper.caches[2]
         network.encoder.encode(mel, cache)
         values.append(cache.cross["cross_values.3"].data.copy())
-    exact, rounded = values
-    assert 0 < np.linalg.norm(rounded - exact) < 0.15 * np.linalg.norm(exact)
+        logits.append(stepper.step({cache: [recognizer.vocabulary.start]})[cache].logits.copy())
+    for exact, rounded in (values, logits):
+        assert 0 < np.linalg.norm(rounded - exact) < 0.15 * np.linalg.norm(exact)
+    assert logits[0].argmax() == logits[1].argmax()
 
 
 @pytest.mark.thorough

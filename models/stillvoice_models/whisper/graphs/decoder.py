@@ -28,6 +28,8 @@ class DecoderGraph(WhisperGraph):
     rows: int = 1
     slots: int = 0
     language_tokens: range = range(0)
+    #: Multiply in int8, on a device that gains from it.
+    int8: bool = False
 
     @property
     def name(self) -> str:
@@ -50,7 +52,7 @@ class _Builder:
         self.graph = graph
         self.model = model = graph.model
         self.profile = profile
-        self.layers = Layers(model.weights, profile, model.dimensions.decoder_heads)
+        self.layers = Layers(model.weights, profile, model.dimensions.decoder_heads, int8=graph.int8)
         self.head_size = model.dimensions.width // self.layers.heads
         self.inputs: list[Node] = []
         self.new_keys: list[Node] = []
@@ -72,18 +74,20 @@ class _Builder:
 
         outputs = {}
         if graph.role != "prompt":
-            languages = graph.language_tokens
-            wanted = slice(languages.start, languages.stop) if graph.role == "detect" else slice(None)
-            vocabulary = layers.matrix("decoder.embed_tokens.weight", wanted)
-            outputs["logits"] = cast(
-                ops.matmul(layers.norm(x, "decoder.layer_norm"), vocabulary, False, True), "f32"
-            )
+            outputs["logits"] = cast(self.logits(layers.norm(x, "decoder.layer_norm")), "f32")
         if graph.role != "detect":
             outputs["new_keys"] = ops.concat(self.new_keys, 0)
             outputs["new_values"] = ops.concat(self.new_values, 0)
         if graph.role == "step":
             outputs["alignment"] = cast(ops.concat(self.alignment, 1), "f32")
         return assemble(graph.name, self.inputs, outputs)
+
+    def logits(self, x: Node) -> Node:
+        layers, languages = self.layers, self.graph.language_tokens
+        if self.graph.role == "step":
+            return layers.linear(layers.operand(x), "decoder.embed_tokens", bias=False)
+        wanted = slice(languages.start, languages.stop)
+        return ops.matmul(x, layers.matrix("decoder.embed_tokens.weight", wanted), False, True)
 
     def input(self, name: str, shape: list[int], element_type: str) -> Node:
         self.inputs.append(port(name, [self.graph.rows, *shape], element_type))

@@ -4,22 +4,32 @@ from dataclasses import dataclass
 
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
-from stillvoice_models.whisper.graphs.layers import Layers, Node, WhisperGraph, assemble, cast, port, reshape
+from stillvoice_models.whisper.graphs.layers import Layers, Node, WhisperGraph, assemble, cast, port
+
+
+@dataclass(frozen=True)
+class Shortcuts:
+    """The ways in which the graphs may depart from Whisper's arithmetic to save time."""
+
+    #: Multiply in int8, on a device that gains from it.
+    int8: bool = False
+    #: The encoder layer, from 0, after whose attention only every second frame goes on.
+    halving_layer: int | None = None
+
+
+EXACT = Shortcuts()
 
 
 @dataclass(frozen=True)
 class EncoderGraph(WhisperGraph):
     #: Frames of 20 ms that it listens to; 1500 is Whisper's 30 s.
     context: int = 1500
-    #: The layer, from 0, after whose attention neighbouring frames are averaged in pairs.
-    merge_layer: int | None = None
-    #: Multiply in int8, on a device that gains from it.
-    int8: bool = True
+    shortcuts: Shortcuts = EXACT
 
     @property
     def frames(self) -> int:
         """The length of `encoder_hidden_states`."""
-        return self.context if self.merge_layer is None else self.context // 2
+        return self.context if self.shortcuts.halving_layer is None else self.context // 2
 
     @property
     def frame_seconds(self) -> float:
@@ -27,13 +37,12 @@ class EncoderGraph(WhisperGraph):
 
     @property
     def name(self) -> str:
-        return f"encoder-{self.context}" + ("" if self.merge_layer is None else f"-merge{self.merge_layer}")
+        layer = self.shortcuts.halving_layer
+        return f"encoder-{self.context}" + ("" if layer is None else f"-halved{layer}")
 
     def build(self, profile: Profile) -> ov.Model:
         model, size = self.model, self.model.dimensions
-        layers = Layers(
-            model.weights, profile, size.encoder_heads, int8=self.int8 and bool(profile.int8_products)
-        )
+        layers = Layers(model.weights, profile, size.encoder_heads, int8=self.shortcuts.int8)
         mel = port("mel", [1, size.mel_bins, 2 * self.context], "f32")
         x = _convolve(layers, cast(mel, profile.compute_type), "encoder.conv1", stride=1)
         x = ops.transpose(_convolve(layers, x, "encoder.conv2", stride=2), [0, 2, 1])
@@ -43,8 +52,9 @@ class EncoderGraph(WhisperGraph):
         for index in range(size.encoder_layers):
             layer = f"encoder.layers.{index}"
             x = _add_self_attention(layers, x, layer)
-            if index == self.merge_layer:
-                x = ops.reduce_mean(reshape(x, [1, -1, 2, size.width]), [2], False)
+            if index == self.shortcuts.halving_layer:
+                # A frame as it is, because the later layers have never seen the average of two.
+                x = ops.slice(x, [0], [self.context], [2], [1])
             x = layers.add_feed_forward(x, layer)
 
         hidden_states = layers.operand(layers.norm(x, "encoder.layer_norm"))

@@ -63,7 +63,7 @@ class Layers:
         self.weights = weights
         self.profile = profile
         self.heads = heads
-        self.int8 = int8
+        self.int8 = int8 and profile.int8_products is not None
 
     def constant(self, values: ArrayLike) -> Node:
         dtype = np.float16 if self.profile.compute_type == "f16" else np.float32
@@ -119,14 +119,14 @@ class Layers:
         Without VNNI, products are summed in pairs in 16 bits. That clips only where a frame's peak meets
         a row's largest weights, and costs less accuracy than rounding to 7 bits would.
         """
-        _, positions, width = operand.values.shape
-        image = ops.transpose(reshape(operand.values, [1, 1, positions, width]), [0, 3, 1, 2])
+        rows, positions, width = operand.values.shape
+        image = ops.transpose(reshape(operand.values, [1, 1, rows * positions, width]), [0, 3, 1, 2])
         kernel = self.matrix(name, np.s_[:, :, None, None], factor)
         y = ops.convolution(image, kernel, [1, 1], [0, 0], [0, 0], [1, 1])
         sums, scale = self.weights.tensor(name).sum(1, keepdims=True), self.weights.scale(name)
         share_of_zero = operand.zero * factor * (sums if scale is None else sums * scale)
         y = ops.add(y, self.constant(-share_of_zero.reshape(1, -1, 1, 1)))
-        return reshape(ops.transpose(y, [0, 2, 3, 1]), [1, positions, -1])
+        return reshape(ops.transpose(y, [0, 2, 3, 1]), [rows, positions, -1])
 
     def queries(self, operand: Operand, attention: str) -> Node:
         # Scaled before the product, which keeps it within fp16.

@@ -24,7 +24,7 @@ _LEAST_LIKENESS = 0.95
 _REPEAT_TOLERANCE, _CPU_TOLERANCE = 0.005, 0.25
 _SURE_OF_LANGUAGE, _SURE_LOGPROB = 0.8, -0.5
 #: It runs the graphs that an accelerator does.
-_PLAIN_CPU = replace(REFERENCE_CPU, rows=1, compiles_quickly=False, takes_shortcuts=False)
+_PLAIN_CPU = replace(REFERENCE_CPU, rows=1, compiles_quickly=False)
 
 
 @dataclass(frozen=True)
