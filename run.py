@@ -24,7 +24,7 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 STATE = VENV / "run-state"
 LOCK = VENV / "run-lock"
 UNFINISHED = "unfinished"
-TEST_EXTRAS = "[test,lint,genai]"
+TEST_EXTRAS = "[test,lint]"
 
 #: The system libraries that Qt's wheels load, and the Debian package of each.
 QT_LIBRARIES = {
