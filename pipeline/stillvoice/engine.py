@@ -186,6 +186,8 @@ class Engine(Closing):
         self._stop_running()
         if self._recognizer:
             self._recognizer.close()
+        if self._analyser:
+            self._analyser.close()
         self._recognizer = self._analyser = None
 
     def _stop_running(self) -> None:
@@ -210,9 +212,9 @@ class Engine(Closing):
 
     def _loaded_analyser(self, monitor: Monitor) -> "Analyser":
         if self._analyser is None:
-            from stillvoice.speakers.analysis import open_analyser
+            from stillvoice.recognizers.loading import open_analyser
 
-            self._analyser = open_analyser(self._download, monitor, self._threads)
+            self._analyser = open_analyser(self._device, self._download, monitor, self._threads)
         return self._analyser
 
 

@@ -8,7 +8,7 @@ from stillvoice.errors import OptionError
 from stillvoice.text.languages import language_code
 
 DEFAULT_MODEL = "small"
-DEVICES = ("auto", "npu", "gpu", "cpu")
+DEVICES = ("auto", "fastest", "npu", "gpu", "cpu")
 ENGINES = ("static", "genai")
 PRESETS = ("fast", "balanced", "accurate")
 MAX_THREADS = 1024

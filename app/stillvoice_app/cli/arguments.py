@@ -70,9 +70,13 @@ def add_model_argument(add: Add, default: str = DEFAULT_MODEL, what: str = "a na
     add("--model", default=default, metavar="NAME|DIR", help=f"{what} (default: {default})")
 
 
+def add_device_argument(add: Add, what: str = "where it runs") -> None:
+    add("--device", default="auto", type=_device, choices=DEVICES, help=f"{what} (default: auto)")
+
+
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_argument(add := parser.add_argument_group("model").add_argument)
-    add("--device", default="auto", type=_device, choices=DEVICES, help="where it runs (default: auto)")
+    add_device_argument(add)
     add("--engine", default="static", choices=ENGINES, help="our static graphs (default) or OpenVINO GenAI")
     add("--threads", type=_threads, help=argparse.SUPPRESS)
 

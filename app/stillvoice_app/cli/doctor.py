@@ -3,12 +3,14 @@
 import argparse
 import os
 import platform
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stillvoice.errors import DeviceError, attempting
 from stillvoice_app.cli import streams
 from stillvoice_app.cli.arguments import Commands, add_command, add_model_argument
+from stillvoice_app.cli.doctor_report import findings, public_name, without_paths
 from stillvoice_app.cli.reporting import ProgressReporter
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.storage import home
@@ -20,104 +22,108 @@ if TYPE_CHECKING:
 def register(commands: Commands) -> None:
     summary = "show the devices, and why one is missing"
     add = add_command(commands, "doctor", _run, summary, f"{summary.capitalize()}.").add_argument
-    add("--benchmark", action="store_true", help="time each device on the sample recording")
-    add_model_argument(add, what="the model to time, downloaded if need be")
-    add("--clear-cache", action="store_true", help="delete compiled models and forget the devices' faults")
+    add(
+        "--benchmark",
+        action="store_true",
+        help="try and time each device, for a verdict and a report to paste",
+    )
+    add_model_argument(add, what="the model to try, downloaded if need be")
+    add("--clear-cache", action="store_true", help="delete compiled models, and forget faults and speeds")
 
 
 def _run(args: argparse.Namespace) -> int:
     from importlib.metadata import version
 
     from stillvoice.diagnosis import examine
-    from stillvoice_models.devices import discovery
+    from stillvoice_models.devices import discovery, memory
+
+    def say(*lines: str) -> None:
+        for line in map(without_paths, lines) if args.benchmark else lines:
+            streams.write_output(f"{streams.printable(line)}\n".encode())
 
     if args.clear_cache:
         _clear()
-    _print(f"Stillvoice {version('stillvoice')}, OpenVINO {discovery.openvino_version()}")
-    _print(f"Python {platform.python_version()} on {platform.platform()}, {os.cpu_count()} threads", "")
-    found = []
+        say("Deleted the compiled models and forgot the devices' faults and speeds.", "")
+    say(f"Stillvoice {version('stillvoice')}, OpenVINO {discovery.openvino_version()}")
+    computer = f"{os.cpu_count()} threads, {memory.free_bytes() / 1e9:.1f} GB of memory free"
+    say(f"Python {platform.python_version()} on {platform.platform()}, {computer}", "")
+    found = {}
     for name in ("cpu", "npu", "gpu"):
         if isinstance(device := examine(name), DeviceError):
-            _print(f"{name.upper()}: {device}")
+            say(f"{name.upper()}: {device}")
         else:
-            found.append(name)
-            _describe(device)
-    _describe_storage()
-    working = _benchmark(args.model, found) if args.benchmark else found
-    return 0 if working else 1
+            found[name] = device
+            say(*_describe(device, public_name if args.benchmark else str))
+    say("", *([] if args.benchmark else [f"Folder: {_without_user_name(home())}"]), *_describe_storage())
+    if args.benchmark:
+        if "cpu" not in found:
+            return 1
+        say(*_benchmark(args.model, [device for name, device in found.items() if name != "cpu"]))
+    return 0 if found else 1
 
 
 def _clear() -> None:
-    from stillvoice_models.devices import cache, faults
+    from stillvoice_models.devices import cache, faults, genai_cache, speeds
 
     with attempting(f"clear the cache in {home()}", "close Stillvoice and try again"):
         cache.clear()
+        genai_cache.clear()
         faults.forget_all()
-    _print("Deleted the compiled models and forgot the devices' faults.", "")
+        speeds.forget_all()
 
 
-def _describe(device: "Device") -> None:
+def _describe(device: "Device", model_name: Callable[[str], str]) -> Iterator[str]:
     from stillvoice_models.devices import faults, hardware
 
     details = [f"{label} {version}" for label, version in device.versions]
     if device.name == "cpu" and device.profile.int8_products == "matmul":
         details.append("int8 instructions")
-    _print(f"{device.name.upper()}: {', '.join([device.description, *details])}")
-    if device.name == "gpu" or (device.name == "npu" and hardware.npu_chip() is None):
-        _print(f"  Used only with --device {device.name}.")
-    if remembered := faults.of(device):
-        _print(*(f"  With {fault.model} it {fault.reason}." for fault in remembered))
-        _print("  Update its driver, or run `stillvoice doctor --clear-cache` to give it another try.")
+    yield f"{device.name.upper()}: {', '.join([device.description, *details])}"
+    if device.name == "gpu":
+        yield "  Used only with --device gpu or fastest."
+    elif device.name == "npu" and hardware.npu_chip() is None:
+        yield "  Used only with --device npu."
+    remembered = faults.of(device)
+    for fault in remembered:
+        outlook = (
+            "" if fault.lasts else " It rests for a day." if fault.rests else " The next job tries again."
+        )
+        yield f"  With {model_name(fault.model)} it {fault.reason}.{outlook}"
+    if any(fault.lasts or fault.rests for fault in remembered):
+        yield "  Update its driver, or run `stillvoice doctor --clear-cache` to give it another try."
 
 
-def _describe_storage() -> None:
-    from stillvoice_models.devices import cache
+def _describe_storage() -> Iterator[str]:
+    from stillvoice_models.devices import cache, genai_cache
 
-    sizes = [state.st_size for state in cache.entries().values()]
-    _print("", f"Folder: {_without_user_name(home())}")
-    _print(
-        f"Compiled graphs: {len(sizes)}, {sum(sizes) / 1e6:.0f} MB of at most {cache.MOST_BYTES / 1e9:.0f} GB"
-    )
+    def amount(files: dict[Path, os.stat_result]) -> str:
+        size = sum(state.st_size for state in files.values())
+        return f"{len(files)}, {size / 1e6:.0f} MB of at most {cache.MOST_BYTES / 1e9:.0f} GB"
+
+    yield f"Compiled graphs: {amount(cache.entries())}"
+    if files := genai_cache.entries():
+        yield f"Compiled by GenAI: {amount(files)}"
     if cache.is_compiling():
-        _print("A model is being compiled now. That process ends by itself when it is done.")
+        yield "A model is being compiled now. That process ends by itself when it is done."
 
 
-def _benchmark(model: str, devices: list[str]) -> list[str]:
-    """Print a table, and return the devices that ran the model."""
-    from stillvoice.diagnosis import time_sample
+def _benchmark(name: str, accelerators: list["Device"]) -> Iterator[str]:
+    from stillvoice.diagnosis import Benchmark
+    from stillvoice_models.store import speaker_models
     from stillvoice_models.store.opening import open_model
 
-    # Downloading is no part of any device's time.
     with ProgressReporter() as progress:
-        name = open_model(model, monitor=Monitor(progress)).name
-    rows, remarks, working = [], [], []
-    for device in devices:
-        try:
-            with ProgressReporter("the sample") as progress:
-                timing = time_sample(model, device, progress)
-        except DeviceError as error:
-            rows.append(f"| {device} | | | | failed |")
-            remarks.append(str(error))
-            continue
-        working.append(device)
-        first = f"{timing.first_seconds:.1f} s{' with compiling' if timing.compiled else ''}"
-        warm = f"{timing.seconds:.2f} s for {timing.audio_seconds:.0f} s"
-        speed = timing.audio_seconds / timing.seconds
-        rows.append(f"| {device} | {first} | {warm} | {speed:.1f} | {'right' if timing.right else 'wrong'} |")
-        if not timing.right:
-            remarks.append(f"The {device.upper()} heard: {timing.text}")
-    _print("", f"Model: {name}", "")
-    _print("| device | first run | later runs | x real time | text |", "|---" * 5 + "|", *rows)
-    if remarks:
-        _print("", *remarks)
-    return working
+        monitor = Monitor(progress)
+        model, speakers = open_model(name, monitor=monitor), None
+        if accelerators and speaker_models.entry().installed:
+            speakers = speaker_models.open_speaker_models(download=False, monitor=monitor)
+        benchmark = Benchmark(model, speakers, monitor)
+        reports = [benchmark.try_cpu(), *map(benchmark.try_accelerator, accelerators)]
+    if accelerators and not speakers:
+        yield "The speaker models are not tried; `stillvoice models download speakers` gets them."
+    yield from findings(reports, public_name(model.catalogue_name or ""), benchmark.passage_seconds)
 
 
 def _without_user_name(path: Path) -> Path:
     user = Path(os.path.expanduser("~"))  # noqa: PTH111 (never raises)
     return "~" / path.relative_to(user) if path.is_relative_to(user) else path
-
-
-def _print(*lines: str) -> None:
-    for line in lines:
-        streams.write_output(f"{streams.printable(line)}\n".encode())

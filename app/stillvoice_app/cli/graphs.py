@@ -16,12 +16,18 @@ def run(args: argparse.Namespace) -> int:
     from stillvoice_models.devices.ir import ir_files, write_ir
     from stillvoice_models.runtime import profiles
     from stillvoice_models.runtime.compiler import Compiler
-    from stillvoice_models.store import opening
+    from stillvoice_models.speakers.network import graphs_for
+    from stillvoice_models.store import opening, speaker_models
 
-    with ProgressReporter(quiet=args.quiet) as progress:
-        model = opening.open_model(args.name, monitor=Monitor(progress))
     profile = {"npu": profiles.NPU, "gpu": profiles.GPU}.get(args.device) or profiles.cpu_profile()
-    graphs = every_graph(StaticRecognizer(model, Compiler(profile)))
+    with ProgressReporter(quiet=args.quiet) as progress:
+        monitor = Monitor(progress)
+        if speaker_models.is_meant(args.name):
+            graphs = graphs_for(speaker_models.open_speaker_models(download=True, monitor=monitor), profile)
+        else:
+            graphs = every_graph(
+                StaticRecognizer(opening.open_model(args.name, monitor=monitor), Compiler(profile))
+            )
     folder = Path(os.path.expanduser(args.output))  # noqa: PTH111 (never raises)
     for file in (file for graph in graphs for file in ir_files(graph, folder)):
         if os.path.lexists(file) and not args.overwrite:

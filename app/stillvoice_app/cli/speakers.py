@@ -29,6 +29,7 @@ def register(commands: arguments.Commands) -> None:
     add("--afresh", action="store_true", help="first remove the speakers and names that it has")
     add("--track", type=int, metavar="N", help="the audio track, from 1 (default: the transcript's)")
     add("--channel", type=int, metavar="N", help="one channel only, from 1 (default: all)")
+    arguments.add_device_argument(add)
     arguments.add_encoding_argument(parser, "TRANSCRIPT")
     add_output_arguments(parser)
 
@@ -47,7 +48,10 @@ def run(args: argparse.Namespace) -> int:
             transcript, segments=tuple(replace(s, speaker=None) for s in transcript.segments)
         )
     output.prepare([args.media], [args.transcript])
-    with Engine() as engine, ProgressReporter(args.media.name, quiet=args.quiet) as progress:
+    with (
+        Engine(device=args.device) as engine,
+        ProgressReporter(args.media.name, quiet=args.quiet) as progress,
+    ):
         transcript = engine.find_speakers(
             transcript,
             args.media,
@@ -57,6 +61,7 @@ def run(args: argparse.Namespace) -> int:
             on_progress=progress,
             resume=True,
         )
-    report_notices((notice for notice in transcript.notices if notice.kind == "speakers"), str(args.media))
+    news = (n for n in transcript.notices if n.kind == "speakers" or n not in saved.content.notices)
+    report_notices(news, str(args.media))
     output.write_or_rescue(transcript, args.media)
     return 0

@@ -7,7 +7,7 @@ from typing import Literal
 
 from stillvoice_models.base.errors import Cancelled
 
-Phase = Literal["downloading", "preparing", "loading", "compiling", "transcribing", "speakers"]
+Phase = Literal["downloading", "preparing", "loading", "compiling", "timing", "transcribing", "speakers"]
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Accelerators: which ones exist, why one is missing, their compiled models and their faults."""
+"""Accelerators: which ones exist, why one is missing, their compiled models, faults and speeds."""

@@ -9,6 +9,7 @@ import os
 import shutil
 import struct
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from stillvoice_models.base.storage import home, replace_file, write_file
 
 #: Room for every graph of the largest model, and some smaller ones.
 MOST_BYTES = 8 * 10**9
-_SPARE_DISK_BYTES = 10**9
+SPARE_DISK_BYTES = 10**9
 _MAGIC, _VERSION = b"stillvoice-compiled\0", 1
 #: Magic, version, the blob's length, the blob's CRC-32.
 _HEADER = struct.Struct("<20sIQI")
@@ -51,6 +52,15 @@ def entries() -> dict[Path, os.stat_result]:
         with suppress(OSError):
             found[path] = path.stat()
     return dict(sorted(found.items(), key=lambda entry: entry[1].st_mtime_ns))
+
+
+def beyond(limit: int, files: dict[Path, os.stat_result]) -> Iterator[Path]:
+    """The first of `files`, as many as must go for the rest to fit in `limit` bytes."""
+    excess = sum(state.st_size for state in files.values()) - limit
+    for path, state in files.items():
+        if excess > 0:
+            yield path
+            excess -= state.st_size
 
 
 def clear() -> None:
@@ -93,8 +103,9 @@ class BlobCache:
             folder().mkdir(parents=True, exist_ok=True)
             if size > MOST_BYTES:
                 return False
-            _shrink_to(MOST_BYTES - size)
-            if shutil.disk_usage(folder()).free < size + _SPARE_DISK_BYTES:
+            for path in beyond(MOST_BYTES - size, entries()):
+                _remove(path)
+            if shutil.disk_usage(folder()).free < size + SPARE_DISK_BYTES:
                 return False
             write_file(self._path(key, _UNCHECKED), _header(blob), blob)
         except OSError:
@@ -121,15 +132,6 @@ def _header(blob: bytes | memoryview) -> bytes:
 
 def _partials() -> list[Path]:
     return list(folder().glob(".*.partial"))
-
-
-def _shrink_to(limit: int) -> None:
-    sizes = {path: state.st_size for path, state in entries().items()}
-    excess = sum(sizes.values()) - limit
-    for path, size in sizes.items():
-        if excess > 0:
-            _remove(path)
-            excess -= size
 
 
 def _remove(path: Path) -> None:

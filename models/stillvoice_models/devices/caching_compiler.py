@@ -7,6 +7,7 @@ from contextlib import suppress
 from stillvoice_models.devices import identity
 from stillvoice_models.devices.cache import BlobCache
 from stillvoice_models.devices.discovery import Device
+from stillvoice_models.devices.faults import passing_cause
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.openvino import core, ov
@@ -15,7 +16,7 @@ from stillvoice_models.runtime.openvino import core, ov
 class CachingCompiler(Compiler):
     """Compiles each graph once: then it is in memory, and for later runs on disk."""
 
-    def __init__(self, device: Device, before_compile: Callable[[], None]) -> None:
+    def __init__(self, device: Device, before_compile: Callable[[Graph], None]) -> None:
         super().__init__(device.profile)
         self.cache = BlobCache(device.name, identity.environment(device))
         #: False once a compiled graph could not be saved.
@@ -35,13 +36,14 @@ class CachingCompiler(Compiler):
             self._checked.add(graph)
             self.cache.mark_checked(self._key(graph))
 
-    def discard(self, graphs: Iterable[Graph]) -> None:
-        for graph in graphs:
-            self.cache.drop(self._key(graph))
+    def discard_unchecked(self, graphs: Iterable[Graph]) -> None:
+        for key in map(self._key, graphs):
+            if not self.cache.is_checked(key):
+                self.cache.drop(key)
 
     def compile(self, graph: Graph) -> ov.CompiledModel:
         if graph not in self._compiled and not self._load(graph):
-            self._before_compile()
+            self._before_compile(graph)
             self._compiled[graph] = super().compile(graph)
             self.saves &= self._store(graph)
         return self._compiled[graph]
@@ -51,9 +53,11 @@ class CachingCompiler(Compiler):
             return False
         try:
             loaded = core().import_model(blob, self.profile.plugin, dict(self.profile.properties))
-        except RuntimeError:
+        except RuntimeError as error:
+            if passing_cause(error):
+                raise
             # The device can change in ways that its version numbers don't show.
-            self.discard([graph])
+            self.cache.drop(self._key(graph))
             return False
         self._compiled[graph] = loaded
         return True

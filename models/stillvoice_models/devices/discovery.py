@@ -11,6 +11,8 @@ from stillvoice_models.runtime.openvino import core, ov
 
 #: Our cache can be checked and cleared. The driver's would keep a second copy, and a bad one for ever.
 _NPU_WISHES = {"NPU_BYPASS_UMD_CACHING": True}
+#: Meteor and Arrow Lake.
+_WITHOUT_LSTM = "3720"
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ def find(name: str) -> Device:
         return _npu()
     # OpenVINO lists other makers' cards too, but is not made for them.
     if intel := [plugin for plugin in plugins if "intel" in _describe(plugin).lower()]:
-        plugin = max(intel, key=lambda each: "DISCRETE" in str(_property(each, "DEVICE_TYPE")).upper())
+        # Keys and values are in the host's memory, so on a card they cross the bus for every token.
+        plugin = min(intel, key=lambda each: "DISCRETE" in str(_property(each, "DEVICE_TYPE")).upper())
         versions = _versions(plugin, architecture="DEVICE_ARCHITECTURE", driver="GPU_DRIVER_VERSION")
         return Device(replace(profiles.GPU, plugin=plugin), _describe(plugin), versions)
     raise DeviceError(why_missing(name))
@@ -48,7 +51,11 @@ def find(name: str) -> Device:
 def _npu() -> Device:
     supported = _property("NPU", "SUPPORTED_PROPERTIES") or ()
     wishes = {key: value for key, value in _NPU_WISHES.items() if key in supported}
-    profile = replace(profiles.NPU, properties={**profiles.NPU.properties, **wishes})
+    profile = replace(
+        profiles.NPU,
+        runs_lstm=str(_property("NPU", "DEVICE_ARCHITECTURE")) != _WITHOUT_LSTM,
+        properties={**profiles.NPU.properties, **wishes},
+    )
     versions = _versions(
         "NPU",
         architecture="DEVICE_ARCHITECTURE",

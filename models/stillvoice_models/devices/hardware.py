@@ -45,6 +45,15 @@ def npu_chip() -> Chip | None:
         return None
 
 
+def accelerators_for(device: str) -> list[str]:
+    """Those that a choice of device may use, as far as can be told without a driver."""
+    if device in ("npu", "gpu"):
+        return [device]
+    npu = ["npu"] if device != "cpu" and npu_chip() else []
+    # `auto` passes over the GPU: it is no quieter than the CPU, and many are slower.
+    return [*npu, "gpu"] if device == "fastest" else npu
+
+
 def _from_sysfs() -> Chip | None:
     for folder in PCI_DEVICES.iterdir():
         with suppress(OSError, ValueError):

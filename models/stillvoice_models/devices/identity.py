@@ -17,6 +17,11 @@ def environment(device: discovery.Device) -> str:
     return digest(device, discovery.openvino_version(), graph_code())
 
 
+def prefix(device: discovery.Device) -> str:
+    """How the name of each file about the device, as it is now, begins."""
+    return f"{device.name}-{environment(device)}-"
+
+
 @cache
 def graph_code() -> str:
     if sources := sorted(Path(__file__).parents[1].glob("*/graphs/*.py")):

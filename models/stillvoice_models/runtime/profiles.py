@@ -31,6 +31,8 @@ class Profile:
     int8_products: Literal["matmul", "convolution"] | None = None
     #: Whether a compile is quick enough to fit graphs to the job. If not, few graphs serve all jobs.
     compiles_quickly: bool = False
+    #: Whether it has a kernel for an LSTM. Without one, the compiler writes out every step.
+    runs_lstm: bool = True
     #: Whether a slow inference is polled for a cancel. Under supervision that would hide a hang.
     polls: bool = False
     #: Whether the plugin holds a second set of input buffers until a graph has run once.

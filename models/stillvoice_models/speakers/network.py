@@ -6,8 +6,9 @@ import numpy as np
 
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.inference import finite
-from stillvoice_models.runtime.profiles import REFERENCE_CPU, cpu_profile
+from stillvoice_models.runtime.profiles import REFERENCE_CPU, Profile, cpu_profile
 from stillvoice_models.speakers.graphs.embedding import HeadGraph, TrunkGraph
 from stillvoice_models.speakers.graphs.segmentation import SegmentationGraph
 from stillvoice_models.speakers.model import HEAD_ROWS, SpeakerModels
@@ -18,12 +19,19 @@ def cpu_compiler(threads: int | None = None) -> Compiler:
     return Compiler(replace(cpu_profile(), properties=REFERENCE_CPU.properties).with_threads(threads))
 
 
+def graphs_for(models: SpeakerModels, profile: Profile) -> list[Graph]:
+    """Those that such a device runs itself."""
+    segmentation: list[Graph] = [SegmentationGraph(models)] if profile.runs_lstm else []
+    return [*segmentation, TrunkGraph(models), HeadGraph(models)]
+
+
 class SpeakerNetwork:
     """Each call takes well under a second, so none needs to be cancelled."""
 
     def __init__(self, models: SpeakerModels, compiler: Compiler) -> None:
         self.fingerprint, self.device = models.fingerprint, compiler.profile.name
-        self._segmentation = compiler.compile(SegmentationGraph(models)).create_infer_request()
+        segmenting = compiler if compiler.profile.runs_lstm else cpu_compiler()
+        self._segmentation = segmenting.compile(SegmentationGraph(models)).create_infer_request()
         self._trunk = compiler.compile(TrunkGraph(models)).create_infer_request()
         self._head = compiler.compile(HeadGraph(models)).create_infer_request()
 

@@ -1,14 +1,16 @@
-"""Chooses the recognizer for an engine and a device."""
+"""Chooses the recognizer, and the analyser of voices, for an engine and a device."""
 
 from pathlib import Path
 
 from stillvoice.recognizers.recognizer import Recognizer
 from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.speakers.analysis import Analyser, cpu_analyser
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.devices import hardware
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store.opening import open_model
+from stillvoice_models.store.speaker_models import open_speaker_models
 
 
 def open_recognizer(
@@ -24,25 +26,29 @@ def open_recognizer(
         monitor.report(Progress("loading"))
         return StaticRecognizer(model, Compiler(cpu_profile().with_threads(threads)))
 
-    # `auto` passes over the GPU: nothing here has been checked on one, and many are slower than their CPU.
-    if device == "cpu" or (device == "auto" and hardware.npu_chip() is None):
+    if not hardware.accelerators_for(device):
         return open_cpu()
 
-    from stillvoice.recognizers.accelerator.remote import Remote, Unavailable
-    from stillvoice.recognizers.accelerator.supervisor import SupervisedRecognizer
+    from stillvoice.recognizers.accelerator.choice import Accelerators
+    from stillvoice.recognizers.accelerator.recognizer import SupervisedRecognizer
 
-    insist = device != "auto"
-    try:
-        remote = Remote(device if insist else "npu")
-    except Unavailable:
-        if insist:
-            raise
-        return open_cpu()
-    try:
-        if insist:
-            # Before the model, so that nothing is downloaded for a device that isn't there.
-            remote.wait_for_device(monitor)
-        return SupervisedRecognizer(open_cpu(), remote, insist=insist)
-    except BaseException:
-        remote.kill()
-        raise
+    # Before the model, so that nothing is downloaded for a device that isn't there.
+    accelerators = Accelerators(device, monitor, threads)
+    with accelerators.closed_on_error():
+        return SupervisedRecognizer(open_cpu(), accelerators)
+
+
+def open_analyser(device: str, download: bool, monitor: Monitor, threads: int | None = None) -> Analyser:
+    if not hardware.accelerators_for(device):
+        models = open_speaker_models(download=download, monitor=monitor)
+        monitor.report(Progress("compiling", device="cpu"))
+        return cpu_analyser(models, threads)
+
+    from stillvoice.recognizers.accelerator.analyser import SupervisedAnalyser
+    from stillvoice.recognizers.accelerator.choice import Accelerators
+
+    accelerators = Accelerators(device, monitor, threads)
+    with accelerators.closed_on_error():
+        return SupervisedAnalyser(
+            open_speaker_models(download=download, monitor=monitor), accelerators, threads
+        )

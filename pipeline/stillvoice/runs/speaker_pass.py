@@ -39,7 +39,8 @@ class SpeakerPass:
         words = np.array([(w.start, w.end) for s in transcript.segments for w in timed_words(s)]) - origin
 
         # 1. Block by block: who speaks when in each 10 s, and a voice print for each piece of that.
-        results = list(self._analyse(words))
+        with self.analyser.working(self.monitor) as about_device:
+            results = list(self._analyse(words))
         # 2. The voice prints of the whole recording are grouped into speakers, and then dropped.
         diarization = Diarization(results, words, wanted, self.monitor.check)
         del results
@@ -47,7 +48,10 @@ class SpeakerPass:
         segments = label(transcript.segments, origin, diarization, self.monitor.check)
 
         found = len({segment.speaker for segment in segments})
-        notices = list(transcript.notices)
+        notices = [
+            *transcript.notices,
+            *(notice for notice in about_device if notice not in transcript.notices),
+        ]
         if all(segment.speaker_is_given for segment in segments):
             message = "Every segment has a speaker that was given, and keeps it; remove them to start afresh."
             notices.append(Notice("speakers", message))

@@ -1,6 +1,7 @@
 """The work of the two models on one block: who speaks when in each chunk, and what each voice is like."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,8 +12,9 @@ from stillvoice.audio import SAMPLE_RATE
 from stillvoice.speakers import filter_bank
 from stillvoice.speakers.blocks import BLOCK_CHUNKS, CHUNK, FRAME, HOP, PIECE, Block, BlockResult, reliability
 from stillvoice.speech.levelling import audible
+from stillvoice.transcript import Notice
 from stillvoice_models.base.arrays import Floats
-from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime.inference import Check
 from stillvoice_models.speakers.model import (
     CHUNK_FRAMES,
@@ -23,9 +25,9 @@ from stillvoice_models.speakers.model import (
     TRUNK_FRAMES,
     TRUNK_STRIDE,
     TRUNK_WIDTH,
+    SpeakerModels,
 )
 from stillvoice_models.speakers.network import SpeakerNetwork, cpu_compiler
-from stillvoice_models.store.speaker_models import open_speaker_models
 
 #: Raise it when blocks or pieces are cut or laid out differently.
 _METHOD = 1
@@ -56,13 +58,21 @@ class Analyser(Protocol):
     fingerprint: str
     device: str
 
+    def working(self, monitor: Monitor) -> AbstractContextManager[list[Notice]]:
+        """Surrounds the blocks of one recording. Afterwards the list tells what happened to the device."""
+
     def analyse(self, block: Block, check: Check) -> BlockResult:
         """Calls `check` between inferences."""
 
+    def close(self) -> None: ...
 
-def open_analyser(download: bool, monitor: Monitor, threads: int | None = None) -> Analyser:
-    models = open_speaker_models(download=download, monitor=monitor)
-    monitor.report(Progress("compiling", device="cpu"))
+
+def fingerprint_of(weights: str) -> str:
+    """The same on every device, so that one can continue the work of another."""
+    return f"{_METHOD}-{weights}"
+
+
+def cpu_analyser(models: SpeakerModels, threads: int | None = None) -> Analyser:
     return NetworkAnalyser(SpeakerNetwork(models, cpu_compiler(threads)))
 
 
@@ -76,9 +86,15 @@ class _Features:
 
 class NetworkAnalyser:
     def __init__(self, network: SpeakerNetwork) -> None:
-        self.fingerprint = f"{_METHOD}-{network.fingerprint}"
+        self.fingerprint = fingerprint_of(network.fingerprint)
         self.device = network.device
         self._network = network
+
+    def working(self, monitor: Monitor) -> AbstractContextManager[list[Notice]]:
+        return nullcontext([])
+
+    def close(self) -> None:
+        """Its graphs go with it."""
 
     def analyse(self, block: Block, check: Check) -> BlockResult:
         activity = np.array(list(self._activity(block.samples, check)))

@@ -1,5 +1,9 @@
-"""The static engine on an NPU or a GPU, in a child process, so that no driver can take a job down.
+"""Whisper and the speaker models on an NPU or a GPU, in a child process, so that no driver can end a job.
 
-In the parent, `supervisor` chooses who gets each window, `remote` follows the child's state and `link`
-owns the process. In the child, `serve` starts `host`, which compiles, runs `self_check` and transcribes.
+In the parent, from the top down: `recognizer` and `analyser` give each window or block to the accelerator or
+to the CPU. `choice` picks the accelerator, for `fastest` by the `trials`. `supervisor` says whether it is
+ready, `remote` follows the child's state, and `link` owns the process.
+
+In the child, `serve` starts `host`. That runs the models once `preparation` has compiled their graphs and
+put them through `self_check` or `speaker_check`.
 """

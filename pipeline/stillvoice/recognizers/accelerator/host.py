@@ -1,39 +1,30 @@
-"""The child's work: find the device, make a job's graphs ready on it, and transcribe."""
+"""The child's work: find the device, make a job's graphs ready on it, and run them."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
-from filelock import Timeout
-
-from stillvoice.errors import Cancelled, DeviceError, ModelError, StillvoiceError
-from stillvoice.recognizers.accelerator import messages, self_check
+from stillvoice.errors import Cancelled, DeviceError
+from stillvoice.recognizers.accelerator import messages, self_check, speaker_check
+from stillvoice.recognizers.accelerator.failures import Declined, failure_of
 from stillvoice.recognizers.accelerator.parent import Parent
-from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
+from stillvoice.recognizers.accelerator.preparation import Preparation
+from stillvoice.recognizers.accelerator.work import SpeakerWork, WhisperWork, Work
 from stillvoice.recognizers.recognizer import Job
 from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.speakers.analysis import NetworkAnalyser
+from stillvoice.speakers.blocks import Block
 from stillvoice.speech.window import Window
-from stillvoice_models.base.awake import staying_awake
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.devices import cache, discovery
-from stillvoice_models.devices.caching_compiler import CachingCompiler
-from stillvoice_models.devices.faults import FaultRecord
-from stillvoice_models.runtime.graph import Graph
-from stillvoice_models.runtime.inference import DeviceFault
+from stillvoice_models.devices import discovery
+from stillvoice_models.runtime.inference import Check
+from stillvoice_models.speakers.network import SpeakerNetwork, graphs_for
 from stillvoice_models.store import prepared
 from stillvoice_models.whisper.model import Model
 
-#: The longest that one step may take before it counts as a hang.
+#: The longest that one inference may take before it counts as a hang.
 INFERENCE_SECONDS = 60.0
-LOAD_SECONDS = 180.0
-COMPILE_SECONDS = 3600.0
-#: One lost compile may have been a shutdown.
-_MOST_UNFINISHED = 2
-_LONGEST_DETAIL = 200
-
-
-class _Declined(Exception):
-    """A reason not to use the device that is no new fault of it."""
 
 
 @dataclass(frozen=True)
@@ -54,60 +45,79 @@ def serve(parent: Parent) -> None:
             match request:
                 case messages.Open(name):
                     try:
-                        device = discovery.find(name)
+                        host = _Host(parent, discovery.find(name))
                     except DeviceError as error:
                         return parent.send(messages.Missing(str(error)))
-                    parent.send(messages.Found(device))
-                case messages.Prepare():
-                    host = host or _Host(parent, device, _open_model(request))
-                    host.prepare(request.required, insist=request.insist)
-                    parent.send(messages.Done())
-                case messages.Run(job) if host:
-                    host.run(job)
+                    parent.send(messages.Found(host.device))
+                case messages.Prepare() | messages.Run() | messages.Analyse() if host:
+                    host.perform(request)
                     parent.send(messages.Done())
     except Exception as error:
-        parent.send(messages.Failed(_reason(error)))
+        failure = failure_of(error)
+        # Recorded here, because a compile may have no parent any more.
+        if failure.new and host and host.work:
+            host.work.record(host.device).remember(failure.reason, passing=failure.passing)
+        parent.send(messages.Failed(failure.reason, failure.passing))
 
 
 class _Host:
-    def __init__(self, parent: Parent, device: discovery.Device, model: Model) -> None:
+    """Serves one Whisper model, the speaker models, or both."""
+
+    def __init__(self, parent: Parent, device: discovery.Device) -> None:
+        self.device = device
+        #: What was last asked for.
+        self.work: Work | None = None
         self._parent = parent
-        self._device = device
-        self._compiler = CachingCompiler(device, self._promise_compile)
-        self._recognizer = StaticRecognizer(model, self._compiler)
+        self._preparation = Preparation(parent, device)
+        self._recognizer: StaticRecognizer | None = None
+        self._network: SpeakerNetwork | None = None
 
-    def prepare(self, required: RequiredGraphs, *, insist: bool) -> None:
-        graphs, record = required.graphs(self._recognizer), self._record(required)
-        with _remembering(record):
-            if not insist:
-                _refuse_known_fault(record)
-            if self._load_checked(graphs):
-                return
-            # Without this, jobs shorter than a compile would never get to use the device.
-            self._parent.worth_finishing = lambda: self._compiler.saves
-            with self._turn_to_compile():
-                # Whoever had the turn before may have finished these very graphs, or failed on them.
-                if not insist:
-                    _refuse_known_fault(record)
-                    if record.recall().unfinished >= _MOST_UNFINISHED:
-                        raise DeviceFault("stopped twice while compiling in the background")
-                if not all(map(self._compiler.load_checked, graphs)):
-                    self._compile_and_check(required, graphs, record)
-            self._parent.worth_finishing = lambda: False
+    def perform(self, request: messages.Prepare | messages.Run | messages.Analyse) -> None:
+        self.work = request.work
+        if isinstance(request, messages.Prepare):
+            return self.prepare(request.work, insist=request.insist)
+        with suppress(Cancelled):
+            if isinstance(request, messages.Run):
+                self.run(request.work, request.job)
+            else:
+                self.analyse(request.work, request.block)
+            request.work.record(self.device).note_success()
 
-    def run(self, job: Job) -> None:
-        def beat() -> None:
-            # The parent speaks unasked only to stop the job.
-            if self._parent.has_spoken:
-                raise Cancelled
-            self._parent.promise(INFERENCE_SECONDS)
+    def prepare(self, work: Work, *, insist: bool) -> None:
+        if isinstance(work, SpeakerWork):
+            graphs = graphs_for(work.models, self.device.profile)
+        else:
+            graphs = work.required.graphs(self._whisper(work))
+        self._preparation.make_ready(
+            graphs, partial(self._check, work), work.record(self.device), insist=insist
+        )
 
-        with (
-            _remembering(self._record(RequiredGraphs.of(self._recognizer, job.options))),
-            suppress(Cancelled),
-        ):
-            for result in self._recognizer.recognize(job, self._windows(), _Pulse(beat=beat)):
-                self._parent.send(result)
+    def run(self, work: WhisperWork, job: Job) -> None:
+        for result in self._whisper(work).recognize(job, self._windows(), _Pulse(beat=self._beat)):
+            self._parent.send(result)
+
+    def analyse(self, work: SpeakerWork, block: Block) -> None:
+        self._parent.send(NetworkAnalyser(self._speakers(work)).analyse(block, self._beat))
+
+    def _check(self, work: Work, beat: Check) -> None:
+        if isinstance(work, SpeakerWork):
+            speaker_check.require_same_voices(self._speakers(work), work.models, beat)
+        else:
+            self_check.require_right_text(self._whisper(work), work.required.options(), _Pulse(beat=beat))
+
+    def _whisper(self, work: WhisperWork) -> StaticRecognizer:
+        self._recognizer = self._recognizer or StaticRecognizer(_open_model(work), self._preparation.compiler)
+        return self._recognizer
+
+    def _speakers(self, work: SpeakerWork) -> SpeakerNetwork:
+        self._network = self._network or SpeakerNetwork(work.models, self._preparation.compiler)
+        return self._network
+
+    def _beat(self) -> None:
+        # The parent speaks unasked only to stop the job.
+        if self._parent.has_spoken:
+            raise Cancelled
+        self._parent.promise(INFERENCE_SECONDS)
 
     def _windows(self) -> Iterator[Window]:
         while True:
@@ -118,90 +128,9 @@ class _Host:
                 return
             yield answer.window
 
-    def _load_checked(self, graphs: list[Graph]) -> bool:
-        for graph in graphs:
-            self._parent.promise(LOAD_SECONDS)
-            if not self._compiler.load_checked(graph):
-                return False
-        return True
 
-    def _compile_and_check(self, required: RequiredGraphs, graphs: list[Graph], record: FaultRecord) -> None:
-        self._compiler.cache.drop_stale()
-        # Written first, because a process that aborts with no parent can tell nobody.
-        record.set_unfinished(record.recall().unfinished + 1)
-        try:
-            for graph in graphs:
-                self._promise_compile()
-                self._compiler.compile(graph)
-                if self._parent.gone and not self._compiler.saves:
-                    raise _Declined("has no room to save its compiled model")
-            pulse = _Pulse(beat=lambda: self._parent.promise(LOAD_SECONDS, compiling=True))
-            self_check.require_right_text(self._recognizer, required.options(), pulse)
-        except (DeviceError, RuntimeError):
-            self._compiler.discard(graphs)
-            raise
-        finally:
-            record.set_unfinished(0)
-        self._compiler.approve(graphs)
-
-    @contextmanager
-    def _turn_to_compile(self) -> Iterator[None]:
-        lock = cache.compile_lock()
-        while not lock.is_locked:
-            self._promise_compile()
-            try:
-                cache.folder().mkdir(parents=True, exist_ok=True)
-                lock.acquire(timeout=0.2)
-            except Timeout:
-                if self._parent.gone:
-                    raise _Declined("is compiling for another program") from None
-            except OSError:
-                break
-        try:
-            with staying_awake():  # A compile outlasts a program that ends meanwhile.
-                yield
-        finally:
-            lock.release()
-
-    def _promise_compile(self) -> None:
-        self._parent.promise(COMPILE_SECONDS, compiling=True)
-
-    def _record(self, required: RequiredGraphs) -> FaultRecord:
-        model = self._recognizer.model
-        return FaultRecord(self._device, model.name, model.fingerprint, beams=required.beams)
-
-
-def _open_model(request: messages.Prepare) -> Model:
+def _open_model(work: WhisperWork) -> Model:
     with suppress(OSError, ValueError):
-        if (model := prepared.load(request.model_folder)).fingerprint == request.fingerprint:
+        if (model := prepared.load(work.folder)).fingerprint == work.fingerprint:
             return model
-    raise _Declined("could not open the model, which was changed or removed meanwhile")
-
-
-def _refuse_known_fault(record: FaultRecord) -> None:
-    if reason := record.recall().reason:
-        raise _Declined(f"is left out because it earlier {reason}")
-
-
-@contextmanager
-def _remembering(record: FaultRecord) -> Iterator[None]:
-    try:
-        yield
-    except (_Declined, MemoryError, ModelError):
-        raise
-    except Exception as error:
-        if isinstance(error, DeviceError) or not isinstance(error, StillvoiceError):
-            record.remember(_reason(error))
-        raise
-
-
-def _reason(error: Exception) -> str:
-    """Words that follow "The NPU"."""
-    if isinstance(error, MemoryError):
-        return "ran out of memory"
-    if isinstance(error, _Declined):
-        return str(error)
-    if isinstance(error, DeviceFault):
-        return error.reason
-    # OpenVINO's messages begin with a trail of source files and end with the cause.
-    return f"reported an error ({' '.join(str(error).split())[-_LONGEST_DETAIL:] or type(error).__name__})"
+    raise Declined("could not open the model, which was changed or removed meanwhile", passing=False)

@@ -11,12 +11,14 @@ from dataclasses import dataclass
 from typing import IO
 
 from stillvoice.recognizers.accelerator import serve
-from stillvoice.recognizers.accelerator.messages import GREETING, Reply, Request
+from stillvoice.recognizers.accelerator.messages import GREETING, Failed, Reply, Request
 from stillvoice_models.base import child
 
 _TICK_SECONDS = 0.25
 #: How a process ends when a person or a shutdown ends it: Task Manager gives 1, and SIGHUP is -1.
 _ENDED_FROM_OUTSIDE = (1, -1, -signal.SIGINT, -signal.SIGTERM)
+#: How the system ends one for lack of memory: Linux with SIGKILL, and Windows with these two.
+_STARVED = (-9, 0xC0000017, 0xC000012D)
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,13 @@ class Ended:
     status: int
 
     @property
-    def crashed(self) -> bool:
-        return self.status not in (0, *_ENDED_FROM_OUTSIDE)
-
-    @property
-    def reason(self) -> str:
-        """Words that follow "The NPU"."""
+    def failure(self) -> Failed:
         code = f"signal {-self.status}" if self.status < 0 else f"exit code {self.status:#x}"
-        return f"{'crashed' if self.crashed else 'lost its process'} ({code})"
+        if self.status in (0, *_ENDED_FROM_OUTSIDE):
+            return Failed(f"lost its process ({code})", passing=True)
+        if self.status in _STARVED:
+            return Failed(f"lost its process, probably for lack of memory ({code})", passing=True, new=True)
+        return Failed(f"crashed ({code})", new=True)
 
 
 class Link:
@@ -73,6 +74,11 @@ class Link:
     def let_go(self) -> None:
         """Close the child's input. It ends at once, or after the compile it has begun."""
         self._requests.put(None)
+
+    def terminate(self) -> None:
+        """End the child as a person would, so that it comes as a surprise."""
+        with suppress(OSError):
+            self._process.terminate()
 
     def kill(self) -> None:
         with suppress(OSError):

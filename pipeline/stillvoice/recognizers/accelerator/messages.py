@@ -1,11 +1,10 @@
 """What the parent and the child say to each other, as pickles. Both run the same code."""
 
-from pathlib import Path
-
 from msgspec import Struct
 
-from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
+from stillvoice.recognizers.accelerator.work import SpeakerWork, WhisperWork, Work
 from stillvoice.recognizers.recognizer import Job, WindowResult
+from stillvoice.speakers.blocks import Block, BlockResult
 from stillvoice.speech.window import Window
 from stillvoice_models.devices.discovery import Device
 
@@ -22,17 +21,23 @@ class Open(Struct):
 class Prepare(Struct):
     """Load, or compile and check, a job's graphs. Answered by Done."""
 
-    model_folder: Path
-    fingerprint: str
-    required: RequiredGraphs
-    #: Whether to try in spite of a remembered fault.
+    work: Work
+    #: Whether to try in spite of a remembered fault, or of too little free memory.
     insist: bool
 
 
 class Run(Struct):
     """Answered by any number of Want and WindowResult, and then by Done."""
 
+    work: WhisperWork
     job: Job
+
+
+class Analyse(Struct):
+    """Answered by a BlockResult, and then by Done."""
+
+    work: SpeakerWork
+    block: Block
 
 
 class Feed(Struct):
@@ -42,7 +47,7 @@ class Feed(Struct):
 
 
 class Stop(Struct):
-    """Cuts a Run short."""
+    """Cuts a Run or an Analyse short."""
 
 
 class Found(Struct):
@@ -53,6 +58,10 @@ class Busy(Struct):
     #: The child has hung if it says nothing more for this long.
     seconds: float
     compiling: bool = False
+    #: The graph that is in the compiler.
+    graph: str = ""
+    #: Why the compile waits, as a sentence for the user.
+    note: str = ""
 
 
 class Want(Struct):
@@ -67,6 +76,10 @@ class Failed(Struct):
 
     #: Follows "The NPU", as in "failed its self-check".
     reason: str
+    #: Whether a later job may fare better.
+    passing: bool = False
+    #: Whether it is a fault of the device that is not on record yet.
+    new: bool = False
 
 
 class Missing(Struct):
@@ -75,5 +88,5 @@ class Missing(Struct):
     advice: str
 
 
-Request = Open | Prepare | Run | Feed | Stop
-Reply = Found | Missing | Busy | Want | WindowResult | Done | Failed
+Request = Open | Prepare | Run | Analyse | Feed | Stop
+Reply = Found | Missing | Busy | Want | WindowResult | BlockResult | Done | Failed

@@ -44,9 +44,9 @@ class Parent:
     def send(self, reply: Reply) -> None:
         self._write(pickle.dumps(reply))
 
-    def promise(self, seconds: float, *, compiling: bool = False) -> None:
+    def promise(self, seconds: float, *, compiling: bool = False, graph: str = "", note: str = "") -> None:
         """Promise another sign of life within `seconds`, or be ended. Cheap enough for every token."""
-        busy, now = Busy(seconds, compiling), time.monotonic()
+        busy, now = Busy(seconds, compiling, graph, note), time.monotonic()
         if busy != self._said[0] or now - self._said[1] >= _REPEAT_SECONDS:
             self._said = (busy, now)
             # This timer works even if hung native code holds the GIL.

@@ -1,19 +1,22 @@
 """A device in a child process, as the parent sees it. Whatever goes wrong there raises Unavailable."""
 
+import time
 import weakref
 from collections.abc import Generator, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from stillvoice.errors import DeviceError
 from stillvoice.recognizers.accelerator import messages
 from stillvoice.recognizers.accelerator.link import Ended, Link
-from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
+from stillvoice.recognizers.accelerator.work import SpeakerWork, WhisperWork, Work
 from stillvoice.recognizers.recognizer import Job, WindowResult
+from stillvoice.speakers.blocks import Block, BlockResult
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.devices import memory
 from stillvoice_models.devices.discovery import Device
 from stillvoice_models.devices.faults import FaultRecord
-from stillvoice_models.whisper.model import Model
+from stillvoice_models.runtime.inference import Check
 
 POLL_SECONDS = 0.1
 #: For the child to start, with a virus scanner reading every library, and to find its device.
@@ -21,12 +24,34 @@ START_SECONDS = 120.0
 
 
 class Unavailable(DeviceError):
-    """The device is missing or has failed, and its process is gone."""
+    """The device has failed, and its process is gone."""
 
-    def __init__(self, message: str, under_auto: str) -> None:
-        super().__init__(message)
-        #: What to tell the user when the CPU steps in.
-        self.under_auto = under_auto
+    def __init__(self, name: str, reason: str, *, passing: bool = False) -> None:
+        #: Whether a later job may fare better.
+        self.passing = passing
+        self.what = f"The {name.upper()} {reason}"
+        remedy = (
+            "close other programs and try again, or use the CPU"
+            if passing
+            else "use the CPU, or update its driver"
+        )
+        super().__init__(f"{self.what}; {remedy}.")
+
+    def notice(self, instead: str) -> str:
+        """What to tell the user when another device steps in."""
+        outlook = "a later job tries it again" if self.passing else "`stillvoice doctor` tells more"
+        return f"{self.what}, so the {instead.upper()} does the work and nothing is lost; {outlook}."
+
+
+class Absent(Unavailable):
+    """The driver knows of no such device."""
+
+    def __init__(self, name: str, advice: str) -> None:
+        super().__init__(name, "was not found")
+        self.args = (advice,)
+
+    def notice(self, instead: str) -> str:
+        return str(self)
 
 
 class Remote:
@@ -35,22 +60,34 @@ class Remote:
     def __init__(self, name: str) -> None:
         self.name = name
         self.device: Device | None = None
-        self.compiling = False
-        self._prepared: set[RequiredGraphs] = set()
+        #: The seconds that each graph has spent in the compiler.
+        self.compile_seconds: dict[str, float] = {}
+        self._busy, self._busy_since = messages.Busy(START_SECONDS), 0.0
+        self._prepared: set[Work] = set()
         self._request: messages.Request | None = None
         self._record: FaultRecord | None = None
-        self._allowed = START_SECONDS
+        self._closed = False
         try:
             self._link = Link()
         except OSError as error:
-            raise self._unavailable(f"could not get a process of its own ({error.strerror})") from error
+            reason = f"could not get a process of its own ({error.strerror})"
+            raise Unavailable(name, reason, passing=True) from error
         weakref.finalize(self, self._link.let_go)
         self._ask(messages.Open(name))
 
     @property
+    def compiling(self) -> bool:
+        return self._busy.compiling
+
+    @property
+    def note(self) -> str:
+        """Why the compile waits, if it does."""
+        return self._busy.note
+
+    @property
     def lapsed(self) -> bool:
-        """Whether the child went away while it had nothing to do, which is no fault of the device."""
-        return self._request is None and not self._link.alive
+        """Whether the child was ended, or went away while it had nothing to do, which is no fault."""
+        return self._closed or (self._request is None and not self._link.alive)
 
     def wait_for_device(self, monitor: Monitor) -> Device:
         while self.device is None:
@@ -58,67 +95,67 @@ class Remote:
             self.poll(POLL_SECONDS)
         return self.device
 
-    def get_ready(
-        self, model: Model, required: RequiredGraphs, *, insist: bool, timeout: float = 0.0
-    ) -> bool:
-        """Move the child towards being ready for such a job, and say whether it is."""
+    def get_ready(self, work: Work, *, insist: bool, timeout: float = 0.0) -> bool:
+        """Move the child towards being ready for such work, and say whether it is."""
         while True:
             if self._request is None:
-                if required in self._prepared:
+                if work in self._prepared:
                     return True
-                self._blame(model, required)
-                self._ask(messages.Prepare(model.tokenizer_file.parent, model.fingerprint, required, insist))
+                self._ask(messages.Prepare(work, insist), work)
             if self.poll(timeout) is None:
                 return False
             timeout = 0.0
 
     def recognize(
-        self, model: Model, required: RequiredGraphs, job: Job, windows: Iterator[Window], monitor: Monitor
+        self, work: WhisperWork, job: Job, windows: Iterator[Window], monitor: Monitor
     ) -> Generator[WindowResult, None, None]:
-        self._blame(model, required)
-        self._ask(messages.Run(job))
-        try:
-            while self._request:
-                monitor.check()
-                match self.poll(POLL_SECONDS):
-                    case messages.Want():
-                        self._link.send(messages.Feed(next(windows, None)))
-                    case WindowResult() as result:
-                        yield result
-        finally:
-            # What the child still says about this job, `get_ready` reads past.
-            if self._request:
-                self._link.send(messages.Stop())
+        with closing(self._replies(messages.Run(work, job), monitor.check)) as replies:
+            for reply in replies:
+                if isinstance(reply, messages.Want):
+                    self._link.send(messages.Feed(next(windows, None)))
+                elif isinstance(reply, WindowResult):
+                    yield reply
+
+    def analyse(self, work: SpeakerWork, block: Block, check: Check) -> BlockResult:
+        replies = self._replies(messages.Analyse(work, block), check)
+        (result,) = (reply for reply in replies if isinstance(reply, BlockResult))
+        return result
 
     def poll(self, timeout: float) -> messages.Reply | None:
         reply = self._link.receive(timeout)
         match reply:
-            case None if self._request and self._link.silence > self._allowed:
-                raise self._failure("stopped answering", remember=True)
+            case None if self._request and self._link.silence > self._busy.seconds:
+                starved = memory.is_exhausted()
+                reason = "stopped answering while memory was short" if starved else "stopped answering"
+                raise self._fail(messages.Failed(reason, passing=starved, new=True))
             case Ended():
-                raise self._failure(reply.reason, remember=reply.crashed)
-            case messages.Failed(reason):
-                raise self._failure(reason, remember=False)
+                raise self._fail(reply.failure)
+            case messages.Failed():
+                raise self._fail(reply)
             case messages.Missing(advice):
                 self.kill()
-                raise Unavailable(advice, advice)
+                raise Absent(self.name, advice)
             case messages.Busy():
-                self._allowed, self.compiling = reply.seconds, reply.compiling
+                self._set_busy(reply)
             case messages.Found():
                 self.device, self._request = reply.device, None
             case messages.Done():
                 if isinstance(self._request, messages.Prepare):
-                    self._prepared.add(self._request.required)
-                self._request, self.compiling = None, False
+                    self._prepared.add(self._request.work)
+                self._set_idle()
         return reply
 
     def close(self) -> None:
         """End the child, unless it is compiling: then it finishes, saves its work and ends by itself."""
+        if self._closed:
+            return
         with suppress(Unavailable):
             while self._request and self.poll(0):
                 pass
         if self.compiling and isinstance(self._request, messages.Prepare):
             self._link.let_go()
+            self._closed = True
+            self._set_idle()
         else:
             self.kill()
 
@@ -127,27 +164,47 @@ class Remote:
         # A compile that we ended must not count as one that vanished.
         if self.compiling and self._record:
             self._record.set_unfinished(0)
-        self._request, self.compiling = None, False
-        self._prepared.clear()
+        self._closed = True
+        self._set_idle()
 
-    def _ask(self, request: messages.Request) -> None:
+    def sabotage(self) -> None:
+        """End the child unannounced, for `stillvoice doctor` to see a job survive that."""
+        self._link.terminate()
+
+    def _ask(self, request: messages.Request, work: Work | None = None) -> None:
+        # The record for a crash or a hang. Other faults the child records itself.
+        self._record = work.record(self.device) if work and self.device else None
         self._request = request
         self._link.send(request)
 
-    def _blame(self, model: Model, required: RequiredGraphs) -> None:
-        """Choose the record for a crash or a hang. Other faults the child records itself."""
-        if self.device:
-            self._record = FaultRecord(self.device, model.name, model.fingerprint, beams=required.beams)
+    def _replies(
+        self, request: messages.Run | messages.Analyse, check: Check
+    ) -> Generator[messages.Reply | None, None, None]:
+        self._ask(request, request.work)
+        try:
+            while self._request:
+                check()
+                yield self.poll(POLL_SECONDS)
+        finally:
+            # What the child still says about this request, `get_ready` reads past.
+            if self._request:
+                self._link.send(messages.Stop())
 
-    def _failure(self, reason: str, *, remember: bool) -> Unavailable:
-        self.kill()
-        if remember and self._record:
-            self._record.remember(reason)
-        return self._unavailable(reason)
+    def _set_busy(self, busy: messages.Busy) -> None:
+        now = time.monotonic()
+        if graph := self._busy.graph:
+            self.compile_seconds[graph] = self.compile_seconds.get(graph, 0.0) + now - self._busy_since
+        self._busy, self._busy_since = busy, now
 
-    def _unavailable(self, reason: str) -> Unavailable:
-        what = f"The {self.name.upper()} {reason}"
-        return Unavailable(
-            f"{what}; use the CPU, or update its driver.",
-            f"{what}, so the CPU does the work and nothing is lost; `stillvoice doctor` tells more.",
+    def _set_idle(self) -> None:
+        self._request = None
+        self._set_busy(messages.Busy(self._busy.seconds))
+
+    def _fail(self, failure: messages.Failed) -> Unavailable:
+        reason = (
+            f"{failure.reason} while compiling {self._busy.graph}" if self._busy.graph else failure.reason
         )
+        self.kill()
+        if failure.new and self._record:
+            self._record.remember(reason, passing=failure.passing)
+        return Unavailable(self.name, reason, passing=failure.passing)

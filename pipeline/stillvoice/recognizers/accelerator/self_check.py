@@ -13,13 +13,14 @@ from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import Job
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice.speech.window import Window
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.inference import DeviceFault
 from stillvoice_models.runtime.profiles import REFERENCE_CPU
 
 #: Allows for a spelling, not for a missing word.
-_LEAST_LIKENESS = 0.95
+LEAST_LIKENESS = 0.95
 #: In mean log-probability a token: between two runs of one clip, and between the device and the CPU.
 _REPEAT_TOLERANCE, _CPU_TOLERANCE = 0.005, 0.25
 _SURE_OF_LANGUAGE, _SURE_LOGPROB = 0.8, -0.5
@@ -35,11 +36,15 @@ class _Hearing:
     language_probability: float
 
     def is_right(self, known: str) -> bool:
-        return self.language == "en" and likeness(self.text, known) >= _LEAST_LIKENESS
+        return self.language == "en" and likeness(self.text, known) >= LEAST_LIKENESS
 
 
 def known_text(clip: str) -> str:
     return str(json.loads(SAMPLE.with_name("samples.json").read_bytes())[clip])
+
+
+def known_samples(clip: str) -> Floats:
+    return np.concatenate(list(open_audio(SAMPLE.with_stem(clip)).blocks()))
 
 
 def likeness(text: str, known: str) -> float:
@@ -86,5 +91,5 @@ def _may_differ(hearing: _Hearing, on_cpu: _Hearing, known: str) -> bool:
 
 
 def _window(clip: str) -> Window:
-    samples = np.concatenate(list(open_audio(SAMPLE.with_stem(clip)).blocks()))
+    samples = known_samples(clip)
     return Window(samples, ((0.0, 0.0),), ((0.0, len(samples) / SAMPLE_RATE),))

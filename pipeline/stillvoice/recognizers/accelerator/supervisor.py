@@ -1,121 +1,132 @@
-"""Gives each window to the accelerator or to the CPU, and keeps it until its result is in."""
+"""One accelerator from job to job: whether it is ready, whether it gets another try, and what to tell."""
 
 import time
-from collections.abc import Generator, Iterator
-from contextlib import closing
-from dataclasses import replace
 
-from stillvoice.errors import Cancelled
-from stillvoice.options import Options
-from stillvoice.recognizers.accelerator.remote import POLL_SECONDS, Remote, Unavailable
-from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
-from stillvoice.recognizers.recognizer import Job, WindowResult
-from stillvoice.recognizers.static import StaticRecognizer
-from stillvoice.speech.queue import WindowQueue
-from stillvoice.speech.window import Window
+from stillvoice.recognizers.accelerator.remote import POLL_SECONDS, Absent, Remote, Unavailable
+from stillvoice.recognizers.accelerator.work import Work
 from stillvoice.transcript import Notice
 from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.devices.discovery import Device
 
 #: Loading a cached model takes seconds, and so would starting the CPU. Past this, the CPU starts anyway.
 PATIENCE_SECONDS = 10.0
 
 
-class SupervisedRecognizer:
-    """With `insist` the accelerator does all the work or the job fails. Without, the CPU fills in."""
+class Supervisor:
+    """With `insist`, a failure is raised. Without, the device is given up for the rest of the job."""
 
-    def __init__(self, cpu: StaticRecognizer, remote: Remote, *, insist: bool) -> None:
-        self.model_name = cpu.model_name
-        self.fingerprint = cpu.fingerprint
-        self.window_seconds = cpu.window_seconds
-        self.device = remote.name if insist else cpu.device
-        self._cpu = cpu
-        self._remote = remote
-        self._insist = insist
-        self._given_up = False
+    def __init__(self, name: str, *, insist: bool) -> None:
+        self.name = name
+        self.insist = insist
+        self.remote = Remote(name)
+        self.given_up = False
+        self._device: Device | None = None
+        #: Work that met a lasting fault. None stands for all work.
+        self._hopeless: set[Work | None] = set()
         self._patience = PATIENCE_SECONDS
-        self._compile_announced = False
-        self._notices: list[Notice] = []
+        self._announced: set[str] = set()
+        self._news: list[str] = []
+        self._failure: Unavailable | None = None
 
-    def check(self, options: Options) -> None:
-        self._cpu.check(options)
+    def begin(self, work: Work) -> None:
+        """A job starts. A passing fault of the one before is forgiven."""
+        if self.given_up:
+            self._patience = PATIENCE_SECONDS
+        self.given_up = bool(self._hopeless & {work, None})
 
-    def recognize(
-        self, job: Job, windows: Iterator[Window], monitor: Monitor
-    ) -> Generator[WindowResult, None, None]:
-        backlog = WindowQueue(windows)
-        try:
-            while backlog.peek():
-                with closing(self._stint(job, backlog, monitor)) as results:
-                    for result in results:
-                        backlog.take()
-                        job = replace(job, languages=(*job.languages, *result.languages))
-                        notices, self._notices = self._notices, []
-                        yield replace(result, notices=(*notices, *result.notices))
-        except BaseException as error:
-            # Whoever cancels wants the computer back. The graphs that are finished stay in the cache.
-            cancelled = isinstance(error, Cancelled | KeyboardInterrupt) or monitor.cancel.is_set()
-            if cancelled and self._remote.compiling:
-                self._remote.kill()
-                self._compile_announced = False
-            raise
-
-    def close(self) -> None:
-        self._remote.close()
-        self._cpu.close()
-
-    def _stint(self, job: Job, backlog: WindowQueue, monitor: Monitor) -> Generator[WindowResult, None, None]:
-        """Results from one device, until the windows end or it is the other's turn."""
-        required = RequiredGraphs.of(self._cpu, job.options)
-        if self._wait_until_ready(required, monitor):
-            self._cpu.close()
-            self.device = self._remote.name
+    def find_device(self, monitor: Monitor) -> Device | None:
+        """None if it has been given up."""
+        if not self.given_up and self._device is None:
             try:
-                yield from self._remote.recognize(self._cpu.model, required, job, backlog.read_on(), monitor)
+                self._device = self._living_remote().wait_for_device(monitor)
             except Unavailable as failure:
-                self._give_up(failure)
-        else:
-            self.device = self._cpu.device
-            yield from self._cpu.recognize(job, self._until_ready(required, backlog.read_on()), monitor)
+                # Only `fastest` looks for a GPU unasked, and many computers have none of Intel's.
+                self.give_up(None, failure, tell=self.name != "gpu" or not isinstance(failure, Absent))
+        return None if self.given_up else self._device
 
-    def _until_ready(self, required: RequiredGraphs, windows: Iterator[Window]) -> Iterator[Window]:
-        while not self._is_ready(required) and (window := next(windows, None)) is not None:
-            yield window
-
-    def _wait_until_ready(self, required: RequiredGraphs, monitor: Monitor) -> bool:
+    def wait_until_ready(self, work: Work, monitor: Monitor, for_compile: float | None = None) -> bool:
+        """With `for_compile`, it waits so many seconds for a compile, and for all of the loading."""
+        note, compiled_for = "", 0.0
         while True:
             started = time.monotonic()
-            if self._is_ready(required, POLL_SECONDS):
-                self._patience, self._compile_announced = PATIENCE_SECONDS, False
+            if self.is_ready(work, POLL_SECONDS):
+                self._patience = PATIENCE_SECONDS
+                # A compile that was waited for is no news.
+                self._forget_compile()
                 return True
-            self._patience -= time.monotonic() - started
-            if self._given_up or (self._patience <= 0 and not self._insist):
+            if self.given_up:
                 return False
-            compiling = self._remote.compiling
-            monitor.report(Progress("compiling" if compiling else "loading", device=self._remote.name))
-            if compiling and not self._insist:
+            remote, waited = self.remote, time.monotonic() - started
+            self._patience -= waited
+            compiled_for += waited * remote.compiling
+            if self.insist and remote.note and remote.note == note:
+                monitor.check()
+            else:
+                # Where the CPU steps in, the note is a notice instead.
+                note = remote.note if self.insist else ""
+                phase = Progress("compiling" if remote.compiling else "loading", device=self.name, note=note)
+                monitor.report(phase)
+            out_of_patience = for_compile is None and self._patience <= 0
+            if not self.insist and (
+                out_of_patience or (remote.compiling and compiled_for >= (for_compile or 0))
+            ):
                 return False
 
-    def _is_ready(self, required: RequiredGraphs, timeout: float = 0.0) -> bool:
-        if self._given_up:
+    def is_ready(self, work: Work, timeout: float = 0.0) -> bool:
+        if self.given_up:
             return False
         try:
-            if self._remote.lapsed:
-                self._remote = Remote(self._remote.name)
-            ready = self._remote.get_ready(self._cpu.model, required, insist=self._insist, timeout=timeout)
+            ready = self._living_remote().get_ready(work, insist=self.insist, timeout=timeout)
         except Unavailable as failure:
-            self._give_up(failure)
+            self.give_up(work, failure)
             return False
-        if self._remote.compiling and not self._insist and not self._compile_announced:
-            self._compile_announced = True
-            message = (
-                f"The model is being compiled for the {self._remote.name.upper()}, once, while the CPU "
-                "works; if the job ends first, that goes on in the background for some minutes."
+        if not ready and self.remote.compiling and not self.insist:
+            self._announce(
+                f"{work.subject} being compiled for the {self.name.upper()}, once, and the job goes on "
+                "meanwhile; if the job ends first, that continues in the background for some minutes."
             )
-            self._notices.append(Notice("device", message))
+            self._announce(self.remote.note)
         return ready
 
-    def _give_up(self, failure: Unavailable) -> None:
-        if self._insist:
+    def give_up(self, work: Work | None, failure: Unavailable, *, tell: bool = True) -> None:
+        if self.insist:
             raise failure
-        self._given_up = True
-        self._notices = [Notice("device", failure.under_auto)]
+        self.given_up, self._failure = True, failure if tell else None
+        self._forget_compile()
+        if self.remote.device:
+            if not failure.passing:
+                self._hopeless.add(work)
+        # One that was there before may be missing only while its driver restarts.
+        elif not failure.passing and self._device is None:
+            self._hopeless.add(None)
+
+    def take_notices(self, instead: str) -> list[Notice]:
+        """What the user has not been told yet, now that the device `instead` does the work."""
+        told = [*self._news, *([self._failure.notice(instead)] if self._failure else [])]
+        self._news, self._failure = [], None
+        return [Notice("device", message) for message in told]
+
+    def end_compile(self) -> None:
+        """The graphs that are finished stay in the cache."""
+        if self.remote.compiling:
+            self.remote.kill()
+            self._forget_compile()
+
+    def close(self) -> None:
+        """A later job starts another process."""
+        self.remote.close()
+
+    def _living_remote(self) -> Remote:
+        self._device = self.remote.device or self._device
+        if self.remote.lapsed:
+            self.remote = Remote(self.name)
+        return self.remote
+
+    def _announce(self, message: str) -> None:
+        if message and message not in self._announced:
+            self._announced.add(message)
+            self._news.append(message)
+
+    def _forget_compile(self) -> None:
+        self._announced.clear()
+        self._news.clear()

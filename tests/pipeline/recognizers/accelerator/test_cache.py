@@ -4,12 +4,13 @@ import os
 import shutil
 from dataclasses import replace
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stillvoice_models.devices import cache, discovery, faults, identity
+from stillvoice_models.devices import cache, caching_compiler, discovery, faults, identity
 from stillvoice_models.devices.cache import BlobCache
 from stillvoice_models.devices.caching_compiler import CachingCompiler
 from stillvoice_models.devices.faults import Fault, FaultRecord
@@ -86,7 +87,7 @@ def test_a_blob_is_reused_only_for_its_model_and_only_if_the_device_takes_it():
     model, compiles = open_model("tiny"), []
 
     def compile_for(model):
-        compiler = CachingCompiler(DEVICE, lambda: compiles.append(model.fingerprint))
+        compiler = CachingCompiler(DEVICE, lambda _: compiles.append(model.fingerprint))
         graph = DecoderGraph(model, "detect", 10, 1, language_tokens=range(4))
         assert compiler.compile(graph).output("logits").shape[-1] == 4
         return compiler
@@ -97,6 +98,10 @@ def test_a_blob_is_reused_only_for_its_model_and_only_if_the_device_takes_it():
     (entry,) = cache.entries()
     compile_for(replace(model, fingerprint="tuned"))
     assert compiles[1:] == ["tuned"]
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(RuntimeError, match="bad_alloc"):
+        patch.setattr(caching_compiler, "core", mock.Mock(side_effect=RuntimeError("std::bad_alloc")))
+        compile_for(model)
+    assert entry.exists(), "a lack of memory says nothing against a blob"
     compiler.cache.store(entry.stem.split("-", 2)[2], b"not what this driver makes" * 100)
     compile_for(model)
     assert compiles[2:] == [model.fingerprint]
@@ -119,7 +124,7 @@ def test_a_damaged_fault_record_counts_as_none(tmp_path, content):
 
 def test_the_stored_formats_of_version_1_open(tmp_path):
     assert faults.read(FORMATS / "device-fault-1.json") == Fault("small", "stopped answering")
-    (tmp_path / "newer.json").write_text('{"version": 2}')
+    (tmp_path / "newer.json").write_text('{"version": 3}')
     assert "newer Stillvoice" in faults.read(tmp_path / "newer.json").reason
 
     cache.folder().mkdir()

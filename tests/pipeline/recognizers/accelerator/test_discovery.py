@@ -11,7 +11,8 @@ import pytest
 import stillvoice
 from stillvoice.errors import DeviceError
 from stillvoice_models.base import child
-from stillvoice_models.devices import advice, cache, discovery, hardware
+from stillvoice_models.base.storage import write_file
+from stillvoice_models.devices import advice, cache, discovery, genai_cache, hardware, speeds
 from stillvoice_models.devices.hardware import Chip
 from tests.support.clips import clip_path
 from tests.support.command_line import run
@@ -97,7 +98,14 @@ def test_an_npu_gets_only_the_properties_that_its_driver_has(monkeypatch):
     assert discovery.find("npu").profile.properties == {"NPU_BYPASS_UMD_CACHING": True}
 
 
-def test_the_gpu_is_intels_and_a_card_comes_before_a_built_in_one(monkeypatch):
+@pytest.mark.parametrize(("architecture", "runs_lstm"), [("3720", False), ("4000", True), ("5010", True)])
+def test_the_first_npus_get_no_lstm(monkeypatch, architecture, runs_lstm):
+    npu = {"AVAILABLE_DEVICES": [architecture], "DEVICE_ARCHITECTURE": architecture}
+    with_properties(monkeypatch, {"NPU": npu})
+    assert discovery.find("npu").profile.runs_lstm == runs_lstm
+
+
+def test_the_gpu_is_intels_and_a_built_in_one_comes_before_a_card(monkeypatch):
     plugins = {
         "GPU": {"AVAILABLE_DEVICES": ["0", "1", "2"]},
         "GPU.0": {"FULL_DEVICE_NAME": "Intel(R) Graphics", "DEVICE_TYPE": "Type.INTEGRATED"},
@@ -105,6 +113,8 @@ def test_the_gpu_is_intels_and_a_card_comes_before_a_built_in_one(monkeypatch):
         "GPU.2": {"FULL_DEVICE_NAME": "Intel(R) Arc", "DEVICE_TYPE": "Type.DISCRETE"},
     }
     with_properties(monkeypatch, plugins)
+    assert discovery.find("gpu").profile.plugin == "GPU.0"
+    plugins["GPU"]["AVAILABLE_DEVICES"] = ["1", "2"]
     assert discovery.find("gpu").profile.plugin == "GPU.2"
     plugins["GPU"]["AVAILABLE_DEVICES"] = ["1"]
     with pytest.raises(DeviceError, match="No Intel GPU"):
@@ -147,6 +157,8 @@ def test_a_child_that_cannot_start_stops_npu_but_not_auto(monkeypatch, tmp_path)
 @without_npu
 def test_doctor_lists_devices_versions_and_cache_and_can_clear_it():
     cache.BlobCache("npu", "now").store("a", bytes(2_000_000))
+    write_file(genai_cache.folder() / "1.blob", bytes(3_000_000))
+    write_file(speeds.folder() / "npu-now-a.json", b"{}")
     result = run("doctor")
     assert (result.status, result.err) == (0, "")
     for expected in (
@@ -155,16 +167,8 @@ def test_doctor_lists_devices_versions_and_cache_and_can_clear_it():
         "NPU: No NPU was found",
         "GPU: ",
         "graphs: 1, 2 MB",
+        "GenAI: 1, 3 MB",
     ):
         assert expected in result.out
     assert "Compiled graphs: 0, 0 MB" in run("doctor", "--clear-cache").out
-
-
-@pytest.mark.slow
-def test_doctor_times_each_device_and_reports_one_that_fails(warm_npu):
-    warm_npu.order(fault="exception", at="compile")
-    result = run("doctor", "--benchmark", "--model", "tiny")
-    rows = {line.split()[1]: line for line in result.out.splitlines() if line.startswith("| ")}
-    assert result.status == 0 and "NPU: Stand-in, driver 1" in result.out
-    assert rows["cpu"].endswith("| right |") and rows["npu"].endswith("| right |")
-    assert rows["gpu"].endswith("| failed |") and "The GPU reported an error" in result.out
+    assert not [*genai_cache.folder().iterdir(), *speeds.folder().iterdir()]

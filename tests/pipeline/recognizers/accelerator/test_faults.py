@@ -21,7 +21,7 @@ def remembered():
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
-        ("exception", "ZE_RESULT_ERROR_DEVICE_LOST"),
+        ("exception", "ZE_RESULT_ERROR_UNKNOWN"),
         ("nan", "gave numbers that are not finite"),
         ("hang", "stopped answering"),
         ("abort", "crashed"),
@@ -62,7 +62,7 @@ def test_graphs_that_fail_the_self_check_get_no_window_and_are_dropped(unchecked
     ("fault", "words"),
     [
         ("abort", "crashed"),
-        pytest.param("exception", "DEVICE_LOST", marks=pytest.mark.slow),
+        pytest.param("exception", "ERROR_UNKNOWN", marks=pytest.mark.slow),
         pytest.param("hang", "stopped answering", marks=pytest.mark.slow),
     ],
 )
@@ -89,7 +89,7 @@ def test_a_driver_that_fails_when_loaded_is_an_error_for_npu(npu, fault):
 
 def test_a_fault_is_remembered_until_the_driver_changes(warm_npu):
     warm_npu.order(fault="exception", at="window 1")
-    with opened("npu") as recognizer, pytest.raises(DeviceError, match="DEVICE_LOST"):
+    with opened("npu") as recognizer, pytest.raises(DeviceError, match="ERROR_UNKNOWN"):
         recognize(recognizer, 1)
 
     warm_npu.order()
@@ -142,7 +142,7 @@ def test_a_child_that_is_ended_between_jobs_is_replaced_and_not_blamed(warm_npu)
     with opened("auto") as recognizer:
         recognize(recognizer, 1)
         warm_npu.processes()[0].kill()
-        warm_npu.wait_for(lambda: recognizer._remote.lapsed)
+        warm_npu.wait_for(lambda: recognizer._accelerators.supervisors[0].remote.lapsed)
         results = recognize(recognizer, 1)
     assert devices(results) == ["npu"]
     assert not device_notices(results) and not remembered()

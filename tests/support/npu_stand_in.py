@@ -5,6 +5,7 @@ It runs the NPU profile's real graphs. The tests steer it through files in the f
 
 import json
 import os
+import signal
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -38,12 +39,17 @@ class StandIn:
             file.write(f"{event} {detail}\n")
 
     def install(self):
-        from stillvoice.recognizers.accelerator import host, self_check
-        from stillvoice_models.devices import discovery
+        from stillvoice.recognizers.accelerator import host, preparation, self_check, speaker_check
+        from stillvoice_models.devices import discovery, memory
         from stillvoice_models.runtime import compiler, inference
+        from stillvoice_models.speakers.network import SpeakerNetwork
         from stillvoice_models.whisper import encoder
 
         discovery.find = self.find
+        memory.free_bytes = lambda: 10**8 if (self.folder / "memory is short").exists() else 10**11
+        preparation.MEMORY_WAIT_SECONDS = self.orders.get("memory_wait", 300)
+        wrap(speaker_check, "require_same_voices", self.check)
+        wrap(SpeakerNetwork, "features", self.features)
         wrap(compiler.Compiler, "compile", self.compile)
         wrap(self_check, "require_right_text", self.check)
         wrap(host._Host, "run", self.run)
@@ -56,11 +62,16 @@ class StandIn:
         real(parent)
 
     def find(self, name):
+        from stillvoice.errors import DeviceError
         from stillvoice_models.devices.discovery import Device
         from tests.support.npu import PROFILES
 
         self.strike("discovery")
-        profile = replace(PROFILES[self.orders.get("through", "cpu")], name=name)
+        if name == self.orders.get("missing"):
+            raise DeviceError(f"No {name.upper()} was found.")
+        profile = replace(
+            PROFILES[self.orders.get("through", "cpu")], name=name, runs_lstm=self.orders.get("lstm", True)
+        )
         return Device(profile, "Stand-in", (("driver", self.orders.get("driver", "1")),))
 
     def compile(self, real, compiler, graph):
@@ -77,10 +88,10 @@ class StandIn:
         real(*arguments)
         self.checking = False
 
-    def run(self, real, host, job):
+    def run(self, real, host, work, job):
         self.log("heard", len(job.languages))
         self.windows = 0
-        real(host, job)
+        real(host, work, job)
 
     def encode(self, real, encoder, mel, *rest):
         self.on_device = encoder._compiler.profile.name != "cpu"
@@ -92,6 +103,14 @@ class StandIn:
                 # Part of the clip before stays in the buffer.
                 mel, self.last = 0.7 * mel + 0.3 * getattr(self, "last", mel), mel
         real(encoder, mel, *rest)
+
+    def features(self, real, network, energies):
+        if network.device != "cpu":
+            self.log("voices")
+            self.strike("check" if self.checking else "block")
+            if self.due("check") == "garbage":
+                energies = energies[:, ::-1]
+        return real(network, energies)
 
     def infer(self, real, request, bound, *rest):
         real(request, bound, *rest)
@@ -107,6 +126,12 @@ class StandIn:
     def strike(self, place):
         match self.due(place):
             case "exception":
+                raise RuntimeError("Exception from src/infer_request.cpp:224:\nZE_RESULT_ERROR_UNKNOWN")
+            case "memory":
+                raise RuntimeError("Exception from src/core.cpp:109:\nstd::bad_alloc")
+            case "killed":
+                os.kill(os.getpid(), signal.SIGKILL)
+            case "lost":
                 raise RuntimeError("Exception from src/infer_request.cpp:224:\nZE_RESULT_ERROR_DEVICE_LOST")
             case "abort":
                 if os.name == "posix":

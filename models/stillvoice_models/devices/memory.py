@@ -1,0 +1,33 @@
+"""How much memory a compile needs, and how much is free."""
+
+import psutil
+
+from stillvoice_models.runtime.graph import Graph
+from stillvoice_models.whisper.graphs.decoder import DecoderGraph
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph
+
+#: Fitted to the one compile that was measured: turbo's encoder, of 629 million weights, takes 3 GB.
+_COMPILER_BYTES, _BYTES_A_WEIGHT = 500e6, 4
+#: With less than this free, the computer is swapping, and anything may seem to hang.
+_EXHAUSTED_BYTES = 200e6
+
+
+def free_bytes() -> int:
+    """What a program can take without swapping."""
+    return psutil.virtual_memory().available
+
+
+def is_exhausted() -> bool:
+    return free_bytes() < _EXHAUSTED_BYTES
+
+
+def compile_bytes(graph: Graph) -> float:
+    """An estimate, for the NPU's compiler."""
+    weights = 0
+    if isinstance(graph, EncoderGraph):
+        size = graph.model.dimensions
+        weights = 12 * size.width**2 * size.encoder_layers
+    elif isinstance(graph, DecoderGraph):
+        size = graph.model.dimensions
+        weights = 14 * size.width**2 * size.decoder_layers + size.vocabulary * size.width
+    return _COMPILER_BYTES + _BYTES_A_WEIGHT * weights

@@ -1,0 +1,22 @@
+"""What the NPU's compiler in an older OpenVINO would keep a user waiting for. GenAI can bring such a one."""
+
+import re
+
+from stillvoice_models.devices import discovery
+from stillvoice_models.runtime.graph import Graph
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph
+
+_FIRST_QUICK_RELEASE = (2026, 5)
+#: That of small, the largest model that 2026.4 has been seen to finish.
+_MOST_LAYERS = 12
+
+
+def objection(device: str, graphs: list[Graph]) -> str | None:
+    """Words that follow "The NPU", or None if the compile is worth starting."""
+    release = tuple(map(int, re.findall(r"\d+", discovery.openvino_version())[:2]))
+    layers = [graph.model.dimensions.encoder_layers for graph in graphs if isinstance(graph, EncoderGraph)]
+    if device == "npu" and release < _FIRST_QUICK_RELEASE and max(layers, default=0) > _MOST_LAYERS:
+        return (
+            "needs OpenVINO 2026.5 or later to compile a model this large (`pip install --upgrade openvino`)"
+        )
+    return None

@@ -1,0 +1,78 @@
+"""Gives each window to the accelerator or to the CPU, and keeps it until its result is in."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import replace
+
+from stillvoice.options import Options
+from stillvoice.recognizers.accelerator.choice import Accelerators
+from stillvoice.recognizers.accelerator.remote import Unavailable
+from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
+from stillvoice.recognizers.accelerator.supervisor import Supervisor
+from stillvoice.recognizers.accelerator.trials import WhisperTrial
+from stillvoice.recognizers.accelerator.work import WhisperWork
+from stillvoice.recognizers.recognizer import Job, WindowResult
+from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.speech.queue import WindowQueue
+from stillvoice.speech.window import Window
+from stillvoice_models.base.progress import Monitor
+
+
+class SupervisedRecognizer:
+    def __init__(self, cpu: StaticRecognizer, accelerators: Accelerators) -> None:
+        self.model_name = cpu.model_name
+        self.fingerprint = cpu.fingerprint
+        self.window_seconds = cpu.window_seconds
+        self.device = accelerators.insisted or cpu.device
+        self._accelerators = accelerators
+        self._cpu = cpu
+
+    def check(self, options: Options) -> None:
+        self._cpu.check(options)
+
+    def recognize(
+        self, job: Job, windows: Iterator[Window], monitor: Monitor
+    ) -> Generator[WindowResult, None, None]:
+        backlog = WindowQueue(windows)
+        work = WhisperWork.of(self._cpu.model, RequiredGraphs.of(self._cpu, job.options))
+        with self._accelerators.cancellable(monitor):
+            if not backlog.peek():
+                return
+            supervisor = self._accelerators.choose(WhisperTrial(self._cpu, work, job.options.preset), monitor)
+            while backlog.peek():
+                with closing(self._stint(supervisor, work, job, backlog.read_on(), monitor)) as results:
+                    for result in results:
+                        backlog.take()
+                        job = replace(job, languages=(*job.languages, *result.languages))
+                        notices = self._accelerators.take_notices(result.device)
+                        yield replace(result, notices=(*notices, *result.notices))
+
+    def close(self) -> None:
+        self._accelerators.close()
+        self._cpu.close()
+
+    def _stint(
+        self,
+        supervisor: Supervisor | None,
+        work: WhisperWork,
+        job: Job,
+        windows: Iterator[Window],
+        monitor: Monitor,
+    ) -> Generator[WindowResult, None, None]:
+        """Results from one device, until the windows end or it is the other's turn."""
+        if supervisor and supervisor.wait_until_ready(work, monitor):
+            self._cpu.close()
+            self.device = supervisor.name
+            try:
+                yield from supervisor.remote.recognize(work, job, windows, monitor)
+            except Unavailable as failure:
+                supervisor.give_up(work, failure)
+        else:
+            self.device = self._cpu.device
+            meanwhile = _until_ready(supervisor, work, windows) if supervisor else windows
+            yield from self._cpu.recognize(job, meanwhile, monitor)
+
+
+def _until_ready(supervisor: Supervisor, work: WhisperWork, windows: Iterator[Window]) -> Iterator[Window]:
+    while not supervisor.is_ready(work) and (window := next(windows, None)) is not None:
+        yield window

@@ -1,0 +1,105 @@
+"""The same short work for any device, to time it and to compare its result with the CPU's."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from stillvoice.audio import SAMPLE_RATE
+from stillvoice.decoding.plan import plan
+from stillvoice.options import Options
+from stillvoice.recognizers.accelerator.remote import Remote
+from stillvoice.recognizers.accelerator.self_check import known_samples
+from stillvoice.recognizers.accelerator.work import SpeakerWork, WhisperWork, Work
+from stillvoice.recognizers.recognizer import Job, WindowResult
+from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.speakers.analysis import Analyser
+from stillvoice.speakers.blocks import Block, BlockResult
+from stillvoice.speech.window import Window
+from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.devices import cache
+from stillvoice_models.devices.discovery import Device
+from stillvoice_models.devices.speeds import SpeedRecord
+
+#: None is repeated, since Whisper takes a text that repeats itself for a loop, and tries again.
+PASSAGE_CLIPS = ("sample", "check_a", "check_b")
+#: The CPU decodes several windows together. A recording of this length gives it no more rows than that.
+_TIMED_WINDOWS, _RECORDING_SECONDS = 4, 120.0
+
+
+def passages(count: int) -> list[Window]:
+    """The clips that come with Stillvoice as one window, again and again."""
+    clips = [known_samples(clip) for clip in PASSAGE_CLIPS]
+    edges = list(accumulate((len(clip) / SAMPLE_RATE for clip in clips), initial=0.0))
+    window = Window(np.concatenate(clips), (), tuple(pairwise(edges)))
+    return [replace(window, pieces=((0.0, index * edges[-1]),)) for index in range(count)]
+
+
+class Trial(ABC):
+    """`remote` is an accelerator that is ready for `work`, or None for the CPU."""
+
+    work: Work
+
+    def time(self, remote: Remote | None, device: Device, monitor: Monitor) -> float:
+        """The seconds that one passage takes, which are remembered unless a compile slowed it."""
+        monitor.report(Progress("timing", device=device.name))
+        # The first run pays for compiling on the CPU, and for waking an accelerator.
+        self._repeat(remote, passages(1), monitor)
+        timed = passages(_TIMED_WINDOWS)
+        started = time.perf_counter()
+        self._repeat(remote, timed, monitor)
+        seconds = (time.perf_counter() - started) / len(timed)
+        if not cache.is_compiling():
+            self.record(device).remember(seconds)
+        return seconds
+
+    @abstractmethod
+    def record(self, device: Device) -> SpeedRecord: ...
+
+    @abstractmethod
+    def _repeat(self, remote: Remote | None, windows: list[Window], monitor: Monitor) -> None: ...
+
+
+class WhisperTrial(Trial):
+    work: WhisperWork
+
+    def __init__(self, cpu: StaticRecognizer, work: WhisperWork, preset: str) -> None:
+        self.work = work
+        self._cpu = cpu
+        self._preset = preset
+
+    def record(self, device: Device) -> SpeedRecord:
+        # Presets that a device runs with the same graphs share a record.
+        graphs = plan(self._cpu.model, device.profile, self._preset, _RECORDING_SECONDS, 0)
+        return SpeedRecord(device, graphs.encoder, graphs.step)
+
+    def hear(
+        self, remote: Remote | None, options: Options, windows: Iterator[Window], monitor: Monitor
+    ) -> list[WindowResult]:
+        job = Job(options, _RECORDING_SECONDS)
+        if remote:
+            return list(remote.recognize(self.work, job, windows, monitor))
+        return list(self._cpu.recognize(job, windows, monitor))
+
+    def _repeat(self, remote: Remote | None, windows: list[Window], monitor: Monitor) -> None:
+        self.hear(remote, Options(language="en", preset=self._preset), iter(windows), monitor)
+
+
+class SpeakerTrial(Trial):
+    work: SpeakerWork
+
+    def __init__(self, cpu: Callable[[], Analyser], work: SpeakerWork) -> None:
+        self.work = work
+        self._cpu = cpu
+
+    def record(self, device: Device) -> SpeedRecord:
+        return SpeedRecord(device, self.work.models.fingerprint)
+
+    def analyse(self, remote: Remote | None, block: Block, check: Callable[[], None]) -> BlockResult:
+        return remote.analyse(self.work, block, check) if remote else self._cpu().analyse(block, check)
+
+    def _repeat(self, remote: Remote | None, windows: list[Window], monitor: Monitor) -> None:
+        self.analyse(remote, Block(0, np.concatenate([window.samples for window in windows])), monitor.check)

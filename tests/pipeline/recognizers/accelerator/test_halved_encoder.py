@@ -1,0 +1,66 @@
+"""A model with a measured shortcut gives the NPU its halved encoder in place of the exact one."""
+
+
+import pytest
+
+from stillvoice import Options
+from stillvoice.decoding import plan
+from stillvoice.recognizers.accelerator import self_check
+from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs, every_graph
+from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice_models.base.errors import ModelError
+from stillvoice_models.devices import identity
+from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.store.opening import open_model
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph, Shortcuts
+from tests.support.command_line import names_in, run
+from tests.support.npu import PROFILES
+from tests.support.windows_of_speech import UNWATCHED, assert_each_window_once, recognize
+
+
+@pytest.fixture
+def halved(monkeypatch):
+    monkeypatch.setitem(plan.BALANCED_SHORTCUTS, "tiny", Shortcuts(int8=True, halving_layer=3))
+    return StaticRecognizer(open_model("tiny"), Compiler(PROFILES["cpu"]))
+
+
+def required(recognizer, preset):
+    return RequiredGraphs.of(recognizer, Options(preset=preset, prompt="Hello.")).graphs(recognizer)
+
+
+def test_only_accurate_needs_the_exact_encoder(halved):
+    fast, balanced, accurate = (required(halved, preset) for preset in ("fast", "balanced", "accurate"))
+    assert fast == balanced and {graph.frames for graph in balanced} == {750}
+    assert accurate[0] == EncoderGraph(halved.model) and {graph.frames for graph in accurate} == {1500}
+    graphs = every_graph(halved)
+    assert graphs == balanced + accurate
+    assert len({graph.name for graph in graphs}) == len(set(map(identity.digest, graphs))) == 8
+
+
+@pytest.mark.thorough
+def test_models_graphs_writes_both_encoders(halved, tmp_path):
+    assert run("models", "graphs", "tiny", "-o", tmp_path).status == 0
+    assert {"encoder-1500.xml", "encoder-1500-halved3.xml"} < set(names_in(tmp_path))
+    assert len(names_in(tmp_path)) == 16
+
+
+def installed(name, monkeypatch):
+    """From the user's own store, since preparing it takes longer than the test."""
+    with monkeypatch.context() as patch:
+        patch.delenv("STILLVOICE_HOME")
+        try:
+            return open_model(name, download=False)
+        except ModelError:
+            pytest.skip(f"Run `stillvoice models download {name}` first.")
+
+
+@pytest.mark.slow
+def test_small_passes_its_self_check(monkeypatch):
+    recognizer = StaticRecognizer(installed("small", monkeypatch), Compiler(PROFILES["cpu"]))
+    self_check.require_right_text(recognizer, RequiredGraphs(detection=True).options(), UNWATCHED)
+
+
+@pytest.mark.slow
+def test_turbo_gives_the_right_text_through_the_npu_plugin(monkeypatch):
+    recognizer = StaticRecognizer(installed("large-v3-turbo", monkeypatch), Compiler(PROFILES["npuw"]))
+    assert_each_window_once(recognize(recognizer, 1), 1)

@@ -1,0 +1,211 @@
+"""A lack of memory or a lost device costs one job its NPU, and nothing more."""
+
+import json
+import sys
+import time
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stillvoice import Options
+from stillvoice.errors import DeviceError
+from stillvoice.recognizers.accelerator.failures import Declined, failure_of
+from stillvoice.recognizers.accelerator.link import Ended
+from stillvoice.recognizers.accelerator.preparation import Preparation
+from stillvoice.recognizers.recognizer import Job
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.devices import cache, faults, memory, speeds
+from stillvoice_models.devices.discovery import Device
+from stillvoice_models.devices.faults import Fault, FaultRecord
+from stillvoice_models.store.opening import open_model
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph
+from tests.support.npu import PROFILES
+from tests.support.paths import FORMATS
+from tests.support.windows_of_speech import (
+    assert_each_window_once,
+    device_notices,
+    devices,
+    opened,
+    recognize,
+)
+
+DEVICE = Device(PROFILES["cpu"], "Stand-in")
+#: Needs one graph more than the warm cache has.
+DETECTING = Job(Options(), 60)
+
+
+@pytest.mark.parametrize(
+    ("error", "passing"),
+    [
+        (MemoryError(), True),
+        (RuntimeError("Exception from core.cpp:109:\nstd::bad_alloc"), True),
+        (RuntimeError("bad allocation"), True),
+        (
+            RuntimeError("L0 zeMemAllocHost result: ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY" + " and so on" * 50),
+            True,
+        ),
+        (RuntimeError("L0 zeFenceHostSynchronize result: ZE_RESULT_ERROR_DEVICE_LOST"), True),
+        (RuntimeError("[GPU] clFinish, error code: -5 CL_OUT_OF_RESOURCES"), True),
+        (FileNotFoundError("model.onnx"), True),
+        (RuntimeError("L0 pfnCreate2 result: ZE_RESULT_ERROR_UNSUPPORTED_FEATURE"), False),
+        (RuntimeError("Compilation failed"), False),
+    ],
+)
+def test_errors_are_told_apart(error, passing):
+    assert failure_of(error).passing == passing
+
+
+def test_a_process_that_the_system_starved_has_not_crashed():
+    assert all(Ended(status).failure.passing for status in (-9, 0xC0000017, -15, 1))
+    assert not any(Ended(status).failure.passing for status in (-6, -11, 0xC0000005))
+
+
+@pytest.mark.parametrize(
+    ("reason", "lasts"),
+    [
+        ("reported an error (Exception from src/core.cpp:109: std::bad_alloc)", False),
+        ("reported an error (ZE_RESULT_ERROR_DEVICE_LOST)", False),
+        ("crashed (signal 9)", False),
+        ("crashed (signal 11)", True),
+        ("failed its self-check (it gave the wrong text for a known clip)", True),
+    ],
+)
+def test_a_record_of_version_1_bans_the_device_only_for_a_lasting_fault(tmp_path, reason, lasts):
+    released = json.loads((FORMATS / "device-fault-1.json").read_bytes())
+    (tmp_path / "fault.json").write_text(json.dumps({**released, "reason": reason}))
+    fault = faults.read(tmp_path / "fault.json")
+    assert (fault.reason, fault.lasts, fault.rests) == (reason, lasts, False)
+
+
+def test_the_newer_stored_formats_open():
+    reason = "ran out of memory (std::bad_alloc)"
+    assert faults.read(FORMATS / "device-fault-2.json") == Fault("small", reason, 0, 2, 1790000000)
+    assert speeds.read(FORMATS / "device-speed-1.json") == 1.25
+
+
+@given(
+    st.dictionaries(
+        st.sampled_from(["version", "reason", "passing", "when", "seconds"]),
+        st.none() | st.integers() | st.just(10**400) | st.floats() | st.text(max_size=3),
+    )
+)
+def test_no_record_can_stop_a_job(tmp_path, changes):
+    whole = {**json.loads((FORMATS / "device-fault-2.json").read_bytes()), "passing": 3}
+    (path := tmp_path / "record.json").write_text(json.dumps(whole | changes))
+    assert not (faults.read(path).lasts and faults.read(path).rests)
+    assert (seconds := speeds.read(path)) is None or seconds > 0
+
+
+def test_three_passing_faults_in_a_row_earn_a_day_of_rest(monkeypatch):
+    record = FaultRecord(DEVICE, "tiny", "f1", beams=False)
+
+    def make_ready(insist=False):
+        Preparation(None, DEVICE).make_ready([], None, record, insist=insist)
+
+    for succeeds in (False, True, False, False):
+        record.remember("ran out of memory", passing=True)
+        if succeeds:
+            record.note_success()
+        make_ready()
+    record.remember("ran out of memory", passing=True)
+    with pytest.raises(Declined, match="for a day"):
+        make_ready()
+    make_ready(insist=True)
+    tomorrow = time.time() + 25 * 3600
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    make_ready()
+
+    record.remember("crashed")
+    record.remember("ran out of memory", passing=True)
+    record.note_success()
+    with pytest.raises(Declined, match="earlier crashed"):
+        make_ready()
+
+
+def test_the_estimate_of_memory_fits_the_measured_compile():
+    tiny = open_model("tiny")
+    turbo = replace(tiny, dimensions=replace(tiny.dimensions, width=1280, encoder_layers=32))
+    assert memory.compile_bytes(EncoderGraph(turbo, 1500)) == pytest.approx(3e9, rel=0.05)
+    assert memory.compile_bytes(EncoderGraph(tiny, 1500)) < 0.6e9
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("lost", "DEVICE_LOST"),
+        pytest.param(
+            "killed",
+            "lack of memory",
+            marks=[
+                pytest.mark.slow,
+                pytest.mark.skipif(sys.platform == "win32", reason="It has no SIGKILL."),
+            ],
+        ),
+    ],
+)
+def test_the_cpu_finishes_and_the_next_job_is_on_the_npu_again(warm_npu, fault, words):
+    warm_npu.order(fault=fault, at="window 2")
+    with opened("auto") as recognizer:
+        results = recognize(recognizer, 2)
+        assert_each_window_once(results, 2)
+        assert devices(results) == ["npu", "cpu"]
+        (notice,) = device_notices(results)
+        assert words in notice and "tries it again" in notice
+        assert [faults.read(path).passing for path in faults.folder().iterdir()] == [1]
+        warm_npu.order()
+        later = recognize(recognizer, 1)
+    assert devices(later) == ["npu"] and not device_notices(later)
+    assert not warm_npu.events("compiling") and not warm_npu.events("checking")
+    assert not list(faults.folder().iterdir())
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("fault", "at", "words", "kept"),
+    [
+        ("exception", "compile", "while compiling detect-1", [".checked"] * 2),
+        ("memory", "check", "ran out of memory", [".checked"] * 2 + [".unchecked"]),
+    ],
+)
+def test_checked_graphs_outlast_a_fault_with_another(warm_npu, fault, at, words, kept):
+    warm_npu.order(fault=fault, at=at)
+    with opened("npu") as recognizer, pytest.raises(DeviceError, match=words):
+        recognize(recognizer, 1, DETECTING)
+    assert sorted(path.suffix for path in cache.entries()) == kept
+
+
+@pytest.mark.thorough
+def test_a_compile_says_that_it_waits_for_memory_and_starts_when_there_is_some(npu):
+    notes = []
+
+    def close_programs(progress):
+        if progress.note:
+            notes.append(progress.note)
+            assert not npu.events("compiling")
+            npu.leave_memory(enough=True)
+
+    npu.leave_memory(enough=False)
+    npu.order(fault="exception", at="compile")
+    with opened("npu") as recognizer, pytest.raises(DeviceError, match="while compiling"):
+        recognize(recognizer, 1, monitor=Monitor(close_programs))
+    (note,) = notes
+    assert "0.5 GB of memory to compile, and 0.1 GB is free" in note
+
+
+@pytest.mark.thorough
+def test_without_the_memory_auto_leaves_the_compile_to_a_later_job(npu):
+    npu.leave_memory(enough=False)
+    npu.order(memory_wait=0)
+    results = []
+
+    def told():
+        results.extend(recognize(recognizer, 1))
+        return any("GB is free, so the CPU does the work" in notice for notice in device_notices(results))
+
+    with opened("auto") as recognizer:
+        npu.wait_for(told)
+    assert set(devices(results)) == {"cpu"}
+    assert not npu.events("compiling") and not list(faults.folder().glob("*.json"))
