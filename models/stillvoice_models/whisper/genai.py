@@ -8,7 +8,6 @@ from typing import Any
 
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.errors import DeviceError, ModelError, Unusable, describe_os_error
-from stillvoice_models.base.storage import home
 from stillvoice_models.runtime.openvino import core
 from stillvoice_models.runtime.profiles import thread_limit
 from stillvoice_models.whisper.checkpoints.files import read_object
@@ -28,6 +27,8 @@ class Export:
     languages: frozenset[str]
     translates: bool
     fingerprint: str
+    #: The version of transformers that made it, or nothing.
+    made_with: str
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,9 @@ def read_export(path: str | Path) -> Export:
     # Turbo and the distilled models, known by their shortened decoder, were not trained to translate.
     translates = bool(languages) and config.get("decoder_layers") == config.get("encoder_layers")
     digest = hashlib.sha256(ascii((str(folder), stamps)).encode()).hexdigest()
-    return Export(folder, languages, translates, f"genai-{digest[:16]}")
+    return Export(
+        folder, languages, translates, f"genai-{digest[:16]}", str(config.get("transformers_version", ""))
+    )
 
 
 def has_device(device: str) -> bool:
@@ -77,14 +80,14 @@ def has_device(device: str) -> bool:
 
 
 class Pipeline:
-    def __init__(self, export: Export, device: str, threads: int | None = None) -> None:
+    def __init__(self, export: Export, device: str, cache: Path, threads: int | None = None) -> None:
         self._genai = _import_genai()
         self._export = export
         self.device = device
         if device != "cpu" and not has_device(device):
             raise DeviceError(f"No {device.upper()} was found; run `stillvoice doctor`, or use the CPU.")
         # An accelerator takes minutes to compile what the CPU compiles in a second.
-        settings = thread_limit(threads) if device == "cpu" else {"CACHE_DIR": str(home() / "compiled-genai")}
+        settings = thread_limit(threads) if device == "cpu" else {"CACHE_DIR": str(cache)}
         try:
             self._pipeline = self._genai.WhisperPipeline(
                 export.folder, device.upper(), word_timestamps=True, **settings
@@ -132,9 +135,10 @@ class Pipeline:
         what = f"OpenVINO GenAI could not {action} {self._export.folder}"
         if self.device == "cpu":
             return ModelError(f"{what} ({reason}); export the model again, or use the static engine.")
-        return DeviceError(
-            f"{what} on the {self.device.upper()} ({reason}); use the CPU, or the static engine."
-        )
+        remedy = "use the CPU, or the static engine"
+        if self.device == "npu" and self._export.made_with.startswith("4."):
+            remedy = f"export the model again with transformers 5.4 or later, {remedy}"
+        return DeviceError(f"{what} on the {self.device.upper()} ({reason}); {remedy}.")
 
 
 def _import_genai() -> Any:

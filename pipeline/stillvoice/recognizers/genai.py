@@ -20,6 +20,7 @@ from stillvoice.words.holes import find_holes, missed_speech
 from stillvoice.words.segments import segment_of, sentences, text_of
 from stillvoice.words.timing import in_recording
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.devices import genai_cache
 from stillvoice_models.whisper.genai import Generated, Pipeline, has_device, read_export
 
 _LONGEST_PROMPT = 219
@@ -81,13 +82,21 @@ class GenaiRecognizer:
             del self._pipeline
 
     def _open(self, device: str, threads: int | None) -> Pipeline:
+        if device == "fastest":
+            raise OptionError("The genai engine can't time the devices; name one, or use the static engine.")
         if device == "auto" and has_device("npu"):
             try:
-                return Pipeline(self._export, "npu")
+                return self._load("npu")
             except DeviceError:
                 message = "OpenVINO GenAI failed on the NPU, so the CPU was used; choose the NPU to see why."
                 self._notices.append(Notice("device", message))
-        return Pipeline(self._export, "cpu" if device == "auto" else device, threads)
+        return self._load("cpu" if device == "auto" else device, threads)
+
+    def _load(self, device: str, threads: int | None = None) -> Pipeline:
+        try:
+            return Pipeline(self._export, device, genai_cache.folder(), threads)
+        finally:
+            genai_cache.trim()
 
     def _result(self, window: Window, generated: Generated, options: Options) -> WindowResult:
         timed, language = list(_in_order(generated)), generated.language

@@ -1,6 +1,7 @@
 """What the genai engine refuses. Options are tried on a stand-in, as a real export needs torch to make."""
 
 import json
+import os
 import sys
 from types import SimpleNamespace
 
@@ -9,6 +10,8 @@ import pytest
 
 from stillvoice import Engine, Options
 from stillvoice.errors import DeviceError, ModelError, OptionError
+from stillvoice_models.base.storage import write_file
+from stillvoice_models.devices import cache, genai_cache
 from stillvoice_models.whisper import genai
 from tests.support.clips import clip_path, clip_text
 
@@ -137,6 +140,28 @@ def test_a_failing_npu_is_an_error_when_chosen_and_a_notice_otherwise(export, st
     transcript = Engine(export, "auto", engine="genai").transcribe(clip_path("check_a")).result()
     assert transcript.device == "cpu"
     assert "device" in [notice.kind for notice in transcript.notices]
+
+
+def test_an_export_by_transformers_4_is_blamed_for_a_failure_on_the_npu(export, stand_in, monkeypatch):
+    devices(monkeypatch, "CPU", "NPU")
+    change(export / "config.json", transformers_version="4.52.4")
+    with pytest.raises(DeviceError, match=r"again with transformers 5\.4"):
+        start(export, "npu")
+
+
+def test_fastest_is_refused(export, stand_in):
+    with pytest.raises(OptionError, match="can't time the devices"):
+        start(export, "fastest")
+
+
+def test_the_cache_keeps_what_was_used_last(export, stand_in, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 2500)
+    for name, read_and_written in {"used": (9, 1), "old": (2, 2), "new": (3, 3)}.items():
+        write_file(blob := genai_cache.folder() / f"{name}.blob", bytes(1000))
+        os.utime(blob, read_and_written)
+        blob.chmod(0o440)
+    Engine(export, "cpu", engine="genai").load()
+    assert [path.stem for path in genai_cache.entries()] == ["new", "used"]
 
 
 def test_speech_without_text_is_reported(export, stand_in):
