@@ -6,12 +6,12 @@ import os
 from functools import partial
 from typing import Any
 
-from stillvoice import ModelError
+from stillvoice import DeviceError, ModelError
 from stillvoice.options import DEFAULT_MODEL
 from stillvoice_app.base import model_costs
 from stillvoice_app.base.wording import size
 from stillvoice_app.cli import graphs, streams
-from stillvoice_app.cli.arguments import Commands, add_command
+from stillvoice_app.cli.arguments import Commands, add_command, add_device_argument
 from stillvoice_app.cli.reporting import ProgressReporter, report_error, say
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.store import bundled, recommending
@@ -33,6 +33,10 @@ def register(commands: Commands) -> None:
     download.add_argument(
         "names", nargs="+", metavar="NAME", help=f"a catalogue name, a Hugging Face id, or {SPEAKERS}"
     )
+    download.add_argument(
+        "--compile", action="store_true", help="then compile for the NPU, which takes minutes"
+    )
+    add_device_argument(download.add_argument, "what --compile is for")
 
     importing = add("import", _change, "install a pack, a model folder or a .pt file")
     importing.add_argument("path", metavar="PATH")
@@ -47,7 +51,7 @@ def register(commands: Commands) -> None:
     remove.add_argument("names", nargs="+", metavar="NAME")
 
     ir = add("graphs", graphs.run, "write the graphs that a device would compile, as OpenVINO IR")
-    ir.add_argument("name", metavar="NAME")
+    ir.add_argument("name", metavar="NAME", help=f"a model, or {SPEAKERS}")
     devices, absent = ("npu", "gpu", "cpu"), "it need not be present (default: npu)"
     ir.add_argument("--device", default="npu", type=str.lower, choices=devices, help=absent)
     ir.add_argument("-o", "--output", required=True, metavar="DIR")
@@ -121,7 +125,7 @@ def _change(args: argparse.Namespace) -> int:
                 outcome = _perform(args, name, Monitor(progress))
             if not args.quiet:
                 say(outcome)
-        except ModelError as error:
+        except (ModelError, DeviceError) as error:
             report_error(str(error))
             status = 1
     return status
@@ -132,7 +136,8 @@ def _perform(args: argparse.Namespace, name: str, monitor: Monitor) -> str:
     from stillvoice_models.store import managing, speaker_models
 
     if args.action == "download":
-        return f"{managing.download(name, monitor)} is ready."
+        label = managing.download(name, monitor)
+        return _compile(name, label, args.device, monitor) if args.compile else f"{label} is ready."
     if args.action == "remove":
         managing.remove(name)
         return f"Removed {name}."
@@ -145,3 +150,15 @@ def _perform(args: argparse.Namespace, name: str, monitor: Monitor) -> str:
         raise ModelError(f"{target} already exists; choose another name or add --overwrite.")
     managing.pack(name, target, monitor)
     return f"Wrote {target}; install it elsewhere with `stillvoice models import`."
+
+
+def _compile(name: str, label: str, device: str, monitor: Monitor) -> str:
+    from stillvoice.recognizers.accelerator.ahead import compile_now
+
+    try:
+        compiled = " and the ".join(map(str.upper, compile_now(name, device, "balanced", monitor)))
+    except DeviceError as error:
+        raise DeviceError(f"{label} is downloaded, but not compiled. {error}") from error
+    return f"{label} is ready, " + (
+        f"and compiled for the {compiled}." if compiled else "and the CPU needs no compile."
+    )
