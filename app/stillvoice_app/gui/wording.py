@@ -41,6 +41,8 @@ def phase(job: Job, *, has_model: bool = True) -> str:
     match job.state:
         case State.RUNNING if job.run.phase == "compiling" and job.run.device:
             return f"Compiling for the {device_name(job.run.device)}"
+        case State.RUNNING if job.run.phase == "timing":
+            return f"Timing the {device_name(job.run.device)}"
         case State.RUNNING if job.run.phase == "speakers":
             return "Finding speakers"
         case State.RUNNING:

@@ -35,6 +35,8 @@ class Run:
     phase: str = "starting"
     phase_fraction: float | None = None
     device: str = ""
+    #: Why the phase waits, if it does.
+    note: str = ""
     status: Status = field(default_factory=Status)
     segments: list[Segment] = field(default_factory=list)
     time_left: TimeLeft = field(default_factory=TimeLeft)

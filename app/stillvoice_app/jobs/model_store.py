@@ -7,6 +7,8 @@ from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
 from stillvoice_models.store.catalogue import ModelEntry
 
+_Task = messages.ChangeModel | messages.CompileModel | messages.ListModels
+
 _MILLIONS = {"tiny": 39, "base": 74, "small": 244, "medium": 769, "turbo": 809, "large": 1550}
 
 
@@ -18,6 +20,8 @@ class ModelStore(QObject):
     progressed = Signal()
     #: A task and the name of its model, once `rows` shows its effect.
     completed = Signal(object, str)
+    #: A model and the device for which its compile has begun.
+    compiling = Signal(str, str)
     problem = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -31,7 +35,7 @@ class ModelStore(QObject):
         #: The download, import, packing or removal under way.
         self.task: messages.ChangeModel | None = None
         self.progress: Progress | None = None
-        self._waiting: list[messages.ChangeModel | messages.ListModels] = []
+        self._waiting: list[_Task] = []
         self._result: str | None = None
         self.worker = Worker(self)
         self.worker.reported.connect(self._on_report)
@@ -75,7 +79,7 @@ class ModelStore(QObject):
     def refresh(self) -> None:
         self.request(messages.ListModels())
 
-    def request(self, task: messages.ChangeModel | messages.ListModels) -> None:
+    def request(self, task: _Task) -> None:
         if task not in self._waiting and task != self.task:
             self._waiting.append(task)
         if not self.worker.busy:
@@ -114,6 +118,8 @@ class ModelStore(QObject):
             case messages.ModelList(models, cpu_speed, speakers):
                 self.cpu_speed = self.cpu_speed if self.rows else cpu_speed
                 self.rows, self.speakers = models, speakers
+            case messages.Compiling(name, str(device)):
+                self.compiling.emit(name, device)
             case messages.Failed(message):
                 self.problem.emit(message)
             case messages.Stopped(crashed=True):

@@ -255,7 +255,7 @@ class JobQueue(QObject):
             case messages.Status():
                 run.status = report
             case messages.Progressed(progress):
-                run.phase, run.phase_fraction = progress.phase, progress.fraction
+                run.phase, run.phase_fraction, run.note = progress.phase, progress.fraction, progress.note
                 run.device = progress.device or run.device
                 if progress.phase == "transcribing":
                     run.time_left.update(time.monotonic(), progress.done, progress.total)

@@ -12,7 +12,7 @@ def find_speakers(task: FindSpeakers, caller: Caller) -> SpeakersFound:
     with Library() as library:
         transcript = library.load(task.entry_id)
     segments = tuple(replace(s, speaker=None) if task.afresh else s for s in transcript.segments)
-    with Engine(download=task.download, threads=task.threads) as engine:
+    with Engine(device=task.device, download=task.download, threads=task.threads) as engine:
         found = engine.find_speakers(
             replace(transcript, segments=segments, notices=()),
             task.media,

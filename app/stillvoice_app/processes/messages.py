@@ -46,6 +46,7 @@ class FindSpeakers(Message):
     #: Whether the user has agreed to download the speaker models.
     download: bool = False
     threads: int | None = None
+    device: str = "auto"
 
 
 class Retime(Message):
@@ -68,6 +69,14 @@ class ChangeModel(Message):
     name: str = ""
     #: What to import, or where to pack.
     path: Path = Path()
+
+
+class CompileModel(Message):
+    """It ends once the compile has begun, in a process that outlasts the worker."""
+
+    name: str
+    device: str
+    preset: str
 
 
 class Cancel(Message): ...
@@ -130,6 +139,12 @@ class ModelList(Message):
     speakers: ModelEntry | None = None
 
 
+class Compiling(Message):
+    name: str
+    #: None if there is nothing to compile, or it can't be done now.
+    device: str | None
+
+
 class Done(Message):
     #: The model that was changed, if any.
     name: str = ""
@@ -148,7 +163,7 @@ class Stopped(Message):
     crashed: bool = False
 
 
-Task = Transcribe | FindSpeakers | Retime | Caption | ListModels | ChangeModel
+Task = Transcribe | FindSpeakers | Retime | Caption | ListModels | ChangeModel | CompileModel
 Request = Task | Cancel | Audio
 Report = Progressed | SegmentFound | Status | CaptionsReady | Captioned
-Ending = Filed | Passage | SpeakersFound | Retimed | ModelList | Done | Failed | Stopped
+Ending = Filed | Passage | SpeakersFound | Retimed | ModelList | Compiling | Done | Failed | Stopped

@@ -35,6 +35,10 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
                 return messages.ModelList(list_models(), cpu_speed.estimate(), speaker_models.entry())
             case messages.ChangeModel():
                 return _change_model(task, Monitor(caller.report, caller.cancel))
+            case messages.CompileModel(name, device, preset):
+                from stillvoice.recognizers.accelerator.ahead import start_compiling
+
+                return messages.Compiling(name, start_compiling(name, device, preset, Monitor()))
     except Cancelled:
         return messages.Stopped()
     except Exception as error:

@@ -4,8 +4,9 @@ from stillvoice_app.gui.model_manager.dialog import ModelsDialog
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.settings.dialog import SettingsDialog
 from stillvoice_app.gui.widgets.banner import folder_offer
-from stillvoice_app.gui.wording import language_name
-from stillvoice_app.processes.messages import ChangeModel
+from stillvoice_app.gui.wording import device_name, language_name
+from stillvoice_app.processes.messages import ChangeModel, CompileModel
+from stillvoice_models.devices import hardware
 
 
 class Choices:
@@ -19,6 +20,7 @@ class Choices:
         parts.preferences.changed.connect(self._warn_of_conflict)
         parts.models.listed.connect(self._warn_of_conflict)
         parts.models.completed.connect(self._on_model_changed)
+        parts.models.compiling.connect(self._tell_of_compile)
         parts.queue.failed.connect(lambda failure: parts.models.refresh() if failure.blames_model else None)
         parts.area.pane_made.connect(lambda pane: pane.glossary_added.connect(self._add_to_glossary))
 
@@ -59,8 +61,18 @@ class Choices:
         elif task.action != "remove":
             is_row = models.row(name) is not None
             banner.tell(f"The model {name} is ready." if is_row else "The speaker models are ready.")
+            now = self._parts.preferences.now
+            if hardware.accelerators_for(now.device):
+                models.request(CompileModel(name, now.device, now.preset))
         if not models.has(self._parts.preferences.now.model) and (available := models.available()):
             self._choose_model(name if models.row(name) in available else available[-1].name)
+
+    def _tell_of_compile(self, name: str, device: str) -> None:
+        what = f"the model {name}" if self._parts.models.row(name) else "the speaker models"
+        self._parts.banner.tell(
+            f"Compiling {what} for the {device_name(device)} in the background. This happens once, can take "
+            "several minutes, and goes on if you close the window."
+        )
 
     def _add_to_glossary(self, term: str) -> None:
         # First, since a model sees only the start of a long glossary.

@@ -41,8 +41,9 @@ class FindingSpeakers:
             missing = models.download_bytes if models else 0
             has_given = any(segment.speaker_is_given for segment in current.draft.segments)
             dialog = SpeakersDialog(entry.title, missing, parts.area, has_given=has_given)
+            now = parts.preferences.now
             task = FindSpeakers(
-                entry.id, recording, download=missing > 0, threads=parts.preferences.now.threads
+                entry.id, recording, download=missing > 0, threads=now.threads, device=now.device
             )
             dialog.accepted.connect(partial(self._start, task, entry.title, dialog))
             dialog.open()

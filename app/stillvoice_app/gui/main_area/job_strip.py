@@ -10,6 +10,7 @@ from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 
 _COMPILING = "This happens once for each model and can take several minutes."
+_TIMING = "To find the fastest device, each is timed once with this model."
 
 
 class JobStrip(QFrame):
@@ -56,7 +57,9 @@ class JobStrip(QFrame):
         self.facts.setText(wording.joined(language, job.recipe.model, wording.device_name(run.device)))
         notes = [job.message, *(notice.message for notice in run.status.notices[-3:] if running)]
         if running and run.phase == "compiling" and run.device != "cpu":
-            notes.append(_COMPILING)
+            notes.append(run.note or _COMPILING)
+        elif running and run.phase == "timing":
+            notes.append(_TIMING)
         self.notices.setText("\n".join(filter(None, notes)))
         self.notices.setVisible(any(notes))
         self._bar.setVisible(not stopped)

@@ -41,6 +41,11 @@ _GLOSSARY_HINT = (
     "Names and jargon that should be spelled your way. The model has room for only the first few dozen; "
     "if there are more, the transcript says which it saw."
 )
+_DEVICE_NAMES = {"auto": "Quiet", "fastest": "Fastest"}
+_DEVICE_HINT = (
+    "Quiet prefers an Intel NPU, which leaves the processor free. Fastest times the NPU, Intel graphics and "
+    "the processor, once for each model, and takes the winner. With both, the processor steps in if needed."
+)
 _PAUSES = (0.5, 1.0, 2.0, 3.0, 5.0)
 _FORMAT_NAMES = {"txt": "Text", "md": "Markdown", "docx": "Word", "vtt": "WebVTT"}
 
@@ -107,7 +112,7 @@ class SettingsDialog(Dialog):
 
     def _computer_page(self) -> QWidget:
         settings = self._preferences.now
-        self.device = choice("Device", ((d, "Automatic" if d == "auto" else d.upper()) for d in DEVICES))
+        self.device = choice("Device", ((name, _DEVICE_NAMES.get(name, name.upper())) for name in DEVICES))
         select(self.device, settings.device)
         counts = sorted({*range(1, os.cpu_count() or 1), settings.threads or 1})
         self.threads = choice("Processor threads", [("", "All"), *((str(n), str(n)) for n in counts)])
@@ -115,7 +120,7 @@ class SettingsDialog(Dialog):
         self.theme = choice("Theme", ((name, name.capitalize()) for name in THEMES))
         select(self.theme, settings.theme)
         return _page(
-            ("Device", self.device, "Automatic prefers an Intel NPU and falls back to the CPU."),
+            ("Device", self.device, _DEVICE_HINT),
             (
                 "Processor threads",
                 self.threads,

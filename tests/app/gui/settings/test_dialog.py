@@ -18,7 +18,8 @@ def test_settings_are_checked_then_remembered(open_window, tmp_path):
     click(dialog, "Save")
     assert "There is no folder" in dialog.problem.text()
     dialog.watched_folder.clear()
-    pick(dialog.device, "cpu")
+    assert [dialog.device.itemText(index) for index in range(3)] == ["Quiet", "Fastest", "NPU"]
+    pick(dialog.device, "fastest")
     pick(dialog.threads, "1")
     click(dialog, "Save")
     window.parts.area.pane.glossary_added.emit("Oyelaran")
@@ -27,7 +28,8 @@ def test_settings_are_checked_then_remembered(open_window, tmp_path):
     window = open_window()
     settings = window.parts.preferences.now
     assert settings.recipe().options.glossary == ("Oyelaran", "Siobhán", "Smith, John")
-    assert (settings.candidates, settings.device, settings.export_formats) == (("de", "fr"), "cpu", ("docx",))
+    assert (settings.candidates, settings.export_formats) == (("de", "fr"), ("docx",))
+    assert settings.recipe().device == "fastest"
     assert settings.recipe().options.verbatim and settings.recipe().options.mark_pauses == 2
     assert window.height() == 610 and settings.threads == 1
     click(window.parts.options, "Stop translating into English")

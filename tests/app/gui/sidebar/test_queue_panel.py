@@ -137,6 +137,10 @@ def test_the_compile_phase_and_a_fallback_are_named(qtbot, window, jobs, monkeyp
     say(Progressed(Progress("compiling", device="npu")))
     assert "Compiling for the NPU" in spoken(window.parts.queue_panel.list)[0]
     assert "several minutes" in strip.notices.text()
+    say(Progressed(Progress("compiling", device="npu", note="It waits for memory.")))
+    assert strip.notices.text() == "It waits for memory."
+    say(Progressed(Progress("timing", device="gpu")))
+    assert strip.status.text() == "Timing the GPU" and "fastest" in strip.notices.text()
     say(Status("de", 0.97, (Notice("device", "The NPU failed, so the CPU took over."),)))
     say(Progressed(Progress("transcribing", 3, 6, "cpu")))
     assert strip.notices.text() == "The NPU failed, so the CPU took over."
