@@ -28,7 +28,7 @@ from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store.opening import open_model
-from stillvoice_models.whisper.graphs.encoder import EXACT, EncoderGraph, Shortcuts
+from stillvoice_models.whisper.graphs.encoder import EXACT, EncoderGraph, Shortcuts, Thinning
 from stillvoice_models.whisper.stepper import StepShape
 
 _LIKELIEST = 16
@@ -86,10 +86,16 @@ def divergence(exact: Predictions, other: Predictions) -> float:
     )
 
 
+def _thinning(text: str) -> Thinning:
+    return Thinning(*map(int, text.split(":")))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="base")
-    parser.add_argument("layers", nargs="*", type=int, metavar="LAYER", help="to halve the frames in, from 0")
+    parser.add_argument(
+        "thinnings", nargs="*", type=_thinning, metavar="LAYER:N", help="drop one frame in N there"
+    )
     corpus.add_speech_argument(parser)
     args = parser.parse_args()
 
@@ -101,12 +107,12 @@ def main() -> None:
             partial.write_bytes(pickle.dumps(run(recognizer, EXACT, windows, [None] * len(windows))))
     exact = pickle.loads(saved.read_bytes())
     rows = []
-    for layer in (None, *args.layers):
-        found = run(recognizer, Shortcuts(int8=True, halving_layer=layer), windows, exact)
+    for thinning in (None, *args.thinnings):
+        found = run(recognizer, Shortcuts(int8=True, thinning=thinning), windows, exact)
         each = list(map(divergence, exact, found))
-        rows.append([str(layer), f"{np.mean(each):.1f}", " ".join(f"{value:.0f}" for value in each)])
+        rows.append([str(thinning), f"{np.mean(each):.1f}", " ".join(f"{value:.0f}" for value in each)])
         report.progress(" | ".join(rows[-1]))
-    report.print_table(["In int8, halved in layer", "Divergence", "By window"], rows)
+    report.print_table(["In int8, with", "Divergence", "By window"], rows)
 
 
 if __name__ == "__main__":

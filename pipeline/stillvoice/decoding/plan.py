@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from stillvoice.decoding.search import MOST_TOKENS
 from stillvoice_models.runtime.profiles import Profile
-from stillvoice_models.whisper.graphs.encoder import EXACT, EncoderGraph, Shortcuts
+from stillvoice_models.whisper.graphs.encoder import EXACT, EncoderGraph, Shortcuts, Thinning
 from stillvoice_models.whisper.model import Model
 from stillvoice_models.whisper.stepper import StepShape
 
@@ -18,12 +18,12 @@ _SHORT_CONTEXT, SHORT_CLIP_SECONDS = 500, 8.0
 
 #: Only shortcuts that were measured on that very model; see docs/performance.md.
 BALANCED_SHORTCUTS = {
-    "base": Shortcuts(int8=True, halving_layer=5),
-    "small": Shortcuts(int8=True, halving_layer=5),
-    "large-v3-turbo": Shortcuts(int8=True, halving_layer=15),
+    "base": Shortcuts(int8=True, thinning=Thinning(5)),
+    "small": Shortcuts(int8=True, thinning=Thinning(5)),
+    "large-v3-turbo": Shortcuts(int8=True, thinning=Thinning(3, one_in=3)),
 }
 #: By the encoder's depth. Shallow encoders need more of their layers at the full rate.
-_FAST_HALVING_LAYERS = {4: 3, 6: 2, 12: 1, 24: 3, 32: 3}
+_FAST_THINNING_LAYERS = {4: 3, 6: 2, 12: 1, 24: 3, 32: 3}
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def plan(model: Model, profile: Profile, preset: str, seconds: float | None, pro
     shortcuts = _shortcuts(model, profile, preset)
     encoder, short = EncoderGraph(model, size.audio_positions, shortcuts), None
     if profile.compiles_quickly and preset != "accurate" and shortcuts != EXACT:
-        short = EncoderGraph(model, _SHORT_CONTEXT, replace(shortcuts, halving_layer=None))
+        short = EncoderGraph(model, _SHORT_CONTEXT, replace(shortcuts, thinning=None))
 
     if preset == "accurate":
         step = StepShape(1, _BEAMS, _BEAM_SLOTS)
@@ -60,11 +60,11 @@ def plan(model: Model, profile: Profile, preset: str, seconds: float | None, pro
 def _shortcuts(model: Model, profile: Profile, preset: str) -> Shortcuts:
     shortcuts = BALANCED_SHORTCUTS.get(model.catalogue_name or "", EXACT)
     if preset == "accurate":
-        shortcuts = replace(shortcuts, halving_layer=None)
+        shortcuts = replace(shortcuts, thinning=None)
     # Where a further graph takes minutes to compile, `fast` shares that of `balanced`.
     elif preset == "fast" and profile.compiles_quickly:
         depth = model.dimensions.encoder_layers
-        shortcuts = Shortcuts(int8=True, halving_layer=_FAST_HALVING_LAYERS.get(depth, depth // 2))
+        shortcuts = Shortcuts(int8=True, thinning=Thinning(_FAST_THINNING_LAYERS.get(depth, depth // 2)))
     return shortcuts if profile.int8_products else replace(shortcuts, int8=False)
 
 

@@ -16,7 +16,7 @@ from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import NPU, REFERENCE_CPU, cpu_profile
 from stillvoice_models.store.opening import open_model
 from stillvoice_models.whisper.encoder import Encoder
-from stillvoice_models.whisper.graphs.encoder import EncoderGraph, Shortcuts
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph, Shortcuts, Thinning
 from stillvoice_models.whisper.stepper import StepShape
 from tests.support.clips import clip_path, clip_text, word_error_rate
 
@@ -60,7 +60,7 @@ def test_accurate_keeps_every_frame_and_the_whole_context():
     assert (chosen.encoder.shortcuts, chosen.short_encoder) == (Shortcuts(int8=True), None)
 
 
-def test_an_accelerator_has_one_halved_encoder_for_fast_and_balanced():
+def test_an_accelerator_has_one_thinned_encoder_for_fast_and_balanced():
     chosen = planned("base", NPU, "balanced")
     assert chosen == planned("base", NPU, "fast", 600)
     assert (chosen.encoder.frames, chosen.encoder.shortcuts.int8, chosen.short_encoder) == (750, False, None)
@@ -80,6 +80,14 @@ def test_many_cores_get_more_rows(monkeypatch, cores, threads, rows):
 def test_fast_halves_the_frames_and_keeps_the_text(run):
     assert plan(open_model("tiny"), REFERENCE_CPU, "fast", 600, 0).encoder.frames == 750
     transcript = run(clip_path("sample"), preset="fast", language="en")
+    assert word_error_rate(clip_text("sample"), transcript.text) < 0.1
+    assert transcript.segments[-1].end == pytest.approx(8.6, abs=0.2)
+
+
+def test_two_thirds_of_the_frames_keep_the_text_and_its_times(run, monkeypatch):
+    monkeypatch.setitem(presets.BALANCED_SHORTCUTS, "tiny", Shortcuts(thinning=Thinning(2, one_in=3)))
+    assert plan(open_model("tiny"), REFERENCE_CPU, "balanced", 600, 0).encoder.frames == 1000
+    transcript = run(clip_path("sample"), language="en")
     assert word_error_rate(clip_text("sample"), transcript.text) < 0.1
     assert transcript.segments[-1].end == pytest.approx(8.6, abs=0.2)
 

@@ -1,10 +1,20 @@
 """The encoder: log-mel in, each decoder layer's cross-attention keys and values out."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
-from stillvoice_models.whisper.graphs.layers import Layers, Node, WhisperGraph, assemble, cast, port
+from stillvoice_models.whisper.graphs.layers import Layers, Node, WhisperGraph, assemble, cast, port, reshape
+
+
+class Thinning(NamedTuple):
+    """Neighbouring frames say much the same, so some can be dropped on the way through the encoder."""
+
+    #: The layer, from 0, after whose attention they are dropped.
+    layer: int
+    #: The last frame in each group of this many is dropped.
+    one_in: int = 2
 
 
 @dataclass(frozen=True)
@@ -13,8 +23,7 @@ class Shortcuts:
 
     #: Multiply in int8, on a device that gains from it.
     int8: bool = False
-    #: The encoder layer, from 0, after whose attention only every second frame goes on.
-    halving_layer: int | None = None
+    thinning: Thinning | None = None
 
 
 EXACT = Shortcuts()
@@ -29,7 +38,8 @@ class EncoderGraph(WhisperGraph):
     @property
     def frames(self) -> int:
         """The length of `encoder_hidden_states`."""
-        return self.context if self.shortcuts.halving_layer is None else self.context // 2
+        thinning = self.shortcuts.thinning
+        return self.context - (self.context // thinning.one_in if thinning else 0)
 
     @property
     def frame_seconds(self) -> float:
@@ -37,8 +47,8 @@ class EncoderGraph(WhisperGraph):
 
     @property
     def name(self) -> str:
-        layer = self.shortcuts.halving_layer
-        return f"encoder-{self.context}" + ("" if layer is None else f"-halved{layer}")
+        thinning = self.shortcuts.thinning
+        return f"encoder-{self.context}" + (f"-to{self.frames}-layer{thinning.layer}" if thinning else "")
 
     def build(self, profile: Profile) -> ov.Model:
         model, size = self.model, self.model.dimensions
@@ -52,9 +62,8 @@ class EncoderGraph(WhisperGraph):
         for index in range(size.encoder_layers):
             layer = f"encoder.layers.{index}"
             x = _add_self_attention(layers, x, layer)
-            if index == self.shortcuts.halving_layer:
-                # A frame as it is, because the later layers have never seen the average of two.
-                x = ops.slice(x, [0], [self.context], [2], [1])
+            if (thinning := self.shortcuts.thinning) and index == thinning.layer:
+                x = _thin(x, thinning.one_in)
             x = layers.add_feed_forward(x, layer)
 
         hidden_states = layers.operand(layers.norm(x, "encoder.layer_norm"))
@@ -80,3 +89,10 @@ def _add_self_attention(layers: Layers, x: Node, layer: str) -> Node:
     queries, keys, values = (part(normal, name) for part in (layers.queries, layers.keys, layers.values))
     attention = ops.softmax(ops.matmul(queries, keys, False, True), 3)
     return layers.add_attended(x, ops.matmul(attention, values, False, False), name)
+
+
+def _thin(x: Node, one_in: int) -> Node:
+    """The other frames stay as they are, because the later layers have never seen an average of two."""
+    width = x.shape[2]
+    kept = ops.slice(reshape(x, [1, -1, one_in * width]), [0], [(one_in - 1) * width], [1], [2])
+    return reshape(kept, [1, -1, width])

@@ -1,5 +1,4 @@
-"""A model with a measured shortcut gives the NPU its halved encoder in place of the exact one."""
-
+"""A model with a measured shortcut gives the NPU its thinned encoder in place of the exact one."""
 
 import pytest
 
@@ -12,15 +11,15 @@ from stillvoice_models.base.errors import ModelError
 from stillvoice_models.devices import identity
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.store.opening import open_model
-from stillvoice_models.whisper.graphs.encoder import EncoderGraph, Shortcuts
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph, Shortcuts, Thinning
 from tests.support.command_line import names_in, run
 from tests.support.npu import PROFILES
 from tests.support.windows_of_speech import UNWATCHED, assert_each_window_once, recognize
 
 
 @pytest.fixture
-def halved(monkeypatch):
-    monkeypatch.setitem(plan.BALANCED_SHORTCUTS, "tiny", Shortcuts(int8=True, halving_layer=3))
+def thinned(monkeypatch):
+    monkeypatch.setitem(plan.BALANCED_SHORTCUTS, "tiny", Shortcuts(int8=True, thinning=Thinning(3)))
     return StaticRecognizer(open_model("tiny"), Compiler(PROFILES["cpu"]))
 
 
@@ -28,19 +27,19 @@ def required(recognizer, preset):
     return RequiredGraphs.of(recognizer, Options(preset=preset, prompt="Hello.")).graphs(recognizer)
 
 
-def test_only_accurate_needs_the_exact_encoder(halved):
-    fast, balanced, accurate = (required(halved, preset) for preset in ("fast", "balanced", "accurate"))
+def test_only_accurate_needs_the_exact_encoder(thinned):
+    fast, balanced, accurate = (required(thinned, preset) for preset in ("fast", "balanced", "accurate"))
     assert fast == balanced and {graph.frames for graph in balanced} == {750}
-    assert accurate[0] == EncoderGraph(halved.model) and {graph.frames for graph in accurate} == {1500}
-    graphs = every_graph(halved)
+    assert accurate[0] == EncoderGraph(thinned.model) and {graph.frames for graph in accurate} == {1500}
+    graphs = every_graph(thinned)
     assert graphs == balanced + accurate
     assert len({graph.name for graph in graphs}) == len(set(map(identity.digest, graphs))) == 8
 
 
 @pytest.mark.thorough
-def test_models_graphs_writes_both_encoders(halved, tmp_path):
+def test_models_graphs_writes_both_encoders(thinned, tmp_path):
     assert run("models", "graphs", "tiny", "-o", tmp_path).status == 0
-    assert {"encoder-1500.xml", "encoder-1500-halved3.xml"} < set(names_in(tmp_path))
+    assert {"encoder-1500.xml", "encoder-1500-to750-layer3.xml"} < set(names_in(tmp_path))
     assert len(names_in(tmp_path)) == 16
 
 
