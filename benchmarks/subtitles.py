@@ -16,7 +16,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.review import generate, longest_turn, report
+from benchmarks.review import generate, longest_turn, milliseconds, report
 from stillvoice import Transcript
 from stillvoice.library import Library
 from stillvoice_app.gui.preferences import Preferences
@@ -39,13 +39,14 @@ def film(*, with_speakers: bool) -> Transcript:
 
 def key_press(keys: str) -> float:
     """From the key to the painted result, or any longer turn of the event loop before the next key."""
-    key, started = QKeySequence(keys)[0], time.perf_counter()
-    QTest.keyClick(QApplication.focusWidget(), key.key(), key.keyboardModifiers())
-    QApplication.processEvents()
-    ended = time.perf_counter()
-    return max(
-        (ended - started) * 1000, longest_turn(lambda: None, lambda: time.perf_counter() > ended + 0.1)
-    )
+    key = QKeySequence(keys)[0]
+
+    def press() -> None:
+        QTest.keyClick(QApplication.focusWidget(), key.key(), key.keyboardModifiers())
+        QApplication.processEvents()
+
+    took, pause = milliseconds(press), time.perf_counter() + 0.1
+    return max(took, longest_turn(lambda: None, lambda: time.perf_counter() > pause))
 
 
 def measure(library: Library, name: str, transcript: Transcript, video: Path | None) -> None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from functools import partial
+from itertools import chain, starmap
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
@@ -10,6 +12,7 @@ import regex
 from stillvoice.cues.cue import Cue
 from stillvoice.cues.fixed import is_wordless, shown
 from stillvoice.cues.layout import Layout
+from stillvoice.cues.memo import Memo
 from stillvoice.cues.pieces import Piece, count_letters, pieces_of
 from stillvoice.cues.style import SubtitleStyle
 from stillvoice.cues.timing import settle_times
@@ -21,6 +24,8 @@ from stillvoice.transcript.cutting import cut, has_word_times
 
 _WIDE = regex.compile(rf"[{CJK}\p{{Hangul}}]")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+#: All of a piece that its layout depends on.
+_SHAPE = attrgetter("text", "start", "end", "space_before")
 
 #: Two people who talk at once for over a second take turns on the screen, with this much speech each.
 _BRIEF_OVERLAP, _TURN_SECONDS = 1.0, 2.5
@@ -47,32 +52,34 @@ class _Stretch:
     until: int | None = None
 
 
-def cut_cues(transcript: Transcript, style: SubtitleStyle, *, label_speakers: bool = False) -> list[Cue]:
+def cut_cues(
+    transcript: Transcript, style: SubtitleStyle, *, label_speakers: bool = False, memo: Memo | None = None
+) -> list[Cue]:
     """With `label_speakers`, each turn opens with "Name:", which counts towards its line."""
     cues: list[Cue] = []
-    speaker = ""
-    for stretch in _stretches(transcript, style):
+    speaker, memo = "", memo or Memo()
+    for stretch in _stretches(transcript, style, memo):
         voice = stretch.content if isinstance(stretch, _Part) else stretch
         previous, speaker = speaker, one_line(voice.speaker or "")
         labelled = label_speakers and speaker not in ("", previous)
         if isinstance(stretch, _Part):
-            cues += _fixed_cue(stretch, speaker, labelled)
+            cues += _fixed_cue(stretch, speaker, labelled, memo)
             continue
         if labelled:
             _add_label(stretch)
         pieces = stretch.pieces
-        layout = Layout(pieces, stretch.width, stretch.language, style, stretch.until)
+        key = stretch.width, stretch.language, stretch.until, *map(_SHAPE, pieces)
         cues += (
             Cue(
                 pieces[first].start,
                 pieces[stop - 1].end,
-                layout.lines(first, stop),
+                lines,
                 speaker,
                 pieces[first:stop],
                 (min(owners := [piece.segment for piece in pieces[first:stop]]), max(owners)),
                 opens=first == 0,
             )
-            for first, stop in layout.cues()
+            for first, stop, lines in memo.recall(key, partial(_laid_out, stretch, style))
         )
     settle_times(cues, style, milliseconds(transcript.duration))
     return cues
@@ -96,19 +103,33 @@ def without_label(text: str, pieces: Sequence[Piece]) -> str:
     return text[sum(piece.label + (piece.label == len(piece.text)) for piece in pieces) :]
 
 
-def _fixed_cue(part: _Part, speaker: str, labelled: bool) -> Iterator[Cue]:
+def _laid_out(stretch: _Stretch, style: SubtitleStyle) -> list[tuple[int, int, tuple[str, ...]]]:
+    """Each cue's range of pieces, and its lines."""
+    layout = Layout(stretch.pieces, stretch.width, stretch.language, style, stretch.until)
+    return [(first, stop, layout.lines(first, stop)) for first, stop in layout.cues()]
+
+
+def _fixed_cue(part: _Part, speaker: str, labelled: bool, memo: Memo) -> Iterator[Cue]:
     """Nothing, if its text was erased. One that never had any may be a drawing."""
     segment, indices = part.content, (part.segment, part.segment)
     assert segment.cue
-    marked = shown(segment, segment.cue, name_speaker=labelled)
+    marked = memo.recall(
+        ("text", labelled), partial(shown, segment, segment.cue, name_speaker=labelled), segment
+    )
     if marked.text or is_wordless(segment):
         start, end = milliseconds(segment.start), milliseconds(segment.end)
-        pieces = pieces_of(segment, len(marked.text), end)
+        pieces = _pieces(segment, len(marked.text), end, memo)
         lines = tuple(marked.text.split("\n"))
         yield Cue(start, max(start, end), lines, speaker, pieces, indices, True, segment.cue, marked.marks)
 
 
-def _stretches(transcript: Transcript, style: SubtitleStyle) -> Iterator[_Stretch | _Part]:
+def _pieces(segment: Segment, width: int, max_pause: int, memo: Memo) -> list[Piece]:
+    """Copies, since cutting changes them."""
+    found = memo.recall((width, max_pause), partial(pieces_of, segment, width, max_pause), segment)
+    return list(starmap(Piece, map(_SHAPE, found)))
+
+
+def _stretches(transcript: Transcript, style: SubtitleStyle, memo: Memo) -> Iterator[_Stretch | _Part]:
     """Between the stretches come the segments whose cues are fixed."""
     max_pause = milliseconds(style.max_pause)
     stretch, previous = _Stretch("", None, 0), Piece("", 0, 0, False)
@@ -127,7 +148,7 @@ def _stretches(transcript: Transcript, style: SubtitleStyle) -> Iterator[_Stretc
         language = segment.language or transcript.language
         width = line_width(segment.text, language, style)
         voice = (one_line(segment.speaker or ""), language, width)
-        for index, piece in enumerate(pieces_of(segment, width, max_pause)):
+        for index, piece in enumerate(_pieces(segment, width, max_pause, memo)):
             if index == 0:
                 piece.space_before = needs_space(previous.text, segment.text)
             piece.segment, piece.letter = part.segment, letter

@@ -6,7 +6,7 @@ beyond it stands. That is certain once a pause, another speaker or a fixed cue p
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress, count, groupby, islice
 from operator import is_not
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from stillvoice.cues.cue import Cue
 from stillvoice.cues.cutting import cut_cues
 from stillvoice.cues.limits import Breach, breaches
+from stillvoice.cues.memo import Memo
 from stillvoice.cues.pieces import count_letters
 from stillvoice.cues.style import SubtitleStyle
 from stillvoice.text.spacing import one_line
@@ -48,6 +49,7 @@ class CueSheet:
     _bases: Sequence[int]
     #: False after a quick update in the midst of long unbroken speech, which may move breaks far away.
     is_exact: bool = True
+    _memo: Memo = field(default_factory=Memo, compare=False)
 
     @classmethod
     def of(cls, transcript: Transcript, style: SubtitleStyle) -> "CueSheet":
@@ -105,6 +107,13 @@ class CueSheet:
             margin *= 3
         return sheet
 
+    def updated_nearby(self, segments: Sequence[Segment]) -> "CueSheet | None":
+        """Quickly, or None if the change moves breaks far away, as it can in speech without punctuation."""
+        if not self.distance(new := tuple(segments)):
+            return self
+        tries = (_Recut(self, new, *self._unchanged(new), margin) for margin in (_MARGIN, 3 * _MARGIN))
+        return next(filter(None, (each.sheet(quickly=True) for each in tries)), None)
+
     def distance(self, segments: Sequence[Segment]) -> int:
         """How many segments lie from the first to the last that changed."""
         return max(len(self.segments), len(segments)) - sum(self._unchanged(segments))
@@ -134,7 +143,7 @@ class _Recut:
         last = max([self._stop - 1, *at_once])
         self._high = _reach(segments, range(last + 1, len(segments)), margin, len(segments) - 1) + 1
         part = replace(old.details, segments=tuple(segments[self._low : self._high]))
-        self._cues = cut_cues(part, old.style, label_speakers=old.labelled)
+        self._cues = cut_cues(part, old.style, label_speakers=old.labelled, memo=old._memo)
 
     def sheet(self, quickly: bool) -> CueSheet | None:
         """None if the margin is too narrow."""
@@ -161,7 +170,7 @@ class _Recut:
             segments=self._segments,
             cues=rows,
             breaches=[*old.breaches[:checked], *found, *old.breaches[stop:]],
-            _bases=[*old._bases[:first], *[low] * len(fresh), *(b + self._growth for b in old._bases[stop:])],
+            _bases=[*old._bases[:first], *[low] * len(fresh), *map(self._growth.__add__, old._bases[stop:])],
             is_exact=old.is_exact and left[2] and right[2],
         )
 

@@ -67,6 +67,8 @@ def test_updates_equal_a_fresh_cut(seed, pauses, speakers):
         )
         assert seen(desk.sheet) == seen(fresh)
         assert not quick.is_exact or seen(quick) == seen(fresh)
+        nearby = before.updated_nearby(desk.draft.segments)
+        assert not nearby or seen(nearby) == seen(quick)
 
 
 def test_each_limit_is_told_with_its_figure():

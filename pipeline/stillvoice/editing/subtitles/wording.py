@@ -100,8 +100,8 @@ class CueTyping:
             return []
         if (segments := self._plainly_corrected()) is None:
             return []
-        plain = self._sheet.updated(segments, quickly=True)
-        if [cue.lines for cue in plain.cues] != [cue.lines for cue in sheet.cues]:
+        plain = self._sheet.updated_nearby(segments)
+        if not plain or [cue.lines for cue in plain.cues] != [cue.lines for cue in sheet.cues]:
             return []
         head, tail = common_ends([*map(id, sheet.segments)], [*map(id, segments)])
         old, new = (list(each[head : len(each) - tail]) for each in (sheet.segments, segments))

@@ -42,7 +42,7 @@ class LiveSheet(QObject):
         """The sheet, if it shows the text as it is and so may be edited."""
         sheet = self.sheet
         is_current = sheet and sheet.style == self._preferences.now.subtitles and self.draft.editable
-        return sheet if sheet and is_current and sheet.distance(self.draft.segments) == 0 else None
+        return sheet if sheet and is_current and sheet.segments == tuple(self.draft.segments) else None
 
     def want(self, *, shown: bool, edited: bool) -> None:
         """Cues that are only shown, over the picture, need not follow each key."""
@@ -70,8 +70,11 @@ class LiveSheet(QObject):
         sheet, segments, style = self.sheet, tuple(self.draft.segments), self._preferences.now.subtitles
         if not (sheet and self._exact and sheet.style == style):
             self._start(partial(CueSheet.of, replace(self._current.details, segments=segments), style))
-        elif 0 < (distance := sheet.distance(segments)) <= _MOST_AT_ONCE:
-            self._take(sheet.updated(segments, quickly=True))
+        elif 0 < (distance := sheet.distance(segments)) <= _MOST_AT_ONCE and (
+            # The next key in a cue needs the sheet, however long it takes.
+            new := sheet.updated(segments, quickly=True) if self._edited else sheet.updated_nearby(segments)
+        ):
+            self._take(new)
         elif distance or not (sheet.is_exact or urgently):
             self._start(partial(self._exact.updated, segments))
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from stillvoice.cues.sheet import CueSheet
@@ -194,18 +194,15 @@ class Timeline(QWidget):
         ground.fill(self.palette().window().color())
         first = self.start * PEAKS_PER_SECOND // 1000
         peaks = self._peaks.between(self.start / 1000, (self.start + self.span) / 1000 + 0.1)
-        edges = [self._time_at(x) * PEAKS_PER_SECOND // 1000 - first for x in range(0, width + 2, 2)]
+        pace = self.span / width * PEAKS_PER_SECOND / 1000
+        edges = [int(x * pace + self.start * PEAKS_PER_SECOND / 1000) - first for x in range(0, width + 2, 2)]
         middle, most = (self.height() + line) / 2, (self.height() - 3 * line) / 2 - 1
         reaches = (max(peaks[a : max(a + 1, b)], default=0) / 255 * most for a, b in pairwise(edges))
         step = next((s for s in _TICK_SECONDS if s * 1000 / self.span * width >= 70), 60)
         with QPainter(ground) as painter:
-            painter.setPen(QPen(ink(self, 0.4), 2, c=Qt.PenCapStyle.FlatCap))
-            painter.drawLines(
-                [
-                    QLineF(2 * n + 1, middle - r - 0.5, 2 * n + 1, middle + r + 0.5)
-                    for n, r in enumerate(reaches)
-                ]
-            )
+            grey = ink(self, 0.4)
+            for bar, reach in enumerate(map(int, reaches)):
+                painter.fillRect(2 * bar, int(middle) - reach, 2, 2 * reach + 1, grey)
             painter.setPen(ink(self, 0.6))
             painter.setFont(self.font())
             for second in range(

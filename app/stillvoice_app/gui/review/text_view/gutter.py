@@ -41,6 +41,8 @@ class Gutter(QWidget):
 
     def fit(self) -> None:
         view, segments = self._view, self._view.draft.segments
+        if view.isHidden():  # behind the cues
+            return
         hours = segments[-1].start // 3600 if segments else 0
         widest = "00:00:00" if hours > 9 else "0:00:00" if hours else "00:00"
         self._time_width = QFontMetrics(self._font()).horizontalAdvance(widest) + 14

@@ -49,6 +49,8 @@ class Tints(QObject):
         return False
 
     def _mark(self) -> None:
+        if self._view.isHidden():  # behind the cues
+            return
         view, marks = self._view, self._highlights()
         doubt, found, spoken = _style(warning(0.2)), _style(tint(view, 0.2)), _style(tint(view, 0.32))
         doubt.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
