@@ -54,6 +54,16 @@ def test_stored_cues_still_open(read):
     assert load(paths.FORMATS / "transcript-1-cues.json") == read(VTT)
 
 
+def test_stored_breaks_and_times_are_shown_as_they_were_set():
+    assert cues(load(paths.FORMATS / "transcript-1-set-by-hand.json")) == [
+        (1.0, 1.717, "We walked"),
+        (1.8, 4.917, "along the river for most of the morning."),
+        (5.0, 8.5, "And then\nwe turned up the hill."),
+        (9.0, 10.0, "Nobody spoke."),
+        (20.0, 21.5, "It was late."),
+    ]
+
+
 def test_a_transcription_gains_no_fields():
     assert b"cue" not in (written := render(INTERVIEW, "json")) and b"header" not in written
 
