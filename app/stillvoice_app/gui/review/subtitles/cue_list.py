@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
@@ -24,9 +24,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from stillvoice.cues.cue import Cue
 from stillvoice.cues.cutting import line_width
 from stillvoice.cues.limits import reading_speed
 from stillvoice.cues.sheet import CueSheet
+from stillvoice.cues.tags import converted
 from stillvoice.text.scripts import is_right_to_left
 from stillvoice.text.timecodes import timecode
 from stillvoice_app.gui.widgets.basics import plain_tip
@@ -140,13 +142,16 @@ class _Delegate(QStyledItemDelegate):
             write(columns.text, 0, "(drawing)" if cue.marks else "(no text)", _LEFT, quiet, "empty" in kinds)
             return
         last, width = view.lines - 1, line_width(cue.text, sheet.details.language, sheet.style)
-        backward = is_right_to_left(cue.text)
+        backward, italic = is_right_to_left(cue.text), QFont(option.font)
+        italic.setItalic(True)
         for line, texts in enumerate([*zip(cue.lines[:last]), cue.lines[last:]]):
             if texts:
                 text = metrics.elidedText(
                     " / ".join(texts), Qt.TextElideMode.ElideRight, columns.text.width()
                 )
+                painter.setFont(italic if _is_italic(cue, line) else option.font)
                 write(columns.text, line, "\u202b" * backward + text, _RIGHT if backward else _LEFT, full)
+                painter.setFont(option.font)
                 longest = max(map(len, texts))
                 write(columns.characters, line, str(longest), _RIGHT, quiet, longest > width)
 
@@ -266,6 +271,13 @@ class Heading(QWidget):
             painter.fillRect(0, self.height() - 1, self.width(), 1, ink(self, 0.11))
 
 
+def _is_italic(cue: Cue, line: int) -> bool:
+    """By the middle of the line."""
+    middle = sum(len(text) + 1 for text in cue.lines[:line]) + len(cue.lines[line]) // 2
+    tags = [mark.written for mark in converted(cue.marks, len(cue.text), "srt") if mark.place <= middle]
+    return tags.count("<i>") > tags.count("</i>")
+
+
 def _look(sheet: CueSheet, row: int) -> tuple[object, ...]:
     cue = sheet.cues[row]
-    return cue.start, cue.end, cue.lines, cue.fixed is None, sheet.breaches[row]
+    return cue.start, cue.end, cue.lines, cue.fixed, sheet.breaches[row]

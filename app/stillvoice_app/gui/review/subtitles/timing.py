@@ -100,16 +100,21 @@ class Timing(QObject):
             self._set(is_start, milliseconds(parse_timecode(text)))
         except OptionError as error:
             self._desk.told.emit(str(error))
-            self._desk.choose(self._desk.list.rows.start, seek=False)
+        self._desk.choose(self._desk.list.rows.start, seek=False)  # which shows the time that it has
 
     def _set(self, is_start: bool, time: int) -> None:
-        desk = self._desk
-        desk.perform(lambda sheet, rows: _set_edge(sheet, rows, is_start, time))
-        if (sheet := desk.live.ready) and (rows := desk.list.rows):
+        """Just that time, or nothing changes. A start beyond the cue's end takes the end along."""
+
+        def moved(sheet: CueSheet, rows: range) -> Change:
             cue = sheet.cues[rows.start]
-            if (got := cue.start if is_start else cue.end) != time:
+            carried = time + cue.end - cue.start if time > cue.end - times.BRIEFEST else None
+            wanted = (time, carried) if is_start else (None, time)
+            if (got := times.possible_times(sheet, rows.start, *wanted)[not is_start]) != time:
                 edge, side = "start" if is_start else "end", "later" if got < time else "earlier"
-                desk.told.emit(f"It can {edge} no {side} than {cue_time(got)}.")
+                raise OptionError(f"It can {edge} no {side} than {cue_time(got)}.")
+            return times.set_times(sheet, rows.start, *wanted)
+
+        self._desk.perform(moved)
 
 
 class ShiftDialog(Dialog):

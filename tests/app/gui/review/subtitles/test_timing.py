@@ -30,7 +30,11 @@ def test_edges_go_by_frames_by_words_and_to_the_playhead(pane, desk, press, expo
     assert exported()[3][1] == 23_023
     desk.seek(25_000)
     press("F11")
-    assert exported()[3][0] == 22_823 and "no later than 0:00:22.823" in pane.toast.accessibleName()
+    moved = exported()
+    assert moved[3][:2] == (24_983, 24_983 + 23_023 - 20_520)
+    desk.seek(2000)
+    press("F11")
+    assert exported() == moved and "no earlier than 0:00:09.283" in pane.toast.accessibleName()
 
 
 def test_a_time_that_is_none_is_refused(pane, desk, press):
