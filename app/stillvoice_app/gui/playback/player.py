@@ -62,6 +62,15 @@ class Player(QObject):
             self._backend.setVideoOutput(sink)
         self._hold_frame()
 
+    def drop_picture(self) -> None:
+        """Go on with the sound alone."""
+        if not self._picture_is_bad:
+            self._drop_backend()
+            self._sink, self._picture_is_bad = None, True
+            if self.playing:
+                self._ticks.stop()
+                self._load_and_play()
+
     def toggle(self) -> None:
         if self.playing and not self.sampling:
             self.pause()
@@ -70,7 +79,7 @@ class Player(QObject):
 
     def play(self, start: float | None = None, end: float | None = None, *, rest: float = 0.0) -> None:
         """Play on from here, or from `start`. With `end`, stop there and return to `rest`."""
-        if self.media is None or (backend := self._ready_backend()) is None:
+        if self.media is None or self._ready_backend() is None:
             if start is not None:
                 self.seek(start)
             return
@@ -81,10 +90,7 @@ class Player(QObject):
         self._excerpt = None if end is None else (end, rest)
         self.playing = True
         self.state_changed.emit()
-        if self._loaded:
-            self._resume()
-        elif backend.source().isEmpty():
-            backend.setSource(QUrl.fromLocalFile(self.media))
+        self._load_and_play()
 
     def pause(self) -> None:
         self._ticks.stop()
@@ -112,6 +118,11 @@ class Player(QObject):
         self._gain = (percent / 100) ** 2  # so that equal steps sound about equal
         if self._backend:
             self._backend.audioOutput().setVolume(self._gain)
+
+    @property
+    def is_loading(self) -> bool:
+        backend = self._backend
+        return backend is not None and backend.mediaStatus() == backend.MediaStatus.LoadingMedia
 
     def track_count(self) -> int:
         return len(self._backend.audioTracks()) if self._backend and self._loaded else 0
@@ -160,6 +171,12 @@ class Player(QObject):
             if self._sink:
                 self._backend.setVideoOutput(self._sink)
         return self._backend
+
+    def _load_and_play(self) -> None:
+        if self._loaded:
+            self._resume()
+        elif self.media and (backend := self._made_backend()).source().isEmpty():
+            backend.setSource(QUrl.fromLocalFile(self.media))
 
     def _send_position(self, backend: "QMediaPlayer") -> None:
         backend.setPosition(round(self.position * 1000) + (_INTO_FRAME_MS if self._sink else 0))
@@ -233,12 +250,8 @@ class Player(QObject):
         # FFmpeg can fail to seek into the last frames of a sound file.
         at_the_end = self._loaded and 0 <= self.duration - self.position < _LAST_SECONDS
         if (self._sink or backend.hasVideo()) and not (at_the_end or self._picture_is_bad):
-            self._drop_backend()
-            self._sink, self._picture_is_bad = None, True
+            self.drop_picture()
             self.picture_failed.emit(reason)
-            if self.playing:
-                self._ticks.stop()
-                self.play()
             return
         self._stop_at(self.duration if at_the_end else self.position)
         self._drop_backend()

@@ -1,6 +1,7 @@
 """A video's picture, with the cue that shows at that moment."""
 
 import html
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +27,7 @@ from stillvoice.text.timecodes import milliseconds
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.review.subtitles.live_sheet import LiveSheet
+from stillvoice_app.gui.widgets.basics import STRETCH, button, row
 
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QVideoSink
@@ -41,6 +43,7 @@ _TEXT_HEIGHT, _MARGIN = 0.058, 0.05
 class PictureView(QWidget):
     #: Whether the recording is known to be a video.
     found = Signal(bool)
+    relink_requested = Signal()
 
     def __init__(self, player: Player, live: LiveSheet) -> None:
         super().__init__()
@@ -56,13 +59,17 @@ class PictureView(QWidget):
         self._has_new_frame = False
         self._background = Background(self)
         self._patience = QTimer(self, singleShot=True, interval=_FIRST_FRAME_MS)
-        self._patience.timeout.connect(lambda: self._fail("no frame could be decoded"))
+        self._patience.timeout.connect(self._give_up)
+        self.relink_button = button("Relink…", self.relink_requested.emit)
+        self.setLayout(row(STRETCH, self.relink_button, STRETCH))
+        self.relink_button.hide()
         self.setMinimumSize(200, 110)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Picture")
         player.state_changed.connect(self._follow_recording)
         player.picture_failed.connect(self._fail)
         player.moved.connect(self._follow_cues)
+        player.state_changed.connect(self._spare_the_decoder, Qt.ConnectionType.QueuedConnection)
         live.changed.connect(self._follow_cues)
 
     @property
@@ -145,10 +152,8 @@ class PictureView(QWidget):
                 self._background.run(lambda: _picture_of(media), self._show, lambda _: None)
 
     def _show(self, facts: "Picture | None") -> None:
-        self.facts, self.problem, self.image, self._scaled = facts, "", QImage(), QImage()
-        self._has_new_frame = False
-        self._patience.stop()
-        self.setAccessibleDescription("")
+        self.facts, self.image, self._scaled, self._has_new_frame = facts, QImage(), QImage(), False
+        self._say("")
         self.found.emit(facts is not None)
         self._follow_cues()
         if not facts:
@@ -166,9 +171,19 @@ class PictureView(QWidget):
 
     def _frame_arrived(self) -> None:
         if self._sink and self._sink.videoFrame().isValid():
-            self._has_new_frame, self.problem = True, ""
-            self._patience.stop()
-            self.update()
+            self._has_new_frame = True
+            self._say("")
+
+    def _spare_the_decoder(self) -> None:
+        """Qt would fail on every frame that is played. Until then, a slow first frame may still come."""
+        if self.problem and self._player.playing:
+            self._player.drop_picture()
+
+    def _give_up(self) -> None:
+        if self._player.is_loading:  # as from a slow drive
+            self._patience.start()
+        else:
+            self._fail("no frame could be decoded")
 
     def _fail(self, reason: str) -> None:
         codec = self.facts.codec.upper() if self.facts else ""
@@ -176,11 +191,15 @@ class PictureView(QWidget):
             f"The picture{f', in {codec},' if codec else ''} can't be shown: {reason}. The sound and the "
             "editing still work. To see it, relink a copy in H.264."
         )
+        self._spare_the_decoder()
 
     def _say(self, problem: str) -> None:
         self._patience.stop()
         self.problem = problem
+        if problem:
+            logging.getLogger(__name__).warning("A video is shown without its picture.")
         self.setAccessibleDescription(problem)
+        self.relink_button.setVisible(bool(problem))
         self.update()
 
 

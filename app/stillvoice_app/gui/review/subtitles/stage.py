@@ -59,6 +59,7 @@ class Stage(QWidget):
         timeline = row(self.desk.timeline, zooms, spacing=0, grow=self.desk.timeline)
         self._waveform = frame(column(Rule(), timeline, spacing=0))
         self.setLayout(column(self._splitter, self._waveform, spacing=0, grow=self._splitter))
+        self.picture.relink_requested.connect(transport.relink_requested)
         self.picture.found.connect(self._lay_out)
         current.described.connect(self._follow_transcript)
         self._lay_out()
