@@ -22,6 +22,9 @@ from proving_ground import Computer, ProofError, expect, new_computer
 
 SAMPLES = ROOT / "pipeline/stillvoice/audio/samples"
 MANDARIN = ROOT / "tests/clips/mandarin.opus"
+FILM = ROOT / "tests/clips/film.mp4"
+#: By then the window has logged a picture that it can't show.
+PICTURE_SECONDS = 8
 HEARD = "your own computer"
 
 
@@ -59,9 +62,8 @@ def prove_window(computer: Computer, model: str) -> None:
     exports.mkdir()
     settings = {"model": model, "export_formats": ["txt"], "export_folder": computer.spelled(exports)}
     (computer.data / "settings.json").write_text(json.dumps({"version": 1, **settings}))
-    first, second = (
-        Path(shutil.copy(SAMPLES / "sample.flac", computer.documents / f"{n} č.flac")) for n in "12"
-    )
+    first = Path(shutil.copy(FILM, computer.documents / "1 č.mp4"))
+    second = Path(shutil.copy(SAMPLES / "sample.flac", computer.documents / "2 č.flac"))
 
     def finishes(recording: Path) -> bool:
         text, deadline = exports / f"{recording.stem}.txt", time.monotonic() + 300
@@ -71,12 +73,13 @@ def prove_window(computer: Computer, model: str) -> None:
 
     window = computer.open_window(first)
     try:
-        expect(finishes(first), "the window opens, starts its worker and finishes a file")
+        expect(finishes(first), "the window opens, starts its worker and finishes a video")
+        time.sleep(PICTURE_SECONDS)
         handed_over = computer.open_window(second).wait(120) == 0
         expect(handed_over and finishes(second), "a second launch hands its file to the open window")
         time.sleep(2)
         log = (computer.data / "logs" / "window.log").read_text("utf-8")
-        expect(window.poll() is None and not log, "the window logs no error", log)
+        expect(window.poll() is None and not log, "the window logs no error, nor a missing picture", log)
         if computer.installed:
             expect(not computer.reinstall(), "the installer refuses while the window is open")
     finally:

@@ -81,6 +81,22 @@ def write_opus(path, samples):
         container.mux(stream.encode(frame) + stream.encode(None))
 
 
+def write_film():
+    """`sample` with a picture in H.264, which fades in."""
+    samples, _ = soundfile.read(SAMPLES / "sample.flac", dtype="float32")
+    with av.open(CLIPS / "film.mp4", "w") as container:
+        video = container.add_stream("libx264", 25, width=160, height=90)
+        audio = container.add_stream("aac", RATE, layout="mono")
+        audio.bit_rate = 40000
+        for number in range(len(samples) * 25 // RATE):
+            container.mux(
+                video.encode(av.VideoFrame.from_ndarray(np.full((90, 160, 3), min(number, 255), np.uint8)))
+            )
+        frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
+        frame.rate, frame.pts = RATE, 0
+        container.mux(video.encode(None) + audio.encode(frame) + audio.encode(None))
+
+
 def write_json(path, value):
     path.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
@@ -104,6 +120,7 @@ def main(names):
             "sentences": sentences,
         }
         print(f"{name}: {len(samples) / RATE:.1f} s")
+    write_film()
     write_json(index_path, index)
     write_json(SAMPLES / "samples.json", {n: index[n]["text"] for n in SCRIPTS if SCRIPTS[n].shipped})
 
