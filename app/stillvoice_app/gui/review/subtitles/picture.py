@@ -2,6 +2,7 @@
 
 import html
 import logging
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 #: Qt reports no error for some codecs that it can't decode, and just sends no frames.
 _FIRST_FRAME_MS = 6000
+_LONGEST_REST_MS = 100
 #: Of the picture's height.
 _TEXT_HEIGHT, _MARGIN = 0.058, 0.05
 
@@ -58,6 +60,9 @@ class PictureView(QWidget):
         self._scaled = QImage()
         self._has_new_frame = False
         self._background = Background(self)
+        # After each frame the keys get as long as it took, however large the video.
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self._rested)
         self._patience = QTimer(self, singleShot=True, interval=_FIRST_FRAME_MS)
         self._patience.timeout.connect(self._give_up)
         self.relink_button = button("Relink…", self.relink_requested.emit)
@@ -101,7 +106,9 @@ class PictureView(QWidget):
     def _image_at(self, size: QSize) -> QImage:
         """Frames are converted only when they are painted, so a slow computer skips some."""
         if self._has_new_frame and self._sink and (frame := self._sink.videoFrame()).isValid():
+            started = time.perf_counter()
             self.image, self._scaled, self._has_new_frame = frame.toImage(), QImage(), False
+            self._rest.start(min(_LONGEST_REST_MS, round((time.perf_counter() - started) * 1000)))
         if self._scaled.size() != size and not self.image.isNull():
             self._scaled = self.image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
         return self._scaled
@@ -172,6 +179,11 @@ class PictureView(QWidget):
     def _frame_arrived(self) -> None:
         if self._sink and self._sink.videoFrame().isValid():
             self._has_new_frame = True
+            if not self._rest.isActive():
+                self._say("")
+
+    def _rested(self) -> None:
+        if self._has_new_frame:
             self._say("")
 
     def _spare_the_decoder(self) -> None:
