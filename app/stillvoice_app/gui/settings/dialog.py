@@ -44,7 +44,7 @@ _GLOSSARY_HINT = (
 _DEVICE_NAMES = {"auto": "Quiet", "fastest": "Fastest"}
 _DEVICE_HINT = (
     "Quiet prefers an Intel NPU, which leaves the processor free. Fastest times the NPU, Intel graphics and "
-    "the processor, once for each model, and takes the winner. With both, the processor steps in if needed."
+    "the processor, once for each model, and takes the winner. Either way, the processor steps in if needed."
 )
 _PAUSES = (0.5, 1.0, 2.0, 3.0, 5.0)
 _FORMAT_NAMES = {"txt": "Text", "md": "Markdown", "docx": "Word", "vtt": "WebVTT"}
