@@ -10,7 +10,7 @@ from stillvoice_models.devices.ir import write_ir
 from stillvoice_models.runtime.openvino import core, ov
 from stillvoice_models.runtime.profiles import NPU
 from stillvoice_models.store.opening import open_model
-from stillvoice_models.whisper.graphs.encoder import EncoderGraph
+from stillvoice_models.whisper.graphs.encoder import EXACT, EncoderGraph
 from stillvoice_models.whisper.model import Dimensions
 
 
@@ -27,14 +27,17 @@ def intels_encoder(export: Path, size: Dimensions) -> ov.Model:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="small")
-    parser.add_argument("--layers", type=int, help="only the first layers, and of our exact encoder")
+    parser.add_argument("--layers", type=int, help="only so many of the first layers")
     parser.add_argument("--output", type=Path, required=True)
     args = parser.parse_args()
     model = open_model(args.model)
+    ours = plan(model, NPU, "balanced", None, 0).encoder
     if args.layers:
-        ours = EncoderGraph(replace(model, dimensions=replace(model.dimensions, encoder_layers=args.layers)))
-    else:
-        ours = plan(model, NPU, "balanced", None, 0).encoder
+        thinning = ours.shortcuts.thinning
+        cut = replace(model, dimensions=replace(model.dimensions, encoder_layers=args.layers))
+        ours = EncoderGraph(
+            cut, shortcuts=ours.shortcuts if thinning and thinning.layer < args.layers else EXACT
+        )
     args.output.mkdir(parents=True, exist_ok=True)
     write_ir(ours, NPU, args.output)
     intels = intels_encoder(Peers().converted(args.model, "openvino"), ours.model.dimensions)
