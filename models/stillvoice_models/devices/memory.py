@@ -6,8 +6,8 @@ from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.whisper.graphs.decoder import DecoderGraph
 from stillvoice_models.whisper.graphs.encoder import EncoderGraph
 
-#: Fitted to the one compile that was measured: turbo's encoder, of 629 million weights, takes 3 GB.
-_COMPILER_BYTES, _BYTES_A_WEIGHT = 500e6, 4
+#: Fitted to turbo's encoder, whose 629 million weights take up to 3.7 GB, and a quarter of them 1.2 GB.
+_COMPILER_BYTES, _BYTES_A_WEIGHT = 500e6, 5
 #: With less than this free, the computer is swapping, and anything may seem to hang.
 _EXHAUSTED_BYTES = 200e6
 

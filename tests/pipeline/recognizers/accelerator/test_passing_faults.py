@@ -127,7 +127,7 @@ def test_three_passing_faults_in_a_row_earn_a_day_of_rest(monkeypatch):
 def test_the_estimate_of_memory_fits_the_measured_compile():
     tiny = open_model("tiny")
     turbo = replace(tiny, dimensions=replace(tiny.dimensions, width=1280, encoder_layers=32))
-    assert memory.compile_bytes(EncoderGraph(turbo, 1500)) == pytest.approx(3e9, rel=0.05)
+    assert memory.compile_bytes(EncoderGraph(turbo, 1500)) == pytest.approx(3.67e9, rel=0.05)
     assert memory.compile_bytes(EncoderGraph(tiny, 1500)) < 0.6e9
 
 

@@ -1,5 +1,7 @@
 """A model with a measured shortcut gives the NPU its thinned encoder in place of the exact one."""
 
+from dataclasses import replace
+
 import pytest
 
 from stillvoice import Options
@@ -12,6 +14,7 @@ from stillvoice_models.devices import identity
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.store.opening import open_model
 from stillvoice_models.whisper.graphs.encoder import EncoderGraph, Shortcuts, Thinning
+from stillvoice_models.whisper.model import Dimensions
 from tests.support.command_line import names_in, run
 from tests.support.npu import PROFILES
 from tests.support.windows_of_speech import UNWATCHED, assert_each_window_once, recognize
@@ -34,6 +37,23 @@ def test_only_accurate_needs_the_exact_encoder(thinned):
     graphs = every_graph(thinned)
     assert graphs == balanced + accurate
     assert len({graph.name for graph in graphs}) == len(set(map(identity.digest, graphs))) == 8
+
+
+def test_turbos_encoder_multiplies_at_most_seven_tenths_of_the_exact_one():
+    size = Dimensions(128, 1280, 51866, 32, 20, 4, 20)
+    turbo = replace(open_model("tiny"), dimensions=size, catalogue_name="large-v3-turbo")
+
+    def products(preset):
+        encoder = plan.plan(turbo, PROFILES["npuw"], preset, None, 0).encoder
+        thinning, frames = encoder.shortcuts.thinning, encoder.context
+        total = 3 * size.width * (2 * frames * size.mel_bins + frames * size.width)
+        for layer in range(size.encoder_layers):
+            total += 4 * frames * size.width**2 + 2 * frames**2 * size.width
+            frames = encoder.frames if thinning and layer == thinning.layer else frames
+            total += 8 * frames * size.width**2
+        return total + 2 * size.decoder_layers * frames * size.width**2
+
+    assert products("balanced") <= 0.7 * products("accurate")
 
 
 @pytest.mark.thorough
