@@ -60,7 +60,7 @@ class Notice:
 
     Kinds: no_speech, missed_speech and skipped_sound (both with times), damaged_media, track, channel,
     device, resumed, journal, unheard_text, encoding, speakers, no_speakers, separate_channels,
-    separate_tracks, retimed, language, glossary.
+    separate_tracks, retimed, language, glossary, partial.
     """
 
     kind: str
