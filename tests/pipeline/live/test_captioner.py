@@ -12,11 +12,11 @@ from stillvoice import Options, Word
 from stillvoice.audio.mel import MelStream
 from stillvoice.live.agreement import confirmable
 from stillvoice.live.analyser import CHUNK, Analyser
-from stillvoice.live.captioner import Captioner
 from stillvoice.live.reader import CONTEXTS, Reader
 from stillvoice.live.retelling import Retelling
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.runtime.profiles import cpu_profile
+from tests.support.captioning import Run
 from tests.support.clips import (
     clip_keywords,
     clip_samples,
@@ -26,21 +26,6 @@ from tests.support.clips import (
     word_error_rate,
 )
 from tests.support.compiling import NotingCompiler
-
-
-class Run:
-    def __init__(self, recognizer, samples, *, behind=False, **options):
-        self.reader = Reader(recognizer, Options(**options))
-        captioner, analyser = Captioner(self.reader, 80), Analyser(80)
-        self.words, self.delays, self.guesses = [], [], []
-        for start in range(0, len(samples), CHUNK):
-            captioner.hear(analyser.analyse(samples[start : start + CHUNK]))
-            if captioner.urgent if behind else captioner.due:
-                self.words += (confirmed := captioner.read())
-                self.delays += [captioner.heard - word.end for word in confirmed]
-                self.guesses.append(captioner.provisional)
-        self.words += captioner.read(last=True)
-        self.text = "".join(word.word for word in self.words)
 
 
 def silence(seconds):
