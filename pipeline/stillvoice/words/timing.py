@@ -37,9 +37,11 @@ class AttentionTiming(NamedTuple):
 
 
 def attention_timing(network: Network) -> AttentionTiming:
-    # Measured against reference word times: tiny listens late, base and small a little early.
-    tiny = network.model.dimensions.width == _TINY_WIDTH
-    return AttentionTiming(network.encoder.graph.frame_seconds, -0.07 if tiny else 0.03)
+    # Measured against reference word times: tiny listens late, the others about on time.
+    graph = network.encoder.graph
+    lead = -0.07 if network.model.dimensions.width == _TINY_WIDTH else 0.01
+    # The frames that thinning keeps lie half a tick before the middle of the time that they stand for.
+    return AttentionTiming(graph.frame_seconds, lead - TICK / 2 * bool(graph.shortcuts.thinning))
 
 
 def time_words(
