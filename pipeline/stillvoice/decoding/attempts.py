@@ -1,5 +1,6 @@
 """Decodes an encoded window again, in other ways, until the text looks right."""
 
+import math
 from collections.abc import Sequence
 
 from stillvoice.decoding.hypothesis import Hypothesis
@@ -18,6 +19,8 @@ HIGHEST_NO_SPEECH = 0.6
 
 _SURE_LOGPROB = -0.6
 _STOCK_PHRASE_TOKENS = 16
+#: Turbo's no-speech probability is under this even in silence. Its doubt shows in its first token.
+_UNUSED_NO_SPEECH, _SURE_FIRST_LOGPROB = 1e-7, math.log(0.4)
 
 #: (with timestamps, temperature). Words are timed by attention, and without timestamp tokens the
 #: decoder is quicker and drops less. With them it goes another way, which often ends a loop.
@@ -36,6 +39,8 @@ def is_invented(hypothesis: Hypothesis, window: Window) -> bool:
     if silent and hypothesis.avg_logprob < LOWEST_LOGPROB:
         return True
     unsure = silent or hypothesis.avg_logprob < _SURE_LOGPROB
+    if hypothesis.no_speech_prob < _UNUSED_NO_SPEECH and hypothesis.logprobs:
+        unsure = unsure or hypothesis.logprobs[0] < _SURE_FIRST_LOGPROB
     return window.is_unclear and unsure and len(hypothesis.tokens) <= _STOCK_PHRASE_TOKENS
 
 
