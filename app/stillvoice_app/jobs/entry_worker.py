@@ -5,10 +5,11 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from stillvoice import Progress
+from stillvoice.library import Entry
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
 
-T = TypeVar("T", bound=messages.Task)
+T = TypeVar("T", bound=messages.FindSpeakers | messages.Retime)
 
 
 class EntryWorker(QObject, Generic[T]):
@@ -32,6 +33,10 @@ class EntryWorker(QObject, Generic[T]):
         self.task, self.title, self.progress = task, title, None
         self.worker.submit(task)
         self.progressed.emit()
+
+    def cancel_for(self, entry: Entry) -> None:
+        if self.task and self.task.entry_id == entry.id:
+            self.worker.cancel()
 
     def _on_report(self, report: messages.Progressed) -> None:
         self.progress = report.progress

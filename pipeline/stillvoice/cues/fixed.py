@@ -5,7 +5,7 @@ however the text was corrected since. So nothing that edits a segment has to kno
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate
@@ -45,6 +45,11 @@ def is_as_written(cue: FixedCue, text: str) -> bool:
 def is_wordless(segment: Segment) -> bool:
     """Whether it is a cue that never had a text, such as a drawing, and not one whose text was erased."""
     return segment.cue is not None and is_as_written(segment.cue, "")
+
+
+def without_blanks(segments: Iterable[Segment]) -> tuple[Segment, ...]:
+    """What an export holds: not the segments whose text was erased."""
+    return tuple(segment for segment in segments if segment.text.strip() or is_wordless(segment))
 
 
 def joined(segments: Sequence[Segment]) -> FixedCue | None:

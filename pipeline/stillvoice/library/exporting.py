@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from stillvoice.cues.fixed import without_blanks
 from stillvoice.exports import DocumentStyle, SubtitleStyle, save_all
 from stillvoice.exports.saving import numbered, portable_stem
 from stillvoice.library.entries import Library
@@ -28,7 +29,7 @@ def export(
             stem = next(name for name in numbered(stem) if name.casefold() not in taken)
             taken.add(stem.casefold())
         transcript = library.load(entry.id)
-        transcript = replace(transcript, segments=tuple(s for s in transcript.segments if s.text.strip()))
+        transcript = replace(transcript, segments=without_blanks(transcript.segments))
         titled = replace(
             document,
             title=document.title or entry.title,

@@ -5,11 +5,12 @@ from pathlib import Path
 import docx
 import pytest
 
-from stillvoice import Segment, Transcript, TranscriptLibrary
+from stillvoice import Segment, Transcript, TranscriptLibrary, exports
 from stillvoice.library import Library
 from stillvoice_app.base.window_lock import WindowLock
 from tests.support.clips import clip_path, clip_text, word_error_rate
 from tests.support.command_line import names_in, run
+from tests.support.subtitle_files import ASS
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
 
@@ -75,6 +76,13 @@ def test_export_gives_each_transcript_its_own_files(filled, tmp_path):
     result = run("library", "export", 1, "--format", "docx", "--layout", "report", "-o", out)
     assert docx.Document(result.out.strip()).paragraphs[0].text == "Zoë/1"
     assert [one["id"] for one in as_json("export", "--folder", "Tube", "-o", out)] == [1]
+
+
+def test_export_keeps_an_imported_drawing(tmp_path):
+    (source := tmp_path / "signs.ass").write_text(ASS, "utf-8")
+    TranscriptLibrary().add(exports.load(source))
+    result = run("library", "export", 1, "--format", "ass", "-o", tmp_path / "out")
+    assert "m 0 0 l 9 0 9 9" in Path(result.out.strip()).read_text("utf-8")
 
 
 def test_backup_and_restore_work_while_the_window_is_open(filled, tmp_path):

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from stillvoice.library import Entry
 from stillvoice.library.filing import entry_for
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.controllers.redo import Redo
@@ -20,7 +19,7 @@ class FindingSpeakers:
         self._parts, self._redo = parts, redo
         parts.area.pane_made.connect(self._connect)
         parts.speaker_finder.ended.connect(self._on_end)
-        parts.library_panel.deleting.connect(self._before_deleting)
+        parts.library_panel.deleting.connect(parts.speaker_finder.cancel_for)
 
     def _connect(self, pane: "ReviewPane") -> None:
         pane.speakers.finding_wanted.connect(self._ask)
@@ -52,11 +51,6 @@ class FindingSpeakers:
         task.count, task.afresh = dialog.count.currentIndex() or None, dialog.afresh.isChecked()
         if self._parts.area.flush():  # the worker reads the text from the library
             self._parts.speaker_finder.start(task, title)
-
-    def _before_deleting(self, entry: Entry) -> None:
-        finder = self._parts.speaker_finder
-        if finder.task and finder.task.entry_id == entry.id:
-            finder.worker.cancel()
 
     def _on_end(self, task: FindSpeakers, ending: Ending) -> None:
         parts, title = self._parts, self._parts.speaker_finder.title

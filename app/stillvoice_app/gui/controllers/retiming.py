@@ -1,6 +1,5 @@
 """Putting imported subtitles back in time with their recording."""
 
-from stillvoice.library import Entry
 from stillvoice.library.filing import entry_for
 from stillvoice_app.gui.controllers.choices import Choices
 from stillvoice_app.gui.parts import Parts
@@ -12,7 +11,7 @@ class Retiming:
         self._parts, self._choices = parts, choices
         parts.area.pane_made.connect(lambda pane: pane.stage.commands.retiming_wanted.connect(self._start))
         parts.retimer.ended.connect(self._on_end)
-        parts.library_panel.deleting.connect(self._before_deleting)
+        parts.library_panel.deleting.connect(parts.retimer.cancel_for)
 
     def _start(self) -> None:
         parts, pane = self._parts, self._parts.area.pane
@@ -31,11 +30,6 @@ class Retiming:
             recipe = recipe.with_options(speakers="off", translate=False, track=track)
             task = Retime(document.entry.id, player.media, recipe, parts.preferences.now.threads)
             parts.retimer.start(task, document.entry.title)
-
-    def _before_deleting(self, entry: Entry) -> None:
-        retimer = self._parts.retimer
-        if retimer.task and retimer.task.entry_id == entry.id:
-            retimer.worker.cancel()
 
     def _on_end(self, task: Retime, ending: Ending) -> None:
         parts, title = self._parts, self._parts.retimer.title

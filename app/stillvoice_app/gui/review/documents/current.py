@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from stillvoice import Segment, StillvoiceError, Transcript
-from stillvoice.cues.fixed import is_wordless
+from stillvoice.cues.fixed import without_blanks
 from stillvoice.doubts import Place, places_to_check
 from stillvoice.editing.draft import Change, Draft
 from stillvoice.editing.operations import replace_time_range
@@ -69,9 +69,7 @@ class CurrentTranscript(QObject):
     def transcript(self) -> Transcript:
         """All of it as it stands, without blank segments, other than cues that are drawings."""
         self._read_all_pages()
-        segments = tuple(
-            segment for segment in self.draft.segments if segment.text.strip() or is_wordless(segment)
-        )
+        segments = without_blanks(self.draft.segments)
         return replace(self.details, segments=segments, highlights=self.draft.highlights)
 
     def rename(self, document: Document, title: str) -> None:

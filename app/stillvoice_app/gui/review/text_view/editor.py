@@ -138,7 +138,7 @@ class Editor(TextView):
             cursor.endEditBlock()
             self.draft.current.join_last_steps()
             self.refused.emit(
-                f"A paragraph holds {long_lines.MAX_LINE_CHARACTERS:,} characters, so this one was divided."
+                f"A segment holds {long_lines.MAX_LINE_CHARACTERS:,} characters, so this one was divided."
             )
 
     def _lock_or_unlock(self) -> None:
