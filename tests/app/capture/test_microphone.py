@@ -43,6 +43,7 @@ def say(sound, clip, path):
     wait_for_audio(path, path.stat().st_size / 32000 + 0.4)
 
 
+@pytest.mark.thorough
 def test_speech_is_captioned_and_saved_until_ctrl_c(sound, tmp_path, engine):
     sound.plug_in("Desk")
     sound.plug_in("Headset")
@@ -57,6 +58,7 @@ def test_speech_is_captioned_and_saved_until_ctrl_c(sound, tmp_path, engine):
     assert word_error_rate(clip_text("check_b"), engine.transcribe(path).result().text) < 0.15
 
 
+@pytest.mark.thorough
 def test_unplugging_says_so_and_keeps_everything(sound, tmp_path):
     sound.plug_in("Desk")
     headset = sound.plug_in("Headset")

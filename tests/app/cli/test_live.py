@@ -18,6 +18,7 @@ def piped(data, *arguments):
     return subprocess.run([*COMMAND, *LIVE, "--input", "-", *arguments], input=data, capture_output=True)
 
 
+@pytest.mark.thorough
 def test_a_file_plays_at_real_pace_and_only_confirmed_text_is_piped(tmp_path):
     began = time.monotonic()
     result = run(*LIVE, "--input", clip_path("check_b"), "--record", tmp_path / "copy.wav")
@@ -27,6 +28,7 @@ def test_a_file_plays_at_real_pace_and_only_confirmed_text_is_piped(tmp_path):
     assert soundfile.read(tmp_path / "copy.wav", dtype="int16")[0].tobytes() == pcm_of(samples)
 
 
+@pytest.mark.thorough
 def test_raw_samples_that_come_too_fast_lag_and_say_so():
     result = piped(pcm_of(clip_samples("talk")) + b"\0")
     assert result.returncode == 0

@@ -72,6 +72,7 @@ def test_a_paused_job_continues_after_a_restart(qtbot, open_window, long_talk):
     assert "resumed" in [notice.kind for notice in job.run.status.notices]
 
 
+@pytest.mark.thorough
 def test_a_hung_worker_is_killed_on_cancel_and_the_next_job_survives_a_crash(qtbot, window, tmp_path):
     hung, following = queued(qtbot, window, recording(tmp_path / "a.wav", "numbered"), clip_path("sample"))
     wait(qtbot, lambda: hung.run.phase != "starting")

@@ -69,6 +69,7 @@ def test_a_loop_that_persists_is_flagged_and_later_speech_is_intact(run, sabotag
     assert places_to_check(transcript)[0].score > 0.9
 
 
+@pytest.mark.thorough
 def test_sampling_is_seeded(run, sabotage):
     def sampled():
         sabotage(looping(times=4))

@@ -137,6 +137,7 @@ def test_encoding_ahead_changes_nothing(run, monkeypatch):
     assert run(clip_path("numbered")).segments == ahead.segments
 
 
+@pytest.mark.thorough
 def test_a_program_can_end_while_a_window_is_encoded_ahead():
     program = (
         "import sys, stillvoice; stillvoice.decoding.plan._rows = lambda *_: 2; "

@@ -74,6 +74,7 @@ def test_faint_speech_is_heard(recognizer):
     assert word_error_rate(clip_text("check_b"), run.text) < 0.15
 
 
+@pytest.mark.thorough
 def test_the_language_settles_and_obeys_candidates(recognizer):
     samples = clip_samples("german")[: 12 * 16000]
     run = Run(recognizer, samples)
@@ -82,6 +83,7 @@ def test_the_language_settles_and_obeys_candidates(recognizer):
     assert Run(recognizer, samples, behind=True, candidates="nl,sv").reader.language.code in ("nl", "sv")
 
 
+@pytest.mark.thorough
 def test_the_glossary_applies(recognizer):
     names = clip_keywords("names")
 

@@ -56,6 +56,7 @@ def test_words_are_provisional_before_the_stream_ends(compiled_once):
     assert not [thread for thread in threading.enumerate() if thread.name in ("live-mel", "live-inference")]
 
 
+@pytest.mark.thorough
 def test_a_machine_that_is_behind_says_so_and_loses_nothing(compiled_once, monkeypatch):
     monkeypatch.setattr(backlog, "_MEMORY_BYTES", 100_000)
     with Live("tiny", ENGLISH) as live:

@@ -76,6 +76,7 @@ def test_a_drop_never_asks_the_sender_to_delete_the_file(window):
     assert field.text() == "" and window.findChild(QLabel, "dropOverlay").isHidden()
 
 
+@pytest.mark.thorough
 def test_redoing_in_another_language_spares_corrections(qtbot, window):
     german = clip_path("german")
     untouched = window.parts.library.add(transcript_of("Wrong.", model="tiny"), german, "untouched")

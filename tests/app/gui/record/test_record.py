@@ -33,6 +33,7 @@ def test_stopping_leaves_an_entry_that_can_be_redone(sound):
     assert not seen["inference_here"]
 
 
+@pytest.mark.thorough
 def test_the_recording_outlives_its_captions_and_its_microphone(sound):
     seen = scene(sound, "lose_the_captions_then_the_microphone")
     assert seen["messages"][0].startswith("The captions stopped, but no audio is lost.")
@@ -51,6 +52,7 @@ def test_the_sides_of_a_call_become_speakers(sound):
     assert word_error_rate(far, seen["sides"]["Speaker 2"]) < 0.2
 
 
+@pytest.mark.thorough
 def test_a_crash_is_recovered_at_the_next_start(sound, open_window, qtbot):
     scene(sound, "crash")
     window = open_window(model="tiny")

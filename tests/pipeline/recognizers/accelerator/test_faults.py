@@ -27,6 +27,7 @@ def remembered():
         ("abort", "crashed"),
     ],
 )
+@pytest.mark.thorough
 def test_a_fault_during_a_job_moves_it_to_the_cpu(warm_npu, fault, words):
     warm_npu.order(fault=fault, at="window 2")
     with opened("auto") as recognizer:
@@ -49,6 +50,7 @@ def test_a_fault_during_a_job_moves_it_to_the_cpu(warm_npu, fault, words):
         pytest.param("nan", "not finite", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.thorough
 def test_graphs_that_fail_the_self_check_get_no_window_and_are_dropped(unchecked_npu, fault, words):
     unchecked_npu.order(fault=fault, at="check")
     with opened("npu") as recognizer, pytest.raises(DeviceError, match=words):
@@ -87,6 +89,7 @@ def test_a_driver_that_fails_when_loaded_is_an_error_for_npu(npu, fault):
         opened("npu")
 
 
+@pytest.mark.thorough
 def test_a_fault_is_remembered_until_the_driver_changes(warm_npu):
     warm_npu.order(fault="exception", at="window 1")
     with opened("npu") as recognizer, pytest.raises(DeviceError, match="ERROR_UNKNOWN"):

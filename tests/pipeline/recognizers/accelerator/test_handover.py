@@ -56,6 +56,7 @@ def test_the_cpu_works_until_the_npu_takes_over(warm_npu):
     assert not npu.processes()
 
 
+@pytest.mark.thorough
 def test_a_compile_outlasts_a_short_job_and_the_next_starts_on_the_npu(npu):
     def transcribe():
         return stillvoice.transcribe(clip_path("check_b"), model="tiny", language="en")
