@@ -54,6 +54,8 @@ _TOKENS = st.sampled_from(
         "。",
     ]
 )
+#: They look like a speaker's name at the head of a cue.
+_BEFORE_COLONS = st.sampled_from([" said:", " Note:", " WARNING:"])
 #: Markup, control characters and lone surrogates included.
 ANY_TEXT = st.lists(
     st.text(st.characters(exclude_categories=()), max_size=4)
@@ -65,12 +67,12 @@ ANY_TEXT = st.lists(
 
 
 @st.composite
-def orderly_transcripts(draw):
+def orderly_transcripts(draw, colons=False):
     """As the engine gives them: words in order, none overlapping."""
-    clock, segments = 0, []
+    clock, segments, tokens = 0, [], _TOKENS | _BEFORE_COLONS if colons else _TOKENS
     for _ in range(draw(st.integers(0, 6))):
         words = []
-        for token in draw(st.lists(_TOKENS, min_size=1, max_size=25)):
+        for token in draw(st.lists(tokens, min_size=1, max_size=25)):
             start = clock + draw(st.sampled_from([0, 0, 0, 0, 40, 300, 900, 4000]))
             clock = start + draw(st.integers(200, 900))
             words.append(Word(token, start / 1000, clock / 1000, 0.5))
@@ -84,7 +86,9 @@ def unruly_transcripts(draw):
     """Any text at any times, with words that may be missing or disagree with it."""
     times, segments = st.floats(-1, 30) | st.just(0.0), []
     for start in sorted(draw(st.lists(times, max_size=5))):
-        words = tuple(draw(st.lists(st.builds(Word, ANY_TEXT | _TOKENS, times, times), max_size=6)))
+        words = tuple(
+            draw(st.lists(st.builds(Word, ANY_TEXT | _TOKENS | _BEFORE_COLONS, times, times), max_size=6))
+        )
         text = draw(st.just("".join(word.word for word in words)) | ANY_TEXT)
         language = draw(st.sampled_from([None, "en", "ja", "ar", "?"]))
         segments.append(Segment(start, draw(times), text, words, language=language))

@@ -97,6 +97,8 @@ def _file(job: Job, text: Transcript) -> int | None:
         translated_from=spoken if translated else None,
         model=job.recipe.model,
         track=options.track,
+        channel=options.channel,
+        speakers_by=str(options.speakers) if options.hears_feeds_apart else None,
         notices=(*text.notices, Notice(PARTIAL, message, end, end)),
     )
     with Library() as library:

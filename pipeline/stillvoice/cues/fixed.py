@@ -29,11 +29,9 @@ def shown(segment: Segment, cue: FixedCue, *, name_speaker: bool) -> Marked:
     """A cue that named its speaker goes on doing so, and `name_speaker` makes any cue do it."""
     marked = read_markup(cue.text, cue.format)
     text, speaker = one_line(segment.text), one_line(segment.speaker or "")
-    label = find_label(marked.text)
-    if label and speaker and text and not text.startswith(label.written.strip()):
-        text = (label.written if label.name == speaker else f"{speaker}: ") + text
-    elif name_speaker and speaker and text:
-        text = f"{speaker}: {text}"
+    if speaker and text and (cue.names_speaker or name_speaker):
+        label = find_label(marked.text) if cue.names_speaker else None
+        text = (label.written if label and label.name == speaker else f"{speaker}: ") + text
     return carried(marked, one_line(text))
 
 

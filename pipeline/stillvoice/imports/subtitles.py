@@ -44,7 +44,8 @@ def _segment(written: WrittenCue, marked: Marked, label: Label | None, speaker: 
     text = said or unwrapped(marked.text)
     start = max(0.0, written.start.seconds)
     end = max(start, written.end.seconds)
-    segment = Segment(start, end, leading_space(text) + text, cue=written.cue)
+    cue = replace(written.cue, names_speaker=True) if said else written.cue
+    segment = Segment(start, end, leading_space(text) + text, cue=cue)
     if speaker and (said or not label):
         segment = replace(segment, speaker=speaker)
     return _with_words(segment, marked, list(_word_times(marked.marks, start)))

@@ -84,6 +84,8 @@ class Run:
             notices=tuple(self.notices),
             track=self.speech.audio.track_number,
             translated_from=self.language if translated else None,
+            channel=self._options.channel,
+            speakers_by=str(self._options.speakers) if self._options.hears_feeds_apart else None,
         )
 
     @property

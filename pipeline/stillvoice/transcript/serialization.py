@@ -39,6 +39,7 @@ class _Cue(msgspec.Struct):
     text: str
     format: Literal["srt", "vtt", "ass"] | None = None
     settings: str | None = None
+    names_speaker: bool | None = None
 
 
 class _Segment(msgspec.Struct):
@@ -84,6 +85,8 @@ class _Transcript(msgspec.Struct):
     subtitle_header: str | None = None
     translated_from: str | None = None
     highlights: list[_Highlight] | None = None
+    channel: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    speakers_by: Literal["channels", "tracks"] | None = None
 
 
 def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, Any]:
@@ -105,6 +108,8 @@ def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, A
         **({"subtitle_header": transcript.subtitle_header} if transcript.subtitle_header else {}),
         **({"translated_from": transcript.translated_from} if transcript.translated_from else {}),
         **({"highlights": list(map(asdict, transcript.highlights))} if transcript.highlights else {}),
+        **({"channel": transcript.channel} if transcript.channel else {}),
+        **({"speakers_by": transcript.speakers_by} if transcript.speakers_by else {}),
     }
 
 
@@ -130,9 +135,13 @@ def segment_to_dict(segment: Segment) -> dict[str, Any]:
             }
             for word in segment.words
         ],
-        **({"cue": asdict(segment.cue)} if segment.cue else {}),
+        **({"cue": _cue_to_dict(segment.cue)} if segment.cue else {}),
         **({"starts_paragraph": True} if segment.starts_paragraph else {}),
     }
+
+
+def _cue_to_dict(cue: FixedCue) -> dict[str, Any]:
+    return {name: value for name, value in asdict(cue).items() if value is not False}
 
 
 def notice_to_dict(notice: Notice) -> dict[str, Any]:

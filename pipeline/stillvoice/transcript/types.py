@@ -25,6 +25,8 @@ class FixedCue:
     format: str = "srt"
     #: What follows the times in SRT and VTT. For ASS: the layer, style, three margins and effect.
     settings: str = ""
+    #: Whether the text opens with the speaker's name, as in "Ann: Hello.". "Note:" is no name.
+    names_speaker: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +103,10 @@ class Transcript:
     translated_from: str | None = None
     #: In order of time. They may overlap.
     highlights: tuple[Highlight, ...] = ()
+    #: The one channel that was heard, from 1; None when none was chosen.
+    channel: int | None = None
+    #: "channels" or "tracks", when each was heard on its own as one speaker.
+    speakers_by: str | None = None
 
     @property
     def text(self) -> str:

@@ -13,7 +13,7 @@ from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.subtitles.fixing import as_fixed, parts_of, replacing
 from stillvoice.editing.subtitles.parts import concatenated, letter_ends, part
 from stillvoice.editing.subtitles.times import BRIEFEST, timed
-from stillvoice.editing.subtitles.wording import format_of, label_letters, own_text, showing
+from stillvoice.editing.subtitles.wording import format_of, label_letters, naming, own_text, showing
 from stillvoice.editing.text import word_ranges
 from stillvoice.errors import OptionError
 from stillvoice.text.spacing import one_line
@@ -64,7 +64,7 @@ def _split(sheet: CueSheet, row: int, wanted: int, time: int | None) -> Change:
     )
     head, tail = (
         timed(head, cue.start, min(middle - gap, max(lingering, cue.start + least))),
-        timed(tail, middle, cue.end),
+        timed(naming(tail, False), middle, cue.end),
     )
     place = letter_ends(marked.text)[letters]
     first = _wrapped(sheet, head, marked.text[:place], _is_named(sheet, row))
@@ -74,13 +74,19 @@ def _split(sheet: CueSheet, row: int, wanted: int, time: int | None) -> Change:
 
 
 def join(sheet: CueSheet, rows: range) -> Change:
-    """The first one's speaker keeps the cue, and another's words keep their own line."""
+    """Whoever speaks first keeps the cue, and another's words keep their own line."""
     if len(rows) < 2 or rows.stop > len(sheet.cues):
         raise OptionError("There is no cue after this one to join it to.")
     if sum(len(sheet.cues[row].text) for row in rows) > MAX_JOINED_CHARACTERS:
         raise OptionError(f"A cue holds {MAX_JOINED_CHARACTERS:,} characters; join fewer.")
     segments = [as_fixed(sheet, row) for row in rows]
-    whole, text, marks = concatenated(segments), "", list[Mark]()
+    opener = next((segment for segment in segments if segment.text.strip()), segments[0])
+    whole = replace(
+        naming(concatenated(segments), label_letters(opener) > 0),
+        speaker=opener.speaker,
+        speaker_probability=opener.speaker_probability,
+    )
+    text, marks = "", list[Mark]()
     for segment in segments:
         own = own_text(segment)
         if text:

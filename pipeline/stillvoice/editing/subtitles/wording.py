@@ -34,6 +34,12 @@ def label_letters(segment: Segment) -> int:
     return count_letters(own_text(segment).text) - count_letters(one_line(segment.text))
 
 
+def naming(segment: Segment, names_speaker: bool) -> Segment:
+    """A fixed cue that opens with its speaker's name, or does not."""
+    assert segment.cue
+    return replace(segment, cue=replace(segment.cue, names_speaker=names_speaker))
+
+
 def format_of(segment: Segment) -> str:
     return segment.cue.format if segment.cue else "srt"
 
@@ -48,16 +54,32 @@ def showing(segment: Segment, marked: Marked) -> Segment:
     """A fixed cue with another text. Words that survive keep their times."""
     assert segment.cue
     marked = carried(marked, unwrapped(marked.text))
-    said, speaker = marked.text, marked.voice or segment.speaker
-    if (label := find_label(said)) and label_letters(segment) and said[len(label.written) :]:
-        said, speaker = said[len(label.written) :], label.name
+    name, said = _name_and_words(segment, marked.text)
     (new,) = rewrite([segment], [_on_one_line(said, line_of(segment))])
     written, emptied = markup(marked, segment.cue.format), 1
     while emptied:
         written, emptied = _EMPTY_PAIR.subn("", written)
-    return replace(
-        new, start=segment.start, end=segment.end, speaker=speaker, cue=replace(segment.cue, text=written)
-    )
+    speaker = name or marked.voice or segment.speaker
+    cue = replace(segment.cue, text=written, names_speaker=bool(name))
+    return replace(new, start=segment.start, end=segment.end, speaker=speaker, cue=cue)
+
+
+def _name_and_words(segment: Segment, text: str) -> tuple[str | None, str]:
+    """Only a cue that names its speaker has a name to keep, change or lose. Other colons are in the words."""
+    if not (count := label_letters(segment)):
+        return None, text
+    was, ends = _letters(own_text(segment).text), letter_ends(text)
+    if _letters(text).startswith(was[:count]) and count < len(ends) - 1:
+        return segment.speaker, text[ends[count] :].lstrip()
+    if (label := find_label(text)) and (said := text[len(label.written) :]):
+        is_new = not was[count:].startswith(_letters(label.written))
+        if _letters(said) == was[count:] or (is_new and (label.sure or label.is_capitalised)):
+            return label.name, said
+    return None, text
+
+
+def _letters(text: str) -> str:
+    return "".join(text.split())
 
 
 def with_italics(text: str, first: int, last: int, format: str) -> tuple[str, int, int]:

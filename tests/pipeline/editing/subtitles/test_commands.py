@@ -3,6 +3,7 @@
 import pytest
 
 from stillvoice import OptionError
+from stillvoice.editing.speakers import set_speaker
 from stillvoice.editing.subtitles import breaks, fixing, times
 from stillvoice.editing.subtitles.wording import italicize, typed_text, with_italics
 from stillvoice.exports import load, render, save
@@ -191,3 +192,58 @@ def test_a_split_at_a_moment_takes_the_words_time_where_there_is_one(desk, impor
     assert desk.cues[1:3] == [(3000, 3917, "Who is it at"), (4000, 5250, "this {late} hour?")]
     with pytest.raises(OptionError, match="two words"):
         desk.do(breaks.split_at, 4, 3_609_100)
+
+
+def named(text):
+    return f"1\n00:00:01,000 --> 00:00:05,000\n{text}\n"
+
+
+def said(desk):
+    return [(segment.speaker, segment.text.strip()) for segment in desk.draft.segments]
+
+
+@pytest.mark.parametrize("opening", ["he said:", "Note:", "WARNING:"])
+@pytest.mark.parametrize("label", ["", "ANN: "])
+def test_words_before_a_colon_stay_words_in_a_split(imported, opening, label):
+    text = f"And then {opening} leave it"
+    desk = imported(named(label + text))
+    desk.apply(set_speaker(desk.draft.segments, [0], "ANN"))
+    desk.do(breaks.split, 0, label + text, len(f"{label}And then "))
+    assert said(desk) == [("ANN", "And then"), ("ANN", f"{opening} leave it")]
+    assert Desk(desk.transcript, speaker_names=False).texts == [f"{label}And then", f"{opening} leave it"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("So I said:", "So she said:"), ("Note:", "Warning:"), ("Note:", "So")]
+)
+def test_correcting_words_before_a_colon_adds_no_name(old, new):
+    desk = Desk(transcript_of(spoken(f"{old} leave it", speaker="Ann")), speaker_names=False)
+    desk.do(times.set_times, 0, None, 4000)
+    desk.draft.retype(0, 1, [f"{new} leave it"])
+    assert desk.exported()[0][2] == f"{new} leave it"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("leave", "drop", ("ANN", "Note: drop it")),
+        ("ANN", "ben", ("ben", "Note: leave it")),
+        ("ANN: Note:", "Ben: So", ("Ben", "So leave it")),
+        ("ANN: ", "", ("ANN", "Note: leave it")),
+        ("ANN: Note", "so I said", ("ANN", "so I said: leave it")),
+    ],
+)
+def test_a_name_in_a_cue_can_be_kept_changed_or_removed(imported, old, new, expected):
+    desk = imported(named(text := "ANN: Note: leave it"))
+    desk.retype(0, old, new)
+    assert said(desk) == [expected]
+    assert Desk(desk.transcript, speaker_names=False).texts == [text.replace(old, new)]
+
+
+def test_a_name_of_any_form_stays_out_of_the_words(imported):
+    desk = imported(named("ANN: leave it"))
+    desk.apply(set_speaker(desk.draft.segments, [0], "Q&A: host"))
+    desk.retype(0, "leave", "drop")
+    desk.apply(breaks.add(desk.sheet, 0)[0])
+    desk.do(breaks.join, range(2))
+    assert said(desk) == [("Q&A: host", "drop it")] and desk.texts == ["Q&A: host: drop it"]

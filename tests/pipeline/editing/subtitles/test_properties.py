@@ -77,13 +77,14 @@ def letters(texts):
 
 @pytest.mark.thorough
 @settings(max_examples=100)
-@given(orderly_transcripts().filter(lambda transcript: transcript.segments), STEPS)
+@given(orderly_transcripts(colons=True).filter(lambda transcript: transcript.segments), STEPS)
 def test_edits_of_a_transcription(transcript, steps):
     desk, said = Desk(transcript), letters([transcript.text])
     for step in steps:
         perform(desk, *step)
         assert letters(desk.texts) == letters([desk.transcript.text]) == said
         assert all(earlier[1] <= later[0] for earlier, later in pairwise(desk.cues))
+        assert {segment.speaker for segment in desk.draft.segments} <= {"Ann", None}
         assert all(0 <= start < end for start, end, _ in desk.cues)
         assert [cue for cue in desk.cues if cue[2]] == desk.exported()
     while desk.draft.undo():
@@ -92,7 +93,7 @@ def test_edits_of_a_transcription(transcript, steps):
 
 
 @settings(max_examples=25)
-@given(orderly_transcripts().filter(lambda transcript: transcript.segments), st.integers(0, 99))
+@given(orderly_transcripts(colons=True).filter(lambda transcript: transcript.segments), st.integers(0, 99))
 def test_fixing_a_cue_changes_nothing_in_its_look(transcript, place):
     desk = Desk(transcript)
     row, before = place % len(desk.cues), desk.cues
