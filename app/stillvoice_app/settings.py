@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from typing import Any, cast
 
-from stillvoice import FileError, OptionError
+from stillvoice import FileError, OptionError, Transcript
 from stillvoice.exports import FORMATS, DocumentStyle, SubtitleStyle
 from stillvoice.library.folders import ORDERS
 from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
@@ -48,6 +48,13 @@ class Recipe:
             elif changes.get(what) and self.options.speakers == f"{what}s":
                 changes.setdefault("speakers", "off")
         return replace(self, options=replace(self.options, **changes))
+
+    def hearing_as(self, transcript: Transcript) -> "Recipe":
+        """With the sound that a transcript was made from."""
+        speakers = transcript.speakers_by or (
+            "off" if self.options.hears_feeds_apart else self.options.speakers
+        )
+        return self.with_options(speakers=speakers, track=transcript.track, channel=transcript.channel)
 
     def following(self, before: "Recipe", after: "Recipe") -> "Recipe":
         """With whatever differs between two others as `after` has it."""

@@ -36,10 +36,9 @@ class Redo:
         return self._parts.preferences.now.recipe()
 
     def _in_language(self, entry_id: int, language: str) -> None:
-        translate = bool(self._parts.library.entry(entry_id).translated_from)
-        self.whole(
-            entry_id, self._recipe().with_options(language=language, candidates=(), translate=translate)
-        )
+        details = self._parts.library.details(entry_id)
+        recipe, translate = self._recipe().hearing_as(details), bool(details.translated_from)
+        self.whole(entry_id, recipe.with_options(language=language, candidates=(), translate=translate))
 
     def _ask(self, entry_id: int) -> None:
         self._parts.area.flush()
@@ -56,7 +55,7 @@ class Redo:
             text = f"No model on this computer is bigger than {used}; get one, then redo the selection."
             parts.banner.warn(text, ("Models…", self._show_models))
             return
-        recipe = replace(self._recipe(), model=model).with_options(start=start, end=end, track=details.track)
+        recipe = replace(self._recipe(), model=model).hearing_as(details).with_options(start=start, end=end)
         recipe = recipe.with_options(language=spoken, candidates=(), translate=translate, preset="accurate")
         span = f"{short_timecode(start)}–{short_timecode(end)}"
         if self._add(entry, recipe, f"{entry.title}, {span}"):

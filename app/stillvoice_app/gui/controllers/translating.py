@@ -58,9 +58,8 @@ class Translating:
             parts.library_panel.failed.emit(error)
             return
         # Voices need not be told apart again, since the translation takes over the original's speakers.
-        if not recipe.options.hears_feeds_apart:
-            recipe = recipe.with_options(speakers="off")
-        recipe = recipe.with_options(translate=True, language=None, candidates=(), track=original.track)
+        recipe = recipe.with_options(speakers="off").hearing_as(original)
+        recipe = recipe.with_options(translate=True, language=None, candidates=())
         spoken = sorted({original.language, *(s.language for s in original.segments)} - {None}, key=str)
         with suppress(StillvoiceError):  # An imported file may name a language that Whisper lacks.
             recipe = recipe.with_options(
