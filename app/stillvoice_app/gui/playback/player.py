@@ -50,8 +50,10 @@ class Player(QObject):
     def open(self, media: Path | None) -> None:
         self.pause()
         self._drop_backend()
+        if media != self.media:  # Another audio track of the same video has the same picture.
+            self._sink, self._picture_is_bad = None, False
         self.media, self.position, self.track = media, 0.0, 0
-        self._sink, self._picture_is_bad = None, False
+        self._hold_frame()
         self.state_changed.emit()
         self.moved.emit(0.0)
 

@@ -1,6 +1,7 @@
 """Videos in the real window, player and worker. test_film.py runs each in a process with a sound server."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import av
@@ -42,14 +43,11 @@ def hears_speech(room):
     wait(lambda: sum(map(bool, room.tones())) > 4)
 
 
-def from_drop_to_export(window, room, folder):
-    def shows(frame):
-        wait(
-            lambda: (
-                not picture.image.isNull() and abs(picture.image.pixelColor(8, 8).red() - shade(frame)) < 20
-            )
-        )
+def shows(picture, frame):
+    wait(lambda: not picture.image.isNull() and abs(picture.image.pixelColor(8, 8).red() - shade(frame)) < 20)
 
+
+def from_drop_to_export(window, room, folder):
     original = (video := film(folder / "film.mp4")).read_bytes()
     drop(window, video)
     pane = window.parts.area.pane
@@ -57,9 +55,9 @@ def from_drop_to_export(window, room, folder):
     open_cues(pane)
     picture, desk, player = pane.stage.picture, pane.stage.desk, pane.transport.player
     desk.seek(2000)
-    shows(50)
+    shows(picture, 50)
     press(".")
-    shows(51)
+    shows(picture, 51)
     press("Down", "Return", "End")
     QTest.keyClicks(desk.box.text, " Mine")
     wait(lambda: picture.cues and picture.cues[0].text.endswith(" Mine"))
@@ -68,7 +66,7 @@ def from_drop_to_export(window, room, folder):
     hears_speech(room)
     wait(lambda: not player.playing)
     assert player.position == cue.start / 1000 and cue.start % 40 == 0
-    shows(cue.start // 40)
+    shows(picture, cue.start // 40)
 
     QFileDialog.getSaveFileName = lambda _parent, _title, suggestion, _kinds: (suggestion, "")
     pane.exporting.fill_menu(menu := QMenu())
@@ -77,6 +75,20 @@ def from_drop_to_export(window, room, folder):
     with av.open(str(folder / "film subtitled.mp4")) as copy:
         cues = {round(p.pts * p.time_base * 1000): bytes(p) for p in copy.demux(subtitles=0) if p.size}
     assert cues[cue.start][2:].decode() == cue.text and video.read_bytes() == original
+
+
+def another_audio_track(window, room, folder):
+    video = write_media(folder / "film.mp4", *[clip_samples("sample")] * 2, video_seconds=9, shade=shade)
+    first, second = (window.parts.library.add(replace(WALK, track=track), video) for track in (1, 2))
+    window.parts.area.show_entry(first)
+    open_cues(pane := window.parts.area.pane)
+    pane.stage.desk.seek(2080)
+    shows(pane.stage.picture, 52)
+    window.parts.area.show_entry(second)
+    shows(pane.stage.picture, 0)
+    pane.stage.desk.seek(2160)
+    shows(pane.stage.picture, 54)
+    assert pane.transport.player.track == 1
 
 
 def unknown_codec(window, room, folder):

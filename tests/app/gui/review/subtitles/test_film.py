@@ -4,6 +4,6 @@ import pytest
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("scene", ["from_drop_to_export", "unknown_codec"])
+@pytest.mark.parametrize("scene", ["from_drop_to_export", "another_audio_track", "unknown_codec"])
 def test_a_film_is_seen_heard_and_subtitled(run_scene, scene):
     run_scene("tests.app.gui.review.subtitles.film_scenes", scene)
