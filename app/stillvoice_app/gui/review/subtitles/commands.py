@@ -151,11 +151,12 @@ class CueCommands(QWidget):
     def _split(self) -> None:
         """Where no caret shows: at the playhead if that is well within the cue, else at the line break."""
         box, row, time = self._desk.box.text, self._desk.list.rows.start, self.timing.playhead
+        text, caret = box.text, box.selected[0]  # before the end of the typing tidies them
 
         def parted(sheet: CueSheet, _: range) -> Change:
-            cue, text = sheet.cues[row], box.text
+            cue = sheet.cues[row]
             if box.hasFocus():
-                return breaks.split(sheet, row, text, box.selected[0])
+                return breaks.split(sheet, row, text, caret)
             if cue.start + BRIEFEST < time < cue.end - BRIEFEST:
                 return breaks.split_at(sheet, row, time)
             return breaks.split(sheet, row, text, text.find("\n") if "\n" in text else len(text) // 2)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QTextCursor, QTe
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from stillvoice.cues.cue import Cue
+from stillvoice.editing.subtitles.parts import letter_ends
 from stillvoice.editing.text import from_utf16, to_utf16
 from stillvoice_app.gui.review.subtitles.cue_list import cue_time
 from stillvoice_app.gui.widgets.basics import column, field, row
@@ -46,10 +47,12 @@ class CueText(QPlainTextEdit):
         self.setTextCursor(cursor)
 
     def show_text(self, text: str) -> None:
-        if text != self.text:
+        """The caret goes to the end, unless only spaces and line breaks have changed."""
+        if text != (was := self.text):
+            caret = _same_place(was, self.selected[0], text)
             with QSignalBlocker(self):
                 self.setPlainText(text)
-            self.select(len(text), len(text))
+            self.select(caret, caret)
 
     def event(self, event: QEvent) -> bool:
         # The window's commands undo, since there is one history. Ctrl+K and Ctrl+U are theirs on Linux too.
@@ -104,3 +107,11 @@ class CueBox(QWidget):
         if time.isModified():
             time.setModified(False)
             self.time_typed.emit(time is self.start, time.text())
+
+
+def _same_place(old: str, caret: int, new: str) -> int:
+    if "".join(old.split()) != "".join(new.split()):
+        return len(new)
+    ends, passed = letter_ends(new), len(letter_ends(old[:caret])) - 1
+    opens_word = old[caret - 1 : caret].isspace() and passed + 1 < len(ends)
+    return ends[passed + 1] - 1 if opens_word else ends[passed]

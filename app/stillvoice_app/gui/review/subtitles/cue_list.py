@@ -38,6 +38,8 @@ _Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _LEFT, _RIGHT = int(_Align.AlignLeft | _Align.AlignVCenter), int(_Align.AlignRight | _Align.AlignVCenter)
 _PADDING = 4
+#: How many rows up and down a cue is looked for when it has changed places.
+_NEAR = 50
 
 
 def cue_time(millis: int) -> str:
@@ -210,9 +212,9 @@ class CueList(QTableView):
         if height != self.verticalHeader().defaultSectionSize():
             self.verticalHeader().setDefaultSectionSize(height)
         if old and rows:
-            was, now = old.cues[rows.start], sheet.cues[min(rows.start, len(sheet.cues) - 1)]
-            if rows.stop > len(sheet.cues) or (now.start != was.start and now.lines != was.lines):
-                self.select(sheet.row_at(was.start))
+            row = _row_now(old, rows.start, sheet)
+            if row != rows.start or rows.stop > len(sheet.cues):
+                self.select(row)
         top = max(0, self.rowAt(0))
         for row in range(top, min(len(sheet.cues), top + self.viewport().height() // height + 2)):
             if not old or row >= len(old.cues) or _look(old, row) != _look(sheet, row):
@@ -269,6 +271,26 @@ class Heading(QWidget):
             ):
                 painter.drawText(cell, (_LEFT if name == "Text" else _RIGHT) | Qt.TextFlag.TextDontClip, name)
             painter.fillRect(0, self.height() - 1, self.width(), 1, ink(self, 0.11))
+
+
+def _row_now(old: CueSheet, row: int, new: CueSheet) -> int:
+    """Where the cue of an old row is. Cues that share the screen change places when one is moved."""
+
+    def key(cue: Cue) -> tuple[object, ...]:
+        return cue.start, cue.end, cue.lines, cue.fixed
+
+    was, first = old.cues[row], max(0, row - _NEAR)
+    others = set(map(key, old.cues[first : row + _NEAR])) - {key(was)}
+    alike = [
+        n
+        for n, cue in enumerate(new.cues[first : row + _NEAR], first)
+        if cue.lines == was.lines and key(cue) not in others
+        if n == row or (cue.start <= was.end and was.start <= cue.end)
+    ]
+    if alike:
+        return min(alike, key=lambda n: abs(n - row))
+    stays = row < len(new.cues) and (new.cues[row].start == was.start or new.cues[row].lines == was.lines)
+    return row if stays else new.row_at(was.start)
 
 
 def _is_italic(cue: Cue, line: int) -> bool:

@@ -66,6 +66,20 @@ def test_a_split_at_the_caret_a_join_and_their_undoing(desk, press, exported):
     assert exported() == before and not any(cue.fixed for cue in desk.list.sheet.cues)
 
 
+@pytest.mark.parametrize("key", ["Space", "Return"])
+def test_a_split_just_after_typing_falls_at_the_caret(desk, press, exported, key):
+    press("Return")
+    desk.box.text.select(10, 10)
+    press(key, "Ctrl+K")
+    assert texts(exported())[:2] == ["We walked", "along the river for most of the morning."]
+
+
+def test_a_refused_split_leaves_the_caret_where_it_was(pane, desk, press):
+    press("Return", "Ctrl+Home", "Space", "Ctrl+K")
+    assert "between two" in pane.toast.accessibleName()
+    assert (desk.box.text.text, desk.box.text.selected) == (FIRST, (0, 0))
+
+
 def test_from_the_list_a_cue_is_split_at_the_playhead_or_its_line_break(desk, press, exported):
     press("Ctrl+K")
     assert texts(exported())[:2] == FIRST.split("\n")

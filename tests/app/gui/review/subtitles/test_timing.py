@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from stillvoice import FixedCue, Segment, Transcript
 from stillvoice.cues.snapping import Frames
 from stillvoice_app.gui.review.subtitles.timing import ShiftDialog
 
@@ -35,6 +36,17 @@ def test_edges_go_by_frames_by_words_and_to_the_playhead(pane, desk, press, expo
     desk.seek(2000)
     press("F11")
     assert exported() == moved and "no earlier than 0:00:09.283" in pane.toast.accessibleName()
+
+
+@pytest.mark.parametrize("other", ["Exit", "Hello"])
+def test_the_choice_follows_a_cue_that_is_nudged_past_another(open_cues, press, other):
+    cues = (Segment(1, end, text, cue=FixedCue(text)) for end, text in ((3, "Hello"), (5, other)))
+    desk = open_cues(Transcript(tuple(cues), duration=9))
+    press("Right", "Right")
+    assert desk.list.rows == range(1, 2)
+    assert [(cue.start > 1000, cue.end) for cue in desk.list.sheet.cues] == [(False, 5000), (True, 3000)]
+    press("Left", "Left", "Left")
+    assert desk.list.rows == range(1) and desk.list.sheet.cues[0].end == 3000
 
 
 def test_a_time_that_is_none_is_refused(pane, desk, press):
