@@ -43,7 +43,7 @@ def write(library: Library, path: Path, *, overwrite: bool = False) -> int:
     with attempting(f"write the backup {path}"):
         if path.is_dir():
             raise FileError(f"{path} is a folder; give a name for the file, such as library{SUFFIX}.")
-        if path.exists() and library.path.exists() and path.samefile(library.path):
+        if _is_part_of(library, path):
             raise FileError(f"{path} is the library itself; choose another name for the backup.")
         if os.path.lexists(path) and not overwrite:
             raise FileError(f"{path} exists already; choose another name, or ask to overwrite it.")
@@ -69,11 +69,14 @@ def write(library: Library, path: Path, *, overwrite: bool = False) -> int:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[list[Item]]:
+def opened(path: Path, into: Library) -> Iterator[list[Item]]:
     """A backup, or the library of another data folder. Originals come before their translations."""
     with attempting(f"read {path}"):
         inner = path / database.default_path().name
         path = inner if inner.is_file() else path
+        # Closing one of its files would also cancel the locks that this process holds on it.
+        if _is_part_of(into, path):
+            raise FileError(f"{path} is the library itself; choose a backup, or another data folder.")
         with path.open("rb") as file:
             is_database = file.read(16) == b"SQLite format 3\0"
         with (_library_items if is_database else _zipped_items)(path) as items:
@@ -116,6 +119,11 @@ def _library_items(path: Path) -> Iterator[list[Item]]:
             except database.DamagedLibrary:
                 raise _no_backup(path) from None
             yield [(entry.title, partial(_if_whole, other.snapshot, entry.id)) for entry in entries]
+
+
+def _is_part_of(library: Library, path: Path) -> bool:
+    files = (Path(f"{library.path.resolve()}{ending}") for ending in ("", "-wal", "-shm"))
+    return path.exists() and any(file.exists() and path.samefile(file) for file in files)
 
 
 def _no_backup(path: Path) -> FileError:

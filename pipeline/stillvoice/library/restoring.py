@@ -42,7 +42,7 @@ def restore(library: Library, path: Path, *, keep_both: bool = False) -> Restore
     outcome, known = Restored(), folders.names(library.entries())
     #: For the backup's ids, those here.
     ids: dict[int, int] = {}
-    with backup_file.opened(path) as items:
+    with backup_file.opened(path, library) as items:
         for title, read in items:
             if not (snapshot := read()):
                 outcome.damaged.append(title)

@@ -6,6 +6,7 @@ import time
 import zipfile
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -112,6 +113,13 @@ def test_a_backup_takes_no_files_place_unasked_or_unfinished(library, backup, mo
         with pytest.raises(FileError, match=message):
             backup_file.write(library, path, overwrite=overwrite)
     assert backup.read_bytes() == before and not list(backup.parent.glob(".*"))
+
+
+def test_the_library_is_not_restored_into_itself(library, tmp_path):
+    (tmp_path / "link").hardlink_to(library.path)
+    for path in library.path, library.path.parent, tmp_path / "link", Path(f"{library.path}-shm"):
+        with pytest.raises(FileError, match="the library itself"):
+            restore(library, path)
 
 
 def test_an_old_data_folder_is_restored_and_left_as_it_is(other, tmp_path):
