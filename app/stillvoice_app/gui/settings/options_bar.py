@@ -49,7 +49,7 @@ class OptionsBar(QFrame):
             "Preset",
             ((name, name.capitalize()) for name in PRESETS),
             lambda name: preferences.update(preset=name),
-            tip="Fast trades a little accuracy for speed; Accurate takes no shortcuts",
+            tip="Fast trades a little accuracy for speed; Accurate is slowest, and compares five readings",
         )
         self.speakers = choice(
             "Speakers",
@@ -73,6 +73,7 @@ class OptionsBar(QFrame):
                 self.language,
                 self.translating,
                 STRETCH,
+                6,
                 _caption("Speakers", self.speakers),
                 self.speakers,
                 6,
