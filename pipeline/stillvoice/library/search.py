@@ -17,6 +17,7 @@ from stillvoice.transcript import Segment
 MAX_QUERY_CHARACTERS = 500
 SNIPPET_BEFORE, SNIPPET_AFTER = 24, 110
 TEXT = "text"
+_FEW = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,9 @@ class _Query:
         cuts = range(1, min(len(own) + 1, len(self.phrase)))
         return [self.phrase[cut:] for cut in cuts if own[-cut:] == self.phrase[:cut]]
 
+    def occurs(self, ending: list[str], own: list[str]) -> bool:
+        return any(self.ends_in(ending, own[start:]) for start in range(len(own)))
+
     def ends_in(self, rest: list[str], following: list[str]) -> bool:
         if len(following) < len(rest) or following[: len(rest) - 1] != rest[:-1]:
             return False
@@ -88,18 +92,28 @@ def _passages(db: sqlite3.Connection, query: _Query, wanted: set[int]) -> Iterat
     homes = db.execute("SELECT id, shard FROM entries").fetchall()
     shards = sorted({shard for entry_id, shard in homes if entry_id in wanted}, reverse=True)
 
-    # The last word costs most, since every term that begins with it is read.
+    # The last word costs the index most, since every term that begins with it is read.
+    # So where few segments hold the other words, it is looked for in those.
     @cache
-    def may_hold(shard: int) -> bool:
+    def holders(shard: int) -> list[tuple[int, int, int, str]]:
         table = text_index.table_of(shard)
-        any_row = f"SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT 1"
-        return not query.all_but_last or bool(db.execute(any_row, (query.all_but_last,)).fetchall())
+        return db.execute(
+            f"SELECT entry, position, id, terms FROM {table} CROSS JOIN segments ON id = {table}.rowid "
+            f"WHERE {table} MATCH ? LIMIT {_FEW + 1}",
+            (query.all_but_last,),
+        ).fetchall()
 
-    def inside(shard: int, expression: str) -> list[_Match]:
-        return _inside(db, shard, expression) if may_hold(shard) else []
+    def inside(shard: int, expression: str, ending: list[str]) -> list[_Match]:
+        if not query.all_but_last or len(holders(shard)) > _FEW:
+            return _inside(db, shard, expression)
+        return [
+            _Match(entry_id, position, (row,))
+            for entry_id, position, row, stored in holders(shard)
+            if query.occurs(ending, text_index.own_terms(stored))
+        ]
 
-    exact = ([*inside(shard, query.exact), *_across(db, shard, query)] for shard in shards)
-    loose = (inside(shard, query.all_words) for shard in shards if len(query.words) > 1)
+    exact = ([*inside(shard, query.exact, query.phrase), *_across(db, shard, query)] for shard in shards)
+    loose = (inside(shard, query.all_words, query.words[-1]) for shard in shards if len(query.words) > 1)
     seen = set()
     for matches in chain(exact, loose):
         for match in sorted(matches, key=lambda match: (-match.entry_id, match.position)):
