@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument
+from PySide6.QtGui import QResizeEvent, QTextBlock, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFrame, QPlainTextDocumentLayout, QPlainTextEdit
 
 from stillvoice.editing.paragraphs import Paragraphs
@@ -37,6 +37,13 @@ class TextView(QPlainTextEdit):
         self.setDocument(document)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # A new width makes Qt forget how many lines the paragraphs have, which near the end moves the page.
+        top = self.firstVisibleBlock()
+        super().resizeEvent(event)
+        if top.isValid() and self.firstVisibleBlock().blockNumber() > top.blockNumber():
+            self.verticalScrollBar().setValue(top.firstLineNumber())
 
     def cursor_at(self, index: int, first: int = 0, last: int | None = None) -> QTextCursor:
         """A cursor at a character of a segment's line, selecting up to `last`."""
