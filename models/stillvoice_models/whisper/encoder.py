@@ -31,6 +31,10 @@ class Encoder:
             port.any_name: ov.Tensor(port.element_type, port.shape) for port in self._request.model_outputs
         }
 
+    def compile(self) -> None:
+        """Needs as much memory again as the weights, for a moment."""
+        _ = self._request
+
     def encode(self, mel: Floats, cache: KVCache, check: inference.Check | None = None) -> None:
         self._wait(check)
         self._request.get_tensor("mel").data[0] = mel

@@ -83,7 +83,9 @@ def run_rows(
     work: Callable[[Row, Window], Steps[Result]],
 ) -> Iterator[Result]:
     """Yield `work`'s result for each window, in order. It starts on a row that holds the window encoded."""
-    stepper, encoder = network.stepper(shape), network.encoder
+    encoder = network.encoder
+    encoder.compile()  # before the rows take their memory
+    stepper = network.stepper(shape)
     rows = [Row(network, cache, vocabulary, monitor) for cache in stepper.caches]
     tasks: deque[_Task[Result]] = deque()
     try:
