@@ -45,7 +45,7 @@ def test_text_and_word_times(larger):
 
 def test_german_is_heard_or_refused(larger):
     if not larger[1].multilingual:
-        with pytest.raises(OptionError, match="English"):
+        with pytest.raises(OptionError, match="does not know German"):
             transcribe(larger, clip_path("german"), language="de")
         return
     transcript = transcribe(larger, clip_path("german"))
