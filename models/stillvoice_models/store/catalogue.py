@@ -39,13 +39,12 @@ class Measured:
     wer_other_languages: float | None = None
 
 
-#: All that recommendations go by. From "Long recordings", "Shortcuts" and "Length and memory" in
-#: docs/performance.md.
+#: All that recommendations go by. From "Long recordings" and "Shortcuts" in docs/performance.md.
 MEASURED = {
-    "tiny": Measured(80),
-    "base": Measured(108, 4.4, 22.7),
-    "small": Measured(373, 3.1, 13.0),
-    "large-v3-turbo": Measured(597, 1.6),  # provisional: 1.6 times small's time, and half of its errors
+    "tiny": Measured(78, 6.7),
+    "base": Measured(99, 4.5, 22.0),
+    "small": Measured(288, 3.0, 12.1),
+    "large-v3-turbo": Measured(850, 1.7, 6.9),
 }
 
 
