@@ -1,10 +1,12 @@
 """The `stillvoice` command. Commands import heavy libraries in their handlers, so that it starts at once."""
 
+import atexit
 import difflib
 import os
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from stillvoice import Cancelled, OptionError
@@ -18,12 +20,16 @@ FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     streams.prepare()
+    interrupted = threading.Event()
+    if argv is None:
+        atexit.register(_skip_teardown, interrupted)  # before the libraries' handlers, to run after them
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         streams.write_output(b"")  # Flushes what was printed.
     except (KeyboardInterrupt, Cancelled):
         say("Interrupted.")
         if argv is None:
+            interrupted.set()
             _exit_soon(INTERRUPTED)
         return INTERRUPTED
     except BrokenPipeError:
@@ -40,6 +46,14 @@ def _exit_soon(status: int) -> None:
     timer = threading.Timer(1.0, os._exit, [status])
     timer.daemon = True
     timer.start()
+
+
+def _skip_teardown(interrupted: threading.Event) -> None:
+    """A thread that is still inside OpenVINO aborts the process if Python is torn down around it."""
+    if interrupted.is_set():
+        with suppress(Exception):
+            sys.stdout.flush()
+        os._exit(INTERRUPTED)
 
 
 def _dispatch(arguments: list[str]) -> int:
