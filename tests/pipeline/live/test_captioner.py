@@ -26,10 +26,7 @@ from tests.support.clips import (
     word_error_rate,
 )
 from tests.support.compiling import NotingCompiler
-
-
-def silence(seconds):
-    return np.zeros(round(seconds * 16000), np.float32)
+from tests.support.media import silence
 
 
 def opening_of(clip, count):
