@@ -96,16 +96,12 @@ def _passages(db: sqlite3.Connection, query: _Query, wanted: set[int]) -> Iterat
     # So where few segments hold the other words, it is looked for in those.
     @cache
     def holders(shard: int) -> list[tuple[int, int, int, str]]:
-        table = text_index.table_of(shard)
-        return db.execute(
-            f"SELECT entry, position, id, terms FROM {table} CROSS JOIN segments ON id = {table}.rowid "
-            f"WHERE {table} MATCH ? LIMIT {_FEW + 1}",
-            (query.all_but_last,),
-        ).fetchall()
+        return _inside(db, shard, query.all_but_last, with_terms=True, limit=_FEW + 1).fetchall()
 
     def inside(shard: int, expression: str, ending: list[str]) -> list[_Match]:
         if not query.all_but_last or len(holders(shard)) > _FEW:
-            return _inside(db, shard, expression)
+            rows = _inside(db, shard, expression)
+            return [_Match(entry_id, position, (row,)) for entry_id, position, row in rows]
         return [
             _Match(entry_id, position, (row,))
             for entry_id, position, row, stored in holders(shard)
@@ -122,14 +118,16 @@ def _passages(db: sqlite3.Connection, query: _Query, wanted: set[int]) -> Iterat
                 yield match
 
 
-def _inside(db: sqlite3.Connection, shard: int, expression: str) -> list[_Match]:
+def _inside(
+    db: sqlite3.Connection, shard: int, expression: str, *, with_terms: bool = False, limit: int = -1
+) -> sqlite3.Cursor:
+    """Each matching segment's entry, position and id. Its terms cost a further read."""
     table = text_index.table_of(shard)
-    rows = db.execute(
-        f"SELECT entry, position, id FROM {table} CROSS JOIN segments ON id = {table}.rowid "
-        f"WHERE {table} MATCH ?",
-        (expression,),
+    return db.execute(
+        f"SELECT entry, position, id{', terms' * with_terms} FROM {table} "
+        f"CROSS JOIN segments ON id = {table}.rowid WHERE {table} MATCH ? LIMIT ?",
+        (expression, limit),
     )
-    return [_Match(entry_id, position, (row,)) for entry_id, position, row in rows]
 
 
 def _across(db: sqlite3.Connection, shard: int, query: _Query) -> Iterator[_Match]:
