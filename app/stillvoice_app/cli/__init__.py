@@ -6,8 +6,8 @@ import os
 import sys
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 from stillvoice import Cancelled, OptionError
 from stillvoice_app.cli import streams
@@ -20,17 +20,13 @@ FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     streams.prepare()
-    interrupted = threading.Event()
-    if argv is None:
-        atexit.register(_skip_teardown, interrupted)  # before the libraries' handlers, to run after them
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         streams.write_output(b"")  # Flushes what was printed.
     except (KeyboardInterrupt, Cancelled):
         say("Interrupted.")
         if argv is None:
-            interrupted.set()
-            _exit_soon(INTERRUPTED)
+            _leave(INTERRUPTED)
         return INTERRUPTED
     except BrokenPipeError:
         streams.abandon(sys.stdout)
@@ -41,19 +37,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _exit_soon(status: int) -> None:
-    """Python waits for every thread at exit, and one may be deep in a download or a compile."""
-    timer = threading.Timer(1.0, os._exit, [status])
-    timer.daemon = True
-    timer.start()
-
-
-def _skip_teardown(interrupted: threading.Event) -> None:
-    """A thread that is still inside OpenVINO aborts the process if Python is torn down around it."""
-    if interrupted.is_set():
-        with suppress(Exception):
-            sys.stdout.flush()
-        os._exit(INTERRUPTED)
+def _leave(status: int) -> NoReturn:
+    """Python's own exit waits for every thread, and aborts if it tears down one that is inside OpenVINO."""
+    try:
+        threading.Timer(1.0, os._exit, [status]).start()  # in case a clean-up hangs
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+    finally:
+        os._exit(status)
 
 
 def _dispatch(arguments: list[str]) -> int:

@@ -151,6 +151,23 @@ def test_a_name_in_a_message_cannot_steer_the_terminal():
     assert r"a\x1b]0;b\x07.mp3" in run("transcribe", "a\x1b]0;b\x07.mp3").err
 
 
+@pytest.mark.thorough
+def test_ctrl_c_cleans_up_and_waits_for_neither_a_thread_nor_a_clean_up_that_hangs():
+    code = """
+import atexit, threading
+from stillvoice_app import cli
+def work(_):
+    threading.Thread(target=threading.Event().wait).start()
+    atexit.register(threading.Event().wait)
+    atexit.register(print, "cleaned", flush=True)
+    raise KeyboardInterrupt
+cli._dispatch = work
+cli.main()
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stdout, done.stderr) == (130, "cleaned\n", "Interrupted.\n")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_exits_130_and_writes_nothing(tmp_path):
     soundfile.write(tmp_path / "long.wav", np.tile(clip_samples("numbered"), 8), 16000)
