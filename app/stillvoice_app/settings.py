@@ -41,7 +41,8 @@ class Recipe:
     def with_options(self, **changes: Any) -> "Recipe":
         """Hearing one track or channel and making each a speaker rule each other out. The change wins."""
         if changes.get("end", self.options.end) is not None:
-            changes["speakers"] = "off"  # a passage that is redone keeps the speakers that it has
+            # A passage that is redone keeps the speakers that it has, and the feeds that they are heard on.
+            changes["speakers"] = self.options.speakers if self.options.hears_feeds_apart else "off"
         for what in ("track", "channel"):
             if changes.get("speakers") == f"{what}s":
                 changes[what] = None

@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from stillvoice import Segment
+from stillvoice.editing.operations import Stretch
 from stillvoice_app.jobs.time_left import TimeLeft
 from stillvoice_app.processes.messages import Status
 from stillvoice_app.settings import Recipe
@@ -61,6 +62,13 @@ class Job:
     crashes: int = 0
     run: Run = field(default_factory=Run)
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+    #: What a passage replaces, if each channel or track is a speaker.
+    stretches: tuple[Stretch, ...] = ()
+
+    @property
+    def work(self) -> tuple[object, ...]:
+        """Equal for jobs that would do the same."""
+        return self.media, self.recipe, self.redo_of, self.stretches
 
     @property
     def attempt(self) -> str:

@@ -64,16 +64,16 @@ class JobQueue(QObject):
 
     def add(self, jobs: Iterable[Job], *, first: bool = False) -> list[Job]:
         """Queue the jobs and return them. One that is queued already is woken, not doubled."""
-        known = {(job.media, job.recipe, job.redo_of): job for job in self.jobs}
+        known = {job.work: job for job in self.jobs}
         queued, earlier, now = [], list(self.jobs), self._settings().recipe()
         for job in jobs:
-            if same := known.get((job.media, job.recipe, job.redo_of)):
+            if same := known.get(job.work):
                 self._wake(same)
             elif len(self.jobs) >= MAX_JOBS:
                 self.problem.emit(f"The queue holds at most {MAX_JOBS:,} recordings; add the rest later.")
                 break
             else:
-                known[job.media, job.recipe, job.redo_of], job.added_with = job, now
+                known[job.work], job.added_with = job, now
                 self.jobs.insert(0 if first else len(self.jobs), job)
             queued.append(same or job)
         if len(self.jobs) > len(earlier):

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from stillvoice.editing.operations import Stretch
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
 from stillvoice_app.jobs.job import Job, State
@@ -26,6 +27,7 @@ class _StoredJob(Struct, omit_defaults=True):
     fraction: float
     started: float | None
     added_with: int | None = None
+    stretches: tuple[Stretch, ...] = ()
 
 
 class QueueFile(VersionedFile):
@@ -43,7 +45,7 @@ class QueueFile(VersionedFile):
             facts = job.title, job.redo_of, job.state, job.message, job.fraction, job.started
             own = recipes.setdefault(job.recipe, len(recipes))
             added_with = recipes.setdefault(job.added_with, len(recipes)) if job.added_with else None
-            rows.append(_StoredJob(job.media, own, *facts, added_with))
+            rows.append(_StoredJob(job.media, own, *facts, added_with, job.stretches))
         self.write({"recipes": list(recipes), "jobs": rows})
 
     def _parse(self, data: dict[str, Any]) -> list[Job]:
@@ -66,4 +68,4 @@ def _job(row: _StoredJob, recipes: dict[int, Recipe]) -> Job:
     state = State.WAITING if row.state == State.RUNNING else row.state
     facts = row.title, row.redo_of, state, row.message, min(1.0, max(0.0, row.fraction)), row.started
     added_with = None if row.added_with is None else recipes.get(row.added_with)
-    return Job(row.source, recipes[row.recipe], *facts, added_with)
+    return Job(row.source, recipes[row.recipe], *facts, added_with, stretches=row.stretches)

@@ -1,20 +1,34 @@
 """Corrections other than typing. Each returns the change to make, and alters nothing itself."""
 
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import regex
 
 from stillvoice.doubts import speaker_doubt
 from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.rewrite import rewrite
-from stillvoice.editing.text import line_of, word_spans
+from stillvoice.editing.text import common_ends, line_of, word_spans
 from stillvoice.text.scripts import UNSPACED_SCRIPTS
 from stillvoice.text.spacing import controls_as_spaces
 from stillvoice.transcript import Segment, Word
 from stillvoice.transcript.cutting import has_word_times
 from stillvoice.transcript.types import OVERLAP
+
+#: Sound around a redone passage, taken only from pauses, so that its edge words aren't clipped.
+REDO_PADDING = 0.25
+#: Word times are rounded, so a word without length can lie just outside the sound that it was heard in.
+_ROUNDING = 0.01
+
+
+class Stretch(NamedTuple):
+    """A time range of one channel or track, or of all that was heard if `feed` is None."""
+
+    start: float
+    end: float
+    feed: int | None
 
 
 def search_pattern(text: str, *, match_case: bool = False, whole_words: bool = False) -> regex.Pattern[str]:
@@ -60,6 +74,52 @@ def confirm(segments: Sequence[Segment], index: int, first: int, last: int) -> C
 def segment_at(segments: Sequence[Segment], seconds: float) -> int:
     """The index of the last segment that starts by then, or of the first."""
     return max(0, bisect_right(segments, seconds, key=lambda segment: segment.start) - 1)
+
+
+def stretches_to_redo(segments: Sequence[Segment], chosen: range) -> tuple[Stretch, ...]:
+    """One for each feed of the chosen segments. They are whole, since a few words alone are heard worse."""
+    parts = segments[: chosen.start], segments[chosen.start : chosen.stop], segments[chosen.stop :]
+    stretches = []
+    for feed in dict.fromkeys(segments[index].feed for index in chosen):
+        before, own, after = ([segment for segment in part if segment.feed == feed] for part in parts)
+        start, end = own[0].start, max(segment.end for segment in own)
+        floor = before[-1].end if before else 0.0
+        ceiling = after[0].start if after else end + REDO_PADDING
+        start, end = max(min(floor, start), start - REDO_PADDING), min(max(ceiling, end), end + REDO_PADDING)
+        stretches.append(Stretch(start, end, feed))
+    return tuple(stretches)
+
+
+def heard_in(stretches: Sequence[Stretch], fresh: Sequence[Segment]) -> list[Segment]:
+    """The words of `fresh` that lie in the stretch of their own feed."""
+    return [
+        part
+        for segment in fresh
+        for start, end, feed in stretches
+        if segment.feed == feed
+        for part in _part(segment, start - _ROUNDING, end + _ROUNDING)
+    ]
+
+
+def replace_stretches(
+    segments: Sequence[Segment], stretches: Sequence[Stretch], fresh: Sequence[Segment]
+) -> Change:
+    """`replace_time_range` for each feed on its own, so that what others say meanwhile stays."""
+    result = list(segments)
+    for start, end, feed in stretches:
+        if not (own := [segment for segment in segments if segment.feed == feed]):
+            continue
+        # A passage numbers its speakers anew, and the text that would name them may have been deleted.
+        speaker = own[segment_at(own, end)].speaker
+        heard = [replace(segment, speaker=speaker) for segment in fresh if segment.feed == feed]
+        for _, old, new in replace_time_range(own, start, end, heard):
+            gone = set(map(id, old))
+            result = [segment for segment in result if id(segment) not in gone]
+            for segment in new:
+                insort(result, segment, key=lambda each: each.start)
+    head, tail = common_ends(segments, result)
+    old, new = segments[head : len(segments) - tail], result[head : len(result) - tail]
+    return [Splice(head, old, new)] if old or new else []
 
 
 def replace_time_range(

@@ -169,7 +169,10 @@ def _assemble(old: Sequence[Segment], lines: Sequence[str], by_line: list[list[_
             start = min(ceiling, like.end if segments else like.start)
             end = max(start, old[-1].end) if number == len(lines) - 1 else start
             text = " " + line if line else ""
-            segments.append(Segment(start, end, text, language=like.language, speaker=like.speaker))
+            feed = like.feed if len(old) == len(lines) == 1 else None
+            segments.append(
+                Segment(start, end, text, language=like.language, speaker=like.speaker, feed=feed)
+            )
             continue
         opener, closer = old[words[0].owner], old[words[-1].owner]
         start, end = words[0].start, words[-1].end
@@ -193,6 +196,7 @@ def _assemble(old: Sequence[Segment], lines: Sequence[str], by_line: list[list[_
                 words=_cut_words(text, words, offset - (len(text) - len(line))) if timed else (),
                 flags=tuple(dict.fromkeys(flag for segment in owners for flag in segment.flags)),
                 cue=joined(owners),
+                feed=opener.feed if all(segment.feed == opener.feed for segment in owners) else None,
             )
         )
     return segments

@@ -127,7 +127,7 @@ class SeparateSpeech(SpeechSource):
                 self._names[feed] = next(
                     name for name in numbered_names() if name not in self._names.values()
                 )
-        return tuple(replace(s, speaker=self._names[feed], speaker_probability=SUREST) for feed, s in due)
+        return tuple(replace(s, speaker=self._names[n], speaker_probability=SUREST, feed=n) for n, s in due)
 
     def _summary(self) -> str:
         kind = self._kind

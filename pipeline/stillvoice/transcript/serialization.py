@@ -57,6 +57,7 @@ class _Segment(msgspec.Struct):
     speaker_probability: _Number | None = None
     cue: _Cue | None = None
     starts_paragraph: bool | None = None
+    feed: Annotated[int, msgspec.Meta(ge=1)] | None = None
 
 
 class _Notice(msgspec.Struct):
@@ -137,6 +138,7 @@ def segment_to_dict(segment: Segment) -> dict[str, Any]:
         ],
         **({"cue": _cue_to_dict(segment.cue)} if segment.cue else {}),
         **({"starts_paragraph": True} if segment.starts_paragraph else {}),
+        **({"feed": segment.feed} if segment.feed else {}),
     }
 
 

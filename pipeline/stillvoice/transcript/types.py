@@ -49,6 +49,8 @@ class Segment:
     cue: FixedCue | None = None
     #: A person began a new paragraph here, though the speaker stays the same.
     starts_paragraph: bool = False
+    #: The channel or track that it was heard on, from 1, when the transcript has `speakers_by`.
+    feed: int | None = None
 
     @property
     def speaker_is_given(self) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stillvoice.editing.operations import Stretch
 from stillvoice_app.gui import wording
 from stillvoice_app.jobs.job import Job, State
 from stillvoice_app.jobs.queue_file import QueueFile
@@ -53,3 +54,12 @@ def test_any_queue_file_loads_or_is_reported(data, value):
     jobs = file.load()
     assert file.problem or len(jobs) == len(stored["jobs"])
     assert all(wording.phase(job) for job in jobs)
+
+
+def test_a_passage_keeps_its_feeds_through_a_restart_and_other_settings():
+    recipe = Settings(speakers="tracks").recipe().with_options(start=1, end=4)
+    QueueFile().save([Job(Path("call.mkv"), recipe, "call", 1, stretches=(Stretch(1, 4, 2),))])
+    (job,) = QueueFile().load()
+    assert [(stretch.start, stretch.end, stretch.feed) for stretch in job.stretches] == [(1, 4, 2)]
+    retried = job.recipe.following(Settings().recipe(), Settings(speakers="auto").recipe())
+    assert retried.options.speakers == "tracks"

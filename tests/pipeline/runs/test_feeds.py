@@ -5,6 +5,7 @@ import pytest
 
 from stillvoice import Cancelled, OptionError, Options
 from stillvoice.audio.reading import open_audio
+from stillvoice.exports import load, save
 from stillvoice.runs.feeds import separate_speech_notices
 from stillvoice_models.base.progress import Monitor
 from tests.support.clips import clip_samples, word_error_rate
@@ -24,13 +25,15 @@ def errors(found, truth, order):
 
 
 @thorough
-def test_two_who_talk_at_once_on_a_stereo_call_are_both_kept(engine):
+def test_two_who_talk_at_once_on_a_stereo_call_are_both_kept(engine, tmp_path):
     voices, truth = conversation("ABA", pause=-2.0)
     job = engine.transcribe(voices[::-1], Options(speakers="channels"))
     streamed = tuple(job)
     assert streamed == job.result().segments
     assert order_of(job.result()) == "ABA" and errors(job.result(), truth, "ABA") < 0.15
     assert [notice.message for notice in job.notices] == ["Speaker 1 is channel 2, Speaker 2 is channel 1."]
+    stored = load(save(job.result(), tmp_path / "call.json"))
+    assert {(s.speaker, s.feed) for s in stored.segments} == {("Speaker 1", 2), ("Speaker 2", 1)}
 
 
 @thorough

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
+from stillvoice import Transcript
 from stillvoice.library import Entry
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.widgets.basics import choice, column, label
@@ -12,11 +13,15 @@ _MOST = 16
 
 
 class AgainDialog(Dialog):
-    def __init__(self, entry: Entry, recipe: Recipe, parent: QWidget) -> None:
+    def __init__(self, entry: Entry, details: Transcript, recipe: Recipe, parent: QWidget) -> None:
         super().__init__("Transcribe again", parent)
         self.setMinimumWidth(440)
         self._recipe = recipe
         self.track, self.channel = _numbers("Audio track"), _numbers("Channel")
+        heard = (self.track, details.track, "tracks"), (self.channel, details.channel, "channels")
+        for field, used, apart in heard:
+            if used and used <= _MOST and recipe.options.speakers != apart:
+                field.setCurrentIndex(used)
         form = QFormLayout()
         for field in (self.track, self.channel):
             form.addRow(field.accessibleName(), field)

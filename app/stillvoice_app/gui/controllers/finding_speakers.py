@@ -86,8 +86,5 @@ class FindingSpeakers:
     def _transcribe_apart(self, speakers: str) -> None:
         if document := self._parts.area.pane.current.document:
             details, recipe = document.details, self._parts.preferences.now.recipe()
-            track = details.track if speakers == "channels" else None
-            self._redo.whole(
-                document.entry.id,
-                recipe.with_options(speakers=speakers, track=track, translate=bool(details.translated_from)),
-            )
+            recipe, translate = recipe.hearing_as(details), bool(details.translated_from)
+            self._redo.whole(document.entry.id, recipe.with_options(speakers=speakers, translate=translate))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from stillvoice import StillvoiceError
+from stillvoice.editing.operations import Stretch
 from stillvoice.library import Entry
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.controllers.again_dialog import AgainDialog
@@ -42,13 +43,22 @@ class Redo:
 
     def _ask(self, entry_id: int) -> None:
         self._parts.area.flush()
-        dialog = AgainDialog(self._parts.library.entry(entry_id), self._recipe(), self._parts.area)
+        entry, details = self._parts.library.entry(entry_id), self._parts.library.details(entry_id)
+        dialog = AgainDialog(entry, details, self._recipe(), self._parts.area)
         dialog.accepted.connect(lambda: self.whole(entry_id, dialog.recipe()))
         dialog.open()
 
     def _passage(self, entry_id: int, start: float, end: float) -> None:
         parts = self._parts
         entry, details = parts.library.entry(entry_id), parts.library.details(entry_id)
+        stretches = parts.area.pane.toolbar.selected_stretches() if details.speakers_by else ()
+        if details.speakers_by and not all(stretch.feed for stretch in stretches):
+            kind = details.speakers_by.removesuffix("s")
+            parts.banner.warn(
+                f"Some selected text has no known {kind}, since it was added, joined or made by an earlier "
+                f"version; leave it out, or transcribe the whole recording again with speakers by {kind}."
+            )
+            return
         spoken, translate = entry.translated_from or entry.language, bool(entry.translated_from)
         model = parts.models.bigger_than(used := details.model, english=spoken == "en", translating=translate)
         if model is None:
@@ -58,14 +68,17 @@ class Redo:
         recipe = replace(self._recipe(), model=model).hearing_as(details).with_options(start=start, end=end)
         recipe = recipe.with_options(language=spoken, candidates=(), translate=translate, preset="accurate")
         span = f"{short_timecode(start)}–{short_timecode(end)}"
-        if self._add(entry, recipe, f"{entry.title}, {span}"):
+        if self._add(entry, recipe, f"{entry.title}, {span}", stretches):
             parts.banner.tell(f"Redoing {span} with {model}.")
 
-    def _add(self, entry: Entry, recipe: Recipe, title: str) -> Job | None:
+    def _add(
+        self, entry: Entry, recipe: Recipe, title: str, stretches: tuple[Stretch, ...] = ()
+    ) -> Job | None:
         if entry.media is None or not entry.media.exists():
             self._parts.banner.warn(
                 f"The recording of “{entry.title}” can't be found; relink it, then try again."
             )
             return None
-        added = self._parts.queue.add([Job(entry.media, recipe, title, redo_of=entry.id)], first=True)
+        job = Job(entry.media, recipe, title, redo_of=entry.id, stretches=stretches)
+        added = self._parts.queue.add([job], first=True)
         return added[0] if added else None

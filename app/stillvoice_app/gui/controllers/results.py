@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QApplication
 
 from stillvoice import StillvoiceError
+from stillvoice.editing.operations import heard_in
 from stillvoice.library.filing import entry_for
 from stillvoice_app.gui.controllers.redo import Redo
 from stillvoice_app.gui.parts import Parts
@@ -59,7 +60,8 @@ class Results:
         if parts.area.job is job:
             parts.area.show_entry(job.redo_of, options.start)
         if entry_for(parts.library, job.redo_of, job.media):
-            parts.area.pane.apply_redo(job.redo_of, options.start, options.end, passage.segments)
+            fresh = heard_in(job.stretches, passage.segments) if job.stretches else passage.segments
+            parts.area.pane.apply_redo(job.redo_of, options.start, options.end, fresh, job.stretches)
         else:
             parts.banner.warn(
                 f"“{job.title}” was not updated: its transcript is gone or has another recording."

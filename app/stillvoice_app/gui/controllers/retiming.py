@@ -26,8 +26,9 @@ class Retiming:
             news = f"Retiming needs the {recipe.model} model; get it, then try again."
             parts.banner.warn(news, ("Models…", self._choices.show_models))
         elif parts.area.flush():  # the worker reads the cues from the library
-            track = player.track + 1 if player.track else document.details.track
-            recipe = recipe.with_options(speakers="off", translate=False, track=track)
+            recipe = recipe.with_options(speakers="off", translate=False).hearing_as(document.details)
+            if player.track and recipe.options.speakers != "tracks":
+                recipe = recipe.with_options(track=player.track + 1)
             task = Retime(document.entry.id, player.media, recipe, parts.preferences.now.threads)
             parts.retimer.start(task, document.entry.title)
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillvoice import Segment, StillvoiceError
 from stillvoice.editing.draft import Draft
-from stillvoice.editing.operations import segment_at
+from stillvoice.editing.operations import Stretch, segment_at
 from stillvoice.library import Library
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.playback.transport import Transport
@@ -155,14 +155,21 @@ class ReviewPane(QWidget):
         self.bookmarks.flush()
         return self.current.flush()
 
-    def apply_redo(self, entry_id: int, start: float, end: float, segments: Sequence[Segment]) -> None:
+    def apply_redo(
+        self,
+        entry_id: int,
+        start: float,
+        end: float,
+        segments: Sequence[Segment],
+        stretches: Sequence[Stretch] = (),
+    ) -> None:
         """Put a passage that was transcribed again into its transcript."""
         if not segments:
             message = (
                 f"No speech was found at {short_timecode(start)} this time, so the text there is unchanged."
             )
             self.failed.emit(StillvoiceError(message))
-        elif self.current.replace_passage(entry_id, start, end, segments):
+        elif self.current.replace_passage(entry_id, start, end, segments, stretches):
             self.toast.tell(f"Updated the passage at {short_timecode(start)}.")
         self.current.flush()
 

@@ -11,7 +11,7 @@ from stillvoice import Segment, StillvoiceError, Transcript
 from stillvoice.cues.fixed import without_blanks
 from stillvoice.doubts import Place, places_to_check
 from stillvoice.editing.draft import Change, Draft
-from stillvoice.editing.operations import replace_time_range
+from stillvoice.editing.operations import Stretch, replace_stretches, replace_time_range
 from stillvoice.editing.speakers import take_speakers
 from stillvoice.editing.subtitles.times import Move, take_times
 from stillvoice.library import Library
@@ -89,14 +89,30 @@ class CurrentTranscript(QObject):
         if self.document:
             self._set_places(self.document, [p for p in self.document.places_to_check() if p != place])
 
-    def replace_passage(self, entry_id: int, start: float, end: float, segments: Sequence[Segment]) -> bool:
+    def replace_passage(
+        self,
+        entry_id: int,
+        start: float,
+        end: float,
+        segments: Sequence[Segment],
+        stretches: Sequence[Stretch],
+    ) -> bool:
         """In any transcript, as one step that can be undone. Returns whether it is the current one."""
         doubted = places_to_check(Transcript(tuple(segments)))
+        spared: list[Segment] = []
 
-        def renewed(places: list[Place]) -> list[Place]:
-            return [*(p for p in places if not (p.text and start <= p.start <= p.end <= end)), *doubted]
+        def edit(old: list[Segment]) -> Change:
+            if not stretches:
+                return replace_time_range(old, start, end, segments)
+            redone = {segment.feed for segment in segments}
+            spared.extend(s for s in old if s.feed not in redone and s.start < end and start < s.end)
+            return replace_stretches(old, stretches, segments)
 
-        self._revise(entry_id, lambda old: replace_time_range(old, start, end, segments), renewed)
+        def stays(place: Place) -> bool:
+            inside = place.text and start <= place.start <= place.end <= end
+            return not inside or any(s.start <= place.start <= s.end and place.text in s.text for s in spared)
+
+        self._revise(entry_id, edit, lambda places: [*filter(stays, places), *doubted])
         return self.document is not None and self.document.entry.id == entry_id
 
     def take_speakers(self, entry_id: int, found: Sequence[Segment], *, afresh: bool) -> bool:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QFont
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from stillvoice.editing.operations import Stretch, stretches_to_redo
 from stillvoice.editing.text import span_at
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.text_view.editor import Editor
@@ -16,8 +17,6 @@ from stillvoice_app.settings import ZOOM_STEPS
 
 MAX_TERM_CHARACTERS = 80
 TEXT_SCALE = 1.25
-#: Sound around a redone passage, taken only from pauses, so that its edge words aren't clipped.
-REDO_PADDING = 0.25
 
 
 class Toolbar(QWidget):
@@ -73,13 +72,13 @@ class Toolbar(QWidget):
         else:
             editor.refused.emit(f"Select a name or term of up to {MAX_TERM_CHARACTERS} characters to add it.")
 
+    def selected_stretches(self) -> tuple[Stretch, ...]:
+        return stretches_to_redo(self._editor.draft.segments, self._editor.selected_segments())
+
     def _choose_redo(self) -> None:
-        """Whole segments, since a model hears a few words alone worse than a sentence."""
-        segments, chosen = self._editor.draft.segments, self._editor.selected_segments()
-        start, end = segments[chosen[0]].start, segments[chosen[-1]].end
-        floor = segments[chosen[0] - 1].end if chosen[0] else 0.0
-        ceiling = segments[chosen.stop].start if chosen.stop < len(segments) else end + REDO_PADDING
-        start, end = max(min(floor, start), start - REDO_PADDING), min(max(ceiling, end), end + REDO_PADDING)
+        stretches = self.selected_stretches()
+        start = min((stretch.start for stretch in stretches), default=0.0)
+        end = max((stretch.end for stretch in stretches), default=0.0)
         if end > start:
             self.redo_chosen.emit(start, end)
         else:
