@@ -150,7 +150,8 @@ class Engine(Closing):
     ) -> Transcript:
         """The same words with their speakers. `source` is their recording; no Whisper model is loaded.
 
-        Speakers that a person gave stay, and names carry over. `track` defaults to the transcript's.
+        Speakers that a person gave stay, and names carry over. `track` and `channel` default to the
+        transcript's.
         """
         from stillvoice.runs.journal import Journal
         from stillvoice.runs.speaker_pass import SpeakerPass
@@ -160,6 +161,14 @@ class Engine(Closing):
             raise OptionError(
                 "Give auto or a number of speakers; to make each channel or track one, transcribe again."
             )
+        if track is None and transcript.speakers_by == "tracks":
+            feeds = {segment.feed for segment in transcript.segments if segment.feed}
+            if len(feeds) != 1:
+                raise OptionError(
+                    "Each track of this transcript is a speaker, and voices are found on only one; "
+                    "correct the speakers yourself, or transcribe one track with speakers set to auto."
+                )
+            (track,) = feeds
         track = transcript.track if track is None else track
         options, monitor = (
             Options(speakers=speakers, track=track, channel=channel),
@@ -167,6 +176,9 @@ class Engine(Closing):
         )
         source = _rereadable(source, sample_rate, monitor)
         audio = SpeechSource(source, options).audio
+        # The source may be a mono copy of the recording.
+        if channel is None and transcript.channel and transcript.channel in (own := audio.each_channel()):
+            options, audio = replace(options, channel=transcript.channel), own[transcript.channel]
         analyser = self._loaded_analyser(monitor)
         self._stop_running()
         notices = tuple(

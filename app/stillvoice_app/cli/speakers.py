@@ -28,7 +28,7 @@ def register(commands: arguments.Commands) -> None:
     add("--speakers", default="auto", metavar="auto|N", help="how many people speak (default: auto)")
     add("--afresh", action="store_true", help="first remove the speakers and names that it has")
     add("--track", type=int, metavar="N", help="the audio track, from 1 (default: the transcript's)")
-    add("--channel", type=int, metavar="N", help="one channel only, from 1 (default: all)")
+    add("--channel", type=int, metavar="N", help="one channel only, from 1 (default: the transcript's)")
     arguments.add_device_argument(add)
     arguments.add_encoding_argument(parser, "TRANSCRIPT")
     add_output_arguments(parser)

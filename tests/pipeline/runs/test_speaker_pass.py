@@ -165,3 +165,20 @@ def test_a_damaged_block_in_the_journal_is_dropped_or_whole(place, junk):
         header + window + block[:place] + junk + block[place + 1 :], header
     )
     assert all(np.array_equal(read.pieces, whole.pieces) for read in blocks)
+
+
+@thorough
+def test_voices_are_found_on_the_channel_or_track_that_was_transcribed(finder, tmp_path):
+    voices, truth = conversation("ABAB")
+    call = voices.sum(axis=0)
+    other = np.resize(clip_samples("names"), len(call))
+    assert order_of(finder.find_speakers(replace(truth, channel=2), np.stack([other, call / 8]))) == "ABAB"
+    assert order_of(finder.find_speakers(replace(truth, channel=2), call)) == "ABAB"
+    apart = replace(truth, segments=tuple(replace(s, feed=2) for s in truth.segments), speakers_by="tracks")
+    assert order_of(finder.find_speakers(apart, write_media(tmp_path / "call.mkv", other, call))) == "ABAB"
+
+
+def test_voices_on_several_tracks_are_not_judged_by_one(engine):
+    apart = Transcript((spoken("one", feed=1), spoken("two", 1, feed=2)), speakers_by="tracks")
+    with pytest.raises(OptionError, match="transcribe one track"):
+        engine.find_speakers(apart, clip_path("check_a"))

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from stillvoice import FileError, Highlight
+from stillvoice.editing.highlights import locate
 from stillvoice.exports import FORMATS, DocumentStyle, render, save, save_all, save_clip
 from stillvoice.exports.clips import CLIP_FORMATS
 from stillvoice.exports.saving import portable_stem
@@ -120,6 +121,9 @@ class Exporting(QObject):
         if media is None or not os.path.isfile(media):  # noqa: PTH113 (never raises)
             self.done.emit("The recording is missing; relink it first.", None)
             return
+        if self._current.details.speakers_by == "tracks":
+            words = locate(self._current.draft.segments, highlight)
+            track = words[0].segment.feed if words else None
         stem = portable_stem(f"{self._current.title} {short_timecode(highlight.start).replace(':', '.')}")
         kinds = {f"{name.upper()} (*.{name})": name for name in CLIP_FORMATS}
         chosen, kind = QFileDialog.getSaveFileName(

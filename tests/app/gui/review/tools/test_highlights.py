@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from stillvoice import Highlight, Transcript
 from stillvoice_app.gui.review.tools.note_dialog import NoteDialog
 from tests.support.clips import clip_path
+from tests.support.media import hiss, silence, write_media
 from tests.support.transcripts_to_edit import spoken
 
 MARKS = (Highlight(0.5, 1.4, "left home", "Why?"), Highlight(10.0, 10.4, "Yes."))
@@ -90,3 +91,14 @@ def test_a_highlights_sound_is_saved(qtbot, pane, show, choose, tmp_path, monkey
     with qtbot.waitSignal(pane.exporting.done, timeout=30_000):
         choose(pane.highlights.button.menu(), "Save as a clip")
     assert soundfile.info(tmp_path / "clip.wav").duration == pytest.approx(1.3, abs=0.01)
+
+
+@pytest.mark.thorough
+def test_a_clip_is_taken_from_its_speakers_track(qtbot, pane, library, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "clip"), "WAV (*.wav)"))
+    media = write_media(tmp_path / "call.mkv", hiss(3), silence(3))
+    call = Transcript((spoken("we left home then", feed=2),), speakers_by="tracks")
+    pane.show_entry(library.add(call, media))
+    with qtbot.waitSignal(pane.exporting.done, timeout=30_000):
+        pane.exporting.export_clip(MARKS[0])
+    assert abs(soundfile.read(tmp_path / "clip.wav")[0]).max() < 0.001
