@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from benchmarks import report
+from stillvoice.decoding.plan import plan
 from stillvoice_models.runtime.openvino import core, ops, ov
+from stillvoice_models.runtime.profiles import cpu_profile
+from stillvoice_models.store.opening import open_model
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph
 
 FRAMES = 1500
-#: Width and layers.
-ENCODERS = {"base": (512, 6), "small": (768, 12)}
 #: Rows and width of square products; the limit is the best of them.
-SHAPES = ((FRAMES, 512), (FRAMES, 768), (2048, 1024), (2048, 2048))
+SHAPES = ((FRAMES, 512), (FRAMES, 768), (FRAMES, 1280), (2048, 1024), (2048, 2048))
 # A chain of products, so that copying and converting the input and output count for little.
 DEPTH = 8
 PRECISIONS = ("f32", "bf16", "int8", "int8 convolution")
@@ -61,32 +63,44 @@ def operations_per_second(rows: int, width: int, precision: str, seconds: float)
     return 2 * DEPTH * rows * width**2 / min(times), kernel
 
 
-def encoder_operations(width: int, layers: int) -> float:
-    """Of one exact 30 s window: both convolutions, the layers, and the decoder's cross-attention K and V."""
-    convolutions = 2 * FRAMES * 3 * 80 * width + FRAMES * 3 * width**2
-    layer = (12 + 2) * FRAMES * width**2 + 2 * FRAMES**2 * width
-    return 2.0 * (convolutions + layers * layer)
+def encoder_operations(graph: EncoderGraph) -> tuple[float, float]:
+    """Of one window: those with the layers' weights, and those of attention and the two convolutions."""
+    size, thinning = graph.model.dimensions, graph.shortcuts.thinning
+    width, frames = size.width, graph.context
+    linear, other = 0, 3 * frames * width * (2 * size.mel_bins + width)
+    for layer in range(size.encoder_layers):
+        linear += 4 * frames * width**2
+        other += 2 * frames**2 * width
+        if thinning and layer == thinning.layer:
+            frames = graph.frames
+        linear += 8 * frames * width**2
+    linear += 2 * size.decoder_layers * frames * width**2
+    return 2.0 * linear, 2.0 * other
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default="base")
     parser.add_argument("--seconds", type=float, default=1.0, help="time spent on each shape and precision")
     args = parser.parse_args()
 
-    capabilities = core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-    rows = []
-    for precision in PRECISIONS:
-        if precision == "bf16" and "BF16" not in capabilities:
-            continue
-        rate, kernel = max(operations_per_second(*shape, precision, args.seconds) for shape in SHAPES)
-        floors = [f"{1000 * encoder_operations(*size) / rate:.0f}" for size in ENCODERS.values()]
-        rows.append([precision, kernel, f"{rate / 1e9:,.0f}", *floors])
+    profile = cpu_profile()
+    limits = {
+        precision: max(operations_per_second(*shape, precision, args.seconds) for shape in SHAPES)
+        for precision in PRECISIONS
+        if precision != "bf16" or profile.cache_type == "bf16"
+    }
     report.print_setup()
-    print("The last columns give the least time for one exact window's products at that rate.\n")
-    encoders = [
-        f"{name} encoder ({encoder_operations(*size) / 1e9:.0f} GOP), ms" for name, size in ENCODERS.items()
-    ]
-    report.print_table(["Precision", "Kernel", "GOP/s", *encoders], rows)
+    rows = [[precision, kernel, f"{rate / 1e9:,.0f}"] for precision, (rate, kernel) in limits.items()]
+    report.print_table(["Precision", "Kernel", "GOP/s"], rows)
+
+    encoder = plan(open_model(args.model), profile, "balanced", None, 0).encoder
+    linear, other = encoder_operations(encoder)
+    float_rate = limits[profile.cache_type][0]
+    int8_rate = max(limits["int8"], limits["int8 convolution"])[0]
+    least = linear / (int8_rate if encoder.shortcuts.int8 else float_rate) + other / float_rate
+    print(f"{args.model}'s default encoder has {linear / 1e9:,.0f} GOP in its linear layers", end=" ")
+    print(f"and {other / 1e9:,.0f} in the rest. At these rates they take {least:.2f} s a window.")
 
 
 if __name__ == "__main__":
