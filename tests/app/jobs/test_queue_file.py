@@ -63,3 +63,9 @@ def test_a_passage_keeps_its_feeds_through_a_restart_and_other_settings():
     assert [(stretch.start, stretch.end, stretch.feed) for stretch in job.stretches] == [(1, 4, 2)]
     retried = job.recipe.following(Settings().recipe(), Settings(speakers="auto").recipe())
     assert retried.options.speakers == "tracks"
+
+
+def test_a_stored_passage_of_two_channels_opens():
+    shutil.copy(FORMATS / "queue-v1-stretches.json", home() / "queue.json")
+    (job,) = QueueFile().load()
+    assert (job.redo_of, job.stretches) == (7, (Stretch(1, 3, 1), Stretch(2.5, 4, 2)))

@@ -68,3 +68,12 @@ def test_a_guessed_encoding_is_a_notice(tmp_path):
     guessed = load(tmp_path / "t.json")
     assert guessed.text == transcript.text and [notice.kind for notice in guessed.notices] == ["encoding"]
     assert load(tmp_path / "t.json", encoding="cp1251") == transcript
+
+
+def test_a_stored_call_knows_each_segments_channel():
+    call = load(paths.FORMATS / "transcript-1-channels.json")
+    assert call.speakers_by == "channels"
+    assert [(segment.speaker, segment.feed) for segment in call.segments] == [
+        ("Speaker 1", 2),
+        ("Speaker 2", 1),
+    ]

@@ -37,7 +37,7 @@ def part(segment: Segment, first: int, last: int) -> Segment:
 
 
 def concatenated(parts: Sequence[Segment]) -> Segment:
-    """It is the first part's in all but its text, its end and its doubts."""
+    """It is the first part's in all but its text, its end, its doubts and a feed that they don't share."""
     words: list[Word] = []
     for each in (each for each in parts if each.text.strip()):
         first, *rest = each.words if has_word_times(each) else [Word(each.text, each.start, each.end)]
@@ -51,6 +51,7 @@ def concatenated(parts: Sequence[Segment]) -> Segment:
         text="".join(word.word for word in words),
         words=tuple(words) if any(map(has_word_times, parts)) else (),
         flags=tuple(dict.fromkeys(flag for each in parts for flag in each.flags)),
+        feed=parts[0].feed if all(each.feed == parts[0].feed for each in parts) else None,
     )
 
 

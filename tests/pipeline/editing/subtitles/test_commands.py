@@ -1,5 +1,7 @@
 """Each thing that a subtitler does, and what the export then holds."""
 
+from dataclasses import replace
+
 import pytest
 
 from stillvoice import OptionError
@@ -50,6 +52,14 @@ def test_a_join_is_wrapped_and_spans_both(desk):
     start, end = desk.cues[1][0], desk.cues[2][1]
     desk.do(breaks.join, range(1, 3))
     assert desk.exported()[1] == (start, end, f"{SECOND}\n{THIRD}")
+
+
+@pytest.mark.parametrize(("feeds", "joined"), [((2, 2, 2), 2), ((1, 2, 2), None)])
+def test_a_join_has_a_channel_only_if_its_cues_share_one(feeds, joined):
+    heard = (replace(segment, feed=feed) for segment, feed in zip(WALK.segments, feeds, strict=True))
+    desk = Desk(replace(WALK, segments=tuple(heard)))
+    desk.do(breaks.join, range(1, 3))
+    assert [segment.feed for segment in desk.draft.segments if segment.cue] == [joined]
 
 
 def test_a_corrected_word_leaves_its_cue_automatic(desk):
