@@ -110,7 +110,7 @@ def _forges_a_cue(text: str) -> bool:
 
 def _with_direction(text: str, marks: list[Mark]) -> list[Mark]:
     """Most players lay every line out from the left, which puts a closing "?" on the wrong side."""
-    if not is_right_to_left(text):
+    if text.isascii() or not is_right_to_left(text):
         return marks
     opening, closing = [], []
     for line in re.finditer(r"[^\n]+", text):

@@ -61,6 +61,8 @@ def joined(segments: Sequence[Segment]) -> FixedCue | None:
 
 def carried(marked: Marked, text: str) -> Marked:
     """`text`, which is one line, with the line breaks and tags of `marked` between the same words."""
+    if not marked.marks and marked.text.replace("\n", " ") == text:
+        return marked
     old, new = list(_TOKEN.finditer(marked.text)), list(_TOKEN.finditer(text))
     if not new:
         return Marked("", tuple(Mark(0, mark.written) for mark in marked.marks))

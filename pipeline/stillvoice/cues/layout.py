@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 
 from stillvoice.cues.pieces import Piece
 from stillvoice.cues.style import SubtitleStyle
@@ -48,24 +48,28 @@ class Layout:
             max(first + 1, bisect_right(self._ends, begin + width) - 1)
             for first, begin in enumerate(self._begins)
         ] + [len(pieces)]
+        #: The first piece of the fullest line up to each stop.
+        self._line_firsts = [bisect_left(self._line_stops, stop) for stop in range(len(pieces) + 1)]
 
     def cues(self) -> list[tuple[int, int]]:
         """The cheapest way to cut all the pieces, by dynamic programming from the end."""
         pieces, costs, count = self._pieces, self._costs, len(self._pieces)
+        starts, ends, width = self._starts, self._ends, self._width
         shortest = (self._style.min_duration + self._style.gap) * 1000
         longest = self._style.max_duration * 1000
         most = min(self._style.max_words or _MAX_PIECES_A_CUE, _MAX_PIECES_A_CUE)
         best, stops = [math.inf] * count + [0.0], [count] * count
         for first in reversed(range(count)):
-            start, inside, choices = pieces[first].start, 0.0, []
+            start, begin, inside = starts[first], self._begins[first], 0.0
+            choices: list[tuple[float, int]] = []
             limit = min(self._reach(first, self._style.max_lines), first + most)
             for stop in range(first + 1, limit + 1):
-                if stop > first + 1 and pieces[stop - 1].end - start > longest:
+                if pieces[stop - 1].end - start > longest and choices:
                     break
                 cost = best[stop] + _EACH_CUE + costs[stop] + inside
-                if (length := self._ends[stop] - self._begins[first]) < self._width:
-                    cost += _EMPTY_CUE * (1 - length / self._width) ** 2
-                if (room := self._starts[stop] - start) < shortest:
+                if (length := ends[stop] - begin) < width:
+                    cost += _EMPTY_CUE * (1 - length / width) ** 2
+                if (room := starts[stop] - start) < shortest:
                     cost += _TOO_BRIEF * (1.5 - room / shortest)
                 choices.append((cost, stop))
                 if costs[stop] == AFTER_SENTENCE:
@@ -96,19 +100,18 @@ class Layout:
 
     def _wrap(self, first: int, stop: int) -> tuple[float, list[int]]:
         """The cost and the breaks of the fewest lines that hold the range, each near its even share."""
-        lines = 1
-        while self._reach(first, lines) < stop:
-            lines += 1
-        total, breaks = 0.0, []
-        for remaining in range(lines - 1, 0, -1):
+        # For the last line, the last two and so on: the earliest piece at which they can begin.
+        earliest, edge = [], stop
+        while (edge := self._line_firsts[edge]) > first:
+            earliest.append(edge)
+        total, breaks, ends = 0.0, [], self._ends
+        while earliest:
             begin = self._begins[first]
             # A little under the even share: a longer line reads better at the bottom.
-            share = (self._ends[stop] - begin) / (remaining + 1) - 1
+            share = (ends[stop] - begin) / (len(earliest) + 1) - 1
             lowest, chosen = math.inf, first
-            for candidate in range(self._line_stops[first], first, -1):
-                if self._reach(candidate, remaining) < stop:
-                    break
-                imbalance = (self._ends[candidate] - begin - share) / (share + 1)
+            for candidate in range(self._line_stops[first], earliest.pop() - 1, -1):
+                imbalance = (ends[candidate] - begin - share) / (share + 1)
                 if (cost := self._costs[candidate] + _IMBALANCE * imbalance**2) < lowest:
                     lowest, chosen = cost, candidate
             total, first = total + lowest, chosen

@@ -69,7 +69,7 @@ class CueSheet:
         """What a cue shows, in that order."""
         cue, base = self.cues[row], self._bases[row]
         if cue.fixed:
-            return [Source(base + cue.segments[0], 0, sum(count_letters(p.text) for p in cue.pieces))]
+            return [Source(base + cue.segments[0], 0, count_letters("".join([p.text for p in cue.pieces])))]
         found = []
         for segment, group in groupby(cue.pieces, lambda piece: piece.segment):
             pieces = list(group)
@@ -214,7 +214,7 @@ def _look(cue: Cue) -> tuple[object, ...]:
 
 
 def _weight(cues: Sequence[Cue]) -> int:
-    return sum(count_letters(piece.text[piece.label :]) for cue in cues for piece in cue.pieces)
+    return count_letters("".join([piece.text[piece.label :] for cue in cues for piece in cue.pieces]))
 
 
 def _letters(segments: Sequence[Segment]) -> int:
