@@ -10,7 +10,7 @@ from stillvoice.cues.markup import Marked
 from stillvoice.cues.sheet import CueSheet, Source
 from stillvoice.cues.timing import MAX_WAIT
 from stillvoice.editing.draft import Change, Splice
-from stillvoice.editing.subtitles.parts import concatenated, letter_ends, part
+from stillvoice.editing.subtitles.parts import concatenated, letter_total, part
 from stillvoice.text.timecodes import milliseconds
 from stillvoice.transcript import FixedCue, Segment
 
@@ -90,7 +90,7 @@ def _within(segment: Segment, low: float, high: float) -> Segment:
 
 
 def _remains(segment: Segment, index: int, taken: list[Source]) -> Iterator[tuple[tuple[int, int], Segment]]:
-    done, total = 0, len(letter_ends(segment.text)) - 1
+    done, total = 0, letter_total(segment.text)
     for _, first, last in [*sorted(taken), (index, total, total)]:
         if done < first:
             yield (index, done), part(segment, done, first)

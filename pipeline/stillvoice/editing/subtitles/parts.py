@@ -10,7 +10,12 @@ from stillvoice.transcript.cutting import has_word_times
 
 def letter_ends(text: str) -> list[int]:
     """For each count of letters, the offset in the text at which that many have passed."""
-    return [0, *(end for end, character in enumerate(controls_as_spaces(text), 1) if not character.isspace())]
+    return [0, *[end for end, character in enumerate(controls_as_spaces(text), 1) if not character.isspace()]]
+
+
+def letter_total(text: str) -> int:
+    """The highest count that `letter_ends` knows."""
+    return len(_letters(text))
 
 
 def part(segment: Segment, first: int, last: int) -> Segment:
@@ -18,21 +23,26 @@ def part(segment: Segment, first: int, last: int) -> Segment:
     text, ends = segment.text, letter_ends(segment.text)
     total = len(ends) - 1
     ends[total] = len(text)
-    is_timed = _letters("".join(word.word for word in segment.words)) == _letters(text)
-    words, done = [], 0
-    for word in segment.words if is_timed else [Word(text, segment.start, segment.end)]:
-        size = len(_letters(word.word))
-        low, high = max(first, done), min(last, done + size)
-        if low < high:
+    spelled = [_letters(word.word) for word in segment.words]
+    is_timed = "".join(spelled) == _letters(text)
+    untimed = [(Word(text, segment.start, segment.end), total)]
+    words, stop = [], 0
+    for word, size in zip(segment.words, map(len, spelled), strict=True) if is_timed else untimed:
+        done, stop = stop, stop + size
+        if first <= done < stop <= last and word.word == text[ends[done] : ends[stop]]:
+            words.append(word)
+        elif (low := max(first, done)) < (high := min(last, stop)):
             start, end = (_time_in(word, (edge - done) / size) for edge in (low, high))
             words.append(replace(word, word=text[ends[low] : ends[high]], start=start, end=end))
-        done += size
     start = words[0].start if first and words else segment.start
     end = words[-1].end if last < total and words else segment.end
-    kept = "".join(word.word for word in words)
-    segment = replace(segment, starts_paragraph=False) if first else segment
     return replace(
-        segment, start=start, end=max(start, end), text=kept, words=tuple(words if is_timed else ())
+        segment,
+        start=start,
+        end=max(start, end),
+        text="".join([word.word for word in words]),
+        words=tuple(words if is_timed else ()),
+        starts_paragraph=segment.starts_paragraph and not first,
     )
 
 

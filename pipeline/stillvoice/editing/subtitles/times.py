@@ -9,7 +9,7 @@ from stillvoice.cues.sheet import CueSheet
 from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.subtitles.fixing import as_fixed, replacing
 from stillvoice.text.timecodes import milliseconds
-from stillvoice.transcript import Segment
+from stillvoice.transcript import Segment, Word
 from stillvoice.transcript.serialization import MAX_SECONDS
 
 #: In milliseconds. No move makes a cue briefer.
@@ -66,7 +66,8 @@ def shift(sheet: CueSheet, rows: range, by: int) -> Change:
         return max(0, milliseconds(time) + by) / 1000
 
     def moved(segment: Segment) -> Segment:
-        words = tuple(replace(word, start=later(word.start), end=later(word.end)) for word in segment.words)
+        # `replace` takes three times as long, and a film has tens of thousands of words.
+        words = tuple([Word(w.word, later(w.start), later(w.end), w.probability) for w in segment.words])
         return replace(segment, start=later(segment.start), end=later(segment.end), words=words)
 
     return _moving(sheet, rows, [moved(as_fixed(sheet, row)) for row in rows])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from stillvoice import OptionError
+from stillvoice import OptionError, Segment, Transcript, Word
 from stillvoice.editing.speakers import set_speaker
 from stillvoice.editing.subtitles import breaks, fixing, times
 from stillvoice.editing.subtitles.wording import italicize, typed_text, with_italics
@@ -93,6 +93,15 @@ def test_a_shift_moves_the_words_too_and_stops_at_zero(desk):
     desk.do(times.shift, range(2), -5000)
     assert desk.cues[:2] == [(start - 1000, end - 1000, text) for start, end, text in before[:2]]
     assert desk.draft.segments[0].words[0].start == 0
+
+
+def test_a_shift_changes_nothing_of_a_word_but_its_times():
+    words = Word(" Quite", 1.0, 1.5, 0.4), Word(" so.", 1.5, 2.0, 0.9)
+    desk = Desk(Transcript((Segment(1.0, 2.0, " Quite so.", words),), duration=5))
+    desk.do(times.shift, range(1), 500)
+    assert desk.draft.segments[0].words == tuple(
+        replace(w, start=w.start + 0.5, end=w.end + 0.5) for w in words
+    )
 
 
 def test_a_released_cue_is_cut_as_before(desk):
