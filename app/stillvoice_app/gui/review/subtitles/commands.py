@@ -115,7 +115,7 @@ class CueCommands(QWidget):
         if not self._desk.isVisible():
             return
         draft, sheet, has_cues = self._desk.live.draft, self._desk.live.ready, bool(self._desk.list.rows)
-        count = sum(map(bool, sheet.breaches)) if sheet else 0
+        count = len(sheet.breaches) - sheet.breaches.count(()) if sheet else 0
         for action in self._of_cues:
             action.setEnabled(has_cues)
         for action in self._steps:
@@ -161,9 +161,10 @@ class CueCommands(QWidget):
                 return breaks.split_at(sheet, row, time)
             return breaks.split(sheet, row, text, text.find("\n") if "\n" in text else len(text) // 2)
 
-        if self._desk.perform(parted):
-            self._desk.choose(row + 1, seek=not self._desk.player.playing)
+        if self._desk.perform(parted, then=row + 1):
             box.select(0, 0)
+            if not self._desk.player.playing:
+                self._desk.seek_soon()
 
     def _join(self) -> None:
         """The chosen cues, or one with the next."""
@@ -177,9 +178,7 @@ class CueCommands(QWidget):
         self._keeping_row(breaks.delete)
 
     def _keeping_row(self, edit: Callable[[CueSheet, range], Change]) -> None:
-        row = self._desk.list.rows.start
-        if self._desk.perform(edit):
-            self._desk.choose(row, seek=False)
+        self._desk.perform(edit, then=self._desk.list.rows.start)
 
     def _italics(self) -> None:
         """In the text box, of what is selected there."""

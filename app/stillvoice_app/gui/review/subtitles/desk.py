@@ -62,8 +62,8 @@ class Desk(QWidget):
         self.player.moved.connect(self._show_time)
         text_view.cursorPositionChanged.connect(self._follow_caret)
 
-    def perform(self, edit: Callable[[CueSheet, range], Change]) -> bool:
-        """Make one step of an edit of the chosen cues. A refusal is told."""
+    def perform(self, edit: Callable[[CueSheet, range], Change], *, then: int | None = None) -> bool:
+        """Make one step of an edit of the chosen cues, and choose the row `then`. A refusal is told."""
         self.end_typing()
         if not (sheet := self.live.ready):
             return False
@@ -73,6 +73,8 @@ class Desk(QWidget):
             self.told.emit(str(error))
             return False
         self._apply(change)
+        if change and then is not None:
+            self.list.select(then)
         self._show_choice()
         return bool(change)
 
@@ -81,7 +83,11 @@ class Desk(QWidget):
         self.list.select(row)
         self._show_choice()
         if seek:
-            self._seek.start()
+            self.seek_soon()
+
+    def seek_soon(self) -> None:
+        """To the chosen cue."""
+        self._seek.start()
 
     def seek(self, time: int) -> None:
         self._seek.stop()
@@ -104,6 +110,7 @@ class Desk(QWidget):
             self._show_cue()
 
     def _apply(self, change: Change) -> None:
+        """The caller shows the cue afterwards."""
         self._acting = True
         try:
             self.live.draft.apply(change)
@@ -123,6 +130,7 @@ class Desk(QWidget):
             self._seek_to_cue(unless_within=True)
         if change := self._typing.change(sheet, rows.start, text):
             self._apply(change)
+            self._show_cue(reveal=False)
             if time.monotonic() - self._last_typed < TYPING_PAUSE_SECONDS:
                 self.live.draft.current.join_last_steps()
             self._last_typed = time.monotonic()
@@ -147,7 +155,7 @@ class Desk(QWidget):
         self.end_typing()
         self._show_choice()
         if len(self.list.rows) == 1:
-            self._seek.start()
+            self.seek_soon()
 
     def _on_pressed(self, row: int) -> None:
         self.list.setFocus()
@@ -166,7 +174,8 @@ class Desk(QWidget):
                 self.go_to_caret()
             elif undone_at is not None and not self._is_near(sheet, undone_at):
                 self.list.select(sheet.row_at(undone_at))
-        self._show_cue(reveal=not self._acting)
+        if not self._acting:
+            self._show_cue()
 
     def showEvent(self, event: object) -> None:
         self._show_sheet()
