@@ -1,5 +1,6 @@
 """The list of cues, with their times, line lengths and reading speed."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import (
@@ -13,7 +14,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
@@ -56,14 +57,15 @@ class _Columns(NamedTuple):
     speed: QRect
 
 
-def _columns(metrics: QFontMetrics, box: QRect) -> _Columns:
-    """Each is one line high, at the top of the box."""
-    digit = metrics.horizontalAdvance("0")
+@lru_cache(maxsize=4)
+def _columns(digit: int, height: int, total: int) -> _Columns:
+    """Of a row that is `total` wide, in a font of that digit's width and height. Each is one line high."""
     widths = [5 * digit + 12, 10 * digit, 4 * digit, 0, 5 * digit, 5 * digit]
-    widths[3] = max(0, box.width() - sum(widths) - 6 * 10)
-    lefts = (box.left() + sum(widths[:n]) + 10 * n for n in range(len(widths)))
-    top, height = box.top() + _PADDING, metrics.height()
-    return _Columns(*(QRect(left, top, width, height) for left, width in zip(lefts, widths, strict=True)))
+    widths[3] = max(0, total - sum(widths) - 6 * 10)
+    lefts = (sum(widths[:n]) + 10 * n for n in range(len(widths)))
+    return _Columns(
+        *(QRect(left, _PADDING, width, height) for left, width in zip(lefts, widths, strict=True))
+    )
 
 
 class _Model(QAbstractListModel):
@@ -110,12 +112,13 @@ class _Delegate(QStyledItemDelegate):
         if not (sheet := view.sheet):
             return
         cue, kinds = sheet.cues[row], {breach.kind for breach in sheet.breaches[row]}
-        columns, full, quiet = _columns(metrics, box), ink(view), ink(view, 0.66)
+        height, top, full, quiet = metrics.height(), box.top(), ink(view), ink(view, 0.66)
+        columns = _columns(metrics.horizontalAdvance("0"), height, box.width())
 
         def write(
             cell: QRect, line: int, text: str, flags: int, colour: QColor, broken: object = False
         ) -> None:
-            cell = cell.translated(0, line * cell.height())
+            cell = cell.translated(0, top + line * height)
             if broken:
                 painter.fillRect(
                     metrics.boundingRect(cell, flags, text).adjusted(-3, 1, 3, -1), warning(0.38)
@@ -127,13 +130,13 @@ class _Delegate(QStyledItemDelegate):
             painter.fillRect(box, tint(view, 0.2 if view.hasFocus() else 0.11))
         painter.fillRect(box.left(), box.bottom(), box.width(), 1, ink(view, 0.07))
         if kinds:
-            painter.fillRect(box.left(), box.top(), 4, box.height(), warning(1.0))
+            painter.fillRect(box.left(), top, 4, box.height(), warning(1.0))
         write(columns.number, 0, f"{'▸ ' * (row == view.playing)}{row + 1}", _RIGHT, quiet)
         if cue.fixed:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(tint(view, 1.0))
-            painter.drawEllipse(QPointF(columns.number.right() - 3, box.top() + metrics.height() * 1.7), 3, 3)
+            painter.drawEllipse(QPointF(columns.number.right() - 3, top + height * 1.7), 3, 3)
         write(columns.times, 0, cue_time(cue.start), _RIGHT, quiet)
         write(columns.times, 1, cue_time(cue.end), _RIGHT, quiet, kinds & {"overlap", "gap"})
         write(
@@ -144,16 +147,17 @@ class _Delegate(QStyledItemDelegate):
             write(columns.text, 0, "(drawing)" if cue.marks else "(no text)", _LEFT, quiet, "empty" in kinds)
             return
         last, width = view.lines - 1, line_width(cue.text, sheet.details.language, sheet.style)
-        backward, italic = is_right_to_left(cue.text), QFont(option.font)
+        backward = not cue.text.isascii() and is_right_to_left(cue.text)
+        upright, italic = option.font, QFont(option.font)
         italic.setItalic(True)
         for line, texts in enumerate([*zip(cue.lines[:last]), cue.lines[last:]]):
             if texts:
                 text = metrics.elidedText(
                     " / ".join(texts), Qt.TextElideMode.ElideRight, columns.text.width()
                 )
-                painter.setFont(italic if _is_italic(cue, line) else option.font)
+                painter.setFont(italic if cue.marks and _is_italic(cue, line) else upright)
                 write(columns.text, line, "\u202b" * backward + text, _RIGHT if backward else _LEFT, full)
-                painter.setFont(option.font)
+                painter.setFont(upright)
                 longest = max(map(len, texts))
                 write(columns.characters, line, str(longest), _RIGHT, quiet, longest > width)
 
@@ -261,9 +265,8 @@ class Heading(QWidget):
         self.setToolTip("How many seconds a cue lasts, its characters a line, and its characters a second")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        columns = _columns(
-            self._cues.fontMetrics(), QRect(0, 0, self._cues.viewport().width(), self.height())
-        )
+        metrics = self._cues.fontMetrics()
+        columns = _columns(metrics.horizontalAdvance("0"), metrics.height(), self._cues.viewport().width())
         with QPainter(self) as painter:
             painter.setPen(ink(self, 0.66))
             for name, cell in zip(
