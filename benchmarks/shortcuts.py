@@ -7,6 +7,7 @@ that it made then. That is far steadier than a WER on so little speech. benchmar
 import argparse
 import pickle
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ import numpy as np
 from benchmarks import corpus, report
 from benchmarks.cache import building, cache_folder
 from stillvoice import Options
+from stillvoice.decoding.plan import plan
 from stillvoice.decoding.prompt import DecoderPrompt, feed_prompt
 from stillvoice.decoding.row import Row, Steps, run_rows
 from stillvoice.decoding.rules import Rules, log_sum_exp
@@ -106,9 +108,9 @@ def main() -> None:
         with building(saved) as partial:
             partial.write_bytes(pickle.dumps(run(recognizer, EXACT, windows, [None] * len(windows))))
     exact = pickle.loads(saved.read_bytes())
-    rows = []
+    rows, in_int8 = [], plan(recognizer.model, cpu_profile(), "fast", None, 0).encoder.shortcuts
     for thinning in (None, *args.thinnings):
-        found = run(recognizer, Shortcuts(int8=True, thinning=thinning), windows, exact)
+        found = run(recognizer, replace(in_int8, thinning=thinning), windows, exact)
         each = list(map(divergence, exact, found))
         rows.append([str(thinning), f"{np.mean(each):.1f}", " ".join(f"{value:.0f}" for value in each)])
         report.progress(" | ".join(rows[-1]))

@@ -1,5 +1,7 @@
 """Compiled decoders, keyed by the length of `input_ids`."""
 
+from functools import partial
+
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.openvino import ov
 from stillvoice_models.whisper.graphs.decoder import DecoderGraph
@@ -22,11 +24,13 @@ class DecoderCache:
         model: Model,
         encoder_hidden_states_shape: tuple[int, int, int],
         language_tokens: range,
+        int8_cache: bool = False,
     ) -> None:
         self._compiler = compiler
         self._model = model
         self._shape = encoder_hidden_states_shape
         self._language_tokens = language_tokens
+        self._int8_cache = int8_cache
         self._compiled: dict[int, ov.CompiledModel] = {}
         longest = model.dimensions.text_positions // 2
         self.lengths = (1, 64, longest) if compiler.profile.compiles_quickly else (1, longest)
@@ -41,12 +45,10 @@ class DecoderCache:
         return next(padded for padded in self.lengths if padded >= length)
 
     def graph(self, length: int) -> DecoderGraph:
-        frames = self._shape[1]
+        graph = partial(DecoderGraph, self._model, frames=self._shape[1], int8_cache=self._int8_cache)
         if length == 1:
-            return DecoderGraph(
-                self._model, "detect", frames, DETECTION_SPANS, language_tokens=self._language_tokens
-            )
-        return DecoderGraph(self._model, "prompt", frames, self.padded_length(length))
+            return graph("detect", queries=DETECTION_SPANS, language_tokens=self._language_tokens)
+        return graph("prompt", queries=self.padded_length(length))
 
     def get(self, length: int) -> ov.CompiledModel:
         padded = self.padded_length(length)

@@ -14,11 +14,10 @@ class KVCache:
 
     def __init__(self, step: ov.InferRequest, row: int, layers: int) -> None:
         self.row = row
+        names = (port.any_name for port in step.model_inputs)
         #: The encoder writes into these, and every decoder reads them in place.
         self.cross = {
-            name: _row_of(step.get_tensor(name), row)
-            for layer in range(layers)
-            for name in (f"cross_keys.{layer}", f"cross_values.{layer}")
+            name: _row_of(step.get_tensor(name), row) for name in names if name.startswith("cross_")
         }
         self._keys = [step.get_tensor(f"self_keys.{layer}").data[row] for layer in range(layers)]
         self._values = [step.get_tensor(f"self_values.{layer}").data[row] for layer in range(layers)]

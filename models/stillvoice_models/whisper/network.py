@@ -28,7 +28,9 @@ class Network:
         self.model = model = graph.model
         self.encoder = Encoder(compiler, graph)
         encoder_hidden_states = (1, graph.frames, model.dimensions.width)
-        self.decoders = DecoderCache(compiler, model, encoder_hidden_states, language_tokens)
+        self.decoders = DecoderCache(
+            compiler, model, encoder_hidden_states, language_tokens, graph.shortcuts.int8_cache
+        )
         self._embedding = Embedding(model.weights)
         self._requests: dict[int, ov.InferRequest] = {}
         self._steppers: dict[StepShape, Stepper] = {}
@@ -37,7 +39,14 @@ class Network:
         encoder = self.encoder.graph
         int8 = encoder.shortcuts.int8 and shape.rows * shape.beams >= _INT8_FROM_TOKENS
         return DecoderGraph(
-            self.model, "step", encoder.frames, shape.beams, shape.rows, shape.slots, int8=int8
+            self.model,
+            "step",
+            encoder.frames,
+            shape.beams,
+            shape.rows,
+            shape.slots,
+            int8=int8,
+            int8_cache=encoder.shortcuts.int8_cache,
         )
 
     def stepper(self, shape: StepShape) -> Stepper:
@@ -69,7 +78,10 @@ class Network:
         embedded[:length] = self._embedding.of(input_ids, slice(length))
         embedded[length:] = 0
         # The last layer stops at its keys and values, so it has no cross-attention.
-        inference.run(request, dict(list(cache.cross.items())[:-2]))
+        last = f".{self.model.dimensions.decoder_layers - 1}"
+        inference.run(
+            request, {name: tensor for name, tensor in cache.cross.items() if not name.endswith(last)}
+        )
         cache.fill(*(request.get_tensor(name).data[:, :, :length] for name in ("new_keys", "new_values")))
 
     def _decoder_request(self, length: int) -> ov.InferRequest:

@@ -39,7 +39,7 @@ def plan(model: Model, profile: Profile, preset: str, seconds: float | None, pro
     shortcuts = _shortcuts(model, profile, preset)
     encoder, short = EncoderGraph(model, size.audio_positions, shortcuts), None
     if profile.compiles_quickly and preset != "accurate" and shortcuts != EXACT:
-        short = EncoderGraph(model, _SHORT_CONTEXT, replace(shortcuts, thinning=None))
+        short = EncoderGraph(model, _SHORT_CONTEXT, Shortcuts(shortcuts.int8))
 
     if preset == "accurate":
         step = StepShape(1, _BEAMS, _BEAM_SLOTS)
@@ -65,7 +65,8 @@ def _shortcuts(model: Model, profile: Profile, preset: str) -> Shortcuts:
     elif preset == "fast" and profile.compiles_quickly:
         depth = model.dimensions.encoder_layers
         shortcuts = Shortcuts(int8=True, thinning=Thinning(_FAST_THINNING_LAYERS.get(depth, depth // 2)))
-    return shortcuts if profile.int8_products else replace(shortcuts, int8=False)
+    int8 = shortcuts.int8 and profile.int8_products is not None
+    return replace(shortcuts, int8=int8, int8_cache=int8 and profile.int8_products == "matmul")
 
 
 def _rows(
@@ -73,7 +74,9 @@ def _rows(
 ) -> int:
     size = model.dimensions
     element_bytes = 4 if profile.cache_type == "f32" else 2
-    row_bytes = 2 * size.decoder_layers * size.width * (encoder.frames + step.slots) * element_bytes
+    frame_bytes = 1 if encoder.shortcuts.int8_cache else element_bytes
+    channel_bytes = encoder.frames * frame_bytes + step.slots * element_bytes
+    row_bytes = 2 * size.decoder_layers * size.width * channel_bytes
     most = min(profile.rows, _BEAM_ROWS) if step.beams > 1 else profile.rows
     if seconds is not None:
         # A power of two, so that recordings of many lengths share few graphs.

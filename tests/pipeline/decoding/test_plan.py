@@ -57,7 +57,13 @@ def test_what_stays_exact(name, profile, preset):
 
 def test_accurate_keeps_every_frame_and_the_whole_context():
     chosen = planned("base", INT8_CPU, "accurate")
-    assert (chosen.encoder.shortcuts, chosen.short_encoder) == (Shortcuts(int8=True), None)
+    assert (chosen.encoder.shortcuts, chosen.short_encoder) == (Shortcuts(int8=True, int8_cache=True), None)
+
+
+@pytest.mark.parametrize(("products", "wanted"), [("matmul", True), ("convolution", False), (None, False)])
+def test_only_a_cpu_with_vnni_keeps_keys_and_values_in_int8(products, wanted):
+    chosen = planned("base", replace(REFERENCE_CPU, int8_products=products), "balanced")
+    assert (chosen.encoder.shortcuts.int8_cache, chosen.short_encoder.shortcuts.int8_cache) == (wanted, False)
 
 
 def test_an_accelerator_has_one_thinned_encoder_for_fast_and_balanced():
@@ -124,6 +130,29 @@ def test_both_kinds_of_int8_product_stay_near_the_exact_graphs(products):
     for exact, rounded in (values, logits):
         assert 0 < np.linalg.norm(rounded - exact) < 0.15 * np.linalg.norm(exact)
     assert logits[0].argmax() == logits[1].argmax()
+
+
+@pytest.mark.skipif(cpu_profile().int8_products != "matmul", reason="This CPU has no VNNI.")
+def test_every_decoder_stays_near_the_exact_one_with_keys_and_values_in_int8():
+    recognizer = static.StaticRecognizer(open_model("tiny"), Compiler(INT8_CPU))
+    mel, start = (
+        log_mel(soundfile.read(clip_path("sample"), dtype="float32")[0], 80),
+        recognizer.vocabulary.start,
+    )
+    results = []
+    for int8_cache in (False, True):
+        network = recognizer.network(
+            EncoderGraph(recognizer.model, shortcuts=Shortcuts(int8_cache=int8_cache))
+        )
+        stepper = network.stepper(StepShape(rows=2, beams=2))
+        cache = stepper.caches[1]
+        network.encoder.encode(mel, cache)
+        languages = network.language_logits(cache, start, [slice(0, 200), slice(200, 400)])
+        network.start_text(cache, recognizer.vocabulary.encode(" We walked along the river."))
+        logits, alignment = stepper.step({cache: [start]})[cache]
+        results.append((languages, logits.copy(), alignment[:, 0].copy()))
+    for exact, rounded in zip(*results, strict=True):
+        assert 0 < np.linalg.norm(rounded - exact) < 0.1 * np.linalg.norm(exact)
 
 
 @pytest.mark.thorough

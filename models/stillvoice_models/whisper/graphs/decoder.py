@@ -8,6 +8,7 @@ import numpy as np
 
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
+from stillvoice_models.whisper.graphs.int8_cache import SCALES, Int8Cache
 from stillvoice_models.whisper.graphs.layers import HIDDEN, Layers, Node, WhisperGraph, assemble, cast, port
 
 
@@ -30,6 +31,8 @@ class DecoderGraph(WhisperGraph):
     language_tokens: range = range(0)
     #: Multiply in int8, on a device that gains from it.
     int8: bool = False
+    #: Whether the encoder gives its keys and values in int8.
+    int8_cache: bool = False
 
     @property
     def name(self) -> str:
@@ -96,9 +99,9 @@ class _Builder:
     def mask_input(self, name: str, length: int) -> Node:
         return cast(self.input(name, [1, self.graph.queries, length], "f32"), self.profile.compute_type)
 
-    def cache_inputs(self, kind: str, index: int, length: int) -> tuple[Node, Node]:
+    def cache_inputs(self, kind: str, index: int, length: int, element_type: str) -> tuple[Node, Node]:
         """Keys lie transposed, so that no step has to turn them."""
-        heads, size, element_type = self.layers.heads, self.head_size, self.profile.cache_type
+        heads, size = self.layers.heads, self.head_size
         keys = self.input(f"{kind}_keys.{index}", [heads, size, length], element_type)
         return keys, self.input(f"{kind}_values.{index}", [heads, length, size], element_type)
 
@@ -129,7 +132,7 @@ class _Builder:
             return layers.add_attended(x, ops.matmul(attention, values, False, False), name)
 
         # Scores are joined instead of keys, so the cache is read in place and never copied.
-        past_keys, past_values = self.cache_inputs("self", index, self.graph.slots)
+        past_keys, past_values = self.cache_inputs("self", index, self.graph.slots, self.profile.cache_type)
         scores = ops.concat([ops.matmul(queries, past_keys, False, False), scores], 3)
         attention = cast(self.softmax(scores, mask), self.profile.cache_type)
         past, new = ops.variadic_split(attention, 3, [self.graph.slots, self.graph.queries]).outputs()
@@ -139,9 +142,16 @@ class _Builder:
     def add_cross_attention(self, x: Node, index: int, mask: Node | None) -> Node:
         layers, name = self.layers, f"decoder.layers.{index}.encoder_attn"
         queries = layers.queries(layers.operand(layers.norm(x, f"{name}_layer_norm")), name)
-        keys, values = self.cache_inputs("cross", index, self.graph.frames)
-        attention = self.softmax(ops.matmul(queries, keys, False, False), mask)
+        if self.graph.int8_cache:
+            keys, values = self.cache_inputs("cross", index, self.graph.frames, "i8")
+            scales = self.input(f"cross_scales.{index}", [layers.heads, SCALES, self.head_size], "f32")
+            cache = Int8Cache(keys, values, scales)
+            attention = self.softmax(cache.scores(layers, queries), mask)
+            attended = cache.attended(layers, attention)
+        else:
+            keys, values = self.cache_inputs("cross", index, self.graph.frames, self.profile.cache_type)
+            attention = self.softmax(ops.matmul(queries, keys, False, False), mask)
+            attended = ops.matmul(cast(attention, self.profile.cache_type), values, False, False)
         if heads := [head for layer, head in self.model.alignment_heads if layer == index]:
             self.alignment.append(ops.gather(attention, np.array(heads, np.int32), 1))
-        attended = ops.matmul(cast(attention, self.profile.cache_type), values, False, False)
         return layers.add_attended(x, attended, name)

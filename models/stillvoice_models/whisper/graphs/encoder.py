@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
+from stillvoice_models.whisper.graphs.int8_cache import Int8Cache
 from stillvoice_models.whisper.graphs.layers import Layers, Node, WhisperGraph, assemble, cast, port, reshape
 
 
@@ -24,6 +25,8 @@ class Shortcuts:
     #: Multiply in int8, on a device that gains from it.
     int8: bool = False
     thinning: Thinning | None = None
+    #: Hand the decoders the window's keys and values in int8. They need VNNI for that.
+    int8_cache: bool = False
 
 
 EXACT = Shortcuts()
@@ -71,8 +74,13 @@ class EncoderGraph(WhisperGraph):
         outputs = {}
         for index in range(size.decoder_layers):
             name = f"decoder.layers.{index}.encoder_attn"
-            outputs[f"cross_keys.{index}"] = cross.keys(hidden_states, name, transposed=True)
-            outputs[f"cross_values.{index}"] = cross.values(hidden_states, name)
+            if self.shortcuts.int8_cache:
+                keys = cross.linear(hidden_states, f"{name}.k_proj", bias=False)
+                parts = Int8Cache.of(cross, keys, cross.linear(hidden_states, f"{name}.v_proj"))._asdict()
+            else:
+                keys = cross.keys(hidden_states, name, transposed=True)
+                parts = {"keys": keys, "values": cross.values(hidden_states, name)}
+            outputs |= {f"cross_{part}.{index}": node for part, node in parts.items()}
         return assemble(self.name, [mel], outputs)
 
 

@@ -88,11 +88,14 @@ class Layers:
         return ops.add(ops.multiply(normal, self.vector(f"{name}.weight")), self.vector(f"{name}.bias"))
 
     def operand(self, x: Node, *, after_gelu: bool = False) -> Operand:
-        """`x` ready for `linear`: as it is, or in 8 bits with a scale for each position."""
-        if not self.int8:
-            return Operand(x)
-        lowest = self.constant(_GELU_MINIMUM) if after_gelu else ops.negative(ops.reduce_min(x, [2], True))
-        peak = ops.maximum(ops.maximum(ops.reduce_max(x, [2], True), lowest), self.constant(1e-6))
+        """`x` ready for `linear`."""
+        return self.rounded(x, after_gelu=after_gelu) if self.int8 else Operand(x)
+
+    def rounded(self, x: Node, *, after_gelu: bool = False) -> Operand:
+        """In 8 bits, with a scale for each position."""
+        last = [len(x.shape) - 1]
+        lowest = self.constant(_GELU_MINIMUM) if after_gelu else ops.negative(ops.reduce_min(x, last, True))
+        peak = ops.maximum(ops.maximum(ops.reduce_max(x, last, True), lowest), self.constant(1e-6))
         scaled = ops.multiply(x, ops.divide(self.constant(127), peak))
         # The convolution is fast only on unsigned values.
         zero = 128 if self.profile.int8_products == "convolution" else 0
@@ -131,18 +134,21 @@ class Layers:
     def queries(self, operand: Operand, attention: str) -> Node:
         # Scaled before the product, which keeps it within fp16.
         scale = (operand.values.shape[2] // self.heads) ** -0.5
-        return self._split_heads(self.linear(operand, f"{attention}.q_proj", scale=scale))
+        return self._for_attention(self.linear(operand, f"{attention}.q_proj", scale=scale))
 
     def keys(self, operand: Operand, attention: str, *, transposed: bool = False) -> Node:
-        return self._split_heads(self.linear(operand, f"{attention}.k_proj", bias=False), transposed)
+        return self._for_attention(self.linear(operand, f"{attention}.k_proj", bias=False), transposed)
 
     def values(self, operand: Operand, attention: str) -> Node:
-        return self._split_heads(self.linear(operand, f"{attention}.v_proj"))
+        return self._for_attention(self.linear(operand, f"{attention}.v_proj"))
 
-    def _split_heads(self, x: Node, transposed: bool = False) -> Node:
+    def _for_attention(self, x: Node, transposed: bool = False) -> Node:
+        return self.split_heads(cast(x, self.profile.cache_type), transposed)
+
+    def split_heads(self, x: Node, transposed: bool = False) -> Node:
         """[batch, heads, positions, size], or with the last two swapped."""
         batch, positions, _ = x.shape
-        split = reshape(cast(x, self.profile.cache_type), [batch, positions, self.heads, -1])
+        split = reshape(x, [batch, positions, self.heads, -1])
         return ops.transpose(split, [0, 2, 3, 1] if transposed else [0, 2, 1, 3])
 
     def add_attended(self, x: Node, attended: Node, name: str) -> Node:
