@@ -1,5 +1,6 @@
 """Running slow work off the window's thread."""
 
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -11,6 +12,8 @@ from stillvoice import StillvoiceError
 
 T = TypeVar("T")
 Failed = Callable[[StillvoiceError], object]
+#: While a thread works, a key waits this long each time Qt calls into Python. The default is 5 ms.
+_SWITCH_SECONDS = 0.001
 
 
 class Background(QObject):
@@ -22,6 +25,7 @@ class Background(QObject):
 
     def __init__(self, parent: QObject, *, writes: bool = False) -> None:
         super().__init__(parent)
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self._writes = writes
         self._pending: list[tuple[Future[Any], Callable[[Any], object] | None, Failed | None]] = []
         self._timer = QTimer(self, interval=10)

@@ -1,6 +1,5 @@
 """Keeping the cues in step with the text and the limits."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -16,8 +15,6 @@ from stillvoice_app.gui.review.documents.current import CurrentTranscript
 _MOST_AT_ONCE = 60
 #: Cutting on a thread slows the keys, so what is not urgent waits for a pause.
 _SOON_MS, _IDLE_MS = 250, 2000
-#: While a thread cuts or saves, a key waits this long each time Qt calls into Python. The default is 5 ms.
-_SWITCH_SECONDS = 0.001
 
 
 class LiveSheet(QObject):
@@ -33,7 +30,6 @@ class LiveSheet(QObject):
         self._exact: CueSheet | None = None
         self._shown = self._edited = False
         self._background = Background(self)
-        sys.setswitchinterval(_SWITCH_SECONDS)
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self._catch_up)
         self.draft.replaced.connect(self._forget)
