@@ -11,11 +11,15 @@ _FIRST_QUICK_RELEASE = (2026, 5)
 _MOST_LAYERS = 12
 
 
+def is_too_slow(device: str, encoder_layers: int) -> bool:
+    release = tuple(map(int, re.findall(r"\d+", discovery.openvino_version())[:2]))
+    return device == "npu" and release < _FIRST_QUICK_RELEASE and encoder_layers > _MOST_LAYERS
+
+
 def objection(device: str, graphs: list[Graph]) -> str | None:
     """Words that follow "The NPU", or None if the compile is worth starting."""
-    release = tuple(map(int, re.findall(r"\d+", discovery.openvino_version())[:2]))
     layers = [graph.model.dimensions.encoder_layers for graph in graphs if isinstance(graph, EncoderGraph)]
-    if device == "npu" and release < _FIRST_QUICK_RELEASE and max(layers, default=0) > _MOST_LAYERS:
+    if is_too_slow(device, max(layers, default=0)):
         return (
             "needs OpenVINO 2026.5 or later to compile a model this large (`pip install --upgrade openvino`)"
         )

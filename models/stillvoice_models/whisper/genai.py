@@ -29,6 +29,7 @@ class Export:
     fingerprint: str
     #: The version of transformers that made it, or nothing.
     made_with: str
+    encoder_layers: int
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,9 @@ def read_export(path: str | Path) -> Export:
     # Turbo and the distilled models, known by their shortened decoder, were not trained to translate.
     translates = bool(languages) and config.get("decoder_layers") == config.get("encoder_layers")
     digest = hashlib.sha256(ascii((str(folder), stamps)).encode()).hexdigest()
-    return Export(
-        folder, languages, translates, f"genai-{digest[:16]}", str(config.get("transformers_version", ""))
-    )
+    made_with = str(config.get("transformers_version", ""))
+    layers = stated if isinstance(stated := config.get("encoder_layers"), int) else 0
+    return Export(folder, languages, translates, f"genai-{digest[:16]}", made_with, layers)
 
 
 def has_device(device: str) -> bool:

@@ -20,7 +20,7 @@ from stillvoice.words.holes import find_holes, missed_speech
 from stillvoice.words.segments import segment_of, sentences, text_of
 from stillvoice.words.timing import in_recording
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.devices import genai_cache
+from stillvoice_models.devices import genai_cache, old_compiler
 from stillvoice_models.whisper.genai import Generated, Pipeline, has_device, read_export
 
 _LONGEST_PROMPT = 219
@@ -93,6 +93,11 @@ class GenaiRecognizer:
         return self._load("cpu" if device == "auto" else device, threads)
 
     def _load(self, device: str, threads: int | None = None) -> Pipeline:
+        if old_compiler.is_too_slow(device, self._export.encoder_layers) and has_device(device):
+            raise DeviceError(
+                "The NPU needs OpenVINO 2026.5 or later to compile a model larger than small; "
+                "use a smaller one, the CPU, or the static engine with a newer OpenVINO."
+            )
         try:
             return Pipeline(self._export, device, genai_cache.folder(), threads)
         finally:

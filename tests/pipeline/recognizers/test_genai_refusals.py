@@ -11,7 +11,7 @@ import pytest
 from stillvoice import Engine, Options
 from stillvoice.errors import DeviceError, ModelError, OptionError
 from stillvoice_models.base.storage import write_file
-from stillvoice_models.devices import cache, genai_cache
+from stillvoice_models.devices import cache, discovery, genai_cache
 from stillvoice_models.whisper import genai
 from tests.support.clips import clip_path, clip_text
 
@@ -147,6 +147,19 @@ def test_an_export_by_transformers_4_is_blamed_for_a_failure_on_the_npu(export, 
     change(export / "config.json", transformers_version="4.52.4")
     with pytest.raises(DeviceError, match=r"again with transformers 5\.4"):
         start(export, "npu")
+
+
+@pytest.mark.parametrize(
+    ("version", "layers", "reason"),
+    [("2026.4.1", 32, "needs OpenVINO 2026.5"), ("2026.4.1", 12, "failed"), ("2026.5.1", 32, "failed")],
+)
+def test_an_old_compiler_is_not_given_a_large_model(export, stand_in, monkeypatch, version, layers, reason):
+    devices(monkeypatch, "CPU", "NPU")
+    monkeypatch.setattr(discovery, "openvino_version", lambda: version)
+    change(export / "config.json", encoder_layers=layers)
+    with pytest.raises(DeviceError, match=reason):
+        start(export, "npu")
+    assert start(export, "auto").result().device == "cpu"
 
 
 def test_fastest_is_refused(export, stand_in):
