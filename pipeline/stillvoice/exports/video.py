@@ -86,10 +86,15 @@ def _copy_streams(source: InputContainer, copy: OutputContainer) -> tuple[dict[i
     streams, left_out = dict[int, Stream](), list[str]()
     copy.metadata.update(source.metadata)
     copy.set_chapters(source.chapters())
+    has_sound = any(stream.codec_context for stream in source.streams.audio)
     for stream in source.streams:
         kind = "cover" if stream.disposition & Disposition.attached_pic else stream.type
         if kind in ("cover", "data") or (kind == "attachment" and copy.format.name != "matroska"):
             left_out.append(kind)
+            continue
+        # PyAV copies only what it has a decoder for, which an iPhone's spatial sound lacks.
+        if kind == "audio" and has_sound and not stream.codec_context:
+            left_out.append("unreadable audio")
             continue
         try:
             new = streams[stream.index] = copy.add_stream_from_template(stream, opaque=True)
@@ -134,11 +139,12 @@ def _add_subtitles(
         raise OptionError("The transcript has no subtitles to add.")
     with av.open(io.BytesIO(written), "r", {"vtt": "webvtt"}.get(format, format)) as subtitles:
         read = subtitles.streams.subtitles[0]
-        cues = [
-            (round(p.pts * p.time_base * 1000), round((p.pts + p.duration) * p.time_base * 1000), bytes(p))
+        timed = [
+            (round(p.pts * p.time_base * 1000), round((p.pts + p.duration) * p.time_base * 1000), p)
             for p in subtitles.demux()
             if p.size and p.pts is not None and p.duration and p.time_base
         ]
+        cues = [(start, end, bytes(p)) for start, end, p in timed]
         if is_mp4:
             stream = copy.add_stream("mov_text")
             cues = list(_as_timed_text(cues, read, stream))
@@ -152,6 +158,11 @@ def _add_subtitles(
     for packet, (start, end, _) in zip(packets, cues, strict=True):
         packet.stream, packet.time_base, packet.duration = stream, _MILLISECOND, end - start
         packet.pts = packet.dts = max(0, start + origin // 1000)
+    if format == "vtt":
+        # A cue's place travels beside its text.
+        for packet, (_, _, original) in zip(packets, timed, strict=True):
+            for data in original.iter_sidedata():
+                packet.set_sidedata(data)
     return packets
 
 

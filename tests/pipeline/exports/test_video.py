@@ -16,7 +16,7 @@ from stillvoice.text.iso_639 import three_letter_code
 from stillvoice.text.languages import LANGUAGES
 from tests.support.media import AudioTrack, hiss, write_media
 from tests.support.sample_transcripts import spoken, transcript_of
-from tests.support.subtitle_files import ASS
+from tests.support.subtitle_files import ASS, SRT
 
 TALK = transcript_of(
     spoken("Grüße aus 東京.", 0.5), spoken("Und tschüss.", 3, 0.5), language="de", duration=5
@@ -65,6 +65,30 @@ def test_styles_and_earlier_tracks_stay_where_the_file_has_a_place_for_them(tmp_
         assert b"Style: Sign,Georgia" in old.codec_context.extradata
         assert (bool(old.disposition), bool(new.disposition)) == (False, True)
     assert copy(tmp_path / "b.mkv", tmp_path / "d.mp4") == ["subtitle"]
+
+
+def test_a_cue_keeps_its_place_in_webm(tmp_path):
+    (tmp_path / "in.srt").write_text(SRT, encoding="utf-8")
+    video = write_media(tmp_path / "a.webm", AudioTrack(hiss(1), rate=48000), video_seconds=1)
+    copy(video, tmp_path / "b.webm", load(tmp_path / "in.srt"))
+    with av.open(str(tmp_path / "b.webm")) as file:
+        plain, top, *_ = file.demux(subtitles=0)
+        assert not plain.has_sidedata("webvtt_settings")
+        assert b"line:0" in bytes(top.get_sidedata("webvtt_settings"))
+
+
+def test_sound_without_a_decoder_is_left_out_unless_it_is_all_the_sound(tmp_path):
+    video = write_media(tmp_path / "a.mkv", hiss(1), hiss(1), video_seconds=1)
+    with av.open(str(video)) as file:
+        codec = b"A_" + file.streams.audio[0].codec_context.codec.canonical_name.upper().encode()
+    whole, unknown = video.read_bytes(), codec[:-1] + b"?"
+    video.write_bytes(whole.replace(codec, unknown, 1))
+    assert copy(video, tmp_path / "b.mkv") == ["unreadable audio"]
+    with av.open(str(video)) as file:
+        assert packets(tmp_path / "b.mkv", "audio") == [bytes(p) for p in file.demux(audio=1) if p.size]
+    video.write_bytes(whole.replace(codec, unknown))
+    with pytest.raises(OptionError, match="audio track"):
+        copy(video, tmp_path / "c.mkv")
 
 
 def test_a_refused_or_cancelled_copy_changes_nothing(tmp_path):
