@@ -61,6 +61,12 @@ class Audio:
             return {1: self._of(self._track, self.channel)}
         return {track.number: self._of(track, self.channel) for track in self.tracks if track.channels()}
 
+    def whole(self) -> "Audio":
+        """The same sound without the time range. Itself if it has none, or if that would be too long."""
+        if (self._start, self._end) == (0, math.inf) or (self.duration or 0.0) > MAX_HOURS * 3600:
+            return self
+        return Audio(self._track, self._name, 0.0, math.inf, self.channel)
+
     def sample(self) -> Floats:
         """Up to a minute, taken from all over the range."""
         found = stretches(self._track, self.channel, self._start, self._end)

@@ -9,7 +9,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from stillvoice.audio.reading import Audio, mute
+from stillvoice.audio import SAMPLE_RATE
+from stillvoice.audio.reading import MUTING_FRAME, Audio, mute
 from stillvoice.errors import FileError, OptionError
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import WindowResult
@@ -91,12 +92,18 @@ class SeparateSpeech(SpeechSource):
                     monitor.report(Progress("transcribing", 0.0, self.seconds))
                 yield block
 
-        own = own_sound({number: levels(blocks(feed)) for number, feed in self._feeds.items()})
-        for number, muted in own.items():
+        found, first = {}, 0
+        for number, feed in self._feeds.items():
+            found[number] = levels(blocks(feed))
+            # In a passage with one voice, the louder feed would pass for its source, whoever speaks.
+            if (whole := feed.whole()) is not feed:
+                found[number] = levels(blocks(whole))
+                first = round(self._options.start * SAMPLE_RATE / MUTING_FRAME)
+        for number, muted in own_sound(found).items():
             track = number if self._kind == "track" else self.audio.track_number
             speech = SpeechSource(self._source, replace(self._options, speakers="off", track=track))
             speech.audio, self._heard[number] = self._feeds[number], speech
-            speech.audio.muted = muted
+            speech.audio.muted = None if muted is None else muted[min(first, len(muted) - 1) :]
             self._has_bleed |= muted is not None
         read = self._feeds.values()
         self.audio.duration = max(audio.duration or 0.0 for audio in read)

@@ -44,6 +44,16 @@ def test_bleed_is_written_once(run):
 
 
 @thorough
+def test_a_passage_is_heard_on_its_own_channel_though_its_bleed_is_louder(run):
+    voices, truth = conversation("ABAB")
+    sound = (voices + 0.2 * np.roll(voices[::-1], 60, axis=1)) * np.float32([[1], [0.1]])
+    said = truth.segments[1]
+    found = run(sound, speakers="channels", start=said.start - 0.1, end=said.end + 0.1)
+    assert {segment.feed for segment in found.segments} == {2}
+    assert word_error_rate(said.text, found.text) < 0.25
+
+
+@thorough
 def test_each_track_is_a_speaker_unless_it_is_silent_or_a_copy(run, tmp_path):
     (first, second), truth = conversation("AB", pause=-1.0)
     found = run(write_media(tmp_path / "call.mkv", 0 * first, first, second, second / 2), speakers="tracks")
