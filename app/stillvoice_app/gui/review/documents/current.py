@@ -104,8 +104,16 @@ class CurrentTranscript(QObject):
         def edit(old: list[Segment]) -> Change:
             if not stretches:
                 return replace_time_range(old, start, end, segments)
-            redone = {segment.feed for segment in segments}
-            spared.extend(s for s in old if s.feed not in redone and s.start < end and start < s.end)
+            redone = [each for each in stretches if any(s.feed == each.feed for s in segments)]
+            spared.extend(
+                s
+                for s in old
+                if s.start < end
+                and start < s.end
+                and not any(
+                    s.feed == feed and s.start < last and first < s.end for first, last, feed in redone
+                )
+            )
             return replace_stretches(old, stretches, segments)
 
         def stays(place: Place) -> bool:

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 from PySide6.QtWidgets import QApplication, QInputDialog
 
+from stillvoice.editing.operations import Stretch
 from stillvoice.transcript import Notice, Transcript
 from tests.support.transcripts_to_edit import spoken, timings
 
@@ -77,6 +80,17 @@ def test_checked_places_stay_checked_and_no_others_take_their_room(qtbot, pane, 
     assert pane.checks.summary.text() == "Nothing to check"
     pane.apply_redo(entry_id, 9.9, 10.5, [spoken("redone", 10, probability=0.1)])
     qtbot.waitUntil(lambda: pane.checks.summary.text() == "1 to check")
+
+
+def test_a_redo_by_channel_closes_only_the_places_in_its_stretches(pane, show):
+    def said(text, start, feed, probability=0.1):
+        return replace(spoken(text, start, probability=probability), feed=feed)
+
+    old = said("first", 1, 1), said("second", 2, 2), said("kept", 4, 2)
+    entry_id = show(Transcript(old, duration=10))
+    fresh = [said("one", 1, 1, 0.99), said("two", 2, 2, 0.99)]
+    pane.apply_redo(entry_id, 0.9, 8, fresh, (Stretch(0.9, 8, 1), Stretch(1.9, 3, 2)))
+    assert [place.text for place in pane.current.document.places_to_check()] == ["kept"]
 
 
 def test_a_large_replace_all_keeps_typing_done_meanwhile_and_is_one_step(qtbot, pane, show, saved):
