@@ -1,6 +1,7 @@
 """What `stillvoice doctor` finds out: each device's state, and how it does with a model."""
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from stillvoice.errors import DeviceError
 from stillvoice.recognizers.accelerator import self_check, speaker_check
 from stillvoice.recognizers.accelerator.choice import Accelerators, cpu_device
 from stillvoice.recognizers.accelerator.recognizer import SupervisedRecognizer
-from stillvoice.recognizers.accelerator.remote import Remote, Unavailable
+from stillvoice.recognizers.accelerator.remote import POLL_SECONDS, Remote, Unavailable
 from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.accelerator.supervisor import Supervisor
 from stillvoice.recognizers.accelerator.trials import PASSAGE_CLIPS, SpeakerTrial, WhisperTrial, passages
@@ -22,8 +23,9 @@ from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice.speakers.analysis import cpu_analyser
 from stillvoice.speakers.blocks import Block, BlockResult
 from stillvoice.speech.window import Window
-from stillvoice_models.base.progress import Monitor
+from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.devices import discovery
+from stillvoice_models.devices.cache import is_compiling
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.speakers.model import SpeakerModels
 from stillvoice_models.speakers.network import graphs_for
@@ -85,6 +87,7 @@ class Benchmark:
         self._cpu_text = cache(partial(self._text, None))
 
     def try_cpu(self) -> DeviceReport:
+        self._wait_for_compile()
         report = DeviceReport("cpu", seconds=self._trial(_PLAIN).time(None, self._cpu_device, self._monitor))
         heard, known = self._cpu_text(_PLAIN), " ".join(map(self_check.known_text, PASSAGE_CLIPS))
         if self_check.likeness(heard, known) < _RIGHT_LIKENESS:
@@ -112,6 +115,14 @@ class Benchmark:
                 )
         return report
 
+    def _wait_for_compile(self) -> None:
+        if is_compiling():
+            note = "A model is being compiled in the background; the timing waits until that is done."
+            self._monitor.report(Progress("compiling", note=note))
+        while is_compiling():
+            self._monitor.check()
+            time.sleep(POLL_SECONDS)
+
     def _try_graphs(
         self, supervisor: Supervisor, device: discovery.Device, report: DeviceReport
     ) -> list[Work]:
@@ -127,6 +138,7 @@ class Benchmark:
             if required == _PLAIN:
                 if not runs:
                     break
+                self._wait_for_compile()
                 report.seconds = trial.time(supervisor.remote, device, self._monitor)
         if speakers := self._speakers:
             names = [graph.name for graph in graphs_for(speakers.work.models, device.profile)]

@@ -4,9 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from stillvoice.diagnosis import DeviceReport, GraphReport
+from stillvoice.diagnosis import Benchmark, DeviceReport, GraphReport
+from stillvoice.errors import Cancelled
 from stillvoice_app.cli.doctor_report import findings, public_name, without_paths
-from stillvoice_models.devices import faults, speeds
+from stillvoice_models.base.progress import Monitor
+from stillvoice_models.devices import cache, faults, speeds
+from stillvoice_models.store.opening import open_model
 from tests.support.command_line import run
 
 
@@ -28,6 +31,23 @@ def test_the_verdict_tells_a_whole_failure_from_a_partial_one():
     assert "does not work" in verdict(DeviceReport("npu", graphs, problems=["It crashed."]))
     assert "only in part" in verdict(DeviceReport("npu", graphs, 1.0, problems=["It crashed."]))
     assert "3.0 times as fast" in verdict(DeviceReport("npu", [], 1.0, True))
+
+
+def test_nothing_is_timed_until_a_background_compile_is_done():
+    cache.folder().mkdir(parents=True, exist_ok=True)
+    notes, lock = [], cache.compile_lock()
+
+    def watch(progress):
+        if progress.phase == "timing":
+            assert not cache.is_compiling()
+            raise Cancelled
+        notes.append(progress.note)
+        lock.release()
+
+    with lock, pytest.raises(Cancelled):
+        Benchmark(open_model("tiny"), None, Monitor(watch)).try_cpu()
+    (note,) = notes
+    assert "the timing waits" in note
 
 
 @pytest.mark.slow
