@@ -19,7 +19,9 @@ def compile_now(model: str, device: str, preset: str, monitor: Monitor) -> list[
     for name in hardware.accelerators_for(device):
         try:
             with Accelerators(name, monitor) as accelerators, accelerators.cancellable(monitor):
-                accelerators.supervisors[0].wait_until_ready(_work(model, preset, monitor), monitor)
+                (supervisor,) = accelerators.supervisors
+                supervisor.tries_anyway = name == device
+                supervisor.wait_until_ready(_work(model, preset, monitor), monitor)
         except Absent:
             if (device, name) != ("fastest", "gpu"):
                 raise

@@ -18,6 +18,8 @@ class Supervisor:
     def __init__(self, name: str, *, insist: bool) -> None:
         self.name = name
         self.insist = insist
+        #: Whether the device is tried despite a fault on record, or too little memory.
+        self.tries_anyway = insist
         self.remote = Remote(name)
         self.given_up = False
         self._device: Device | None = None
@@ -76,7 +78,7 @@ class Supervisor:
         if self.given_up:
             return False
         try:
-            ready = self._living_remote().get_ready(work, insist=self.insist, timeout=timeout)
+            ready = self._living_remote().get_ready(work, insist=self.tries_anyway, timeout=timeout)
         except Unavailable as failure:
             self.give_up(work, failure)
             return False

@@ -3,7 +3,7 @@
 import pytest
 
 from stillvoice.recognizers.accelerator.ahead import start_compiling
-from stillvoice_models.devices import cache, hardware
+from stillvoice_models.devices import cache, faults, hardware
 from tests.support.command_line import run
 from tests.support.windows_of_speech import UNWATCHED
 
@@ -35,3 +35,16 @@ def test_a_compile_that_fails_leaves_the_download(npu):
     result = run("models", "download", "tiny", "--compile")
     (error,) = result.errors
     assert result.status == 1 and "downloaded, but not compiled. The NPU ran out of memory" in error
+
+
+@pytest.mark.slow
+def test_only_a_device_chosen_by_name_is_tried_despite_a_lasting_fault(npu):
+    npu.order(fault="exception", at="compile")
+    for flags, words, compiles in (
+        ((), "The NPU reported an error", 1),
+        ((), "The NPU is left out because it earlier", 1),
+        (("--device", "npu"), "The NPU reported an error", 2),
+    ):
+        (error,) = run("models", "download", "tiny", "--compile", *flags).errors
+        assert words in error and len(npu.events("compiling")) == compiles
+    assert [faults.read(path).lasts for path in faults.folder().glob("*.json")] == [True]
