@@ -14,7 +14,7 @@ from stillvoice_models.devices.caching_compiler import CachingCompiler
 from stillvoice_models.devices.discovery import Device
 from stillvoice_models.devices.faults import FaultRecord
 from stillvoice_models.runtime.graph import Graph
-from stillvoice_models.runtime.inference import Check, DeviceFault
+from stillvoice_models.runtime.inference import Check
 
 #: The longest that one step may take before it counts as a hang.
 LOAD_SECONDS = 180.0
@@ -24,6 +24,7 @@ MEMORY_WAIT_SECONDS = 60.0
 _RETRY_SECONDS = 0.2
 #: One lost compile may have been a shutdown.
 _MOST_UNFINISHED = 2
+_VANISHED = "stopped twice while compiling in the background"
 
 #: Raises unless the graphs work. It calls its argument between inferences.
 SelfCheck = Callable[[Check], None]
@@ -50,7 +51,9 @@ class Preparation:
             if not insist:
                 _refuse_known_fault(record)
                 if record.recall().unfinished >= _MOST_UNFINISHED:
-                    raise DeviceFault("stopped twice while compiling in the background")
+                    # Nobody saw why, and a shutdown or a lack of memory is likelier than a crash.
+                    record.remember(_VANISHED, passing=True)
+                    raise Declined(_VANISHED)
             if not all(map(self.compiler.load_checked, graphs)):
                 self._compile_and_check(graphs, check, record)
         self._parent.worth_finishing = lambda: False
@@ -106,8 +109,20 @@ class Preparation:
             lock.release()
 
     def _before_compile(self, graph: Graph) -> None:
-        self._wait_for_memory(memory.compile_bytes(graph))
+        needed = memory.compile_bytes(graph)
+        if not self._insist:
+            self._let_job_start(needed, memory.cpu_job_bytes(graph))
+        self._wait_for_memory(needed)
         self._parent.promise(COMPILE_SECONDS, compiling=True, graph=graph.name)
+
+    def _let_job_start(self, needed: float, job: float) -> None:
+        """The CPU starts on the job only now. If both may not fit, it takes its memory first."""
+        deadline = time.monotonic() + MEMORY_WAIT_SECONDS / 2
+        while needed <= memory.free_bytes() < needed + job:
+            if self._parent.gone or time.monotonic() > deadline:
+                return
+            self._parent.promise(COMPILE_SECONDS, compiling=True)
+            time.sleep(_RETRY_SECONDS)
 
     def _wait_for_memory(self, needed: float) -> None:
         """The need is an estimate, and swapping may meet it, so whoever insists gets a try in the end."""

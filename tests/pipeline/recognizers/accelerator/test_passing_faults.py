@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from stillvoice import Options
 from stillvoice.errors import DeviceError
+from stillvoice.recognizers.accelerator import preparation
 from stillvoice.recognizers.accelerator.failures import Declined, failure_of
 from stillvoice.recognizers.accelerator.link import Ended
 from stillvoice.recognizers.accelerator.preparation import Preparation
@@ -122,6 +124,31 @@ def test_three_passing_faults_in_a_row_earn_a_day_of_rest(monkeypatch):
     record.note_success()
     with pytest.raises(Declined, match="earlier crashed"):
         make_ready()
+
+
+def test_compiles_that_vanish_earn_a_rest_and_no_ban():
+    record, graphs = FaultRecord(DEVICE, "tiny", "f1", beams=False), [EncoderGraph(open_model("tiny"))]
+    for count in (1, 2, 3):
+        record.set_unfinished(2)
+        with pytest.raises(Declined, match="stopped twice") as raised:
+            Preparation(Mock(), DEVICE).make_ready(graphs, None, record, insist=False)
+        fault = record.recall()
+        assert raised.value.passing and (fault.passing, fault.unfinished) == (count, 0)
+    assert fault.rests and not fault.lasts
+
+
+def test_the_memory_of_the_cpus_job_is_not_given_to_the_compile_too(monkeypatch):
+    graph, parent = EncoderGraph(open_model("tiny")), Mock(gone=False)
+    monkeypatch.setattr(preparation, "MEMORY_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr(preparation, "_RETRY_SECONDS", 0.01)
+    # The job starts when it hears of the compile.
+    monkeypatch.setattr(memory, "free_bytes", lambda: 0.3e9 if parent.promise.called else 1.3e9)
+    with pytest.raises(Declined, match=r"0\.3 GB is free"):
+        Preparation(parent, DEVICE)._before_compile(graph)
+    # One that has its memory already is not counted twice.
+    monkeypatch.setattr(memory, "free_bytes", lambda: 1.3e9)
+    Preparation(parent, DEVICE)._before_compile(graph)
+    assert parent.promise.call_args.kwargs["graph"] == graph.name
 
 
 def test_the_estimate_of_memory_fits_the_measured_compile():
