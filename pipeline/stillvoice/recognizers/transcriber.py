@@ -15,8 +15,8 @@ from stillvoice.decoding.rules import Alarm
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice.transcript import Segment, Word
 from stillvoice.words.holes import HOLE_SECONDS, filled, find_holes, without_strays
-from stillvoice.words.repeats import alike, first_repeat
-from stillvoice.words.segments import segment_of
+from stillvoice.words.repeats import alike, first_repeat, without_echoes
+from stillvoice.words.segments import segment_of, with_words
 from stillvoice.words.spelling import spell
 from stillvoice.words.timing import attention_timing, time_words
 
@@ -62,8 +62,9 @@ class Transcriber:
         pauses = [pause for pause in self._window.pauses if span[0] < pause < span[1]]
         if pauses and (place := first_repeat(words)) is not None:
             edges, first = [span[0], *pauses, span[1]], bisect(pauses, words[place].start)
-            return (yield from self._count_repeats(edges, first)) or text
-        return text
+            if counted := (yield from self._count_repeats(edges, first)):
+                return counted
+        return Text([with_words(each, without_echoes(each.words)) for each in text.segments], text.holes)
 
     def _decode_in_style(self, span: Span) -> Steps[Text]:
         if self._line is None:

@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stillvoice import Word
+from stillvoice.words.repeats import without_echoes
+
+KNIFE = "He had the knife this evening."
+
+
+def told(*sentences):
+    """Each is its text, and the seconds for each of its words."""
+    words, now = [], 0.0
+    for text, pace in sentences:
+        for word in text.split():
+            words.append(Word(f" {word}", now, now := now + pace))
+    return words
+
+
+@pytest.mark.parametrize(("paces", "kept"), [((0.3, 0.02), 0), ((0.02, 0.3), 1), ((0.02, 0.3, 0.02), 1)])
+def test_only_the_telling_that_took_time_stays(paces, kept):
+    words = told(*((KNIFE, pace) for pace in paces), ("Then he left.", 0.3))
+    assert without_echoes(words) == [*words[6 * kept : 6 * kept + 6], *words[-3:]]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        [(KNIFE, 0.3), (KNIFE, 0.1)],
+        [(KNIFE, 0.3), ("She had the knife this evening.", 0.02)],
+        [("Yes.", 0.3), ("Yes.", 0.02)],
+    ],
+    ids=["said twice", "other words", "one word"],
+)
+def test_what_may_have_been_said_stays(sentences):
+    assert without_echoes(told(*sentences)) == told(*sentences)
+
+
+@given(st.lists(st.tuples(st.sampled_from([KNIFE, "Go on.", "No."]), st.sampled_from([0.02, 0.3]))))
+def test_no_sentence_is_lost_and_none_that_took_time_is_dropped(sentences):
+    kept = without_echoes(words := told(*sentences))
+    assert {word.word for word in kept} == {word.word for word in words}
+    assert all(word in kept for word in words if word.end - word.start > 0.1)
