@@ -1,21 +1,22 @@
 """Phrases that come several times in a row. Whisper can't count them, whether they were said or not."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from rapidfuzz.fuzz import ratio
 
 from stillvoice.transcript import Word
-from stillvoice.words.segments import SENTENCE_ENDS, letters, sentences
+from stillvoice.words.segments import SENTENCE_ENDS, letters, text_of
 
 _LONGEST_PHRASE = 30
 _ALIKE = 80
-#: Nobody says a word in so few seconds, on average over a sentence.
-_UNSPOKEN = 0.05
+#: Nobody says this many words in a row, each in so little time.
+_SHORTEST_ECHO, _UNSPOKEN_SECONDS = 3, 0.07
 
 
 def first_repeat(words: Sequence[Word]) -> int | None:
     """Where the first such phrase starts. A stutter, or "Yeah. Yeah.", is none."""
-    spelt = _spelling(words)
+    spelt = [letters(word.word) for word in words]
     opens = [True, *(word.word.endswith(SENTENCE_ENDS) for word in words)]
     for start in range(len(words)):
         for length in range(1, min(_LONGEST_PHRASE, (len(words) - start) // 2) + 1):
@@ -27,24 +28,17 @@ def first_repeat(words: Sequence[Word]) -> int | None:
 
 
 def without_echoes(words: Sequence[Word]) -> list[Word]:
-    """An echo is a sentence that says the same as its neighbour, and for which the sound has no time."""
-    kept: list[Sequence[Word]] = []
-    for sentence in sentences(words):
-        if kept and len(sentence) > 1 and _spelling(sentence) == _spelling(kept[-1]):
-            briefer, longer = sorted((sentence, kept[-1]), key=_seconds)
-            if _seconds(briefer) < _UNSPOKEN * len(briefer):
-                kept[-1] = longer
-                continue
-        kept.append(sentence)
-    return [word for sentence in kept for word in sentence]
-
-
-def _spelling(words: Sequence[Word]) -> list[str]:
-    return [letters(word.word) for word in words]
-
-
-def _seconds(words: Sequence[Word]) -> float:
-    return sum(word.end - word.start for word in words)
+    """An echo says the same as the words beside it, and the sound has no time for it."""
+    kept: list[Word] = []
+    stop = 0
+    for is_unspoken, group in groupby(words, lambda word: word.end - word.start < _UNSPOKEN_SECONDS):
+        run = list(group)
+        stop += len(run)
+        beside = kept[-len(run) :], words[stop : stop + len(run)]
+        is_suspect = is_unspoken and len(run) >= _SHORTEST_ECHO
+        if not (is_suspect and any(alike(text_of(run), text_of(other)) for other in beside if other)):
+            kept += run
+    return kept
 
 
 def alike(first: str, second: str) -> bool:

@@ -23,21 +23,26 @@ def test_only_the_telling_that_took_time_stays(paces, kept):
     assert without_echoes(words) == [*words[6 * kept : 6 * kept + 6], *words[-3:]]
 
 
+def test_an_echo_may_be_a_clause_that_begins_otherwise():
+    words = told(("We knew that he had the knife this evening,", 0.3), ("and he had the knife this evening.", 0.02))
+    assert without_echoes(words) == words[:9]
+
+
 @pytest.mark.parametrize(
     "sentences",
     [
         [(KNIFE, 0.3), (KNIFE, 0.1)],
-        [(KNIFE, 0.3), ("She had the knife this evening.", 0.02)],
-        [("Yes.", 0.3), ("Yes.", 0.02)],
+        [(KNIFE, 0.3), ("She came home at ten.", 0.02)],
+        [("Go on.", 0.3), ("Go on.", 0.02)],
     ],
-    ids=["said twice", "other words", "one word"],
+    ids=["said twice", "other words", "two words"],
 )
 def test_what_may_have_been_said_stays(sentences):
     assert without_echoes(told(*sentences)) == told(*sentences)
 
 
 @given(st.lists(st.tuples(st.sampled_from([KNIFE, "Go on.", "No."]), st.sampled_from([0.02, 0.3]))))
-def test_no_sentence_is_lost_and_none_that_took_time_is_dropped(sentences):
+def test_words_that_took_time_stay_in_their_order(sentences):
     kept = without_echoes(words := told(*sentences))
-    assert {word.word for word in kept} == {word.word for word in words}
+    assert kept == [word for word in words if word in kept]
     assert all(word in kept for word in words if word.end - word.start > 0.1)
