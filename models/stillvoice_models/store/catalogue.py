@@ -32,19 +32,19 @@ class Listing:
 class Measured:
     """What a model costs and gains with the default preset. An error rate is None if it was not measured."""
 
-    #: For an hour of speech, on the machine of docs/performance.md.
+    #: For an hour of speech, on the machine that docs/models.md names under "Choosing a model".
     seconds: float
     #: Word error rates in percent: on read English, and on the set of other languages.
     wer_english: float | None = None
     wer_other_languages: float | None = None
 
 
-#: All that recommendations go by. From "Long recordings" and "Shortcuts" in docs/performance.md.
+#: All that recommendations go by. From `benchmarks.speed` and `benchmarks.accuracy`.
 MEASURED = {
     "tiny": Measured(78, 6.7),
     "base": Measured(99, 4.5, 22.0),
-    "small": Measured(288, 3.0, 12.1),
-    "large-v3-turbo": Measured(850, 1.7, 6.9),
+    "small": Measured(288, 3.0, 12.4),
+    "large-v3-turbo": Measured(850, 2.0, 7.0),
 }
 
 

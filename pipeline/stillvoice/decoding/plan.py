@@ -20,7 +20,7 @@ _SHORT_CONTEXT, SHORT_CLIP_SECONDS = 500, 8.0
 BALANCED_SHORTCUTS = {
     "base": Shortcuts(int8=True, thinning=Thinning(5)),
     "small": Shortcuts(int8=True, thinning=Thinning(5, one_in=3)),
-    "large-v3-turbo": Shortcuts(int8=True, thinning=Thinning(5, one_in=3)),
+    "large-v3-turbo": Shortcuts(int8=True, thinning=Thinning(5, one_in=4)),
 }
 #: By the encoder's depth. Shallow encoders need more of their layers at the full rate.
 _FAST_THINNING_LAYERS = {4: 3, 6: 2, 12: 1, 24: 3, 32: 3}
