@@ -24,7 +24,9 @@ def test_only_the_telling_that_took_time_stays(paces, kept):
 
 
 def test_an_echo_may_be_a_clause_that_begins_otherwise():
-    words = told(("We knew that he had the knife this evening,", 0.3), ("and he had the knife this evening.", 0.02))
+    words = told(
+        ("We knew that he had the knife this evening,", 0.3), ("and he had the knife this evening.", 0.02)
+    )
     assert without_echoes(words) == words[:9]
 
 
