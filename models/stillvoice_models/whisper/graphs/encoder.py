@@ -71,7 +71,7 @@ class EncoderGraph(WhisperGraph):
 
         hidden_states = layers.operand(layers.norm(x, "encoder.layer_norm"))
         cross = Layers(model.weights, profile, size.decoder_heads)
-        outputs = {}
+        outputs: dict[str, Node] = {}
         for index in range(size.decoder_layers):
             name = f"decoder.layers.{index}.encoder_attn"
             if self.shortcuts.int8_cache:
