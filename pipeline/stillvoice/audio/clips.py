@@ -21,13 +21,15 @@ _CODECS = {"wav": "pcm_s16le", "mp3": "libmp3lame", "flac": "flac"}
 _MP3_BITS_A_SECOND = 128_000
 
 
-def encode_clip(recording: Path, track: int | None, start: float, end: float, format: str) -> bytes:
-    """One channel, with none of the recording's tags."""
+def encode_clip(
+    recording: Path, track: int | None, channel: int | None, start: float, end: float, format: str
+) -> bytes:
+    """In mono, with none of the recording's tags."""
     file, count = io.BytesIO(), 0
     with av.open(file, "w", format) as container:
         stream = cast(av.AudioStream, container.add_stream(_CODECS[format], rate=CLIP_RATE))
         stream.layout, stream.bit_rate = "mono", _MP3_BITS_A_SECOND
-        for block in _blocks(recording, track, start, end):
+        for block in _blocks(recording, track, channel, start, end):
             frame = av.AudioFrame.from_ndarray(block.clip(-1, 1).reshape(1, -1), "flt", "mono")
             frame.sample_rate, frame.pts = CLIP_RATE, count
             container.mux(stream.encode(frame))
@@ -38,10 +40,12 @@ def encode_clip(recording: Path, track: int | None, start: float, end: float, fo
     return file.getvalue()
 
 
-def _blocks(recording: Path, number: int | None, start: float, end: float) -> Iterator[Floats]:
+def _blocks(
+    recording: Path, number: int | None, channel: int | None, start: float, end: float
+) -> Iterator[Floats]:
     audio = open_audio(recording, track=number)
     track = replace(audio.tracks[(audio.track_number or 1) - 1], rate=CLIP_RATE)
-    first, last, mixer = round(start * CLIP_RATE), round(end * CLIP_RATE), Mixer()
+    first, last, mixer = round(start * CLIP_RATE), round(end * CLIP_RATE), Mixer(channel)
     with contextlib.closing(track.read(start, Damage())) as sounds:
         for position, sound in sounds:
             if position >= last:

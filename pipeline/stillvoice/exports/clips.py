@@ -19,9 +19,10 @@ def save_clip(
     path: str | os.PathLike[str],
     *,
     track: int | None = None,
+    channel: int | None = None,
     overwrite: bool = False,
 ) -> Path:
-    """In the format that the suffix of `path` names. `track` is the transcript's."""
+    """In the format that the suffix of `path` names. `track` and `channel` are the transcript's."""
     from stillvoice.audio.clips import encode_clip  # late, since it loads FFmpeg
 
     source, target = Path(recording), Path(path)
@@ -34,4 +35,4 @@ def save_clip(
     if os.path.realpath(source) == os.path.realpath(target):
         raise OptionError(f"{target} is the recording itself, which is never replaced; choose another name.")
     start, end = max(0.0, highlight.start - _LEAD_IN), highlight.end + _LEAD_OUT
-    return write_one(encode_clip(source, track, start, end, format), target, overwrite)
+    return write_one(encode_clip(source, track, channel, start, end, format), target, overwrite)

@@ -117,13 +117,11 @@ class Exporting(QObject):
         DocumentDialog(self._preferences, self._pane.window()).open()
 
     def export_clip(self, highlight: Highlight) -> None:
-        media, track = self._current.media, self._current.details.track
+        media = self._current.media
         if media is None or not os.path.isfile(media):  # noqa: PTH113 (never raises)
             self.done.emit("The recording is missing; relink it first.", None)
             return
-        if self._current.details.speakers_by == "tracks":
-            words = locate(self._current.draft.segments, highlight)
-            track = words[0].segment.feed if words else None
+        track, channel = self._heard_on(highlight)
         stem = portable_stem(f"{self._current.title} {short_timecode(highlight.start).replace(':', '.')}")
         kinds = {f"{name.upper()} (*.{name})": name for name in CLIP_FORMATS}
         chosen, kind = QFileDialog.getSaveFileName(
@@ -133,9 +131,18 @@ class Exporting(QObject):
             return
         as_typed = Path(chosen).suffix[1:].lower() in CLIP_FORMATS
         path = Path(chosen if as_typed else f"{chosen}.{kinds.get(kind, 'mp3')}")
-        self._write(
-            lambda: [save_clip(media, highlight, path, track=track, overwrite=as_typed)], path.parent, media
-        )
+        clip = partial(save_clip, media, highlight, path, track=track, channel=channel, overwrite=as_typed)
+        self._write(lambda: [clip()], path.parent, media)
+
+    def _heard_on(self, highlight: Highlight) -> tuple[int | None, int | None]:
+        """The quote's track and channel, so that its clip leaves out whoever is not quoted."""
+        details = self._current.details
+        feeds = [word.segment.feed for word in locate(self._current.draft.segments, highlight)]
+        if details.speakers_by == "tracks":
+            return feeds[0] if feeds else None, details.channel
+        if details.speakers_by == "channels":
+            return details.track, feeds[0] if len(set(feeds)) == 1 else None
+        return details.track, details.channel
 
     def copy(self) -> None:
         self._background.run(partial(render, self._current.transcript(), "txt"), self._copied)

@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pytest
 import soundfile
 from PySide6.QtWidgets import QApplication, QFileDialog
@@ -94,6 +95,27 @@ def test_a_highlights_sound_is_saved(qtbot, pane, show, choose, tmp_path, monkey
 
 
 @pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("feeds", "heard", "has_the_first_channel"),
+    [
+        ((None, None), {"channel": 2}, False),
+        ((2, 2), {"speakers_by": "channels"}, False),
+        ((2, 1), {"speakers_by": "channels"}, True),
+        ((None, None), {}, True),
+    ],
+)
+def test_a_clip_leaves_out_a_channel_that_is_not_quoted(
+    qtbot, pane, library, tmp_path, monkeypatch, feeds, heard, has_the_first_channel
+):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "clip"), "WAV (*.wav)"))
+    soundfile.write(media := tmp_path / "call.wav", np.c_[hiss(6), silence(6)], 16_000)
+    segments = spoken("we left", feed=feeds[0]), spoken("home then", start=3, feed=feeds[1])
+    pane.show_entry(library.add(Transcript(segments, **heard), media))
+    with qtbot.waitSignal(pane.exporting.done, timeout=30_000):
+        pane.exporting.export_clip(Highlight(0, 5))
+    assert (abs(soundfile.read(tmp_path / "clip.wav")[0]).max() > 0.001) == has_the_first_channel
+
+
 def test_a_clip_is_taken_from_its_speakers_track(qtbot, pane, library, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "clip"), "WAV (*.wav)"))
     media = write_media(tmp_path / "call.mkv", hiss(3), silence(3))
