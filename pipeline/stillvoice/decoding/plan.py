@@ -18,7 +18,7 @@ _SHORT_CONTEXT, SHORT_CLIP_SECONDS = 500, 8.0
 
 #: Only shortcuts that were measured on that very model; see docs/performance.md.
 BALANCED_SHORTCUTS = {
-    "base": Shortcuts(int8=True, thinning=Thinning(5)),
+    "base": Shortcuts(int8=True),
     "small": Shortcuts(int8=True, thinning=Thinning(5, one_in=3)),
     "large-v3-turbo": Shortcuts(int8=True, thinning=Thinning(5, one_in=4)),
 }
@@ -38,7 +38,8 @@ def plan(model: Model, profile: Profile, preset: str, seconds: float | None, pro
     size = model.dimensions
     shortcuts = _shortcuts(model, profile, preset)
     encoder, short = EncoderGraph(model, size.audio_positions, shortcuts), None
-    if profile.compiles_quickly and preset != "accurate" and shortcuts != EXACT:
+    takes_shortcuts = preset == "fast" or model.catalogue_name in BALANCED_SHORTCUTS
+    if profile.compiles_quickly and preset != "accurate" and takes_shortcuts:
         short = EncoderGraph(model, _SHORT_CONTEXT, Shortcuts(shortcuts.int8))
 
     if preset == "accurate":

@@ -44,7 +44,8 @@ def planned(name, profile, preset, seconds=3.0):
 @pytest.mark.parametrize(
     ("name", "profile", "preset"),
     [
-        ("base", NPU, "accurate"),
+        ("small", NPU, "accurate"),
+        ("base", NPU, "balanced"),
         (None, INT8_CPU, "balanced"),
         (None, INT8_CPU, "accurate"),
         (None, NPU, "fast"),
@@ -56,7 +57,7 @@ def test_what_stays_exact(name, profile, preset):
 
 
 def test_accurate_keeps_every_frame_and_the_whole_context():
-    chosen = planned("base", INT8_CPU, "accurate")
+    chosen = planned("small", INT8_CPU, "accurate")
     assert (chosen.encoder.shortcuts, chosen.short_encoder) == (Shortcuts(int8=True, int8_cache=True), None)
 
 
@@ -67,9 +68,9 @@ def test_only_a_cpu_with_vnni_keeps_keys_and_values_in_int8(products, wanted):
 
 
 def test_an_accelerator_has_one_thinned_encoder_for_fast_and_balanced():
-    chosen = planned("base", NPU, "balanced")
-    assert chosen == planned("base", NPU, "fast", 600)
-    assert (chosen.encoder.frames, chosen.encoder.shortcuts.int8, chosen.short_encoder) == (750, False, None)
+    chosen = planned("small", NPU, "balanced")
+    assert chosen == planned("small", NPU, "fast", 600)
+    assert (chosen.encoder.frames, chosen.encoder.shortcuts.int8, chosen.short_encoder) == (1000, False, None)
 
 
 @pytest.mark.parametrize(("seconds", "rows"), [(60, 1), (61, 2), (119, 2), (200, 4), (3600, 8), (None, 8)])
