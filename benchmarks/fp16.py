@@ -92,6 +92,7 @@ class _Watched:
     def __init__(self, request: ov.InferRequest, kinds: list[str], peaks: dict[str, float]) -> None:
         self._request, self._kinds, self._peaks = request, kinds, peaks
         self.get_tensor, self.set_tensor = request.get_tensor, request.set_tensor
+        self.model_inputs = request.model_inputs
 
     def create_infer_request(self) -> "_Watched":
         return self
