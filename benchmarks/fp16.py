@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks import npu_accuracy, report
 from benchmarks.npu_accuracy import NPU_ON_CPU
-from stillvoice import Options
+from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.static import StaticRecognizer
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.graph import Graph
@@ -23,8 +23,6 @@ _SMALLEST_NORMAL, _SUBNORMAL_STEP = 2.0**-14, 2.0**-24
 #: float32 has 13 more bits of precision.
 _SPLITTER = 2.0**13 + 1
 _ONLY_MOVE_VALUES = {"Parameter", "Result", "Reshape", "Transpose", "Concat", "VariadicSplit", "Gather"}
-#: Long enough to need the prompt graph, so that it is measured too.
-_PROMPT = "The following is a reading from a book, in the usual spelling, with commas and full stops."
 
 
 def rounded(x: Any) -> Any:
@@ -109,13 +107,13 @@ def main() -> None:
     args = parser.parse_args()
     model, recordings = open_model(args.model), npu_accuracy.chosen_speech(args)
     rounding = StaticRecognizer(model, compiler := RoundingCompiler())
-    results = {}
+    options, results = RequiredGraphs(detection=True, prompt=True).options(), {}
     for name, recognizer in (
         ("float32", StaticRecognizer(model, Compiler(NPU_ON_CPU))),
         ("rounded to float16", rounding),
     ):
         report.progress(name)
-        results[name] = npu_accuracy.texts(recognizer, recordings, Options(prompt=_PROMPT))
+        results[name] = npu_accuracy.texts(recognizer, recordings, options)
         recognizer.close()
 
     report.print_setup()
