@@ -27,6 +27,12 @@ RATE, FRAME, TONE_SECONDS = 16000, 800, 2
 A, B = [400 + 100 * n for n in range(10)], [2000 + 100 * n for n in range(10)]
 
 
+def pitch(frame):
+    """None for the click of a seek, whose strongest frequency may be any."""
+    power = abs(np.fft.rfft(frame)) ** 2
+    return int(power.argmax()) * RATE // FRAME if power.max() > 0.15 * power.sum() else None
+
+
 class Ear:
     def __init__(self, sink, folder):
         self._file, self._start = folder / f"{sink}.raw", 0
@@ -41,7 +47,7 @@ class Ear:
         """In Hz for every 50 ms since `forget`; 0 is silence."""
         samples = np.fromfile(self._file, np.int16)[self._start :]
         frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
-        return [int(abs(np.fft.rfft(f)).argmax()) * RATE // FRAME if f.std() > 300 else 0 for f in frames]
+        return [pitch(frame) if frame.std() > 300 else 0 for frame in frames]
 
     def level(self):
         """Of the loudest 50 ms in the last 200, since a busy computer leaves gaps."""
