@@ -44,5 +44,5 @@ class BuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         fetch_silero(Path(self.root, "models", "stillvoice_models", "silero"))
         if version != "editable":  # which reads the checkout's own
-            for name in ("README.md", "docs"):
+            for name in ("README.md", "CHANGELOG.md", "docs"):
                 build_data["force_include"][str(Path(self.root, name))] = f"stillvoice_app/manual/{name}"

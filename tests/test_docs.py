@@ -12,7 +12,7 @@ from tests.support.clips import clip_path, clip_samples, clip_text
 from tests.support.media import write_media
 from tests.support.paths import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 #: The others open a window or a microphone, need other hardware or download; their own tests cover them.
 RUNNABLE_COMMANDS = ("transcribe", "align", "export", "library")
 

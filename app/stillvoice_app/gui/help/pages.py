@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QApplication, QFrame, QTextBrowser
 from stillvoice_app.gui.widgets.basics import scaled
 
 _PACKAGE = Path(__file__).resolve().parents[2]
-#: A wheel or a bundle carries a copy of the checkout's README and docs.
+#: A wheel or a bundle carries a copy of the checkout's README, changelog and docs.
 ROOT = _PACKAGE / "manual" if (_PACKAGE / "manual").is_dir() else _PACKAGE.parents[1]
 _IMAGE_WIDTH = 620
 
 
 def read_pages() -> dict[Path, str]:
     """Each page's text, in the order in which the README's table leads to them."""
-    texts = {p: p.read_text(encoding="utf-8") for p in (*ROOT.glob("README.md"), *ROOT.glob("docs/*.md"))}
+    texts = {p: p.read_text(encoding="utf-8") for p in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))}
     readme = texts.get(ROOT / "README.md", "")
     table = "".join(re.findall(r"^\| \[.*", readme, re.MULTILINE))
-    linked = (ROOT / name for name in ("README.md", *re.findall(r"\((docs/[\w-]+\.md)", table)))
+    linked = (ROOT / name for name in ("README.md", *re.findall(r"\(([\w/-]+\.md)", table)))
     return {page: texts[page] for page in (*linked, *sorted(texts)) if page in texts}
 
 
