@@ -35,9 +35,14 @@ class Layout:
         self._starts = [*(piece.start for piece in pieces), math.inf if until is None else until]
         between = (
             break_cost(
-                left.text, right.text, language, spaced=right.space_before, pause=right.start - left.end
+                left.text,
+                right.text,
+                language,
+                spaced=right.space_before,
+                pause=right.start - left.end,
+                earlier=pieces[place - 1].text if place else "",
             )
-            for left, right in itertools.pairwise(pieces)
+            for place, (left, right) in enumerate(itertools.pairwise(pieces))
         )
         self._costs = [0.0, *between, 0.0]
         #: Character offsets in the joined text: where piece i begins, and where the one before it ends.

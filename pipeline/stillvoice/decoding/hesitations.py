@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from stillvoice.text.sentences import has_final_mark
 from stillvoice.transcript import Word
 
 #: In conversation the decoder soon considers one of these tokens, and in read speech hardly ever.
@@ -23,7 +24,6 @@ SPOKEN_LINES = {
 }
 
 _HESITATION = re.compile(r"\s*(?:[Uu]+[hm]+|[Ee]rm?|[A-Za-z]+-+)(?P<marks>[,.?!…]*)")
-_SENTENCE_ENDS = tuple(".?!")
 #: The comma after these is their own. After other words it only set the hesitation off.
 _OPENERS = (" well,", " yeah,", " yes,", " no,", " okay,", " right,", " oh,", " anyway,", " mean,", " know,")
 
@@ -39,9 +39,9 @@ def without_hesitations(words: Sequence[Word]) -> list[Word]:
             text = word.word.lstrip()
             kept.append(replace(word, word=f" {text[:1].upper()}{text[1:]}") if lost_capital else word)
             lost_capital = False
-        elif not kept or kept[-1].word.endswith(_SENTENCE_ENDS):
+        elif not kept or has_final_mark(kept[-1].word):
             lost_capital = lost_capital or word.word.strip()[0].isupper()
-        elif hesitation["marks"] in _SENTENCE_ENDS:
+        elif hesitation["marks"] in (".", "?", "!"):
             kept[-1] = replace(kept[-1], word=kept[-1].word.rstrip(",") + hesitation["marks"])
         elif hesitation["marks"] == "," and kept[-1].word.lower() not in _OPENERS:
             kept[-1] = replace(kept[-1], word=kept[-1].word.rstrip(","))

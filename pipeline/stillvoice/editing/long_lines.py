@@ -4,21 +4,21 @@ Each key lays out and retimes its whole line, so only a bound on the line bounds
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import regex
 
 from stillvoice.editing.rewrite import rewrite
 from stillvoice.editing.text import line_of
+from stillvoice.text.sentences import ends_clause, ends_sentence
 from stillvoice.transcript import Segment
 
 #: Well above what is said in the 30 seconds that a segment can span.
 MAX_LINE_CHARACTERS = 1000
 _PIECE_CHARACTERS = 500
-#: The best places first: after a sentence, a clause, a word, and any whole character. Each finds the last.
-_BREAKS = tuple(
-    regex.compile(pattern, regex.REVERSE)
-    for pattern in (r"[.!?…][\"'”’»)]* +|[。！？।][」』”）]* *", r"[,;:] +|[，、；] *", r" +", r"\X(?=\X\X)")
-)
+#: Spaces, and the place after the punctuation of a script that has none.
+_GAP = regex.compile(r" +|(?<=[^\P{P}\p{Ps}\p{Pi}\p{ASCII}’¿¡])(?=\w)", regex.REVERSE)
+_CHARACTER = regex.compile(r"\X(?=\X\X)", regex.REVERSE)
 
 
 def breaks(line: str) -> Iterator[tuple[int, int]]:
@@ -26,9 +26,20 @@ def breaks(line: str) -> Iterator[tuple[int, int]]:
     start = 0
     while len(line) > MAX_LINE_CHARACTERS and len(line) - start > _PIECE_CHARACTERS * 1.5:
         low, high = start + _PIECE_CHARACTERS // 3, start + _PIECE_CHARACTERS
-        matches = (pattern.search(line, low, high) for pattern in _BREAKS)
-        start = next((match.end() for match in matches if match), high)
+        start = _best_break(line, low, high)
         yield low + len(line[low:start].rstrip(" ")), start
+
+
+def _best_break(line: str, low: int, high: int) -> int:
+    """The last place after a sentence, or else a clause, a word, or any whole character."""
+    gaps = [gap.end() for gap in _GAP.finditer(line, low, high)]
+    places = chain(
+        (gap for gap in gaps if ends_sentence(line[low:gap], line[gap : gap + _PIECE_CHARACTERS])),
+        (gap for gap in gaps if ends_clause(line[low:gap])),
+        gaps,
+        (character.end() for character in _CHARACTER.finditer(line, low, high)),
+    )
+    return next(places, high)
 
 
 def pieces(line: str) -> list[str]:

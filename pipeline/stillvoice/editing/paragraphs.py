@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.text import common_ends, line_of
-from stillvoice.text.breaks import ends_sentence
+from stillvoice.text.sentences import ends_sentence
 from stillvoice.text.spacing import needs_space
 from stillvoice.transcript import Segment
 
@@ -171,5 +171,8 @@ def _gaps(segments: Sequence[Segment], lines: Sequence[str]) -> Iterator[str]:
 def _continues(before: Segment, segment: Segment, text: str) -> bool:
     if not segment.speaker or segment.speaker != before.speaker or segment.starts_paragraph:
         return False
-    is_long = len(text) > LONG_CHARACTERS and (len(text) > TOO_LONG_CHARACTERS or ends_sentence(text))
-    return not is_long and segment.start - before.end < LONG_PAUSE_SECONDS
+    pause = segment.start - before.end
+    is_long = len(text) > LONG_CHARACTERS and (
+        len(text) > TOO_LONG_CHARACTERS or ends_sentence(text, language=before.language, pause=pause)
+    )
+    return not is_long and pause < LONG_PAUSE_SECONDS

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from stillvoice.editing.highlights import Position, locate
 from stillvoice.editing.operations import segment_at
 from stillvoice.editing.text import line_of, word_spans
-from stillvoice.text.breaks import ends_sentence
 from stillvoice.text.scripts import is_cjk
+from stillvoice.text.sentences import ends_sentence
 from stillvoice.text.spacing import needs_space, one_line
 from stillvoice.transcript import Segment, Transcript
 
@@ -97,7 +97,8 @@ def _continues(paragraph: Paragraph, following: Paragraph) -> bool:
     pause = max(0.0, following.start - paragraph.end)
     # A Han character says as much as about three letters.
     length = len(paragraph.text) * (3 if is_cjk(paragraph.text[-1]) else 1)
-    breaks = _BREAKS_AFTER_A_SENTENCE if ends_sentence(paragraph.text) else _BREAKS_ANYWHERE
+    ended = ends_sentence(paragraph.text, language=paragraph.language, pause=pause)
+    breaks = _BREAKS_AFTER_A_SENTENCE if ended else _BREAKS_ANYWHERE
     return not any(length >= characters and pause >= seconds for characters, seconds in breaks)
 
 

@@ -11,13 +11,13 @@ from typing import Any
 import msgspec
 
 from stillvoice.errors import OptionError
-from stillvoice.text.breaks import ends_sentence
 from stillvoice.text.languages import language_code
 from stillvoice.text.scripts import is_unspaced
 from stillvoice.text.spacing import needs_space
 from stillvoice.transcript import Segment, Transcript, Word
 from stillvoice.transcript.cutting import changes, cut
 from stillvoice.transcript.serialization import MAX_SECONDS, checked, transcript_from_dict
+from stillvoice.words.segments import opens_sentence
 
 _SPECIAL_TOKEN = re.compile(r"\[_\w+\]|<\|.*\|>")
 #: Half a character, as decoding with "surrogateescape" leaves it.
@@ -162,7 +162,7 @@ def _speakers(segment: Segment, read: Sequence[_Word]) -> list[str | None]:
     speakers: list[str | None] = []
     for name, run in groupby(named):
         first, length = len(speakers), len(list(run))
-        is_sentence = all(ends_sentence(word.word) for word in segment.words[max(0, first - 1) : first + 1])
+        is_sentence = all(opens_sentence(segment.words, place) for place in (first, first + 1))
         believed = name and (length > 1 or is_sentence or name == usual)
         speakers += [name if believed else speakers[-1] if speakers else usual] * length
     return speakers

@@ -9,7 +9,9 @@ from stillvoice.live.agreement import confirmable
 from stillvoice.live.analyser import Chunk
 from stillvoice.live.reader import Reader
 from stillvoice.live.tape import Tape
+from stillvoice.text.sentences import ends_clause
 from stillvoice.transcript import Word
+from stillvoice.words.segments import opens_sentence
 
 #: New audio between passes, in seconds like all the lengths here.
 _PASS = 0.6
@@ -27,7 +29,6 @@ _FULL_TAPE, _STUCK_TAPE = 14.3, 12.0
 #: Speech after the last word of a pass, from which the text must have ended too soon.
 _MISSED_SPEECH = 2.5
 _EARLIER_WORDS = 20
-_SENTENCE_ENDS, _CLAUSE_ENDS = tuple(".?!。？！"), tuple(",，、")
 
 
 class Captioner:
@@ -118,13 +119,13 @@ class Captioner:
 
     def _best_gap(self, words: Sequence[Word]) -> float:
         """Two confirmed words always stay, so a cut that is a little off can't lose or double a word."""
-        tape = self._tape
+        tape, language = self._tape, self._reader.language.code
         best, best_merit = tape.start, -math.inf
-        for word, following in pairwise(words[:-1]):
+        for place, (word, following) in enumerate(pairwise(words[:-1]), 1):
             earliest = max(word.end - 0.06, following.start - _LEAD_IN)
             time, level = tape.quietest(earliest, following.start + 0.04)
             pause = min(0.5, following.start - word.end)
-            marks = 0.6 * word.word.endswith(_SENTENCE_ENDS) + 0.2 * word.word.endswith(_CLAUSE_ENDS)
+            marks = 0.6 * opens_sentence(words, place, language) + 0.2 * ends_clause(word.word)
             misfit = 2 * max(0, tape.end - time - _MOST_KEPT) + max(0, _LEAST_KEPT - (tape.end - time))
             if (merit := 2 * pause + marks - min(1.0, level) - misfit) > best_merit:
                 best, best_merit = time, merit

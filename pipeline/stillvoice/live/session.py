@@ -105,4 +105,4 @@ class Live(Closing):
 
 
 def segments_of(words: list[Word], language: str | None) -> tuple[Segment, ...]:
-    return tuple(segment_of(part, language=language) for part in sentences(words))
+    return tuple(segment_of(part, language=language) for part in sentences(words, language))

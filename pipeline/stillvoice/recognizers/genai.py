@@ -110,7 +110,9 @@ class GenaiRecognizer:
         if written == "zh":
             words = in_chinese_script(words, options.chinese_script)
         flags = ("repetition",) if words and compression_ratio(text_of(words)) > HIGHEST_COMPRESSION else ()
-        segments = tuple(segment_of(part, language=written, flags=flags) for part in sentences(words))
+        segments = tuple(
+            segment_of(part, language=written, flags=flags) for part in sentences(words, written)
+        )
         missed = (missed_speech(window.part(*hole)) for hole in find_holes(window, timed))
         notices, self._notices = (*self._notices, *missed), []
         span = LanguageSpan(language, window.speech_seconds, _UNKNOWN_PROBABILITY)

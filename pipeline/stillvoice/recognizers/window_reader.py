@@ -93,7 +93,9 @@ class WindowReader:
             words = in_chinese_script(words, self._options.chinese_script)
         if self._spoken_line(window, prompt) and not self._options.verbatim:
             words = without_hesitations(words)
-        yield from (with_words(replace(found, language=language), sentence) for sentence in sentences(words))
+        yield from (
+            with_words(replace(found, language=language), sentence) for sentence in sentences(words, language)
+        )
 
 
 def _time_script(row: Row, window: Window, prompt: DecoderPrompt, script: Sequence[str]) -> Steps[Text]:

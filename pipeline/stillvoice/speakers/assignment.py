@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from stillvoice.speakers.blocks import BLOCK_CHUNKS, FRAME_SECONDS, HOP, Numbers
 from stillvoice.speakers.diarization import TWO_SPEAK, Diarization
-from stillvoice.text.breaks import ends_sentence
 from stillvoice.transcript import Word
+from stillvoice.words.segments import opens_sentence
 
 #: What a change of speaker costs, in log odds.
 _BETWEEN_SENTENCES, _BETWEEN_CLAUSES, _WITHIN_A_CLAUSE = 0.2, 2.0, 5.0
@@ -43,7 +43,10 @@ def assign(
     heard = _heard(times, diarization, check)
     weights = np.clip(np.diff(times) / _USUAL_SECONDS, *_WEIGHTS)
     starts = set(accumulate(map(len, segments)))
-    costs = [_cost(*pair, place in starts) for place, pair in enumerate(pairwise(words), 1)]
+    costs = [
+        _cost(*pair, place in starts or opens_sentence(words, place))
+        for place, pair in enumerate(pairwise(words), 1)
+    ]
     speakers = _best_path(np.log(heard + _ASTRAY) * weights, costs)
     total, own = heard.sum(axis=1), heard[np.arange(len(words)), speakers]
     # Where nobody is heard, the neighbours' speaker is an even bet, unless there is no other.
@@ -69,8 +72,8 @@ def _heard(times: Numbers, diarization: Diarization, check: Callable[[], None]) 
     return heard
 
 
-def _cost(word: Word, following: Word, ends_segment: bool) -> float:
-    if ends_segment or ends_sentence(word.word):
+def _cost(word: Word, following: Word, between_sentences: bool) -> float:
+    if between_sentences:
         return _BETWEEN_SENTENCES
     cost = _WITHIN_A_CLAUSE if word.word[-1:].isalnum() else _BETWEEN_CLAUSES
     pause = min(1.0, max(0.0, following.start - word.end) / _FREE_PAUSE)

@@ -2,6 +2,8 @@
 
 import re
 
+from stillvoice.text.sentences import ends_clause, ends_sentence, has_final_mark, leads_on
+
 AFTER_SENTENCE = 0.0
 AFTER_CLAUSE = 2.0
 BEFORE_CONJUNCTION = 4.0
@@ -9,11 +11,11 @@ BEFORE_PREPOSITION = 6.0
 ANYWHERE = 9.0
 INSIDE_PHRASE = 15.0
 INSIDE_WORD = 20.0
+#: As in "Dr. Lee" and "250 000": dearer than any cue that is too brief or too empty.
+INSIDE_UNIT = 150.0
 
-_CLOSERS = "\"'’”»«“)]}）］｝」』】》〉〕"
-_SENTENCE_ENDS = tuple(".!?…。！？؟۔।॥։።။។")
-_ABBREVIATION = re.compile(r"(?<!\w)(?:Mrs?|Ms|Mme|Dr|Prof|Sra?|St|Nr|vs|bzw|ca|[A-HJ-Z]|(?:\w\.)+\w)\.$")
-_CLAUSE_ENDS = tuple(",;:—–，、；：،؛")
+_NUMBER_GOES_ON = re.compile(r"\d{3}(?!\d)|(?:[€$£¥₽‰]|°[CF]?|k?[mg]|[cm]m|km/h|zł|Kč|kr)\W*$")
+_NUMBER_SO_FAR = re.compile(r"\W?\d{1,3}(?:[.,]\d+)?")
 _KATAKANA_PAIR = re.compile("[\u30a1-\u30fc]{2}")
 _HIRAGANA = re.compile("[\u3041-\u309f]")
 
@@ -58,7 +60,7 @@ _PREPOSITIONS = _lists(
     uk="в у з на до від для",
 )
 _DETERMINERS = _lists(
-    en="a an the my your his our their its i mr. mrs. ms. dr.",
+    en="a an the my your his our their its i",
     de="der die das den dem des ein eine einen einem einer eines",
     fr="le la les un une des mon ma mes ce cette",
     es="el la los las un una mi su sus",
@@ -69,16 +71,25 @@ _DETERMINERS = _lists(
 _NONE: frozenset[str] = frozenset()
 
 
-def ends_sentence(text: str) -> bool:
-    return text.rstrip(_CLOSERS).endswith(_SENTENCE_ENDS) and not _ABBREVIATION.search(text[-12:])
+def break_cost(
+    before: str, after: str, language: str | None, *, spaced: bool, pause: int, earlier: str = ""
+) -> float:
+    """`spaced` says whether a space parts the two, and `pause` is the silence there, in milliseconds.
 
-
-def break_cost(before: str, after: str, language: str | None, *, spaced: bool, pause: int) -> float:
-    """`spaced` says whether a space parts the two, and `pause` is the silence there, in milliseconds."""
-    if ends_sentence(before):
-        return AFTER_SENTENCE
-    if before.rstrip(_CLOSERS).endswith(_CLAUSE_ENDS):
+    `earlier` is the word before both.
+    """
+    if has_final_mark(before, language):
+        text = f"{earlier} {before}"
+        if ends_sentence(text, after, language, pause / 1000):
+            return AFTER_SENTENCE
+        if leads_on(text, after, language):
+            # "U.S." is whole, unless a name goes on.
+            return ANYWHERE if before.count(".") > 1 and after.islower() else INSIDE_UNIT
         return AFTER_CLAUSE
+    if ends_clause(before):
+        return AFTER_CLAUSE
+    if _NUMBER_SO_FAR.fullmatch(before) and _NUMBER_GOES_ON.match(after):
+        return INSIDE_UNIT
     # A breath shows a boundary in any language, with or without punctuation.
     relief = min(4.0, max(0, pause) / 150)
     return max(AFTER_CLAUSE, _grammar_cost(before, after, language or "en", spaced) - relief)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Segment, Word
-from stillvoice.words.segments import letters, with_words
+from stillvoice.words.segments import letters, opens_sentence, with_words
 
 #: Less speech than this is more often a laugh or an "um" than something missed.
 HOLE_SECONDS = 1.5
@@ -27,7 +27,7 @@ def without_strays(window: Window, words: Sequence[Word]) -> list[Word]:
     moved = list(words)
     opening = 0
     for place in range(1, len(moved)):
-        if moved[place - 1].word.endswith(tuple(".?!。？！")):
+        if opens_sentence(words, place):
             opening = place
         parted = overlap(window.speech, moved[place - 1].end, moved[place].start) >= HOLE_SECONDS
         if parted and place - opening <= _MOST_STRAYS:

@@ -6,7 +6,7 @@ from itertools import groupby
 from rapidfuzz.fuzz import ratio
 
 from stillvoice.transcript import Word
-from stillvoice.words.segments import SENTENCE_ENDS, letters, text_of
+from stillvoice.words.segments import letters, opens_sentence, text_of
 
 _LONGEST_PHRASE = 30
 _ALIKE = 80
@@ -17,7 +17,7 @@ _SHORTEST_ECHO, _UNSPOKEN_SECONDS = 3, 0.07
 def first_repeat(words: Sequence[Word]) -> int | None:
     """Where the first such phrase starts. A stutter, or "Yeah. Yeah.", is none."""
     spelt = [letters(word.word) for word in words]
-    opens = [True, *(word.word.endswith(SENTENCE_ENDS) for word in words)]
+    opens = [opens_sentence(words, place) for place in range(len(words) + 1)]
     for start in range(len(words)):
         for length in range(1, min(_LONGEST_PHRASE, (len(words) - start) // 2) + 1):
             is_sentence = opens[start] and opens[start + length]

@@ -5,13 +5,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from stillvoice.text.sentences import ends_clause, ends_sentence
 from stillvoice.transcript import Segment, Word
 
 _LONG_PAUSE = 1.2
 _LONGEST = 15.0
-SENTENCE_ENDS = tuple(".?!…。？！؟।")
-_CLAUSE_ENDS = tuple(",;:，、；،")
-_TITLES = {"mr.", "mrs.", "ms.", "dr.", "st.", "prof.", "sr.", "sra.", "jr.", "vs.", "mme."}
 
 
 def segment_of(words: Sequence[Word], **fields: Any) -> Segment:
@@ -31,23 +29,25 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 
-def sentences(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+def sentences(words: Sequence[Word], language: str | None = None) -> Iterator[Sequence[Word]]:
     start = 0
     for place, (word, following) in enumerate(pairwise(words), 1):
-        if following.start - word.end >= _LONG_PAUSE or _ends_sentence(word, following):
+        if following.start - word.end >= _LONG_PAUSE or opens_sentence(words, place, language):
             yield from _shortened(words[start:place])
             start = place
     if words:
         yield from _shortened(words[start:])
 
 
-def _ends_sentence(word: Word, following: Word) -> bool:
-    text = word.word.strip().rstrip("\"'”’»」』)")
-    # An initial, a title or an ordinal such as the German "3." goes on.
-    abbreviated = text.endswith(".") and (len(text) <= 2 or text.lower() in _TITLES or text[:-1].isdigit())
-    if abbreviated and following.start - word.end < 0.4:
-        return False
-    return text.endswith(SENTENCE_ENDS) and not following.word.strip()[:1].islower()
+def opens_sentence(words: Sequence[Word], place: int, language: str | None = None) -> bool:
+    """Whether one starts at `place`, which may be just past the last word."""
+    if not place:
+        return True
+    last = words[place - 1]
+    text = text_of(words[max(0, place - 2) : place])
+    if place == len(words):
+        return ends_sentence(text, language=language)
+    return ends_sentence(text, text_of(words[place : place + 2]), language, words[place].start - last.end)
 
 
 def _shortened(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
@@ -58,7 +58,7 @@ def _shortened(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     def merit(place: int) -> float:
         word = words[place - 1]
         off_centre = abs(place / len(words) - 0.5)
-        return words[place].start - word.end + 0.5 * word.word.endswith(_CLAUSE_ENDS) - 2 * off_centre
+        return words[place].start - word.end + 0.5 * ends_clause(word.word) - 2 * off_centre
 
     cut = max(range(1, len(words)), key=merit)
     yield from _shortened(words[:cut])
