@@ -34,7 +34,7 @@ _CARRIED_ON_LINUX = re.compile(
     r"|xcb-(cursor|icccm|image|keysyms|render-util|util))\.so"
 )
 #: Windows 10 has these. Copies found beside a Python under Wine are stand-ins, and must not ship.
-_PART_OF_WINDOWS = re.compile(r"api-ms-win-|ucrtbase\.|bcryptprimitives\.", re.IGNORECASE)
+_PART_OF_WINDOWS = re.compile(r"api-ms-win-|ucrtbase\.|bcryptprimitives\.|icuuc\.", re.IGNORECASE)
 VISUAL_C_RUNTIME = re.compile(r"(msvcp140|vcruntime140|concrt140)(_[a-z0-9_]+)?\.dll", re.IGNORECASE)
 
 

@@ -17,8 +17,7 @@ BUILD = ROOT / "build"
 
 UV = "uv>=0.9"
 FREEZER = ("pyinstaller==6.22.3", "pyinstaller-hooks-contrib==2026.11")
-#: Later releases don't start under Wine. Native builds take it too, so that what ships is what was tested.
-WINDOWS_QT = "PySide6==6.8.3"
+MINGW = "x86_64-w64-mingw32-gcc"
 
 
 class BuildError(Exception):
@@ -83,9 +82,12 @@ def wine_path(path: Path) -> str:
     return "Z:" + str(path.absolute()).replace("/", "\\")
 
 
-def pins(system: str) -> str:
-    text = (ROOT / "constraints.txt").read_text("utf-8")
-    return re.sub(r"(?im)^PySide6==.*$", WINDOWS_QT, text) if system == "windows" else text
+def compile_stand_in(source: str, library: Path) -> None:
+    """A library for a part of Windows that Wine lacks. No bundle carries one."""
+    if not shutil.which(MINGW):
+        raise BuildError("Qt needs stand-ins under Wine; install MinGW's gcc (gcc-mingw-w64-x86-64-win32).")
+    BUILD.mkdir(exist_ok=True)
+    run(MINGW, "-shared", PACKAGING / "windows" / source, "-o", library)
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,6 @@ class Environment:
         say(f"Installing the packages for {self.system}...")
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir(parents=True)
-        (self.folder / "constraints.txt").write_text(pins(self.system), "utf-8")
         venv = self.folder / "env"
         if self.wine:
             run(*self.wine, "-m", "venv", "--without-pip", wine_path(venv))
@@ -125,8 +126,11 @@ class Environment:
             run(sys.executable, "-m", "venv", "--without-pip", venv)
             target = ["--python", str(self.python)]
         # uv splits the value of --constraint at spaces, which a URI has none of.
-        constraints = ["--constraint", (self.folder / "constraints.txt").as_uri()]
+        constraints = ["--constraint", (ROOT / "constraints.txt").as_uri()]
         run(uv(), "pip", "install", *target, *constraints, wheel, *FREEZER)
+        if self.wine:  # Freezing loads Qt.
+            compile_stand_in("wine_icu.c", venv / "icuuc.dll")
+            (self.packages / "wine.pth").write_text("import os, sys; os.add_dll_directory(sys.prefix)\n")
 
     def run(self, *arguments: str | Path, variables: Mapping[str, str] | None = None) -> str:
         command: list[str | Path] = [self.python, *arguments]

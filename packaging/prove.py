@@ -17,7 +17,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
-from environments import ROOT
+from environments import ROOT, BuildError
 from proving_ground import Computer, ProofError, expect, new_computer
 
 SAMPLES = ROOT / "pipeline/stillvoice/audio/samples"
@@ -116,7 +116,7 @@ def main() -> None:
     parser.add_argument(
         "--wine-dlls",
         type=Path,
-        help="for Wine 8: a folder with ucrtbase.dll and bcryptprimitives.dll; also needs MinGW's gcc",
+        help="for Wine 8: a folder with ucrtbase.dll and bcryptprimitives.dll",
     )
     options = parser.parse_args()
     if not options.bundle.exists():
@@ -132,7 +132,7 @@ def main() -> None:
             new_computer(Path(scratch), options.bundle, options.wine_dlls) as computer,
         ):
             prove(computer, options)
-    except (ProofError, OSError, subprocess.SubprocessError) as error:
+    except (ProofError, BuildError, OSError, subprocess.SubprocessError) as error:
         sys.exit(f"FAILED: {error}")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from environments import PACKAGING, wine_path
+from environments import compile_stand_in, wine_path
 
 USER = "Šimon 田中"
 _UI_SETTINGS = (
@@ -141,15 +141,15 @@ def _wine_prefix(prefix: Path, variables: dict[str, str], dlls: Path | None) -> 
         # Kept alive, or Wine boots again for every command.
         call("wineserver", "--persistent")
         call("wine", "winecfg", "-v", "win10")
+        system = prefix / "drive_c/windows/system32"
         for name in ("ucrtbase.dll", "bcryptprimitives.dll") if dlls else ():
-            target = prefix / "drive_c/windows/system32" / name
-            target.unlink(missing_ok=True)
-            shutil.copy(Path(dlls or "", name), target)
+            (system / name).unlink(missing_ok=True)
+            shutil.copy(Path(dlls or "", name), system)
+        if not (system / "icuuc.dll").exists():
+            compile_stand_in("wine_icu.c", system / "icuuc.dll")
         if dlls:
-            stand_in = prefix / "drive_c/windows/system32/ui_settings.dll"
-            source = PACKAGING / "windows/wine_ui_settings.c"
-            subprocess.run(["x86_64-w64-mingw32-gcc", "-shared", source, "-o", stand_in], check=True)
-            call("wine", "reg", "add", _UI_SETTINGS, "/v", "DllPath", "/d", stand_in.name, "/f")
+            compile_stand_in("wine_ui_settings.c", system / "ui_settings.dll")
+            call("wine", "reg", "add", _UI_SETTINGS, "/v", "DllPath", "/d", "ui_settings.dll", "/f")
         variables["WINEDLLOVERRIDES"] += ";ucrtbase=n,b"
         yield prefix / "drive_c/users" / USER
     finally:

@@ -83,7 +83,8 @@ BrandingText "Stillvoice ${VERSION}"
 Function .onInit
   ${IfNot} ${RunningX64}
   ${OrIfNot} ${AtLeastWin10}
-    MessageBox MB_ICONSTOP "Stillvoice needs 64-bit Windows 10 or later." /SD IDOK
+  ${OrIfNot} ${AtLeastBuild} 17763 ; The oldest that Qt supports.
+    MessageBox MB_ICONSTOP "Stillvoice needs 64-bit Windows 10, version 1809, or later." /SD IDOK
     Abort
   ${EndIf}
 FunctionEnd

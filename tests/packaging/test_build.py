@@ -59,10 +59,13 @@ def test_the_systems_own_libraries_stay_out(script, tmp_path, name, stamp, syste
     assert script("contents").is_carried(tmp_path / name, system) == carried
 
 
-def test_only_qt_is_pinned_differently_on_windows(script):
-    environments = script("environments")
-    linux, windows = (set(environments.pins(system).splitlines()) for system in ("linux", "windows"))
-    assert windows - linux == {environments.WINDOWS_QT}
+@pytest.mark.thorough
+@pytest.mark.skipif(not shutil.which("x86_64-w64-mingw32-gcc"), reason="needs MinGW")
+def test_the_stand_in_for_windows_icu_compiles_and_is_never_carried(script, tmp_path, monkeypatch):
+    monkeypatch.setattr(script("environments"), "BUILD", tmp_path)
+    script("environments").compile_stand_in("wine_icu.c", library := tmp_path / "icuuc.dll")
+    assert b"ucnv_open" in library.read_bytes()
+    assert not script("contents").is_carried(library, "windows")
 
 
 def test_a_missing_windows_python_is_explained(script, tmp_path):

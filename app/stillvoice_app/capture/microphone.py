@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QIODevice, QLibraryInfo, QObject, Qt, QThread, QTimer, Signal
+from PySide6.QtCore import QIODevice, QObject, Qt, QThread, QTimer, Signal
 from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSource, QMediaDevices
 
 from stillvoice import DeviceError, StillvoiceError
@@ -111,9 +111,7 @@ class _Capture(QThread):
         if layout.sampleFormat().name not in _SAMPLE_TYPES:
             layout.setSampleFormat(QAudioFormat.SampleFormat.Int16)
         source = QAudioSource(self._device, layout)
-        # Before Qt 6.10 a large buffer also delays the audio.
-        if QLibraryInfo.version().segments() >= [6, 10]:
-            source.setBufferSize(layout.bytesForDuration(_BUFFER_MICROSECONDS))
+        source.setBufferSize(layout.bytesForDuration(_BUFFER_MICROSECONDS))
         stream = source.start() if layout.isValid() else None
         if stream is None or source.error().name != "NoError":
             self.failed.emit(

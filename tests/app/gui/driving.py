@@ -1,7 +1,5 @@
 """Using the window as a person does."""
 
-import warnings
-
 import numpy as np
 import soundfile
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QProcess, Qt, QUrl
@@ -25,9 +23,7 @@ def drop(window, *paths, at=None):
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     actions, point = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, at or QPoint(600, 300)
     shift = Qt.KeyboardModifier.ShiftModifier
-    # Newer Qt wants a QPointF here, which Qt 6.8 doesn't take.
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        QApplication.sendEvent(window.windowHandle(), QDragEnterEvent(point, actions, data, LEFT, shift))
+    QApplication.sendEvent(window.windowHandle(), QDragEnterEvent(QPointF(point), actions, data, LEFT, shift))
     event = QDropEvent(QPointF(point), actions, data, LEFT, shift)
     QApplication.sendEvent(window.windowHandle(), event)
     return event

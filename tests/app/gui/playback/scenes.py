@@ -88,9 +88,12 @@ def switch_seek_and_change_speed(pane, a, b, room, _):
     room.hears(B[7])
     player.set_speed(2.0)
     player.seek(TONE_SECONDS - 0.3)
-    room.hears(B[2], 2 * B[2])  # Qt keeps the pitch only from 6.10 on.
+    room.hears(B[2])
     heard = room.tones()
-    assert 0.25 < (heard.count(B[1]) + heard.count(2 * B[1])) * FRAME / RATE / TONE_SECONDS < 0.75, heard
+    assert 0.25 < heard.count(B[1]) * FRAME / RATE / TONE_SECONDS < 0.75, heard
+    player.set_speed(0.5)
+    player.seek(7 * TONE_SECONDS)
+    room.hears(B[7])
     player.seek(10 * TONE_SECONDS - 0.5)
     wait(lambda: not player.playing)
     player.set_speed(1.0)
