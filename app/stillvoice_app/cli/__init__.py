@@ -14,6 +14,7 @@ from stillvoice_app.cli import streams
 from stillvoice_app.cli.arguments import Parser, expand_wildcards
 from stillvoice_app.cli.reporting import describe, report_error, say
 from stillvoice_models.base.awake import staying_awake
+from stillvoice_models.base.throttling import refuse_throttling
 
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -51,6 +52,7 @@ def _dispatch(arguments: list[str]) -> int:
     # Plain import statements, so that the bundler of the frozen program finds each module.
     from stillvoice_app.cli import align, doctor, export, library, live, models, retime, speakers, transcribe
 
+    refuse_throttling()
     parser = Parser(
         prog="stillvoice",
         usage="stillvoice [FILE ...]\n       stillvoice COMMAND ...",

@@ -4,6 +4,8 @@ import os
 import sys
 from typing import BinaryIO
 
+from stillvoice_models.base.throttling import refuse_throttling
+
 #: A frozen program has no `-m`; its entry point calls `main()` of the module named after this flag.
 FROZEN_FLAG = "--child-process"
 
@@ -21,7 +23,10 @@ def take_pipes() -> tuple[BinaryIO, BinaryIO]:
 
     Call it before importing NumPy: on Windows a thread blocked on standard input can hang that
     import. It also keeps whatever native libraries print out of the protocol.
+
+    Every child begins here, so this is also where it keeps its speed.
     """
+    refuse_throttling()
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)

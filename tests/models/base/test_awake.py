@@ -1,5 +1,8 @@
 import shutil
 import subprocess
+from contextlib import contextmanager
+from queue import Queue
+from types import SimpleNamespace
 
 import pytest
 
@@ -42,3 +45,38 @@ def test_the_desktop_is_asked_not_to_sleep_until_the_work_ends(desktop, monkeypa
     with awake.staying_awake():
         assert answer(desktop, "u", (7,)) == "Inhibit"
     assert answer(desktop) == "Uninhibit"
+
+
+def test_with_modern_standby_the_screen_stays_on_for_as_long_as_the_cable_is_out(monkeypatch):
+    def mode(name):
+        @contextmanager
+        def held(on_fail):
+            requests.put(f"+{name}")
+            yield
+            requests.put(f"-{name}")
+
+        return held
+
+    def following(count):
+        return [requests.get(timeout=60) for _ in range(count)]
+
+    requests, battery = Queue(), SimpleNamespace(power_plugged=True)
+    monkeypatch.setattr("wakepy.keep.running", mode("system"))
+    monkeypatch.setattr("wakepy.keep.presenting", mode("screen"))
+    monkeypatch.setattr("psutil.sensors_battery", lambda: battery)
+    monkeypatch.setattr(awake, "_has_modern_standby", lambda: True)
+    monkeypatch.setattr(awake, "_AFTER_SECONDS", 0)
+    monkeypatch.setattr(awake, "_LOOK_SECONDS", 0.001)
+    with awake.staying_awake():
+        assert following(1) == ["+system"]
+        for plugged, request in (False, "+screen"), (True, "-screen"), (False, "+screen"):
+            battery.power_plugged = plugged
+            assert following(1) == [request]
+    assert following(2) == ["-screen", "-system"]
+
+
+@pytest.mark.parametrize(("modern", "battery"), [(False, SimpleNamespace(power_plugged=False)), (True, None)])
+def test_other_computers_may_turn_their_screens_off(monkeypatch, modern, battery):
+    monkeypatch.setattr("psutil.sensors_battery", lambda: battery)
+    monkeypatch.setattr(awake, "_has_modern_standby", lambda: modern)
+    assert not awake._needs_screen()
