@@ -1,4 +1,4 @@
-"""What the computer plays on its default output, read from a child process."""
+"""What the computer plays on its default outputs, read from a child process."""
 
 import subprocess
 import sys

@@ -23,7 +23,7 @@ _QUICK_MODELS = (DEFAULT_LIVE_MODEL, "small", "tiny")
 _NO_CAPTIONS = ""
 #: Below this peak an input is muted, not just in a quiet room.
 _MUTED_PEAK, _MUTED_SECONDS = 1e-4, 5.0
-#: The other side may be silent for long, but not from the start.
+#: Counted from the last sound, since a ring or a chime does not show that the call is heard.
 _UNHEARD_SECONDS = 15.0
 _BUTTON = {State.IDLE: "Start recording", State.RECORDING: "Stop", State.FINISHING: "Save now"}
 
@@ -37,7 +37,7 @@ class RecordPage(QWidget):
         self._recorder, self._models, self._preferences = recorder, models, preferences
         self._inputs: list[QAudioDevice] = []
         self._chosen_model: str | None = None
-        self._last_sound, self._far_heard = 0.0, False
+        self._last_sound = self._last_far_sound = 0.0
         self._lay_out()
         self._devices = QMediaDevices(self)
         self._devices.audioInputsChanged.connect(self._list_inputs)
@@ -94,7 +94,7 @@ class RecordPage(QWidget):
         elif recorder.state == State.FINISHING:
             recorder.save_now()
         elif self._inputs:
-            self._last_sound, self._far_heard = 0.0, False
+            self._last_sound = self._last_far_sound = 0.0
             self.large.text.reset()
             options = self._preferences.now.recipe().with_options(translate=False).options
             device, model = self._inputs[self.input.currentIndex()], self.model.currentData() or None
@@ -131,7 +131,8 @@ class RecordPage(QWidget):
 
     def _on_far_level(self, peak: float) -> None:
         self.far_meter.show_peak(peak)
-        self._far_heard |= peak > _MUTED_PEAK
+        if peak > _MUTED_PEAK:
+            self._last_far_sound = self._recorder.seconds
 
     def _on_update(self, update: LiveUpdate) -> None:
         self.text.show_update(update)
@@ -181,9 +182,10 @@ class RecordPage(QWidget):
             return "The audio is saved on this computer as you record."
         if recorder.seconds - self._last_sound > _MUTED_SECONDS:
             return "The microphone hears nothing. Check that it is not muted, and that programs may use it."
-        if recorder.call and not self._far_heard and recorder.seconds > _UNHEARD_SECONDS:
+        if recorder.call and recorder.seconds - self._last_far_sound > _UNHEARD_SECONDS:
             return (
-                "The computer has played nothing yet. Check that the call uses the system's default output."
+                "The computer is playing nothing. If the others are talking, "
+                "check that the call uses the system's default output."
             )
         if recorder.loading:
             return "Recording. Captions start once the model has loaded."
