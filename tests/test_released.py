@@ -26,6 +26,8 @@ PUBLIC = {
     "stillvoice.exports": exports.__all__,
     "stillvoice.doubts": ["Place", "places_to_check"],
 }
+#: Changed on purpose, each with its upgrade step in CHANGELOG.md.
+CHANGED = {"stillvoice transcribe -f"}
 PROTOCOLS = ("__iter__", "__next__", "__enter__", "__exit__")
 
 
@@ -121,7 +123,7 @@ def test_everything_that_was_released_is_still_there(release):
     today = surface()
     for name, facts in json.loads(release.read_bytes()).items():
         assert name in today, f"{name} is gone"
-        for fact, old in facts.items():
+        for fact, old in () if name in CHANGED else facts.items():
             new = today[name][fact]
             if fact == "parameters":
                 assert accepts_old_calls(old, new), name

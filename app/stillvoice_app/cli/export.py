@@ -2,10 +2,13 @@
 
 import argparse
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from stillvoice import Transcript
-from stillvoice.imports.transcripts import SUBTITLE_SUFFIXES, read_transcript
+from stillvoice.exports.origins import recording_of
+from stillvoice.exports.saving import unnumbered
+from stillvoice.imports.transcripts import TRANSCRIPT_SUFFIXES, read_transcript
 from stillvoice_app.cli.arguments import Commands, add_command, add_encoding_argument
 from stillvoice_app.cli.batch import Batch
 from stillvoice_app.cli.output import Output, add_output_arguments
@@ -32,7 +35,7 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> int:
     output = Output(args)
-    batch = Batch(args.files, _transcripts_in, "JSON or subtitle files")
+    batch = Batch(args.files, partial(_transcripts_in, output), "JSON or subtitle files")
     output.prepare(batch.files)
 
     def export(file: Path, _label: str) -> None:
@@ -48,10 +51,24 @@ def run(args: argparse.Namespace) -> int:
     return output.finish(batch.run(export, quiet=args.quiet))
 
 
-def _transcripts_in(folder: Path) -> list[Path]:
-    """Beside JSON, subtitles are usually its exports."""
-    subtitles = (file for file in folder.glob("[!.]*") if file.suffix.lower() in SUBTITLE_SUFFIXES)
-    return sorted(folder.glob("[!.]*.json")) or sorted(subtitles)
+def _transcripts_in(output: Output, folder: Path) -> list[Path]:
+    """All but this command's own results, which would otherwise multiply each time it is run."""
+    files = [f for f in folder.glob("[!.]*") if f.suffix.lower() in TRANSCRIPT_SUFFIXES and f.is_file()]
+    # Of one name JSON comes first, so that the plain name goes to the result that was made from the most.
+    files.sort(key=lambda file: (file.stem, file.suffix.lower() != ".json", file.suffix))
+    if not any(map(output.could_save, files)):
+        return files
+    originals: dict[object, Path] = {}
+    results = set()
+    for file in sorted(files, key=output.could_save):
+        keys = file.stem, (unnumbered(file.stem), recording_of(file))
+        if output.could_save(file) and (original := originals.get(keys[0]) or originals.get(keys[1])):
+            results.add(file)
+            output.tell(f"{file}: taken for a result of {original.name}; name it to export it too.")
+        else:
+            for key in keys:
+                originals.setdefault(key, file)
+    return [file for file in files if file not in results]
 
 
 def _without_cues(transcript: Transcript) -> Transcript:

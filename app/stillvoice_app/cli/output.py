@@ -6,16 +6,18 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from stillvoice import FileError, OptionError, Transcript
 from stillvoice.exports import FORMATS, DocumentStyle, SubtitleStyle, render, save_all
 from stillvoice.exports.formats import format_name
+from stillvoice.exports.origins import note_origin, origins_of
 from stillvoice.exports.receipts import Receipt, drop_abandoned
-from stillvoice.exports.saving import numbered, portable_stem, require_writable, write_all
+from stillvoice.exports.saving import portable_stem, require_writable, write_all
 from stillvoice_app.cli.documents import add_document_arguments, document_style, titled
+from stillvoice_app.cli.earlier_results import EarlierResults
 from stillvoice_app.cli.reporting import say
 from stillvoice_app.cli.streams import printable, write_output
 from stillvoice_models.base.storage import home
@@ -42,8 +44,8 @@ def add_output_arguments(
 
 
 def add_format_argument(add: Callable[..., object], default: str) -> None:
-    meaning = f"any of {', '.join(FORMATS)} (default: {default})"
-    add("--format", action="append", metavar="FORMAT,...", help=meaning)
+    meaning = f"any of {', '.join(FORMATS)}, or all (default: {default})"
+    add("-f", "--format", action="append", metavar="FORMAT,...", help=meaning)
 
 
 def add_style_arguments(parser: argparse.ArgumentParser) -> None:
@@ -76,7 +78,7 @@ def add_style_arguments(parser: argparse.ArgumentParser) -> None:
 
 def formats_of(args: argparse.Namespace, default: str) -> list[str]:
     listed = ",".join(args.format or [default]).replace(",", " ").split()
-    return list(dict.fromkeys(map(format_name, listed or [""])))
+    return list(FORMATS if "all" in listed else dict.fromkeys(map(format_name, listed or [""])))
 
 
 def subtitle_style(args: argparse.Namespace) -> SubtitleStyle:
@@ -105,6 +107,9 @@ class PathSet:
     def update(self, paths: Iterable[Path]) -> None:
         self._keys.update(map(self._key, paths))
 
+    def discard(self, paths: Iterable[Path]) -> None:
+        self._keys.difference_update(map(self._key, paths))
+
     @staticmethod
     def _key(path: Path) -> str:
         return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()
@@ -125,9 +130,9 @@ class Output:
         self._overwrite, self._quiet = args.overwrite, args.quiet
         self._beside = args.beside
         self.prints = self._folder is None and not self._beside
-        #: With --skip-existing, the name of each source's results.
-        self._stems: dict[Path, str] | None = {} if args.skip_existing else None
+        self._skips = args.skip_existing
         self._kept = PathSet(())
+        self._earlier = EarlierResults((), None, (), ())
         self._receipts: dict[Path, Receipt] = {}
         self._several = self._printed = False
         if self._beside and args.output:
@@ -152,22 +157,24 @@ class Output:
             raise OptionError("Standard input has no folder to save beside; use -o FOLDER.")
         if not self.prints:
             self._kept.update([*sources, *other_inputs])
-        if self._stems is not None:
-            self._stems = self._own_stems(sources)
+        if not self.prints and (self._skips or self._overwrite):
+            self._earlier = EarlierResults(sources, self._folder, self._formats, self._kept)
+        if self._overwrite:
+            self._reserve_own_results()
 
     def saved_before(self, source: Path, *recipe: object) -> bool:
         """Whether this file's results are to be skipped, or an unfinished run of this command saved them.
 
         Ask before `write`. `recipe` is whatever else decides the transcript.
         """
-        if self._stems is not None and not self._missing(source):
-            if not self._quiet:
-                say(f"{source}: skipped, as its results are there already.")
+        if self._skips and source in self._earlier.presumed:
+            note_origin(source, filter(os.path.isfile, self._own_results(source).values()))
+        if self._is_skipped(source):
             return True
         is_file = source != STANDARD_INPUT and os.path.isfile(source)  # noqa: PTH113
         if self._beside and is_file:
             require_writable(source.parent)
-        if self.prints or self._stems is not None or not is_file:
+        if self.prints or self._skips or not is_file:
             return False
         try:
             status = source.stat()
@@ -183,8 +190,10 @@ class Output:
         receipt = self._receipts[source] = Receipt(where, *looks, self._overwrite, recipe)
         saved = receipt.saved(unchanged=self._overwrite)
         self._kept.update(saved)
-        if saved and not self._quiet:
-            say(f"{source} -> {', '.join(map(str, saved))} (saved by an earlier run that did not finish)")
+        if saved:
+            self.tell(
+                f"{source} -> {', '.join(map(str, saved))} (saved by an earlier run that did not finish)"
+            )
         return bool(saved)
 
     def finish(self, status: int) -> int:
@@ -199,17 +208,34 @@ class Output:
             write_output(self._printable(transcript, source))
             self._printed = True
             return
-        folder, stem = self._folder_of(source), self._stem_of(source)
-        formats = self._formats if self._stems is None else self._missing(source)
         document = titled(self._document, source)
-        contents = {name: self._render(transcript, name, self._style, document) for name in formats}
+        contents = {name: self._render(transcript, name, self._style, document) for name in self._formats}
+        if self._skips:
+            self._earlier.recognise(source, contents)
+            if self._is_skipped(source):
+                return
+            contents = {name: contents[name] for name in self._missing(source)}
+        folder, stem = self._folder_of(source), self._stem_of(source)
+        if self._overwrite:
+            self._kept.discard(self._own_results(source).values())
         if receipt := self._receipts.get(source):
             saved = receipt.save(contents, folder, stem, overwrite=self._overwrite, keep=self._kept)
         else:
             saved = write_all(contents, folder, stem, self._overwrite, self._kept)
         self._kept.update(saved)
+        if source != STANDARD_INPUT:
+            note_origin(source, saved)
+        self.tell(f"{source} -> {', '.join(map(str, saved))}")
+
+    def tell(self, news: str) -> None:
         if not self._quiet:
-            say(f"{source} -> {', '.join(map(str, saved))}")
+            say(news)
+
+    def could_save(self, file: Path) -> bool:
+        """Whether a source lies where results go, and has one of their formats."""
+        if self.prints or file.suffix[1:] not in self._formats:
+            return False
+        return file.parent in PathSet([self._folder_of(file)])
 
     def write_or_rescue(self, transcript: Transcript, source: Path) -> None:
         """An hour's work must outlive a memory stick that was pulled out meanwhile."""
@@ -226,28 +252,35 @@ class Output:
         return self._folder or source.parent
 
     def _stem_of(self, source: Path) -> str:
-        return (self._stems or {}).get(source) or ("transcript" if source == STANDARD_INPUT else source.stem)
+        return self._earlier.stems.get(source) or ("transcript" if source == STANDARD_INPUT else source.stem)
 
-    def _target(self, source: Path, stem: str, format: str) -> Path:
-        return self._folder_of(source) / f"{stem}.{format}"
+    def _own_results(self, source: Path) -> dict[str, Path]:
+        """Where each format belongs, if the source has earlier results."""
+        stem = self._earlier.stems.get(source)
+        return {name: self._folder_of(source) / f"{stem}.{name}" for name in self._formats if stem}
 
     def _missing(self, source: Path) -> list[str]:
-        targets = {name: self._target(source, self._stem_of(source), name) for name in self._formats}
-        return [name for name, target in targets.items() if not os.path.isfile(target)]  # noqa: PTH113
+        own = self._own_results(source)
+        return [name for name in self._formats if not os.path.isfile(own.get(name, ""))]  # noqa: PTH113
 
-    def _own_stems(self, sources: list[Path]) -> dict[Path, str]:
-        """Files of one name are numbered in their order, so that each finds its own results again."""
-        taken, stems = PathSet(()), {}
-        names: dict[tuple[Path, str], Iterator[str]] = {}
-        for source in sources:
-            own = portable_stem(self._stem_of(source))
-            for stem in names.setdefault((self._folder_of(source), own), numbered(own)):
-                targets = [self._target(source, stem, name) for name in self._formats]
-                if not any(target in taken or target in self._kept for target in targets):
-                    taken.update(targets)
-                    stems[source] = stem
-                    break
-        return stems
+    def _is_skipped(self, source: Path) -> bool:
+        if skipped := self._skips and not self._missing(source):
+            self.tell(f"{source}: skipped, as its results are there already.")
+        return bool(skipped)
+
+    def _reserve_own_results(self) -> None:
+        """So that each source replaces its own, and not those of another of its name.
+
+        A file of the plain name that is not known to be another's is the one that the user means.
+        """
+        for source in list(self._earlier.stems):
+            own = self._own_results(source).values()
+            plain = (path.with_stem(portable_stem(source.stem)) for path in own)
+            is_meant = any(p not in self._kept and p.is_file() and not origins_of(p) for p in plain)
+            if is_meant or source in self._earlier.presumed or any(path in self._kept for path in own):
+                del self._earlier.stems[source]
+            else:
+                self._kept.update(own)
 
     def _printable(self, transcript: Transcript, source: Path) -> bytes:
         text = render(transcript, self._formats[0], self._style, self._document).decode()

@@ -14,6 +14,7 @@ from stillvoice import OptionError, Segment, Transcript
 from stillvoice.exports import DocumentStyle, SubtitleStyle, render
 from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import milliseconds, timecode
+from stillvoice.transcript.lone_speaker import without_lone_speaker
 from stillvoice_app.cli.reporting import say
 
 _FORMATS = ("txt", "vtt", "srt", "tsv", "json")
@@ -66,7 +67,7 @@ def add_whisper_flags(parser: argparse.ArgumentParser) -> None:
         add(f"--{name}")
     for name in ("verbose", "carry_initial_prompt", "highlight_words"):
         add(f"--{name}", type=_truth)
-    add("--output_format", "-f", choices=(*_FORMATS, "all"))
+    add("--output_format", choices=(*_FORMATS, "all"))
     add("--task", choices=("transcribe", "translate"))
     add("--beam_size", type=_optional(int))
     add("--max_line_width", dest="line_width", type=_optional(int))
@@ -79,13 +80,13 @@ class WhisperFlags:
 
     def __init__(self, args: argparse.Namespace) -> None:
         given = vars(args)
-        #: Whether to save as openai-whisper does: in its layouts, over earlier results.
+        #: Whether to save as openai-whisper does: in its layouts.
         self.saves = "output_dir" in given or "output_format" in given
         if self.saves:
             args.output = given.get("output_dir") or args.output or (None if args.beside else ".")
             named = given.get("output_format", None if args.format else "all")
-            args.format = [*(args.format or ()), *(_FORMATS if named == "all" else [named] if named else ())]
-            args.overwrite = not args.skip_existing
+            listed = filter(None, [*(args.format or ()), named])
+            args.format = [",".join(_FORMATS) if name == "all" else name for name in listed]
         #: Whether segments are printed as they are found.
         self.verbose: bool = given.get("verbose", self.saves and not args.quiet)
         #: The time ranges to transcribe.
@@ -107,7 +108,8 @@ class WhisperFlags:
     ) -> bytes:
         """Scripts count on its txt having a segment a line, and its tsv three columns."""
         if self.saves and format == "txt" and document.layout == "plain" and not document.times:
-            return "".join(f"{line}\n" for line in map(_said, transcript.segments) if line).encode()
+            said = map(_said, without_lone_speaker(transcript).segments)
+            return "".join(f"{line}\n" for line in said if line).encode()
         contents = render(transcript, format, style, document)
         if self.saves and format == "tsv" and not any(segment.speaker for segment in transcript.segments):
             return b"".join(row.rpartition(b"\t")[0] + b"\n" for row in contents.splitlines())

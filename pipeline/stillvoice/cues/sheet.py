@@ -19,6 +19,7 @@ from stillvoice.cues.pieces import count_letters
 from stillvoice.cues.style import SubtitleStyle
 from stillvoice.text.spacing import one_line
 from stillvoice.transcript import Segment, Transcript
+from stillvoice.transcript.lone_speaker import has_lone_speaker
 
 #: How many characters are cut again on each side of a change, at first.
 _MARGIN = 200
@@ -55,7 +56,7 @@ class CueSheet:
     def of(cls, transcript: Transcript, style: SubtitleStyle) -> "CueSheet":
         """The cues of SRT. Those from a format that keeps names out of the text are shown without them."""
         segments = transcript.segments
-        labelled = style.speaker_names and all(s.cue.format == "srt" for s in segments if s.cue)
+        labelled = _is_labelled(segments, style)
         cues = cut_cues(transcript, style, label_speakers=labelled)
         found = _breaches(cues, None, style, transcript.language)
         return cls(transcript, style, labelled, segments, cues, found, [0] * len(cues))
@@ -102,6 +103,8 @@ class CueSheet:
         if not self.distance(new := tuple(segments)):
             return self
         head, tail = self._unchanged(new)
+        if self._labels_change(new):
+            return CueSheet.of(replace(self.details, segments=new), self.style)
         margin = _MARGIN
         while not (sheet := _Recut(self, new, head, tail, margin).sheet(quickly)):
             margin *= 3
@@ -111,6 +114,8 @@ class CueSheet:
         """Quickly, or None if the change moves breaks far away, as it can in speech without punctuation."""
         if not self.distance(new := tuple(segments)):
             return self
+        if self._labels_change(new):
+            return None
         tries = (_Recut(self, new, *self._unchanged(new), margin) for margin in (_MARGIN, 3 * _MARGIN))
         return next(filter(None, (each.sheet(quickly=True) for each in tries)), None)
 
@@ -118,12 +123,23 @@ class CueSheet:
         """How many segments lie from the first to the last that changed."""
         return max(len(self.segments), len(segments)) - sum(self._unchanged(segments))
 
+    def _labels_change(self, new: Sequence[Segment]) -> bool:
+        """As when a lone speaker is named. Only an edit of speakers has the whole text looked through."""
+        head, tail = self._unchanged(new)
+        before, after = ({s.speaker for s in each[head : len(each) - tail]} for each in (self.segments, new))
+        return before != after and _is_labelled(new, self.style) != self.labelled
+
     def _unchanged(self, new: Sequence[Segment]) -> tuple[int, int]:
         """At the start, and how many more at the end. Each key asks, so no loop is Python's own."""
         old, most = self.segments, min(len(self.segments), len(new))
         head = next(compress(count(), map(is_not, old, new)), most)
         from_end = islice(map(is_not, reversed(old), reversed(new)), most - head)
         return head, next(compress(count(), from_end), most - head)
+
+
+def _is_labelled(segments: Sequence[Segment], style: SubtitleStyle) -> bool:
+    is_srt = all(segment.cue.format == "srt" for segment in segments if segment.cue)
+    return style.speaker_names and is_srt and not has_lone_speaker(segments)
 
 
 class _Recut:

@@ -1,9 +1,10 @@
 """The formats, by name."""
 
 from stillvoice.cues.style import SubtitleStyle
-from stillvoice.exports.document_style import DocumentStyle
+from stillvoice.exports.document_style import ANALYSIS_LAYOUTS, DocumentStyle
 from stillvoice.options import require_choice
 from stillvoice.transcript import Transcript
+from stillvoice.transcript.lone_speaker import without_lone_speaker
 
 FORMATS = ("txt", "srt", "vtt", "json", "tsv", "csv", "md", "docx", "ass", "lrc")
 
@@ -22,16 +23,21 @@ def render(
     document: DocumentStyle | None = None,
 ) -> bytes:
     """The contents of a file in one of FORMATS. `style` is for subtitles, `document` for txt, md and docx."""
+    name, document = format_name(format), document or DocumentStyle()
+    # Programs that read these count on a speaker.
+    is_for_analysis = name in ("txt", "docx") and document.layout in ANALYSIS_LAYOUTS
+    if name not in ("json", "csv", "tsv") and not is_for_analysis:
+        transcript = without_lone_speaker(transcript)
     # Each writer loads on first use: every start of the program imports this module for its list.
-    match name := format_name(format):
+    match name:
         case "docx":
             from stillvoice.exports.word_document import word_document
 
-            return word_document(transcript, document or DocumentStyle())
+            return word_document(transcript, document)
         case "txt" | "md":
             from stillvoice.exports.prose import markdown, txt
 
-            text = (txt if name == "txt" else markdown)(transcript, document or DocumentStyle())
+            text = (txt if name == "txt" else markdown)(transcript, document)
         case "srt" | "vtt" | "ass" | "lrc":
             from stillvoice.exports.subtitles import ass, lrc, srt, vtt
 

@@ -6,11 +6,14 @@ from itertools import groupby
 from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Highlight, Segment, Transcript
+from stillvoice.transcript.lone_speaker import without_lone_speaker
 
 
 def quote(transcript: Transcript, highlight: Highlight, title: str = "") -> str:
     """“The words” (Ann, Title, 12:03). Where several speak, each turn has a line with its speaker."""
-    turns = _turns(transcript.segments, highlight) or [("", one_line(highlight.text) or "…")]
+    turns = _turns(without_lone_speaker(transcript).segments, highlight) or [
+        ("", one_line(highlight.text) or "…")
+    ]
     source = [one_line(title), short_timecode(max(0.0, highlight.start))]
     if len(turns) == 1:
         return f"“{turns[0][1]}” ({', '.join(filter(None, [turns[0][0], *source]))})"

@@ -119,6 +119,10 @@ def numbered(stem: str) -> Iterator[str]:
     yield from (f"{stem} ({number})" for number in itertools.count(2))
 
 
+def unnumbered(stem: str) -> str:
+    return re.sub(r" \(\d+\)$", "", stem)
+
+
 @contextlib.contextmanager
 def _staged(folder: Path, contents: list[bytes]) -> Iterator[list[Path]]:
     """Put everything on disk under hidden names first, so that a full disk changes nothing."""

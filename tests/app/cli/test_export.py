@@ -33,6 +33,28 @@ def test_every_format_is_saved(saved, tmp_path):
     assert names_in(tmp_path / "new" / "out") == sorted(f"talk.{format}" for format in FORMATS)
 
 
+def test_f_is_short_for_format(saved):
+    assert run("export", saved, "-f", "srt").out == render(INTERVIEW, "srt").decode()
+    assert run("export", saved, "-f", "all", "-o", saved.parent / "all").status == 0
+    assert len(names_in(saved.parent / "all")) == len(FORMATS)
+
+
+def test_a_folder_gives_every_transcript(saved, tmp_path):
+    for name in ("a.srt", "b.VTT", "c.JSON", "talk.ass"):
+        save(transcript_of(spoken(f"Only in {name}")), saved.with_name(name))
+    assert run("export", saved.parent, "-o", tmp_path / "out").status == 0
+    assert names_in(tmp_path / "out") == ["a.txt", "b.txt", "c.txt", "talk (2).txt", "talk.txt"]
+    assert (tmp_path / "out/talk.txt").read_bytes() == render(INTERVIEW, "txt")
+
+
+@pytest.mark.parametrize("flag", ["--skip-existing", "--overwrite"])
+def test_results_in_the_folder_itself_do_not_multiply(saved, flag):
+    save(INTERVIEW, saved.with_suffix(".vtt"))
+    for _ in range(3):
+        assert run("export", saved.parent, "--beside", "-f", "srt", flag).status == 0
+        assert names_in(saved.parent) == ["talk (2).srt", "talk.json", "talk.srt", "talk.vtt"]
+
+
 def test_subtitle_flags_apply(saved):
     result = run("export", saved, "--format", "srt", "--line-width", 12, "--max-lines", 1)
     assert max(len(cue.content) for cue in srt.parse(result.out)) <= 12

@@ -49,10 +49,10 @@ def whisper(engine, monkeypatch, tmp_path):
     return command
 
 
-def test_output_dir_gets_all_five_formats_over_earlier_ones(whisper, tmp_path):
+def test_output_dir_gets_all_five_formats_over_earlier_ones_if_asked(whisper, tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out" / "sample.txt").write_text("Old.")
-    result = whisper("--output_dir out --output_format all", "sample")
+    result = whisper("--output_dir out --output_format all --overwrite", "sample")
     assert names_in(tmp_path / "out") == [f"sample.{name}" for name in ("json", "srt", "tsv", "txt", "vtt")]
     texts = [s["text"].strip() for s in json.loads((tmp_path / "out/sample.json").read_bytes())["segments"]]
     assert len(texts) > 1 and (tmp_path / "out/sample.txt").read_text().splitlines() == texts
@@ -63,9 +63,19 @@ def test_output_dir_gets_all_five_formats_over_earlier_ones(whisper, tmp_path):
 
 
 def test_a_format_alone_is_saved_here_within_the_limits(whisper, tmp_path):
-    result = whisper("-f srt --word_timestamps True --max_line_width 12 --max_line_count 1 --verbose False")
+    result = whisper(
+        "--output_format srt --word_timestamps True --max_line_width 12 --max_line_count 1 --verbose False"
+    )
     assert (result.out, names_in(tmp_path)) == ("", ["check_a.srt"])
     assert max(len(cue.text) for cue in pysubs2.load(tmp_path / "check_a.srt")) <= 12
+
+
+@pytest.mark.parametrize("flags", ["-f srt -o .", "--output_format srt", "--output_dir . -f all"])
+def test_none_of_them_replaces_a_file(whisper, tmp_path, flags):
+    (tmp_path / "check_a.srt").write_text("Corrected.")
+    assert whisper(flags).status == 0
+    assert (tmp_path / "check_a.srt").read_text() == "Corrected."
+    assert " --> " in (tmp_path / "check_a (2).srt").read_text()
 
 
 def test_words_are_counted_and_highlighted(whisper, tmp_path):

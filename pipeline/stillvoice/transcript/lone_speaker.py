@@ -1,0 +1,27 @@
+"""A single voice that nobody has named, whose label would tell a reader nothing."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stillvoice.transcript.types import Segment, Transcript
+
+#: As Stillvoice and other programs number the voices that they find.
+_UNNAMED = re.compile(r"Speaker \d+|SPEAKER_\d+")
+
+
+def has_lone_speaker(segments: Sequence[Segment]) -> bool:
+    """Not where a person has begun to label the text, nor where subtitles came with the label."""
+    name = next((segment.speaker for segment in segments if segment.speaker), "")
+    if not _UNNAMED.fullmatch(name) or any(s.speaker and s.speaker != name for s in segments):
+        return False
+    given = [segment for segment in segments if segment.speaker_is_given]
+    if any(segment.cue for segment in given):
+        return False
+    return not given or all(segment.speaker for segment in segments if segment.text.strip())
+
+
+def without_lone_speaker(transcript: Transcript) -> Transcript:
+    if not has_lone_speaker(transcript.segments):
+        return transcript
+    return replace(transcript, segments=tuple(replace(s, speaker=None) for s in transcript.segments))
