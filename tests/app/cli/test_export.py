@@ -144,7 +144,7 @@ def test_names_and_text_cannot_steer_the_terminal(tmp_path, format):
 def test_subtitles_keep_their_cues_through_json_unless_they_are_recut(tmp_path):
     (tmp_path / "film.srt").write_text(SRT, encoding="utf-8")
     assert run("export", tmp_path, "--format", "json", "-o", tmp_path).status == 0
-    kept = run("export", tmp_path, "--format", "srt", "--line-width", 12)
+    kept = run("export", tmp_path / "film.json", "--format", "srt", "--line-width", 12)
     assert kept.out == SRT and "add --recut" in kept.err
     recut = run("export", tmp_path / "film.json", "--format", "srt", "--line-width", 12, "--recut")
     assert max(len(line) for cue in srt.parse(recut.out) for line in cue.content.splitlines()) <= 12
