@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from stillvoice import FileError, OptionError, Transcript
 from stillvoice.exports import FORMATS, DocumentStyle, SubtitleStyle
+from stillvoice.exports.offsets import require_offset
 from stillvoice.library.folders import ORDERS
 from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
 from stillvoice.text.languages import language_code
@@ -85,6 +86,8 @@ class Settings(Options):
     export_formats: tuple[str, ...] = ()
     #: Empty means beside the recording.
     export_folder: str = ""
+    #: Added to the times of exports and quotes: a time as typed, or "source". Empty is zero.
+    export_offset: str = ""
     watched_folder: str = ""
     subtitles: SubtitleStyle = field(default_factory=SubtitleStyle)
     speed: float = 1.0
@@ -120,6 +123,7 @@ class Settings(Options):
         require_choice("order", self.library_order, ORDERS)
         for name in self.export_formats:
             require_choice("format", name, FORMATS)
+        require_offset(self.export_offset)
         if self.speed not in SPEEDS or self.zoom not in ZOOM_STEPS:
             raise OptionError("That playback speed or text size is not offered; choose another.")
         if self.volume not in VOLUMES or self.step_back not in STEPS_BACK:

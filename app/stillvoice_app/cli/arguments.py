@@ -28,6 +28,8 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         # An abbreviation that works today would break when a flag is added.
         super().__init__(**{"allow_abbrev": False, **settings})
+        # Before Python 3.14, a value such as -1:30 is taken for a flag.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         """Refuse leftovers here, where the command's own flags are known and can be suggested."""

@@ -1,14 +1,16 @@
-"""The flags that shape txt, md and docx."""
+"""The flags that shape txt, md and docx, and that name the recording."""
 
 import argparse
 import os
 from dataclasses import fields, replace
 from pathlib import Path
 
-from stillvoice import FileError
-from stillvoice.exports import DocumentStyle
+from stillvoice import FileError, OptionError
+from stillvoice.exports import DocumentStyle, source_timecode
 from stillvoice.exports.document_style import LAYOUTS, PAPERS, TIMES
+from stillvoice.exports.offsets import is_source, offset_seconds
 from stillvoice.imports.transcripts import TRANSCRIPT_SUFFIXES
+from stillvoice_app.cli.reporting import say
 
 
 def add_document_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +33,7 @@ def add_document_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-highlights", dest="highlights", action="store_false", help="leave out highlights and notes")
     add("--title", default="", metavar="TEXT", help="the report's heading (default: the file's name)")
     add("--date", default="", metavar="TEXT", help="the report's date (default: the recording's)")
-    add("--recording", default="", metavar="FILE", help="the recording, for a report of a saved transcript")
+    add("--recording", default="", metavar="FILE", help="a saved transcript's, for a report or --offset")
 
 
 def document_style(args: argparse.Namespace) -> DocumentStyle:
@@ -46,3 +48,14 @@ def titled(style: DocumentStyle, source: Path) -> DocumentStyle:
         return replace(style, title=style.title or source.stem)
     is_file = os.path.isfile(source)  # noqa: PTH113 (never raises)
     return replace(style, recording=style.recording or (str(source) if is_file else ""))
+
+
+def offset_of(source: Path, offset: str, style: DocumentStyle) -> float:
+    recording = titled(style, source).recording
+    if not is_source(offset):
+        return offset_seconds(offset, recording)
+    if not recording and (source.suffix.lower() in TRANSCRIPT_SUFFIXES or source == Path("-")):
+        raise OptionError("--offset source reads the recording's file; add --recording FILE, or give a time.")
+    if (seconds := source_timecode(recording or source)) is None:
+        say(f"{recording}: it has no timecode, so its times start at zero.")
+    return seconds or 0.0

@@ -108,7 +108,7 @@ def _export(args: argparse.Namespace) -> int:
     with Library() as library:
         chosen = args.ids or known
         for entry, paths in exporting.export(
-            library, chosen, folder, formats, *styles, overwrite=args.overwrite
+            library, chosen, folder, formats, *styles, overwrite=args.overwrite, offset=args.offset
         ):
             saved.append({"id": entry.id, "title": entry.title, "files": list(map(str, paths))})
             if not args.json:

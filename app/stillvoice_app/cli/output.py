@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from stillvoice import FileError, OptionError, Transcript
-from stillvoice.exports import FORMATS, DocumentStyle, SubtitleStyle, render, save_all
+from stillvoice.exports import FORMATS, SubtitleStyle, render, save_all
 from stillvoice.exports.formats import format_name
+from stillvoice.exports.offsets import require_offset
 from stillvoice.exports.origins import note_origin, origins_of
 from stillvoice.exports.receipts import Receipt, drop_abandoned
 from stillvoice.exports.saving import portable_stem, require_writable, write_all
-from stillvoice_app.cli.documents import add_document_arguments, document_style, titled
+from stillvoice_app.cli.documents import add_document_arguments, document_style, offset_of, titled
 from stillvoice_app.cli.earlier_results import EarlierResults
 from stillvoice_app.cli.reporting import say
 from stillvoice_app.cli.streams import printable, write_output
@@ -49,6 +50,12 @@ def add_format_argument(add: Callable[..., object], default: str) -> None:
 
 
 def add_style_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--offset",
+        default="0",
+        metavar="TIME|source",
+        help="add this to all times, as in 10:00:00:00 or -2.5; source is the recording's own timecode",
+    )
     add_document_arguments(parser)
 
     usual = SubtitleStyle()
@@ -121,7 +128,7 @@ class Output:
     def __init__(
         self,
         args: argparse.Namespace,
-        render: Callable[[Transcript, str, SubtitleStyle, DocumentStyle], bytes] = render,
+        render: Callable[..., bytes] = render,
     ) -> None:
         self._render, self._document = render, document_style(args)
         self._formats, self._style = formats_of(args, args.default_format), subtitle_style(args)
@@ -131,6 +138,9 @@ class Output:
         self._beside = args.beside
         self.prints = self._folder is None and not self._beside
         self._skips = args.skip_existing
+        require_offset(args.offset)
+        self._offset: str = args.offset
+        self._offsets: dict[Path, float] = {}
         self._kept = PathSet(())
         self._earlier = EarlierResults((), None, (), ())
         self._receipts: dict[Path, Receipt] = {}
@@ -161,6 +171,8 @@ class Output:
             self._earlier = EarlierResults(sources, self._folder, self._formats, self._kept)
         if self._overwrite:
             self._reserve_own_results()
+        if len(sources) == 1:
+            self._offset_of(sources[0])
 
     def saved_before(self, source: Path, *recipe: object) -> bool:
         """Whether this file's results are to be skipped, or an unfinished run of this command saved them.
@@ -171,6 +183,7 @@ class Output:
             note_origin(source, filter(os.path.isfile, self._own_results(source).values()))
         if self._is_skipped(source):
             return True
+        offset = self._offset_of(source)
         is_file = source != STANDARD_INPUT and os.path.isfile(source)  # noqa: PTH113
         if self._beside and is_file:
             require_writable(source.parent)
@@ -186,7 +199,7 @@ class Output:
             status.st_mtime_ns,
             os.path.realpath(self._folder_of(source)),
         )
-        looks = self._formats, self._style, self._document
+        looks = self._formats, self._style, self._document, offset
         receipt = self._receipts[source] = Receipt(where, *looks, self._overwrite, recipe)
         saved = receipt.saved(unchanged=self._overwrite)
         self._kept.update(saved)
@@ -208,8 +221,11 @@ class Output:
             write_output(self._printable(transcript, source))
             self._printed = True
             return
-        document = titled(self._document, source)
-        contents = {name: self._render(transcript, name, self._style, document) for name in self._formats}
+        document, offset = titled(self._document, source), self._offset_of(source)
+        contents = {
+            name: self._render(transcript, name, self._style, document, offset=offset)
+            for name in self._formats
+        }
         if self._skips:
             self._earlier.recognise(source, contents)
             if self._is_skipped(source):
@@ -248,6 +264,11 @@ class Output:
                 raise error from None
             raise FileError(f"{error} The transcript is kept for `stillvoice export` in {copy}") from error
 
+    def _offset_of(self, source: Path) -> float:
+        if source not in self._offsets:
+            self._offsets[source] = offset_of(source, self._offset, self._document)
+        return self._offsets[source]
+
     def _folder_of(self, source: Path) -> Path:
         return self._folder or source.parent
 
@@ -283,7 +304,8 @@ class Output:
                 self._kept.update(own)
 
     def _printable(self, transcript: Transcript, source: Path) -> bytes:
-        text = render(transcript, self._formats[0], self._style, self._document).decode()
+        offset = self._offset_of(source)
+        text = render(transcript, self._formats[0], self._style, self._document, offset=offset).decode()
         if self._formats == ["json"]:
             if self._several:
                 text = json.dumps({"file": str(source), **json.loads(text)}, ensure_ascii=False) + "\n"

@@ -104,13 +104,19 @@ class WhisperFlags:
             say(notice)
 
     def render(
-        self, transcript: Transcript, format: str, style: SubtitleStyle, document: DocumentStyle
+        self,
+        transcript: Transcript,
+        format: str,
+        style: SubtitleStyle,
+        document: DocumentStyle,
+        *,
+        offset: float,
     ) -> bytes:
         """Scripts count on its txt having a segment a line, and its tsv three columns."""
         if self.saves and format == "txt" and document.layout == "plain" and not document.times:
             said = map(_said, without_lone_speaker(transcript).segments)
             return "".join(f"{line}\n" for line in said if line).encode()
-        contents = render(transcript, format, style, document)
+        contents = render(transcript, format, style, document, offset=offset)
         if self.saves and format == "tsv" and not any(segment.speaker for segment in transcript.segments):
             return b"".join(row.rpartition(b"\t")[0] + b"\n" for row in contents.splitlines())
         return contents

@@ -222,6 +222,7 @@ class JobQueue(QObject):
             *export,
             settings.threads,
             settings.documents,
+            settings.export_offset,
         )
 
     def _shares_recording(self, job: Job) -> bool:

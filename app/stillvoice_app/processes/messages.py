@@ -20,7 +20,7 @@ class Message(Struct, tag=True): ...
 
 
 class Transcribe(Message):
-    """The first five fields are the `Job`'s, and the last five the `Settings`'."""
+    """The first five fields are the `Job`'s, and the last six the `Settings`'."""
 
     media: Path
     recipe: Recipe
@@ -34,6 +34,7 @@ class Transcribe(Message):
     subtitles: SubtitleStyle | None = None
     threads: int | None = None
     documents: DocumentStyle | None = None
+    export_offset: str = ""
 
 
 class FindSpeakers(Message):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stillvoice import Engine, Progress, StillvoiceError, Transcript, Transcription
+from stillvoice.exports import DocumentStyle
 from stillvoice.exports.origins import note_origin
 from stillvoice.exports.receipts import Receipt
 from stillvoice.exports.saving import render_all
@@ -59,9 +60,11 @@ def transcribe(task: Transcribe, caller: Caller) -> Filed | Passage:
 def _export(task: Transcribe, transcript: Transcript, media: Path) -> tuple[Path, ...]:
     """The window discards the receipt, once the job has left the stored queue."""
     receipt, folder = Receipt(task.attempt), Path(task.export_folder or media.parent)
-    styles = task.subtitles, task.documents and replace(task.documents, recording=str(media))
+    document = replace(task.documents or DocumentStyle(), recording=str(media))
     saved = receipt.saved() or receipt.save(
-        render_all(transcript, task.export_formats, *styles), folder, media.stem
+        render_all(transcript, task.export_formats, task.subtitles, document, task.export_offset),
+        folder,
+        media.stem,
     )
     note_origin(media, saved)
     return tuple(saved)

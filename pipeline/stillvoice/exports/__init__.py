@@ -4,6 +4,7 @@ from stillvoice.cues.style import SubtitleStyle
 from stillvoice.exports.clips import save_clip
 from stillvoice.exports.document_style import DocumentStyle
 from stillvoice.exports.formats import FORMATS, render
+from stillvoice.exports.offsets import source_timecode
 from stillvoice.exports.quoting import quote
 from stillvoice.exports.saving import save, save_all
 from stillvoice.imports.transcripts import load
@@ -18,4 +19,5 @@ __all__ = [
     "save",
     "save_all",
     "save_clip",
+    "source_timecode",
 ]

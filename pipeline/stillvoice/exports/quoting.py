@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from stillvoice.exports.offsets import Offset, offset_seconds
 from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Highlight, Segment, Transcript
 from stillvoice.transcript.lone_speaker import without_lone_speaker
 
 
-def quote(transcript: Transcript, highlight: Highlight, title: str = "") -> str:
+def quote(transcript: Transcript, highlight: Highlight, title: str = "", *, offset: Offset = 0) -> str:
     """“The words” (Ann, Title, 12:03). Where several speak, each turn has a line with its speaker."""
     turns = _turns(without_lone_speaker(transcript).segments, highlight) or [
         ("", one_line(highlight.text) or "…")
     ]
-    source = [one_line(title), short_timecode(max(0.0, highlight.start))]
+    source = [one_line(title), short_timecode(max(0.0, highlight.start + offset_seconds(offset)))]
     if len(turns) == 1:
         return f"“{turns[0][1]}” ({', '.join(filter(None, [turns[0][0], *source]))})"
     lines = (f"{name}: “{text}”\n" if name else f"“{text}”\n" for name, text in turns)

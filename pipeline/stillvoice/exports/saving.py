@@ -11,6 +11,7 @@ from stillvoice.cues.style import SubtitleStyle
 from stillvoice.errors import FileError, OptionError, attempting
 from stillvoice.exports.document_style import DocumentStyle
 from stillvoice.exports.formats import FORMATS, format_name, render
+from stillvoice.exports.offsets import Offset
 from stillvoice.transcript import Transcript
 from stillvoice_models.base.storage import (
     partial_in,
@@ -34,12 +35,15 @@ def save(
     style: SubtitleStyle | None = None,
     overwrite: bool = False,
     document: DocumentStyle | None = None,
+    offset: Offset = 0,
 ) -> Path:
     """Write one file, in the format its suffix names unless `format` is given."""
     target = Path(path)
     if format is None and target.suffix[1:].lower() not in FORMATS:
         raise OptionError(f"The name {target.name!r} shows no format; end it in one of {', '.join(FORMATS)}.")
-    return write_one(render(transcript, format or target.suffix, style, document), target, overwrite)
+    return write_one(
+        render(transcript, format or target.suffix, style, document, offset=offset), target, overwrite
+    )
 
 
 def write_one(contents: bytes, target: Path, overwrite: bool) -> Path:
@@ -61,12 +65,14 @@ def save_all(
     overwrite: bool = False,
     keep: Container[Path] = (),
     document: DocumentStyle | None = None,
+    offset: Offset = 0,
 ) -> list[Path]:
     """Write each format under the first of `stem`, `stem (2)`, ... that is free for them all.
 
     With `overwrite`, only folders and the paths in `keep` count as taken.
     """
-    return write_all(render_all(transcript, formats, style, document), Path(folder), stem, overwrite, keep)
+    contents = render_all(transcript, formats, style, document, offset)
+    return write_all(contents, Path(folder), stem, overwrite, keep)
 
 
 def render_all(
@@ -74,9 +80,10 @@ def render_all(
     formats: Iterable[str],
     style: SubtitleStyle | None,
     document: DocumentStyle | None = None,
+    offset: Offset = 0,
 ) -> dict[str, bytes]:
     names = dict.fromkeys(map(format_name, formats.split(",") if isinstance(formats, str) else formats))
-    return {name: render(transcript, name, style, document) for name in names}
+    return {name: render(transcript, name, style, document, offset=offset) for name in names}
 
 
 def write_all(

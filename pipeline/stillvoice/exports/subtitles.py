@@ -1,4 +1,4 @@
-"""SRT, WebVTT, ASS and LRC."""
+"""SRT, WebVTT, ASS and LRC. Each takes its `offset` in milliseconds."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from stillvoice.cues.cutting import cut_cues
 from stillvoice.cues.markup import Mark
 from stillvoice.cues.style import SubtitleStyle
 from stillvoice.cues.tags import alignment
+from stillvoice.exports.shifting import shifted_cue
 from stillvoice.text.spacing import controls_as_spaces, one_line, unwrapped
 from stillvoice.text.timecodes import timecode
 from stillvoice.transcript import Transcript
@@ -35,8 +36,8 @@ _KARAOKE = re.compile(r"\\[kK][fo]?\d")
 _LRC_PAUSE = 1000
 
 
-def srt(transcript: Transcript, style: SubtitleStyle) -> str:
-    cues = _cues(transcript, style, "srt", style.speaker_names)
+def srt(transcript: Transcript, style: SubtitleStyle, offset: int) -> str:
+    cues = _cues(transcript, style, offset, "srt", style.speaker_names)
     steps = [(cue, *step) for cue in cues for step in _steps(cue, style)]
     return "".join(
         f"{number}\n{timecode(start, ',')} --> {timecode(end, ',')}{_settings(cue, 'srt')}\n"
@@ -45,9 +46,9 @@ def srt(transcript: Transcript, style: SubtitleStyle) -> str:
     )
 
 
-def vtt(transcript: Transcript, style: SubtitleStyle) -> str:
+def vtt(transcript: Transcript, style: SubtitleStyle, offset: int) -> str:
     blocks = [f"{_header(transcript, 'WEBVTT') or 'WEBVTT'}\n\n"]
-    for cue in _cues(transcript, style, "vtt"):
+    for cue in _cues(transcript, style, offset, "vtt"):
         settings = _settings(cue, "vtt") or " line:0" * (alignment(cue, "vtt") > 6)
         had_marks = any(mark.seconds is not None for mark in cue.marks)
         for start, end, marks in _steps(cue, style):
@@ -58,11 +59,11 @@ def vtt(transcript: Transcript, style: SubtitleStyle) -> str:
     return "".join(blocks)
 
 
-def ass(transcript: Transcript, style: SubtitleStyle) -> str:
+def ass(transcript: Transcript, style: SubtitleStyle, offset: int) -> str:
     header = _header(transcript, "[") or _ASS_HEADER
     # The older SubStation format has no layers.
     lines = [f"{header}\n\n", _ASS_EVENTS.format("Marked" if "[v4 styles]" in header.lower() else "Layer")]
-    for cue in _cues(transcript, style, "ass"):
+    for cue in _cues(transcript, style, offset, "ass"):
         settings = _settings(cue, "ass").strip()
         layer, name, rest = (settings if settings.count(",") == 5 else _ASS_SETTINGS).split(",", 2)
         text = cue_text(cue, "ass")
@@ -76,8 +77,8 @@ def ass(transcript: Transcript, style: SubtitleStyle) -> str:
     return "".join(lines)
 
 
-def lrc(transcript: Transcript, style: SubtitleStyle) -> str:
-    cues = _cues(transcript, replace(style, max_lines=1), "lrc", style.speaker_names)
+def lrc(transcript: Transcript, style: SubtitleStyle, offset: int) -> str:
+    cues = _cues(transcript, replace(style, max_lines=1), offset, "lrc", style.speaker_names)
     lines = []
     for cue, following in zip(cues, [*cues[1:], None], strict=False):
         line = replace(cue, lines=(unwrapped(cue.text),), fixed=None, marks=())
@@ -91,10 +92,10 @@ def lrc(transcript: Transcript, style: SubtitleStyle) -> str:
 
 
 def _cues(
-    transcript: Transcript, style: SubtitleStyle, format: str, label_speakers: bool = False
+    transcript: Transcript, style: SubtitleStyle, offset: int, format: str, label_speakers: bool = False
 ) -> list[Cue]:
     """A cue without text, such as a drawing, means something only in its own format."""
-    cues = cut_cues(transcript, style, label_speakers=label_speakers)
+    cues = (shifted_cue(cue, offset) for cue in cut_cues(transcript, style, label_speakers=label_speakers))
     return [cue for cue in cues if cue.text or (cue.marks and cue.fixed and cue.fixed.format == format)]
 
 

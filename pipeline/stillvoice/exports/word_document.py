@@ -18,6 +18,7 @@ from stillvoice.exports import word_pages
 from stillvoice.exports.analysis_layouts import NVIVO_COLUMNS, Labels, labels
 from stillvoice.exports.document_style import ANALYSIS_LAYOUTS, DocumentStyle
 from stillvoice.exports.paragraphs import Closing, Opening, Paragraph, Time, Words, note_lines, paragraphs
+from stillvoice.exports.shifting import shifted
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.scripts import is_right_to_left
 from stillvoice.text.timecodes import milliseconds, timecode
@@ -32,13 +33,13 @@ _TIME, _SPEAKER = "Time", "Speaker"
 _COLUMN_WIDTHS = (Mm(26), Mm(30), Mm(90))
 
 
-def word_document(transcript: Transcript, style: DocumentStyle) -> bytes:
+def word_document(transcript: Transcript, style: DocumentStyle, offset: float) -> bytes:
     document = _blank()
     word_pages.set_up_pages(document, style)
     if style.layout == "report":
         word_pages.add_title_block(document, transcript, style)
         word_pages.add_page_numbers(document)
-    found = paragraphs(transcript, style.times or "paragraphs", style.highlights)
+    found = paragraphs(shifted(transcript, offset), style.times or "paragraphs", style.highlights)
     if style.layout in ANALYSIS_LAYOUTS:
         labelled = list(zip(found, labels(found, style.layout), strict=True))
     else:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from stillvoice.cues.fixed import without_blanks
 from stillvoice.exports import DocumentStyle, SubtitleStyle, save_all
+from stillvoice.exports.offsets import Offset, for_recording
 from stillvoice.exports.saving import numbered, portable_stem
 from stillvoice.library.entries import Library
 from stillvoice.library.entry import Entry
@@ -20,6 +21,7 @@ def export(
     document: DocumentStyle | None = None,
     *,
     overwrite: bool = False,
+    offset: Offset = 0,
 ) -> Iterator[tuple[Entry, list[Path]]]:
     """Oldest first, so that those of one title get the same numbers each time."""
     document, taken = document or DocumentStyle(), set[str]()
@@ -35,5 +37,8 @@ def export(
             title=document.title or entry.title,
             recording=document.recording or str(entry.media or ""),
         )
-        paths = save_all(transcript, folder, stem, formats, style=style, overwrite=overwrite, document=titled)
+        start = for_recording(offset, titled.recording)
+        paths = save_all(
+            transcript, folder, stem, formats, style=style, overwrite=overwrite, document=titled, offset=start
+        )
         yield entry, paths

@@ -6,6 +6,8 @@ import re
 from stillvoice.errors import OptionError
 
 _TYPED = re.compile(r"(?:(?:(\d{1,4}):)?(\d{1,5}):)?(\d{1,7}(?:[.,]\d*)?|\.\d+)")
+#: Hours, minutes, seconds and frames. A semicolon marks drop-frame counting.
+FRAME_TIME = re.compile(r"(\d{1,2})[:;](\d\d)[:;](\d\d)[:;](\d{1,3})")
 #: A time in a subtitle file, as programs and people spell it: 00:01:02,500, 1:02.5, 0:1:2 or 00.01.02,500.
 CUE_TIME = (
     r"-?(?:(?:\d{1,4} ?[:：] ?)?\d{1,4} ?[:：] ?\d{1,2}(?!\d)|\d{1,2}\.\d\d\.\d\d(?!\d))"

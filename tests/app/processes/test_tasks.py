@@ -17,7 +17,9 @@ from stillvoice_app.processes.tasks import perform
 from stillvoice_app.settings import Recipe
 from stillvoice_models.runtime.compiler import Compiler
 from tests.support.clips import clip_path, clip_samples
+from tests.support.command_line import run
 from tests.support.media import AudioTrack, silence, write_media
+from tests.support.timecoded import broadcast_wave
 
 
 def transcribing(media):
@@ -73,6 +75,19 @@ def test_a_recording_that_is_renamed_meanwhile_is_filed_and_exported_once_under_
         assert [entry.media for entry in library.entries()] == [renamed]
     assert [path.name for path in tmp_path.glob("*.txt")] == ["garden.txt"]
     assert (tmp_path / "garden.txt").read_text().startswith("[00:00:00] ")
+
+
+@pytest.mark.thorough
+def test_automatic_exports_take_the_start_time_and_are_known_by_their_recordings(tmp_path):
+    wave = broadcast_wave(tmp_path / "talk.wav", 36_000, samples=clip_samples("check_a"))
+    flac = write_media(tmp_path / "talk.flac", clip_samples("check_b"))
+    for media, name, start in ((wave, "talk.srt", "10:00:0"), (flac, "talk (2).srt", "00:00:0")):
+        task = transcribing(media)
+        task.attempt, task.export_formats, task.export_offset = media.name, ("srt",), "source"
+        perform(task, Caller(lambda _: None))
+        assert (tmp_path / name).read_text().startswith(f"1\n{start}")
+    again = run("transcribe", tmp_path, "--beside", "--skip-existing", "-f", "srt", "--model", "absent")
+    assert again.err.count("skipped") == 2
 
 
 @pytest.mark.thorough

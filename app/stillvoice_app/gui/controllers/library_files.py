@@ -67,6 +67,7 @@ class LibraryFiles:
             item(menu, f"{text}…\t.{name}", partial(self._export, name))
         menu.addSeparator()
         item(menu, "Document layout…", lambda: self._parts.area.pane.exporting.edit_layout())
+        self._parts.area.pane.exporting.add_offset_item(menu)
 
     def _export(self, name: str) -> None:
         parts = self._parts
@@ -78,7 +79,9 @@ class LibraryFiles:
         folder, styles = Path(chosen), (settings.subtitles, settings.documents)
         self._run(
             f"Exporting {_counted(len(ids))}…",
-            lambda library: list(exporting.export(library, ids, folder, [name], *styles)),
+            lambda library: list(
+                exporting.export(library, ids, folder, [name], *styles, offset=settings.export_offset)
+            ),
             lambda saved: parts.banner.tell(
                 f"Exported {_counted(len(saved))} to {folder}.", folder_offer("Show folder", folder)
             ),

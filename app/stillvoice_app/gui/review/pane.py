@@ -62,7 +62,9 @@ class ReviewPane(QWidget):
         self.checks = Checks(self.editor, self.tints, self.current)
         self.speakers = Speakers(self, self.editor, self.transport.player)
         self.speaker_bar = SpeakerBar(self.speakers, self.editor.roster, self.current)
-        self.highlights = Highlights(self, self.editor, self.current, self.transport.player)
+        self.highlights = Highlights(
+            self, self.editor, self.current, self.transport.player, lambda: self.exporting.offset()()
+        )
         shared = self.find_bar.open_action, self.listening.play_here, self.checks, self.highlights
         self.toolbar = Toolbar(self.editor, self.speakers, preferences, *shared)
         self.stage = Stage(

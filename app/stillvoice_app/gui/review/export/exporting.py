@@ -13,12 +13,14 @@ from stillvoice import FileError, Highlight
 from stillvoice.editing.highlights import locate
 from stillvoice.exports import FORMATS, DocumentStyle, render, save, save_all, save_clip
 from stillvoice.exports.clips import CLIP_FORMATS
+from stillvoice.exports.offsets import for_recording, offset_seconds
 from stillvoice.exports.saving import portable_stem
-from stillvoice.text.timecodes import short_timecode
+from stillvoice.text.timecodes import milliseconds, short_timecode, timecode
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.review.export.document_dialog import DocumentDialog
+from stillvoice_app.gui.review.export.offset_dialog import OffsetDialog
 from stillvoice_app.gui.review.export.subtitle_dialog import SubtitleDialog
 from stillvoice_app.gui.widgets.actions import item
 from stillvoice_app.gui.widgets.banner import folder_offer
@@ -60,6 +62,10 @@ class Exporting(QObject):
         item(menu, "All formats to a folder…", self.export_all)
         item(menu, "Document layout…", self.edit_layout)
         item(menu, "Subtitle limits…", self.edit_limits)
+        self.add_offset_item(menu)
+
+    def add_offset_item(self, menu: QMenu) -> None:
+        item(menu, f"Start time…\t{self._preferences.now.export_offset}".strip(), self.edit_offset)
 
     def export(self, name: str) -> None:
         transcript, title, media = self._current.transcript(), self._current.title, self._current.media
@@ -72,8 +78,9 @@ class Exporting(QObject):
         # The dialog asked about replacing the name as typed, not one with a suffix added.
         as_typed = chosen.lower().endswith(f".{name}")
         path, style = Path(chosen if as_typed else f"{chosen}.{name}"), self._preferences.now.subtitles
-        write = partial(save, transcript, path, name, style=style, document=self._document_style())
-        self._write(lambda: [write(overwrite=as_typed)], path.parent, media)
+        document, offset = self._document_style(), self.offset()
+        write = partial(save, transcript, path, name, style=style, document=document, overwrite=as_typed)
+        self._write(lambda seconds: [write(offset=seconds)], path.parent, media, offset)
 
     def export_all(self) -> None:
         transcript, title, media = self._current.transcript(), self._current.title, self._current.media
@@ -82,7 +89,7 @@ class Exporting(QObject):
         ):
             style, document = self._preferences.now.subtitles, self._document_style()
             write = partial(save_all, transcript, chosen, title, FORMATS, style=style, document=document)
-            self._write(write, Path(chosen), media)
+            self._write(lambda seconds: write(offset=seconds), Path(chosen), media, self.offset())
 
     def export_video(self) -> None:
         # Late, since they load FFmpeg.
@@ -116,6 +123,16 @@ class Exporting(QObject):
     def edit_layout(self) -> None:
         DocumentDialog(self._preferences, self._pane.window()).open()
 
+    def edit_offset(self) -> None:
+        OffsetDialog(self._preferences, self._pane.window()).open()
+
+    def offset(self) -> Callable[[], float]:
+        """Gives the seconds by which this transcript's times move. It may read the recording, and fail."""
+        recording = str(self._current.media or "")
+        return partial(
+            offset_seconds, for_recording(self._preferences.now.export_offset, recording), recording
+        )
+
     def export_clip(self, highlight: Highlight) -> None:
         media = self._current.media
         if media is None or not os.path.isfile(media):  # noqa: PTH113 (never raises)
@@ -132,7 +149,7 @@ class Exporting(QObject):
         as_typed = Path(chosen).suffix[1:].lower() in CLIP_FORMATS
         path = Path(chosen if as_typed else f"{chosen}.{kinds.get(kind, 'mp3')}")
         clip = partial(save_clip, media, highlight, path, track=track, channel=channel, overwrite=as_typed)
-        self._write(lambda: [clip()], path.parent, media)
+        self._write(lambda _: [clip()], path.parent, media, float)
 
     def _heard_on(self, highlight: Highlight) -> tuple[int | None, int | None]:
         """The quote's track and channel, so that its clip leaves out whoever is not quoted."""
@@ -160,10 +177,23 @@ class Exporting(QObject):
     def _folder(self, media: Path | None) -> Path:
         return Path(self._preferences.now.last_export_folder or (media.parent if media else Path.home()))
 
-    def _write(self, work: Callable[[], list[Path]], folder: Path, media: Path | None) -> None:
+    def _write(
+        self,
+        work: Callable[[float], list[Path]],
+        folder: Path,
+        media: Path | None,
+        offset: Callable[[], float],
+    ) -> None:
         self._preferences.update(last_export_folder="" if media and folder == media.parent else str(folder))
-        self._background.run(work, self._written, self.failed.emit)
 
-    def _written(self, paths: list[Path]) -> None:
+        def write() -> tuple[list[Path], float]:
+            return work(seconds := offset()), seconds
+
+        self._background.run(write, lambda result: self._written(*result), self.failed.emit)
+
+    def _written(self, paths: list[Path], offset: float) -> None:
         what = f"{paths[0].stem} in {len(paths)} formats" if len(paths) > 1 else paths[0].name
+        if offset:
+            by = timecode(milliseconds(abs(offset)), ".").removesuffix(".000")
+            what += f", with times {by} {'later' if offset > 0 else 'earlier'}"
         self.done.emit(f"Exported {what}.", folder_offer("Open folder", paths[0].parent))

@@ -1,6 +1,6 @@
 """Marking passages, writing notes on them and quoting them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -32,8 +32,16 @@ class Highlights(QObject):
     reached = Signal(float, float)
     clip_requested = Signal(object)
 
-    def __init__(self, pane: QWidget, editor: Editor, current: CurrentTranscript, player: Player) -> None:
+    def __init__(
+        self,
+        pane: QWidget,
+        editor: Editor,
+        current: CurrentTranscript,
+        player: Player,
+        offset: Callable[[], float],
+    ) -> None:
         super().__init__(pane)
+        self._offset = offset
         self._pane, self._editor, self._current, self._player = pane, editor, current, player
         self._draft = editor.draft
         self._toggle, self._note, self._quote = (
@@ -90,14 +98,21 @@ class Highlights(QObject):
         NoteDialog(highlight, keep, self._pane.window()).open()
 
     def copy(self, highlight: Highlight) -> None:
-        QApplication.clipboard().setText(quote(self._current.transcript(), highlight, self._current.title))
-        self.done.emit("Copied the quote.", None)
+        self._copy_quotes([replace(highlight, note="")], "Copied the quote.")
 
     def copy_all(self) -> None:
+        self._copy_quotes(self._current.transcript().highlights, "Copied the quotes and their notes.")
+
+    def _copy_quotes(self, highlights: Sequence[Highlight], news: str) -> None:
         transcript, title = self._current.transcript(), self._current.title
-        quotes = (f"{quote(transcript, h, title)}\n{h.note}".strip() for h in transcript.highlights)
+        try:
+            offset = self._offset()
+        except StillvoiceError as error:
+            self.done.emit(str(error), None)
+            return
+        quotes = (f"{quote(transcript, h, title, offset=offset)}\n{h.note}".strip() for h in highlights)
         QApplication.clipboard().setText("\n\n".join(quotes))
-        self.done.emit("Copied the quotes and their notes.", None)
+        self.done.emit(news, None)
 
     def visit(self, highlight: Highlight) -> None:
         if words := locate(self._draft.segments, highlight):
