@@ -56,6 +56,7 @@ _MEMBERSHIP: dict[str, Callable[[Recording], bool]] = {
     "fleurs-en": lambda r: _is_fleurs_or_multilingual(r) and r.language == "en",
     "long": lambda r: r.within("long") and r.corpus.startswith(("LibriSpeech", "LJ Speech")),
     "meetings": lambda r: r.within("long", "conversation") and r.corpus.startswith("AMI"),
+    "calls": lambda r: r.within("calls"),
     "other-languages": lambda r: (
         _is_fleurs_or_multilingual(r) and r.language not in ("en", *UNSPACED_LANGUAGES)
     ),

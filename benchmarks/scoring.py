@@ -34,6 +34,9 @@ DOUBTED_SHARE = 0.05
 ERROR_KINDS = {"Dropped": "delete", "Wrong": "replace", "Added": "insert"}
 #: The words that Whisper's English normaliser leaves out.
 _FILLERS = re.compile(r"\b(?:hmm|mm|mhm|mmm|uh|um)\b", re.IGNORECASE)
+#: Spellings of one word that the normaliser keeps apart.
+_OK = re.compile(r"\bok\b", re.IGNORECASE)
+_ALRIGHT = re.compile(r"\balright\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,8 @@ def paired_interval(first: Tally, second: Tally) -> tuple[float, float]:
 def tokens(text: str, language: str | None) -> list[str]:
     """Whisper's normalisation: words, or characters for languages written without spaces."""
     if language == "en":
-        return str(_normalizer(english=True)(text.replace("’", "'"))).split()
+        text = _ALRIGHT.sub("all right", _OK.sub("okay", text.replace("’", "'")))
+        return str(_normalizer(english=True)(text)).split()
     # Whisper's normaliser turns a combining mark into a space, which would cut Arabic words apart.
     text = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Mn")
     if language == "zh":

@@ -14,7 +14,15 @@ from stillvoice.decoding.row import Row, Steps
 from stillvoice.decoding.rules import Alarm
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice.transcript import Segment, Word
-from stillvoice.words.holes import HOLE_SECONDS, filled, find_holes, without_strays
+from stillvoice.words.holes import (
+    HOLE_SECONDS,
+    filled,
+    find_holes,
+    find_short_holes,
+    neighbours,
+    surely_between,
+    without_strays,
+)
 from stillvoice.words.repeats import alike, first_repeat, without_echoes
 from stillvoice.words.segments import segment_of, with_words
 from stillvoice.words.spelling import spell
@@ -39,6 +47,10 @@ class Text:
         return "".join(segment.text for segment in self.segments)
 
     @property
+    def words(self) -> list[Word]:
+        return [word for segment in self.segments for word in segment.words]
+
+    @property
     def is_flagged(self) -> bool:
         return any(segment.flags for segment in self.segments)
 
@@ -58,7 +70,9 @@ class Transcriber:
     def transcribe(self, span: Span) -> Steps[Text]:
         text = yield from self._decode_in_style(span)
         text = yield from self._fill_holes(text, span[1] - span[0])
-        words = [word for segment in text.segments for word in segment.words]
+        if not self._prompt.translate:
+            text = yield from self._fill_short_holes(text, span)
+        words = text.words
         pauses = [pause for pause in self._window.pauses if span[0] < pause < span[1]]
         if pauses and (place := first_repeat(words)) is not None:
             edges, first = [span[0], *pauses, span[1]], bisect(pauses, words[place].start)
@@ -96,6 +110,21 @@ class Transcriber:
             else:
                 missed.append(hole)
         return Text(segments, sorted([*missed, *holes]))
+
+    def _fill_short_holes(self, text: Text, span: Span) -> Steps[Text]:
+        """Each is heard again with the words that touch it, which must come out the same."""
+        holes = [hole for hole in find_short_holes(self._window, text.words) if overlap([span], *hole)]
+        for hole in holes[:_SECOND_LOOKS] if text.segments else []:
+            before, after = neighbours(text.words, hole)
+            # A breath or a click before the speech may be what made the decoder skip it.
+            start, end = self._window.speech_within(*hole)
+            start, end = before[0].start if before else start, after[0].end if after else end
+            again = yield from self._decode_once(
+                (max(start, span[0]), min(end, span[1])), self._prompt.bare()
+            )
+            if not again.is_flagged and (new := surely_between(again.words, before, after)):
+                text = Text(filled(text.segments, [with_words(again.segments[0], new)]), text.holes)
+        return text
 
     def _count_repeats(self, edges: Sequence[float], first: int) -> Steps[Text | None]:
         """Lets the audio count: hears one utterance alone, then its neighbours while they say the same."""

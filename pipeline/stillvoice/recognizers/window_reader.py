@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from stillvoice.decoding.hesitations import SPOKEN_LINES, without_hesitations
+from stillvoice.decoding.hesitations import SPOKEN_LINES
 from stillvoice.decoding.language import LanguageSpan, LanguageTracker, plainly_other_language
 from stillvoice.decoding.prompt import DecoderPrompt
 from stillvoice.decoding.row import Row, Steps
@@ -16,6 +16,7 @@ from stillvoice.recognizers.transcriber import Text, Transcriber, decoded_segmen
 from stillvoice.speech.window import Window, overlap
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.transcript import Notice, Segment
+from stillvoice.words.hesitations import without_hesitations
 from stillvoice.words.holes import missed_speech
 from stillvoice.words.segments import sentences, with_words
 from stillvoice.words.spelling import Spelling, spell

@@ -17,6 +17,8 @@ _UNCLEAR_SHARE = 0.7
 #: A shorter pause may lie within a word.
 _PAUSE = 0.2
 _SAME_TIME = 0.01
+#: The detector's edges may cut off a soft sound this long.
+_SOFT_EDGE = 0.15
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,11 @@ class Window:
         shift = self.pieces[index][1] - starts[index]
         low, high = starts[index], starts[index + 1]
         return min(max(start, low), high) + shift, min(max(end, low), high) + shift
+
+    def speech_within(self, start: float, end: float) -> Span:
+        """The span without the silence at either end. It must hold some speech."""
+        speech = [span for span in self.speech if overlap([span], start, end)]
+        return max(start, speech[0][0] - _SOFT_EDGE), min(end, speech[-1][1] + _SOFT_EDGE)
 
     def middle_pause(self) -> float:
         """The time of the longest pause near the middle."""

@@ -1,22 +1,54 @@
 """Holes: detected speech that has no words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from statistics import fmean
 
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Segment, Word
-from stillvoice.words.segments import letters, opens_sentence, with_words
+from stillvoice.words.segments import letters, opens_sentence, text_of, with_words
 
 #: Less speech than this is more often a laugh or an "um" than something missed.
 HOLE_SECONDS = 1.5
+#: This much clear speech may be a few dropped words. Hearing shorter gaps again found none.
+_SHORT_HOLE_SECONDS = 0.7
+#: The mean probability that words found in a short hole must have.
+_SURE_PROBABILITY = 0.6
+_TOUCHING_SECONDS = 0.01
 _MOST_STRAYS = 3
 _STRAY_SECONDS = 0.2
 
 
 def find_holes(window: Window, words: Sequence[Word]) -> list[Span]:
-    starts, ends = [0.0, *(word.end for word in words)], [*(word.start for word in words), window.seconds]
-    return [gap for gap in zip(starts, ends, strict=True) if overlap(window.speech, *gap) >= HOLE_SECONDS]
+    return [gap for gap in _gaps(window, words) if overlap(window.speech, *gap) >= HOLE_SECONDS]
+
+
+def find_short_holes(window: Window, words: Sequence[Word]) -> list[Span]:
+    """Clear speech without words, too short for a notice."""
+    return [
+        gap
+        for gap in _gaps(window, words)
+        if _SHORT_HOLE_SECONDS + overlap(window.unclear, *gap) <= overlap(window.speech, *gap) < HOLE_SECONDS
+    ]
+
+
+def _gaps(window: Window, words: Sequence[Word]) -> Iterator[Span]:
+    return zip([0.0, *(w.end for w in words)], [*(w.start for w in words), window.seconds], strict=True)
+
+
+def neighbours(words: Sequence[Word], hole: Span) -> tuple[list[Word], list[Word]]:
+    """The words that touch a hole on either side. They may have been stretched over part of it."""
+    before = [word for word in words if hole[0] - _TOUCHING_SECONDS < word.end <= hole[0]]
+    return before[-1:], [word for word in words if hole[1] <= word.start < hole[1] + _TOUCHING_SECONDS][:1]
+
+
+def surely_between(found: Sequence[Word], before: Sequence[Word], after: Sequence[Word]) -> Sequence[Word]:
+    """The new words among those found in a short hole, if its neighbours were heard again around them."""
+    new = found[len(before) : len(found) - len(after)]
+    if not new or letters(text_of([*before, *new, *after])) != letters(text_of(found)):
+        return []
+    return new if fmean(word.probability for word in new) >= _SURE_PROBABILITY else []
 
 
 def without_strays(window: Window, words: Sequence[Word]) -> list[Word]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from stillvoice import Options
+from stillvoice import Options, transcribe
 from stillvoice.decoding import attempts, search
 from stillvoice.decoding.row import Row
 from stillvoice.decoding.rules import Rules
@@ -108,6 +108,23 @@ def test_a_filled_hole_does_not_part_a_sentence_from_its_first_word(run, sabotag
 
     sabotage(skip_the_middle)
     assert word_error_rate(clip_text("sample"), run(clip_path("sample"), language="en").text) < 0.1
+
+
+def test_a_few_dropped_words_get_a_second_look(run, sabotage):
+    def drop_words(logits, written, vocabulary, attempt):
+        if attempt == 0:
+            force(logits, [*vocabulary.encode(" This is a short"), vocabulary.end][len(written)])
+
+    sabotage(drop_words)
+    sentence = clip_sentences("sample")[0]
+    transcript = run(between(clip_samples("sample"), 0, sentence["end"] + 0.2), language="en")
+    assert plain_words(transcript.text) == plain_words(sentence["text"])
+
+
+@pytest.mark.thorough
+def test_the_first_words_of_a_short_last_window_are_kept(shared_speech):
+    recording = shared_speech.parent / "cases" / "talk.flac"
+    assert "when i approached your room" in transcribe(recording, model="base", device="cpu").text.lower()
 
 
 @pytest.mark.parametrize("limit", [20, 26])
