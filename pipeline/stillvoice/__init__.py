@@ -1,6 +1,6 @@
 """Offline transcription with Whisper. The names in `__all__` are the whole public interface."""
 
-from stillvoice.engine import Engine, find_speakers, transcribe
+from stillvoice.engine import Engine, find_speakers, join_recordings, transcribe
 from stillvoice.errors import Cancelled, DeviceError, FileError, ModelError, OptionError, StillvoiceError
 from stillvoice.live.session import Live
 from stillvoice.live.update import LiveUpdate
@@ -31,5 +31,6 @@ __all__ = [
     "Transcription",
     "Word",
     "find_speakers",
+    "join_recordings",
     "transcribe",
 ]

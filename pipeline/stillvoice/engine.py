@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -260,6 +261,15 @@ def find_speakers(
         return engine.find_speakers(
             transcript, source, speakers, on_progress=on_progress, sample_rate=sample_rate
         )
+
+
+def join_recordings(files: Iterable[str | os.PathLike[str]]) -> Path:
+    """A path that stands for these files as one recording, in this order. No sound is copied."""
+    from stillvoice.audio.joining import join
+
+    if isinstance(files, str | os.PathLike):
+        raise OptionError("Give the files to join as a list.")
+    return join(map(Path, files))
 
 
 def _rereadable(source: "Recording", sample_rate: int | None, monitor: Monitor) -> "Rereadable":

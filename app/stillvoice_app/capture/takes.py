@@ -13,6 +13,7 @@ from datetime import datetime
 from pathlib import Path, PureWindowsPath
 
 from stillvoice import Notice, Transcript, Word
+from stillvoice.audio.parts import lists_folder, same_list_here
 from stillvoice.errors import FileError, attempting
 from stillvoice.exports.saving import numbered
 from stillvoice.library import Library
@@ -74,10 +75,11 @@ def unfinished() -> list[Path]:
 def follow_folder(library: Library) -> None:
     """Relink the recordings that came along when the data folder was copied or moved."""
     here = folder()
-    for entry in library.entries() if here.is_dir() else ():
+    for entry in library.entries() if here.is_dir() or lists_folder().is_dir() else ():
         was = PureWindowsPath(entry.media or "")  # which takes either kind of slash
         is_take = was.parent.name == here.name and was.name.startswith("Recording ")
-        if is_take and entry.media != (now := here / was.name) and now.is_file():
+        now = here / was.name if is_take else same_list_here(was)
+        if now and entry.media != now and now.is_file():
             library.relink(entry.id, now)
 
 

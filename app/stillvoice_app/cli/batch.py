@@ -1,11 +1,13 @@
 """Working through many files, so that a bad one doesn't stop the others."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 
-from stillvoice import Cancelled, DeviceError, FileError, ModelError, OptionError
+from stillvoice import Cancelled, DeviceError, FileError, ModelError, OptionError, join_recordings
+from stillvoice.audio.folders import in_natural_order
 from stillvoice_app.cli.arguments import expand_wildcards
 from stillvoice_app.cli.reporting import describe, report_error, say
 
@@ -29,6 +31,20 @@ class Batch:
             else:
                 found += inside
         self.files = list({file.absolute(): file for file in found}.values())
+
+    def join(self, *, quiet: bool) -> None:
+        """Take the files as the parts of one recording."""
+        if self._failures:
+            raise FileError("Nothing was transcribed, because a part of the recording would be missing.")
+        if Path("-") in self.files:
+            raise OptionError("Standard input can't be joined; save it as a file first.")
+        names = list(map(str, self.files))
+        # A shell lists part10 before part2, by character or, in most locales, by letter and digit alone.
+        if names in (sorted(names), sorted(names, key=lambda name: re.sub(r"[\W_]", "", name).casefold())):
+            self.files = in_natural_order(self.files)
+        if len(self.files) > 1 and not quiet:
+            say(f"Joining, in this order: {', '.join(file.name for file in self.files)}")
+        self.files = [join_recordings(self.files)]
 
     def run(self, work: Callable[[Path, str], None], *, quiet: bool) -> int:
         """Call `work` with each file and a label for it. Returns the exit status."""

@@ -13,6 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
+from stillvoice.audio.parts import first_file
 from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice.exports import FORMATS
 from stillvoice.exports.origins import had_name, note_origin, origins_of, recording_of
@@ -48,7 +49,8 @@ class EarlierResults:
         self._recordings: Counter[tuple[Path, str]] = Counter()
         folders: dict[Path, dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
         for source in filter(os.path.isfile, sources):
-            folders[folder or source.parent][_folded(portable_stem(source.stem))].append(source)
+            place = folder or first_file(source).parent
+            folders[place][_folded(portable_stem(source.stem))].append(source)
         for place, namesakes in folders.items():
             found = self._results_in(place, namesakes, inputs)
             # "talk (2)" is first the name of a recording called so, and then a number of "talk".

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from stillvoice import FileError, OptionError, Transcript
+from stillvoice.audio.parts import first_file
 from stillvoice.exports import FORMATS, SubtitleStyle, render, save_all
 from stillvoice.exports.formats import format_name
 from stillvoice.exports.offsets import require_offset
@@ -186,7 +187,7 @@ class Output:
         offset = self._offset_of(source)
         is_file = source != STANDARD_INPUT and os.path.isfile(source)  # noqa: PTH113
         if self._beside and is_file:
-            require_writable(source.parent)
+            require_writable(self._folder_of(source))
         if self.prints or self._skips or not is_file:
             return False
         try:
@@ -270,7 +271,7 @@ class Output:
         return self._offsets[source]
 
     def _folder_of(self, source: Path) -> Path:
-        return self._folder or source.parent
+        return self._folder or first_file(source).parent
 
     def _stem_of(self, source: Path) -> str:
         return self._earlier.stems.get(source) or ("transcript" if source == STANDARD_INPUT else source.stem)

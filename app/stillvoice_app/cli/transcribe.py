@@ -42,6 +42,9 @@ def register(commands: arguments.Commands) -> None:
         metavar="FILE",
         help="audio or video files, folders of them, or - for standard input",
     )
+    parser.add_argument(
+        "--join", action="store_true", help="the files are parts of one recording; make one transcript"
+    )
     arguments.add_model_arguments(parser)
     arguments.add_language_arguments(parser)
     add = arguments.add_text_arguments(parser)
@@ -66,6 +69,8 @@ def run(args: argparse.Namespace) -> int:
     options, output = arguments.options_from(args), Output(args, whisper.render)
     clips = [replace(options, start=start, end=end) for start, end in whisper.clips]
     batch = Batch(args.files, recordings_in, "recordings")
+    if args.join:
+        batch.join(quiet=args.quiet)
     output.prepare(batch.files, [Path(args.glossary)] if args.glossary else [])
     keeping = keeping_from(args, args.model, args.engine, clips)
     # Standard output is for the transcript, unless that is saved.

@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from stillvoice import StillvoiceError
+from stillvoice.audio.parts import first_file
 from stillvoice.exports.receipts import Receipt
 from stillvoice_app.jobs.job import Job, Run, State
 from stillvoice_app.jobs.queue_file import QueueFile
@@ -211,7 +212,8 @@ class JobQueue(QObject):
 
     def _task(self, job: Job) -> messages.Transcribe:
         settings = self._settings()
-        export = settings.export_formats, settings.export_folder, settings.subtitles
+        folder = settings.export_folder or str(first_file(job.media).parent)
+        export = settings.export_formats, folder, settings.subtitles
         return messages.Transcribe(
             job.media,
             job.recipe,

@@ -14,6 +14,7 @@ import av
 from av.container import InputContainer
 
 from stillvoice.audio import structure
+from stillvoice.audio.parts import is_joined
 from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice.errors import FileError
 from stillvoice_models.base.errors import describe_os_error
@@ -115,6 +116,8 @@ class _Bytes:
 @contextlib.contextmanager
 def open_container(media: MediaFile, part: range | None = None) -> Iterator[InputContainer]:
     path = media.path
+    if is_joined(path):
+        raise FileError(f"“{path.stem}” lies in several files, and this needs one; use a single file.")
     with media.open() as file:
         options = {"ignore_length": "1"} if structure.has_stale_wav_header(file) else {}
         container = _open(file, path, part, options)

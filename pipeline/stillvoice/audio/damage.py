@@ -1,6 +1,6 @@
 """Collects what was wrong with a recording, and words it for the user."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
@@ -16,6 +16,7 @@ class Damage:
     _places: int = 0
     _start: float = 0.0
     _end: float = 0.0
+    _of_parts: list[Notice] = field(default_factory=list)
 
     def add(self, start: float, end: float) -> None:
         if not self._places:
@@ -24,8 +25,15 @@ class Damage:
             self._places += 1
         self._end = end
 
+    def include(self, part: "Damage", name: str, start: float) -> None:
+        """What is wrong with one file of a joined recording, which begins at `start`."""
+        for notice in part.notices():
+            first, last = start + (notice.start or 0.0), start + (notice.end or 0.0)
+            message = f"In {name}, which begins at {short_timecode(start)}: {notice.message}"
+            self._of_parts.append(replace(notice, message=message, start=first, end=last))
+
     def notices(self) -> list[Notice]:
-        notices = []
+        notices = list(self._of_parts)
         only_the_cut = self.cut_off_at is not None and self._start > self.cut_off_at - _SAME_PLACE
         if self._places and not only_the_cut:
             first, last = short_timecode(self._start), short_timecode(self._end)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from stillvoice.audio.suffixes import MEDIA_SUFFIXES
@@ -18,5 +18,12 @@ def recordings_in(folder: Path) -> Iterator[Path]:
                 yield path
 
 
-def _natural(name: str) -> str:
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold())
+def in_natural_order(files: Iterable[Path]) -> list[Path]:
+    return sorted(files, key=lambda file: [_natural(name) for name in file.parts])
+
+
+def _natural(name: str) -> tuple[str, str]:
+    """The suffix counts last, so that "talk.wav" comes before "talk 2.wav"."""
+    padded = re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.casefold())
+    stem, dot, suffix = padded.rpartition(".")
+    return (stem, suffix) if dot else (padded, "")

@@ -27,7 +27,9 @@ def sane(samples: Floats) -> Floats:
 
 
 class Mixer:
-    def __init__(self, channel: int | None = None) -> None:
+    def __init__(self, channel: int | None = None, *, strict: bool = False) -> None:
+        """Where the sound lacks `channel`, a `strict` one is silent, so that no speech is heard twice."""
+        self._strict = strict
         #: How long channels have been cancelling each other.
         self.opposed_seconds = 0.0
         self._channel = channel
@@ -45,6 +47,8 @@ class Mixer:
     def mix(self, sound: Sound) -> Floats:
         samples = sane(sound.samples)
         count = samples.shape[1]
+        if self._strict and (self._channel or 0) > count:
+            return np.zeros(len(samples), np.float32)
         if count == 1:
             return samples[:, 0]
         if self._channel is not None and self._channel <= count:

@@ -9,6 +9,7 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from stillvoice.audio.container import MediaFile, open_container
+from stillvoice.audio.parts import first_file
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Picture:
 
 
 def picture_of(path: Path) -> Picture | None:
-    with open_container(MediaFile(path)) as container:
+    with open_container(MediaFile(first_file(path))) as container:
         if (stream := video_stream(container)) is None:
             return None
         rate = float(stream.guessed_rate or stream.average_rate or 0)

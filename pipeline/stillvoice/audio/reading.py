@@ -13,10 +13,11 @@ from stillvoice.audio import MAX_HOURS, SAMPLE_RATE
 from stillvoice.audio.arrays import ArrayTrack
 from stillvoice.audio.container import MediaFile
 from stillvoice.audio.damage import Damage
+from stillvoice.audio.joining import tracks_of
 from stillvoice.audio.mixing import Mixer
 from stillvoice.audio.selection import choose_track, stretches, track_notice
 from stillvoice.audio.sources import Rereadable
-from stillvoice.audio.track import Track, list_tracks
+from stillvoice.audio.track import Track
 from stillvoice.errors import FileError, OptionError
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
@@ -41,7 +42,7 @@ class Audio:
         self.notices: list[Notice] = []
         #: The track's number, when the file has several.
         self.track_number: int | None = None
-        self._is_one_sound = False
+        self._is_one_sound = self._is_one_of_several = False
         #: All of the file's tracks.
         self.tracks: list[Track] = []
         #: The frames of the range that `blocks` is to silence.
@@ -54,7 +55,10 @@ class Audio:
         """Channels that a whole reading found alike count as one, which spares most stereo a second look."""
         if self._is_one_sound:
             return {1: self._of(self._track, None)}
-        return {number: self._of(self._track, number) for number in range(1, self._track.channels() + 1)}
+        each = {number: self._of(self._track, number) for number in range(1, self._track.channels() + 1)}
+        for audio in each.values():
+            audio._is_one_of_several = True
+        return each
 
     def each_track(self) -> dict[int, "Audio"]:
         if len(self.tracks) < 2:
@@ -84,7 +88,7 @@ class Audio:
         """Float32 mono at 16 kHz, at most a second at a time, without a gap from the start of the range."""
         first = round(self._start * SAMPLE_RATE)
         last = round(self._end * SAMPLE_RATE) if self._end < 1e12 else 2**62
-        mixer, damage, reached = Mixer(self.channel), Damage(), 0
+        mixer, damage, reached = Mixer(self.channel, strict=self._is_one_of_several), Damage(), 0
         with contextlib.closing(self._track.read(self._start, damage)) as sounds:
             for position, sound in sounds:
                 reached = position + len(sound.samples)
@@ -148,7 +152,7 @@ def open_audio(
         _require_number(name, "audio track", track, 1)
     elif isinstance(source, str | os.PathLike | MediaFile):
         media = source if isinstance(source, MediaFile) else MediaFile(Path(source))
-        name, tracks = str(media.path), list_tracks(media)
+        name, tracks = str(media.path), tracks_of(media)
         chosen = _find_track(tracks, track, speech_seconds)
     else:
         raise OptionError(

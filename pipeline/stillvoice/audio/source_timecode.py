@@ -6,6 +6,7 @@ from pathlib import Path
 from av.container import InputContainer
 
 from stillvoice.audio.container import MediaFile, open_container
+from stillvoice.audio.parts import first_file
 from stillvoice.text.timecodes import FRAME_TIME
 
 #: For the rare file with a timecode and no picture. Another rate would differ by under 0.2 s.
@@ -14,7 +15,7 @@ _USUAL_RATE = 25
 
 def start_of(recording: Path) -> float | None:
     """In seconds, as the timecode reads. None if the file has none."""
-    with open_container(MediaFile(recording)) as container:
+    with open_container(MediaFile(first_file(recording))) as container:
         streams = (*container.streams.video, *container.streams)
         tags = [
             {name.lower(): value.strip() for name, value in metadata.items()}
@@ -33,7 +34,7 @@ def start_of(recording: Path) -> float | None:
 
 
 def frame_rate(recording: Path) -> int | None:
-    with open_container(MediaFile(recording)) as container:
+    with open_container(MediaFile(first_file(recording))) as container:
         return _rate(container)
 
 

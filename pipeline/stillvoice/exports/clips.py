@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from stillvoice.audio.parts import files_of
 from stillvoice.errors import OptionError
 from stillvoice.exports.saving import write_one
 from stillvoice.transcript import Highlight
@@ -32,7 +33,7 @@ def save_clip(
         )
     if not 0 <= highlight.end - highlight.start <= MAX_CLIP_SECONDS:
         raise OptionError("A clip lasts up to an hour; choose a shorter passage.")
-    if os.path.realpath(source) == os.path.realpath(target):
+    if os.path.realpath(target) in map(os.path.realpath, files_of(source)):
         raise OptionError(f"{target} is the recording itself, which is never replaced; choose another name.")
     start, end = max(0.0, highlight.start - _LEAD_IN), highlight.end + _LEAD_OUT
     return write_one(encode_clip(source, track, channel, start, end, format), target, overwrite)

@@ -13,6 +13,7 @@ from docx.oxml.ns import qn
 from docx.oxml.parser import OxmlElement
 from docx.shared import Inches, Mm, Pt, RGBColor
 
+from stillvoice.audio.parts import files_of
 from stillvoice.editing.speakers import speakers
 from stillvoice.exports.document_style import DocumentStyle
 from stillvoice.text.languages import LANGUAGES
@@ -86,7 +87,7 @@ def _details(transcript: Transcript, style: DocumentStyle) -> dict[str, str]:
     seconds = max([transcript.duration, *(segment.end for segment in transcript.segments)])
     spoken = LANGUAGES.get(transcript.translated_from or "")
     return {
-        "Recording": Path(style.recording).name,
+        "Recording": ", ".join(file.name for file in files_of(Path(style.recording))),
         "Date" if day else "Exported": str(day or date.today()),
         "Length": timecode(milliseconds(seconds)),
         "Speakers": ", ".join(speakers(transcript.segments)),

@@ -18,6 +18,7 @@ import msgspec
 import numpy as np
 from filelock import FileLock, Timeout
 
+from stillvoice.audio.parts import files_of
 from stillvoice.decoding.language import LanguageSpan
 from stillvoice.errors import StillvoiceError
 from stillvoice.options import Options
@@ -112,7 +113,8 @@ class Journal:
             _folder().mkdir(parents=True, exist_ok=True)
             remove_older(_folder(), "*", _KEPT_SECONDS)
             self._lock.acquire(timeout=0)
-            header = _line({"format_version": FORMAT_VERSION, "file": _file_identity(self._media)})
+            identity = "".join(map(_file_identity, files_of(self._media)))
+            header = _line({"format_version": FORMAT_VERSION, "file": identity})
             saved, length = read_results(self._path.read_bytes() if self._path.exists() else b"", header)
             results = [result for result in saved if isinstance(result, WindowResult)]
             self._blocks = [result for result in saved if isinstance(result, BlockResult)]

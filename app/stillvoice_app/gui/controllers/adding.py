@@ -7,10 +7,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from stillvoice.audio import SAMPLE
+from stillvoice.audio.parts import MAX_PARTS
 from stillvoice.imports.transcripts import TRANSCRIPT_SUFFIXES, load
 from stillvoice.library import Library
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.parts import Parts
+from stillvoice_app.gui.widgets.join_dialog import JoinDialog
 from stillvoice_app.gui.wording import RECORDINGS_FILTER
 from stillvoice_app.jobs.intake import Intake, sort_paths, title_of
 from stillvoice_app.jobs.job import Job
@@ -19,6 +21,7 @@ from stillvoice_app.processes.messages import ChangeModel
 _FILTER = RECORDINGS_FILTER.replace(
     ";;", f";;Subtitles and transcripts (*{' *'.join(TRANSCRIPT_SUFFIXES)});;", 1
 )
+_OFFER = "Each file gets its own transcript. Are they parts of one recording?"
 
 
 class Adding:
@@ -26,6 +29,9 @@ class Adding:
         self._parts = parts
         self._background = Background(parts)
         self._importing = Background(parts, writes=True)
+        #: The jobs that the banner offers to join.
+        self._offered: list[Job] = []
+        parts.queue.changed.connect(self._withdraw_offer)
         parts.watcher.arrived.connect(self._enqueue)
         parts.area.welcome.files_wanted.connect(self.choose_files)
         parts.area.welcome.folder_wanted.connect(self.choose_folder)
@@ -46,6 +52,15 @@ class Adding:
     def choose_folder(self) -> None:
         folder = self._parts.preferences.now.last_folder
         self._open_chosen(QFileDialog.getExistingDirectory(self._parts.area, "Add a folder", folder))
+
+    def choose_parts(self) -> None:
+        area, preferences = self._parts.area, self._parts.preferences
+        names, _ = QFileDialog.getOpenFileNames(
+            area, "Choose all the parts of the recording", preferences.now.last_folder, RECORDINGS_FILTER
+        )
+        if files := [Path(name) for name in names]:
+            preferences.update(last_folder=str(files[0].parent))
+            self._join(files)
 
     def close(self) -> None:
         self._background.abandon()
@@ -69,6 +84,28 @@ class Adding:
             )
         if (jobs := self._enqueue(intake.recordings)) and parts.area.job is None:
             parts.area.show_job(jobs[0])
+        if 1 < len(jobs) <= MAX_PARTS and len({job.media.parent for job in jobs}) == 1:
+            self._offered = jobs
+            parts.banner.dismiss(_OFFER)
+            parts.banner.offer(_OFFER, ("Join them…", partial(self._join, [job.media for job in jobs])))
+
+    def _withdraw_offer(self) -> None:
+        if self._offered and set(self._offered).isdisjoint(self._parts.queue.jobs):
+            self._offered = []
+            self._parts.banner.dismiss(_OFFER)
+
+    def _join(self, files: list[Path]) -> None:
+        dialog = JoinDialog(files, self._parts.area.window())
+        dialog.joined.connect(self._enqueue_joined)
+        dialog.open()
+
+    def _enqueue_joined(self, recording: Path, files: list[Path]) -> None:
+        """It takes the place of the jobs for its parts."""
+        queue = self._parts.queue
+        apart = [job for job in queue.jobs if job.media in files and job.redo_of is None]
+        queue.remove(*apart, keep_text=False)
+        for job in self._enqueue([recording]):
+            self._parts.area.show_job(job)
 
     def _show_imported(self, path: Path, recording: Path | None, entry_id: int) -> None:
         self._parts.library_panel.refresh()

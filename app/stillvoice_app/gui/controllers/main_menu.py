@@ -29,6 +29,7 @@ def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: Libr
 
     sidebar.add_source(add("&Add recordings…", adding.choose_files, "Ctrl+O"), "add")
     add("Add a &folder…", adding.choose_folder, "Ctrl+Shift+O")
+    add("&Join the parts of a recording…", adding.choose_parts)
     record = sidebar.add_source(add("&Record", parts.record.open, "Ctrl+Shift+R"), "record")
     parts.record.ticked.connect(lambda elapsed: record.setText(f" {elapsed or 'Record'}"))
     menu.addSeparator()

@@ -1,10 +1,14 @@
 """Playing the recording. Qt Multimedia is slow to load, so it waits for the first request for sound."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLoggingCategory, QObject, QTimer, QUrl, Signal
+
+from stillvoice import FileError
+from stillvoice.audio.parts import Part, parts_of
 
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QMediaDevices, QMediaPlayer, QVideoSink
@@ -36,6 +40,9 @@ class Player(QObject):
         self._backend: QMediaPlayer | None = None
         self._devices: QMediaDevices | None = None
         self._loaded = False
+        #: Of a recording in several files, with the one that the backend is for.
+        self._parts: list[Part] = []
+        self._part: Part | None = None
         self._sink: QVideoSink | None = None
         self._picture_is_bad = False
         #: For a short listen: where to stop, and where to return.
@@ -53,6 +60,10 @@ class Player(QObject):
         if media != self.media:  # Another audio track of the same video has the same picture.
             self._sink, self._picture_is_bad = None, False
         self.media, self.position, self.track = media, 0.0, 0
+        self._parts = []
+        with suppress(FileError):  # The transport says what is wrong.
+            self._parts = parts_of(media) if media else []
+        self._enter_part()
         self._hold_frame()
         self.state_changed.emit()
         self.moved.emit(0.0)
@@ -105,6 +116,7 @@ class Player(QObject):
         if self.sampling:
             self.pause()
         self.position = max(0.0, min(seconds, self.duration or seconds))
+        self._enter_part()
         self._hold_frame()
         if self._backend and self._loaded:
             self._send_position(self._backend)
@@ -178,17 +190,46 @@ class Player(QObject):
         if self._loaded:
             self._resume()
         elif self.media and (backend := self._made_backend()).source().isEmpty():
-            backend.setSource(QUrl.fromLocalFile(self.media))
+            backend.setSource(self._source())
+
+    def _enter_part(self) -> None:
+        """Change to the file that holds the position."""
+        part = next((part for part in reversed(self._parts) if part.start <= self.position), None)
+        if part != self._part:
+            self._part = part
+            self._ticks.stop()
+            self._drop_backend()
+            if self.playing:
+                self._load_and_play()
+
+    def _source(self) -> QUrl:
+        return QUrl.fromLocalFile(self._part.path if self._part else self.media or "")
+
+    @property
+    def _file_start(self) -> float:
+        return self._part.start if self._part else 0.0
+
+    def _file_ended(self, backend: "QMediaPlayer") -> None:
+        """Not from within the backend's own signal, since this may stop it."""
+        if backend is not self._backend or not self.playing:
+            return
+        if self._part and self._part != self._parts[-1]:
+            self.position = self._part.end
+            self._enter_part()
+        else:
+            self._stop_at(self._excerpt[1] if self._excerpt else self.duration)
 
     def _send_position(self, backend: "QMediaPlayer") -> None:
-        backend.setPosition(round(self.position * 1000) + (_INTO_FRAME_MS if self._sink else 0))
+        backend.setPosition(
+            round((self.position - self._file_start) * 1000) + (_INTO_FRAME_MS if self._sink else 0)
+        )
 
     def _hold_frame(self) -> None:
         """Qt shows a frame when it is paused, but none when it is stopped."""
         if self._sink and self.media and not self.playing:
             backend = self._made_backend()
             if backend.source().isEmpty():
-                backend.setSource(QUrl.fromLocalFile(self.media))
+                backend.setSource(self._source())
             elif self._loaded and backend.playbackState() == backend.PlaybackState.StoppedState:
                 backend.pause()
 
@@ -218,7 +259,7 @@ class Player(QObject):
 
     def _resume(self) -> None:
         assert self._backend is not None
-        wanted = round(self.position * 1000)
+        wanted = round((self.position - self._file_start) * 1000)
         if not self._backend.isPlaying():
             self._backend.play()
             if abs(self._backend.position() - wanted) > 60:
@@ -237,7 +278,7 @@ class Player(QObject):
             if self.playing:
                 self._resume()
         elif status == status.EndOfMedia and self.playing:
-            self._stop_at(self._excerpt[1] if self._excerpt else self.duration)
+            QTimer.singleShot(0, self, partial(self._file_ended, self._backend))
 
     def _note_error(self) -> None:
         """Qt reports a missing decoder from within `pause` or `play`, and crashes if it is stopped there."""
@@ -250,7 +291,13 @@ class Player(QObject):
         if backend is not self._backend:
             return
         # FFmpeg can fail to seek into the last frames of a sound file.
-        at_the_end = self._loaded and 0 <= self.duration - self.position < _LAST_SECONDS
+        end = self._part.end if self._part else self.duration
+        at_the_end = self._loaded and 0 <= end - self.position < _LAST_SECONDS
+        if at_the_end and self._part in self._parts[:-1]:
+            self._file_ended(backend)
+            if backend is self._backend:
+                self._drop_backend()
+            return
         if (self._sink or backend.hasVideo()) and not (at_the_end or self._picture_is_bad):
             self.drop_picture()
             self.picture_failed.emit(reason)
@@ -264,7 +311,7 @@ class Player(QObject):
 
     def _tick(self) -> None:
         assert self._backend is not None
-        self.position = self._backend.position() / 1000
+        self.position = self._file_start + self._backend.position() / 1000
         if self._excerpt and self.position >= self._excerpt[0]:
             self._stop_at(self._excerpt[1])
         else:
@@ -273,7 +320,9 @@ class Player(QObject):
     def _stop_at(self, seconds: float) -> None:
         self.pause()
         self.position = seconds
-        if self._sink and self._backend and self._loaded and seconds < self.duration:
+        self._enter_part()
+        if self._sink and seconds < self.duration:
             self._hold_frame()
-            self._send_position(self._backend)
+            if self._backend and self._loaded:
+                self._send_position(self._backend)
         self.moved.emit(seconds)

@@ -2,7 +2,6 @@
 
 import re
 from functools import partial
-from os.path import isfile
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -10,6 +9,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QMenu, QWidget
 
 from stillvoice import Transcript
+from stillvoice.audio.parts import missing_file
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.playback.peaks import Peaks
@@ -101,15 +101,22 @@ class Transport(QWidget):
             self._show_trouble("", False)
             if media:
                 # A sleeping network drive can take many seconds to answer.
-                self._checks.run(lambda: isfile(media), self._checked)  # noqa: PTH113 (never raises)
+                self._checks.run(
+                    lambda: missing_file(media), self._checked, lambda error: self._close(str(error))
+                )
             else:
                 self._show_missing("This transcript has no recording; relink it to listen along.")
         self.extend_to(details.duration)
 
-    def _checked(self, exists: bool) -> None:
-        if not exists:
-            self.player.open(None)
-            self._show_missing(f"The recording is no longer at {self._media}; relink it to listen along.")
+    def _checked(self, missing: Path | None) -> None:
+        if missing == self._media:
+            self._close(f"The recording is no longer at {missing}; relink it to listen along.")
+        elif missing:
+            self._close(f"A part of the recording is no longer at {missing}; relink all the parts to listen.")
+
+    def _close(self, reason: str) -> None:
+        self.player.open(None)
+        self._show_missing(reason)
 
     def _show_missing(self, message: str) -> None:
         self._show_trouble(message, True)

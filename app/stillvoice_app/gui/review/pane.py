@@ -8,6 +8,7 @@ from PySide6.QtGui import QFocusEvent, QHideEvent, QPalette
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from stillvoice import Segment, StillvoiceError
+from stillvoice.audio.parts import is_joined
 from stillvoice.editing.draft import Draft
 from stillvoice.editing.operations import Stretch, segment_at
 from stillvoice.library import Library
@@ -31,6 +32,7 @@ from stillvoice_app.gui.review.tools.speakers import Speakers
 from stillvoice_app.gui.review.tools.toolbar import MAX_TERM_CHARACTERS, Toolbar
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import column, frame, row
+from stillvoice_app.gui.widgets.join_dialog import JoinDialog
 from stillvoice_app.gui.widgets.painted import Rule
 from stillvoice_app.gui.widgets.toast import Toast
 from stillvoice_app.gui.wording import RECORDINGS_FILTER
@@ -210,12 +212,21 @@ class ReviewPane(QWidget):
     def _relink(self) -> None:
         if document := self.current.document:
             name = document.entry.media.name if document.entry.media else ""
-            chosen, _ = QFileDialog.getOpenFileName(
-                self, f"Find the recording {name}".strip(), name, RECORDINGS_FILTER
-            )
-            if chosen:
-                self.current.relink(document, Path(chosen))
+            title = f"Find the recording {name}".strip()
+            if document.entry.media and is_joined(document.entry.media):
+                title, name = "Find all the parts of the recording", ""
+            chosen, _ = QFileDialog.getOpenFileNames(self, title, name, RECORDINGS_FILTER)
+
+            def link(recording: Path, *_: object) -> None:
+                self.current.relink(document, recording)
                 self.show_entry(document.entry.id)
+
+            if len(chosen) > 1:
+                dialog = JoinDialog(map(Path, chosen), self.window())
+                dialog.joined.connect(link)
+                dialog.open()
+            elif chosen:
+                link(Path(chosen[0]))
 
     def _redo_language(self, code: str) -> None:
         if self.current.document and self.flush():

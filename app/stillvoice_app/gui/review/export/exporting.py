@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from stillvoice import FileError, Highlight
+from stillvoice.audio.parts import first_file, is_joined
 from stillvoice.editing.highlights import locate
 from stillvoice.exports import FORMATS, DocumentStyle, render, save, save_all, save_clip
 from stillvoice.exports.clips import CLIP_FORMATS
@@ -57,7 +58,7 @@ class Exporting(QObject):
         for name, text in NAMES.items():
             item(menu, f"{text}…\t.{name}", partial(self.export, name))
         menu.addSeparator()
-        if self._is_video:
+        if self._is_video and not is_joined(self._current.media or Path()):
             item(menu, "Video with subtitles…", self.export_video)
         item(menu, "All formats to a folder…", self.export_all)
         item(menu, "Document layout…", self.edit_layout)
@@ -175,7 +176,8 @@ class Exporting(QObject):
         )
 
     def _folder(self, media: Path | None) -> Path:
-        return Path(self._preferences.now.last_export_folder or (media.parent if media else Path.home()))
+        usual = first_file(media).parent if media else Path.home()
+        return Path(self._preferences.now.last_export_folder or usual)
 
     def _write(
         self,
@@ -184,7 +186,8 @@ class Exporting(QObject):
         media: Path | None,
         offset: Callable[[], float],
     ) -> None:
-        self._preferences.update(last_export_folder="" if media and folder == media.parent else str(folder))
+        beside = media and folder == first_file(media).parent
+        self._preferences.update(last_export_folder="" if beside else str(folder))
 
         def write() -> tuple[list[Path], float]:
             return work(seconds := offset()), seconds

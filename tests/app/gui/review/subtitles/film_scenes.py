@@ -101,7 +101,7 @@ def unknown_codec(window, room, folder):
     hears_speech(room)
     press("Ctrl+K")
     assert len(pane.stage.live.ready.cues) == 5 and not pane.transport.message.text()
-    QFileDialog.getOpenFileName = lambda *_: (str(film(folder / "copy.mp4")), "")
+    QFileDialog.getOpenFileNames = lambda *_: ([str(film(folder / "copy.mp4"))], "")
     pane.stage.picture.relink_button.click()
     wait(lambda: not pane.stage.picture.image.isNull() and not pane.stage.picture.problem)
     sound = write_media(folder / "talk.mp3", clip_samples("sample"))

@@ -115,7 +115,7 @@ def test_a_moved_recording_is_relinked_and_its_text_still_opens(
     entry_id = show("one two", media=recording)
     qtbot.waitUntil(pane.transport.relink_button.isVisible)
     assert pane.editor.toPlainText() == "one two"
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(moved), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(moved)], ""))
     pane.transport.relink_button.click()
     assert library.entry(entry_id).media == pane.transport.player.media == moved
     assert pane.transport.waveform.isVisible() and not pane.transport.relink_button.isVisible()
