@@ -53,11 +53,14 @@ class TranscriptLibrary:
                 entry_id = library.add(transcript, None if media is None else Path(media), title)
                 folders.move(library, [entry_id], folder)
             with suppress(StillvoiceError):  # It is added; the window backs up what is left.
-                library.back_up(seconds=0)
+                library.back_up_entry(entry_id)
         return entry_id
 
     def backup(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> int:
-        """Write every transcript into one ZIP file, and return their number."""
+        """Write every transcript into one ZIP file, and return their number.
+
+        Damaged ones are left out, and named by an error once the file is written.
+        """
         from stillvoice.library import backup_file
 
         with _opened() as library:

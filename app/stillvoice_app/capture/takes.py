@@ -7,6 +7,8 @@ words. It is removed once the library has the entry, so one that is left marks a
 import contextlib
 import json
 import math
+import os
+import re
 from collections.abc import Sequence
 from dataclasses import astuple
 from datetime import datetime
@@ -27,12 +29,22 @@ from stillvoice_models.base.storage import home
 
 VERSION = 1
 _SUFFIX = ".captions"
+_NAME = re.compile(r"Recording \d{4}-\d\d-\d\d \d\d\.\d\d( \(\d+\))?\.wav")
 #: Several times what the longest recording's words take.
 _MAX_BYTES = 128 * 2**20
 
 
 def folder() -> Path:
     return home() / "recordings"
+
+
+def is_take(media: Path) -> bool:
+    """Whether Stillvoice recorded this file. Users may put their own in its folder too."""
+    return bool(_NAME.fullmatch(media.name)) and os.path.realpath(media.parent) == os.path.realpath(folder())
+
+
+def captions_of(audio: Path) -> Path:
+    return audio.with_suffix(_SUFFIX)
 
 
 class Take:
@@ -44,7 +56,7 @@ class Take:
         with attempting(f"make a recording in {folder()}"):
             folder().mkdir(parents=True, exist_ok=True)
             path = next(folder() / name for name in names if not (folder() / name).exists())
-            self._captions = path.with_suffix(_SUFFIX)
+            self._captions = captions_of(path)
             self._captions.write_text(json.dumps({"version": VERSION, "model": model}) + "\n", "utf-8")
         self.audio = AudioFile(path, 2 if call else 1)
 
@@ -102,7 +114,7 @@ def _store(library: Library, transcript: Transcript, audio: Path, channels: int)
         with library.changing():
             library.note(entry_id := library.add(transcript, audio), call=channels == 2)
     with contextlib.suppress(OSError):
-        audio.with_suffix(_SUFFIX).unlink()
+        captions_of(audio).unlink()
         if entry_id is None:
             audio.unlink()
     return entry_id

@@ -57,7 +57,7 @@ class Keeping:
                     library.note(entry_id, job=job)
                     folders.move(library, [entry_id], self._folder)
             with suppress(StillvoiceError):  # It is kept; the window backs up what is left.
-                library.back_up(seconds=0)
+                library.back_up_entry(entry_id)
         if not self._quiet:
             say(f"{source} -> transcript {entry_id} of the library")
 

@@ -2,7 +2,10 @@
 
 import argparse
 import json
-from collections.abc import Iterable
+import signal
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -41,13 +44,16 @@ def register(commands: Commands) -> None:
     restore = add("restore", _restore, "add the transcripts of a backup that the library lacks")
     restore.add_argument("file", metavar="FILE", help="a backup, or another data folder")
     restore.add_argument("--keep-both", action="store_true", help="also add those whose text differs")
+    delete = add("delete", _delete, "erase transcripts for good, with every copy that Stillvoice made")
+    delete.add_argument("ids", nargs="+", type=int, metavar="ID", help="as `library list` shows them")
+    delete.add_argument("--recording", action="store_true", help="also the recording, if Stillvoice made it")
     repair = add("repair", _repair, "check the library, and get back all that can be read if it is damaged")
 
     for action in (listing, search, export):
         action.add_argument("--folder", metavar="NAME", help="only this folder of the library")
     for action in (export, backup):
         action.add_argument("--overwrite", action="store_true", help="replace files of the same name")
-    for action in (listing, search, export, backup, restore, repair):
+    for action in (listing, search, export, backup, restore, delete, repair):
         action.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
@@ -94,33 +100,66 @@ def _search(args: argparse.Namespace) -> int:
     return 0
 
 
+@contextmanager
+def _cleaning_up_if_terminated() -> Iterator[None]:
+    """By default SIGTERM ends Python at once, which would leave half-written copies of transcripts."""
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _require_known(ids: Iterable[int], known: Iterable[int]) -> None:
+    if absent := sorted(set(ids) - set(known)):
+        raise OptionError(f"The library has no transcript {absent[0]}; see `stillvoice library list`.")
+
+
+@_cleaning_up_if_terminated()
 def _export(args: argparse.Namespace) -> int:
-    from stillvoice.library import Library, exporting
+    from stillvoice.library import DamagedLibrary, Library, database, exporting, folders
 
     if bool(args.ids) == (args.all or args.folder is not None):
         raise OptionError("Say which transcripts to export: give either their ids, or --all or --folder.")
     formats, styles = output.formats_of(args, "txt"), (output.subtitle_style(args), document_style(args))
     output.require_folder_name(folder := Path(args.output).expanduser())
-    known = [entry.id for entry in TranscriptLibrary().entries(folder=args.folder)]
-    if absent := sorted(set(args.ids) - set(known)):
-        raise OptionError(f"The library has no transcript {absent[0]}; see `stillvoice library list`.")
     saved = []
     with Library() as library:
+        known = set(library.titles())
+        _require_known(args.ids, known)
+        if args.folder is not None:
+            listed = []
+            for entry_id in known:
+                with suppress(DamagedLibrary):  # Its folder is unknown, so it stays, and is named below.
+                    listed.append(library.entry(entry_id))
+            known -= {entry.id for entry in listed} - {e.id for e in folders.inside(listed, args.folder)}
         chosen = args.ids or known
-        for entry, paths in exporting.export(
-            library, chosen, folder, formats, *styles, overwrite=args.overwrite, offset=args.offset
-        ):
-            saved.append({"id": entry.id, "title": entry.title, "files": list(map(str, paths))})
-            if not args.json:
-                _print(args, None, map(str, paths))
+        try:
+            for entry, paths in exporting.export(
+                library, chosen, folder, formats, *styles, overwrite=args.overwrite, offset=args.offset
+            ):
+                saved.append({"id": entry.id, "title": entry.title, "files": list(map(str, paths))})
+                if not args.json:
+                    _print(args, None, map(str, paths))
+        except database.DamagedEntries:
+            _print(args, saved, [])
+            raise
     _print(args, saved, [])
     if not saved and not args.json:
         say("There are no transcripts to export.")
     return 0
 
 
+@_cleaning_up_if_terminated()
 def _back_up(args: argparse.Namespace) -> int:
-    count = TranscriptLibrary().backup(path := Path(args.output).expanduser(), overwrite=args.overwrite)
+    from stillvoice.library.database import DamagedEntries
+
+    path = Path(args.output).expanduser()
+    try:
+        count = TranscriptLibrary().backup(path, overwrite=args.overwrite)
+    except DamagedEntries as error:
+        _print(args, {"file": str(path), "transcripts": error.done, "damaged": error.titles}, [])
+        raise
     _print(args, {"file": str(path), "transcripts": count}, [f"Backed up {_counted(count)} to {path}."])
     return 0
 
@@ -132,6 +171,40 @@ def _restore(args: argparse.Namespace) -> int:
     return 1 if outcome.damaged else 0
 
 
+def _delete(args: argparse.Namespace) -> int:
+    from stillvoice.library import Library, database
+    from stillvoice_app.capture.takes import is_take
+    from stillvoice_app.jobs.deleting import Deletion
+    from stillvoice_app.jobs.queue_file import QueueFile
+
+    lock, queue = WindowLock(), QueueFile()
+    with Library() as library:
+        _require_known(args.ids, library.titles())
+        entries, jobs = list(map(library.entry, dict.fromkeys(args.ids))), queue.load()
+        deletion = Deletion(library, entries, jobs)
+        if deletion.jobs:
+            if not lock.take():
+                raise StillvoiceError("The window has a job for that transcript; delete it there instead.")
+            try:
+                queue.save([job for job in jobs if job not in deletion.jobs])
+            finally:
+                lock.release()
+        damaged = database.damaged_files(library.path)
+        deletion.carry_out(with_recordings=args.recording)
+    gone = sorted(map(str, deletion.recordings)) if args.recording else []
+    lines = [f"Deleted “{entry.title}”." for entry in entries] + [f"Deleted {path}." for path in gone]
+    lines += [f"Deleted {path}, which a repair had kept, as it may hold the text." for path in damaged]
+    for media in dict.fromkeys(entry.media for entry in entries if entry.media):
+        if media in deletion.recordings:
+            lines += [] if args.recording else [f"Kept {media}; --recording deletes such a recording too."]
+        elif args.recording and media.exists():
+            why = "another transcript or a job uses it" if is_take(media) else "Stillvoice did not record it"
+            lines.append(f"Kept {media}, because {why}.")
+    _print(args, {"deleted": [entry.id for entry in entries], "recordings": gone}, lines)
+    return 0
+
+
+@_cleaning_up_if_terminated()
 def _repair(args: argparse.Namespace) -> int:
     from stillvoice.library import database, repair
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
-from typing import Any
 
+from stillvoice.text import chinese
 from stillvoice.transcript import Word
 
 #: Whisper goes on in the style of the text before, so a punctuated line brings punctuation back.
@@ -50,11 +49,4 @@ def in_chinese_script(words: Sequence[Word], script: str) -> list[Word]:
 
 
 def _converted(text: str, script: str) -> str:
-    return str(_converter("s2tw" if script == "traditional" else "t2s").convert(text))
-
-
-@cache
-def _converter(conversion: str) -> Any:
-    import opencc
-
-    return opencc.OpenCC(conversion)
+    return chinese.converted(text, "s2tw" if script == "traditional" else "t2s")

@@ -6,12 +6,13 @@ keeps a copy from being written just after its transcript was deleted.
 """
 
 import gzip
-import os
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from stillvoice.library import records
+from stillvoice.library.erasing import erase_files
 from stillvoice.library.snapshots import Snapshot, from_text
 from stillvoice_models.base.storage import partial_in, replace_file, write_file
 
@@ -35,29 +36,42 @@ class Backup:
         path = self.path(snapshot.row.id, snapshot.row.changed)
         self.folder.mkdir(0o700, exist_ok=True)
         write_file(path, gzip.compress(snapshot.to_text().encode(), compresslevel=3))
-        self.erase(snapshot.row.id, but=path)
 
     def read(self, entry_id: int) -> Snapshot | None:
         """The newest copy that is whole."""
-        for path in sorted(self._copies(entry_id), reverse=True):
+        for path in sorted(self.copies(entry_id), reverse=True):
             with suppress(OSError, EOFError, zlib.error, *records.UNREADABLE):
                 snapshot = from_text(gzip.decompress(path.read_bytes()).decode())
                 snapshot.entry(), snapshot.transcript()
                 return snapshot
         return None
 
-    def erase(self, entry_id: int, but: Path | None = None) -> None:
-        """Overwrite and remove its copies, and any that a killed program left unfinished."""
-        for path in self._copies(entry_id):
-            if path != but:
-                # Under its own name, a copy that a crash left half overwritten would pass for a good one.
-                replace_file(path, partial_in(self.folder))
-        for path in self.folder.glob(".*.partial"):
-            with suppress(OSError), path.open("r+b") as file:
-                file.write(bytes(path.stat().st_size))
-                file.flush()
-                os.fsync(file.fileno())
-            path.unlink(missing_ok=True)
+    def prune(self, changed: dict[int, float]) -> dict[int, list[Path]]:
+        """Erase the copies that are no longer needed, given when each transcript last changed.
 
-    def _copies(self, entry_id: int) -> list[Path]:
+        Returns the transcripts that need a new copy, with the older copies that stay until then.
+        """
+        held = self.held()
+        wanted = {entry_id: self.path(entry_id, when) for entry_id, when in changed.items()}
+        stale = {entry_id: list[Path]() for entry_id, path in wanted.items() if path not in held}
+        for path, entry_id in held.items():
+            if entry_id in stale:
+                stale[entry_id].append(path)
+            elif path != wanted.get(entry_id):
+                self.erase([path])
+        self.erase_unfinished()
+        return stale
+
+    def erase(self, copies: Iterable[Path]) -> None:
+        for path in copies:
+            # Under its own name, a copy that a crash left half overwritten would pass for a good one.
+            with suppress(FileNotFoundError):
+                replace_file(path, hidden := partial_in(self.folder))
+                erase_files([hidden])
+
+    def erase_unfinished(self) -> None:
+        """What a program left that was killed while it wrote or erased a copy."""
+        erase_files(self.folder.glob(".*.partial"))
+
+    def copies(self, entry_id: int) -> list[Path]:
         return list(self.folder.glob(f"{entry_id}-*{_SUFFIX}"))

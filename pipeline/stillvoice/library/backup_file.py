@@ -2,15 +2,12 @@
 
 import json
 import os
-import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -39,7 +36,10 @@ class _Listed(msgspec.Struct):
 
 
 def write(library: Library, path: Path, *, overwrite: bool = False) -> int:
-    """The library as it is at one moment, whatever is saved meanwhile. Returns the number of transcripts."""
+    """The library as it is at one moment, whatever is saved meanwhile. Returns the number of transcripts.
+
+    Raises `DamagedEntries` after writing all the others.
+    """
     with attempting(f"write the backup {path}"):
         if path.is_dir():
             raise FileError(f"{path} is a folder; give a name for the file, such as library{SUFFIX}.")
@@ -54,17 +54,23 @@ def write(library: Library, path: Path, *, overwrite: bool = False) -> int:
             zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
             library.reading(),
         ):
-            entries = _originals_first(library.entries())
-            contents = {
-                "version": schema.VERSION,
-                "entries": [{"id": e.id, "title": e.title} for e in entries],
-            }
-            members = ((f"{entry.id}.jsonl", library.snapshot(entry.id).to_text()) for entry in entries)
-            for name, text in chain([(_CONTENTS, json.dumps(contents))], members):
+            entries, damaged = list[Entry](), list[str]()
+            for entry_id, title in library.titles().items():
+                try:
+                    snapshot = library.snapshot(entry_id)
+                except database.DamagedLibrary:
+                    damaged.append(title)
+                    continue
+                entries.append(snapshot.entry())
                 # Here too, or a full disk would be blamed on the library that is being read.
                 with attempting(f"write the backup {path}"):
-                    archive.writestr(name, text)
+                    archive.writestr(f"{entry_id}.jsonl", snapshot.to_text())
+            listed = [{"id": entry.id, "title": entry.title} for entry in _originals_first(entries)]
+            with attempting(f"write the backup {path}"):
+                archive.writestr(_CONTENTS, json.dumps({"version": schema.VERSION, "entries": listed}))
         sync_folder(path.parent)
+    if damaged:
+        raise database.DamagedEntries(damaged, len(entries), f"backed up to {path}")
     return len(entries)
 
 
@@ -108,17 +114,18 @@ def _zipped_items(path: Path) -> Iterator[list[Item]]:
 
 @contextmanager
 def _library_items(path: Path) -> Iterator[list[Item]]:
-    """From a copy, since opening a library may migrate it."""
-    with tempfile.TemporaryDirectory() as folder:
-        copy = shutil.copyfile(path, Path(folder, "library.sqlite"))
-        with suppress(FileNotFoundError):
-            shutil.copyfile(f"{path}-wal", f"{copy}-wal")
-        with Library(copy, lazy=True) as other:
-            try:
-                entries = _originals_first(other.entries())
-            except database.DamagedLibrary:
-                raise _no_backup(path) from None
-            yield [(entry.title, partial(_if_whole, other.snapshot, entry.id)) for entry in entries]
+    with Library(path, lazy=True, read_only=True) as other, ExitStack() as stack:
+        try:
+            stack.enter_context(other.reading())
+            titles = other.titles()
+        except database.DamagedLibrary:
+            raise _no_backup(path) from None
+        translations = set()
+        for entry_id in titles:
+            with suppress(database.DamagedLibrary):
+                translations |= {entry_id} if other.entry(entry_id).translation_of else set()
+        in_order = sorted(titles, key=translations.__contains__)
+        yield [(titles[entry_id], partial(_if_whole, other.snapshot, entry_id)) for entry_id in in_order]
 
 
 def _is_part_of(library: Library, path: Path) -> bool:

@@ -1,12 +1,15 @@
 """Opening the library's file, and SQLite's failures put into words."""
 
+import glob
 import os
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from stillvoice.errors import StillvoiceError, attempting
 from stillvoice.library import schema
@@ -25,6 +28,20 @@ class DamagedLibrary(StillvoiceError):
     def __init__(self, path: Path) -> None:
         super().__init__(
             f"The transcript library {path} is damaged; repair it to get back all that can be read."
+        )
+
+
+class DamagedEntries(DamagedLibrary):
+    """Work on many transcripts has been done for all but these."""
+
+    def __init__(self, titles: list[str], done: int, outcome: str) -> None:
+        """`outcome` is what happened to the others, such as "exported to Reports"."""
+        self.titles, self.done = titles, done
+        named = ", ".join(f"“{title}”" for title in titles)
+        StillvoiceError.__init__(
+            self,
+            f"Left out as damaged: {named}. Transcripts {outcome}: {done:,}. "
+            "Repair the library to get back all that can be read.",
         )
 
 
@@ -70,8 +87,8 @@ def _explain(error: sqlite3.Error, path: Path) -> StillvoiceError:
 class Database:
     """Connects when it is first used, and again after `close`. A transaction may be nested in another."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        self.path, self._read_only = path, read_only
         self._lasting: sqlite3.Connection | None = None
         self._active: sqlite3.Connection | None = None
 
@@ -83,13 +100,16 @@ class Database:
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:
         if self._active:
-            yield self._active
+            with explained(self.path):
+                yield self._active
             return
         with self._connection(write) as db, explained(self.path), db:
             db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            self._active = db
+            self._active, changes = db, db.total_changes
             try:
                 yield db
+                if not write and db.total_changes == changes:
+                    db.rollback()  # SQLite refuses to commit once a read has met a damaged page.
             finally:
                 self._active = None
 
@@ -101,9 +121,9 @@ class Database:
     @contextmanager
     def _connection(self, write: bool) -> Iterator[sqlite3.Connection]:
         try:
-            self._lasting = self._lasting or _connect(self.path)
+            self._lasting = self._lasting or (_connect_read_only if self._read_only else _connect)(self.path)
         except UnwritableLibrary:
-            if write or not (passing := _connect_without_writing(self.path)):
+            if write or self._read_only or not (passing := _connect_without_writing(self.path)):
                 raise
             with closing(passing):
                 yield passing
@@ -151,17 +171,37 @@ def _connect_without_writing(path: Path) -> sqlite3.Connection | None:
     """Even a reader needs room for the log's index, unless it has the file to itself or ignores the log."""
     for how in ("mode=rw", "immutable=1"):
         with suppress(sqlite3.Error):
-            address = f"{path.absolute().as_uri()}?{how}"
-            db = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
-            try:
-                db.execute("PRAGMA locking_mode = EXCLUSIVE")
-                _check(db, path)
-                schema.read_as_migrated(db)
-            except BaseException:
-                db.close()
-                raise
-            return db
+            return _connect_unmigrated(path, how)
     return None
+
+
+def _connect_read_only(path: Path) -> sqlite3.Connection:
+    """To another data folder's library, which is neither changed nor copied."""
+    log = Path(f"{path}-wal")
+    with explained(path):
+        if not (log.exists() and log.stat().st_size):
+            return _connect_unmigrated(path, "immutable=1")
+        with suppress(sqlite3.OperationalError):
+            return _connect_unmigrated(path, "mode=ro", locking="NORMAL")
+        # In a write-protected folder the log's index must stay in memory, which takes a VFS without locks.
+        return _connect_unmigrated(path, f"mode=ro&vfs={'win32' if sys.platform == 'win32' else 'unix'}-none")
+
+
+def _connect_unmigrated(path: Path, how: str, locking: str = "EXCLUSIVE") -> sqlite3.Connection:
+    db = sqlite3.connect(uri(path.absolute(), how), uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+    try:
+        db.execute(f"PRAGMA locking_mode = {locking}")
+        _check(db, path)
+        schema.read_as_migrated(db)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def uri(path: PurePath, parameters: str) -> str:
+    """Slashes are escaped too. `Path.as_uri` makes a share's server the URI's host, which SQLite rejects."""
+    return f"file:{quote(os.fsencode(path), safe='')}?{parameters}"
 
 
 def _check(db: sqlite3.Connection, path: Path) -> None:
@@ -201,6 +241,18 @@ def create(path: Path) -> None:
     finally:
         new.unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def repairing_path(path: Path) -> Path:
+    """The folder in which a repair builds the new library."""
+    return Path(f"{path}.repairing")
+
+
+def damaged_files(path: Path) -> list[Path]:
+    """The damaged libraries that repairs have set aside, with their logs."""
+    dated = f"{glob.escape(path.stem)}-damaged-????-??-??"
+    names = (f"{dated}{number}{path.suffix}" for number in ("", "-[0-9]", "-[0-9][0-9]"))
+    return [file for name in names for end in ("", *_COMPANIONS) for file in path.parent.glob(name + end)]
 
 
 def repaired_path(path: Path) -> Path:

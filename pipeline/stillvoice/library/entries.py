@@ -6,14 +6,14 @@ import math
 import sqlite3
 import sys
 import time
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from stillvoice.errors import StillvoiceError
+from stillvoice.errors import StillvoiceError, attempting
 from stillvoice.library import database, labels, records, schema, search, segment_rows, snapshots, text_index
 from stillvoice.library.backup import Backup
 from stillvoice.library.entry import (
@@ -40,10 +40,10 @@ T = TypeVar("T")
 class Library(Closing):
     """The saved transcripts. Use one instance per thread. Every change is whole or not made at all."""
 
-    def __init__(self, path: Path | None = None, *, lazy: bool = False) -> None:
+    def __init__(self, path: Path | None = None, *, lazy: bool = False, read_only: bool = False) -> None:
         """A `lazy` one reports a file that it can't open only when it is used, and keeps trying."""
         self.path = Path(path or database.default_path())
-        self._database, self._backup = database.Database(self.path), Backup(self.path)
+        self._database, self._backup = database.Database(self.path, read_only=read_only), Backup(self.path)
         if not lazy:
             with self.reading():
                 pass
@@ -64,6 +64,19 @@ class Library(Closing):
         """Newest first."""
         with self.reading() as db:
             return list(map(entry_of, db.execute(f"SELECT {LISTED_COLUMNS} FROM entries ORDER BY id DESC")))
+
+    def entries_with(self, fact: str, value: object) -> list[Entry]:
+        """Newest first. SQLite picks the likely rows, which is far quicker than decoding them all."""
+        query = f"SELECT {LISTED_COLUMNS} FROM entries WHERE instr(facts, ?) ORDER BY id DESC"
+        with self.reading() as db:
+            likely = map(entry_of, db.execute(query, (records.dump({fact: value})[1:-1],)))
+            return [entry for entry in likely if getattr(entry, fact) == value]
+
+    def titles(self) -> dict[int, str]:
+        """By id, oldest first. Unlike `entries`, it also lists those whose record is damaged."""
+        with self.reading() as db:
+            rows = db.execute("SELECT id, CAST(title AS BLOB) FROM entries ORDER BY id")
+            return {entry_id: title.decode(errors="replace") for entry_id, title in rows}
 
     def entry(self, entry_id: int) -> Entry:
         with self.reading():
@@ -104,7 +117,9 @@ class Library(Closing):
             if len(bodies := segment_rows.bodies(db, entry_id)) != row.segment_count:
                 raise database.DamagedLibrary(self.path)
             attached = db.execute("SELECT name, body FROM attachments WHERE entry = ?", (entry_id,))
-            return Snapshot(row, bodies, dict(attached))
+            snapshot = Snapshot(row, bodies, dict(attached))
+            snapshot.entry(), snapshot.details()  # Both raise if the row is damaged.
+            return snapshot
 
     def add(self, transcript: Transcript, media: Path | None, title: str | None = None) -> int:
         title = _title(title or "") or _title(Path(media).stem if media else "") or "Untitled"
@@ -201,8 +216,22 @@ class Library(Closing):
     def relink(self, entry_id: int, path: Path) -> None:
         self._set(entry_id, media=stored_path(path))
 
-    def delete(self, entry_id: int) -> None:
-        """Remove a transcript and overwrite its text in the library and the backup. The recording stays."""
+    def delete(self, entry_id: int, queued: Collection[Path] = ()) -> None:
+        """Remove a transcript and every copy of it, except the journals of the `queued` recordings."""
+        from stillvoice.library import copies  # late, as it is slow to load
+
+        with self.changing():
+            texts = []
+            for read in self._backup.read, self.snapshot, self._former:
+                with suppress(database.DamagedLibrary), self.reading():
+                    if version := read(entry_id):
+                        texts.append(version.transcript())
+            with attempting(f"erase the transcript's copies in {self.path.parent}"):
+                copies.erase(self.path, self.entry(entry_id), texts, queued)
+        self.remove(entry_id)
+
+    def remove(self, entry_id: int) -> None:
+        """Overwrite its text in the library and the backup only: for an entry that another supersedes."""
         with self.changing() as db:
             (shard,) = self._columns(entry_id, "shard")
             segment_rows.splice(db, entry_id, 0, None, ())
@@ -210,9 +239,10 @@ class Library(Closing):
             db.execute("DELETE FROM entries WHERE id = ?", (entry_id,))
             text_index.purge(db, shard)
             labels.erase(db, entry_id)
-            for translation in [entry for entry in self.entries() if entry.translation_of == entry_id]:
+            for translation in self.entries_with("translation_of", entry_id):
                 self.note(translation.id, translation_of=None)
-            self._backup.erase(entry_id)
+            self._backup.erase(self._backup.copies(entry_id))
+            self._backup.erase_unfinished()
         if not self._database.empty_log():
             raise StillvoiceError(
                 f"The transcript is deleted, but another program is reading {self.path}; "
@@ -223,18 +253,20 @@ class Library(Closing):
         """Bring the backup up to date, newest first. False if some of it is left after that much time."""
         deadline = time.monotonic() + seconds
         with self.changing() as db:
-            changes, held = dict(db.execute("SELECT id, changed FROM entries")), self._backup.held()
-            for gone in set(held.values()) - set(changes):
-                self._backup.erase(gone)
-        stale = [
-            entry_id for entry_id in changes if self._backup.path(entry_id, changes[entry_id]) not in held
-        ]
+            stale = self._backup.prune(dict(db.execute("SELECT id, changed FROM entries ORDER BY id")))
         while stale:
+            entry_id, outdated = stale.popitem()
             with suppress(MissingEntry), self.changing():
-                self._backup.write(self.snapshot(stale.pop()))
+                self.back_up_entry(entry_id)
+                self._backup.erase(outdated)
             if time.monotonic() > deadline:
                 break
         return not stale
+
+    def back_up_entry(self, entry_id: int) -> None:
+        """Its cost does not grow with the library. Older copies stay until the next `back_up`."""
+        with self.changing():
+            self._backup.write(self.snapshot(entry_id))
 
     @contextmanager
     def _transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:

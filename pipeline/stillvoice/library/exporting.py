@@ -8,8 +8,9 @@ from stillvoice.cues.fixed import without_blanks
 from stillvoice.exports import DocumentStyle, SubtitleStyle, save_all
 from stillvoice.exports.offsets import Offset, for_recording
 from stillvoice.exports.saving import numbered, portable_stem
+from stillvoice.library.database import DamagedEntries, DamagedLibrary
 from stillvoice.library.entries import Library
-from stillvoice.library.entry import Entry
+from stillvoice.library.entry import Entry, MissingEntry
 
 
 def export(
@@ -23,14 +24,26 @@ def export(
     overwrite: bool = False,
     offset: Offset = 0,
 ) -> Iterator[tuple[Entry, list[Path]]]:
-    """Oldest first, so that those of one title get the same numbers each time."""
+    """Oldest first, so that those of one title get the same numbers each time.
+
+    Raises `DamagedEntries` after exporting all the others.
+    """
     document, taken = document or DocumentStyle(), set[str]()
-    for entry in [library.entry(entry_id) for entry_id in sorted(set(entry_ids))]:
-        stem = portable_stem(entry.title)
+    titles, chosen, damaged = library.titles(), sorted(set(entry_ids)), list[str]()
+    if not all(entry_id in titles for entry_id in chosen):
+        raise MissingEntry
+    for entry_id in chosen:
+        stem = portable_stem(titles[entry_id])
         if overwrite:
             stem = next(name for name in numbered(stem) if name.casefold() not in taken)
             taken.add(stem.casefold())
-        transcript = library.load(entry.id)
+        try:
+            with library.reading():
+                snapshot = library.snapshot(entry_id)
+                entry, transcript = snapshot.entry(), snapshot.transcript()
+        except DamagedLibrary:
+            damaged.append(titles[entry_id])
+            continue
         transcript = replace(transcript, segments=without_blanks(transcript.segments))
         titled = replace(
             document,
@@ -42,3 +55,5 @@ def export(
             transcript, folder, stem, formats, style=style, overwrite=overwrite, document=titled, offset=start
         )
         yield entry, paths
+    if damaged:
+        raise DamagedEntries(damaged, len(chosen) - len(damaged), f"exported to {folder}")

@@ -59,7 +59,7 @@ def file_transcript(
     for entry in begun:
         if entry.id != entry_id and entry.job == job:
             with suppress(MissingEntry):
-                library.delete(entry.id)
+                library.remove(entry.id)
     return entry_id
 
 
@@ -69,7 +69,7 @@ def _original(entry: Entry) -> int | None:
 
 def filed_by(library: Library, job: str) -> int | None:
     """The entry of an attempt that was killed just after filing its whole result."""
-    return next((e.id for e in library.entries() if job and e.job == job and not e.partial), None)
+    return next((e.id for e in library.entries_with("job", job) if not e.partial), None)
 
 
 def entry_for(library: Library, entry_id: int, media: Path) -> Entry | None:

@@ -1,7 +1,9 @@
 """Folders and sorting. A folder is a name that entries share, and goes with the last of them."""
 
+import json
 import re
-from collections.abc import Callable, Iterable
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from stillvoice.errors import OptionError
@@ -53,11 +55,18 @@ def inside(entries: list[Entry], folder: str | None) -> list[Entry]:
 def move(library: Library, entry_ids: Iterable[int], folder: str) -> str:
     """Returns the folder's name. A blank one takes them out of their folders."""
     moving = set(entry_ids)
-    with library.changing():
-        name = spelt_as_among(names(entry for entry in library.entries() if entry.id not in moving), folder)
+    with library.changing() as db:
+        name = spelt_as_among(_used(db, but=moving), folder) if folder else ""
         for entry_id in moving:
             library.note(entry_id, folder=name)
     return name
+
+
+def _used(db: sqlite3.Connection, but: set[int]) -> Iterator[str]:
+    """Newest first and lazily, so that filing many in one folder reads only the last of them."""
+    for entry_id, facts in db.execute("SELECT id, facts FROM entries ORDER BY id DESC"):
+        if entry_id not in but:
+            yield {**json.loads(facts)}.get("folder", "")
 
 
 def spelt_as_among(known: Iterable[str], folder: str) -> str:

@@ -39,7 +39,7 @@ class Repair:
             return f"The library's file was missing, and has been made again from its backup. {outcome}."
         return (
             f"The library was damaged and has been repaired. {outcome}. "
-            f"The damaged file is kept as {self.kept}; delete it when you miss nothing."
+            f"The damaged file is kept as {self.kept} until you delete it, or delete a transcript."
         )
 
 
@@ -61,7 +61,7 @@ def count_if_sound(path: Path) -> int | None:
 
 def repair(path: Path) -> Repair:
     """Nobody may have the library open. Until the new one is whole, the old one is not touched."""
-    work, outcome = Path(f"{path}.repairing"), Repair()
+    work, outcome = database.repairing_path(path), Repair()
     with database.explained(path):
         shutil.rmtree(work, ignore_errors=True)
         try:

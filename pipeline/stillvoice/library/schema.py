@@ -43,7 +43,8 @@ def version(db: sqlite3.Connection) -> int:
 
 
 def is_current(db: sqlite3.Connection) -> bool:
-    return version(db) == VERSION and labels.exist(db)
+    indexed = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'entry_created'").fetchone()
+    return version(db) == VERSION and labels.exist(db) and bool(indexed)
 
 
 def create(db: sqlite3.Connection) -> None:
@@ -64,6 +65,7 @@ def migrate(db: sqlite3.Connection) -> None:
         labels.create(db)
         labels.fill(db)
         text_index.add_seams(db)
+    db.execute("CREATE INDEX IF NOT EXISTS entry_created ON entries (created)")
 
 
 def read_as_migrated(db: sqlite3.Connection) -> None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from stillvoice.editing.text import joiner, line_of, span_at
 from stillvoice.library import labels, text_index
 from stillvoice.library.records import decode_segment
+from stillvoice.library.spellings import spellings
 from stillvoice.library.terms import locate, terms
 from stillvoice.transcript import Segment
 
@@ -70,48 +71,64 @@ class _Match(NamedTuple):
     position: int
     #: The segment in which it starts, and those that it runs on into.
     rows: tuple[int, ...]
+    #: The spelling that matched.
+    query: _Query
 
 
 def find(db: sqlite3.Connection, text: str, limit: int, within: Container[int] | None = None) -> list[Hit]:
     """Labels, passages with the exact phrase, then those with all of its words; newest transcript first."""
-    if not (words := [found for word in text[:MAX_QUERY_CHARACTERS].split() if (found := terms(word))]):
+    spelt = (tuple(filter(None, map(_term_tuple, s.split()))) for s in spellings(text[:MAX_QUERY_CHARACTERS]))
+    if not (queries := [_Query(list(map(list, words))) for words in dict.fromkeys(spelt) if words]):
         return []
-    query, titles = _Query(words), dict(db.execute("SELECT id, title FROM entries"))
+    titles = dict(db.execute("SELECT id, title FROM entries"))
     wanted = {entry_id for entry_id in titles if within is None or entry_id in within}
-    passages = list(islice(_passages(db, query, wanted), limit))
-    labelled = (found for found in labels.matching(db, query.all_words) if found[0] in wanted)
+    passages = list(islice(_passages(db, queries, wanted), limit))
+    any_spelling = " OR ".join(f"({query.all_words})" for query in queries)
+    labelled = (found for found in labels.matching(db, any_spelling) if found[0] in wanted)
     hits = []
     # A word that is in every title must leave room for the passages that have it.
     for entry_id, kind, row in islice(labelled, max((limit + 1) // 2, limit - len(passages))):
         start, label = labels.read(db, row)
-        hits.append(Hit(entry_id, titles[entry_id], start, _snippet(label, _offset(label, query)), kind))
-    return hits + [_hit(db, match, titles[match.entry_id], query) for match in passages[: limit - len(hits)]]
+        hits.append(Hit(entry_id, titles[entry_id], start, _snippet(label, _offset(label, *queries)), kind))
+    return hits + [_hit(db, match, titles[match.entry_id]) for match in passages[: limit - len(hits)]]
 
 
-def _passages(db: sqlite3.Connection, query: _Query, wanted: set[int]) -> Iterator[_Match]:
+def _term_tuple(word: str) -> tuple[str, ...]:
+    return tuple(terms(word))
+
+
+def _passages(db: sqlite3.Connection, queries: list[_Query], wanted: set[int]) -> Iterator[_Match]:
     homes = db.execute("SELECT id, shard FROM entries").fetchall()
     shards = sorted({shard for entry_id, shard in homes if entry_id in wanted}, reverse=True)
 
     # The last word costs the index most, since every term that begins with it is read.
     # So where few segments hold the other words, it is looked for in those.
     @cache
-    def holders(shard: int) -> list[tuple[int, int, int, str]]:
+    def holders(shard: int, query: _Query) -> list[tuple[int, int, int, str]]:
         return _inside(db, shard, query.all_but_last, with_terms=True, limit=_FEW + 1).fetchall()
 
-    def inside(shard: int, expression: str, ending: list[str]) -> list[_Match]:
-        if not query.all_but_last or len(holders(shard)) > _FEW:
+    def inside(shard: int, query: _Query, expression: str, ending: list[str]) -> list[_Match]:
+        if not query.all_but_last or len(holders(shard, query)) > _FEW:
             rows = _inside(db, shard, expression)
-            return [_Match(entry_id, position, (row,)) for entry_id, position, row in rows]
+            return [_Match(entry_id, position, (row,), query) for entry_id, position, row in rows]
         return [
-            _Match(entry_id, position, (row,))
-            for entry_id, position, row, stored in holders(shard)
+            _Match(entry_id, position, (row,), query)
+            for entry_id, position, row, stored in holders(shard, query)
             if query.occurs(ending, text_index.own_terms(stored))
         ]
 
-    exact = ([*inside(shard, query.exact, query.phrase), *_across(db, shard, query)] for shard in shards)
-    loose = (inside(shard, query.all_words, query.words[-1]) for shard in shards if len(query.words) > 1)
+    def exact(shard: int) -> Iterator[_Match]:
+        for query in queries:
+            yield from inside(shard, query, query.exact, query.phrase)
+            yield from _across(db, shard, query)
+
+    def loose(shard: int) -> Iterator[_Match]:
+        for query in queries:
+            if len(query.words) > 1:
+                yield from inside(shard, query, query.all_words, query.words[-1])
+
     seen = set()
-    for matches in chain(exact, loose):
+    for matches in chain(map(exact, shards), map(loose, shards)):
         for match in sorted(matches, key=lambda match: (-match.entry_id, match.position)):
             if match.entry_id in wanted and match.rows[0] not in seen:
                 seen.add(match.rows[0])
@@ -146,22 +163,22 @@ def _across(db: sqlite3.Connection, shard: int, query: _Query) -> Iterator[_Matc
                     rows.append(neighbour[0])
                     following += neighbour[1]
             if query.ends_in(rest, following):
-                yield _Match(entry_id, position, tuple(rows))
+                yield _Match(entry_id, position, tuple(rows), query)
 
 
-def _hit(db: sqlite3.Connection, match: _Match, title: str, query: _Query) -> Hit:
+def _hit(db: sqlite3.Connection, match: _Match, title: str) -> Hit:
     bodies = (db.execute("SELECT body FROM segments WHERE id = ?", (row,)).fetchone() for row in match.rows)
     first, *others = (decode_segment(body) for (body,) in bodies)
     line = line_of(first)
     for more in map(line_of, others):
         line += joiner(line, more) + more
-    offset = _offset(line, query)
+    offset = _offset(line, match.query)
     return Hit(match.entry_id, title, _moment(first, offset), _snippet(line, offset), TEXT, first.speaker)
 
 
-def _offset(line: str, query: _Query) -> int:
-    offset = locate(line, query.phrase)
-    return locate(line, query.words[0]) or 0 if offset is None else offset
+def _offset(line: str, *queries: _Query) -> int:
+    wanted = [*(query.phrase for query in queries), *(query.words[0] for query in queries)]
+    return next((offset for phrase in wanted if (offset := locate(line, phrase)) is not None), 0)
 
 
 def _moment(segment: Segment, offset: int) -> float:

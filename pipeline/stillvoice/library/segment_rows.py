@@ -17,10 +17,10 @@ def bodies(db: sqlite3.Connection, entry_id: int, first: int = 0, count: int = -
 
 def require_readable(db: sqlite3.Connection, entry_id: int) -> None:
     """Leaves nearly all the checking to SQLite, which doesn't hold up other threads."""
-    for (body,) in db.execute(
-        "SELECT body FROM segments WHERE entry = ? AND NOT json_valid(body)", (entry_id,)
-    ):
-        records.decode_segment(body)  # It may only hold a NaN.
+    lacks_field = " OR ".join(f"json_type(body, '$.{n}') IS NULL" for n in ("start", "end", "text", "words"))
+    query = f"SELECT body FROM segments WHERE entry = ? AND iif(json_valid(body), {lacks_field}, 1)"
+    for (body,) in db.execute(query, (entry_id,)):
+        records.decode_segment(body)  # It may only hold a NaN, or be an array of version 1.
 
 
 def splice(

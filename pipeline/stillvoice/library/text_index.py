@@ -16,6 +16,7 @@ from itertools import groupby, islice
 from stillvoice.library.terms import terms
 
 SHARD_SEGMENTS = 8000
+SHARD_ENTRIES = 250
 #: No term holds this, but FTS5's ASCII tokenizer takes it for a letter.
 _SEAM = "·"
 #: With only one, a search would have thousands of "of the" to compare.
@@ -43,11 +44,12 @@ def shards(db: sqlite3.Connection) -> list[int]:
 
 
 def shard_with_room(db: sqlite3.Connection, needed: int) -> int:
-    (shard,) = db.execute("SELECT coalesce(max(shard), 1) FROM entries").fetchone()
-    (held,) = db.execute(
-        "SELECT count(*) FROM segments WHERE entry IN (SELECT id FROM entries WHERE shard = ?)", (shard,)
-    ).fetchone()
-    if held and held + needed > SHARD_SEGMENTS:
+    """Shard numbers grow with the ids, so only the newest entries are read."""
+    query = "SELECT shard, segment_count FROM entries ORDER BY id DESC LIMIT ?"
+    newest = db.execute(query, (SHARD_ENTRIES,)).fetchall()
+    shard = newest[0][0] if newest else 1
+    sizes = [size for its_shard, size in newest if its_shard == shard]
+    if len(sizes) == SHARD_ENTRIES or (any(sizes) and sum(sizes) + needed > SHARD_SEGMENTS):
         _optimize(db, shard)
         shard += 1
     _create(db, shard)

@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -25,7 +25,7 @@ from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import WindowResult
 from stillvoice.speakers.blocks import ACTIVITY_SHAPE, PIECE, BlockResult
 from stillvoice.text.timecodes import short_timecode
-from stillvoice.transcript import Notice
+from stillvoice.transcript import Notice, Segment
 from stillvoice.transcript.serialization import notice_to_dict, segment_to_dict, transcript_from_dict
 from stillvoice_models.base.errors import describe_os_error
 from stillvoice_models.base.storage import home, remove_older
@@ -69,13 +69,23 @@ def discard(media: str | os.PathLike[str]) -> None:
             path.unlink()
 
 
+def texts(but: Iterable[Path]) -> Iterator[tuple[Path, list[Segment]]]:
+    """Each journal with its text, except those of the given recordings."""
+    for path in set(_folder().glob("*.jsonl")).difference(*map(_journals_of, but)):
+        with suppress(OSError):
+            yield path, [segment for window in _windows(path.read_bytes()) for segment in window.segments]
+
+
+def _windows(content: bytes) -> list[WindowResult]:
+    saved, _ = read_results(content, content[: content.find(b"\n") + 1])
+    return [result for result in saved if isinstance(result, WindowResult)]
+
+
 def latest(media: Path, since: float) -> list[WindowResult]:
     """The windows of the last job on this recording that did any since that Unix time. It needs no model."""
     with suppress(OSError):
         for written, path in sorted(((p.stat().st_mtime, p) for p in _journals_of(media)), reverse=True):
-            content = path.read_bytes() if written >= since else b""
-            saved, _ = read_results(content, content[: content.find(b"\n") + 1])
-            if windows := [result for result in saved if isinstance(result, WindowResult)]:
+            if written >= since and (windows := _windows(path.read_bytes())):
                 return windows
     return []
 

@@ -134,3 +134,35 @@ def test_a_transcription_goes_to_the_library_once(tmp_path):
     assert (entry.title, entry.media, entry.folder) == ("check_a", clip_path("check_a"), "Checks")
     assert "transcript 1 of the library" in first.err and "already" in second.err
     assert names_in(tmp_path) == ["check_a.txt"] and word_error_rate(clip_text("check_a"), second.out) < 0.2
+
+
+@pytest.mark.parametrize(
+    ("sound", "spoilt"),
+    [
+        (b'"text":" spoilt', b"?" * 15),
+        (b'"text":" spoilt', b'"text":" \xff\xfe\xff\xfe\xff\xfe'),
+        (b'"text":" spoilt', b'"tuxt":" spoilt'),
+        (b'"text":" spoilt', None),  # its whole page
+        (b'{"model":"odd"}', b'{"model":?odd"}'),
+        (b'{"folder":"Odd"}', b'{"folder"?"Odd"}'),
+    ],
+)
+def test_one_damaged_transcript_is_named_and_holds_up_no_other(tmp_path, monkeypatch, sound, spoilt):
+    library = TranscriptLibrary()
+    library.add(transcript_of("one"), title="First")
+    filler = [spoken("word " * 90)] * 3
+    library.add(Transcript((*filler, spoken("spoilt"), *filler), model="odd"), title="Hurt", folder="Odd")
+    library.add(transcript_of("three"), title="Last")
+    path = Library(lazy=True).path
+    content = path.read_bytes()
+    page = content[content.index(sound) // 4096 * 4096 :][:4096]
+    path.write_bytes(content.replace(sound, spoilt) if spoilt else content.replace(page, bytes(4096)))
+    exported = run("library", "export", "--all", "-o", str(tmp_path / "out"), "--json")
+    backed_up = run("library", "backup", "-o", str(tmp_path / "all.zip"), "--json")
+    for result in exported, backed_up:
+        assert result.status == 1 and "“Hurt”" in result.err
+    assert sorted(names_in(tmp_path / "out")) == ["First.txt", "Last.txt"]
+    assert len(json.loads(exported.out)) == json.loads(backed_up.out)["transcripts"] == 2
+    monkeypatch.setenv("STILLVOICE_HOME", str(tmp_path / "new"))
+    assert library.restore(tmp_path / "all.zip").added == [1, 2]
+    assert library.restore(path).damaged == ["Hurt"]

@@ -37,3 +37,8 @@ def test_version_2_opens_with_its_folders_links_and_notes(tmp_path, sample):
         assert facts == [("Köln", True, 1), ("Köln", True, None)]
         assert found(library, "tag wie", "greeting") == [("Call", "text", 0.5), ("Call", "note", 0.0)]
         assert library.attachment(1, "bookmark", dict)["seconds"] == 10.5
+
+
+def test_an_index_of_the_first_release_is_searched_in_the_other_script(tmp_path):
+    with Library(shutil.copy(FORMATS / "library-1.sqlite", tmp_path)) as library:
+        assert library.search("东京") == library.search("東京") != []

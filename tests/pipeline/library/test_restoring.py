@@ -171,3 +171,16 @@ def test_any_damage_gives_whole_transcripts_or_a_message(backup, other, place, j
     assert [other.load(entry.id) for entry in other.entries()] in (
         [], [GERMAN], [ENGLISH], [GERMAN, ENGLISH], [ENGLISH, GERMAN],
     )  # fmt: skip
+
+
+@pytest.mark.parametrize("index_can_be_made", [True, False])
+def test_what_is_only_in_another_librarys_log_is_restored(library, other, tmp_path, index_can_be_made):
+    crashed = shutil.copytree(
+        library.path.parent, tmp_path / "crashed", ignore=shutil.ignore_patterns("*-shm")
+    )
+    before = {file: file.read_bytes() for file in crashed.iterdir()}
+    assert b"Guten" not in before[crashed / "library.sqlite"]
+    if not index_can_be_made:
+        (crashed / "library.sqlite-shm").mkdir()
+    assert restore(other, crashed) == Restored(added=[1, 2])
+    assert before == {file: file.read_bytes() for file in before}

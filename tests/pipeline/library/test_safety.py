@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 
@@ -187,3 +188,14 @@ def test_a_kill_during_a_write_leaves_one_whole_version(path):
         with Library(path) as library:
             (text,) = {segment.text for segment in library.load(1).segments}
             assert len(library.search(text, limit=999)) == 300
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a file's name stands for the share")
+@pytest.mark.parametrize(
+    "name", [r"\\server\share\library.sqlite", r"\\?\UNC\server\a b\Šimon #1 50%41.sqlite", r"C:\l.sqlite"]
+)
+def test_sqlite_gets_the_very_path_of_a_share(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(FORMATS / "library-2.sqlite", name)
+    with closing(sqlite3.connect(database.uri(PureWindowsPath(name), "immutable=1"), uri=True)) as db:
+        assert db.execute("SELECT count(*) FROM entries").fetchone()[0]

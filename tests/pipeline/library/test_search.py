@@ -140,3 +140,43 @@ def test_titles_leave_room_for_passages(library):
             library.add(transcript_of("an interview"), None, "Interview zero")
     assert [hit.kind for hit in library.search("interview", 4)] == ["title", "title", "text", "text"]
     assert len(library.search("zero", 4)) == 4
+
+
+@pytest.mark.parametrize(
+    ("said", "query"),
+    [
+        ("我们讨论预算问题", "預算"),
+        ("我們討論預算問題", "预算"),
+        ("我們討論预算問題", "讨论預算"),
+        ("她的頭髮", "发"),
+        ("他在家裏看著書", "家裡看着"),
+        ("我們這個學會討論預算問題", "我们这个学会讨论预算问题"),
+        ("It cost 12,000 dollars", "12000"),
+        ("It cost 12000 dollars", "cost 12,000 dol"),
+        ("It cost 12000 dollars", "12 000"),
+        ("Es sind 1.250.000,50 Euro", "1250000"),
+        ("Il y a 250\u202f000 ans", "250000 ans"),
+        ("CHF 12'000", "12.000"),
+        ("Rs 12,50,000", "1,250,000"),
+        ("Rs 1250000", "12,50,000"),
+        ("from 1,000 to 2000km", "1000 to 2,000km"),
+        ("السعر ١٢٬٠٠٠ دينار", "12000"),
+        ("कीमत 12,000 है", "१२०००"),
+        ("预算是12,000元", "預算是１２０００"),
+    ],
+)
+def test_another_script_or_grouping_finds_text_and_titles(library, said, query):
+    library.add(transcript_of(said), None, said)
+    assert [hit.kind for hit in library.search(query)] == ["title", "text"]
+
+
+def test_another_spelling_is_found_at_its_moment_and_across_segments(library):
+    library.add(transcript_of("It cost 12,000 dollars, or 0.125", "明天|讨论|预", "算"), None)
+    assert [hit.start for query in ("12000", "討論預算") for hit in library.search(query)] == [1.0, 10.5]
+    assert found(library, "120000") == found(library, "0125") == found(library, "預計") == []
+
+
+@given(st.integers(1000, 10**13), *[st.sampled_from(["", ",", ".", " ", "’", "\u00a0"])] * 2)
+def test_a_number_is_found_however_it_is_grouped(library, number, said, typed):
+    library.replace(1, Transcript((Segment(0, 1, f"{number:,}".replace(",", said)),)))
+    assert len(library.search(f"{number:,}".replace(",", typed))) == 1

@@ -4,13 +4,14 @@ from contextlib import ExitStack
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QCheckBox, QMessageBox
 
 from stillvoice import StillvoiceError
 from stillvoice.library import DamagedLibrary, Entry, Library, database
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.parts import Parts
-from stillvoice_app.gui.widgets.dialogs import message_box
+from stillvoice_app.gui.widgets.dialogs import confirm, message_box
+from stillvoice_app.jobs.deleting import Deletion
 from stillvoice_app.processes.messages import Failed
 
 BACK_UP_EVERY_MS = 20_000
@@ -28,7 +29,7 @@ class LibraryUpkeep:
         self._repairing: ExitStack | None = None
         self._backups = QTimer(parts, interval=BACK_UP_EVERY_MS)
         self._backups.timeout.connect(self._back_up)
-        parts.library_panel.deleting.connect(self._before_deleting)
+        parts.library_panel.delete_wanted.connect(self._delete)
         parts.library_panel.failed.connect(self._report)
         parts.queue.failed.connect(self._on_job_failed)
         parts.area.pane_made.connect(lambda pane: pane.failed.connect(self._report))
@@ -67,13 +68,29 @@ class LibraryUpkeep:
         if not self._background.busy:
             self._background.run(turn, done, failed)
 
-    def _before_deleting(self, entry: Entry) -> None:
-        queue = self._parts.queue
-        self._parts.area.close_entry(entry.id)
-        its_own = [job for job in queue.jobs if job.state.stopped and entry.job and job.attempt == entry.job]
-        queue.remove(*its_own, *(job for job in queue.jobs if job.redo_of == entry.id), keep_text=False)
-        if entry.media:
-            queue.discard_journals(entry.media)
+    def _delete(self, entries: list[Entry]) -> None:
+        parts = self._parts
+        what = f"the transcript “{entries[0].title}”" if len(entries) == 1 else f"{len(entries)} transcripts"
+        question = f"Delete {what} for good? Your own files and your exports are kept."
+        if database.damaged_files(parts.library.path):
+            question += " The damaged library that a repair kept is deleted too, as it may hold the text."
+        try:
+            count = len(Deletion(parts.library, entries, parts.queue.jobs).recordings)
+            recordings = "the recording" if count == 1 else f"the {count:,} recordings"
+            also = QCheckBox(f"Also delete {recordings} that Stillvoice made")
+            if not confirm(parts.library_panel, "Delete", question, also if count else None):
+                return
+            with_recordings = also.isChecked()
+            # Anew, since jobs went on while the question was open.
+            deletion = Deletion(parts.library, entries, parts.queue.jobs)
+            for entry in entries:
+                parts.library_panel.deleting.emit(entry)
+                parts.area.close_entry(entry.id)
+            parts.queue.remove(*deletion.jobs, keep_text=False)
+            deletion.carry_out(with_recordings=with_recordings)
+        except StillvoiceError as error:
+            self._report(error)
+        parts.library_panel.refresh()
 
     def _on_job_failed(self, failure: Failed) -> None:
         if failure.library_damaged:

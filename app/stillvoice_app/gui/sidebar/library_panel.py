@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QInputDialog, QLineEdit, QListView, QMenu, QWidget
 
 from stillvoice import StillvoiceError
 from stillvoice.library import Entry, Hit, Library, folders, labels
+from stillvoice.library.spellings import spellings
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui import wording
@@ -19,7 +20,6 @@ from stillvoice_app.gui.sidebar.row_list import RowList
 from stillvoice_app.gui.sidebar.rows import Row
 from stillvoice_app.gui.widgets.actions import item, refilled_menu
 from stillvoice_app.gui.widgets.basics import STRETCH, column, field, icon, label, row
-from stillvoice_app.gui.widgets.dialogs import confirm
 from stillvoice_app.gui.widgets.painted import menu_text
 
 MAX_HITS = 200
@@ -33,6 +33,8 @@ class LibraryPanel(QWidget):
     opened = Signal(int, object)
     #: An entry that is about to be deleted, so that it can be closed.
     deleting = Signal(object)
+    #: With the selected entries.
+    delete_wanted = Signal(object)
     renamed = Signal(int)
     swap_wanted = Signal(int)
     again_wanted = Signal(int)
@@ -47,6 +49,8 @@ class LibraryPanel(QWidget):
         self._library = library
         #: All the entries, whichever folder is shown.
         self.listed: list[Entry] = []
+        #: The words to mark in the hits, in every spelling.
+        self._marked: tuple[str, ...] = ()
         self._background = Background(self)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._search)
@@ -88,7 +92,7 @@ class LibraryPanel(QWidget):
         self._swap = add(
             "Bring back the replaced text", "Shift+F5", lambda entries: self.swap_wanted.emit(entries[0].id)
         )
-        add("Delete…", "Del", self._delete)
+        add("Delete…", "Del", self.delete_wanted.emit)
         self.entries.selectionModel().selectionChanged.connect(self._enable_commands)
 
     def refresh(self) -> None:
@@ -152,15 +156,18 @@ class LibraryPanel(QWidget):
         self._background.run(find, self._on_found, self.failed.emit)
 
     def _on_found(self, hits: list[Hit]) -> None:
+        words = " ".join(spellings(self.search.text())).replace('"', " ").split()
+        self._marked = tuple(dict.fromkeys(words))
         self.hits.set_items(hits[:MAX_HITS])
         count = f"First {MAX_HITS}" if len(hits) > MAX_HITS else str(len(hits) or "No")
         heading = f"{count} {'match' if len(hits) == 1 else 'matches'}"
         self._show(self.hits, heading, "Try fewer or shorter words.")
 
     def _describe_hit(self, hit: Hit) -> Row:
-        words = tuple(self.search.text().replace('"', " ").split())
         when = "Title" if hit.kind == labels.TITLE else short_timecode(hit.start)
-        return Row(hit.title, _KINDS.get(hit.kind, "") + hit.snippet, when, tip=hit.snippet, marked=words)
+        return Row(
+            hit.title, _KINDS.get(hit.kind, "") + hit.snippet, when, tip=hit.snippet, marked=self._marked
+        )
 
     def _open_hit(self, hit: Hit) -> None:
         self.opened.emit(hit.entry_id, None if hit.kind == labels.TITLE else hit.start)
@@ -212,17 +219,6 @@ class LibraryPanel(QWidget):
         except StillvoiceError as error:
             self.failed.emit(error)
         self.refresh()
-
-    def _delete(self, entries: list[Entry]) -> None:
-        what = f"the transcript “{entries[0].title}”" if len(entries) == 1 else f"{len(entries)} transcripts"
-        if confirm(self, "Delete", f"Delete {what} for good? Recordings and exported files are kept."):
-            try:
-                for entry in entries:
-                    self.deleting.emit(entry)
-                    self._library.delete(entry.id)
-            except StillvoiceError as error:
-                self.failed.emit(error)
-            self.refresh()
 
 
 def _describe_entry(entry: Entry) -> Row:

@@ -1,7 +1,7 @@
 """Asking the user."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QDialog, QMessageBox, QWidget
 
 from stillvoice import StillvoiceError
 from stillvoice_app.gui.widgets.basics import STRETCH, Part, button, label, row
@@ -45,8 +45,10 @@ def message_box(parent: QWidget | None, kind: QMessageBox.Icon, title: str, text
     return box
 
 
-def confirm(parent: QWidget, verb: str, question: str) -> bool:
+def confirm(parent: QWidget, verb: str, question: str, option: QCheckBox | None = None) -> bool:
     box = message_box(parent, QMessageBox.Icon.NoIcon, verb, question)
+    if option:
+        box.setCheckBox(option)
     yes = box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole)
     box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
     box.exec()

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 from tests.app.gui.driving import click_row, press, spoken, transcript_of, wait
 from tests.app.gui.menus import choose
@@ -73,3 +73,25 @@ def test_folders_and_sorting(panel, monkeypatch):
     choose(panel.folders.menu(), "Asia")
     choose(panel.folders.menu(), "Remove this folder, keeping its transcripts")
     assert (panel.folders.text(), panel.folders.names, len(titles(panel))) == ("Library", [], 2)
+
+
+@pytest.mark.parametrize(("made_here", "ticked"), [(True, True), (True, False), (False, False)])
+def test_deleting_offers_a_recording_that_stillvoice_made(
+    window, panel, home, monkeypatch, made_here, ticked
+):
+    def answer(box):
+        offers.append(box.checkBox() and box.checkBox().isChecked())
+        if ticked:
+            box.checkBox().click()
+        next(button for button in box.buttons() if button.text() == "Delete").click()
+
+    offers, media = [], home / ("recordings" if made_here else "mine") / "Recording 2026-03-01 10.15.wav"
+    media.parent.mkdir(exist_ok=True)
+    media.write_bytes(b"")
+    window.parts.library.add(transcript_of("Secret."), media)
+    panel.refresh()
+    monkeypatch.setattr(QMessageBox, "exec", answer)
+    click_row(panel.entries, 0)
+    press(panel.entries, Qt.Key.Key_Delete)
+    assert offers == [False if made_here else None] and media.exists() != ticked
+    assert len(panel.listed) == 2
