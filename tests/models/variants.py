@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from stillvoice_models.whisper.checkpoints.architecture import Architecture
+from stillvoice_models.whisper.architecture import Architecture
 from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
 from stillvoice_models.whisper.model import Dimensions
 from tests.support.random_checkpoints import random_tensors, resized, write_folder

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from stillvoice_models.whisper.checkpoints.architecture import Architecture
+from stillvoice_models.whisper.architecture import Architecture
 from stillvoice_models.whisper.model import Dimensions
 
 TOY = Architecture(Dimensions(80, 8, 1612, 2, 2, 2, 2, text_positions=16), 16, 24)

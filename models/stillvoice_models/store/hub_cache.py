@@ -6,7 +6,8 @@ from pathlib import Path
 
 from stillvoice_models.base.errors import Unusable
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.whisper.checkpoints import files, huggingface, tokenizer
+from stillvoice_models.checkpoints import files
+from stillvoice_models.whisper.checkpoints import huggingface, tokenizer
 from stillvoice_models.whisper.checkpoints.reading import is_optimum_export
 
 

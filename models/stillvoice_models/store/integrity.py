@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.checkpoints import files
 from stillvoice_models.store.names import store_folder
-from stillvoice_models.whisper.checkpoints import files
 
 #: A few bytes this far apart show damage that left the file's date alone.
 _STRIDE, _SAMPLED_BYTES = 250_000, 64

@@ -10,10 +10,11 @@ from typing import IO
 from stillvoice_models.base.errors import Unusable
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import atomic_write
+from stillvoice_models.checkpoints import files
 from stillvoice_models.store import prepared, weights
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.store.prepared import MANIFEST, TOKENIZER, WEIGHTS, Manifest
-from stillvoice_models.whisper.checkpoints import files, tokenizer
+from stillvoice_models.whisper.checkpoints import tokenizer
 
 #: large-v3 unpacks to 1.6 GB.
 MAX_UNPACKED_BYTES = 8 * 10**9

@@ -13,9 +13,9 @@ import msgspec
 from stillvoice_models.base.errors import Unusable, refuse_newer_version
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.storage import atomic_write, write_file
+from stillvoice_models.checkpoints import files
 from stillvoice_models.store import catalogue, integrity, weights
-from stillvoice_models.whisper.checkpoints import files
-from stillvoice_models.whisper.checkpoints.architecture import Architecture
+from stillvoice_models.whisper.architecture import Architecture
 from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
 from stillvoice_models.whisper.model import Model
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from stillvoice_models.base.errors import ModelError, Unusable
 from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.checkpoints import files
 from stillvoice_models.store import catalogue, hub_cache, names, packs, prepared, weights, workspace
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.store.names import Reference
 from stillvoice_models.store.tokenizer_search import tokenizer_for
-from stillvoice_models.whisper.checkpoints import files
 from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
 
 

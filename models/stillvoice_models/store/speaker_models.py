@@ -11,13 +11,13 @@ from pathlib import Path
 from stillvoice_models.base.errors import ModelError, Unusable, refuse_newer_version
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import atomic_write
+from stillvoice_models.checkpoints import files
 from stillvoice_models.speakers.model import SpeakerModels
 from stillvoice_models.store import catalogue, hub_cache, workspace
 from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry, PinnedFile
 from stillvoice_models.store.failures import explained, require_space
 from stillvoice_models.store.names import Reference, store_folder
 from stillvoice_models.store.prepared import NewerFormat
-from stillvoice_models.whisper.checkpoints import files
 
 FORMAT, VERSION = "stillvoice-speakers", 1
 MANIFEST, LICENCES = "speakers.json", "LICENCES.txt"

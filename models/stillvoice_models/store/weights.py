@@ -15,10 +15,10 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.arrays import Floats, Shape
 from stillvoice_models.base.errors import Unusable
 from stillvoice_models.base.progress import Monitor, Progress
-from stillvoice_models.whisper.checkpoints.architecture import AUDIO_POSITIONS, Architecture, Shape
+from stillvoice_models.whisper.architecture import AUDIO_POSITIONS, Architecture
 from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
 
 _ALIGNMENT = 64

@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
 
-from numpy.typing import NDArray
-
-from stillvoice_models.base.arrays import Floats
+from stillvoice_models.runtime.graphs.weights import Weights
 
 
 @dataclass(frozen=True)
@@ -24,19 +21,6 @@ class Dimensions:
     @property
     def multilingual(self) -> bool:
         return self.vocabulary >= 51865
-
-
-class Weights(Protocol):
-    """Tensors under transformers' names without `model.`, such as `encoder.layers.0.fc1.weight`."""
-
-    def tensor(self, name: str) -> NDArray[Any]:
-        """The values: float32, or int8 when `scale` gives a scale."""
-
-    def scale(self, name: str) -> Floats | None:
-        """For an int8 matrix, the factor of each row, shaped [rows, 1]."""
-
-    def release(self) -> None:
-        """Give mapped pages back to the system. Tensors stay valid and are read again on use."""
 
 
 @dataclass(frozen=True, repr=False)

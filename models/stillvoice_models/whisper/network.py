@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.runtime import inference
 from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.graphs.layers import HIDDEN
 from stillvoice_models.runtime.openvino import ov
 from stillvoice_models.whisper.decoder_cache import DETECTION_SPANS, DecoderCache
 from stillvoice_models.whisper.encoder import Encoder
 from stillvoice_models.whisper.graphs.decoder import DecoderGraph
 from stillvoice_models.whisper.graphs.encoder import EncoderGraph
-from stillvoice_models.whisper.graphs.layers import HIDDEN
 from stillvoice_models.whisper.kv_cache import KVCache
 from stillvoice_models.whisper.stepper import Embedding, Stepper, StepShape
 

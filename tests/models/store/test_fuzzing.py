@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stillvoice_models.base.errors import ModelError, Unusable
+from stillvoice_models.checkpoints import torch_file
 from stillvoice_models.store import managing, opening
-from stillvoice_models.whisper.checkpoints import torch_file
 from tests.support.paths import ROOT
 from tests.support.random_checkpoints import openai_names, random_tensors, write_folder, write_pt
 from tests.support.stored_models import is_available

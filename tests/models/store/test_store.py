@@ -15,8 +15,8 @@ from hypothesis.strategies import text
 
 from stillvoice_models.base.errors import Cancelled, ModelError
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.checkpoints import files
 from stillvoice_models.store import catalogue, integrity, inventory, managing, names, opening, workspace
-from stillvoice_models.whisper.checkpoints import files
 from tests.support.random_checkpoints import assert_holds, random_tensors, write_folder
 from tests.support.stored_models import is_available
 

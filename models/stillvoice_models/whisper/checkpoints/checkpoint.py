@@ -1,27 +1,16 @@
 """What every reader returns: a model's description, with tensors that are read only when asked for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.whisper.checkpoints.architecture import (
-    AUDIO_POSITIONS,
-    TOKEN_EMBEDDING,
-    Architecture,
-    Shape,
-)
+from stillvoice_models.checkpoints.tensors import LazyTensor
+from stillvoice_models.whisper.architecture import AUDIO_POSITIONS, TOKEN_EMBEDDING, Architecture
 
 OUTPUT_PROJECTION = "proj_out.weight"
-
-
-@dataclass(frozen=True)
-class LazyTensor:
-    shape: Shape
-    #: Returns a new array each time, which the caller may overwrite.
-    read: Callable[[], Floats]
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.whisper.checkpoints import files, safetensors, tokenizer, torch_file
-from stillvoice_models.whisper.checkpoints.architecture import TOKEN_EMBEDDING, Architecture
-from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, Checkpoint, LazyTensor
+from stillvoice_models.checkpoints import files, safetensors, torch_file
+from stillvoice_models.checkpoints.tensors import LazyTensor
+from stillvoice_models.whisper.architecture import TOKEN_EMBEDDING, Architecture
+from stillvoice_models.whisper.checkpoints import tokenizer
+from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, Checkpoint
 from stillvoice_models.whisper.model import Dimensions
 
 #: In order of preference.

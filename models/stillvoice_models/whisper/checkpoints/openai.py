@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.whisper.checkpoints import huggingface, safetensors, torch_file
-from stillvoice_models.whisper.checkpoints.architecture import TOKEN_EMBEDDING, Architecture
-from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint, LazyTensor
+from stillvoice_models.checkpoints import safetensors, torch_file
+from stillvoice_models.checkpoints.tensors import LazyTensor
+from stillvoice_models.whisper.architecture import TOKEN_EMBEDDING, Architecture
+from stillvoice_models.whisper.checkpoints import huggingface
+from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
 from stillvoice_models.whisper.model import Dimensions
 
 _RENAMES = {

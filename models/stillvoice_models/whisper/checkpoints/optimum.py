@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.arrays import Floats, Shape
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.checkpoints.openvino_ir import Graph, Layer, reshaped
+from stillvoice_models.checkpoints.tensors import LazyTensor
+from stillvoice_models.whisper.architecture import AUDIO_POSITIONS, TOKEN_EMBEDDING
 from stillvoice_models.whisper.checkpoints import huggingface
-from stillvoice_models.whisper.checkpoints.architecture import AUDIO_POSITIONS, TOKEN_EMBEDDING, Shape
-from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, Checkpoint, LazyTensor
-from stillvoice_models.whisper.checkpoints.openvino_ir import Graph, Layer, reshaped
+from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, Checkpoint
 
 # Such as `self.model.decoder.layers.0.fc1.weight` or `__module.layers.0.fc1/aten::linear/MatMul`.
 _MODULE = re.compile(

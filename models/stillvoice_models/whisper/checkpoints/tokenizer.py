@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.whisper.checkpoints import files
+from stillvoice_models.checkpoints import files
 
 _OLDER_FILES = ("vocab.json", "merges.txt", "added_tokens.json")
 FILES = ("tokenizer.json", *_OLDER_FILES)

@@ -6,10 +6,11 @@ from typing import Any, Literal
 
 import numpy as np
 
+from stillvoice_models.runtime.graphs.layers import HIDDEN, Node, assemble, cast, port
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
 from stillvoice_models.whisper.graphs.int8_cache import SCALES, Int8Cache
-from stillvoice_models.whisper.graphs.layers import HIDDEN, Layers, Node, WhisperGraph, assemble, cast, port
+from stillvoice_models.whisper.graphs.layers import WhisperGraph, WhisperLayers
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class _Builder:
         self.graph = graph
         self.model = model = graph.model
         self.profile = profile
-        self.layers = Layers(model.weights, profile, model.dimensions.decoder_heads, int8=graph.int8)
+        self.layers = WhisperLayers(model.weights, profile, model.dimensions.decoder_heads, int8=graph.int8)
         self.head_size = model.dimensions.width // self.layers.heads
         self.inputs: list[Node] = []
         self.new_keys: list[Node] = []

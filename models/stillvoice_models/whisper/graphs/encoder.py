@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from stillvoice_models.runtime.graphs.layers import Node, assemble, cast, port, reshape
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
 from stillvoice_models.whisper.graphs.int8_cache import Int8Cache
-from stillvoice_models.whisper.graphs.layers import Layers, Node, WhisperGraph, assemble, cast, port, reshape
+from stillvoice_models.whisper.graphs.layers import WhisperGraph, WhisperLayers
 
 
 class Thinning(NamedTuple):
@@ -55,7 +56,7 @@ class EncoderGraph(WhisperGraph):
 
     def build(self, profile: Profile) -> ov.Model:
         model, size = self.model, self.model.dimensions
-        layers = Layers(model.weights, profile, size.encoder_heads, int8=self.shortcuts.int8)
+        layers = WhisperLayers(model.weights, profile, size.encoder_heads, int8=self.shortcuts.int8)
         mel = port("mel", [1, size.mel_bins, 2 * self.context], "f32")
         x = _convolve(layers, cast(mel, profile.compute_type), "encoder.conv1", stride=1)
         x = ops.transpose(_convolve(layers, x, "encoder.conv2", stride=2), [0, 2, 1])
@@ -70,7 +71,7 @@ class EncoderGraph(WhisperGraph):
             x = layers.add_feed_forward(x, layer)
 
         hidden_states = layers.operand(layers.norm(x, "encoder.layer_norm"))
-        cross = Layers(model.weights, profile, size.decoder_heads)
+        cross = WhisperLayers(model.weights, profile, size.decoder_heads)
         outputs: dict[str, Node] = {}
         for index in range(size.decoder_layers):
             name = f"decoder.layers.{index}.encoder_attn"
@@ -84,14 +85,14 @@ class EncoderGraph(WhisperGraph):
         return assemble(self.name, [mel], outputs)
 
 
-def _convolve(layers: Layers, x: Node, name: str, stride: int) -> Node:
+def _convolve(layers: WhisperLayers, x: Node, name: str, stride: int) -> Node:
     y = ops.convolution(x, layers.constant(layers.weights.tensor(f"{name}.weight")), [stride], [1], [1], [1])
     return ops.gelu(
         ops.add(y, layers.constant(layers.weights.tensor(f"{name}.bias").reshape(1, -1, 1))), "erf"
     )
 
 
-def _add_self_attention(layers: Layers, x: Node, layer: str) -> Node:
+def _add_self_attention(layers: WhisperLayers, x: Node, layer: str) -> Node:
     name = f"{layer}.self_attn"
     normal = layers.operand(layers.norm(x, f"{name}_layer_norm"))
     queries, keys, values = (part(normal, name) for part in (layers.queries, layers.keys, layers.values))

@@ -5,8 +5,8 @@ Each channel is stored as its distance from its mean over the window, in 127ths 
 
 from typing import NamedTuple
 
+from stillvoice_models.runtime.graphs.layers import Layers, Node, cast
 from stillvoice_models.runtime.openvino import ops
-from stillvoice_models.whisper.graphs.layers import Layers, Node, cast
 
 #: For each channel: the keys' peak, the values' peak and the values' mean. Softmax ignores the keys' mean.
 SCALES = 3

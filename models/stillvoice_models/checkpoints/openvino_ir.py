@@ -11,11 +11,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.arrays import Floats, Shape
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.whisper.checkpoints import files
-from stillvoice_models.whisper.checkpoints.architecture import Shape
-from stillvoice_models.whisper.checkpoints.checkpoint import LazyTensor
+from stillvoice_models.checkpoints import files
+from stillvoice_models.checkpoints.tensors import LazyTensor
 
 # Compressed weights are a constant, a conversion, a zero point, a scale and another conversion.
 _LONGEST_CHAIN = 6

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from stillvoice_models.base.errors import ModelError
+from stillvoice_models.checkpoints import torch_file
 from stillvoice_models.store import managing
-from stillvoice_models.whisper.checkpoints import torch_file
 from tests.support.paths import ROOT
 from tests.support.random_checkpoints import random_tensors, write_pt
 

@@ -12,11 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.arrays import Floats, Shape
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.whisper.checkpoints import files, unpickler
-from stillvoice_models.whisper.checkpoints.architecture import Shape
-from stillvoice_models.whisper.checkpoints.checkpoint import LazyTensor
+from stillvoice_models.checkpoints import files, unpickler
+from stillvoice_models.checkpoints.tensors import LazyTensor
 
 _LEGACY_MAGIC = 0x1950A86A20F9469CFC6C
 _FLOATS = {"Double": "f64", "Float": "f32", "Half": "f16", "BFloat16": "bf16"}

@@ -16,10 +16,9 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.arrays import Floats, Shape
 from stillvoice_models.base.errors import Unusable
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.whisper.checkpoints.architecture import Shape
 
 #: For each JSON, XML or pickle description. Whisper's largest are about 4 MB.
 MAX_DESCRIPTION_BYTES = 32 * 2**20

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import msgspec
 
+from stillvoice_models.base.arrays import Shape
 from stillvoice_models.base.errors import Unusable
 from stillvoice_models.whisper.model import Dimensions
-
-Shape = tuple[int, ...]
 
 TOKEN_EMBEDDING = "decoder.embed_tokens.weight"
 AUDIO_POSITIONS = "encoder.embed_positions.weight"

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.whisper.checkpoints import files
-from stillvoice_models.whisper.checkpoints.checkpoint import LazyTensor
+from stillvoice_models.checkpoints import files
+from stillvoice_models.checkpoints.tensors import LazyTensor
 
 _FLOAT_TYPES = ("F64", "F32", "F16", "BF16")
 

@@ -1,0 +1,1 @@
+"""Readers for the files in which models are published, whatever their family."""

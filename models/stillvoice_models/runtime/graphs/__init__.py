@@ -1,0 +1,1 @@
+"""What every family builds its graphs from."""
