@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from stillvoice_models.store.catalogue import Measured, ModelEntry
+from stillvoice_models.family.listing import Measured
+from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry
 from stillvoice_models.store.recommending import seconds_for_an_hour
 
 CAVEAT = (
@@ -44,3 +45,9 @@ def _roughly(seconds: float) -> str:
     if minutes >= 57.5:
         return f"{round(minutes / 30) / 2:g} h"
     return f"{max(1, round(minutes)) if minutes < 12.5 else 5 * round(minutes / 5)} min"
+
+
+def languages(entry: ModelEntry) -> str:
+    if count := len(entry.abilities.languages):
+        return "English" if entry.abilities.english_only else f"{count} languages"
+    return "Any language" if entry.name == SPEAKERS else "Unknown"

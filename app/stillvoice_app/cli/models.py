@@ -87,7 +87,9 @@ def _list(args: argparse.Namespace) -> int:
 def _fields(entry: ModelEntry, speed: float) -> dict[str, Any]:
     measured = entry.measured
     return {
-        **{name: value for name, value in vars(entry).items() if name != "measured"},
+        **{name: value for name, value in vars(entry).items() if name not in ("abilities", "measured")},
+        "languages": model_costs.languages(entry),
+        "translates": entry.abilities.translates,
         "estimated_seconds_per_hour": measured and round(recommending.seconds_for_an_hour(measured, speed)),
         "wer_english": measured and measured.wer_english,
         "wer_other_languages": measured and measured.wer_other_languages,
@@ -98,7 +100,8 @@ def _table(entries: list[ModelEntry]) -> list[str]:
     rows: list[tuple[str, ...]] = [("NAME", "STATE", "LANGUAGES", "TRANSLATES", "ADVICE")]
     for entry in entries:
         name = streams.printable(entry.name)
-        rows.append((name, _state(entry), entry.languages, "yes" if entry.translates else "no", entry.advice))
+        translates = "yes" if entry.abilities.translates else "no"
+        rows.append((name, _state(entry), model_costs.languages(entry), translates, entry.advice))
     return _aligned(rows)
 
 

@@ -9,8 +9,6 @@ from stillvoice_models.store.catalogue import ModelEntry
 
 _Task = messages.ChangeModel | messages.CompileModel | messages.ListModels
 
-_MILLIONS = {"tiny": 39, "base": 74, "small": 244, "medium": 769, "turbo": 809, "large": 1550}
-
 
 class ModelStore(QObject):
     """A second process, so that a download neither waits for a transcription nor holds one up."""
@@ -55,24 +53,25 @@ class ModelStore(QObject):
         return next((row for row in self.rows or () if row.name == name), None)
 
     def bigger_than(self, name: str, *, english: bool, translating: bool = False) -> str | None:
-        """The largest model on this computer, if it is larger than `name` and can do the task."""
+        """The best model on this computer, if it ranks clearly above `name` and can do the task."""
         current = self.row(name)
         larger = [
             row
             for row in self.available()
             if row.name != name
-            and (not current or _weight(row) > 1.1 * _weight(current))
-            and (english or not row.english_only)
-            and (row.translates or not translating)
+            and (not current or row.abilities.rank > 1.1 * current.abilities.rank)
+            and (english or not row.abilities.english_only)
+            and (row.abilities.translates or not translating)
         ]
-        return max(reversed(larger), key=_weight).name if larger else None
+        return max(reversed(larger), key=lambda row: row.abilities.rank).name if larger else None
 
     def stand_in_for(self, name: str) -> str | None:
-        """The model on this computer that is nearest in size, if possible one for as many languages."""
+        """The model on this computer that is nearest in rank, if possible one for as many languages."""
         wanted = self.row(name)
-        size, english = (_weight(wanted), wanted.english_only) if wanted else (0, False)
+        rank, english = (wanted.abilities.rank, wanted.abilities.english_only) if wanted else (0, False)
         nearest = sorted(
-            self.available(), key=lambda row: (row.english_only > english, abs(_weight(row) - size))
+            self.available(),
+            key=lambda row: (row.abilities.english_only > english, abs(row.abilities.rank - rank)),
         )
         return nearest[0].name if nearest else None
 
@@ -130,11 +129,3 @@ class ModelStore(QObject):
         self.progressed.emit()
         if task and result is not None:
             self.completed.emit(task, result)
-
-
-def _weight(row: ModelEntry) -> int:
-    """Roughly its millions of weights. Download sizes won't do: some are f16 and some f32."""
-    for word, millions in _MILLIONS.items():
-        if word in row.name:
-            return millions // 2 if "distil" in row.name else millions
-    return row.size_bytes // 10**6

@@ -13,8 +13,8 @@ from stillvoice_models.base.errors import ModelError, Unusable
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import replace_file
 from stillvoice_models.checkpoints import files
+from stillvoice_models.family.listing import PinnedFile
 from stillvoice_models.store import catalogue, hub_cache, transfer, weights
-from stillvoice_models.store.catalogue import PinnedFile
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.whisper.checkpoints import huggingface
 

@@ -4,6 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.family.abilities import Abilities
+from stillvoice_models.family.listing import Listing
 from stillvoice_models.store import bundled, catalogue, hub_cache, prepared, weights
 from stillvoice_models.store.catalogue import ModelEntry
 from stillvoice_models.store.names import store_folder
@@ -32,7 +34,7 @@ def _whole_manifest(folder: Path) -> prepared.Manifest | None:
     return None
 
 
-def _catalogue_entry(listing: catalogue.Listing) -> ModelEntry:
+def _catalogue_entry(listing: Listing) -> ModelEntry:
     folder = store_folder() / listing.name
     manifest = _whole_manifest(folder)
     if manifest and manifest.catalogue_name != listing.name:
@@ -43,10 +45,9 @@ def _catalogue_entry(listing: catalogue.Listing) -> ModelEntry:
         installed=manifest is not None,
         size_bytes=_size(folder) if manifest else 0,
         download_bytes=0 if on_hand else listing.download_bytes,
-        languages=listing.languages,
-        translates=listing.translates,
+        abilities=listing.abilities,
         advice=listing.advice,
-        measured=catalogue.MEASURED.get(listing.name),
+        measured=listing.measured,
     )
 
 
@@ -54,18 +55,14 @@ def _stored_entry(folder: Path) -> ModelEntry:
     manifest = _whole_manifest(folder)
     if manifest is None:
         advice = "Damaged or from a newer Stillvoice; remove it, or update."
-        return ModelEntry(folder.name, True, _size(folder), 0, "Unknown", False, advice)
-    if manifest.catalogue_name:
-        languages = catalogue.CATALOGUE[manifest.catalogue_name].languages
-    else:
-        languages = "Multilingual" if manifest.architecture.dimensions.multilingual else catalogue.ENGLISH
+        return ModelEntry(folder.name, True, _size(folder), 0, Abilities(), advice)
     if manifest.source_path:
         name, advice = manifest.source_path, "A prepared copy, renewed when the original changes."
     elif folder.name.startswith("hub--"):
         name, advice = manifest.name, "From the Hugging Face hub."
     else:
         name, advice = folder.name, "Imported."
-    return ModelEntry(name, True, _size(folder), 0, languages, manifest.translates, advice)
+    return ModelEntry(name, True, _size(folder), 0, manifest.abilities, advice)
 
 
 def _size(folder: Path) -> int:

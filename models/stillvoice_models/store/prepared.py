@@ -14,9 +14,11 @@ from stillvoice_models.base.errors import Unusable, refuse_newer_version
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.storage import atomic_write, write_file
 from stillvoice_models.checkpoints import files
-from stillvoice_models.store import catalogue, integrity, weights
+from stillvoice_models.family.abilities import Abilities
+from stillvoice_models.store import integrity, weights
 from stillvoice_models.whisper.architecture import Architecture
 from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
+from stillvoice_models.whisper.listings import LISTINGS, Heads
 from stillvoice_models.whisper.model import Model
 
 FORMAT, VERSION = "stillvoice-model", 1
@@ -40,7 +42,7 @@ class DamagedWeights(Unusable):
 class Manifest:
     name: str
     architecture: Architecture
-    alignment_heads: catalogue.Heads
+    alignment_heads: Heads
     translates: bool
     catalogue_name: str | None
     #: SHA-256 of the tokenizer and of the weights, by file name.
@@ -48,6 +50,12 @@ class Manifest:
     #: For the prepared copy of a file or folder: its path, and what it looked like at the time.
     source_path: str | None = None
     source_stamp: str | None = None
+
+    @property
+    def abilities(self) -> Abilities:
+        if self.catalogue_name:
+            return LISTINGS[self.catalogue_name].abilities
+        return self.architecture.abilities(self.translates)
 
     def to_json(self) -> bytes:
         content = {
@@ -78,7 +86,7 @@ def parse_manifest(content: bytes) -> Manifest:
         fields["checksums"] = {name: fields["sha256"][name] for name in (TOKENIZER, WEIGHTS)}
         read = msgspec.convert(fields, Manifest)
         if heads := read.architecture.valid_heads(read.alignment_heads):
-            known = read.catalogue_name if read.catalogue_name in catalogue.CATALOGUE else None
+            known = read.catalogue_name if read.catalogue_name in LISTINGS else None
             return replace(read, alignment_heads=heads, catalogue_name=known)
     raise Unusable(f"its {MANIFEST} is damaged")
 
@@ -89,7 +97,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 def _describe(checkpoint: Checkpoint, known: str | None, checksums: dict[str, str]) -> Manifest:
     architecture, size = checkpoint.architecture, checkpoint.architecture.dimensions
-    listing = catalogue.CATALOGUE[known] if known else None
+    listing = LISTINGS[known] if known else None
     heads = (
         architecture.valid_heads(checkpoint.alignment_heads)
         or architecture.valid_heads(listing.alignment_heads if listing else None)
@@ -97,7 +105,7 @@ def _describe(checkpoint: Checkpoint, known: str | None, checksums: dict[str, st
     )
     # Turbo and the distilled models lost the translation task along with their decoder layers.
     whole_decoder = size.decoder_layers >= size.encoder_layers
-    translates = listing.translates if listing else size.multilingual and whole_decoder
+    translates = listing.abilities.translates if listing else size.multilingual and whole_decoder
     return Manifest("", architecture, heads, translates, known, checksums)
 
 
@@ -109,7 +117,11 @@ def write_content(
         checksum, signature = weights.write(checkpoint, file, monitor)
     write_file(folder / TOKENIZER, tokenizer)
     checksums = {TOKENIZER: hashlib.sha256(tokenizer).hexdigest(), WEIGHTS: checksum}
-    return _describe(checkpoint, known or catalogue.SIGNATURES.get(signature), checksums)
+    return _describe(
+        checkpoint,
+        known or next((one.name for one in LISTINGS.values() if one.signature == signature), None),
+        checksums,
+    )
 
 
 def load(folder: Path) -> Model:
@@ -122,17 +134,16 @@ def load(folder: Path) -> Model:
     identity = json.dumps(
         [manifest.checksums, architecture.sizes(), manifest.alignment_heads], sort_keys=True
     )
-    listing = catalogue.CATALOGUE.get(manifest.catalogue_name or "")
+    listing = LISTINGS.get(manifest.catalogue_name or "")
     return Model(
         name=manifest.name,
         dimensions=architecture.dimensions,
         weights=weights.MappedWeights(folder / WEIGHTS, architecture),
         tokenizer_file=folder / TOKENIZER,
         alignment_heads=manifest.alignment_heads,
-        translates=manifest.translates,
+        abilities=manifest.abilities,
         fingerprint=hashlib.sha256(identity.encode()).hexdigest()[:24],
         catalogue_name=manifest.catalogue_name,
-        english_only=listing is not None and listing.languages == catalogue.ENGLISH,
         window_seconds=listing.window_seconds if listing else 30.0,
     )
 

@@ -107,5 +107,6 @@ def _stage(path: Path, staged: Path, known: str | None, monitor: Monitor) -> pre
     tokenizer = tokenizer_for(checkpoint, path)
     require_space(staged, weights.file_size(checkpoint.architecture) + len(tokenizer))
     if path.is_file():
-        known = catalogue.OPENAI_FILES.get(files.checksum(path, monitor)[:32])
+        digest = files.checksum(path, monitor)[:32]
+        known = next((one.name for one in catalogue.CATALOGUE.values() if one.file_digest == digest), None)
     return prepared.write_content(staged, checkpoint, tokenizer, known, monitor)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from stillvoice_models.store.catalogue import Measured, ModelEntry
+from stillvoice_models.family.listing import Measured
+from stillvoice_models.store.catalogue import ModelEntry
 
 HOUR = 3600
 _TURBO = "large-v3-turbo"
@@ -17,6 +18,6 @@ def suggestion(
 ) -> ModelEntry | None:
     """Turbo, if it would run faster than real time and can do the task. Otherwise the default stands."""
     for entry in entries:
-        if entry.name == _TURBO and entry.measured and (entry.translates or not translating):
+        if entry.name == _TURBO and entry.measured and (entry.abilities.translates or not translating):
             return entry if seconds_for_an_hour(entry.measured, speed) < HOUR else None
     return None

@@ -12,9 +12,11 @@ from stillvoice_models.base.errors import ModelError, Unusable, refuse_newer_ver
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import atomic_write
 from stillvoice_models.checkpoints import files
+from stillvoice_models.family.abilities import Abilities
+from stillvoice_models.family.listing import PinnedFile
 from stillvoice_models.speakers.model import SpeakerModels
 from stillvoice_models.store import catalogue, hub_cache, workspace
-from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry, PinnedFile
+from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry
 from stillvoice_models.store.failures import explained, require_space
 from stillvoice_models.store.names import Reference, store_folder
 from stillvoice_models.store.prepared import NewerFormat
@@ -42,8 +44,7 @@ def entry() -> ModelEntry:
         installed=installed,
         size_bytes=sum(file.size for file in pinned) if installed else 0,
         download_bytes=0 if installed else sum(file.size for file in pinned if not _cached(file)),
-        languages="Any language",
-        translates=False,
+        abilities=Abilities(),
         advice="Two small models that tell who said what. They do not transcribe.",
     )
 

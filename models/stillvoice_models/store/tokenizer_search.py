@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from stillvoice_models.base.errors import ModelError, Unusable
+from stillvoice_models.family.listing import Listing
 from stillvoice_models.store import catalogue, hub_cache
 from stillvoice_models.store.names import store_folder
 from stillvoice_models.whisper.checkpoints import tokenizer
@@ -35,7 +36,7 @@ def tokenizer_for(checkpoint: Checkpoint, source: Path) -> bytes:
     raise ModelError(f"The model {source} comes without a tokenizer; {remedy}.")
 
 
-def _lenders(vocabulary: int, is_v3: bool) -> list[catalogue.Listing]:
+def _lenders(vocabulary: int, is_v3: bool) -> list[Listing]:
     def own(name: str) -> int:
         return _ENGLISH if name.endswith(".en") else _V3 if "v3" in name else _MULTILINGUAL
 
@@ -43,7 +44,7 @@ def _lenders(vocabulary: int, is_v3: bool) -> list[catalogue.Listing]:
     return [listing for name, listing in catalogue.CATALOGUE.items() if own(name) in fitting]
 
 
-def _folders_of(listings: list[catalogue.Listing]) -> Iterator[Path]:
+def _folders_of(listings: list[Listing]) -> Iterator[Path]:
     for listing in listings:
         yield store_folder() / listing.name
         yield from hub_cache.snapshots(listing.repository)

@@ -1,11 +1,20 @@
 """Which tensors a Whisper model has, and their shapes."""
 
+import math
 from dataclasses import dataclass
 
 import msgspec
 
 from stillvoice_models.base.arrays import Shape
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.family.abilities import Abilities
+from stillvoice_models.whisper.listings import (
+    ENGLISH,
+    OLDER_LANGUAGES,
+    V3_LANGUAGES,
+    Heads,
+    whisper_abilities,
+)
 from stillvoice_models.whisper.model import Dimensions
 
 TOKEN_EMBEDDING = "decoder.embed_tokens.weight"
@@ -76,7 +85,13 @@ class Architecture:
         add_stack("decoder", size.decoder_layers, self.decoder_ffn, ("self_attn", "encoder_attn"))
         return shapes
 
-    def valid_heads(self, heads: object) -> tuple[tuple[int, int], ...]:
+    def abilities(self, translates: bool) -> Abilities:
+        """Of a model that is not in the catalogue."""
+        size = self.dimensions
+        languages = V3_LANGUAGES if size.is_v3 else OLDER_LANGUAGES if size.multilingual else ENGLISH
+        return whisper_abilities(languages, translates, sum(map(math.prod, self.shapes().values())) // 10**6)
+
+    def valid_heads(self, heads: object) -> Heads:
         """The alignment heads if all of them exist, else none.
 
         Distilled models often carry their teacher's list, of which the pairs in range mean nothing.
@@ -89,7 +104,7 @@ class Architecture:
         exist = all(0 <= layer < layers and 0 <= head < count for layer, head in pairs)
         return tuple(dict.fromkeys(pairs)) if exist else ()
 
-    def upper_heads(self) -> tuple[tuple[int, int], ...]:
+    def upper_heads(self) -> Heads:
         """Every head of the upper half of the decoder, which is OpenAI's own default."""
         layers, count = self.dimensions.decoder_layers, self.dimensions.decoder_heads
         return tuple((layer, head) for layer in range(layers // 2, layers) for head in range(count))

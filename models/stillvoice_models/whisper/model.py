@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.runtime.graphs.weights import Weights
 
 
@@ -22,6 +23,10 @@ class Dimensions:
     def multilingual(self) -> bool:
         return self.vocabulary >= 51865
 
+    @property
+    def is_v3(self) -> bool:
+        return self.vocabulary >= 51866 and self.mel_bins == 128
+
 
 @dataclass(frozen=True, repr=False)
 class Model:
@@ -31,19 +36,18 @@ class Model:
     tokenizer_file: Path
     #: (decoder layer, head) pairs whose cross-attention follows the speech. Valid and never empty.
     alignment_heads: tuple[tuple[int, int], ...]
-    translates: bool
+    abilities: Abilities
     #: Changes whenever the weights do; keys compiled graphs and journals.
     fingerprint: str
     #: The catalogue name when the weights are known to be that model's own, else None.
     catalogue_name: str | None = None
-    #: True for a model that kept a multilingual vocabulary but was trained on English alone.
-    english_only: bool = False
     #: The longest audio that it was trained on.
     window_seconds: float = 30.0
 
     @property
     def multilingual(self) -> bool:
-        return self.dimensions.multilingual and not self.english_only
+        """False too for a model that kept a multilingual vocabulary but was trained on English alone."""
+        return self.dimensions.multilingual and not self.abilities.english_only
 
     def __repr__(self) -> str:
         return f"Model({self.fingerprint})"

@@ -42,7 +42,7 @@ class StaticRecognizer:
 
     def check(self, options: Options) -> None:
         languages = self.vocabulary.languages if self.model.multilingual else ["en"]
-        require_abilities(options, self.model_name, languages, translates=self.model.translates)
+        require_abilities(options, self.model_name, languages, translates=self.model.abilities.translates)
 
     def previous_tokens(self, options: Options) -> tuple[tuple[int, ...], tuple[Notice, ...]]:
         """The glossary and the prompt, with a notice if they were cut."""

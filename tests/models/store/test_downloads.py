@@ -49,7 +49,11 @@ def test_a_download_reports_progress_and_is_not_repeated(hub, models):
 def test_a_catalogue_name_asks_for_its_repository_without_the_token(hub, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "made-up")
     model = opening.open_model("turbo")
-    assert (model.name, model.catalogue_name, model.translates) == ("large-v3-turbo", "large-v3-turbo", False)
+    assert (model.name, model.catalogue_name, model.abilities.translates) == (
+        "large-v3-turbo",
+        "large-v3-turbo",
+        False,
+    )
     assert all("openai/whisper-large-v3-turbo/" in path for path, _ in hub.requests)
     assert not any("Authorization" in headers for _, headers in hub.requests)
 

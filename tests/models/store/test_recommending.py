@@ -4,13 +4,14 @@ import pytest
 
 from stillvoice_app.base import model_costs
 from stillvoice_models.devices import cpu_speed
+from stillvoice_models.family.listing import Measured
 from stillvoice_models.store import inventory, managing, recommending
-from stillvoice_models.store.catalogue import CATALOGUE, MEASURED, Measured
+from stillvoice_models.store.catalogue import CATALOGUE
 from tests.support.command_line import run
 
 TURBO = "large-v3-turbo"
 #: The speed at which turbo just keeps up with the speech.
-REAL_TIME = MEASURED[TURBO].seconds / 3600
+REAL_TIME = CATALOGUE[TURBO].measured.seconds / 3600
 
 
 def test_turbo_is_suggested_where_it_keeps_up_and_can_do_the_task(models):
@@ -20,11 +21,10 @@ def test_turbo_is_suggested_where_it_keeps_up_and_can_do_the_task(models):
     assert recommending.suggestion(entries, 100, translating=True) is None
 
 
-def test_only_catalogue_models_have_figures(models, toy):
-    managing.import_model(toy, "mine")
-    assert (
-        {entry.name for entry in inventory.list_models() if entry.measured} == set(MEASURED) <= set(CATALOGUE)
-    )
+def test_a_fine_tune_does_not_get_the_figures_of_the_model_whose_name_it_takes(models, toy):
+    managing.import_model(toy, "small")
+    entries = {entry.name: entry for entry in inventory.list_models()}
+    assert entries["base"].measured and not entries["small"].measured
 
 
 def test_the_estimate_follows_the_core_and_distrusts_many_threads():
@@ -49,11 +49,11 @@ def test_the_list_says_what_each_model_costs_here(models, monkeypatch, speed, su
     printed = run("models", "list").out
     row = next(line for line in printed.splitlines() if line.startswith(f"  {TURBO} "))
     assert f"about {'30 min' if suggested == TURBO else '2 h'} " in row
-    assert f"{MEASURED[TURBO].wer_english:.1f}%" in row and "estimates" in printed
+    assert f"{CATALOGUE[TURBO].measured.wer_english:.1f}%" in row and "estimates" in printed
     assert (f"{TURBO} is suggested" in printed) == (suggested == TURBO)
 
     listing = json.loads(run("models", "list", "--json").out)
     small = next(model for model in listing["models"] if model["name"] == "small")
-    assert small["estimated_seconds_per_hour"] == round(MEASURED["small"].seconds / speed)
-    assert small["wer_english"] == MEASURED["small"].wer_english
+    assert small["estimated_seconds_per_hour"] == round(CATALOGUE["small"].measured.seconds / speed)
+    assert small["wer_english"] == CATALOGUE["small"].measured.wer_english
     assert listing["suggested"] == suggested and listing["speakers"]["estimated_seconds_per_hour"] is None

@@ -16,7 +16,7 @@ from hypothesis.strategies import text
 from stillvoice_models.base.errors import Cancelled, ModelError
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.checkpoints import files
-from stillvoice_models.store import catalogue, integrity, inventory, managing, names, opening, workspace
+from stillvoice_models.store import integrity, inventory, managing, names, opening, workspace
 from tests.support.random_checkpoints import assert_holds, random_tensors, write_folder
 from tests.support.stored_models import is_available
 
@@ -246,12 +246,3 @@ def test_opening_a_prepared_model_imports_nothing_heavy(models, toy):
     code = "import sys, stillvoice_models.store.opening as o; o.open_model('mine'); print(*sys.modules)"
     loaded = set(python(code).communicate()[0].split())
     assert "numpy" in loaded and not loaded & {"openvino", "huggingface_hub", "tokenizers", "ssl", "filelock"}
-
-
-def test_the_catalogue_says_what_each_model_can_do(models):
-    entries = {entry.name: entry for entry in inventory.list_models()}
-    assert list(entries) == list(catalogue.CATALOGUE)
-    translating = [name for name in entries if entries[name].translates]
-    assert translating == ["tiny", "base", "small", "medium", "large-v1", "large-v2", "large-v3"]
-    assert all(entry.download_bytes and entry.advice and not entry.installed for entry in entries.values())
-    assert catalogue.find("OpenAI/whisper-large").name == "large-v1"

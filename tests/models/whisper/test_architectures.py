@@ -47,7 +47,7 @@ def test_real_models_cut_to_two_decoder_layers_match_transformers(tiny_source, t
     folder = variants.write_cut(source, tmp_path / "cut")
     model = opening.open_model(folder)
     assert {layer for layer, _ in model.alignment_heads} == {1}
-    assert not model.translates and model.catalogue_name is None
+    assert not model.abilities.translates and model.catalogue_name is None
     assert_matches(folder, f"{size}-cut")
 
 

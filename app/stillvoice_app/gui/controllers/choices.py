@@ -42,10 +42,10 @@ class Choices:
         """Choices that are each fine, but that a job would refuse together."""
         recipe, conflict = self._parts.preferences.now.recipe(), ""
         model, options = self._parts.models.row(recipe.model), recipe.options
-        codes = filter(None, (options.language, *options.candidates))
-        if model and options.translate and not model.translates:
+        codes = (options.language, *options.candidates)
+        if model and options.translate and not model.abilities.translates:
             conflict = f"The model {model.name} can't translate; choose another, or stop translating."
-        elif model and (lacking := next(filter(model.lacks_language, codes), None)):
+        elif model and (lacking := model.abilities.missing_language(codes)):
             name = language_name(lacking)
             conflict = f"The model {model.name} does not know {name}; choose another model or language."
         if conflict != self._conflict:

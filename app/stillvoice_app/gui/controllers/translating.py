@@ -45,7 +45,7 @@ class Translating:
         if (other := self._counterpart(entry_id)) and not other.partial:
             parts.area.show_entry(other.id)
             return
-        if (model := parts.models.row(recipe.model)) and not model.translates:
+        if (model := parts.models.row(recipe.model)) and not model.abilities.translates:
             if not (able := parts.models.bigger_than("", english=False, translating=True)):
                 text = "No model on this computer can translate; get one, such as small, then translate."
                 parts.banner.warn(text, ("Models…", self._show_models))

@@ -85,8 +85,8 @@ class ModelsDialog(Dialog):
     def _row(self, model: ModelEntry) -> QFrame:
         in_use = model.available and model.name == self._preferences.now.model
         facts = wording.joined(
-            model.languages,
-            "translates" if model.translates else "",
+            model_costs.languages(model),
+            "translates" if model.abilities.translates else "",
             f"{size(model.size_bytes)} on disk" if model.installed else "",
         )
         heading = row(label(model.name, bold=True, scale=1.05), label(facts, "muted", scale=0.92))

@@ -86,7 +86,7 @@ def test_a_model_that_cannot_translate_gives_way_to_one_that_can(qtbot, window):
     wait(qtbot, lambda: parts.models.rows)
     entry_id = parts.library.add(transcript_of("Text.", language="de"), clip_path("german"))
     translate, tiny = partial(parts.library_panel.translation_wanted.emit, entry_id), parts.models.row("tiny")
-    parts.models.rows = [replace(tiny, translates=False)]
+    parts.models.rows = [replace(tiny, abilities=replace(tiny.abilities, translates=False))]
     translate()
     assert "No model on this computer can translate" in banner_texts(window)[-1] and not parts.queue.jobs
     parts.models.rows.append(replace(tiny, name="base"))

@@ -1,0 +1,1 @@
+"""What a family of speech models tells the rest of the program."""
