@@ -14,9 +14,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from stillvoice_models.checkpoints import folders
+from stillvoice_models.checkpoints.folders import is_optimum_export
 from stillvoice_models.store import hub_cache, names
-from stillvoice_models.whisper.checkpoints import huggingface
-from stillvoice_models.whisper.checkpoints.reading import is_optimum_export
 
 PREPARE = "from stillvoice_models.store import opening; opening.open_model(sys.argv[1], download=False)"
 LOAD = "import stillvoice; stillvoice.Engine(sys.argv[1], 'cpu', download=False).load()"
@@ -50,7 +50,7 @@ def checkpoint_files(model: str) -> list[Path]:
         sys.exit(f"The checkpoint of {model} is not here; run `hf download {reference.repository}` first.")
     if source.is_file():
         return [source]
-    return list(source.glob("*.bin")) if is_optimum_export(source) else huggingface.weight_files(source)
+    return list(source.glob("*.bin")) if is_optimum_export(source) else folders.weight_files(source)
 
 
 def main() -> None:

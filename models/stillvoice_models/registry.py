@@ -1,13 +1,35 @@
 """The families of speech models. A family's modules load on first use, so this is quick to import."""
 
+from collections.abc import Mapping
 from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from stillvoice_models.base.errors import Unusable
 from stillvoice_models.family.listing import Listing
+
+if TYPE_CHECKING:
+    from stillvoice_models.family.family import Family
+    from stillvoice_models.whisper.model import Model
 
 #: Each family's folder, by the `model_type` in its config.json. The catalogue lists them in this order.
 FOLDERS = {"whisper": "whisper"}
+#: For what states no `model_type`: a lone file, or a manifest of version 1.
+UNSTATED_TYPE = "whisper"
+
+#: The union of the families' models, so that mypy finds each caller that has to tell them apart.
+AnyModel: TypeAlias = "Model"
+AnyFamily: TypeAlias = "Family[Any, Any, AnyModel]"
 
 
 def listings() -> dict[str, Listing]:
     modules = (import_module(f"stillvoice_models.{folder}.listings") for folder in FOLDERS.values())
     return {name: listing for module in modules for name, listing in module.LISTINGS.items()}
+
+
+def family_of(description: Mapping[str, Any]) -> AnyFamily:
+    """The family that a config.json or a manifest names."""
+    if not (folder := FOLDERS.get(str(description.get("model_type", UNSTATED_TYPE)))):
+        titles = (family_of({"model_type": model_type}).title for model_type in FOLDERS)
+        raise Unusable(f"it is not a {' or '.join(titles)} model")
+    family: AnyFamily = import_module(f"stillvoice_models.{folder}.family").FAMILY
+    return family

@@ -34,6 +34,10 @@ class Unusable(ValueError):
     """Why a model can't be read, as a clause. The store turns it into a sentence for the user."""
 
 
+class NewerFormat(Unusable):
+    """A later release stored it. That is not damage, so it must be left as it is."""
+
+
 class DeviceError(StillvoiceError):
     """A device is missing or gave a wrong result."""
 

@@ -20,7 +20,7 @@ from stillvoice_models.base.arrays import Floats, Shape
 from stillvoice_models.base.errors import Unusable
 from stillvoice_models.base.progress import Monitor
 
-#: For each JSON, XML or pickle description. Whisper's largest are about 4 MB.
+#: For each JSON, XML or pickle description. The largest in use are about 4 MB.
 MAX_DESCRIPTION_BYTES = 32 * 2**20
 BLOCK_BYTES = 2**20
 

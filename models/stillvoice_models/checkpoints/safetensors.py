@@ -9,6 +9,8 @@ from stillvoice_models.checkpoints import files
 from stillvoice_models.checkpoints.tensors import LazyTensor
 
 _FLOAT_TYPES = ("F64", "F32", "F16", "BF16")
+#: Counters, such as a batch norm's, which inference doesn't use.
+_COUNTER_TYPE = "I64"
 
 
 def read_tensors(path: Path) -> dict[str, LazyTensor]:
@@ -24,6 +26,8 @@ def read_tensors(path: Path) -> dict[str, LazyTensor]:
     header.pop("__metadata__", None)
     tensors = {}
     for name, entry in files.checked(header, dict[str, dict[str, Any]], path.name).items():
+        if entry.get("dtype") == _COUNTER_TYPE:
+            continue
         if entry.get("dtype") not in _FLOAT_TYPES:
             raise Unusable(f"{path.name} holds weights that are not plain 16, 32 or 64-bit floats")
         kind = entry["dtype"].lower()

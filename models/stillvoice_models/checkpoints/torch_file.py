@@ -48,7 +48,7 @@ def load(path: Path) -> Any:
 def tensors_in(saved: Any) -> dict[str, LazyTensor]:
     """The state dict, whether it was saved bare or inside a larger checkpoint."""
     if not isinstance(saved, dict):
-        raise Unusable("it is not a Whisper model")
+        raise Unusable("it is not a speech model")
     for key in ("model_state_dict", "state_dict", "model"):
         if isinstance(saved.get(key), dict):
             saved = saved[key]

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from stillvoice_models.base.errors import ModelError, Unusable, describe_os_error
-from stillvoice_models.store.prepared import NewerFormat
+from stillvoice_models.base.errors import ModelError, NewerFormat, Unusable, describe_os_error
 
 
 @contextmanager

@@ -9,27 +9,25 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
+from stillvoice_models import registry
 from stillvoice_models.base.errors import ModelError, Unusable
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import replace_file
-from stillvoice_models.checkpoints import files
+from stillvoice_models.checkpoints import files, folders
 from stillvoice_models.family.listing import PinnedFile
 from stillvoice_models.store import catalogue, hub_cache, transfer, weights
 from stillvoice_models.store.failures import require_space
-from stillvoice_models.whisper.checkpoints import huggingface
 
-#: Several times the largest Whisper checkpoint.
+#: Several times the largest checkpoint.
 MAX_DOWNLOAD_BYTES = 32 * 10**9
 _ATTEMPTS = 3
 _DENIED = (401, 403, 404)
-_LIMITED, _UNAVAILABLE = 429, 503
+_LIMITED = 429
+_UNAVAILABLE = 503
 #: For one request. The hub's limits start afresh every five minutes.
 MOST_WAITING_SECONDS = 330.0
 _UNSTATED_WAIT_SECONDS = 30.0
 _TOKEN_ADVICE = "Setting HF_TOKEN to the token of a free account raises the limit."
-_EXPORT_FILES = [
-    f"openvino_{part}_model.{kind}" for part in ("encoder", "decoder") for kind in ("xml", "bin")
-]
 
 
 @dataclass(frozen=True)
@@ -50,15 +48,18 @@ class _RemoteFile:
 def fetch(repository: str, folder: Path, monitor: Monitor) -> None:
     """Fill `folder` with what preparing the model needs, keeping whatever an earlier attempt left there."""
     offline = "Without a network, `stillvoice models import` a pack made on another computer."
+    if (listing := catalogue.find(repository)) and listing.pinned:
+        return fetch_pinned(listing.pinned, folder, monitor, offline)
     with _reaching(repository, monitor, offline, "Check its name; a private or gated model needs HF_TOKEN."):
         # The catalogue is public, so the hub needn't learn who is asking.
-        token = "" if catalogue.find(repository) else _token()
-        _CheckpointDownload(repository, folder, monitor, token).run()
+        return _CheckpointDownload(repository, folder, monitor, "" if listing else _token()).run()
 
 
 def fetch_pinned(wanted: Sequence[PinnedFile], folder: Path, monitor: Monitor, otherwise: str) -> None:
     """Put public files into `folder`, resuming likewise. `otherwise` says how else they can be had."""
     done, total = 0, sum(file.size for file in wanted)
+    folder.mkdir(parents=True, exist_ok=True)
+    require_space(folder, total - sum(path.stat().st_size for path in folder.iterdir()))
 
     def report(size: int) -> None:
         monitor.report(Progress("downloading", done + size, total))
@@ -66,7 +67,6 @@ def fetch_pinned(wanted: Sequence[PinnedFile], folder: Path, monitor: Monitor, o
     for file in wanted:
         remote = _RemoteFile(file.path, file.size, file.sha256)
         with _reaching(file.repository, monitor, otherwise, otherwise):
-            folder.mkdir(parents=True, exist_ok=True)
             download = _Download(file.repository, folder, monitor)
             try:
                 download.get(remote, report, file.revision)
@@ -197,9 +197,10 @@ class _CheckpointDownload(_Download):
         self._folder.mkdir(parents=True, exist_ok=True)
         # The small files first, so that the wrong kind of model costs no long download.
         self._get(self._file("config.json"))
-        architecture = huggingface.read_architecture(self._folder)
+        config = files.read_object(self._folder / "config.json")
+        architecture = registry.family_of(config).architecture(config)
         names = ["config.json", *self._weight_names()]
-        optional = ["tokenizer.json"] if "tokenizer.json" in self._offered else huggingface.DESCRIPTION_FILES
+        optional = ["tokenizer.json"] if "tokenizer.json" in self._offered else folders.OLDER_TOKENIZER_FILES
         names += [name for name in ("generation_config.json", *optional) if name in self._offered]
         wanted = [self._file(name) for name in dict.fromkeys(names)]
         total = sum(file.size for file in wanted)
@@ -258,14 +259,14 @@ class _CheckpointDownload(_Download):
         return file
 
     def _weight_names(self) -> list[str]:
-        for name in huggingface.WEIGHT_FILES:
+        for name in folders.WEIGHT_FILES:
             if name in self._offered and name.endswith(".json"):
                 self._get(self._file(name))
-                return [name, *huggingface.shard_names(files.read_object(self._folder / name))]
+                return [name, *folders.shard_names(files.read_object(self._folder / name))]
             if name in self._offered:
                 return [name]
-        if _EXPORT_FILES[0] in self._offered:
-            return _EXPORT_FILES
+        if folders.OPTIMUM_FILES[0] in self._offered:
+            return folders.OPTIMUM_FILES
         raise Unusable("it has no model.safetensors or pytorch_model.bin")
 
     def _get(self, file: _RemoteFile, report: Callable[[int], None] = lambda size: None) -> None:

@@ -6,9 +6,7 @@ from pathlib import Path
 
 from stillvoice_models.base.errors import Unusable
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.checkpoints import files
-from stillvoice_models.whisper.checkpoints import huggingface, tokenizer
-from stillvoice_models.whisper.checkpoints.reading import is_optimum_export
+from stillvoice_models.checkpoints import files, folders
 
 
 def _setting(*names: str) -> Path | None:
@@ -53,19 +51,19 @@ def _is_complete(snapshot: Path) -> bool:
         return all((snapshot / name).is_file() for name in names)
 
     try:
-        if not has("config.json") or not tokenizer.is_in(snapshot):
+        if not has("config.json") or not folders.has_tokenizer(snapshot):
             return False
-        if is_optimum_export(snapshot):
-            return has("openvino_encoder_model.bin", "openvino_decoder_model.bin")
-        return bool(huggingface.weight_files(snapshot))
+        if folders.is_optimum_export(snapshot):
+            return has(*folders.OPTIMUM_FILES)
+        return bool(folders.weight_files(snapshot))
     except (Unusable, OSError):
         return False
 
 
 def verify(snapshot: Path, monitor: Monitor) -> None:
     """Where the cache links to its blobs, a large file's name is its SHA-256."""
-    if not is_optimum_export(snapshot):
-        for path in huggingface.weight_files(snapshot):
+    if not folders.is_optimum_export(snapshot):
+        for path in folders.weight_files(snapshot):
             # Only the first link: the blob may link on to a shared file, which is named by another hash.
             stated = path.readlink().name if path.is_symlink() else ""
             if re.fullmatch("[0-9a-f]{64}", stated) and files.checksum(path, monitor) != stated:

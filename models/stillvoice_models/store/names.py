@@ -10,8 +10,8 @@ from pathlib import Path
 
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.base.storage import home
+from stillvoice_models.checkpoints import folders
 from stillvoice_models.store import catalogue, hub_cache
-from stillvoice_models.whisper.checkpoints import huggingface
 
 MAX_NAME_LENGTH = 60
 
@@ -74,7 +74,7 @@ def unknown(name: str) -> ModelError:
 
 def of_path(given: str | Path) -> Reference:
     path = Path(os.path.abspath(os.path.expanduser(given)))  # noqa: PTH100, PTH111 (these never raise)
-    if path.name in (*huggingface.WEIGHT_FILES, "config.json") and _exists(path.parent / "config.json"):
+    if path.name in (*folders.WEIGHT_FILES, "config.json") and _exists(path.parent / "config.json"):
         path = path.parent
     name = path.stem if path.suffix.lower() in _FILE_SUFFIXES else path.name
     name = name.encode(errors="replace").decode()

@@ -3,16 +3,16 @@
 from contextlib import suppress
 from pathlib import Path
 
-from stillvoice_models.base.errors import Unusable
+from stillvoice_models.base.errors import NewerFormat, Unusable
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.registry import AnyModel
 from stillvoice_models.store import bundled, names, prepared
 from stillvoice_models.store.failures import explained
-from stillvoice_models.whisper.model import Model
 
 UNWATCHED = Monitor()
 
 
-def open_model(name_or_path: str | Path, *, download: bool = True, monitor: Monitor = UNWATCHED) -> Model:
+def open_model(name_or_path: str | Path, *, download: bool = True, monitor: Monitor = UNWATCHED) -> AnyModel:
     """Map a model, first preparing it if need be. Only a model that is not on this computer is downloaded."""
     reference = names.resolve(name_or_path)
     with explained(reference.label):
@@ -28,7 +28,7 @@ def open_model(name_or_path: str | Path, *, download: bool = True, monitor: Moni
             return prepared.load(reference.folder)
 
 
-def _open_current(reference: names.Reference, monitor: Monitor) -> Model | None:
+def _open_current(reference: names.Reference, monitor: Monitor) -> "AnyModel | None":
     """The prepared model, or None if it is missing, stale or damaged and so should be prepared."""
     # A prepared copy stays usable when its source, say on a USB stick, is gone.
     source = reference.path if reference.path and reference.path.exists() else None
@@ -38,7 +38,7 @@ def _open_current(reference: names.Reference, monitor: Monitor) -> Model | None:
         included = None if reference.folder.exists() else bundled.find(reference.catalogue_name)
         prepared.verify(included or reference.folder, monitor)
         return prepared.load(included or reference.folder)
-    except prepared.NewerFormat:
+    except NewerFormat:
         raise
     except (Unusable, FileNotFoundError) as error:
         if isinstance(error, prepared.DamagedWeights):

@@ -14,7 +14,6 @@ from stillvoice_models.checkpoints import files
 from stillvoice_models.store import prepared, weights
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.store.prepared import MANIFEST, TOKENIZER, WEIGHTS, Manifest
-from stillvoice_models.whisper.checkpoints import tokenizer
 
 #: large-v3 unpacks to 1.6 GB.
 MAX_UNPACKED_BYTES = 8 * 10**9
@@ -73,7 +72,7 @@ def _extract(
     for name in (TOKENIZER, WEIGHTS):
         with open_part(name) as source, atomic_write(folder / name) as target:
             _copy(name, source, target, manifest, monitor)
-    tokenizer.check((folder / TOKENIZER).read_bytes(), manifest.architecture.dimensions.vocabulary)
+    manifest.family.check_tokenizer((folder / TOKENIZER).read_bytes(), manifest.architecture)
     return manifest
 
 

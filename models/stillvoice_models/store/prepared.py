@@ -2,36 +2,39 @@
 
 import hashlib
 import json
+import math
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
-from stillvoice_models.base.errors import Unusable, refuse_newer_version
+from stillvoice_models import registry
+from stillvoice_models.base.errors import NewerFormat, Unusable, refuse_newer_version
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.storage import atomic_write, write_file
 from stillvoice_models.checkpoints import files
 from stillvoice_models.family.abilities import Abilities
+from stillvoice_models.family.checkpoint import Architecture, Checkpoint
+from stillvoice_models.family.family import Details
+from stillvoice_models.family.model import SpeechModel
+from stillvoice_models.registry import AnyFamily, AnyModel
 from stillvoice_models.store import integrity, weights
-from stillvoice_models.whisper.architecture import Architecture
-from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
-from stillvoice_models.whisper.listings import LISTINGS, Heads
-from stillvoice_models.whisper.model import Model
 
-FORMAT, VERSION = "stillvoice-model", 1
-MANIFEST, TOKENIZER, WEIGHTS = "model.json", "tokenizer.json", "weights.bin"
+FORMAT = "stillvoice-model"
+#: Version 2 adds `model_type`. A model that needs none is written as version 1, which every release opens.
+VERSION = 2
+MANIFEST = "model.json"
+TOKENIZER = "tokenizer.json"
+WEIGHTS = "weights.bin"
 
+_Sha256 = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 _MODEL_FILE = re.compile(
     r".*\.(safetensors|bin|pt|xml|index\.json)|merges\.txt"
     r"|(config|generation_config|tokenizer|vocab|added_tokens|model)\.json"
 )
-
-
-class NewerFormat(Unusable):
-    """Not damage, so the model must be left as it is."""
 
 
 class DamagedWeights(Unusable):
@@ -41,32 +44,31 @@ class DamagedWeights(Unusable):
 @dataclass(frozen=True)
 class Manifest:
     name: str
+    family: AnyFamily
     architecture: Architecture
-    alignment_heads: Heads
-    translates: bool
+    details: Details
     catalogue_name: str | None
     #: SHA-256 of the tokenizer and of the weights, by file name.
-    checksums: dict[str, Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")]]
+    checksums: dict[str, str]
     #: For the prepared copy of a file or folder: its path, and what it looked like at the time.
     source_path: str | None = None
     source_stamp: str | None = None
 
     @property
     def abilities(self) -> Abilities:
-        if self.catalogue_name:
-            return LISTINGS[self.catalogue_name].abilities
-        return self.architecture.abilities(self.translates)
+        listing = self.family.listings.get(self.catalogue_name or "")
+        return listing.abilities if listing else self.family.abilities(self.architecture, self.details)
 
     def to_json(self) -> bytes:
+        typed = {"version": VERSION, "model_type": self.family.model_type}
         content = {
             "format": FORMAT,
-            "version": VERSION,
+            **({"version": 1} if self.family.model_type == registry.UNSTATED_TYPE else typed),
             "name": self.name,
             "catalogue_name": self.catalogue_name,
-            "translates": self.translates,
             "sizes": self.architecture.sizes(),
             "sha256": self.checksums,
-            "alignment_heads": self.alignment_heads,
+            **self.details,
             "source_path": self.source_path,
             "source_stamp": self.source_stamp,
         }
@@ -80,14 +82,20 @@ def parse_manifest(content: bytes) -> Manifest:
     fields = files.parse_object(content, MANIFEST)
     if fields.get("format") != FORMAT or type(fields.get("version")) is not int:
         raise Unusable(f"its {MANIFEST} was not written by Stillvoice")
-    refuse_newer_version("it", fields["version"], VERSION, NewerFormat)
+    # Only a later release can have written a family that this one lacks.
+    is_known = str(fields.get("model_type", registry.UNSTATED_TYPE)) in registry.FOLDERS
+    refuse_newer_version("it", fields["version"] if is_known else math.inf, VERSION, NewerFormat)
+    family = registry.family_of(fields)
     with suppress(KeyError, TypeError, ValueError):
-        fields["architecture"] = {**fields["sizes"], "dimensions": fields["sizes"]}
-        fields["checksums"] = {name: fields["sha256"][name] for name in (TOKENIZER, WEIGHTS)}
-        read = msgspec.convert(fields, Manifest)
-        if heads := read.architecture.valid_heads(read.alignment_heads):
-            known = read.catalogue_name if read.catalogue_name in LISTINGS else None
-            return replace(read, alignment_heads=heads, catalogue_name=known)
+        return Manifest(
+            msgspec.convert(fields["name"], str),
+            family,
+            *family.read_manifest(fields),
+            fields["catalogue_name"] if fields["catalogue_name"] in family.listings else None,
+            {name: msgspec.convert(fields["sha256"][name], _Sha256) for name in (TOKENIZER, WEIGHTS)},
+            msgspec.convert(fields.get("source_path"), str | None),
+            msgspec.convert(fields.get("source_stamp"), str | None),
+        )
     raise Unusable(f"its {MANIFEST} is damaged")
 
 
@@ -95,57 +103,46 @@ def read_manifest(folder: Path) -> Manifest:
     return parse_manifest(files.read_description(folder / MANIFEST))
 
 
-def _describe(checkpoint: Checkpoint, known: str | None, checksums: dict[str, str]) -> Manifest:
-    architecture, size = checkpoint.architecture, checkpoint.architecture.dimensions
-    listing = LISTINGS[known] if known else None
-    heads = (
-        architecture.valid_heads(checkpoint.alignment_heads)
-        or architecture.valid_heads(listing.alignment_heads if listing else None)
-        or architecture.upper_heads()
-    )
-    # Turbo and the distilled models lost the translation task along with their decoder layers.
-    whole_decoder = size.decoder_layers >= size.encoder_layers
-    translates = listing.abilities.translates if listing else size.multilingual and whole_decoder
-    return Manifest("", architecture, heads, translates, known, checksums)
-
-
 def write_content(
-    folder: Path, checkpoint: Checkpoint, tokenizer: bytes, known: str | None, monitor: Monitor
+    folder: Path,
+    family: AnyFamily,
+    checkpoint: Checkpoint,
+    tokenizer: bytes,
+    catalogue_name: str | None,
+    monitor: Monitor,
 ) -> Manifest:
     """Write the weights and the tokenizer, and return their manifest for the caller to name and write."""
     with atomic_write(folder / WEIGHTS) as file:
         checksum, signature = weights.write(checkpoint, file, monitor)
     write_file(folder / TOKENIZER, tokenizer)
+    if catalogue_name not in family.listings:
+        catalogue_name = next(
+            (one.name for one in family.listings.values() if one.signature == signature), None
+        )
     checksums = {TOKENIZER: hashlib.sha256(tokenizer).hexdigest(), WEIGHTS: checksum}
-    return _describe(
-        checkpoint,
-        known or next((one.name for one in LISTINGS.values() if one.signature == signature), None),
-        checksums,
-    )
+    details = family.details(checkpoint, catalogue_name)
+    return Manifest("", family, checkpoint.architecture, details, catalogue_name, checksums)
 
 
-def load(folder: Path) -> Model:
+def load(folder: Path) -> AnyModel:
     """Map a prepared model, whose weights `verify` checks."""
     manifest = read_manifest(folder)
     tokenizer = files.read_description(folder / TOKENIZER)
     if hashlib.sha256(tokenizer).hexdigest() != manifest.checksums[TOKENIZER]:
         raise Unusable("its tokenizer is damaged")
-    architecture = manifest.architecture
+    family, architecture, details = manifest.family, manifest.architecture, manifest.details
     identity = json.dumps(
-        [manifest.checksums, architecture.sizes(), manifest.alignment_heads], sort_keys=True
+        [manifest.checksums, architecture.sizes(), family.fingerprinted(details)], sort_keys=True
     )
-    listing = LISTINGS.get(manifest.catalogue_name or "")
-    return Model(
+    model = SpeechModel(
         name=manifest.name,
-        dimensions=architecture.dimensions,
+        abilities=manifest.abilities,
         weights=weights.MappedWeights(folder / WEIGHTS, architecture),
         tokenizer_file=folder / TOKENIZER,
-        alignment_heads=manifest.alignment_heads,
-        abilities=manifest.abilities,
         fingerprint=hashlib.sha256(identity.encode()).hexdigest()[:24],
         catalogue_name=manifest.catalogue_name,
-        window_seconds=listing.window_seconds if listing else 30.0,
     )
+    return family.open(model, architecture, details)
 
 
 def verify(folder: Path, monitor: Monitor) -> None:

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from stillvoice_models.base.errors import ModelError, Unusable
+from stillvoice_models import registry
+from stillvoice_models.base.errors import ModelError, NewerFormat, Unusable
 from stillvoice_models.base.progress import Monitor, Progress
-from stillvoice_models.checkpoints import files
-from stillvoice_models.store import catalogue, hub_cache, names, packs, prepared, weights, workspace
+from stillvoice_models.checkpoints import files, folders
+from stillvoice_models.family.listing import Listing
+from stillvoice_models.store import hub_cache, names, packs, prepared, weights, workspace
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.store.names import Reference
-from stillvoice_models.store.tokenizer_search import tokenizer_for
-from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
 
 
 def prepare(reference: Reference, *, download: bool, monitor: Monitor) -> None:
@@ -59,7 +59,7 @@ def _is_installed(manifest: prepared.Manifest, target: Reference, monitor: Monit
     """False when the name is free or its model is damaged. Another model of that name is never replaced."""
     try:
         present = prepared.read_manifest(target.folder)
-    except prepared.NewerFormat:
+    except NewerFormat:
         raise
     except Unusable:
         return False
@@ -99,14 +99,22 @@ def _install(reference: Reference, path: Path, monitor: Monitor) -> None:
         workspace.install(staged, manifest, reference)
 
 
-def _stage(path: Path, staged: Path, known: str | None, monitor: Monitor) -> prepared.Manifest:
+def _stage(path: Path, staged: Path, catalogue_name: str | None, monitor: Monitor) -> prepared.Manifest:
     monitor.report(Progress("preparing"))
     if packs.is_pack(path):
         return packs.unpack(path, staged, monitor)
-    checkpoint = read_checkpoint(path)
-    tokenizer = tokenizer_for(checkpoint, path)
+    family = registry.family_of(files.read_object(path / "config.json") if folders.has_weights(path) else {})
+    checkpoint = family.read_checkpoint(path)
+    tokenizer = family.find_tokenizer(checkpoint, path, _folders_of)
+    family.check_tokenizer(tokenizer, checkpoint.architecture)
     require_space(staged, weights.file_size(checkpoint.architecture) + len(tokenizer))
     if path.is_file():
         digest = files.checksum(path, monitor)[:32]
-        known = next((one.name for one in catalogue.CATALOGUE.values() if one.file_digest == digest), None)
-    return prepared.write_content(staged, checkpoint, tokenizer, known, monitor)
+        catalogue_name = next(
+            (one.name for one in family.listings.values() if one.file_digest == digest), None
+        )
+    return prepared.write_content(staged, family, checkpoint, tokenizer, catalogue_name, monitor)
+
+
+def _folders_of(listing: Listing) -> list[Path]:
+    return [names.store_folder() / listing.name, *hub_cache.snapshots(listing.repository)]

@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 
-from stillvoice_models.base.errors import ModelError, Unusable, refuse_newer_version
+from stillvoice_models.base.errors import ModelError, NewerFormat, Unusable, refuse_newer_version
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import atomic_write
 from stillvoice_models.checkpoints import files
@@ -19,7 +19,6 @@ from stillvoice_models.store import catalogue, hub_cache, workspace
 from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry
 from stillvoice_models.store.failures import explained, require_space
 from stillvoice_models.store.names import Reference, store_folder
-from stillvoice_models.store.prepared import NewerFormat
 
 FORMAT, VERSION = "stillvoice-speakers", 1
 MANIFEST, LICENCES = "speakers.json", "LICENCES.txt"

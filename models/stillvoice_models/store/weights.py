@@ -1,6 +1,6 @@
 """The prepared weights file: int8 matrices and float32 for the rest, mapped rather than read.
 
-It has no header. Tensors follow in the order of `Architecture.shapes`, little-endian, each int8 matrix
+It has no header. Tensors follow in the order of `Architecture.layout`, little-endian, each int8 matrix
 followed by its row scales, and every array is padded to a multiple of 64 bytes.
 """
 
@@ -18,8 +18,7 @@ from numpy.typing import NDArray
 from stillvoice_models.base.arrays import Floats, Shape
 from stillvoice_models.base.errors import Unusable
 from stillvoice_models.base.progress import Monitor, Progress
-from stillvoice_models.whisper.architecture import AUDIO_POSITIONS, Architecture
-from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
+from stillvoice_models.family.checkpoint import Architecture, Checkpoint
 
 _ALIGNMENT = 64
 
@@ -31,18 +30,14 @@ class _Slot:
     scale_offset: int | None
 
 
-def _is_quantised(name: str, shape: Shape) -> bool:
-    return len(shape) == 2 and "embed_positions" not in name
-
-
 def _padded(size: int) -> int:
     return size + -size % _ALIGNMENT
 
 
-def _layout(architecture: Architecture) -> tuple[dict[str, _Slot], int]:
+def _slots(architecture: Architecture) -> tuple[dict[str, _Slot], int]:
     slots, end = {}, 0
-    for name, shape in architecture.shapes().items():
-        if _is_quantised(name, shape):
+    for name, (shape, int8, _) in architecture.layout().items():
+        if int8:
             scale_offset = end + _padded(math.prod(shape))
             slots[name] = _Slot(shape, end, scale_offset)
             end = scale_offset + _padded(4 * shape[0])
@@ -53,7 +48,7 @@ def _layout(architecture: Architecture) -> tuple[dict[str, _Slot], int]:
 
 
 def file_size(architecture: Architecture) -> int:
-    return _layout(architecture)[1]
+    return _slots(architecture)[1]
 
 
 def quantise(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
@@ -69,18 +64,18 @@ def quantise(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
 def write(checkpoint: Checkpoint, file: BinaryIO, monitor: Monitor) -> tuple[str, str]:
     """Write the weights; return the file's SHA-256 and a signature that identifies the trained weights.
 
-    The signature leaves out the encoder's fixed position table, which each source rounds differently.
+    The signature leaves out tables that follow from a formula, which each source rounds differently.
     """
-    slots, total = _layout(checkpoint.architecture)
+    slots, total = _slots(checkpoint.architecture)
     checksum, signature = hashlib.sha256(), hashlib.sha256()
-    for name, slot in slots.items():
-        monitor.report(Progress("preparing", slot.offset, total))
+    for name, stored in checkpoint.architecture.layout().items():
+        monitor.report(Progress("preparing", slots[name].offset, total))
         values = checkpoint.read(name)
-        for array in (values,) if slot.scale_offset is None else quantise(values):
+        for array in quantise(values) if stored.int8 else (values,):
             for content in (np.ascontiguousarray(array).data, bytes(-array.nbytes % _ALIGNMENT)):
                 file.write(content)
                 checksum.update(content)
-                if name != AUDIO_POSITIONS:
+                if stored.trained:
                     signature.update(content)
     monitor.report(Progress("preparing", total, total))
     return checksum.hexdigest(), signature.hexdigest()[:32]
@@ -88,7 +83,7 @@ def write(checkpoint: Checkpoint, file: BinaryIO, monitor: Monitor) -> tuple[str
 
 class MappedWeights:
     def __init__(self, path: Path, architecture: Architecture) -> None:
-        self._slots, size = _layout(architecture)
+        self._slots, size = _slots(architecture)
         if not path.is_file() or path.stat().st_size != size:
             raise Unusable("its weights file is missing, damaged or cut short")
         with path.open("rb") as file:

@@ -1,20 +1,13 @@
 """Which tensors a Whisper model has, and their shapes."""
 
-import math
 from dataclasses import dataclass
 
 import msgspec
 
 from stillvoice_models.base.arrays import Shape
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.family.abilities import Abilities
-from stillvoice_models.whisper.listings import (
-    ENGLISH,
-    OLDER_LANGUAGES,
-    V3_LANGUAGES,
-    Heads,
-    whisper_abilities,
-)
+from stillvoice_models.family.checkpoint import StoredTensor
+from stillvoice_models.whisper.listings import Heads
 from stillvoice_models.whisper.model import Dimensions
 
 TOKEN_EMBEDDING = "decoder.embed_tokens.weight"
@@ -85,11 +78,14 @@ class Architecture:
         add_stack("decoder", size.decoder_layers, self.decoder_ffn, ("self_attn", "encoder_attn"))
         return shapes
 
-    def abilities(self, translates: bool) -> Abilities:
-        """Of a model that is not in the catalogue."""
-        size = self.dimensions
-        languages = V3_LANGUAGES if size.is_v3 else OLDER_LANGUAGES if size.multilingual else ENGLISH
-        return whisper_abilities(languages, translates, sum(map(math.prod, self.shapes().values())) // 10**6)
+    def layout(self) -> dict[str, StoredTensor]:
+        """Every matrix is int8, except the two position tables."""
+        return {
+            name: StoredTensor(
+                shape, len(shape) == 2 and "embed_positions" not in name, name != AUDIO_POSITIONS
+            )
+            for name, shape in self.shapes().items()
+        }
 
     def valid_heads(self, heads: object) -> Heads:
         """The alignment heads if all of them exist, else none.

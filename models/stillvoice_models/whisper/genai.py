@@ -8,9 +8,9 @@ from typing import Any
 
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.errors import DeviceError, ModelError, Unusable, describe_os_error
+from stillvoice_models.checkpoints.files import read_object
 from stillvoice_models.runtime.openvino import core
 from stillvoice_models.runtime.profiles import thread_limit
-from stillvoice_models.whisper.checkpoints.files import read_object
 
 _GRAPHS = ("encoder_model", "decoder_model", "tokenizer", "detokenizer")
 _FILES = (

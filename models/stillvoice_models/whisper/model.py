@@ -1,10 +1,8 @@
 """A Whisper model as the graphs and the decoder need it, whatever its source."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
-from stillvoice_models.family.abilities import Abilities
-from stillvoice_models.runtime.graphs.weights import Weights
+from stillvoice_models.family.model import SpeechModel
 
 
 @dataclass(frozen=True)
@@ -29,18 +27,10 @@ class Dimensions:
 
 
 @dataclass(frozen=True, repr=False)
-class Model:
-    name: str
+class Model(SpeechModel):
     dimensions: Dimensions
-    weights: Weights = field(compare=False)
-    tokenizer_file: Path
     #: (decoder layer, head) pairs whose cross-attention follows the speech. Valid and never empty.
     alignment_heads: tuple[tuple[int, int], ...]
-    abilities: Abilities
-    #: Changes whenever the weights do; keys compiled graphs and journals.
-    fingerprint: str
-    #: The catalogue name when the weights are known to be that model's own, else None.
-    catalogue_name: str | None = None
     #: The longest audio that it was trained on.
     window_seconds: float = 30.0
 
@@ -48,6 +38,3 @@ class Model:
     def multilingual(self) -> bool:
         """False too for a model that kept a multilingual vocabulary but was trained on English alone."""
         return self.dimensions.multilingual and not self.abilities.english_only
-
-    def __repr__(self) -> str:
-        return f"Model({self.fingerprint})"

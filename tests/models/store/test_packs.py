@@ -103,8 +103,9 @@ def test_a_name_in_a_pack_cannot_leave_the_store(pack, models):
     assert managing.import_model(pack) == "outside" and (models / "outside").is_dir()
 
 
-def test_a_newer_pack_is_refused(pack):
-    change_manifest(pack, version=2)
+@pytest.mark.parametrize("fields", [{"version": 3}, {"version": 2, "model_type": "not invented yet"}])
+def test_a_newer_pack_is_refused(pack, fields):
+    change_manifest(pack, **fields)
     with pytest.raises(ModelError, match="newer Stillvoice"):
         managing.import_model(pack)
 

@@ -158,7 +158,7 @@ def test_weights_that_have_not_changed_are_not_read_at_a_start(models, toy, monk
 def test_a_model_from_a_newer_version_is_refused_kept_and_removable(models, toy):
     opening.open_model(toy)
     (manifest,) = models.glob("*/model.json")
-    manifest.write_text(json.dumps({"format": "stillvoice-model", "version": 2}))
+    manifest.write_text(json.dumps({"format": "stillvoice-model", "version": 3}))
     with pytest.raises(ModelError, match="newer Stillvoice"):
         opening.open_model(toy)
     (name,) = installed()

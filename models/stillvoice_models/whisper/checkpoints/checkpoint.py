@@ -1,6 +1,5 @@
-"""What every reader returns: a model's description, with tensors that are read only when asked for."""
+"""What each of Whisper's readers returns."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,35 +7,23 @@ import numpy as np
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.errors import Unusable
 from stillvoice_models.checkpoints.tensors import LazyTensor
+from stillvoice_models.family.checkpoint import Checkpoint
 from stillvoice_models.whisper.architecture import AUDIO_POSITIONS, TOKEN_EMBEDDING, Architecture
 
 OUTPUT_PROJECTION = "proj_out.weight"
 
 
 @dataclass(frozen=True)
-class Checkpoint:
+class WhisperCheckpoint(Checkpoint):
     architecture: Architecture
-    tensors: Mapping[str, LazyTensor]
-    #: The content of tokenizer.json, if the source came with a tokenizer.
-    tokenizer: bytes | None = None
     #: As the source states them, unchecked.
     alignment_heads: object = None
-
-    def __post_init__(self) -> None:
-        for name, shape in self.architecture.shapes().items():
-            if name not in self.tensors:
-                if name != AUDIO_POSITIONS:
-                    raise Unusable(f"the tensor {name} is missing")
-            elif self.tensors[name].shape != shape:
-                raise Unusable(f"the tensor {name} has the shape {self.tensors[name].shape}, not {shape}")
 
     def read(self, name: str) -> Floats:
         if name == AUDIO_POSITIONS and name not in self.tensors:
             size = self.architecture.dimensions
             return _sinusoids(size.audio_positions, size.width)
-        values = self.tensors[name].read()
-        if not (np.isfinite(values.min()) and np.isfinite(values.max())):
-            raise Unusable(f"the tensor {name} holds values that are not numbers")
+        values = super().read(name)
         if name == TOKEN_EMBEDDING and OUTPUT_PROJECTION in self.tensors:
             _require_tied(values, self.tensors[OUTPUT_PROJECTION])
         return values

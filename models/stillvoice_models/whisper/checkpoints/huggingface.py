@@ -5,39 +5,25 @@ from pathlib import Path
 from typing import Any
 
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.checkpoints import files, safetensors, torch_file
+from stillvoice_models.checkpoints import files, folders
 from stillvoice_models.checkpoints.tensors import LazyTensor
 from stillvoice_models.whisper.architecture import TOKEN_EMBEDDING, Architecture
 from stillvoice_models.whisper.checkpoints import tokenizer
-from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, Checkpoint
+from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, WhisperCheckpoint
 from stillvoice_models.whisper.model import Dimensions
 
-#: In order of preference.
-WEIGHT_FILES = (
-    "model.safetensors",
-    "model.safetensors.index.json",
-    "pytorch_model.bin",
-    "pytorch_model.bin.index.json",
-)
-DESCRIPTION_FILES = ("config.json", "generation_config.json", *tokenizer.FILES)
+
+def read_folder(folder: Path) -> WhisperCheckpoint:
+    return checkpoint(folder, read_architecture(folder), folders.read_tensors(folder))
 
 
-def read_folder(folder: Path) -> Checkpoint:
-    architecture = read_architecture(folder)
-    tensors: dict[str, LazyTensor] = {}
-    for path in weight_files(folder):
-        if path.suffix == ".safetensors":
-            tensors |= safetensors.read_tensors(path)
-        else:
-            tensors |= torch_file.tensors_in(torch_file.load(path))
-    return checkpoint(folder, architecture, tensors)
-
-
-def checkpoint(folder: Path, architecture: Architecture, tensors: Mapping[str, LazyTensor]) -> Checkpoint:
+def checkpoint(
+    folder: Path, architecture: Architecture, tensors: Mapping[str, LazyTensor]
+) -> WhisperCheckpoint:
     """Join tensors under transformers' names to the tokenizer and alignment heads in `folder`."""
     generation = folder / "generation_config.json"
     heads = files.read_object(generation).get("alignment_heads") if generation.is_file() else None
-    return Checkpoint(architecture, plain_names(tensors), tokenizer.read_from(folder), heads)
+    return WhisperCheckpoint(architecture, plain_names(tensors), tokenizer.read_from(folder), heads)
 
 
 def plain_names(tensors: Mapping[str, LazyTensor]) -> dict[str, LazyTensor]:
@@ -48,28 +34,11 @@ def plain_names(tensors: Mapping[str, LazyTensor]) -> dict[str, LazyTensor]:
     return named
 
 
-def weight_files(folder: Path) -> list[Path]:
-    chosen = next((folder / name for name in WEIGHT_FILES if (folder / name).is_file()), None)
-    if chosen is None:
-        raise Unusable("it has no model.safetensors or pytorch_model.bin")
-    if chosen.suffix != ".json":
-        return [chosen]
-    shards = [folder / name for name in shard_names(files.read_object(chosen))]
-    for shard in shards:
-        if not shard.is_file():
-            raise Unusable(f"{shard.name} is missing")
-    return shards
-
-
-def shard_names(index: Mapping[str, Any]) -> list[str]:
-    shards = set(files.checked(index.get("weight_map"), dict[str, str], "its list of shards").values())
-    if any(not name.strip(". ") or not name.isprintable() or set(name) & set("/\\:") for name in shards):
-        raise Unusable("its list of shards points outside its folder")
-    return sorted(shards)
-
-
 def read_architecture(folder: Path) -> Architecture:
-    config = files.read_object(folder / "config.json")
+    return architecture_of(files.read_object(folder / "config.json"))
+
+
+def architecture_of(config: Mapping[str, Any]) -> Architecture:
     if "model_type" not in config and "lang_ids" in config:
         raise Unusable("it is in faster-whisper's format (CTranslate2), which is not supported")
     if config.get("model_type") != "whisper":

@@ -10,7 +10,7 @@ from stillvoice_models.checkpoints import safetensors, torch_file
 from stillvoice_models.checkpoints.tensors import LazyTensor
 from stillvoice_models.whisper.architecture import TOKEN_EMBEDDING, Architecture
 from stillvoice_models.whisper.checkpoints import huggingface
-from stillvoice_models.whisper.checkpoints.checkpoint import Checkpoint
+from stillvoice_models.whisper.checkpoints.checkpoint import WhisperCheckpoint
 from stillvoice_models.whisper.model import Dimensions
 
 _RENAMES = {
@@ -33,12 +33,12 @@ _RENAMES = {
 _HEAD_WIDTH = 64
 
 
-def read_file(path: Path) -> Checkpoint:
+def read_file(path: Path) -> WhisperCheckpoint:
     saved = safetensors.read_tensors(path) if path.suffix.lower() == ".safetensors" else torch_file.load(path)
     stored = torch_file.tensors_in(saved)
     tensors = huggingface.plain_names({_rename(name): tensor for name, tensor in stored.items()})
     dims = saved.get("dims")
-    return Checkpoint(_architecture(tensors, dims if isinstance(dims, dict) else {}), tensors)
+    return WhisperCheckpoint(_architecture(tensors, dims if isinstance(dims, dict) else {}), tensors)
 
 
 def _rename(name: str) -> str:

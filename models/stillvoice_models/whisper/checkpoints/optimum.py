@@ -13,7 +13,7 @@ from stillvoice_models.checkpoints.openvino_ir import Graph, Layer, reshaped
 from stillvoice_models.checkpoints.tensors import LazyTensor
 from stillvoice_models.whisper.architecture import AUDIO_POSITIONS, TOKEN_EMBEDDING
 from stillvoice_models.whisper.checkpoints import huggingface
-from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, Checkpoint
+from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, WhisperCheckpoint
 
 # Such as `self.model.decoder.layers.0.fc1.weight` or `__module.layers.0.fc1/aten::linear/MatMul`.
 _MODULE = re.compile(
@@ -24,7 +24,7 @@ _STEPS_TO_ATTENTION = 12
 Named = Iterator[tuple[str, LazyTensor]]
 
 
-def read_folder(folder: Path) -> Checkpoint:
+def read_folder(folder: Path) -> WhisperCheckpoint:
     """The two graphs that every export has, stateful or not, hold all the weights between them."""
     architecture = huggingface.read_architecture(folder)
     size, shapes = architecture.dimensions, architecture.shapes()

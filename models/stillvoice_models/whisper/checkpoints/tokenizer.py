@@ -4,26 +4,21 @@ import json
 from pathlib import Path
 
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.checkpoints import files
+from stillvoice_models.checkpoints import files, folders
 
-_OLDER_FILES = ("vocab.json", "merges.txt", "added_tokens.json")
-FILES = ("tokenizer.json", *_OLDER_FILES)
-
-_END, _START = "<|endoftext|>", "<|startoftranscript|>"
+_END = "<|endoftext|>"
+_START = "<|startoftranscript|>"
 _ENGLISH_START = 50257
-# Between the start token and the timestamps: 99 languages, and six task and control tokens.
-_CONTROL_TOKENS, _TIMESTAMPS = 105, 1501
+#: Between the start token and the timestamps: 99 languages, and six task and control tokens.
+_CONTROL_TOKENS = 105
+_TIMESTAMPS = 1501
 
 
 def read_from(folder: Path) -> bytes | None:
     """The folder's tokenizer in the form of tokenizer.json, if it has one."""
     if (folder / "tokenizer.json").is_file():
         return files.read_description(folder / "tokenizer.json")
-    return _from_vocabulary(folder) if is_in(folder) else None
-
-
-def is_in(folder: Path) -> bool:
-    return (folder / "tokenizer.json").is_file() or all((folder / name).is_file() for name in _OLDER_FILES)
+    return _from_vocabulary(folder) if folders.has_tokenizer(folder) else None
 
 
 def check(content: bytes, vocabulary: int) -> None:

@@ -17,8 +17,9 @@ from hypothesis import strategies as st
 
 from stillvoice import Engine
 from stillvoice_models.base.errors import ModelError, Unusable
+from stillvoice_models.checkpoints.folders import is_optimum_export
 from stillvoice_models.store import opening
-from stillvoice_models.whisper.checkpoints.reading import is_optimum_export, read_checkpoint
+from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
 from tests.support.clips import clip_path, clip_text, word_error_rate
 
 pytestmark = pytest.mark.slow
