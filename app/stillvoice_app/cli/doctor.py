@@ -63,13 +63,13 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _clear() -> None:
-    from stillvoice_models.devices import cache, faults, genai_cache, speeds
+    from stillvoice_models.devices import cache, faults, genai_cache, records, speeds
 
     with attempting(f"clear the cache in {home()}", "close Stillvoice and try again"):
         cache.clear()
         genai_cache.clear()
-        faults.forget_all()
-        speeds.forget_all()
+        records.forget_all(faults.folder())
+        records.forget_all(speeds.folder())
 
 
 def _describe(device: "Device", model_name: Callable[[str], str]) -> Iterator[str]:

@@ -9,7 +9,7 @@ import os
 import shutil
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,10 +20,12 @@ from stillvoice_models.base.storage import home, replace_file, write_file
 #: Room for every graph of the largest model, and some smaller ones.
 MOST_BYTES = 8 * 10**9
 SPARE_DISK_BYTES = 10**9
-_MAGIC, _VERSION = b"stillvoice-compiled\0", 1
+_MAGIC = b"stillvoice-compiled\0"
+_VERSION = 1
 #: Magic, version, the blob's length, the blob's CRC-32.
 _HEADER = struct.Struct("<20sIQI")
-_CHECKED, _UNCHECKED = ".checked", ".unchecked"
+_CHECKED = ".checked"
+_UNCHECKED = ".unchecked"
 
 
 def folder() -> Path:
@@ -69,11 +71,12 @@ def clear() -> None:
 
 
 class BlobCache:
-    """One device's entries, under one driver and one version of everything else."""
+    """One device's entries. One is stale unless its key starts with the digest of a family's current code."""
 
-    def __init__(self, device: str, environment: str) -> None:
+    def __init__(self, device: str, environment: str, current_code: Iterable[str] = ("",)) -> None:
         self._device = device
         self._prefix = f"{device}-{environment}-"
+        self._current = tuple(self._prefix + code for code in current_code)
 
     def is_checked(self, key: str) -> bool:
         return os.path.isfile(self._path(key, _CHECKED))  # noqa: PTH113 (never raises)
@@ -119,7 +122,7 @@ class BlobCache:
     def drop_stale(self) -> None:
         """Drop what another driver or version made, and what a killed writer left. Hold the lock."""
         ours = (path for path in entries() if path.name.startswith(f"{self._device}-"))
-        for path in (*(path for path in ours if not path.name.startswith(self._prefix)), *_partials()):
+        for path in (*(path for path in ours if not path.name.startswith(self._current)), *_partials()):
             _remove(path)
 
     def _path(self, key: str, suffix: str) -> Path:

@@ -18,7 +18,7 @@ class CachingCompiler(Compiler):
 
     def __init__(self, device: Device, before_compile: Callable[[Graph], None]) -> None:
         super().__init__(device.profile)
-        self.cache = BlobCache(device.name, identity.environment(device))
+        self.cache = BlobCache(device.name, identity.environment(device), identity.graph_code().values())
         #: False once a compiled graph could not be saved.
         self.saves = True
         self._before_compile = before_compile
@@ -70,4 +70,5 @@ class CachingCompiler(Compiler):
         return False
 
     def _key(self, graph: Graph) -> str:
-        return f"{identity.digest(graph)}-{graph.name}"
+        family = type(graph).__module__.split(".")[1]
+        return f"{identity.graph_code()[family]}{identity.digest(graph)}-{graph.name}"

@@ -4,21 +4,23 @@ A *lasting* fault lies in the driver or the graphs, and would come back. A *pass
 memory was short, or the driver was reset.
 """
 
-import json
 import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
-from stillvoice_models.base.storage import home, write_file
-from stillvoice_models.devices import identity
+import msgspec
+
+from stillvoice_models.base.storage import home
+from stillvoice_models.devices import identity, records
 from stillvoice_models.devices.discovery import Device
 
 _VERSION = 2
-_MOST_BYTES = 10_000
-#: So many passing faults in a row earn the device a rest, or every job would pay for the attempt.
-_MOST_PASSING, _REST_SECONDS = 3, 24 * 3600
+#: After this many passing faults in a row the device is left unused for a while, so jobs don't wait for it.
+_MOST_PASSING = 3
+_REST_SECONDS = 24 * 3600
 
 OUT_OF_MEMORY = "ran out of memory"
 #: OpenVINO raises RuntimeError for everything, so only the words of C++, Level Zero and OpenCL tell.
@@ -29,12 +31,6 @@ _PASSING_CAUSES = {
     ),
     "was lost by its driver": r"DEVICE_(LOST|REMOVED|REQUIRES_RESET|IN_LOW_POWER_STATE|NOT_AVAILABLE)",
 }
-#: How version 1 worded a process that the system ended for lack of memory.
-_STARVED_IN_VERSION_1 = (
-    "crashed (signal 9)",
-    "crashed (exit code 0xc0000017)",
-    "crashed (exit code 0xc000012d)",
-)
 
 
 def passing_cause(error: Exception | str) -> str | None:
@@ -51,12 +47,12 @@ class Fault:
     model: str = ""
     #: Follows "The NPU", as in "failed its self-check". Empty if nothing has gone wrong.
     reason: str = ""
-    #: Compiles that began and were never heard of again.
+    #: Compiles that began and never reported an end.
     unfinished: int = 0
     #: How many passing faults have come in a row. 0 if `reason` is a lasting one.
     passing: int = 0
     #: When the last of them came, in seconds since 1970.
-    when: int = 0
+    when: Annotated[int, msgspec.Meta(ge=0, lt=2**53)] = 0
 
     @property
     def lasts(self) -> bool:
@@ -95,13 +91,11 @@ class FaultRecord:
         self._write(replace(self.recall(), unfinished=count))
 
     def _write(self, fault: Fault) -> None:
-        # A full disk must not turn a fallback into a failure.
-        with suppress(OSError):
-            if not fault.reason and not fault.unfinished:
+        if fault.reason or fault.unfinished:
+            records.write(self._path, replace(fault, model=self._model), _VERSION)
+        else:
+            with suppress(OSError):
                 self._path.unlink()
-                return
-            content = {"version": _VERSION, **vars(replace(fault, model=self._model))}
-            write_file(self._path, json.dumps(content).encode() + b"\n")
 
 
 def folder() -> Path:
@@ -110,27 +104,11 @@ def folder() -> Path:
 
 def read(path: Path) -> Fault:
     """A damaged record counts as none: the device is then checked again."""
-    with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
-        match content := json.loads(file.read(_MOST_BYTES)):
-            case {"version": int(version)} if version > _VERSION:
-                return Fault("a model", "has a fault on record that only a newer Stillvoice can read")
-            case {"model": str(model), "reason": str(reason), "unfinished": int(unfinished)}:
-                match content:
-                    case {"passing": int(passing), "when": int(when)} if 0 <= when < 2**53:
-                        return Fault(model, reason, unfinished, passing, when)
-                    case {"version": 1}:
-                        # It took every fault for a lasting one.
-                        passes = reason in _STARVED_IN_VERSION_1 or passing_cause(reason) is not None
-                        return Fault(model, reason, unfinished, int(passes))
-    return Fault()
+    newer = Fault("a model", "has a fault on record that only a newer Stillvoice can read")
+    return records.read(path, Fault, _VERSION, newer) or Fault()
 
 
 def of(device: Device) -> list[Fault]:
     """The faults on record for the device as it is now."""
-    records = map(read, sorted(folder().glob(f"{identity.prefix(device)}*.json")))
-    return [fault for fault in records if fault.reason]
-
-
-def forget_all() -> None:
-    for path in list(folder().glob("*.json")):
-        path.unlink(missing_ok=True)
+    found = map(read, sorted(folder().glob(f"{identity.prefix(device)}*.json")))
+    return [fault for fault in found if fault.reason]

@@ -1,7 +1,6 @@
 """What a compiled model, or a verdict on a device, depends on."""
 
 import hashlib
-import sys
 from functools import cache
 from pathlib import Path
 
@@ -13,19 +12,19 @@ def digest(*parts: object) -> str:
 
 
 def environment(device: discovery.Device) -> str:
-    """Changes with the device, its driver, its profile, OpenVINO and the code that builds the graphs."""
-    return digest(device, discovery.openvino_version(), graph_code())
+    """Changes with the device, its driver, its profile, OpenVINO and the layers that all graphs share."""
+    return digest(device, discovery.openvino_version(), graph_code()["runtime"])
 
 
 def prefix(device: discovery.Device) -> str:
-    """How the name of each file about the device, as it is now, begins."""
-    return f"{device.name}-{environment(device)}-"
+    """Starts the file name of each fault and speed record. Changes with any graph code too."""
+    return f"{device.name}-{digest(environment(device), graph_code())}-"
 
 
 @cache
-def graph_code() -> str:
-    if sources := sorted(Path(__file__).parents[1].glob("*/graphs/*.py")):
-        return digest(*(source.read_bytes() for source in sources))
-    # A frozen program has its code inside the executable.
-    program = Path(sys.executable).stat()
-    return digest(program.st_size, program.st_mtime_ns)
+def graph_code() -> dict[str, str]:
+    """A digest of each `graphs` folder, by its parent's name. The bundles include these sources."""
+    return {
+        folder.parent.name: digest(*(source.read_bytes() for source in sorted(folder.glob("*.py"))))
+        for folder in sorted(Path(__file__).parents[1].glob("*/graphs"))
+    }

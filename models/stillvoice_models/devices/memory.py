@@ -3,13 +3,13 @@
 import psutil
 
 from stillvoice_models.runtime.graph import Graph
-from stillvoice_models.whisper.graphs.decoder import DecoderGraph
-from stillvoice_models.whisper.graphs.encoder import EncoderGraph
 
 #: Fitted to turbo's encoder, whose 629 million weights take up to 3.7 GB, and a quarter of them 1.2 GB.
-_COMPILER_BYTES, _BYTES_A_WEIGHT = 500e6, 5
+_COMPILER_BYTES = 500e6
+_BYTES_A_WEIGHT = 5
 #: Fitted to a job on the CPU, which takes 1.1 GB with small and 1.9 GB with turbo.
-_JOB_BYTES, _JOB_BYTES_A_WEIGHT = 950e6, 1.5
+_JOB_BYTES = 950e6
+_JOB_BYTES_A_WEIGHT = 1.5
 #: With less than this free, the computer is swapping, and anything may seem to hang.
 _EXHAUSTED_BYTES = 200e6
 
@@ -25,20 +25,9 @@ def is_exhausted() -> bool:
 
 def compile_bytes(graph: Graph) -> float:
     """An estimate, for the NPU's compiler."""
-    return _COMPILER_BYTES + _BYTES_A_WEIGHT * _weights(graph)
+    return _COMPILER_BYTES + _BYTES_A_WEIGHT * graph.weight_count
 
 
 def cpu_job_bytes(graph: Graph) -> float:
-    """For the job that starts beside this compile. That is the encoder's, which comes first."""
-    return _JOB_BYTES + _JOB_BYTES_A_WEIGHT * _weights(graph) if isinstance(graph, EncoderGraph) else 0.0
-
-
-def _weights(graph: Graph) -> int:
-    weights = 0
-    if isinstance(graph, EncoderGraph):
-        size = graph.model.dimensions
-        weights = 12 * size.width**2 * size.encoder_layers
-    elif isinstance(graph, DecoderGraph):
-        size = graph.model.dimensions
-        weights = 14 * size.width**2 * size.decoder_layers + size.vocabulary * size.width
-    return weights
+    """For the CPU job that starts during this compile. It is counted with the encoder, compiled first."""
+    return _JOB_BYTES + _JOB_BYTES_A_WEIGHT * graph.weight_count if graph.encoder_layers else 0.0

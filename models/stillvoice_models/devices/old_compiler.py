@@ -1,10 +1,9 @@
-"""What the NPU's compiler in an older OpenVINO would keep a user waiting for. GenAI can bring such a one."""
+"""Which models an older OpenVINO, such as the one that GenAI installs, is too slow to compile for an NPU."""
 
 import re
 
 from stillvoice_models.devices import discovery
 from stillvoice_models.runtime.graph import Graph
-from stillvoice_models.whisper.graphs.encoder import EncoderGraph
 
 _FIRST_QUICK_RELEASE = (2026, 5)
 #: That of small, the largest model that 2026.4 has been seen to finish.
@@ -18,8 +17,7 @@ def is_too_slow(device: str, encoder_layers: int) -> bool:
 
 def objection(device: str, graphs: list[Graph]) -> str | None:
     """Words that follow "The NPU", or None if the compile is worth starting."""
-    layers = [graph.model.dimensions.encoder_layers for graph in graphs if isinstance(graph, EncoderGraph)]
-    if is_too_slow(device, max(layers, default=0)):
+    if any(is_too_slow(device, graph.encoder_layers) for graph in graphs):
         return (
             "needs OpenVINO 2026.5 or later to compile a model this large (`pip install --upgrade openvino`)"
         )

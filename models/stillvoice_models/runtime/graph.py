@@ -12,12 +12,22 @@ class Graph(ABC):
     """Subclasses are frozen dataclasses.
 
     What an accelerator compiles is stored under the graph's `repr`, which must hold the fingerprint of its
-    weights, and under a digest of the code in every folder called `graphs`, where it must be built.
+    weights, and under a digest of the code in `runtime/graphs` and in its own family's `graphs` folder.
     """
 
     @property
     @abstractmethod
     def name(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def weight_count(self) -> int:
+        """Roughly. The memory that a compile needs follows from it."""
+
+    @property
+    def encoder_layers(self) -> int:
+        """0 unless it is a speech model's encoder."""
+        return 0
 
     @abstractmethod
     def build(self, profile: Profile) -> ov.Model: ...

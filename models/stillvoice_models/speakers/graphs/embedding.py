@@ -31,10 +31,8 @@ class TrunkGraph(Graph):
     """Filter-bank energies [1, 1, 80, 1000] to features [125, 2560]."""
 
     models: SpeakerModels
-
-    @property
-    def name(self) -> str:
-        return "speaker-trunk"
+    name = "speaker-trunk"
+    weight_count = 5_300_000
 
     def build(self, profile: Profile) -> ov.Model:
         layers = _Layers(constants(read_graph(self.models.embedding)), int8=profile.int8_products is not None)
@@ -56,10 +54,8 @@ class HeadGraph(Graph):
     """
 
     models: SpeakerModels
-
-    @property
-    def name(self) -> str:
-        return "speaker-head"
+    name = "speaker-head"
+    weight_count = 1_300_000
 
     def build(self, profile: Profile) -> ov.Model:
         weights = constants(read_graph(self.models.embedding))

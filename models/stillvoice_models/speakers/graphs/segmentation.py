@@ -17,10 +17,8 @@ class SegmentationGraph(Graph):
     """
 
     models: SpeakerModels
-
-    @property
-    def name(self) -> str:
-        return "speaker-segmentation"
+    name = "speaker-segmentation"
+    weight_count = 1_500_000
 
     def build(self, profile: Profile) -> ov.Model:
         graph = read_graph(self.models.segmentation)

@@ -44,6 +44,11 @@ class DecoderGraph(WhisperGraph):
         }
         return f"{self.role}-{shape[self.role]}-frames{self.frames}"
 
+    @property
+    def weight_count(self) -> int:
+        size = self.model.dimensions
+        return 14 * size.width**2 * size.decoder_layers + size.vocabulary * size.width
+
     def build(self, profile: Profile) -> ov.Model:
         return _Builder(self, profile).build()
 

@@ -54,6 +54,14 @@ class EncoderGraph(WhisperGraph):
         thinning = self.shortcuts.thinning
         return f"encoder-{self.context}" + (f"-to{self.frames}-layer{thinning.layer}" if thinning else "")
 
+    @property
+    def encoder_layers(self) -> int:
+        return self.model.dimensions.encoder_layers
+
+    @property
+    def weight_count(self) -> int:
+        return 12 * self.model.dimensions.width**2 * self.encoder_layers
+
     def build(self, profile: Profile) -> ov.Model:
         model, size = self.model, self.model.dimensions
         layers = WhisperLayers(model.weights, profile, size.encoder_heads, int8=self.shortcuts.int8)

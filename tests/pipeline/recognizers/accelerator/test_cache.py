@@ -78,7 +78,7 @@ def test_everything_that_shapes_a_blob_is_in_its_key(monkeypatch):
     seen.add(identity.environment(replace(DEVICE, profile=PROFILES["npuw"])))
     monkeypatch.setattr(discovery, "openvino_version", lambda: "next")
     seen.add(identity.environment(DEVICE))
-    monkeypatch.setattr(identity, "graph_code", lambda: "edited")
+    monkeypatch.setattr(identity, "graph_code", lambda: {"runtime": "edited"})
     seen.add(identity.environment(DEVICE))
     assert len(seen) == 5
 
@@ -105,6 +105,19 @@ def test_a_blob_is_reused_only_for_its_model_and_only_if_the_device_takes_it():
     compiler.cache.store(entry.stem.split("-", 2)[2], b"not what this driver makes" * 100)
     compile_for(model)
     assert compiles[2:] == [model.fingerprint]
+
+
+@pytest.mark.parametrize(("edited", "kept"), [("speakers", True), ("whisper", False), ("runtime", False)])
+def test_an_edit_to_one_familys_graphs_keeps_the_others_compiles(monkeypatch, edited, kept):
+    graph, compiles = DecoderGraph(open_model("tiny"), "detect", 10, 1, language_tokens=range(4)), []
+    CachingCompiler(DEVICE, compiles.append).compile(graph)
+    code = identity.graph_code()
+    monkeypatch.setattr(identity, "graph_code", lambda: code | {edited: identity.digest(code[edited])})
+    compiler = CachingCompiler(DEVICE, compiles.append)
+    compiler.cache.drop_stale()
+    assert bool(cache.entries()) == kept
+    compiler.compile(graph)
+    assert len(compiles) == (1 if kept else 2)
 
 
 def test_a_fault_holds_for_one_model_and_one_kind_of_search():

@@ -64,23 +64,6 @@ def test_a_process_that_the_system_starved_has_not_crashed():
     assert not any(Ended(status).failure.passing for status in (-6, -11, 0xC0000005))
 
 
-@pytest.mark.parametrize(
-    ("reason", "lasts"),
-    [
-        ("reported an error (Exception from src/core.cpp:109: std::bad_alloc)", False),
-        ("reported an error (ZE_RESULT_ERROR_DEVICE_LOST)", False),
-        ("crashed (signal 9)", False),
-        ("crashed (signal 11)", True),
-        ("failed its self-check (it gave the wrong text for a known clip)", True),
-    ],
-)
-def test_a_record_of_version_1_bans_the_device_only_for_a_lasting_fault(tmp_path, reason, lasts):
-    released = json.loads((FORMATS / "device-fault-1.json").read_bytes())
-    (tmp_path / "fault.json").write_text(json.dumps({**released, "reason": reason}))
-    fault = faults.read(tmp_path / "fault.json")
-    assert (fault.reason, fault.lasts, fault.rests) == (reason, lasts, False)
-
-
 def test_the_newer_stored_formats_open():
     reason = "ran out of memory (std::bad_alloc)"
     assert faults.read(FORMATS / "device-fault-2.json") == Fault("small", reason, 0, 2, 1790000000)
