@@ -17,13 +17,14 @@ FRAME = 512
 _LOOK_BACK = 64
 
 
-#: One thread, beside Whisper's.
+#: One thread, beside the speech model's.
 _PROFILE = replace(REFERENCE_CPU, properties={**REFERENCE_CPU.properties, "INFERENCE_NUM_THREADS": 1})
 
 
 @dataclass(frozen=True)
 class SileroGraph(Graph):
     frames: int
+    weight_count = 300_000
 
     @property
     def name(self) -> str:
