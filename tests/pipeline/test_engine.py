@@ -100,7 +100,7 @@ def test_bad_options_name_their_cause(run, options, cause):
 def test_a_model_that_cannot_translate_says_why():
     tiny = open_model("tiny")
     turbo = replace(tiny, name="large-v3-turbo", abilities=replace(tiny.abilities, translates=False))
-    english = replace(turbo, dimensions=replace(tiny.dimensions, vocabulary=51864))
+    english = replace(turbo, abilities=replace(turbo.abilities, languages=("en",)))
     for model, reason in ((turbo, "not trained to translate"), (english, "knows only English")):
         with pytest.raises(OptionError, match=reason):
             StaticRecognizer(model, Compiler(cpu_profile())).check(Options(translate=True))

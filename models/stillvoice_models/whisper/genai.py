@@ -9,6 +9,7 @@ from typing import Any
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.errors import DeviceError, ModelError, Unusable, describe_os_error
 from stillvoice_models.checkpoints.files import read_object
+from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.runtime.openvino import core
 from stillvoice_models.runtime.profiles import thread_limit
 
@@ -23,9 +24,7 @@ _REMEDY = "make one with `optimum-cli export openvino --model openai/whisper-sma
 @dataclass(frozen=True)
 class Export:
     folder: Path
-    #: Empty for an English-only model.
-    languages: frozenset[str]
-    translates: bool
+    abilities: Abilities
     fingerprint: str
     #: The version of transformers that made it, or nothing.
     made_with: str
@@ -67,13 +66,16 @@ def read_export(path: str | Path) -> Export:
             f"{path} names no alignment heads, which the genai engine needs; use the static engine."
         )
     tokens = generation.get("lang_to_id") if generation.get("is_multilingual", True) else None
-    languages = frozenset(token.strip("<|>") for token in tokens) if isinstance(tokens, dict) else frozenset()
+    languages = tuple(token.strip("<|>") for token in tokens) if isinstance(tokens, dict) else ()
     # Turbo and the distilled models, known by their shortened decoder, were not trained to translate.
     translates = bool(languages) and config.get("decoder_layers") == config.get("encoder_layers")
+    abilities = Abilities(
+        languages or ("en",), translates, takes_prompts=True, detects_language=bool(languages)
+    )
     digest = hashlib.sha256(ascii((str(folder), stamps)).encode()).hexdigest()
     made_with = str(config.get("transformers_version", ""))
     layers = stated if isinstance(stated := config.get("encoder_layers"), int) else 0
-    return Export(folder, languages, translates, f"genai-{digest[:16]}", made_with, layers)
+    return Export(folder, abilities, f"genai-{digest[:16]}", made_with, layers)
 
 
 def has_device(device: str) -> bool:
@@ -114,7 +116,7 @@ class Pipeline:
         settings: dict[str, Any] = {"word_timestamps": True, "max_new_tokens": most_tokens}
         # Without timestamps Whisper tends to stop at a window's first change of speaker.
         settings["return_timestamps"] = True
-        if self._export.languages:
+        if self._export.abilities.detects_language:
             settings["task"] = "translate" if translate else "transcribe"
             if language:
                 settings["language"] = f"<|{language}|>"

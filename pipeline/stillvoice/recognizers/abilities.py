@@ -1,12 +1,13 @@
 """What both engines make of a job's options."""
 
 from bisect import bisect
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from stillvoice.errors import OptionError
 from stillvoice.options import Options
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.transcript import Notice
+from stillvoice_models.family.abilities import Abilities
 
 #: No text this long fits, so it is not tokenised.
 _MOST_CHARACTERS = 20_000
@@ -14,15 +15,14 @@ _MOST_CHARACTERS = 20_000
 _ROOM_FOR_PROMPT = 100
 
 
-def require_abilities(options: Options, model: str, languages: Collection[str], *, translates: bool) -> None:
-    if options.translate and not translates:
-        why = "was not trained to translate" if len(languages) > 1 else "knows only English"
+def require_abilities(options: Options, model: str, abilities: Abilities) -> None:
+    if options.translate and not abilities.translates:
+        why = "knows only English" if abilities.english_only else "was not trained to translate"
         raise OptionError(f"The model {model} {why}; translate with small, medium or large-v3.")
-    for code in filter(None, (options.language, *options.candidates)):
-        if code not in languages:
-            raise OptionError(
-                f"The model {model} does not know {LANGUAGES[code]}; choose another, such as large-v3."
-            )
+    if code := abilities.missing_language((options.language, *options.candidates)):
+        raise OptionError(
+            f"The model {model} does not know {LANGUAGES[code]}; choose another, such as large-v3."
+        )
 
 
 def previous_text(options: Options, fits: Callable[[str], bool]) -> tuple[str, tuple[Notice, ...]]:

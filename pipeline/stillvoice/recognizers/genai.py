@@ -39,8 +39,7 @@ class GenaiRecognizer:
         self.device = self._pipeline.device
 
     def check(self, options: Options) -> None:
-        export = self._export
-        require_abilities(options, self.model_name, export.languages or ["en"], translates=export.translates)
+        require_abilities(options, self.model_name, self._export.abilities)
         if len(options.candidates) > 1 and not options.language:
             raise OptionError(
                 "The genai engine can't limit detection to some languages; name one or use the static engine."

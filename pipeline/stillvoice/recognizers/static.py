@@ -41,8 +41,7 @@ class StaticRecognizer:
         return self._networks[encoder]
 
     def check(self, options: Options) -> None:
-        languages = self.vocabulary.languages if self.model.multilingual else ["en"]
-        require_abilities(options, self.model_name, languages, translates=self.model.abilities.translates)
+        require_abilities(options, self.model_name, self.model.abilities)
 
     def previous_tokens(self, options: Options) -> tuple[tuple[int, ...], tuple[Notice, ...]]:
         """The glossary and the prompt, with a notice if they were cut."""

@@ -1,10 +1,12 @@
 """Changing the settings and the model."""
 
+from stillvoice.errors import OptionError
+from stillvoice.recognizers.abilities import require_abilities
 from stillvoice_app.gui.model_manager.dialog import ModelsDialog
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.settings.dialog import SettingsDialog
 from stillvoice_app.gui.widgets.banner import folder_offer
-from stillvoice_app.gui.wording import device_name, language_name
+from stillvoice_app.gui.wording import device_name
 from stillvoice_app.processes.messages import ChangeModel, CompileModel
 from stillvoice_models.devices import hardware
 
@@ -41,13 +43,11 @@ class Choices:
     def _warn_of_conflict(self) -> None:
         """Choices that are each fine, but that a job would refuse together."""
         recipe, conflict = self._parts.preferences.now.recipe(), ""
-        model, options = self._parts.models.row(recipe.model), recipe.options
-        codes = (options.language, *options.candidates)
-        if model and options.translate and not model.abilities.translates:
-            conflict = f"The model {model.name} can't translate; choose another, or stop translating."
-        elif model and (lacking := model.abilities.missing_language(codes)):
-            name = language_name(lacking)
-            conflict = f"The model {model.name} does not know {name}; choose another model or language."
+        try:
+            if model := self._parts.models.row(recipe.model):
+                require_abilities(recipe.options, model.name, model.abilities)
+        except OptionError as error:
+            conflict = str(error)
         if conflict != self._conflict:
             self._parts.banner.dismiss(self._conflict)
             self._conflict = conflict

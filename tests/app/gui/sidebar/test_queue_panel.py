@@ -103,7 +103,7 @@ def test_retry_takes_over_changed_settings_but_not_another_recordings_language(
 def test_choices_that_no_job_would_take_are_pointed_out_at_once(qtbot, window):
     wait(qtbot, lambda: window.parts.models.rows)
     window.parts.preferences.update(model="large-v3-turbo", translate=True)
-    assert "can't translate" in banner_texts(window)[0]
+    assert "not trained to translate" in banner_texts(window)[0]
     window.parts.preferences.update(translate=False, candidates=("de", "yue"))
     assert not banner_texts(window)
     for model, lacking in (("small.en", "German"), ("small", "Cantonese")):
