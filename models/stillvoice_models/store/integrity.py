@@ -12,8 +12,9 @@ from stillvoice_models.base.progress import Monitor
 from stillvoice_models.checkpoints import files
 from stillvoice_models.store.names import store_folder
 
-#: A few bytes this far apart show damage that left the file's date alone.
-_STRIDE, _SAMPLED_BYTES = 250_000, 64
+#: Bytes are sampled this far apart, to notice damage that left the file's date unchanged.
+_STRIDE = 250_000
+_SAMPLED_BYTES = 64
 
 
 def is_whole(path: Path, checksum: str, monitor: Monitor) -> bool:

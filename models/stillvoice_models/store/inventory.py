@@ -6,7 +6,7 @@ from pathlib import Path
 from stillvoice_models.base.errors import Unusable
 from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.listing import Listing
-from stillvoice_models.store import bundled, catalogue, hub_cache, prepared, weights
+from stillvoice_models.store import bundled, catalogue, hub_cache, prepared
 from stillvoice_models.store.catalogue import ModelEntry
 from stillvoice_models.store.names import store_folder
 
@@ -28,8 +28,7 @@ def _whole_manifest(folder: Path) -> prepared.Manifest | None:
     """The manifest, if the folder holds a model whose files are all there."""
     with suppress(Unusable, OSError):
         manifest = prepared.read_manifest(folder)
-        whole = (folder / prepared.WEIGHTS).stat().st_size == weights.file_size(manifest.architecture)
-        if whole and (folder / prepared.TOKENIZER).is_file():
+        if manifest.contents.are_in(folder):
             return manifest
     return None
 

@@ -2,11 +2,12 @@
 
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.store import bundled, names, packs, preparing, speaker_models, workspace
+from stillvoice_models.store import bundled, names, packs, prepared, preparing, speaker_models, workspace
 from stillvoice_models.store.catalogue import SPEAKERS
 from stillvoice_models.store.failures import explained
 from stillvoice_models.store.inventory import list_models
@@ -43,11 +44,14 @@ def pack(name: str | Path, target: str | Path, monitor: Monitor = UNWATCHED) -> 
         if target.is_dir() or not target.parent.is_dir():
             raise ModelError(f"Can't write a pack to {target}; name a file in a folder that exists.")
         if reference is speaker_models.REFERENCE:
-            speaker_models.write_pack(target, monitor)
-            return
-        folder = open_model(name, monitor=monitor).tokenizer_file.parent
+            speaker_models.open_speaker_models(download=True, monitor=monitor)
+            folder, contents = reference.folder, speaker_models.contents()
+        else:
+            folder = open_model(name, monitor=monitor).tokenizer_file.parent
+            # The path of the source stays private.
+            contents = replace(prepared.read_manifest(folder), source_path=None, source_stamp=None).contents
         with workspace.locked(reference, monitor):
-            packs.write(folder, target, monitor)
+            packs.write(folder, contents, target, monitor)
 
 
 def remove(name: str | Path) -> None:

@@ -14,14 +14,14 @@ import msgspec
 from stillvoice_models import registry
 from stillvoice_models.base.errors import NewerFormat, Unusable, refuse_newer_version
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.base.storage import atomic_write, write_file
 from stillvoice_models.checkpoints import files
 from stillvoice_models.family.abilities import Abilities
-from stillvoice_models.family.checkpoint import Architecture, Checkpoint
+from stillvoice_models.family.checkpoint import Architecture
 from stillvoice_models.family.family import Details
 from stillvoice_models.family.model import SpeechModel
 from stillvoice_models.registry import AnyFamily, AnyModel
 from stillvoice_models.store import integrity, weights
+from stillvoice_models.store.contents import Contents
 
 FORMAT = "stillvoice-model"
 #: Version 2 adds `model_type`. A model that needs none is written as version 1, which every release opens.
@@ -59,6 +59,12 @@ class Manifest:
         listing = self.family.listings.get(self.catalogue_name or "")
         return listing.abilities if listing else self.family.abilities(self.architecture, self.details)
 
+    @property
+    def contents(self) -> Contents:
+        return Contents(
+            {MANIFEST: self.to_json()}, self.checksums, {WEIGHTS: weights.file_size(self.architecture)}
+        )
+
     def to_json(self) -> bytes:
         typed = {"version": VERSION, "model_type": self.family.model_type}
         content = {
@@ -73,9 +79,6 @@ class Manifest:
             "source_stamp": self.source_stamp,
         }
         return json.dumps(content).encode() + b"\n"
-
-    def same_model(self, other: "Manifest") -> bool:
-        return (self.checksums, self.architecture) == (other.checksums, other.architecture)
 
 
 def parse_manifest(content: bytes) -> Manifest:
@@ -101,27 +104,6 @@ def parse_manifest(content: bytes) -> Manifest:
 
 def read_manifest(folder: Path) -> Manifest:
     return parse_manifest(files.read_description(folder / MANIFEST))
-
-
-def write_content(
-    folder: Path,
-    family: AnyFamily,
-    checkpoint: Checkpoint,
-    tokenizer: bytes,
-    catalogue_name: str | None,
-    monitor: Monitor,
-) -> Manifest:
-    """Write the weights and the tokenizer, and return their manifest for the caller to name and write."""
-    with atomic_write(folder / WEIGHTS) as file:
-        checksum, signature = weights.write(checkpoint, file, monitor)
-    write_file(folder / TOKENIZER, tokenizer)
-    if catalogue_name not in family.listings:
-        catalogue_name = next(
-            (one.name for one in family.listings.values() if one.signature == signature), None
-        )
-    checksums = {TOKENIZER: hashlib.sha256(tokenizer).hexdigest(), WEIGHTS: checksum}
-    details = family.details(checkpoint, catalogue_name)
-    return Manifest("", family, checkpoint.architecture, details, catalogue_name, checksums)
 
 
 def load(folder: Path) -> AnyModel:

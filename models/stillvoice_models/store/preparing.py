@@ -1,5 +1,6 @@
 """Getting a model from wherever it is into the store."""
 
+import hashlib
 import shutil
 from contextlib import suppress
 from dataclasses import replace
@@ -8,11 +9,13 @@ from pathlib import Path
 from stillvoice_models import registry
 from stillvoice_models.base.errors import ModelError, NewerFormat, Unusable
 from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.base.storage import atomic_write, write_file
 from stillvoice_models.checkpoints import files, folders
 from stillvoice_models.family.listing import Listing
 from stillvoice_models.store import hub_cache, names, packs, prepared, weights, workspace
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.store.names import Reference
+from stillvoice_models.store.prepared import MANIFEST, TOKENIZER, WEIGHTS
 
 
 def prepare(reference: Reference, *, download: bool, monitor: Monitor) -> None:
@@ -51,7 +54,7 @@ def import_source(source: Reference, path: Path, name: str | None, monitor: Moni
         with workspace.locked(target, monitor):
             if not _is_installed(manifest, target, monitor):
                 named = replace(manifest, name=target.name, source_path=None, source_stamp=None)
-                workspace.install(staged, named, target)
+                workspace.install(staged, named.contents, target)
     return target.name
 
 
@@ -64,14 +67,15 @@ def _is_installed(manifest: prepared.Manifest, target: Reference, monitor: Monit
     except Unusable:
         return False
     same_listing = present.catalogue_name and present.catalogue_name == manifest.catalogue_name
-    if not (present.same_model(manifest) or same_listing):
+    if not same_listing and (present.checksums, present.architecture) != (
+        manifest.checksums,
+        manifest.architecture,
+    ):
         raise ModelError(
             f"Another model is already called {target.name}; remove it first, or import under another name."
         )
     with suppress(OSError):
-        return all(
-            files.checksum(target.folder / name, monitor) == sha for name, sha in present.checksums.items()
-        )
+        return present.contents.are_intact(target.folder, monitor)
     return False
 
 
@@ -96,24 +100,40 @@ def _install(reference: Reference, path: Path, monitor: Monitor) -> None:
     with workspace.staging(reference) as staged:
         manifest = _stage(path, staged, reference.catalogue_name, monitor)
         manifest = replace(manifest, name=reference.name, source_path=source_path, source_stamp=stamp)
-        workspace.install(staged, manifest, reference)
+        workspace.install(staged, manifest.contents, reference)
 
 
 def _stage(path: Path, staged: Path, catalogue_name: str | None, monitor: Monitor) -> prepared.Manifest:
+    """Write the weights and the tokenizer. The caller names the model and writes its manifest."""
     monitor.report(Progress("preparing"))
-    if packs.is_pack(path):
-        return packs.unpack(path, staged, monitor)
+    if packs.holds(path, MANIFEST) or ((path / MANIFEST).is_file() and (path / WEIGHTS).is_file()):
+        return _unpack(path, staged, monitor)
     family = registry.family_of(files.read_object(path / "config.json") if folders.has_weights(path) else {})
     checkpoint = family.read_checkpoint(path)
     tokenizer = family.find_tokenizer(checkpoint, path, _folders_of)
     family.check_tokenizer(tokenizer, checkpoint.architecture)
     require_space(staged, weights.file_size(checkpoint.architecture) + len(tokenizer))
+    listings = family.listings.values()
     if path.is_file():
         digest = files.checksum(path, monitor)[:32]
-        catalogue_name = next(
-            (one.name for one in family.listings.values() if one.file_digest == digest), None
-        )
-    return prepared.write_content(staged, family, checkpoint, tokenizer, catalogue_name, monitor)
+        catalogue_name = next((one.name for one in listings if one.file_digest == digest), None)
+    with atomic_write(staged / WEIGHTS) as file:
+        checksum, signature = weights.write(checkpoint, file, monitor)
+    write_file(staged / TOKENIZER, tokenizer)
+    if catalogue_name not in family.listings:
+        catalogue_name = next((one.name for one in listings if one.signature == signature), None)
+    checksums = {TOKENIZER: hashlib.sha256(tokenizer).hexdigest(), WEIGHTS: checksum}
+    details = family.details(checkpoint, catalogue_name)
+    return prepared.Manifest("", family, checkpoint.architecture, details, catalogue_name, checksums)
+
+
+def _unpack(path: Path, staged: Path, monitor: Monitor) -> prepared.Manifest:
+    with packs.opened(path, MANIFEST) as (description, open_file):
+        manifest = prepared.parse_manifest(description)
+        packs.require_within_limit(weights.file_size(manifest.architecture))
+        manifest.contents.copy_to(staged, open_file, monitor)
+    manifest.family.check_tokenizer((staged / TOKENIZER).read_bytes(), manifest.architecture)
+    return manifest
 
 
 def _folders_of(listing: Listing) -> list[Path]:

@@ -11,7 +11,8 @@ from filelock import FileLock, Timeout
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import replace_file, write_file
-from stillvoice_models.store import integrity, prepared
+from stillvoice_models.store import integrity
+from stillvoice_models.store.contents import Contents
 from stillvoice_models.store.names import Reference, store_folder
 
 
@@ -65,13 +66,12 @@ def staging(reference: Reference) -> Iterator[Path]:
         shutil.rmtree(work, ignore_errors=True)
 
 
-def install(staged: Path, manifest: prepared.Manifest, reference: Reference) -> None:
-    write_file(staged / prepared.MANIFEST, manifest.to_json())
-    integrity.note_whole(staged / prepared.WEIGHTS, manifest.checksums[prepared.WEIGHTS])
-    put_in_place(staged, reference)
-
-
-def put_in_place(staged: Path, reference: Reference) -> None:
+def install(staged: Path, contents: Contents, reference: Reference) -> None:
+    """Add the descriptions to files that were hashed as they were written, and put the folder in place."""
+    for name, description in contents.descriptions.items():
+        write_file(staged / name, description)
+    for name in contents.sizes:
+        integrity.note_whole(staged / name, contents.checksums[name])
     old = staged.with_name("old")
     if reference.folder.exists():
         _move(reference.folder, old, reference)

@@ -47,6 +47,23 @@ _SIGNATURES = {
     "base": "53f89d77fb81a77fc2d11bc7cc315654",
     "small": "d5c9de0ab3f8010ac6cbb2395d449c65",
 }
+#: OpenAI's alignment heads, as "layer.head".
+_HEADS = {
+    "tiny": "2.2 3.0 3.2 3.3 3.4 3.5",
+    "tiny.en": "1.0 2.0 2.5 3.0 3.1 3.2 3.3 3.4",
+    "base": "3.1 4.2 4.3 4.7 5.1 5.2 5.4 5.6",
+    "base.en": "3.3 4.7 5.1 5.5 5.7",
+    "small": "5.3 5.9 8.0 8.4 8.7 8.8 9.0 9.7 9.9 10.5",
+    "small.en": "6.6 7.0 7.3 7.8 8.2 8.5 8.7 9.0 9.4 9.8 9.10 10.0 10.1 10.2 10.3 10.6 10.11 11.2 11.4",
+    "medium": "13.15 15.4 15.15 16.1 20.0 23.4",
+    "medium.en": "11.4 14.1 14.12 14.14 15.4 16.0 16.4 16.9 17.12 17.14 18.7 18.10 18.15 20.0 20.3 20.9 "
+    "20.14 21.12",
+    "large-v1": "9.19 11.2 11.4 11.17 22.7 22.11 22.17 23.2 23.15",
+    "large-v2": "10.12 13.17 16.11 16.12 16.13 17.15 17.16 18.4 18.11 18.19 19.11 21.2 21.3 22.3 22.9 "
+    "22.12 23.5 23.7 23.13 25.5 26.1 26.12 27.15",
+    "large-v3": "7.0 10.17 12.18 13.12 16.1 17.14 19.11 21.4 24.1 25.6",
+    "large-v3-turbo": "2.4 2.11 3.3 3.6 3.11 3.14",
+}
 #: From the checksums that OpenAI publishes for its .pt files.
 _FILE_DIGESTS = {
     "tiny": "65147644a518d12f04e32d6f3b26facc",
@@ -64,10 +81,9 @@ _FILE_DIGESTS = {
 }
 
 
-def _openai(name: str, megabytes: int, rank: int, advice: str, heads: str) -> WhisperListing:
-    """`heads` are "layer.head" pairs."""
+def _openai(name: str, megabytes: int, rank: int, advice: str) -> WhisperListing:
     languages = ENGLISH if name.endswith(".en") else V3_LANGUAGES if "v3" in name else OLDER_LANGUAGES
-    pairs = (pair.split(".") for pair in heads.split())
+    pairs = (pair.split(".") for pair in _HEADS[name].split())
     return WhisperListing(
         name,
         "openai/whisper-" + name.removesuffix("-v1"),
@@ -91,63 +107,18 @@ def _distil(name: str, megabytes: int, rank: int, advice: str) -> WhisperListing
 
 
 _LISTINGS = (
-    _openai("tiny", 154, 39, "Fastest and least accurate; for rough drafts.", "2.2 3.0 3.2 3.3 3.4 3.5"),
-    _openai("tiny.en", 154, 39, "Like tiny, a little better on English.", "1.0 2.0 2.5 3.0 3.1 3.2 3.3 3.4"),
-    _openai(
-        "base", 293, 74, "Quick on old laptops; fine for clear speech.", "3.1 4.2 4.3 4.7 5.1 5.2 5.4 5.6"
-    ),
-    _openai("base.en", 293, 74, "Like base, a little better on English.", "3.3 4.7 5.1 5.5 5.7"),
-    _openai(
-        "small",
-        969,
-        244,
-        "The default: a good balance of speed and accuracy.",
-        "5.3 5.9 8.0 8.4 8.7 8.8 9.0 9.7 9.9 10.5",
-    ),
-    _openai(
-        "small.en",
-        969,
-        244,
-        "Like small, for English alone.",
-        "6.6 7.0 7.3 7.8 8.2 8.5 8.7 9.0 9.4 9.8 9.10 10.0 10.1 10.2 10.3 10.6 10.11 11.2 11.4",
-    ),
-    _openai("medium", 3058, 769, "Slow; a good choice for translating.", "13.15 15.4 15.15 16.1 20.0 23.4"),
-    _openai(
-        "medium.en",
-        3058,
-        769,
-        "Like medium, for English alone.",
-        "11.4 14.1 14.12 14.14 15.4 16.0 16.4 16.9 17.12 17.14 18.7 18.10 18.15 20.0 20.3 20.9 20.14 21.12",
-    ),
-    _openai(
-        "large-v1",
-        6176,
-        1550,
-        "The first large model; later ones are better.",
-        "9.19 11.2 11.4 11.17 22.7 22.11 22.17 23.2 23.15",
-    ),
-    _openai(
-        "large-v2",
-        6176,
-        1550,
-        "Very slow; worth trying where large-v3 invents text.",
-        "10.12 13.17 16.11 16.12 16.13 17.15 17.16 18.4 18.11 18.19 19.11 21.2 21.3 22.3 22.9 22.12 "
-        "23.5 23.7 23.13 25.5 26.1 26.12 27.15",
-    ),
-    _openai(
-        "large-v3",
-        3090,
-        1550,
-        "The most accurate, and the slowest.",
-        "7.0 10.17 12.18 13.12 16.1 17.14 19.11 21.4 24.1 25.6",
-    ),
-    _openai(
-        "large-v3-turbo",
-        1621,
-        809,
-        "Nearly as accurate as large-v3, and faster.",
-        "2.4 2.11 3.3 3.6 3.11 3.14",
-    ),
+    _openai("tiny", 154, 39, "Fastest and least accurate; for rough drafts."),
+    _openai("tiny.en", 154, 39, "Like tiny, a little better on English."),
+    _openai("base", 293, 74, "Quick on old laptops; fine for clear speech."),
+    _openai("base.en", 293, 74, "Like base, a little better on English."),
+    _openai("small", 969, 244, "The default: a good balance of speed and accuracy."),
+    _openai("small.en", 969, 244, "Like small, for English alone."),
+    _openai("medium", 3058, 769, "Slow; a good choice for translating."),
+    _openai("medium.en", 3058, 769, "Like medium, for English alone."),
+    _openai("large-v1", 6176, 1550, "The first large model; later ones are better."),
+    _openai("large-v2", 6176, 1550, "Very slow; worth trying where large-v3 invents text."),
+    _openai("large-v3", 3090, 1550, "The most accurate, and the slowest."),
+    _openai("large-v3-turbo", 1621, 809, "Nearly as accurate as large-v3, and faster."),
     _distil("distil-small.en", 335, 122, "Close to small.en with a third of its decoder."),
     _distil("distil-medium.en", 791, 384, "Close to medium.en with a far smaller decoder."),
     _distil("distil-large-v2", 1515, 775, "Superseded by distil-large-v3.5."),
