@@ -37,8 +37,8 @@ def answer(desktop, *reply):
     return call.header.fields[HeaderFields.member]
 
 
-def test_the_desktop_is_asked_not_to_sleep_until_the_work_ends(desktop, monkeypatch):
-    monkeypatch.setattr(awake, "_AFTER_SECONDS", 0)
+@pytest.mark.thorough
+def test_the_desktop_is_asked_not_to_sleep_until_the_work_ends(desktop):
     with awake.staying_awake():
         assert answer(desktop, "u", (7,)) == "Inhibit"
     assert answer(desktop) == "Uninhibit"

@@ -19,14 +19,13 @@ _V3 = 51866
 
 def tokenizer_for(checkpoint: WhisperCheckpoint, source: Path, folders_of: FoldersOf) -> bytes:
     size = checkpoint.architecture.dimensions
-    is_v3 = size.vocabulary == _V3 and size.mel_bins == 128
 
     def fitted(content: bytes) -> bytes:
-        return tokenizer.with_cantonese(content) if is_v3 else content
+        return tokenizer.with_cantonese(content) if size.is_v3 else content
 
     if checkpoint.tokenizer is not None:
         return fitted(checkpoint.tokenizer)
-    lenders = _lenders(size.vocabulary, is_v3)
+    lenders = _lenders(size.vocabulary, size.is_v3)
     for folder in (source if source.is_dir() else source.parent, *chain(*map(folders_of, lenders))):
         with suppress(Unusable, OSError):
             if content := tokenizer.read_from(folder):
