@@ -59,5 +59,5 @@ def test_a_flipped_bit_or_a_cut_is_noticed(models, toy):
 
 
 def test_another_kind_of_network_is_refused(models):
-    with pytest.raises(ModelError, match="not a speech model"):
+    with pytest.raises(ModelError, match="not a Whisper model"):
         managing.import_model(DATA / "torch-zip.dat")
