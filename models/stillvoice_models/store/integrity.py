@@ -9,11 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.checkpoints import files
 from stillvoice_models.store.names import store_folder
-from stillvoice_models.whisper.checkpoints import files
 
-#: A few bytes this far apart show damage that left the file's date alone.
-_STRIDE, _SAMPLED_BYTES = 250_000, 64
+#: Bytes are sampled this far apart, to notice damage that left the file's date unchanged.
+_STRIDE = 250_000
+_SAMPLED_BYTES = 64
 
 
 def is_whole(path: Path, checksum: str, monitor: Monitor) -> bool:

@@ -12,11 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.arrays import Floats, Shape
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.whisper.checkpoints import files, unpickler
-from stillvoice_models.whisper.checkpoints.architecture import Shape
-from stillvoice_models.whisper.checkpoints.checkpoint import LazyTensor
+from stillvoice_models.checkpoints import files, unpickler
+from stillvoice_models.checkpoints.tensors import LazyTensor
 
 _LEGACY_MAGIC = 0x1950A86A20F9469CFC6C
 _FLOATS = {"Double": "f64", "Float": "f32", "Half": "f16", "BFloat16": "bf16"}
@@ -49,7 +48,7 @@ def load(path: Path) -> Any:
 def tensors_in(saved: Any) -> dict[str, LazyTensor]:
     """The state dict, whether it was saved bare or inside a larger checkpoint."""
     if not isinstance(saved, dict):
-        raise Unusable("it is not a Whisper model")
+        raise Unusable("it is not a speech model")
     for key in ("model_state_dict", "state_dict", "model"):
         if isinstance(saved.get(key), dict):
             saved = saved[key]

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import msgspec
 
+from stillvoice_models.base.arrays import Shape
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.family.checkpoint import StoredTensor
+from stillvoice_models.whisper.listings import Heads
 from stillvoice_models.whisper.model import Dimensions
-
-Shape = tuple[int, ...]
 
 TOKEN_EMBEDDING = "decoder.embed_tokens.weight"
 AUDIO_POSITIONS = "encoder.embed_positions.weight"
@@ -77,7 +78,16 @@ class Architecture:
         add_stack("decoder", size.decoder_layers, self.decoder_ffn, ("self_attn", "encoder_attn"))
         return shapes
 
-    def valid_heads(self, heads: object) -> tuple[tuple[int, int], ...]:
+    def layout(self) -> dict[str, StoredTensor]:
+        """Every matrix is int8, except the two position tables."""
+        return {
+            name: StoredTensor(
+                shape, len(shape) == 2 and "embed_positions" not in name, name != AUDIO_POSITIONS
+            )
+            for name, shape in self.shapes().items()
+        }
+
+    def valid_heads(self, heads: object) -> Heads:
         """The alignment heads if all of them exist, else none.
 
         Distilled models often carry their teacher's list, of which the pairs in range mean nothing.
@@ -90,7 +100,7 @@ class Architecture:
         exist = all(0 <= layer < layers and 0 <= head < count for layer, head in pairs)
         return tuple(dict.fromkeys(pairs)) if exist else ()
 
-    def upper_heads(self) -> tuple[tuple[int, int], ...]:
+    def upper_heads(self) -> Heads:
         """Every head of the upper half of the decoder, which is OpenAI's own default."""
         layers, count = self.dimensions.decoder_layers, self.dimensions.decoder_heads
         return tuple((layer, head) for layer in range(layers // 2, layers) for head in range(count))
