@@ -8,10 +8,10 @@ from typing import Any
 
 from benchmarks import corpus, report
 from stillvoice import Engine, Options
-from stillvoice.decoding import row
-from stillvoice.decoding.row import _Task
 from stillvoice.options import PRESETS
-from stillvoice.recognizers import transcriber
+from stillvoice.recognizers.whisper import transcriber
+from stillvoice.recognizers.whisper.decoding import row
+from stillvoice.recognizers.whisper.decoding.row import _Task
 from stillvoice_models.runtime import inference
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.whisper.encoder import Encoder

@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks import npu_accuracy, report
 from benchmarks.npu_accuracy import NPU_ON_CPU
-from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice import Options
+from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.openvino import core, ops, ov
@@ -106,10 +106,10 @@ def main() -> None:
     npu_accuracy.add_arguments(parser, minutes=4)
     args = parser.parse_args()
     model, recordings = open_model(args.model), npu_accuracy.chosen_speech(args)
-    rounding = StaticRecognizer(model, compiler := RoundingCompiler())
-    options, results = RequiredGraphs(detection=True, prompt=True).options(), {}
+    rounding = WhisperRecognizer(model, compiler := RoundingCompiler())
+    options, results = rounding.trial_options(Options(prompt="Any prompt")), {}
     for name, recognizer in (
-        ("float32", StaticRecognizer(model, Compiler(NPU_ON_CPU))),
+        ("float32", WhisperRecognizer(model, Compiler(NPU_ON_CPU))),
         ("rounded to float16", rounding),
     ):
         report.progress(name)

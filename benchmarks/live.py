@@ -18,8 +18,8 @@ from benchmarks.audio import SAMPLE_RATE, read_samples
 from stillvoice import Live, Options, Word
 from stillvoice.live.analyser import CHUNK, Analyser
 from stillvoice.live.captioner import Captioner
-from stillvoice.live.reader import CONTEXTS, Reader
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.live.whisper.reader import CONTEXTS, Reader
+from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store.opening import open_model
@@ -78,9 +78,9 @@ def at_real_pace(live: Live, samples: Samples) -> Timeline:
 
 def every_pass(model: str, options: Options, samples: Samples, contexts: Sequence[int]) -> tuple[str, float]:
     """The text and CPU seconds of a machine that never misses a pass, without the waits between them."""
-    recognizer = StaticRecognizer(open_model(model), Compiler(cpu_profile()))
+    recognizer = WhisperRecognizer(open_model(model), Compiler(cpu_profile()))
     bins = recognizer.model.dimensions.mel_bins
-    with mock.patch("stillvoice.live.reader.CONTEXTS", contexts):
+    with mock.patch("stillvoice.live.whisper.reader.CONTEXTS", contexts):
         reader = Reader(recognizer, options)
     reader.warm_up(lambda: None)
     captioner, analyser, words = Captioner(reader, bins), Analyser(bins), list[Word]()

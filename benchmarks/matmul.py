@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import report
-from stillvoice.decoding.plan import plan
+from stillvoice.recognizers.whisper.decoding.plan import plan
 from stillvoice_models.runtime.openvino import core, ops, ov
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store.opening import open_model

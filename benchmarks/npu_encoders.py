@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.peers import Peers
-from stillvoice.decoding.plan import plan
+from stillvoice.recognizers.whisper.decoding.plan import plan
 from stillvoice_models.devices.ir import write_ir
 from stillvoice_models.runtime.openvino import core, ov
 from stillvoice_models.runtime.profiles import NPU

@@ -17,12 +17,12 @@ import numpy as np
 from benchmarks import corpus, report
 from benchmarks.cache import building, cache_folder
 from stillvoice import Options
-from stillvoice.decoding.plan import plan
-from stillvoice.decoding.prompt import DecoderPrompt, feed_prompt
-from stillvoice.decoding.row import Row, Steps, run_rows
-from stillvoice.decoding.rules import Rules, log_sum_exp
-from stillvoice.decoding.search import search
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.whisper.decoding.plan import plan
+from stillvoice.recognizers.whisper.decoding.prompt import DecoderPrompt, feed_prompt
+from stillvoice.recognizers.whisper.decoding.row import DecoderRow, Steps, run_rows
+from stillvoice.recognizers.whisper.decoding.rules import Rules, log_sum_exp
+from stillvoice.recognizers.whisper.decoding.search import search
+from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice.speech.queue import WindowQueue
 from stillvoice.speech.source import SpeechSource
 from stillvoice.speech.window import Window
@@ -46,7 +46,7 @@ def tuning_windows(speech: Path) -> Iterator[tuple[Window, str]]:
             yield from ((window, recording.language or "en") for window in islice(full, _WINDOWS_A_RECORDING))
 
 
-def predictions(row: Row, language: str, exact: Predictions | None) -> Steps[Predictions]:
+def predictions(row: DecoderRow, language: str, exact: Predictions | None) -> Steps[Predictions]:
     prompt, rules = DecoderPrompt(language), Rules(row.vocabulary, timestamps=False)
     tokens = [ids[0] for ids, _ in exact] if exact else (yield from search(row, prompt, rules)).tokens
     prediction, _ = yield from feed_prompt(row, prompt, timestamps=False)
@@ -61,7 +61,7 @@ def predictions(row: Row, language: str, exact: Predictions | None) -> Steps[Pre
 
 
 def run(
-    recognizer: StaticRecognizer, shortcuts: Shortcuts, windows: list[tuple[Window, str]], exact: list[Any]
+    recognizer: WhisperRecognizer, shortcuts: Shortcuts, windows: list[tuple[Window, str]], exact: list[Any]
 ) -> list[Predictions]:
     network = recognizer.network(EncoderGraph(recognizer.model, shortcuts=shortcuts))
     given = zip((language for _, language in windows), exact, strict=True)
@@ -101,7 +101,7 @@ def main() -> None:
     corpus.add_speech_argument(parser)
     args = parser.parse_args()
 
-    recognizer = StaticRecognizer(open_model(args.model), Compiler(cpu_profile()))
+    recognizer = WhisperRecognizer(open_model(args.model), Compiler(cpu_profile()))
     windows = list(tuning_windows(args.speech))
     saved = cache_folder("shortcuts") / f"{recognizer.fingerprint}.pickle"
     if not saved.exists():

@@ -21,7 +21,7 @@ Transcribe = Callable[[Any, str | None, bool], Reply]
 
 def open_stillvoice(variant: str, model: str, threads: int) -> Transcribe:
     from stillvoice import Engine, Options
-    from stillvoice.decoding.plan import BALANCED_SHORTCUTS
+    from stillvoice.recognizers.whisper.decoding.plan import BALANCED_SHORTCUTS
 
     if variant == "exact":
         BALANCED_SHORTCUTS.clear()

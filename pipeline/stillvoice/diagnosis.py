@@ -10,30 +10,30 @@ from functools import cache, partial
 import numpy as np
 
 from stillvoice.errors import DeviceError
+from stillvoice.options import Options
 from stillvoice.recognizers.accelerator import self_check, speaker_check
 from stillvoice.recognizers.accelerator.choice import Accelerators, cpu_device
 from stillvoice.recognizers.accelerator.recognizer import SupervisedRecognizer
 from stillvoice.recognizers.accelerator.remote import POLL_SECONDS, Remote, Unavailable
-from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.accelerator.supervisor import Supervisor
-from stillvoice.recognizers.accelerator.trials import PASSAGE_CLIPS, SpeakerTrial, WhisperTrial, passages
-from stillvoice.recognizers.accelerator.work import SpeakerWork, WhisperWork, Work
-from stillvoice.recognizers.recognizer import Job, WindowResult
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.accelerator.trials import PASSAGE_CLIPS, ModelTrial, SpeakerTrial, passages
+from stillvoice.recognizers.accelerator.work import ModelWork, SpeakerWork, Work
+from stillvoice.recognizers.families import recognizer_for
+from stillvoice.recognizers.recognizer import JobSpec, WindowResult
 from stillvoice.speakers.analysis import cpu_analyser
 from stillvoice.speakers.blocks import Block, BlockResult
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.devices import discovery
 from stillvoice_models.devices.cache import is_compiling
+from stillvoice_models.registry import AnyModel
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.speakers.model import SpeakerModels
 from stillvoice_models.speakers.network import graphs_for
-from stillvoice_models.whisper.model import Model
 
 #: For the CPU's text against the known one, which the smallest models miss by a word or two.
 _RIGHT_LIKENESS = 0.9
-_PLAIN = RequiredGraphs()
+_PLAIN = Options(language="en")
 
 
 def examine(name: str) -> discovery.Device | DeviceError:
@@ -75,11 +75,11 @@ class DeviceReport:
 class Benchmark:
     """Tries a model on each device. It hears only the clips that come with Stillvoice."""
 
-    def __init__(self, model: Model, speakers: SpeakerModels | None, monitor: Monitor) -> None:
+    def __init__(self, model: AnyModel, speakers: SpeakerModels | None, monitor: Monitor) -> None:
         (self._passage,) = passages(1)
         self.passage_seconds = self._passage.seconds
         self._cpu_device = cpu_device(None)
-        self._cpu = StaticRecognizer(model, Compiler(self._cpu_device.profile))
+        self._cpu = recognizer_for(model, Compiler(self._cpu_device.profile))
         self._speakers = speakers and SpeakerTrial(
             cache(partial(cpu_analyser, speakers)), SpeakerWork(speakers)
         )
@@ -127,15 +127,15 @@ class Benchmark:
         self, supervisor: Supervisor, device: discovery.Device, report: DeviceReport
     ) -> list[Work]:
         """Each kind of job adds few graphs to those before, so a failure shows which is at fault."""
-        there, tried = StaticRecognizer(self._cpu.model, Compiler(device.profile)), list[Work]()
-        for required in _kinds_of_job(self._cpu.model):
-            trial, listed = self._trial(required), {graph.name for graph in report.graphs}
-            names = [graph.name for graph in required.graphs(there) if graph.name not in listed]
+        there, tried = self._cpu.on(device.profile), list[Work]()
+        for options in self._cpu.kinds_of_job():
+            trial, listed = self._trial(options), {graph.name for graph in report.graphs}
+            names = [graph.name for graph in there.graphs(options) if graph.name not in listed]
             if not names:
                 continue
-            runs = self._try(supervisor, trial.work, names, partial(self._compare_text, required), report)
+            runs = self._try(supervisor, trial.work, names, partial(self._compare_text, options), report)
             tried.append(trial.work)
-            if required == _PLAIN:
+            if options == _PLAIN:
                 if not runs:
                     break
                 self._wait_for_compile()
@@ -165,8 +165,8 @@ class Benchmark:
         ]
         return likeness is not None
 
-    def _compare_text(self, required: RequiredGraphs, remote: Remote, report: DeviceReport) -> float:
-        heard, expected = self._text(remote, required), self._cpu_text(required)
+    def _compare_text(self, options: Options, remote: Remote, report: DeviceReport) -> float:
+        heard, expected = self._text(remote, options), self._cpu_text(options)
         if (likeness := self_check.likeness(heard, expected)) < self_check.LEAST_LIKENESS:
             report.problems.append(f"The {remote.name.upper()} heard:{heard} But the CPU heard:{expected}")
         return likeness
@@ -200,7 +200,7 @@ class Benchmark:
         with closing(SupervisedRecognizer(self._cpu, accelerators)) as recognizer:
             if not any(map(is_ready, accelerators.supervisors)):
                 return False
-            for result in recognizer.recognize(Job(_PLAIN.options()), windows(), self._monitor):
+            for result in recognizer.recognize(JobSpec(_PLAIN), windows(), self._monitor):
                 results.append(result)
             likenesses = (
                 self_check.likeness(_text_of([result]), self._cpu_text(_PLAIN)) for result in results
@@ -212,19 +212,12 @@ class Benchmark:
                 and is_ready(accelerators.supervisors[0])
             )
 
-    def _trial(self, required: RequiredGraphs) -> WhisperTrial:
-        return WhisperTrial(self._cpu, WhisperWork.of(self._cpu.model, required), required.options().preset)
+    def _trial(self, options: Options) -> ModelTrial:
+        return ModelTrial(self._cpu, ModelWork.of(self._cpu, options), options.preset)
 
-    def _text(self, remote: Remote | None, required: RequiredGraphs) -> str:
-        heard = self._trial(required).hear(remote, required.options(), iter([self._passage]), self._monitor)
+    def _text(self, remote: Remote | None, options: Options) -> str:
+        heard = self._trial(options).hear(remote, options, iter([self._passage]), self._monitor)
         return _text_of(heard)
-
-
-def _kinds_of_job(model: Model) -> Iterator[RequiredGraphs]:
-    for beams in (False, True):
-        yield RequiredGraphs(beams)
-        yield RequiredGraphs(beams, detection=model.multilingual)
-        yield RequiredGraphs(beams, prompt=True)
 
 
 def _text_of(results: Sequence[WindowResult]) -> str:

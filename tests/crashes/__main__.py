@@ -28,7 +28,12 @@ from tests.crashes import phases, rounds
 MOST_KILLS_A_ROUND = 8
 STUCK_SECONDS = 600
 _PR_SET_CHILD_SUBREAPER = 36
-_WARM = ("stillvoice.runs.run", "stillvoice.recognizers.static", "stillvoice_app.gui.review.pane", "docx")
+_WARM = (
+    "stillvoice.runs.run",
+    "stillvoice.recognizers.whisper.recognizer",
+    "stillvoice_app.gui.review.pane",
+    "docx",
+)
 
 
 def in_a_child(folder, work):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from stillvoice import OptionError, Options, exports
-from stillvoice.decoding.rules import Rules
-from stillvoice.recognizers import transcriber
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.whisper import transcriber
+from stillvoice.recognizers.whisper.decoding.rules import Rules
+from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice.speech.source import SpeechSource
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime.compiler import Compiler
@@ -131,7 +131,7 @@ def test_distilled_models_know_only_english_and_get_windows_of_their_length(name
     (folder / prepared.MANIFEST).write_bytes(
         replace(prepared.read_manifest(folder), catalogue_name=name).to_json()
     )
-    recognizer = StaticRecognizer(prepared.load(folder), Compiler(cpu_profile()))
+    recognizer = WhisperRecognizer(prepared.load(folder), Compiler(cpu_profile()))
     with pytest.raises(OptionError, match="does not know German"):
         recognizer.check(Options(language="de"))
     assert recognizer.fixed_language(Options()) == "en"

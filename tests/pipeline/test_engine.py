@@ -6,7 +6,7 @@ import pytest
 
 import stillvoice
 from stillvoice import Cancelled, Engine, FileError, OptionError, Options
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice_models.runtime import inference
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
@@ -103,7 +103,7 @@ def test_a_model_that_cannot_translate_says_why():
     english = replace(turbo, abilities=replace(turbo.abilities, languages=("en",)))
     for model, reason in ((turbo, "not trained to translate"), (english, "knows only English")):
         with pytest.raises(OptionError, match=reason):
-            StaticRecognizer(model, Compiler(cpu_profile())).check(Options(translate=True))
+            WhisperRecognizer(model, Compiler(cpu_profile())).check(Options(translate=True))
 
 
 def test_importing_the_library_loads_nothing_heavy():

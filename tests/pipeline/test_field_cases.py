@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from stillvoice import Options
-from stillvoice.decoding.style import in_chinese_script
 from stillvoice.exports import render
+from stillvoice.recognizers.finishing import in_chinese_script
 from tests.support.clips import (
     clip_keywords,
     clip_path,

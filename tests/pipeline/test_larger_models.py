@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from stillvoice import Engine, OptionError, Options
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store.opening import open_model
@@ -65,5 +65,5 @@ def test_turbo_captions_only_the_speech_in_noise(larger):
     speech = clip_samples("check_a")
     samples = np.concatenate([music(3), speech, np.zeros(5 * 16000, np.float32)])
     samples += hiss(len(samples) / 16000)
-    run = Run(StaticRecognizer(larger[1], Compiler(cpu_profile())), samples, behind=True, language="en")
+    run = Run(WhisperRecognizer(larger[1], Compiler(cpu_profile())), samples, behind=True, language="en")
     assert word_error_rate(clip_text("check_a"), run.text) == 0

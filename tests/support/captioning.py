@@ -3,7 +3,7 @@
 from stillvoice import Options
 from stillvoice.live.analyser import CHUNK, Analyser
 from stillvoice.live.captioner import Captioner
-from stillvoice.live.reader import Reader
+from stillvoice.live.whisper.reader import Reader
 
 
 class Run:

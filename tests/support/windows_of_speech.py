@@ -5,12 +5,12 @@ from contextlib import closing
 from stillvoice import Options
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.recognizers.loading import open_recognizer
-from stillvoice.recognizers.recognizer import Job
+from stillvoice.recognizers.recognizer import JobSpec
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
 from tests.support.clips import clip_samples, clip_text, plain_words
 
-ENGLISH = Job(Options(language="en"), 60)
+ENGLISH = JobSpec(Options(language="en"), 60)
 UNWATCHED = Monitor()
 _CLIPS = ("check_a", "check_b")
 

@@ -11,8 +11,7 @@ from stillvoice_models.base.progress import Monitor
 
 
 def run(args: argparse.Namespace) -> int:
-    from stillvoice.recognizers.accelerator.required_graphs import every_graph
-    from stillvoice.recognizers.static import StaticRecognizer
+    from stillvoice.recognizers.families import recognizer_for
     from stillvoice_models.devices.ir import ir_files, write_ir
     from stillvoice_models.runtime import profiles
     from stillvoice_models.runtime.compiler import Compiler
@@ -25,9 +24,8 @@ def run(args: argparse.Namespace) -> int:
         if speaker_models.is_meant(args.name):
             graphs = graphs_for(speaker_models.open_speaker_models(download=True, monitor=monitor), profile)
         else:
-            graphs = every_graph(
-                StaticRecognizer(opening.open_model(args.name, monitor=monitor), Compiler(profile))
-            )
+            model = opening.open_model(args.name, monitor=monitor)
+            graphs = recognizer_for(model, Compiler(profile)).every_graph()
     folder = Path(os.path.expanduser(args.output))  # noqa: PTH111 (never raises)
     for file in (file for graph in graphs for file in ir_files(graph, folder)):
         if os.path.lexists(file) and not args.overwrite:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stillvoice.audio.mel import HOP, MelStream
+from stillvoice.recognizers.whisper.mel import HOP, MelStream
 from stillvoice.speech.detection import MAYBE, SURE, SURE_FRAMES
 from stillvoice.speech.levelling import gain_for
 from stillvoice_models.base.arrays import Floats

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from stillvoice.live.agreement import confirmable
 from stillvoice.live.analyser import Chunk
-from stillvoice.live.reader import Reader
-from stillvoice.live.tape import Tape
+from stillvoice.live.recent_audio import RecentAudio
+from stillvoice.live.whisper.reader import Reader
 from stillvoice.text.sentences import ends_clause
 from stillvoice.transcript import Word
 from stillvoice.words.segments import opens_sentence
@@ -20,12 +20,15 @@ _CLOSING_SILENCE = 1.2
 #: Kept from before the speech begins.
 _LEAD_IN = 0.5
 _LEAST_SPEECH = 0.15
-#: A tape longer than this is cut, so that the next pass fits the shortest context.
-_LONG_TAPE = 8.5
+#: Recent audio longer than this is cut, so that the next pass fits the shortest context.
+_LONG_AUDIO = 8.5
 #: What a cut leaves, if it can.
-_LEAST_KEPT, _MOST_KEPT = 4.0, 7.5
-#: The longest context's share, and the length from which a tape must be cut even without a gap.
-_FULL_TAPE, _STUCK_TAPE = 14.3, 12.0
+_LEAST_KEPT = 4.0
+_MOST_KEPT = 7.5
+#: All that the longest context takes.
+_FULL_AUDIO = 14.3
+#: From this length on, it is cut even without a gap between words.
+_STUCK_AUDIO = 12.0
 #: Speech after the last word of a pass, from which the text must have ended too soon.
 _MISSED_SPEECH = 2.5
 _EARLIER_WORDS = 20
@@ -35,8 +38,8 @@ class Captioner:
     def __init__(self, reader: Reader, mel_bins: int) -> None:
         self.provisional: list[Word] = []
         self._reader = reader
-        self._tape = Tape(mel_bins)
-        #: The confirmed words that are still on the tape, and some from before it.
+        self._audio = RecentAudio(mel_bins)
+        #: The confirmed words that are still in the recent audio, and some from before it.
         self._known: list[Word] = []
         self._earlier: deque[Word] = deque(maxlen=_EARLIER_WORDS)
         self._read_to = 0.0
@@ -44,53 +47,55 @@ class Captioner:
 
     @property
     def heard(self) -> float:
-        return self._tape.end
+        return self._audio.end
 
     @property
     def due(self) -> bool:
         """Whether a pass is worth running, if no more audio is waiting."""
-        return self.urgent or (self._speaking and self._tape.end - self._read_to >= _PASS)
+        return self.urgent or (self._speaking and self._audio.end - self._read_to >= _PASS)
 
     @property
     def urgent(self) -> bool:
         """Whether a pass must run before any more is heard."""
-        return self._speaking and (self._tape.silence >= _CLOSING_SILENCE or self._tape.seconds >= _FULL_TAPE)
+        return self._speaking and (
+            self._audio.silence >= _CLOSING_SILENCE or self._audio.seconds >= _FULL_AUDIO
+        )
 
     def hear(self, chunk: Chunk) -> None:
         if not self._speaking:
             confirmed_to = self._earlier[-1].end if self._earlier else 0.0
-            self._tape.drop_before(max(confirmed_to, self._tape.end - _LEAD_IN))
-            self._read_to = self._tape.end
+            self._audio.drop_before(max(confirmed_to, self._audio.end - _LEAD_IN))
+            self._read_to = self._audio.end
             self._speaking = bool(chunk.speech.any())
-        self._tape.add(chunk)
+        self._audio.add(chunk)
 
     def read(self, *, last: bool = False) -> list[Word]:
         """Run a pass and return the words that it confirms."""
-        tape, language = self._tape, self._reader.language
-        self._read_to = tape.end
-        closing = last or tape.silence >= _CLOSING_SILENCE
+        audio, language = self._audio, self._reader.language
+        self._read_to = audio.end
+        closing = last or audio.silence >= _CLOSING_SILENCE
         confirmed: list[Word] = []
         words = self._words()
-        while (found := [*self._known, *words]) and tape.speech_after(found[-1].end) >= _MISSED_SPEECH:
+        while (found := [*self._known, *words]) and audio.speech_after(found[-1].end) >= _MISSED_SPEECH:
             # Heard alone, the rest gets its text.
             confirmed += self._confirm(words, len(words))
-            self._drop_before(max(found[-1].end, tape.start + _LEAD_IN), all_words=True)
+            self._drop_before(max(found[-1].end, audio.start + _LEAD_IN), all_words=True)
             words = self._words()
         if closing:
             confirmed += self._confirm(words, len(words))
-            self._drop_before(tape.start, all_words=True)
+            self._drop_before(audio.start, all_words=True)
             self._speaking = False
             return confirmed
-        long_tape = tape.seconds > _LONG_TAPE
+        is_long = audio.seconds > _LONG_AUDIO
         # The first words wait for the language, but not for ever.
-        ready = language.settled or long_tape or self._known or self._earlier
-        confirmed += self._confirm(words, confirmable(words, self.provisional, tape.end) if ready else 0)
-        return confirmed + self._cut() if long_tape else confirmed
+        ready = language.settled or is_long or self._known or self._earlier
+        confirmed += self._confirm(words, confirmable(words, self.provisional, audio.end) if ready else 0)
+        return confirmed + self._cut() if is_long else confirmed
 
     def _words(self) -> list[Word]:
-        if not self._speaking or self._tape.speech_after(self._tape.start) < _LEAST_SPEECH:
+        if not self._speaking or self._audio.speech_after(self._audio.start) < _LEAST_SPEECH:
             return []
-        return self._reader.read(self._tape, self._earlier, self._known)
+        return self._reader.read(self._audio, self._earlier, self._known)
 
     def _confirm(self, words: list[Word], count: int) -> list[Word]:
         self._known += words[:count]
@@ -98,19 +103,19 @@ class Captioner:
         return words[:count]
 
     def _cut(self) -> list[Word]:
-        """Shorten the tape, between two confirmed words if it can. Returns words that had to be confirmed."""
-        tape, time = self._tape, self._best_gap(self._known)
-        if tape.end - time <= _STUCK_TAPE:
+        """Shorten the recent audio, between confirmed words if it can. Returns those it had to confirm."""
+        audio, time = self._audio, self._best_gap(self._known)
+        if audio.end - time <= _STUCK_AUDIO:
             self._drop_before(time)
             return []
         # Music or noise: there are no words to cut between.
-        time = tape.quietest(tape.end - _MOST_KEPT, tape.end - _LEAST_KEPT)[0]
+        time = audio.quietest(audio.end - _MOST_KEPT, audio.end - _LEAST_KEPT)[0]
         forced = self._confirm(self.provisional, sum(word.start < time for word in self.provisional))
         self._drop_before(time)
         return forced
 
     def _drop_before(self, time: float, *, all_words: bool = False) -> None:
-        self._tape.drop_before(time)
+        self._audio.drop_before(time)
         count = sum(all_words or word.start + word.end <= 2 * time for word in self._known)
         if count:
             self._reader.language.keep_verdict()
@@ -119,14 +124,14 @@ class Captioner:
 
     def _best_gap(self, words: Sequence[Word]) -> float:
         """Two confirmed words always stay, so a cut that is a little off can't lose or double a word."""
-        tape, language = self._tape, self._reader.language.code
-        best, best_merit = tape.start, -math.inf
+        audio, language = self._audio, self._reader.language.code
+        best, best_merit = audio.start, -math.inf
         for place, (word, following) in enumerate(pairwise(words[:-1]), 1):
             earliest = max(word.end - 0.06, following.start - _LEAD_IN)
-            time, level = tape.quietest(earliest, following.start + 0.04)
+            time, level = audio.quietest(earliest, following.start + 0.04)
             pause = min(0.5, following.start - word.end)
             marks = 0.6 * opens_sentence(words, place, language) + 0.2 * ends_clause(word.word)
-            misfit = 2 * max(0, tape.end - time - _MOST_KEPT) + max(0, _LEAST_KEPT - (tape.end - time))
+            misfit = 2 * max(0, audio.end - time - _MOST_KEPT) + max(0, _LEAST_KEPT - (audio.end - time))
             if (merit := 2 * pause + marks - min(1.0, level) - misfit) > best_merit:
                 best, best_merit = time, merit
         return best

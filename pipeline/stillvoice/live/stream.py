@@ -5,15 +5,15 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 
 from stillvoice.audio import SAMPLE_RATE
-from stillvoice.decoding.style import in_chinese_script
 from stillvoice.errors import Cancelled
 from stillvoice.live.analyser import CHUNK, Analyser, Chunk
 from stillvoice.live.backlog import Backlog
 from stillvoice.live.captioner import Captioner
-from stillvoice.live.reader import Reader
 from stillvoice.live.update import LiveUpdate
+from stillvoice.live.whisper.reader import Reader
 from stillvoice.options import Options
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.finishing import in_chinese_script
+from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice.transcript import Word
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.read_ahead import ReadAhead
@@ -33,7 +33,7 @@ class Stream:
         self, model: str | Path, options: Options, download: bool, monitor: Monitor, backlog: Backlog
     ) -> None:
         opened = open_model(model, download=download, monitor=monitor)
-        recognizer = StaticRecognizer(opened, Compiler(cpu_profile()))
+        recognizer = WhisperRecognizer(opened, Compiler(cpu_profile()))
         recognizer.check(options)
         reader = Reader(recognizer, options)
         reader.warm_up(lambda: monitor.report(Progress("compiling")))

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from stillvoice.recognizers.recognizer import Recognizer
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.families import recognizer_for
+from stillvoice.recognizers.recognizer import ModelRecognizer, Recognizer
 from stillvoice.speakers.analysis import Analyser, cpu_analyser
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.devices import hardware
@@ -17,14 +17,14 @@ def open_recognizer(
     name: str | Path, device: str, engine: str, download: bool, monitor: Monitor, threads: int | None = None
 ) -> Recognizer:
     if engine == "genai":
-        from stillvoice.recognizers.genai import GenaiRecognizer
+        from stillvoice.recognizers.whisper.genai import GenaiRecognizer
 
         return GenaiRecognizer(name, device, threads)
 
-    def open_cpu() -> StaticRecognizer:
+    def open_cpu() -> ModelRecognizer:
         model = open_model(name, download=download, monitor=monitor)
         monitor.report(Progress("loading"))
-        return StaticRecognizer(model, Compiler(cpu_profile().with_threads(threads)))
+        return recognizer_for(model, Compiler(cpu_profile().with_threads(threads)))
 
     if not hardware.accelerators_for(device):
         return open_cpu()

@@ -1,18 +1,33 @@
 """What turns windows into text. Every engine and device sits behind this one interface."""
 
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass
-from typing import Protocol
+from abc import abstractmethod
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol, Self
 
-from stillvoice.decoding.language import LanguageSpan
 from stillvoice.options import Options
+from stillvoice.recognizers.abilities import require_abilities
 from stillvoice.speech.window import Window
 from stillvoice.transcript import Notice, Segment
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.family.model import SpeechModel
+from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.graph import Graph
+from stillvoice_models.runtime.profiles import Profile
+
+
+class LanguageSpan(NamedTuple):
+    """A stretch of speech in one language."""
+
+    language: str
+    seconds: float
+    probability: float
 
 
 @dataclass(frozen=True)
-class Job:
+class JobSpec:
+    """What a recognizer is told of a job."""
+
     options: Options
     #: The length of the audio where known. It chooses the graphs' shapes.
     seconds: float | None = None
@@ -29,6 +44,10 @@ class WindowResult:
     languages: tuple[LanguageSpan, ...] = ()
     notices: tuple[Notice, ...] = ()
 
+    def after(self, notices: Iterable[Notice]) -> Self:
+        """With these notices before its own."""
+        return replace(self, notices=(*notices, *self.notices))
+
 
 class Recognizer(Protocol):
     model_name: str
@@ -43,8 +62,45 @@ class Recognizer(Protocol):
         """Raise OptionError if these options can't be served."""
 
     def recognize(
-        self, job: Job, windows: Iterator[Window], monitor: Monitor
+        self, job: JobSpec, windows: Iterator[Window], monitor: Monitor
     ) -> Generator[WindowResult, None, None]:
         """Exactly one result for each window, in order. It may read some windows ahead."""
 
     def close(self) -> None: ...
+
+
+class ModelRecognizer(Recognizer):
+    """One model as our own graphs, on one device, in this process. Each family has a subclass."""
+
+    def __init__(self, model: SpeechModel, compiler: Compiler) -> None:
+        self.model = model
+        self.compiler = compiler
+        self.model_name = model.name
+        self.fingerprint = model.fingerprint
+        self.device = compiler.profile.name
+
+    def on(self, profile: Profile) -> Self:
+        return type(self)(self.model, Compiler(profile))
+
+    def check(self, options: Options) -> None:
+        require_abilities(options, self.model_name, self.model.abilities)
+
+    @abstractmethod
+    def trial_options(self, options: Options) -> Options:
+        """Options that put the same graphs to work, on English speech. Equal graphs give equal options."""
+
+    @abstractmethod
+    def graphs(self, options: Options) -> list[Graph]:
+        """Those that an accelerator needs for a job with these options."""
+
+    def kinds_of_job(self) -> list[Options]:
+        """Trial options that between them use every graph. The plainest come first."""
+        kinds = (
+            Options(preset=preset, language=language, prompt=prompt)
+            for preset in ("balanced", "accurate")
+            for language, prompt in (("en", ""), (None, ""), ("en", "Any prompt"))
+        )
+        return list(dict.fromkeys(map(self.trial_options, kinds)))
+
+    def every_graph(self) -> list[Graph]:
+        return list(dict.fromkeys(graph for options in self.kinds_of_job() for graph in self.graphs(options)))

@@ -15,7 +15,7 @@ from rapidfuzz.distance import Indel
 
 from stillvoice.errors import OptionError
 from stillvoice.options import Options
-from stillvoice.recognizers.recognizer import Job, Recognizer, WindowResult
+from stillvoice.recognizers.recognizer import JobSpec, Recognizer, WindowResult
 from stillvoice.runs.driver import recognize
 from stillvoice.speech.source import Source, SpeechSource
 from stillvoice.speech.window import Window, runs
@@ -48,7 +48,7 @@ def align(
     speech = SpeechSource(source, options)
     _refuse_if_too_dense(script, speech.seconds)
     recognizer = load()
-    results = _recognize(recognizer, speech, Job(options, speech.seconds), None, monitor)
+    results = _recognize(recognizer, speech, JobSpec(options, speech.seconds), None, monitor)
     heard = [word for result in results for segment in result.segments for word in segment.words]
     _refuse_if_too_dense(script, speech.audio.duration)
     if not heard:
@@ -60,7 +60,7 @@ def align(
     scripts = [tuple(script[start:stop]) for start, stop in pairwise(bounds)]
     languages = [max(result.languages, key=lambda span: span.seconds).language for result in results]
     language = max(languages, key=languages.count)
-    job = Job(replace(options, glossary=(), prompt=""), speech.seconds)
+    job = JobSpec(replace(options, glossary=(), prompt=""), speech.seconds)
     timed = _recognize(recognizer, SpeechSource(source, options), job, scripts, monitor)
     untimed = []
     for (start, stop), result in zip(pairwise(bounds), timed, strict=False):
@@ -162,7 +162,7 @@ def estimate_times(script: Sequence[str], heard: Sequence[Word]) -> tuple[list[W
 def _recognize(
     recognizer: Recognizer,
     speech: SpeechSource,
-    job: Job,
+    job: JobSpec,
     scripts: Sequence[tuple[str, ...]] | None,
     monitor: Monitor,
 ) -> list[WindowResult]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
-from stillvoice.recognizers.recognizer import Job, Recognizer, WindowResult
+from stillvoice.recognizers.recognizer import JobSpec, Recognizer, WindowResult
 from stillvoice.speech.source import SpeechSource
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
@@ -12,7 +12,7 @@ from stillvoice_models.base.progress import Monitor
 def recognize(
     recognizer: Recognizer,
     speech: SpeechSource,
-    job: Job,
+    job: JobSpec,
     monitor: Monitor,
     adapt: Callable[[Iterator[Window]], Iterator[Window]] = iter,
 ) -> Generator[WindowResult, None, None]:

@@ -19,10 +19,9 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from stillvoice.audio.parts import files_of
-from stillvoice.decoding.language import LanguageSpan
 from stillvoice.errors import StillvoiceError
 from stillvoice.options import Options
-from stillvoice.recognizers.recognizer import WindowResult
+from stillvoice.recognizers.recognizer import LanguageSpan, WindowResult
 from stillvoice.speakers.blocks import ACTIVITY_SHAPE, PIECE, BlockResult
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Segment

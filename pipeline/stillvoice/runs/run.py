@@ -6,10 +6,9 @@ from contextlib import closing
 from functools import partial
 from itertools import chain
 
-from stillvoice.decoding.language import LanguageSpan
 from stillvoice.errors import DeviceError, FileError
 from stillvoice.options import Options
-from stillvoice.recognizers.recognizer import Job, Recognizer, WindowResult
+from stillvoice.recognizers.recognizer import JobSpec, LanguageSpan, Recognizer, WindowResult
 from stillvoice.runs.driver import recognize
 from stillvoice.runs.feeds import SeparateSpeech, separate_speech_notices
 from stillvoice.runs.journal import Journal
@@ -52,7 +51,7 @@ class Run:
         languages = tuple(span for result in done for span in result.languages)
 
         # 2. Window by window: audio, speech detection, decoding and word times.
-        job = Job(self._options, self.speech.seconds, languages)
+        job = JobSpec(self._options, self.speech.seconds, languages)
         remaining = partial(self.speech.remaining, [result.end for result in done])
         fresh = recognize(self._recognizer, self.speech, job, self.monitor, remaining)
         results: Iterable[WindowResult] = chain(done, map(self._journalled, fresh))

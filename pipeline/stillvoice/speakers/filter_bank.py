@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stillvoice.audio import SAMPLE_RATE
+from stillvoice.audio.mel_filters import FilterBank
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.speakers.model import FILTERS
 
@@ -17,12 +18,11 @@ _WINDOW = (np.hamming(WIDTH) * 32768 * _FFT).astype(np.float32)
 
 
 @cache
-def _filters() -> list[tuple[NDArray[np.intp], Floats]]:
-    """Triangles of equal height on the mel scale from 20 Hz up, each as its bins and their weights."""
+def _filters() -> FilterBank:
+    """Triangles of equal height on the mel scale from 20 Hz up."""
     mels = np.log1p(np.fft.rfftfreq(_FFT, 1 / SAMPLE_RATE) / 700)
     edges = np.linspace(np.log1p(20 / 700), mels[-1], FILTERS + 2)
-    rows = (np.interp(mels, edges[index : index + 3], [0, 1, 0]) for index in range(FILTERS))
-    return [(np.flatnonzero(row), row[row > 0, None].astype(np.float32)) for row in rows]
+    return FilterBank(np.array([np.interp(mels, edges[at : at + 3], [0, 1, 0]) for at in range(FILTERS)]))
 
 
 def log_energies(samples: Floats, frames: NDArray[np.intp]) -> Floats:
@@ -30,9 +30,6 @@ def log_energies(samples: Floats, frames: NDArray[np.intp]) -> Floats:
     cut = np.lib.stride_tricks.sliding_window_view(samples, WIDTH)[frames * HOP]
     cut -= cut.mean(axis=1, keepdims=True)
     cut -= _PRE_EMPHASIS * np.concatenate([cut[:, :1], cut[:, :-1]], axis=1)
-    # As for Whisper's log-mel: with a norm NumPy stays in float32, and sparse sums wake no BLAS threads.
-    spectrum = np.fft.rfft(cut * _WINDOW, _FFT, norm="forward")
-    power = np.ascontiguousarray((spectrum.real**2 + spectrum.imag**2).T)
-    energies = np.array([(power[bins] * weights).sum(0) for bins, weights in _filters()])
+    energies = _filters().energies(cut * _WINDOW)
     logs: Floats = np.log(np.maximum(energies, np.finfo(np.float32).eps)).T
     return logs

@@ -1,6 +1,6 @@
 import pytest
 
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store.opening import open_model
@@ -8,4 +8,4 @@ from stillvoice_models.store.opening import open_model
 
 @pytest.fixture(scope="session")
 def recognizer(home_with_tiny):
-    return StaticRecognizer(open_model("tiny"), Compiler(cpu_profile()))
+    return WhisperRecognizer(open_model("tiny"), Compiler(cpu_profile()))

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stillvoice import Options, Word
-from stillvoice.audio.mel import MelStream
 from stillvoice.live.agreement import confirmable
 from stillvoice.live.analyser import CHUNK, Analyser
-from stillvoice.live.reader import CONTEXTS, Reader
-from stillvoice.live.retelling import Retelling
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.live.whisper.reader import CONTEXTS, Reader
+from stillvoice.live.whisper.restarts import RestartFinder
+from stillvoice.recognizers.whisper.mel import MelStream
+from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice_models.runtime.profiles import cpu_profile
 from tests.support.captioning import Run
 from tests.support.clips import (
@@ -102,13 +102,13 @@ def test_the_longest_glossary_leaves_room_for_confirmed_words(recognizer):
 
 @pytest.mark.thorough
 def test_everything_is_compiled_before_the_first_pass(recognizer):
-    fresh = StaticRecognizer(recognizer.model, NotingCompiler(cpu_profile()))
+    fresh = WhisperRecognizer(recognizer.model, NotingCompiler(cpu_profile()))
     Reader(fresh, Options()).warm_up(lambda: None)
     compiled = list(fresh.compiler.history)
     Run(fresh, opening_of("nonstop", 5)[0], behind=True)
     assert fresh.compiler.history == compiled
     assert {graph.frames for graph in compiled} == set(CONTEXTS)
-    given = StaticRecognizer(recognizer.model, NotingCompiler(cpu_profile()))
+    given = WhisperRecognizer(recognizer.model, NotingCompiler(cpu_profile()))
     Reader(given, Options(language="en")).warm_up(lambda: None)
     assert set(given.compiler.history) == {graph for graph in compiled if "detect" not in graph.name}
 
@@ -137,7 +137,7 @@ def test_waiting_never_confirms_less_nor_the_last_word(text, before, now, later)
 
 
 def kept(text, moments, confirmed=""):
-    retelling = Retelling(confirmed.encode().split(), 2.0)
+    retelling = RestartFinder(confirmed.encode().split(), 2.0)
     verdicts = map(retelling.add, text.encode().split(), moments)
     return next((verdict for verdict in verdicts if verdict is not None), None)
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import stillvoice
 from stillvoice import Cancelled, DeviceError, Live, ModelError, OptionError, Options
 from stillvoice.live import backlog, stream
-from stillvoice.live.reader import Reader
+from stillvoice.live.whisper.reader import Reader
 from tests.support.clips import clip_samples, clip_text, word_error_rate
 
 ENGLISH = Options(language="en")
@@ -19,7 +19,7 @@ ENGLISH = Options(language="en")
 
 @pytest.fixture
 def compiled_once(recognizer, monkeypatch):
-    monkeypatch.setattr(stream, "StaticRecognizer", lambda *_: recognizer)
+    monkeypatch.setattr(stream, "WhisperRecognizer", lambda *_: recognizer)
 
 
 def test_blocks_of_any_size_become_a_transcript(compiled_once):

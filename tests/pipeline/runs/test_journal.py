@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stillvoice import Options
-from stillvoice.recognizers.window_reader import WindowReader
+from stillvoice.recognizers.whisper.window_reader import WindowReader
 from stillvoice.runs import journal
 from tests.support.clips import clip_path
 from tests.support.paths import FORMATS

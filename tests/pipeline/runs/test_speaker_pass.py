@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import stillvoice
 from stillvoice import Cancelled, Engine, ModelError, OptionError, Options, Segment, Transcript
-from stillvoice.recognizers.window_reader import WindowReader
+from stillvoice.recognizers.whisper.window_reader import WindowReader
 from stillvoice.runs import journal
 from stillvoice.speakers.analysis import NetworkAnalyser
 from stillvoice.speakers.blocks import ACTIVITY_SHAPE

@@ -1,4 +1,4 @@
-"""Whisper and the speaker models on an NPU or a GPU, in a child process, so that no driver can end a job.
+"""Any model on an NPU or a GPU, in a child process, so that no driver can end a job.
 
 In the parent, from the top down: `recognizer` and `analyser` give each window or block to the accelerator or
 to the CPU. `choice` picks the accelerator, for `fastest` by the `trials`. `supervisor` says whether it is

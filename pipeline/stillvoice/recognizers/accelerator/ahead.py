@@ -2,13 +2,16 @@
 
 from contextlib import closing, suppress
 
+from stillvoice.options import Options
 from stillvoice.recognizers.accelerator.choice import Accelerators
 from stillvoice.recognizers.accelerator.remote import Absent, Unavailable
-from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.accelerator.supervisor import Supervisor
-from stillvoice.recognizers.accelerator.work import SpeakerWork, WhisperWork, Work
+from stillvoice.recognizers.accelerator.work import ModelWork, SpeakerWork, Work
+from stillvoice.recognizers.families import recognizer_for
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.devices import cache, hardware
+from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.profiles import REFERENCE_CPU
 from stillvoice_models.store import speaker_models
 from stillvoice_models.store.opening import open_model
 
@@ -48,5 +51,5 @@ def _work(name: str, preset: str, monitor: Monitor) -> Work:
     """Every graph that a job with this preset can need."""
     if speaker_models.is_meant(name):
         return SpeakerWork(speaker_models.open_speaker_models(download=False, monitor=monitor))
-    model = open_model(name, download=False, monitor=monitor)
-    return WhisperWork.of(model, RequiredGraphs(preset == "accurate", model.multilingual, prompt=True))
+    recognizer = recognizer_for(open_model(name, download=False, monitor=monitor), Compiler(REFERENCE_CPU))
+    return ModelWork.of(recognizer, Options(preset=preset, prompt="Any prompt"))

@@ -10,18 +10,18 @@ from stillvoice.recognizers.accelerator import messages, self_check, speaker_che
 from stillvoice.recognizers.accelerator.failures import Declined, failure_of
 from stillvoice.recognizers.accelerator.parent import Parent
 from stillvoice.recognizers.accelerator.preparation import Preparation
-from stillvoice.recognizers.accelerator.work import SpeakerWork, WhisperWork, Work
-from stillvoice.recognizers.recognizer import Job
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.accelerator.work import ModelWork, SpeakerWork, Work
+from stillvoice.recognizers.families import recognizer_for
+from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer
 from stillvoice.speakers.analysis import NetworkAnalyser
 from stillvoice.speakers.blocks import Block
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.devices import discovery
+from stillvoice_models.registry import AnyModel
 from stillvoice_models.runtime.inference import Check
 from stillvoice_models.speakers.network import SpeakerNetwork, graphs_for
 from stillvoice_models.store import prepared
-from stillvoice_models.whisper.model import Model
 
 #: The longest that one inference may take before it counts as a hang.
 INFERENCE_SECONDS = 60.0
@@ -49,7 +49,7 @@ def serve(parent: Parent) -> None:
                     except DeviceError as error:
                         return parent.send(messages.Missing(str(error)))
                     parent.send(messages.Found(host.device))
-                case messages.Prepare() | messages.Run() | messages.Analyse() if host:
+                case messages.Prepare() | messages.Recognize() | messages.Analyse() if host:
                     host.perform(request)
                     parent.send(messages.Done())
     except Exception as error:
@@ -61,7 +61,7 @@ def serve(parent: Parent) -> None:
 
 
 class _Host:
-    """Serves one Whisper model, the speaker models, or both."""
+    """Serves any speech models, and the speaker models."""
 
     def __init__(self, parent: Parent, device: discovery.Device) -> None:
         self.device = device
@@ -69,15 +69,15 @@ class _Host:
         self.work: Work | None = None
         self._parent = parent
         self._preparation = Preparation(parent, device)
-        self._recognizer: StaticRecognizer | None = None
+        self._recognizers: dict[str, ModelRecognizer] = {}
         self._network: SpeakerNetwork | None = None
 
-    def perform(self, request: messages.Prepare | messages.Run | messages.Analyse) -> None:
+    def perform(self, request: messages.Prepare | messages.Recognize | messages.Analyse) -> None:
         self.work = request.work
         if isinstance(request, messages.Prepare):
             return self.prepare(request.work, insist=request.insist)
         with suppress(Cancelled):
-            if isinstance(request, messages.Run):
+            if isinstance(request, messages.Recognize):
                 self.run(request.work, request.job)
             else:
                 self.analyse(request.work, request.block)
@@ -87,13 +87,13 @@ class _Host:
         if isinstance(work, SpeakerWork):
             graphs = graphs_for(work.models, self.device.profile)
         else:
-            graphs = work.required.graphs(self._whisper(work))
+            graphs = self._recognizer(work).graphs(work.options)
         self._preparation.make_ready(
             graphs, partial(self._check, work), work.record(self.device), insist=insist
         )
 
-    def run(self, work: WhisperWork, job: Job) -> None:
-        for result in self._whisper(work).recognize(job, self._windows(), _Pulse(beat=self._beat)):
+    def run(self, work: ModelWork, job: JobSpec) -> None:
+        for result in self._recognizer(work).recognize(job, self._windows(), _Pulse(beat=self._beat)):
             self._parent.send(result)
 
     def analyse(self, work: SpeakerWork, block: Block) -> None:
@@ -103,11 +103,14 @@ class _Host:
         if isinstance(work, SpeakerWork):
             speaker_check.require_same_voices(self._speakers(work), work.models, beat)
         else:
-            self_check.require_right_text(self._whisper(work), work.required.options(), _Pulse(beat=beat))
+            self_check.require_right_text(self._recognizer(work), work.options, _Pulse(beat=beat))
 
-    def _whisper(self, work: WhisperWork) -> StaticRecognizer:
-        self._recognizer = self._recognizer or StaticRecognizer(_open_model(work), self._preparation.compiler)
-        return self._recognizer
+    def _recognizer(self, work: ModelWork) -> ModelRecognizer:
+        if work.fingerprint not in self._recognizers:
+            self._recognizers[work.fingerprint] = recognizer_for(
+                _open_model(work), self._preparation.compiler
+            )
+        return self._recognizers[work.fingerprint]
 
     def _speakers(self, work: SpeakerWork) -> SpeakerNetwork:
         self._network = self._network or SpeakerNetwork(work.models, self._preparation.compiler)
@@ -129,7 +132,7 @@ class _Host:
             yield answer.window
 
 
-def _open_model(work: WhisperWork) -> Model:
+def _open_model(work: ModelWork) -> AnyModel:
     with suppress(OSError, ValueError):
         if (model := prepared.load(work.folder)).fingerprint == work.fingerprint:
             return model

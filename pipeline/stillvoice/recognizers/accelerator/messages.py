@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from stillvoice.recognizers.accelerator.work import SpeakerWork, WhisperWork, Work
-from stillvoice.recognizers.recognizer import Job, WindowResult
+from stillvoice.recognizers.accelerator.work import ModelWork, SpeakerWork, Work
+from stillvoice.recognizers.recognizer import JobSpec, WindowResult
 from stillvoice.speakers.blocks import Block, BlockResult
 from stillvoice.speech.window import Window
 from stillvoice_models.devices.discovery import Device
@@ -26,11 +26,11 @@ class Prepare(Struct):
     insist: bool
 
 
-class Run(Struct):
+class Recognize(Struct):
     """Answered by any number of Want and WindowResult, and then by Done."""
 
-    work: WhisperWork
-    job: Job
+    work: ModelWork
+    job: JobSpec
 
 
 class Analyse(Struct):
@@ -47,7 +47,7 @@ class Feed(Struct):
 
 
 class Stop(Struct):
-    """Cuts a Run or an Analyse short."""
+    """Cuts a Recognize or an Analyse short."""
 
 
 class Found(Struct):
@@ -88,5 +88,5 @@ class Missing(Struct):
     advice: str
 
 
-Request = Open | Prepare | Run | Analyse | Feed | Stop
+Request = Open | Prepare | Recognize | Analyse | Feed | Stop
 Reply = Found | Missing | Busy | Want | WindowResult | BlockResult | Done | Failed

@@ -7,19 +7,17 @@ from dataclasses import replace
 from stillvoice.options import Options
 from stillvoice.recognizers.accelerator.choice import Accelerators
 from stillvoice.recognizers.accelerator.remote import Unavailable
-from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
 from stillvoice.recognizers.accelerator.supervisor import Supervisor
-from stillvoice.recognizers.accelerator.trials import WhisperTrial
-from stillvoice.recognizers.accelerator.work import WhisperWork
-from stillvoice.recognizers.recognizer import Job, WindowResult
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.accelerator.trials import ModelTrial
+from stillvoice.recognizers.accelerator.work import ModelWork
+from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer, WindowResult
 from stillvoice.speech.queue import WindowQueue
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
 
 
 class SupervisedRecognizer:
-    def __init__(self, cpu: StaticRecognizer, accelerators: Accelerators) -> None:
+    def __init__(self, cpu: ModelRecognizer, accelerators: Accelerators) -> None:
         self.model_name = cpu.model_name
         self.fingerprint = cpu.fingerprint
         self.window_seconds = cpu.window_seconds
@@ -31,31 +29,32 @@ class SupervisedRecognizer:
         self._cpu.check(options)
 
     def recognize(
-        self, job: Job, windows: Iterator[Window], monitor: Monitor
+        self, job: JobSpec, windows: Iterator[Window], monitor: Monitor
     ) -> Generator[WindowResult, None, None]:
         backlog = WindowQueue(windows)
-        work = WhisperWork.of(self._cpu.model, RequiredGraphs.of(self._cpu, job.options))
+        work = ModelWork.of(self._cpu, job.options)
         with self._accelerators.cancellable(monitor):
             if not backlog.peek():
                 return
-            supervisor = self._accelerators.choose(WhisperTrial(self._cpu, work, job.options.preset), monitor)
+            supervisor = self._accelerators.choose(ModelTrial(self._cpu, work, job.options.preset), monitor)
             while backlog.peek():
-                with closing(self._stint(supervisor, work, job, backlog.read_on(), monitor)) as results:
+                with closing(
+                    self._on_one_device(supervisor, work, job, backlog.read_on(), monitor)
+                ) as results:
                     for result in results:
                         backlog.take()
                         job = replace(job, languages=(*job.languages, *result.languages))
-                        notices = self._accelerators.take_notices(result.device)
-                        yield replace(result, notices=(*notices, *result.notices))
+                        yield result.after(self._accelerators.take_notices(result.device))
 
     def close(self) -> None:
         self._accelerators.close()
         self._cpu.close()
 
-    def _stint(
+    def _on_one_device(
         self,
         supervisor: Supervisor | None,
-        work: WhisperWork,
-        job: Job,
+        work: ModelWork,
+        job: JobSpec,
         windows: Iterator[Window],
         monitor: Monitor,
     ) -> Generator[WindowResult, None, None]:
@@ -73,6 +72,6 @@ class SupervisedRecognizer:
             yield from self._cpu.recognize(job, meanwhile, monitor)
 
 
-def _until_ready(supervisor: Supervisor, work: WhisperWork, windows: Iterator[Window]) -> Iterator[Window]:
+def _until_ready(supervisor: Supervisor, work: ModelWork, windows: Iterator[Window]) -> Iterator[Window]:
     while not supervisor.is_ready(work) and (window := next(windows, None)) is not None:
         yield window

@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 from stillvoice.errors import DeviceError
 from stillvoice.recognizers.accelerator import messages
 from stillvoice.recognizers.accelerator.link import Ended, Link
-from stillvoice.recognizers.accelerator.work import SpeakerWork, WhisperWork, Work
-from stillvoice.recognizers.recognizer import Job, WindowResult
+from stillvoice.recognizers.accelerator.work import ModelWork, SpeakerWork, Work
+from stillvoice.recognizers.recognizer import JobSpec, WindowResult
 from stillvoice.speakers.blocks import Block, BlockResult
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
@@ -107,9 +107,9 @@ class Remote:
             timeout = 0.0
 
     def recognize(
-        self, work: WhisperWork, job: Job, windows: Iterator[Window], monitor: Monitor
+        self, work: ModelWork, job: JobSpec, windows: Iterator[Window], monitor: Monitor
     ) -> Generator[WindowResult, None, None]:
-        with closing(self._replies(messages.Run(work, job), monitor.check)) as replies:
+        with closing(self._replies(messages.Recognize(work, job), monitor.check)) as replies:
             for reply in replies:
                 if isinstance(reply, messages.Want):
                     self._link.send(messages.Feed(next(windows, None)))
@@ -178,7 +178,7 @@ class Remote:
         self._link.send(request)
 
     def _replies(
-        self, request: messages.Run | messages.Analyse, check: Check
+        self, request: messages.Recognize | messages.Analyse, check: Check
     ) -> Generator[messages.Reply | None, None, None]:
         self._ask(request, request.work)
         try:

@@ -10,12 +10,10 @@ import numpy as np
 from stillvoice.audio import SAMPLE, SAMPLE_RATE
 from stillvoice.audio.reading import open_audio
 from stillvoice.options import Options
-from stillvoice.recognizers.recognizer import Job
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer
 from stillvoice.speech.window import Window
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
-from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.inference import DeviceFault
 from stillvoice_models.runtime.profiles import REFERENCE_CPU
 
@@ -53,11 +51,11 @@ def likeness(text: str, known: str) -> float:
     return SequenceMatcher(None, first, second, autojunk=False).ratio()
 
 
-def require_right_text(recognizer: StaticRecognizer, options: Options, monitor: Monitor) -> None:
+def require_right_text(recognizer: ModelRecognizer, options: Options, monitor: Monitor) -> None:
     """Hear A, B and A again. Raises DeviceFault."""
 
-    def hear(listener: StaticRecognizer, window: Window, language: str | None = options.language) -> _Hearing:
-        job = Job(replace(options, language=language), window.seconds)
+    def hear(listener: ModelRecognizer, window: Window, language: str | None = options.language) -> _Hearing:
+        job = JobSpec(replace(options, language=language), window.seconds)
         (result,) = listener.recognize(job, iter([window]), monitor)
         logprob = min((segment.avg_logprob for segment in result.segments), default=0.0)
         text, heard = "".join(segment.text for segment in result.segments), result.languages[0]
@@ -73,12 +71,14 @@ def require_right_text(recognizer: StaticRecognizer, options: Options, monitor: 
         if hearing.is_right(known := known_text(clip)):
             continue
         # A model tuned for another language may get these clips wrong on any device.
-        cpu = cpu or StaticRecognizer(recognizer.model, Compiler(_PLAIN_CPU))
-        if _may_differ(hearing, hear(cpu, window), known):
-            # Its guesses turn on the last digit, so compare how likely each device finds the known words.
-            scripted = replace(window, script=tuple(f" {word}" for word in known.split()))
-            ours, theirs = (hear(listener, scripted, "en").logprob for listener in (recognizer, cpu))
-            if abs(ours - theirs) <= _CPU_TOLERANCE:
+        cpu = cpu or recognizer.on(_PLAIN_CPU)
+        if _may_differ(hearing, on_cpu := hear(cpu, window), known):
+            ours, theirs = hearing, on_cpu
+            if recognizer.model.abilities.aligns:
+                # Its guesses turn on the last digit, so compare how likely each device finds the known words.
+                scripted = replace(window, script=tuple(f" {word}" for word in known.split()))
+                ours, theirs = (hear(listener, scripted, "en") for listener in (recognizer, cpu))
+            if abs(ours.logprob - theirs.logprob) <= _CPU_TOLERANCE:
                 continue
         raise DeviceFault("failed its self-check (it gave the wrong text for a known clip)")
 

@@ -9,13 +9,11 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from stillvoice.audio import SAMPLE_RATE
-from stillvoice.decoding.plan import plan
 from stillvoice.options import Options
 from stillvoice.recognizers.accelerator.remote import Remote
 from stillvoice.recognizers.accelerator.self_check import known_samples
-from stillvoice.recognizers.accelerator.work import SpeakerWork, WhisperWork, Work
-from stillvoice.recognizers.recognizer import Job, WindowResult
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.accelerator.work import ModelWork, SpeakerWork, Work
+from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer, WindowResult
 from stillvoice.speakers.analysis import Analyser
 from stillvoice.speakers.blocks import Block, BlockResult
 from stillvoice.speech.window import Window
@@ -27,7 +25,8 @@ from stillvoice_models.devices.speeds import SpeedRecord
 #: None is repeated, since Whisper takes a text that repeats itself for a loop, and tries again.
 PASSAGE_CLIPS = ("sample", "check_a", "check_b")
 #: The CPU decodes several windows together. A recording of this length gives it no more rows than that.
-_TIMED_WINDOWS, _RECORDING_SECONDS = 4, 120.0
+_RECORDING_SECONDS = 120.0
+_TIMED_WINDOWS = 4
 
 
 def passages(count: int) -> list[Window]:
@@ -63,29 +62,28 @@ class Trial(ABC):
     def _repeat(self, remote: Remote | None, windows: list[Window], monitor: Monitor) -> None: ...
 
 
-class WhisperTrial(Trial):
-    work: WhisperWork
+class ModelTrial(Trial):
+    work: ModelWork
 
-    def __init__(self, cpu: StaticRecognizer, work: WhisperWork, preset: str) -> None:
+    def __init__(self, cpu: ModelRecognizer, work: ModelWork, preset: str) -> None:
         self.work = work
         self._cpu = cpu
-        self._preset = preset
+        self._options = Options(language="en", preset=preset)
 
     def record(self, device: Device) -> SpeedRecord:
         # Presets that a device runs with the same graphs share a record.
-        graphs = plan(self._cpu.model, device.profile, self._preset, _RECORDING_SECONDS, 0)
-        return SpeedRecord(device, graphs.encoder, graphs.step)
+        return SpeedRecord(device, *self._cpu.on(device.profile).graphs(self._options))
 
     def hear(
         self, remote: Remote | None, options: Options, windows: Iterator[Window], monitor: Monitor
     ) -> list[WindowResult]:
-        job = Job(options, _RECORDING_SECONDS)
+        job = JobSpec(options, _RECORDING_SECONDS)
         if remote:
             return list(remote.recognize(self.work, job, windows, monitor))
         return list(self._cpu.recognize(job, windows, monitor))
 
     def _repeat(self, remote: Remote | None, windows: list[Window], monitor: Monitor) -> None:
-        self.hear(remote, Options(language="en", preset=self._preset), iter(windows), monitor)
+        self.hear(remote, self._options, iter(windows), monitor)
 
 
 class SpeakerTrial(Trial):

@@ -4,29 +4,33 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Self
 
-from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs
+from stillvoice.options import Options
+from stillvoice.recognizers.recognizer import ModelRecognizer
 from stillvoice_models.devices.discovery import Device
 from stillvoice_models.devices.faults import FaultRecord
 from stillvoice_models.speakers.model import SpeakerModels
 from stillvoice_models.store.catalogue import SPEAKERS
-from stillvoice_models.whisper.model import Model
 
 
 @dataclass(frozen=True)
-class WhisperWork:
+class ModelWork:
     subject: ClassVar = "The model is"
 
     name: str
     folder: Path
     fingerprint: str
-    required: RequiredGraphs
+    #: The trial options, which stand for the graphs.
+    options: Options
 
     @classmethod
-    def of(cls, model: Model, required: RequiredGraphs) -> Self:
-        return cls(model.name, model.tokenizer_file.parent, model.fingerprint, required)
+    def of(cls, recognizer: ModelRecognizer, options: Options) -> Self:
+        model = recognizer.model
+        return cls(
+            model.name, model.tokenizer_file.parent, model.fingerprint, recognizer.trial_options(options)
+        )
 
     def record(self, device: Device) -> FaultRecord:
-        return FaultRecord(device, self.name, self.fingerprint, beams=self.required.beams)
+        return FaultRecord(device, self.name, self.fingerprint, beams=self.options.preset == "accurate")
 
 
 @dataclass(frozen=True)
@@ -39,4 +43,4 @@ class SpeakerWork:
         return FaultRecord(device, SPEAKERS, self.models.fingerprint, beams=False)
 
 
-Work = WhisperWork | SpeakerWork
+Work = ModelWork | SpeakerWork

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from stillvoice import Options
-from stillvoice.recognizers.recognizer import Job
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.recognizer import JobSpec
+from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice_models.runtime.openvino import core, ops, ov
 from stillvoice_models.store.opening import open_model
 from tests.support.windows_of_speech import assert_each_window_once, recognize
@@ -34,7 +34,7 @@ def test_the_simulation_rounds_between_operations_as_float16_does():
 
 @pytest.mark.slow
 def test_the_text_holds_in_float16_and_nothing_nears_overflow():
-    recognizer = StaticRecognizer(open_model("tiny"), compiler := fp16.RoundingCompiler())
-    assert_each_window_once(recognize(recognizer, 2, Job(Options(), 60)), 2)
+    recognizer = WhisperRecognizer(open_model("tiny"), compiler := fp16.RoundingCompiler())
+    assert_each_window_once(recognize(recognizer, 2, JobSpec(Options(), 60)), 2)
     assert len(compiler.peaks) == 3
     assert all(1 < max(peaks.values()) < fp16.LARGEST / 10 for peaks in compiler.peaks.values())

@@ -8,7 +8,7 @@ import pytest
 import stillvoice
 from stillvoice import Options
 from stillvoice.errors import Cancelled
-from stillvoice.recognizers.recognizer import Job
+from stillvoice.recognizers.recognizer import JobSpec
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.devices import cache, faults
 from tests.support.clips import clip_path, clip_text, word_error_rate
@@ -42,7 +42,7 @@ def test_the_cpu_works_until_the_npu_takes_over(warm_npu):
 
     npu.hold_compiles()
     with opened("auto") as recognizer:
-        for result in recognizer.recognize(Job(Options(), 600), windows(), Monitor(progress.append)):
+        for result in recognizer.recognize(JobSpec(Options(), 600), windows(), Monitor(progress.append)):
             results.append(result)
         assert recognizer.device == "npu"
     assert_each_window_once(results, len(results))

@@ -16,7 +16,7 @@ from stillvoice.recognizers.accelerator import preparation
 from stillvoice.recognizers.accelerator.failures import Declined, failure_of
 from stillvoice.recognizers.accelerator.link import Ended
 from stillvoice.recognizers.accelerator.preparation import Preparation
-from stillvoice.recognizers.recognizer import Job
+from stillvoice.recognizers.recognizer import JobSpec
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.devices import cache, faults, memory, speeds
 from stillvoice_models.devices.discovery import Device
@@ -35,7 +35,7 @@ from tests.support.windows_of_speech import (
 
 DEVICE = Device(PROFILES["cpu"], "Stand-in")
 #: Needs one graph more than the warm cache has.
-DETECTING = Job(Options(), 60)
+DETECTING = JobSpec(Options(), 60)
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,9 @@ from dataclasses import replace
 import pytest
 
 from stillvoice import Options
-from stillvoice.decoding import plan
 from stillvoice.recognizers.accelerator import self_check
-from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs, every_graph
-from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.recognizers.whisper.decoding import plan
+from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice_models.base.errors import ModelError
 from stillvoice_models.devices import identity
 from stillvoice_models.runtime.compiler import Compiler
@@ -23,18 +22,18 @@ from tests.support.windows_of_speech import UNWATCHED, assert_each_window_once, 
 @pytest.fixture
 def thinned(monkeypatch):
     monkeypatch.setitem(plan.BALANCED_SHORTCUTS, "tiny", Shortcuts(int8=True, thinning=Thinning(3)))
-    return StaticRecognizer(open_model("tiny"), Compiler(PROFILES["cpu"]))
+    return WhisperRecognizer(open_model("tiny"), Compiler(PROFILES["cpu"]))
 
 
 def required(recognizer, preset):
-    return RequiredGraphs.of(recognizer, Options(preset=preset, prompt="Hello.")).graphs(recognizer)
+    return recognizer.graphs(Options(preset=preset, prompt="Hello."))
 
 
 def test_only_accurate_needs_the_exact_encoder(thinned):
     fast, balanced, accurate = (required(thinned, preset) for preset in ("fast", "balanced", "accurate"))
     assert fast == balanced and {graph.frames for graph in balanced} == {750}
     assert accurate[0] == EncoderGraph(thinned.model) and {graph.frames for graph in accurate} == {1500}
-    graphs = every_graph(thinned)
+    graphs = thinned.every_graph()
     assert graphs == balanced + accurate
     assert len({graph.name for graph in graphs}) == len(set(map(identity.digest, graphs))) == 8
 
@@ -75,11 +74,11 @@ def installed(name, monkeypatch):
 
 @pytest.mark.slow
 def test_small_passes_its_self_check(monkeypatch):
-    recognizer = StaticRecognizer(installed("small", monkeypatch), Compiler(PROFILES["cpu"]))
-    self_check.require_right_text(recognizer, RequiredGraphs(detection=True).options(), UNWATCHED)
+    recognizer = WhisperRecognizer(installed("small", monkeypatch), Compiler(PROFILES["cpu"]))
+    self_check.require_right_text(recognizer, Options(), UNWATCHED)
 
 
 @pytest.mark.slow
 def test_turbo_gives_the_right_text_through_the_npu_plugin(monkeypatch):
-    recognizer = StaticRecognizer(installed("large-v3-turbo", monkeypatch), Compiler(PROFILES["npuw"]))
+    recognizer = WhisperRecognizer(installed("large-v3-turbo", monkeypatch), Compiler(PROFILES["npuw"]))
     assert_each_window_once(recognize(recognizer, 1), 1)

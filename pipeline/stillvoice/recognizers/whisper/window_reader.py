@@ -1,0 +1,101 @@
+"""All the work on one window: its language, its text, and that text as the user wants it."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from stillvoice.options import Options
+from stillvoice.recognizers.finishing import Text, finished, joined
+from stillvoice.recognizers.language import LanguageTracker
+from stillvoice.recognizers.recognizer import LanguageSpan, WindowResult
+from stillvoice.recognizers.whisper.decoding.prompt import DecoderPrompt
+from stillvoice.recognizers.whisper.decoding.row import DecoderRow, Steps
+from stillvoice.recognizers.whisper.decoding.search import MOST_TOKENS, follow_script
+from stillvoice.recognizers.whisper.decoding.style import SPOKEN_LINES
+from stillvoice.recognizers.whisper.detection import RowDetector, plainly_other_language
+from stillvoice.recognizers.whisper.timing import attention_timing, time_words
+from stillvoice.recognizers.whisper.transcriber import Transcriber, decoded_segment
+from stillvoice.speech.window import Window
+from stillvoice.text.languages import LANGUAGES
+from stillvoice.transcript import Notice
+from stillvoice.words.spelling import Spelling, spell
+
+
+class WindowReader:
+    def __init__(
+        self,
+        options: Options,
+        previous: tuple[int, ...],
+        notices: tuple[Notice, ...],
+        language: str | LanguageTracker,
+    ) -> None:
+        self._options = options
+        self._previous = previous
+        self._notices = notices
+        self._language = language
+
+    def read(self, row: DecoderRow, window: Window) -> Steps[WindowResult]:
+        detector = RowDetector(row, window)
+        if isinstance(self._language, str):
+            parts = [(window, LanguageSpan(self._language, window.speech_seconds, 1.0))]
+        else:
+            parts = self._language.split(detector, window)
+        if window.script is not None and len(parts) > 1:
+            # A script belongs to the whole window.
+            parts = [(window, max((span for _, span in parts), key=lambda span: span.seconds))]
+        results = []
+        for part, spoken in parts:
+            detector.encode(part)
+            results.append((yield from self._read_part(row, part, spoken)))
+        return joined(window, results).after(self._notices)
+
+    def _read_part(self, row: DecoderRow, part: Window, spoken: LanguageSpan) -> Steps[WindowResult]:
+        options, device = self._options, row.network.compiler.profile.name
+        prompt = DecoderPrompt(spoken.language, options.translate, self._previous)
+        if part.script is not None:
+            text = yield from _time_script(row, part, prompt.bare(), part.script)
+            return finished(part, text, spoken, options, device)
+        notices, line = (yield from self._check_language(row, part)), self._spoken_line(part, prompt)
+        transcriber = Transcriber(row, part, prompt, line, verbatim=options.verbatim)
+        text = yield from transcriber.transcribe((0.0, part.seconds))
+        return finished(part, text, spoken, options, device, tidy=bool(line) and not options.verbatim).after(
+            notices
+        )
+
+    def _spoken_line(self, window: Window, prompt: DecoderPrompt) -> str | None:
+        # After the line, the model would hear words in music too.
+        if prompt.translate or window.is_unclear:
+            return None
+        # The user's own prompt sets the style.
+        unasked = prompt.language == "en" and not self._options.prompt.strip()
+        return SPOKEN_LINES.get(prompt.language) if self._options.verbatim or unasked else None
+
+    def _check_language(self, row: DecoderRow, window: Window) -> Steps[list[Notice]]:
+        given = self._options.language
+        if given is None or not (heard := (yield from plainly_other_language(row, window, given))):
+            return []
+        message = (
+            f"Some speech sounds like {LANGUAGES[heard]}, but was written as {LANGUAGES[given]}; "
+            f"choose {LANGUAGES[heard]}, or let the language be detected."
+        )
+        return [Notice("language", message)]
+
+
+def _time_script(
+    row: DecoderRow, window: Window, prompt: DecoderPrompt, script: Sequence[str]
+) -> Steps[Text]:
+    """One segment with exactly the script's words, or none if they are too many for a window."""
+    pieces = [row.vocabulary.encode(word) for word in script]
+    bounds = [0, *accumulate(map(len, pieces))]
+    if not 0 < bounds[-1] <= MOST_TOKENS:
+        return Text()
+    tokens = [token for piece in pieces for token in piece]
+    hypothesis = yield from follow_script(row, prompt, tokens)
+    spellings = []
+    for word, (start, stop) in zip(script, pairwise(bounds), strict=True):
+        parts = spell([row.vocabulary.token_bytes(token) for token in tokens[start:stop]])
+        spellings.append(
+            Spelling(word, [start + place for part in parts for place in part.spoken] or [start])
+        )
+    timing = attention_timing(row.network)
+    words = time_words(window, spellings, hypothesis.attention, hypothesis.logprobs, timing)
+    return Text([decoded_segment(words, hypothesis)])
