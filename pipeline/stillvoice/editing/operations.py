@@ -1,18 +1,13 @@
 """Corrections other than typing. Each returns the change to make, and alters nothing itself."""
 
 from bisect import bisect_right, insort
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import regex
-
 from stillvoice.doubts import speaker_doubt
 from stillvoice.editing.draft import Change, Splice
-from stillvoice.editing.rewrite import rewrite
 from stillvoice.editing.text import common_ends, line_of, word_spans
-from stillvoice.text.scripts import UNSPACED_SCRIPTS
-from stillvoice.text.spacing import controls_as_spaces
 from stillvoice.transcript import Segment, Word
 from stillvoice.transcript.cutting import has_word_times
 from stillvoice.transcript.types import OVERLAP
@@ -29,31 +24,6 @@ class Stretch(NamedTuple):
     start: float
     end: float
     feed: int | None
-
-
-def search_pattern(text: str, *, match_case: bool = False, whole_words: bool = False) -> regex.Pattern[str]:
-    """A pattern for `text` taken literally, except that straight and curly apostrophes are alike."""
-    pattern = regex.sub("['’]", "['’]", regex.escape(controls_as_spaces(text)))
-    if whole_words:
-        letter = rf"(?![{UNSPACED_SCRIPTS}])[\p{{L}}\p{{N}}_]"
-        opens, closes = regex.match(letter, text[:1]), regex.match(letter, text[-1:])
-        pattern = (f"(?<!{letter})" if opens else "") + pattern + (f"(?!{letter})" if closes else "")
-    return regex.compile(pattern, 0 if match_case else regex.IGNORECASE)
-
-
-def replace_matches(
-    segments: Sequence[Segment], indices: Iterable[int], pattern: regex.Pattern[str], replacement: str
-) -> tuple[Change, int]:
-    """The change, and the number of matches replaced."""
-    change, total = [], 0
-    replacement = controls_as_spaces(replacement)
-    for index in indices:
-        old = segments[index]
-        line, count = pattern.subn(lambda _: replacement, line_of(old))
-        total += count
-        if count and (new := rewrite([old], [line])) != [old]:
-            change.append(Splice(index, [old], new))
-    return change, total
 
 
 def confirm(segments: Sequence[Segment], index: int, first: int, last: int) -> Change:

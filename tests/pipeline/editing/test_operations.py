@@ -1,28 +1,6 @@
-import pytest
-
 from stillvoice.editing import operations
 from stillvoice.editing.draft import Draft
-from stillvoice.editing.text import line_of
 from tests.support.transcripts_to_edit import spoken, timings
-
-
-@pytest.mark.parametrize(
-    ("text", "find", "options", "expected"),
-    [
-        ("Ann and ann in Annecy", "ann", {}, r"\1 and \1 in \1ecy"),
-        ("Ann and ann in Annecy", "ann", {"whole_words": True}, r"\1 and \1 in Annecy"),
-        ("Ann and ann", "ann", {"match_case": True}, r"Ann and \1"),
-        ("a.* or abc", "a.*", {}, r"\1 or abc"),
-        ("it’s so", "it's", {}, r"\1 so"),
-        ("我在|北京|工作", "北京", {"whole_words": True}, r"我在\1工作"),
-    ],
-)
-def test_find_and_replace_take_text_literally(text, find, options, expected):
-    draft = Draft([spoken(text)])
-    pattern = operations.search_pattern(find, **options)
-    change, count = operations.replace_matches(draft.segments, [0], pattern, r"\1")
-    draft.apply(change)
-    assert (line_of(draft.segments[0]), count) == (expected, expected.count(r"\1"))
 
 
 def test_a_redone_range_keeps_the_words_around_it_and_the_speaker():

@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit
 
 from stillvoice.editing.checklist import Checklist
+from stillvoice.editing.finding import Matches
 from stillvoice.editing.highlights import line_ranges, locate
-from stillvoice.editing.text import line_of
 from stillvoice_app.gui.review.text_view.view import TextView
 from stillvoice_app.gui.widgets.painted import faded, tint, warning
 from stillvoice_app.gui.widgets.theme import VIOLET
@@ -55,11 +55,10 @@ class Tints(QObject):
         doubt, found, spoken = _style(warning(0.2)), _style(tint(view, 0.2)), _style(tint(view, 0.32))
         doubt.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
         doubt.setUnderlineColor(warning(1.0))
+        marks += [(*piece, found) for piece in self._found()]
         for index in view.visible_segments():
             segment = view.draft.segments[index]
             marks += [(index, *span, doubt) for span in self._checklist.ranges(segment)]
-            if self._pattern:
-                marks += [(index, *match.span(), found) for match in self._pattern.finditer(line_of(segment))]
             if self.spoken and self.spoken[0] == index:
                 marks.append((*self.spoken, spoken))
         selections = []
@@ -69,6 +68,14 @@ class Tints(QObject):
             selection.format = style
             selections.append(selection)
         view.setExtraSelections(selections)
+
+    def _found(self) -> list[tuple[int, int, int]]:
+        if not (self._pattern and (visible := self._view.visible_segments())):
+            return []
+        origin = max(0, visible[0] - 1)
+        matches = Matches(self._view.draft.segments[origin : visible[-1] + 2], self._pattern)
+        pieces = (piece for match in range(len(matches)) for piece in matches.pieces(match))
+        return [(origin + number, first, last) for number, first, last in pieces]
 
     def _highlights(self) -> list[tuple[int, int, int, QTextCharFormat]]:
         """One with a note is underlined."""

@@ -1,20 +1,17 @@
 """Find and replace within the open transcript."""
 
-from bisect import bisect_left
-from functools import partial
-
 import regex
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from stillvoice.editing.draft import Change
-from stillvoice.editing.operations import replace_matches, search_pattern
-from stillvoice.editing.text import line_of
+from stillvoice.editing.finding import Matches, search_pattern
 from stillvoice.text.spacing import controls_as_spaces
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.tints import Tints
+from stillvoice_app.gui.review.text_view.view import KEEP_ANCHOR
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import button, field, label, row
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
@@ -32,8 +29,7 @@ class FindBar(QWidget):
         super().__init__()
         self._editor, self._tints = editor, tints
         self._background = Background(self)
-        #: The indices of the segments that hold a match, each once for every match in it.
-        self._owners: list[int] | None = None
+        self._found: Matches | None = None
         self.open_action = command(pane, "Find and replace", self.open, "Ctrl+F", "Ctrl+H")
         previous = command(pane, "Previous match", lambda: self.step(-1), "Shift+F3")
         following = command(pane, "Next match", lambda: self.step(1), "F3")
@@ -94,44 +90,55 @@ class FindBar(QWidget):
 
     def step(self, direction: int) -> None:
         """Select the next match (1), the previous (-1), or the one at the caret (0), wrapping round."""
-        if owners := self._matches():
+        if matches := self._matches():
             cursor = self._editor.textCursor()
             number = self._rank(cursor.selectionEnd() if direction > 0 else cursor.selectionStart())
-            number = (number - (direction < 0)) % len(owners)
-            index = owners[number]
-            self._editor.select(index, *self._spans(index)[number - bisect_left(owners, index)])
+            pieces = matches.pieces((number - (direction < 0)) % len(matches))
+            self._editor.select(*pieces[0])
+            if len(pieces) > 1:
+                cursor = self._editor.textCursor()
+                cursor.setPosition(self._editor.cursor_at(*pieces[-1]).position(), KEEP_ANCHOR)
+                self._editor.setTextCursor(cursor)
         self._show_tally()
 
     def replace_one(self) -> None:
         if self._editor.isReadOnly():
             return
-        if self._selected_match() is not None:
-            self._editor.insert_as_one_step(controls_as_spaces(self.replacement.text()))
+        if (number := self._selected_match()) is not None:
+            text, matches = controls_as_spaces(self.replacement.text()), self._matches()
+            head, *others = matches.pieces(number)
+            if others:  # Typing over it would join its segments.
+                self._editor.draft.apply(matches.replace([number], text))
+                self._editor.select(head.number, head.last + len(text))
+            else:
+                self._editor.insert_as_one_step(text)
         self.step(1)
 
     def replace_all(self) -> None:
-        if (pattern := self._pattern()) and not self._editor.isReadOnly():
-            text, segments, owners = self.replacement.text(), self._editor.draft.segments, self._matches()
-            if len(owners) <= QUICK_MATCHES:
-                self._finish_replacing(text, *replace_matches(segments, dict.fromkeys(owners), pattern, text))
-            else:
-                self._start_replacing(pattern, text)
+        if not self._editor.isReadOnly():
+            self._replace(self._matches(), self._pattern(), self.replacement.text())
 
-    def _start_replacing(self, pattern: regex.Pattern[str], text: str) -> None:
+    def _replace(self, matches: Matches, pattern: regex.Pattern[str], text: str) -> None:
         draft = self._editor.draft.current
         segments = list(draft.segments)
 
-        def arrived(result: tuple[Change, int]) -> None:
+        def work() -> Change:
+            return matches.replace(range(len(matches)), text)
+
+        def arrived(change: Change) -> None:
             if self._editor.draft.current is not draft:
                 self._editor.refused.emit("Nothing was replaced, because the transcript was closed first.")
                 self._show_tally()
             elif draft.segments != segments:  # typed in meanwhile
-                self._start_replacing(pattern, text)
+                self._replace(Matches(draft.segments, pattern), pattern, text)
             else:
-                self._finish_replacing(text, *result)
+                self._finish_replacing(text, change, len(matches))
 
-        self._background.run(partial(replace_matches, segments, range(len(segments)), pattern, text), arrived)
-        self._show_tally()
+        if len(matches) <= QUICK_MATCHES:
+            arrived(work())
+        else:
+            self._background.run(work, arrived)
+            self._show_tally()
 
     def _finish_replacing(self, text: str, change: Change, count: int) -> None:
         self._editor.draft.apply(change)
@@ -139,43 +146,35 @@ class FindBar(QWidget):
         if count:
             self.replaced.emit(text, count)
 
-    def _pattern(self) -> regex.Pattern[str] | None:
+    def _pattern(self) -> regex.Pattern[str]:
         case, whole = self.match_case.isChecked(), self.whole_words.isChecked()
-        text = self.wanted.text()
-        return search_pattern(text, match_case=case, whole_words=whole) if text else None
+        return search_pattern(self.wanted.text(), match_case=case, whole_words=whole)
 
-    def _matches(self) -> list[int]:
-        if self._owners is None:
-            self._owners = []
-            if pattern := self._pattern():
-                for index, segment in enumerate(self._editor.draft.segments):
-                    self._owners += [index] * len(pattern.findall(line_of(segment)))
-        return self._owners
-
-    def _spans(self, index: int) -> list[tuple[int, int]]:
-        pattern, line = self._pattern(), line_of(self._editor.draft.segments[index])
-        return [match.span() for match in pattern.finditer(line)] if pattern else []
+    def _matches(self) -> Matches:
+        if self._found is None:
+            self._found = Matches(self._editor.draft.segments if self.wanted.text() else (), self._pattern())
+        return self._found
 
     def _rank(self, position: int) -> int:
         """How many matches start before a position in the document."""
-        index, offset = self._editor.place_of(position)
-        return bisect_left(self._matches(), index) + sum(first < offset for first, _ in self._spans(index))
+        return self._matches().count_before(*self._editor.place_of(position))
 
     def _selected_match(self) -> int | None:
-        if not self._matches():
+        matches = self._matches()
+        if (number := self._rank(self._editor.textCursor().selectionStart())) == len(matches):
             return None
-        (index, first), (end_index, last) = self._editor.selection()
-        is_match = index == end_index and (first, last) in self._spans(index)
-        return self._rank(self._editor.textCursor().selectionStart()) if is_match else None
+        pieces = matches.pieces(number)
+        span = (pieces[0].number, pieces[0].first), (pieces[-1].number, pieces[-1].last)
+        return number if span == self._editor.selection() else None
 
     def _search_changed(self) -> None:
-        self._owners = None
+        self._found = None
         if not self.isHidden():
-            self._tints.set_pattern(self._pattern())
+            self._tints.set_pattern(self._pattern() if self.wanted.text() else None)
             self.step(0)
 
     def _text_changed(self) -> None:
-        self._owners = None
+        self._found = None
         if not self.isHidden():
             self._recount.start()
 

@@ -39,6 +39,20 @@ def test_a_match_at_the_end_of_an_unspaced_segment_is_replaced(pane, show):
     assert pane.editor.toPlainText() == "東京だはい。"
 
 
+@pytest.mark.parametrize("speaker", ["A", None])
+def test_a_name_that_two_segments_share_is_found_and_replaced(pane, show, saved, speaker):
+    show(talk(*((speaker, text) for text in ("Ask Laura", "Smith, yes, Laura", "Smith."))))
+    bar = pane.find_bar
+    bar.open()
+    bar.wanted.setText("laura smith")
+    assert bar.tally.text() == "1 of 2" and pane.editor.selection() == ((0, 4), (1, 5))
+    bar.replacement.setText("Jo Doe")
+    bar.replace_one()
+    assert bar.tally.text() == "1 of 1"
+    bar.replace_all()
+    assert list(map(line_of, saved())) == ["Ask Jo", "Doe, yes, Jo", "Doe."]
+
+
 def test_merging_speakers_leaves_the_caret_and_the_page_on_their_words(pane, show):
     show(talk(*(("ABC"[n % 3], f"Sentence {n}.") for n in range(150))))
     pane.editor.select(92, 9, 11)

@@ -1,0 +1,98 @@
+"""Find and replace. A phrase is also found where it runs on into the same speaker's next segment."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import regex
+
+from stillvoice.editing.draft import Change, Splice
+from stillvoice.editing.rewrite import rewrite
+from stillvoice.editing.text import line_of
+from stillvoice.text.scripts import UNSPACED_SCRIPTS
+from stillvoice.text.spacing import controls_as_spaces, needs_space
+from stillvoice.transcript import Segment
+
+#: No line holds either: what stands for the space between two segments, and for a change of speaker.
+_SEAM, _NEW_TURN = "\n", "\0"
+_REST_OF_WORD = regex.compile(rf"[^\s{UNSPACED_SCRIPTS}]*")
+
+
+class Piece(NamedTuple):
+    """Characters `first:last` in the line of the segment at `number`."""
+
+    number: int
+    first: int
+    last: int
+
+
+def search_pattern(text: str, *, match_case: bool = False, whole_words: bool = False) -> regex.Pattern[str]:
+    """A pattern for `text` taken literally, except that straight and curly apostrophes are alike."""
+    words = regex.split(r"(?<=\S) (?=\S)", controls_as_spaces(text))
+    pattern = regex.sub("['’]", "['’]", f"[ {_SEAM}]".join(map(regex.escape, words)))
+    if whole_words:
+        letter = rf"(?![{UNSPACED_SCRIPTS}])[\p{{L}}\p{{N}}_]"
+        opens, closes = regex.match(letter, text[:1]), regex.match(letter, text[-1:])
+        pattern = (f"(?<!{letter})" if opens else "") + pattern + (f"(?!{letter})" if closes else "")
+    return regex.compile(pattern, 0 if match_case else regex.IGNORECASE)
+
+
+class Matches:
+    """All of them, numbered in reading order."""
+
+    def __init__(self, segments: Sequence[Segment], pattern: regex.Pattern[str]) -> None:
+        self._segments = list(segments)
+        self._lines = list(map(line_of, segments))
+        self._starts: list[int] = []
+        text, length, before, speaker = [], 0, "", None
+        for segment, line in zip(segments, self._lines, strict=True):
+            gap = _NEW_TURN * (segment.speaker != speaker)
+            if not gap and line and before[-1:].strip() and needs_space(before, segment.text):
+                gap = _SEAM
+            text.append(gap + line)
+            self._starts.append(length + len(gap))
+            length, before, speaker = length + len(text[-1]), line or before, segment.speaker
+        self._spans = [match.span() for match in pattern.finditer("".join(text)) if match[0]]
+
+    def __len__(self) -> int:
+        return len(self._spans)
+
+    def pieces(self, match: int) -> list[Piece]:
+        """One for each segment that it lies in."""
+        (first, last), starts = self._spans[match], self._starts
+        return [
+            Piece(number, max(first - starts[number], 0), min(last - starts[number], len(line)))
+            for number in range(bisect_right(starts, first) - 1, bisect_left(starts, last))
+            if (line := self._lines[number])
+        ]
+
+    def count_before(self, number: int, offset: int) -> int:
+        """How many start before a place in a segment's line."""
+        return bisect_left(self._spans, (self._starts[number] + offset,)) if self._spans else 0
+
+    def replace(self, matches: Iterable[int], replacement: str) -> Change:
+        lines, replacement = list(self._lines), controls_as_spaces(replacement)
+        for match in sorted(matches, reverse=True):
+            _put(lines, self.pieces(match), replacement)
+        return [
+            Splice(number, [old], rewrite([old], [line]))
+            for number, (old, was, line) in enumerate(zip(self._segments, self._lines, lines, strict=True))
+            if line != was
+        ]
+
+
+def _put(lines: list[str], pieces: list[Piece], replacement: str) -> None:
+    """Each segment gets as many words as it loses, which keeps their times. The last gets the rest."""
+    *leading, (number, first, last) = pieces
+    rest, words, receiver = lines[number][last:], replacement.split(" "), None
+    for piece in leading:
+        line = lines[piece.number]
+        count = len(line[piece.first :].split())
+        share, words = " ".join(words[:count]), words[count:]
+        lines[piece.number] = (line[: piece.first] + share).rstrip()
+        receiver = piece.number if share else receiver
+    if receiver is not None and not words and (ending := _REST_OF_WORD.match(rest)):
+        lines[receiver] += ending[0]
+        rest = rest[ending.end() :]
+    line = lines[number][:first] + " ".join(words) + rest
+    lines[number] = line.lstrip() if leading else line
