@@ -29,7 +29,7 @@ def add_document_arguments(parser: argparse.ArgumentParser) -> None:
         help="where times stand (default: off in txt, else paragraphs)",
     )
     add("--line-numbers", action="store_true", help="number the lines in Word")
-    add("--paper", type=str.lower, choices=PAPERS, help="default: your locale's; letter in the plain layout")
+    add("--paper", type=str.lower, choices=PAPERS, help="default: your locale's")
     add("--no-highlights", dest="highlights", action="store_false", help="leave out highlights and notes")
     add("--title", default="", metavar="TEXT", help="the report's heading (default: the file's name)")
     add("--date", default="", metavar="TEXT", help="the report's date (default: the recording's)")

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from docx.oxml.ns import qn
 from docx.oxml.parser import OxmlElement
 from docx.shared import Inches, Mm, Pt, RGBColor
 
-from stillvoice.audio.parts import files_of
+from stillvoice.audio.parts import files_of, first_file
 from stillvoice.editing.speakers import speakers
 from stillvoice.exports.document_style import DocumentStyle
 from stillvoice.text.languages import LANGUAGES
@@ -40,8 +41,7 @@ def locale_paper() -> str:
 
 def set_up_pages(document: Document, style: DocumentStyle) -> None:
     section = document.sections[0]
-    if style.paper or style.layout != "plain":
-        section.page_width, section.page_height = _SIZES[style.paper or locale_paper()]
+    section.page_width, section.page_height = _SIZES[style.paper or locale_paper()]
     if style.line_numbers:
         numbering = OxmlElement("w:lnNumType", {qn("w:countBy"): "1", qn("w:restart"): "continuous"})
         section._sectPr.xpath("w:pgMar")[0].addnext(numbering)
@@ -81,15 +81,25 @@ def add_title_block(document: Document, transcript: Transcript, style: DocumentS
 
 
 def _details(transcript: Transcript, style: DocumentStyle) -> dict[str, str]:
-    from stillvoice.audio.dates import day_of  # late, since it loads FFmpeg
-
-    day = style.date or (style.recording and day_of(Path(style.recording)))
     seconds = max([transcript.duration, *(segment.end for segment in transcript.segments)])
     spoken = LANGUAGES.get(transcript.translated_from or "")
     return {
         "Recording": ", ".join(file.name for file in files_of(Path(style.recording))),
-        "Date" if day else "Exported": str(day or date.today()),
+        **_date(style),
         "Length": timecode(milliseconds(seconds)),
         "Speakers": ", ".join(speakers(transcript.segments)),
         "Language": f"English, translated from {spoken}" if spoken else "",
     }
+
+
+def _date(style: DocumentStyle) -> dict[str, str]:
+    """Only a day that is known to be the recording's is called its date."""
+    from stillvoice.audio.dates import day_of  # late, since it loads FFmpeg
+
+    file = first_file(Path(style.recording))
+    if day := style.date or (style.recording and day_of(file)):
+        return {"Date": str(day)}
+    with suppress(OSError, OverflowError, ValueError):
+        if file.is_file():
+            return {"File changed": str(date.fromtimestamp(file.stat().st_mtime))}
+    return {"Exported": str(date.today())}

@@ -41,12 +41,39 @@ def test_a_clip_that_cannot_be_made_is_refused(recording, highlight, name, error
     assert list(recording.parent.iterdir()) == [recording]
 
 
-def test_a_recordings_day_is_the_one_that_it_states(tmp_path):
-    with av.open(tmp_path / "memo.m4a", "w") as container:
-        container.metadata["creation_time"] = "2021-06-05T12:00:00Z"
-        stream = container.add_stream("aac", rate=16_000)
+@pytest.mark.parametrize(
+    ("name", "tags", "is_known"),
+    [
+        ("memo.m4a", {"creation_time": "2021-06-05T12:00:00Z"}, True),
+        (
+            "trimmed.m4a",
+            {
+                "creation_time": "2024-01-09T12:00:00Z",
+                "com.apple.quicktime.creationdate": "2021-06-05T23:50:00-1100",
+            },
+            True,
+        ),
+        ("ZOOM0001.wav", {"origination_date": "2021:06:05", "origination_time": "10:15:00"}, True),
+        ("tagged.mp3", {"date": "2021-06-05"}, True),
+        ("GMT20210605-101500_Recording.m4a", {}, True),
+        ("WhatsApp Audio 2021-06-05 at 10.15.00.mp3", {}, True),
+        ("year.mp3", {"date": "2021"}, False),
+        ("unset.wav", {"origination_date": "1970-01-01"}, False),
+        ("case 20210605.wav", {}, False),
+        ("20211305_1015.wav", {}, False),
+    ],
+)
+def test_a_recordings_day_is_the_one_that_it_states(tmp_path, name, tags, is_known):
+    codec, options = {
+        "m4a": ("aac", {"movflags": "use_metadata_tags"}),
+        "wav": ("pcm_s16le", {"write_bext": "1"}),
+        "mp3": ("libmp3lame", {}),
+    }[name[-3:]]
+    with av.open(tmp_path / name, "w", options=options) as container:
+        container.metadata.update(tags)
+        stream = container.add_stream(codec, rate=16_000)
         frame = av.AudioFrame.from_ndarray(np.zeros((1, 4000), np.float32), "flt", "mono")
         frame.sample_rate = 16_000
         container.mux([*stream.encode(frame), *stream.encode(None)])
-    assert day_of(tmp_path / "memo.m4a") == date(2021, 6, 5)
+    assert day_of(tmp_path / name) == (date(2021, 6, 5) if is_known else None)
     assert day_of(tmp_path / "gone.m4a") is None

@@ -170,11 +170,13 @@ def test_a_report_opens_with_its_title_block(tmp_path):
     assert read.split("\n\n")[:6] == [
         "Šimon & co",
         "Recording\tŠimon & co.flac",
-        "Date\t2024-03-09",
+        "File changed\t2024-03-09",
         "Length\t01:02:05",
         "Speakers\tAnn, Ben",
         "00:00:00 Ann: So, what did you find?",
     ]
+    named = shutil.copy(recording, tmp_path / "Recording 2023-01-02 09.30.flac")
+    assert "Date\t</strong>2023-01-02" in html(TALK, layout="report", recording=str(named))
     unknown = html(replace(TALK, translated_from="de"), layout="report", title="A\x00" * 300)
     assert f"Exported\t</strong>{date.today()}" in unknown and "translated from German" in unknown
 
@@ -183,7 +185,8 @@ def test_a_report_opens_with_its_title_block(tmp_path):
 @pytest.mark.parametrize(
     ("locale", "style", "millimetres"),
     [
-        ("de_DE.UTF-8", {}, 216),
+        ("de_DE.UTF-8", {}, 210),
+        ("en_US.UTF-8", {}, 216),
         ("de_DE.UTF-8", {"layout": "report"}, 210),
         ("fr_CA.UTF-8", {"layout": "report"}, 216),
         ("en_US", {"paper": "a4"}, 210),
