@@ -15,7 +15,7 @@ from stillvoice.cues.fixed import joined
 from stillvoice.editing.text import common_ends, line_of, share_time, word_ranges, word_spans
 from stillvoice.text.scripts import is_unspaced
 from stillvoice.transcript import Segment, Word
-from stillvoice.transcript.cutting import time_within
+from stillvoice.transcript.cutting import has_word_times, time_within
 
 #: The most of a pause that one typed character may take.
 SECONDS_PER_CHARACTER = 0.12
@@ -49,6 +49,15 @@ def rewrite(
     if wanted and not changed:
         changed = [_blank_between(old[head - 1] if head else before, old[head] if tail else after, head > 0)]
     return [*old[:head], *(_retime(changed, wanted) if wanted else ()), *old[len(old) - tail :]]
+
+
+def with_words_of_its_text(segment: Segment) -> Segment:
+    """For a segment whose text was corrected in its file, and whose words were left as they were heard."""
+    if not segment.words or has_word_times(segment):
+        return segment
+    heard = replace(segment, text="".join(word.word for word in segment.words))
+    (new,) = _retime([heard], [line_of(segment)])
+    return replace(segment, text=new.text, words=new.words)
 
 
 def _blank_between(before: Segment | None, after: Segment | None, follows: bool) -> Segment:

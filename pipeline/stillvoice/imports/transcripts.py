@@ -85,6 +85,7 @@ def parse_transcript(file: Path, text: str) -> Transcript | None:
 
 
 def _from_json(file: Path, text: str) -> Transcript:
+    from stillvoice.editing.rewrite import with_words_of_its_text
     from stillvoice.imports.other_json import transcript_from_other
     from stillvoice.transcript.serialization import transcript_from_dict
 
@@ -97,7 +98,10 @@ def _from_json(file: Path, text: str) -> Transcript:
         ) from error
     with _about(file):
         is_ours = isinstance(data, dict) and "format_version" in data
-        return transcript_from_dict(data) if is_ours else transcript_from_other(data)
+        if not is_ours:
+            return transcript_from_other(data)
+        read = transcript_from_dict(data)
+    return replace(read, segments=tuple(map(with_words_of_its_text, read.segments)))
 
 
 @contextmanager
