@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
+from stillvoice.audio.parts import is_joined
 from stillvoice.errors import attempting
 from stillvoice.library import Entry, Library
 from stillvoice.library.erasing import erase_files
@@ -22,16 +23,21 @@ class Deletion:
         for job in jobs:
             is_theirs = job.redo_of in ids or (job.state.stopped and job.attempt in attempts)
             (self.jobs if is_theirs else self._other_jobs).append(job)
-        #: The entries' recordings that Stillvoice made, and that no other entry or job uses.
-        self.recordings = {e.media for e in entries if e.media and takes.is_take(e.media)}
-        if self.recordings:
+        made = {e.media for e in entries if e.media and (takes.is_take(e.media) or is_joined(e.media))}
+        if made:
             used = [e.media for e in library.entries() if e.media and e.id not in ids]
             real = set(map(os.path.realpath, [*used, *(job.media for job in self._other_jobs)]))
-            self.recordings = {path for path in self.recordings if os.path.realpath(path) not in real}
+            made = {path for path in made if os.path.realpath(path) not in real}
+        self._lists_of_parts = set(filter(is_joined, made))
+        #: The entries' recordings that Stillvoice made, and that no other entry or job uses.
+        self.recordings = made - self._lists_of_parts
 
     def carry_out(self, *, with_recordings: bool) -> None:
         """Files go first, so that after a failure the entry is still there to be deleted again."""
         queued = {job.media for job in self._other_jobs if job.started}
+        for path in self._lists_of_parts:
+            with attempting(f"delete {path}"):
+                erase_files([path])
         for entry in self._entries:
             if entry.media and takes.is_take(entry.media):
                 with attempting(f"delete the recording {entry.media}", "close what plays it and try again"):

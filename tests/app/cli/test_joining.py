@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from stillvoice import Engine, Options, join_recordings
+from stillvoice import Engine, Options, Transcript, join_recordings
 from stillvoice.exports import load
 from stillvoice.library import Library
 from tests.support.clips import clip_samples, clip_text, word_error_rate
@@ -103,3 +103,14 @@ def test_a_mono_part_among_stereo_ones_is_heard_once(tmp_path):
             *TINY,
         )
         assert word_error_rate(said, load(tmp_path / speakers / "1 (joined).json").text) < 0.15
+
+
+def test_the_list_of_parts_goes_with_its_last_transcript_and_the_files_stay(tmp_path):
+    files = [write_media(tmp_path / f"{number}.wav", silence(0.1)) for number in (1, 2)]
+    recording = join_recordings(files)
+    with Library() as library:
+        entries = [library.add(Transcript(()), recording) for _ in range(2)]
+    for entry in entries:
+        assert recording.exists()
+        assert run("library", "delete", entry, "--recording").status == 0
+    assert not recording.exists() and all(file.exists() for file in files)
