@@ -1,6 +1,7 @@
 """Saving a highlight's sound."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from stillvoice.audio.parts import files_of
@@ -19,11 +20,11 @@ def save_clip(
     highlight: Highlight,
     path: str | os.PathLike[str],
     *,
-    track: int | None = None,
+    track: int | Sequence[int] | None = None,
     channel: int | None = None,
     overwrite: bool = False,
 ) -> Path:
-    """In the format that the suffix of `path` names. `track` and `channel` are the transcript's."""
+    """In the format that the suffix of `path` names. Several tracks are mixed."""
     from stillvoice.audio.clips import encode_clip  # late, since it loads FFmpeg
 
     source, target = Path(recording), Path(path)
@@ -36,4 +37,5 @@ def save_clip(
     if os.path.realpath(target) in map(os.path.realpath, files_of(source)):
         raise OptionError(f"{target} is the recording itself, which is never replaced; choose another name.")
     start, end = max(0.0, highlight.start - _LEAD_IN), highlight.end + _LEAD_OUT
-    return write_one(encode_clip(source, track, channel, start, end, format), target, overwrite)
+    tracks: Sequence[int | None] = (track or [None]) if isinstance(track, Sequence) else [track]
+    return write_one(encode_clip(source, tracks, channel, start, end, format), target, overwrite)

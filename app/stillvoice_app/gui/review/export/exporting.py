@@ -152,12 +152,12 @@ class Exporting(QObject):
         clip = partial(save_clip, media, highlight, path, track=track, channel=channel, overwrite=as_typed)
         self._write(lambda _: [clip()], path.parent, media, float)
 
-    def _heard_on(self, highlight: Highlight) -> tuple[int | None, int | None]:
+    def _heard_on(self, highlight: Highlight) -> tuple[list[int] | int | None, int | None]:
         """The quote's track and channel, so that its clip leaves out whoever is not quoted."""
         details = self._current.details
         feeds = [word.segment.feed for word in locate(self._current.draft.segments, highlight)]
         if details.speakers_by == "tracks":
-            return feeds[0] if feeds else None, details.channel
+            return sorted({feed for feed in feeds if feed}), details.channel
         if details.speakers_by == "channels":
             return details.track, feeds[0] if len(set(feeds)) == 1 else None
         return details.track, details.channel

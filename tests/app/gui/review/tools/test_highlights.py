@@ -116,6 +116,21 @@ def test_a_clip_leaves_out_a_channel_that_is_not_quoted(
     assert (abs(soundfile.read(tmp_path / "clip.wav")[0]).max() > 0.001) == has_the_first_channel
 
 
+def test_a_clip_holds_each_track_that_is_quoted(qtbot, pane, library, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "clip"), "WAV (*.wav)"))
+    tracks = np.r_[hiss(1), silence(1)], np.r_[silence(2), hiss(1)], np.r_[silence(1), hiss(1), silence(1)]
+    call = Transcript((spoken("we left", feed=1), spoken("home then", 2, feed=2)), speakers_by="tracks")
+    pane.show_entry(library.add(call, write_media(tmp_path / "call.mkv", *tracks)))
+    with qtbot.waitSignal(pane.exporting.done, timeout=30_000):
+        pane.exporting.export_clip(Highlight(0, 3))
+    samples, rate = soundfile.read(tmp_path / "clip.wav")
+    assert [abs(samples[int((n + 0.4) * rate) :][:999]).max() > 0.001 for n in range(3)] == [
+        True,
+        False,
+        True,
+    ]
+
+
 def test_a_clip_is_taken_from_its_speakers_track(qtbot, pane, library, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "clip"), "WAV (*.wav)"))
     media = write_media(tmp_path / "call.mkv", hiss(3), silence(3))
