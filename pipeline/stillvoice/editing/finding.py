@@ -37,22 +37,31 @@ def search_pattern(text: str, *, match_case: bool = False, whole_words: bool = F
     return regex.compile(pattern, 0 if match_case else regex.IGNORECASE)
 
 
-class Matches:
-    """All of them, numbered in reading order."""
+class RunningText:
+    """The segments' lines as one string. It is made once for all the keys of a search."""
 
-    def __init__(self, segments: Sequence[Segment], pattern: regex.Pattern[str]) -> None:
-        self._segments = list(segments)
-        self._lines = list(map(line_of, segments))
-        self._starts: list[int] = []
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self.segments = list(segments)
+        self.lines = list(map(line_of, segments))
+        self.starts: list[int] = []
         text, length, before, speaker = [], 0, "", None
-        for segment, line in zip(segments, self._lines, strict=True):
+        for segment, line in zip(segments, self.lines, strict=True):
             gap = _NEW_TURN * (segment.speaker != speaker)
             if not gap and line and before[-1:].strip() and needs_space(before, segment.text):
                 gap = _SEAM
             text.append(gap + line)
-            self._starts.append(length + len(gap))
+            self.starts.append(length + len(gap))
             length, before, speaker = length + len(text[-1]), line or before, segment.speaker
-        self._spans = [match.span() for match in pattern.finditer("".join(text)) if match[0]]
+        self.string = "".join(text)
+
+
+class Matches:
+    """All of them, numbered in reading order."""
+
+    def __init__(self, text: RunningText, pattern: regex.Pattern[str]) -> None:
+        self._segments, self._lines, self._starts = text.segments, text.lines, text.starts
+        found = pattern.finditer(text.string) if pattern.pattern else ()
+        self._spans = [match.span() for match in found]
 
     def __len__(self) -> int:
         return len(self._spans)

@@ -3,14 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stillvoice.editing.draft import Draft
-from stillvoice.editing.finding import Matches, search_pattern
+from stillvoice.editing.finding import Matches, RunningText, search_pattern
 from stillvoice.editing.text import line_of
 from tests.support.transcripts_to_edit import spoken, timings
 
 
 def replaced(lines, find, replacement, **options):
     draft = Draft([spoken(line, 50 * place) for place, line in enumerate(lines)])
-    matches = Matches(draft.segments, search_pattern(find, **options))
+    matches = Matches(RunningText(draft.segments), search_pattern(find, **options))
     draft.apply(matches.replace(range(len(matches)), replacement))
     return draft.segments, len(matches)
 
@@ -53,7 +53,7 @@ def test_its_words_keep_their_times():
 
 def test_two_peoples_words_make_no_phrase():
     segments = [spoken("Ask Laura", speaker="A"), spoken("Smith left", 5, speaker="B")]
-    assert not Matches(segments, search_pattern("Laura Smith"))
+    assert not Matches(RunningText(segments), search_pattern("Laura Smith"))
 
 
 def phrases(letters):

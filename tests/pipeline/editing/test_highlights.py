@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from stillvoice import Highlight, OptionError, Segment, Transcript
 from stillvoice.editing import speakers
 from stillvoice.editing.draft import Draft, Splice
-from stillvoice.editing.finding import Matches, search_pattern
+from stillvoice.editing.finding import Matches, RunningText, search_pattern
 from stillvoice.editing.highlights import locate, of_selection, text_of
 from stillvoice.editing.operations import replace_time_range
 from stillvoice.editing.text import line_of
@@ -150,7 +150,7 @@ def edit(draft, data, name):
         case "merge" if index:
             draft.retype(index - 1, 2, [" ".join(text[index - 1].split() + words)])
         case "replace":
-            matches = Matches(segments, search_pattern("w", match_case=True))
+            matches = Matches(RunningText(segments), search_pattern("w", match_case=True))
             draft.apply(matches.replace(range(len(matches)), "ww"))
         case "give":
             draft.apply(speakers.give_text(segments, (index, len(" ".join(head))), (index, 999), name))

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QTextCharFormat
 from PySide6.QtWidgets import QTextEdit
 
 from stillvoice.editing.checklist import Checklist
-from stillvoice.editing.finding import Matches
+from stillvoice.editing.finding import Matches, RunningText
 from stillvoice.editing.highlights import line_ranges, locate
 from stillvoice_app.gui.review.text_view.view import TextView
 from stillvoice_app.gui.widgets.painted import faded, tint, warning
@@ -73,7 +73,7 @@ class Tints(QObject):
         if not (self._pattern and (visible := self._view.visible_segments())):
             return []
         origin = max(0, visible[0] - 1)
-        matches = Matches(self._view.draft.segments[origin : visible[-1] + 2], self._pattern)
+        matches = Matches(RunningText(self._view.draft.segments[origin : visible[-1] + 2]), self._pattern)
         pieces = (piece for match in range(len(matches)) for piece in matches.pieces(match))
         return [(origin + number, first, last) for number, first, last in pieces]
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from stillvoice.editing.draft import Change
-from stillvoice.editing.finding import Matches, search_pattern
+from stillvoice.editing.finding import Matches, RunningText, search_pattern
 from stillvoice.text.spacing import controls_as_spaces
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.review.text_view.editor import Editor
@@ -29,6 +29,7 @@ class FindBar(QWidget):
         super().__init__()
         self._editor, self._tints = editor, tints
         self._background = Background(self)
+        self._text: RunningText | None = None
         self._found: Matches | None = None
         self.open_action = command(pane, "Find and replace", self.open, "Ctrl+F", "Ctrl+H")
         previous = command(pane, "Previous match", lambda: self.step(-1), "Shift+F3")
@@ -130,7 +131,7 @@ class FindBar(QWidget):
                 self._editor.refused.emit("Nothing was replaced, because the transcript was closed first.")
                 self._show_tally()
             elif draft.segments != segments:  # typed in meanwhile
-                self._replace(Matches(draft.segments, pattern), pattern, text)
+                self._replace(Matches(RunningText(draft.segments), pattern), pattern, text)
             else:
                 self._finish_replacing(text, change, len(matches))
 
@@ -152,7 +153,8 @@ class FindBar(QWidget):
 
     def _matches(self) -> Matches:
         if self._found is None:
-            self._found = Matches(self._editor.draft.segments if self.wanted.text() else (), self._pattern())
+            self._text = self._text or RunningText(self._editor.draft.segments)
+            self._found = Matches(self._text, self._pattern())
         return self._found
 
     def _rank(self, position: int) -> int:
@@ -170,11 +172,11 @@ class FindBar(QWidget):
     def _search_changed(self) -> None:
         self._found = None
         if not self.isHidden():
-            self._tints.set_pattern(self._pattern() if self.wanted.text() else None)
+            self._tints.set_pattern(self._pattern())
             self.step(0)
 
     def _text_changed(self) -> None:
-        self._found = None
+        self._text = self._found = None
         if not self.isHidden():
             self._recount.start()
 
