@@ -60,7 +60,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Open a file that replaces `path` only once it is whole and on disk."""
     partial = partial_in(path.parent)
     try:
-        with partial.open("xb") as file:
+        with partial.open("x+b") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

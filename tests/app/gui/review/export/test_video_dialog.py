@@ -31,14 +31,14 @@ def test_the_original_is_refused_as_the_copy(qtbot, pane, export):
 
 
 def test_a_cancelled_copy_leaves_no_file(qtbot, pane, export, tmp_path, monkeypatch):
-    packets, go_on = video._packets, threading.Event()
+    packets, go_on = video.shown_packets, threading.Event()
 
     def from_a_slow_disk(*arguments):
         for number, packet in enumerate(packets(*arguments)):
             assert number < 40 or go_on.wait(60)
             yield packet
 
-    monkeypatch.setattr(video, "_packets", from_a_slow_disk)
+    monkeypatch.setattr(video, "shown_packets", from_a_slow_disk)
     export("copy.mkv")
     dialog = pane.findChild(VideoDialog)
     qtbot.waitUntil(lambda: dialog.bar.value() > 0, timeout=60_000)
