@@ -35,6 +35,23 @@ def test_voices_that_a_telephone_makes_alike_are_told_apart(analysed):
     assert diarized(analysed(turns, 0.63, narrow=True), turns).count == 2
 
 
+@pytest.mark.parametrize("seconds", [2, 4, 9])
+def test_a_voice_that_a_reader_puts_on_for_a_few_words_is_no_second_speaker(analysed, seconds):
+    turns = [(0, 14, 0), (14.2, 14 + seconds, 1), (14.2 + seconds, 45, 0)]
+    assert diarized(analysed(turns, 0.64), turns).count == 1
+    assert diarized(analysed(turns, 0.64), turns, 2).count == 2
+
+
+@pytest.mark.parametrize(
+    ("replies", "end", "alike", "narrow"), [(1, 45, 0.45, False), (1, 45, 0.7, True), (10, 150, 0.62, False)]
+)
+def test_a_second_person_stays_who_sounds_unlike_or_telephones_or_says_more(
+    analysed, replies, end, alike, narrow
+):
+    turns = [*in_turns([0, 1] * replies), (8 * replies, end, 0)]
+    assert diarized(analysed(turns, alike, narrow), turns).count == 2
+
+
 def test_a_sound_without_words_is_no_speaker(analysed):
     turns = in_turns([0, 1, 0, 2, 1, 2])
     assert diarized(analysed(turns), [turn for turn in turns if turn[2] != 2]).count == 2
