@@ -37,6 +37,7 @@ analysis = Analysis(
         *(file for package in ours for file in collect_data_files(package)),
         *copy_metadata("stillvoice"),
         *collect_data_files("docx"),
+        *collect_data_files("py3langid"),
         (str(packages / "opencc/clib/share/opencc"), "opencc/clib/share/opencc"),
     ],
     excludes=contents.EXCLUDED_MODULES,

@@ -69,3 +69,15 @@ at this hour?
 """
 
 SAMPLES = {"srt": SRT, "vtt": VTT, "ass": ASS, "sbv": SBV}
+
+
+def srt_of(*texts):
+    return "".join(
+        f"{n + 1}\n00:00:{n:02},000 --> 00:00:{n:02},900\n{text}\n\n" for n, text in enumerate(texts)
+    )
+
+
+def vtt_of(*texts):
+    return "WEBVTT\n\n" + "".join(
+        f"00:00:{n:02}.000 --> 00:00:{n:02}.900\n{text}\n\n" for n, text in enumerate(texts)
+    )

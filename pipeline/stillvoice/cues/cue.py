@@ -24,6 +24,8 @@ class Cue:
     fixed: FixedCue | None = None
     #: The tags of a fixed cue, placed in `text`.
     marks: tuple[Mark, ...] = ()
+    #: In an export, the further voices that an imported cue shows.
+    replies: tuple["Cue", ...] = ()
 
     @property
     def text(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from stillvoice.cues.cue import Cue
@@ -49,6 +50,18 @@ def escape(text: str, format: str) -> str:
 
 def cue_text(cue: Cue, format: str, word_marks: Sequence[Mark] = ()) -> str:
     """With its voice tag in VTT. A fixed cue in its own format that nobody changed is as it was written."""
+    text = _one_voice(cue, format, word_marks)
+    for before, reply in pairwise((cue, *cue.replies)):
+        is_foreign = before.fixed is not None and before.fixed.format != format
+        text += "</v>" * bool(format == "vtt" and is_foreign and before.speaker)
+        text += "" if text.endswith(" ") else "\\N" if format == "ass" else "\n"
+        # Else the name before would seem to go on.
+        text += "- " * (is_foreign and not reply.speaker and not reply.text.startswith(("-", "–", "—", ">>")))
+        text += _one_voice(reply, format, ())
+    return text
+
+
+def _one_voice(cue: Cue, format: str, word_marks: Sequence[Mark]) -> str:
     text, marks = cue.text, list(cue.marks)
     voice = f"<v {escape(cue.speaker, 'vtt')}>" if cue.speaker and format == "vtt" else ""
     if cue.fixed and cue.fixed.format == format:

@@ -54,6 +54,8 @@ def breaches(
         gap, least = following.start - cue.end, milliseconds(style.gap)
         if gap < 0:
             found.append(Breach("overlap", f"It overlaps the next by {-gap} ms."))
-        elif gap + _ROUNDING < least:
+        elif gap + _ROUNDING < least and not (
+            gap == 0 and following.fixed and following.fixed.joins_previous
+        ):
             found.append(Breach("gap", f"The next follows after {gap} ms; the least is {least} ms."))
     return tuple(found)

@@ -37,7 +37,7 @@ class Mark:
     def voice(self) -> str | None:
         """The name in one of WebVTT's voice tags, which is empty for the closing one."""
         match = _VOICE.fullmatch(self.written)
-        return match and _unescape(match[1] or "").strip()
+        return match and " ".join(_unescape(match[1] or "").split())
 
     @property
     def seconds(self) -> float | None:

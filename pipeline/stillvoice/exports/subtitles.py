@@ -10,6 +10,7 @@ from stillvoice.cues.cutting import cut_cues
 from stillvoice.cues.markup import Mark
 from stillvoice.cues.style import SubtitleStyle
 from stillvoice.cues.tags import alignment
+from stillvoice.cues.voices import rejoined, without_spare_labels
 from stillvoice.exports.shifting import shifted_cue
 from stillvoice.text.spacing import controls_as_spaces, one_line, unwrapped
 from stillvoice.text.timecodes import timecode
@@ -95,7 +96,8 @@ def _cues(
     transcript: Transcript, style: SubtitleStyle, offset: int, format: str, label_speakers: bool = False
 ) -> list[Cue]:
     """A cue without text, such as a drawing, means something only in its own format."""
-    cues = (shifted_cue(cue, offset) for cue in cut_cues(transcript, style, label_speakers=label_speakers))
+    cues = cut_cues(without_spare_labels(transcript, style, format), style, label_speakers=label_speakers)
+    cues = rejoined([shifted_cue(cue, offset) for cue in cues], style, format)
     return [cue for cue in cues if cue.text or (cue.marks and cue.fixed and cue.fixed.format == format)]
 
 

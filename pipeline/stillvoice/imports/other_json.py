@@ -1,4 +1,4 @@
-"""The JSON of openai-whisper, WhisperX and whisper.cpp, and of the many tools that copy one of them."""
+"""The JSON of openai-whisper, WhisperX and whisper.cpp, and of the many tools that are like one of them."""
 
 import math
 import re
@@ -11,9 +11,11 @@ from typing import Any
 import msgspec
 
 from stillvoice.errors import OptionError
+from stillvoice.imports import transformers_json
 from stillvoice.text.languages import language_code
 from stillvoice.text.scripts import is_unspaced
 from stillvoice.text.spacing import needs_space
+from stillvoice.text.written_language import checked_language
 from stillvoice.transcript import Segment, Transcript, Word
 from stillvoice.transcript.cutting import changes, cut
 from stillvoice.transcript.serialization import MAX_SECONDS, checked, transcript_from_dict
@@ -24,16 +26,27 @@ _SPECIAL_TOKEN = re.compile(r"\[_\w+\]|<\|.*\|>")
 _LOOSE_BYTE = re.compile("[\udc80-\udcff]")
 #: How far outside its segment a token may lie. Further off, it is timed on another clock.
 _STRAY_MILLISECONDS = 1000
+_MISSING = "\0"
 
 
 class _Word(msgspec.Struct):
-    word: str
+    #: whisper-timestamped writes `text` and `confidence`.
+    word: str = _MISSING
+    text: str | None = None
+    confidence: float | None = None
     #: WhisperX can't time a word that it can't spell out, such as 1984.
     start: float | None = None
     end: float | None = None
     probability: float | None = None
     score: float | None = None
     speaker: str | int | None = None
+
+    def __post_init__(self) -> None:
+        if self.word == _MISSING and self.text is None:
+            raise ValueError("Object missing required field `word`")
+        # Its "[*]" marks a hesitation, which the segment's text lacks.
+        if self.word == _MISSING:
+            self.word = (self.text or "").replace("[*]", "")
 
 
 class _Segment(msgspec.Struct):
@@ -72,7 +85,13 @@ class _Cpp(msgspec.Struct):
 
 def transcript_from_other(data: Any) -> Transcript:
     if isinstance(data, list) and data:
-        data = {"segments": data}
+        data = {"chunks" if isinstance(data[0], dict) and "timestamp" in data[0] else "segments": data}
+    # WhisperX writes no `text`, and calls every language English unless it was told which is spoken.
+    may_be_whisperx = (
+        isinstance(data, dict) and "segments" in data and ("word_segments" in data or "text" not in data)
+    )
+    if isinstance(data, dict) and "chunks" in data and "segments" not in data:
+        data = transformers_json.as_whisper(data)
     elif isinstance(data, dict) and "transcription" in data and "segments" not in data:
         data = _as_whisper(checked(data, _Cpp))
     loose = checked(data, _Whisper).segments
@@ -87,7 +106,10 @@ def transcript_from_other(data: Any) -> Transcript:
         if segments and segment.text[:1].strip() and needs_space(segments[-1].text, segment.text):
             segment = replace(segment, text=f" {segment.text}")
         segments += _with_words(segment, read.words or [])
-    return replace(transcript, segments=tuple(segments), language=_code(transcript.language))
+    transcript = replace(transcript, segments=tuple(segments), language=_code(transcript.language))
+    if may_be_whisperx and transcript.language == "en":
+        return replace(transcript, language=checked_language(transcript.text, "en"))
+    return transcript
 
 
 def _name(speaker: str | int | None) -> str | None:
@@ -152,7 +174,8 @@ def _is_time(seconds: float | None) -> bool:
 
 
 def _probability(word: _Word) -> float:
-    return next((p for p in (word.probability, word.score) if p is not None and math.isfinite(p)), 1.0)
+    given = (word.probability, word.score, word.confidence)
+    return next((p for p in given if p is not None and math.isfinite(p)), 1.0)
 
 
 def _speakers(segment: Segment, read: Sequence[_Word]) -> list[str | None]:

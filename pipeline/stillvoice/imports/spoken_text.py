@@ -3,17 +3,20 @@
 import csv
 import os
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
 from stillvoice.errors import FileError
-from stillvoice.imports.text_files import Imported, split_lines
-from stillvoice.imports.transcripts import parse_transcript, read_saved
-from stillvoice.text.labels import find_label, find_labels, speakers_of
+from stillvoice.imports.text_files import split_lines
+from stillvoice.imports.transcripts import ImportedTranscript, parse_transcript, read_saved
+from stillvoice.imports.turns import doubt_notices
+from stillvoice.text.headings import is_heading
+from stillvoice.text.labels import find_label, find_labels
 from stillvoice.text.spacing import leading_space, one_line
 from stillvoice.text.timecodes import CUE_TIME
-from stillvoice.transcript import Segment, Transcript
+from stillvoice.transcript import Notice, Segment, Transcript
 
 _TIMES = rf"{CUE_TIME}(?:\s*(?:[-–—]{{1,2}} ?>?|→)\s*{CUE_TIME})?"
 #: As Whisper prints them, and as LRC, Markdown and programs for interviews write them.
@@ -34,20 +37,23 @@ _COLUMNS = {"timespan": "start", "content": "text"}
 _FORMULA_GUARD = re.compile("^'(?=[=+@-])")
 
 
-def read_spoken_text(path: str | os.PathLike[str], encoding: str | None = None) -> Imported[Transcript]:
+def read_spoken_text(path: str | os.PathLike[str], encoding: str | None = None) -> ImportedTranscript:
     """A segment for each cue or line, without its times, tags and label."""
     file = Path(path)
     saved = read_saved(file, encoding)
-    if (timed := parse_transcript(file, saved.text)) is not None:
-        segments = [replace(segment, words=(), cue=None) for segment in timed.segments]
+    if (timed := parse_transcript(file, saved)) is not None:
+        segments = [replace(segment, words=(), cue=None) for segment in timed.content.segments]
+        doubts = list(timed.doubts)
     else:
         lines = [line for line in split_lines(_INVISIBLE.sub("", saved.text)) if line]
         table = _table(file, lines)
-        segments = _prose([" ".join(line.split()) for line in lines]) if table is None else table
+        segments, doubts = (
+            _prose([" ".join(line.split()) for line in lines]) if table is None else (table, [])
+        )
     spoken = tuple(segment for segment in segments if segment.text.strip())
     if not spoken:
         raise FileError.about(file, "$file holds no text; choose the file with the transcript.")
-    return Imported(Transcript(spoken), saved.guessed_encoding)
+    return ImportedTranscript(Transcript(spoken), saved.guessed_encoding, tuple(doubts))
 
 
 def _table(file: Path, lines: list[str]) -> list[Segment] | None:
@@ -70,13 +76,13 @@ def _table(file: Path, lines: list[str]) -> list[Segment] | None:
     return None
 
 
-def _prose(lines: list[str]) -> list[Segment]:
+def _prose(lines: list[str]) -> tuple[list[Segment], list[Notice]]:
     lines = list(filter(None, (_ANNOTATION.sub("", line) for line in lines)))
     if lines and lines[0].startswith(("`", "**")):
         lines = [_MARKDOWN_ESCAPE.sub(r"\1", line) for line in lines]
     # One line that opens with "10:30" is about the time of day.
     opens_with_times = sum(bool(_OPENING_TIME.match(line)) for line in lines) * 2 > max(2, len(lines))
-    headings = [_heading(line) for line in lines]
+    headings = _headings(lines)
     has_headings = sum(map(bool, headings)) > 1 or any(headings[:1])
     texts = []
     for line, name in zip(lines, headings, strict=True):
@@ -87,21 +93,25 @@ def _prose(lines: list[str]) -> list[Segment]:
         line = _NAME_AND_TIME.sub(r"\1:", one_line(_MARKED_TIME.sub("", line)))
         texts.append(f"[{name}]:" if name and has_headings else _MARKDOWN_LABEL.sub(r"\1:", line))
     texts = list(filter(None, texts))
-    labels = find_labels(texts)
-    speakers = speakers_of(labels, always_hold=True)
-    return [
-        _segment(text[len(label.written) :] if label else text, speaker)
-        for text, label, speaker in zip(texts, labels, speakers, strict=True)
-    ]
+    labels, _, doubts = find_labels(texts, prose=True)
+    segments, speaker = [], None
+    for text, label in zip(texts, labels, strict=True):
+        speaker = label.name if label else speaker
+        segments.append(_segment(text[len(label.written) :] if label else text, speaker))
+    return segments, doubt_notices(labels, doubts)
 
 
-def _heading(line: str) -> str | None:
-    """The name before a time, which is empty for a time alone. None for any other line."""
-    if not (match := _HEADING.fullmatch(line)):
-        return None
-    name = match["name"] or ""
-    label = find_label(f"{name}:")
-    return name if not name or (label and label.is_capitalised) else None
+def _headings(lines: list[str]) -> list[str | None]:
+    """For each line, the name before its time, which is empty for a time alone. None for any other line."""
+    names = [(match["name"] or "") if (match := _HEADING.fullmatch(line)) else None for line in lines]
+    counts = Counter(names)
+    labels = {name: label for name in counts if name and (label := find_label(f"{name}:"))}
+    taken = {name for name, label in labels.items() if label.is_capitalised and not is_heading(name)}
+    is_labelled = sum(counts[name] for name in taken) > 1
+    taken |= {
+        name for name, label in labels.items() if counts[name] > 1 or (is_labelled and not label.is_phrase)
+    }
+    return [name if name == "" or name in taken else None for name in names]
 
 
 def _segment(text: str, speaker: str | None) -> Segment:

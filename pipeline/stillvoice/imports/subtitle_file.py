@@ -5,7 +5,8 @@ The formats are told apart by their content. Knowing the places lets new times b
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 from stillvoice.cues.markup import WORD_TIME
@@ -16,6 +17,7 @@ from stillvoice.transcript.serialization import MAX_SECONDS
 
 #: A film has about 2,000, and one with drawn signs many more.
 MAX_CUES = 200_000
+MAX_LINES = 2_000_000
 #: How many lines of titles and notes may stand before the first cue of an SRT or SBV file.
 _MAX_PREAMBLE = 50
 
@@ -23,12 +25,17 @@ _LINE = re.compile(r"([^\r\n]*)(?:\r\r\n|\r\n|\r|\n|$)")
 _BLANKS = " \t\u00a0\u3000\ufeff\x1a\x00"
 _ARROW_TIMES = re.compile(
     rf"(?:\d{{1,7}}\s+)?(?P<start>{CUE_TIME})\s*(?:[-–—]{{1,3}} ?>|→)\s*(?P<end>{CUE_TIME})"
-    r"(?:\s+(?P<settings>.*))?"
+    r"(?:\s+(?P<settings>(?![\s.,:]*\d).*))?"
 )
 _SBV_TIMES = re.compile(
     r"(?P<start>\d{1,4}:\d\d?:\d\d?[.,]\d{1,3}), ?(?P<end>\d{1,4}:\d\d?:\d\d?[.,]\d{1,3})"
 )
 _BROKEN_TIMES = re.compile(r"\S{0,20}\d[:.]\S{1,20}\s*-->|\S{0,20}\s*-->\s*\d+[:.]\d")
+_FULL_TIME = re.compile(r"\d:\d\d?:\d\d?[.,]\d|\d\d:\d\d[.,]\d{3}")
+#: The line of a cue in any format. It is only good for counting them.
+_CUE_SIGN = re.compile(r"(?:\d ?(?:[-–—]{1,3} ?>|→) ?-?\d|[.,]\d{1,3}, ?\d{1,4}:\d)[^\r\n]*")
+_FRACTION = re.compile(r"[.,](\d{1,3})$")
+_UNPADDED_CLOCK = re.compile(r":\d[:.,]")
 _NUMBER = re.compile(r"\d{1,9}[.)]?")
 _VTT_NOTE = re.compile(r"(NOTE|STYLE|REGION|WEBVTT)(\s|$)")
 _ASS_EVENT = re.compile(r"(dialogue|comment|format)\s*:\s*", re.IGNORECASE)
@@ -56,6 +63,7 @@ class WrittenTime(NamedTuple):
     offset: int
     text: str
     seconds: float
+    line: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +86,8 @@ class SubtitleFile:
     format: str
     cues: Sequence[WrittenCue]
     header: str = ""
+    #: Whether 2.90 is 2 seconds and 90 milliseconds.
+    is_unpadded: bool = False
 
     def with_times(self, times: Sequence[tuple[float, float]]) -> str:
         """The file's text with a new start and end for each cue."""
@@ -89,8 +99,10 @@ class SubtitleFile:
             changes += [(time, start + (time.seconds - cue.start.seconds) * pace) for time in cue.inner_times]
         digits, point = 2 if self.format == "ass" else 3, "," if self.format == "srt" else "."
         parts, done = [], 0
+        # Beside padded times, those that stay would be misread.
+        respell = self.is_unpadded and any(round(seconds, 3) != time.seconds for time, seconds in changes)
         for time, seconds in sorted(changes):
-            if round(seconds, 3) != time.seconds:
+            if respell or round(seconds, 3) != time.seconds:
                 parts += [
                     self.text[done : time.offset],
                     spelt_like(time.text, seconds, digits=digits, point=point),
@@ -101,39 +113,69 @@ class SubtitleFile:
 
 def parse_subtitles(text: str, suffix: str = "") -> SubtitleFile | None:
     """None if the text is not subtitles. The file's `suffix` only marks a VTT file that lacks its header."""
-    lines = [
-        _Line(number, line.end(1) - len(rest := line[1].lstrip(_BLANKS)), rest.rstrip(_BLANKS))
-        for number, line in enumerate(_LINE.finditer(text), start=1)
-    ]
-    for line in [line for line in lines if line.text][:_MAX_PREAMBLE]:
+    if text.count("\n") > MAX_LINES or text.count("\r") > 2 * MAX_LINES:
+        raise FileError(f"It has more than {MAX_LINES:,} lines; split it into parts.")
+    opening = list(islice((line for line in _lines(text) if line.text), _MAX_PREAMBLE))
+    for line in opening:
         if _ASS_SIGN.match(line.text):
-            return _limited(_ass(text, lines))
+            return _ass(text, _limited_lines(text))
         if line.text[:6].upper() == "WEBVTT":
-            return _limited(_blocks(text, lines[line.number - 1 :], "vtt"))
+            return _blocks(text, _limited_lines(text)[line.number - 1 :], "vtt")
         if _ARROW_TIMES.fullmatch(line.text):
-            return _limited(_blocks(text, lines, "vtt" if suffix.lower() == ".vtt" else "srt"))
+            return _blocks(text, _limited_lines(text), "vtt" if suffix.lower() == ".vtt" else "srt")
         if _SBV_TIMES.fullmatch(line.text):
-            return _limited(_blocks(text, lines, "sbv"))
+            return _blocks(text, _limited_lines(text), "sbv")
+    for line in opening if suffix.lower() in (".srt", ".vtt", ".sbv") else ():
+        if _is_like_times(line.text, opens_block=True):
+            raise _unreadable(line, suffix.lower()[1:])
     return None
 
 
-def _limited(file: SubtitleFile) -> SubtitleFile:
-    if len(file.cues) > MAX_CUES:
+def _lines(text: str) -> Iterator[_Line]:
+    for number, line in enumerate(_LINE.finditer(text), start=1):
+        rest = line[1].lstrip(_BLANKS)
+        yield _Line(number, line.end(1) - len(rest), rest.rstrip(_BLANKS))
+
+
+def _limited_lines(text: str) -> list[_Line]:
+    if next(islice(_CUE_SIGN.finditer(text), MAX_CUES, None), None):
         raise FileError(f"It has more than {MAX_CUES:,} cues; split it into parts.")
-    return file
+    return list(_lines(text))
+
+
+def _is_like_times(text: str, *, opens_block: bool) -> bool:
+    """Whether a line without valid times was meant to hold some. In a cue's text, it must be very alike."""
+    # Our own exports break up an arrow that is text.
+    if "\u2060" in text or "&gt;" in text:
+        return False
+    if opens_block and _BROKEN_TIMES.match(text):
+        return True
+    start = text[:29]
+    if not _FULL_TIME.search(start) or sum(map(str.isalpha, start[:23])) > 3:
+        return False
+    return opens_block or "->" in start or (start.count(":") >= 3 and sum(map(str.isdigit, start)) >= 12)
+
+
+def _heads(lines: list[_Line], format: str) -> list[tuple[int, re.Match[str]]]:
+    """The lines that hold a cue's times, by their index."""
+    pattern = _SBV_TIMES if format == "sbv" else _ARROW_TIMES
+    found = [pattern.fullmatch(line.text) for line in lines]
+    follows_times = False
+    for index, (line, times) in enumerate(zip(lines, found, strict=True)):
+        before = lines[index - 1].text if index else ""
+        opens_block = not before or bool(_NUMBER.fullmatch(before))
+        # Times may be spoken of in a cue's first line, and a VTT cue may be named after them.
+        is_exempt = follows_times or any(found[index + 1 : index + 2])
+        is_suspect = not times and (not is_exempt or (opens_block and "->" in line.text))
+        if is_suspect and _is_like_times(line.text, opens_block=opens_block):
+            raise _unreadable(line, format)
+        follows_times = bool(times) or (follows_times and not line.text)
+    return [(index, times) for index, times in enumerate(found) if times]
 
 
 def _blocks(text: str, lines: list[_Line], format: str) -> SubtitleFile:
     """A cue is everything between its times and the next cue's, since blank lines can't be relied on."""
-    pattern = _SBV_TIMES if format == "sbv" else _ARROW_TIMES
-    heads = []
-    for index, line in enumerate(lines):
-        if times := pattern.fullmatch(line.text):
-            heads.append((index, times))
-        elif _BROKEN_TIMES.match(line.text) and (
-            not lines[index - 1].text or _NUMBER.fullmatch(lines[index - 1].text)
-        ):
-            raise _unreadable(line)
+    heads = _heads(lines, format)
     stops = [*(index for index, _ in heads[1:]), len(lines)]
     cues = []
     for (index, times), stop in zip(heads, stops, strict=False):
@@ -149,7 +191,29 @@ def _blocks(text: str, lines: list[_Line], format: str) -> SubtitleFile:
         start, end = (_time(line, times.start(edge), times[edge]) for edge in ("start", "end"))
         cues.append(WrittenCue(start, end, cue, inner_times=inner))
     header = _vtt_header(lines[: heads[0][0]]) if format == "vtt" and heads else ""
-    return SubtitleFile(text, format, cues, header)
+    unpadded = _with_unpadded_milliseconds(cues)
+    return SubtitleFile(text, format, unpadded or cues, header, is_unpadded=bool(unpadded))
+
+
+def _with_unpadded_milliseconds(cues: list[WrittenCue]) -> list[WrittenCue]:
+    """Teams used to write 2.090 s as 0:0:2.90. Nothing, unless the whole file shows that habit."""
+    times = [time.text for cue in cues for time in (cue.start, cue.end)]
+    fractions = {match[1] for match in map(_FRACTION.search, times) if match}
+    if len(set(map(len, fractions))) < 2 or any(digits[0] == "0" for digits in fractions - {"0"}):
+        return []
+
+    def reread(time: WrittenTime) -> WrittenTime:
+        padded = _FRACTION.sub(lambda match: f".{match[1]:0>3}", time.text)
+        return time._replace(seconds=parse_cue_time(padded) or 0.0)
+
+    def backward(cues: list[WrittenCue]) -> int:
+        return sum(cue.end.seconds < cue.start.seconds for cue in cues)
+
+    others = [replace(cue, start=reread(cue.start), end=reread(cue.end)) for cue in cues]
+    # Whoever shortens 2.500 to 2.5 leaves no zero at the end of any time.
+    keeps_zeros = any(digits.endswith("0") for digits in fractions - {"0"})
+    pads_nothing = keeps_zeros and any(map(_UNPADDED_CLOCK.search, times))
+    return others if backward(others) < backward(cues) + pads_nothing else []
 
 
 def _cue_lines(lines: list[_Line], format: str, has_next: bool) -> list[_Line]:
@@ -227,10 +291,10 @@ def _time(line: _Line, offset: int, text: str, *, hundredths: bool = False) -> W
         )
     if abs(seconds) > MAX_SECONDS:
         raise _unreadable(line)
-    return WrittenTime(line.offset + offset, text, seconds)
+    return WrittenTime(line.offset + offset, text, seconds, line.number)
 
 
-def _unreadable(line: _Line) -> FileError:
-    return FileError(
-        f"The times in line {line.number} can't be read; write them as in 00:01:02,500 --> 00:01:04,000."
-    )
+def _unreadable(line: _Line, format: str = "srt") -> FileError:
+    example = "0:01:02.500,0:01:04.000" if format == "sbv" else "00:01:02,500 --> 00:01:04,000"
+    example = example.replace(",", ".") if format == "vtt" else example
+    return FileError(f"The times in line {line.number} can't be read; write them as in {example}.")

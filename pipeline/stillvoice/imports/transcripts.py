@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from stillvoice.errors import FileError
 from stillvoice.imports.text_files import Imported, SavedText, decode_text, read_bytes
-from stillvoice.transcript import Transcript
+from stillvoice.transcript import Notice, Transcript
 
 if TYPE_CHECKING:
     from stillvoice.imports.subtitle_file import SubtitleFile
@@ -24,22 +24,33 @@ MAX_JSON_BYTES, MAX_TEXT_BYTES = 256 * 2**20, 32 * 2**20
 _JSON_OPENING = re.compile(r"[\s\ufeff]*(?:\[\s*)?\{\s*\"")
 
 
+class ImportedTranscript(NamedTuple):
+    content: Transcript
+    guessed_encoding: str | None
+    #: What else may have been misread.
+    doubts: tuple[Notice, ...] = ()
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self.doubts + Imported(self.content, self.guessed_encoding).notices
+
+
 def load(path: str | os.PathLike[str], *, encoding: str | None = None) -> Transcript:
-    """Read subtitles, our JSON or a Whisper tool's. A guessed encoding is named in a last notice."""
+    """Read subtitles, our JSON or a Whisper tool's. Its last notices say what had to be guessed."""
     read = read_transcript(path, encoding)
     return replace(read.content, notices=read.content.notices + read.notices)
 
 
-def read_transcript(path: str | os.PathLike[str], encoding: str | None = None) -> Imported[Transcript]:
+def read_transcript(path: str | os.PathLike[str], encoding: str | None = None) -> ImportedTranscript:
     file = Path(path)
     saved = read_saved(file, encoding)
-    if (transcript := parse_transcript(file, saved.text)) is None:
+    if (read := parse_transcript(file, saved)) is None:
         raise FileError.about(
             file,
             "$file has no cues with times, and is not JSON; choose an SRT, VTT, ASS, SBV or JSON file, "
             "or time a plain text with `stillvoice align`.",
         )
-    return Imported(transcript, saved.guessed_encoding)
+    return read
 
 
 def read_subtitles(
@@ -70,18 +81,20 @@ def read_saved(file: Path, encoding: str | None) -> SavedText:
     return decode_text(file, data, encoding)
 
 
-def parse_transcript(file: Path, text: str) -> Transcript | None:
+def parse_transcript(file: Path, saved: SavedText) -> ImportedTranscript | None:
     """None for plain text."""
     from stillvoice.imports.subtitle_file import parse_subtitles
     from stillvoice.imports.subtitles import transcript_of
 
+    text = saved.text
     if not _JSON_OPENING.match(text) and len(text) <= MAX_TEXT_BYTES:
         with _about(file):
             if subtitles := parse_subtitles(text, file.suffix):
-                return transcript_of(subtitles)
+                read = transcript_of(subtitles)
+                return ImportedTranscript(replace(read, notices=()), saved.guessed_encoding, read.notices)
         if file.suffix.lower() != ".json":
             return None
-    return _from_json(file, text)
+    return ImportedTranscript(_from_json(file, text), saved.guessed_encoding)
 
 
 def _from_json(file: Path, text: str) -> Transcript:

@@ -40,6 +40,7 @@ class _Cue(msgspec.Struct):
     format: Literal["srt", "vtt", "ass"] | None = None
     settings: str | None = None
     names_speaker: bool | None = None
+    joins_previous: bool | None = None
 
 
 class _Segment(msgspec.Struct):
@@ -181,7 +182,7 @@ def checked(data: object, layout: type[T]) -> T:
     except ValueError as error:
         raise FileError(
             f"The transcript is damaged ({error}); "
-            "use JSON saved by Stillvoice, openai-whisper, WhisperX or whisper.cpp."
+            "use JSON saved by Stillvoice, openai-whisper, WhisperX, whisper.cpp or transformers."
         ) from error
 
 

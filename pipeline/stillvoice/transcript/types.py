@@ -27,6 +27,8 @@ class FixedCue:
     settings: str = ""
     #: Whether the text opens with the speaker's name, as in "Ann: Hello.". "Note:" is no name.
     names_speaker: bool = False
+    #: Whether it is a further voice in the cue of the segment before, which ends where this one starts.
+    joins_previous: bool = False
 
 
 @dataclass(frozen=True, slots=True)

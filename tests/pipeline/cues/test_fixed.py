@@ -57,7 +57,7 @@ def test_stored_cues_still_open(read):
 def test_a_stored_cue_tells_a_name_from_other_words_before_a_colon(tmp_path):
     stored = load(paths.FORMATS / "transcript-1-named-cues.json")
     written = render(stored, "srt", SubtitleStyle(speaker_names=False)).decode()
-    assert [cue.content for cue in srt.parse(written)] == ["Ann: Hello.", "Warning: it is hot."]
+    assert [cue.content for cue in srt.parse(written)] == ["Hello.", "Warning: it is hot."]
     with Library() as library:
         assert library.load(library.add(stored, None)) == load(save(stored, tmp_path / "t.json")) == stored
     assert (stored.channel, stored.speakers_by) == (2, "tracks")

@@ -64,6 +64,26 @@ CPP = {
         {"offsets": {"from": 4000, "to": 5000}, "text": " Hallo.", "speaker": "?"},
     ],
 }
+TIMESTAMPED = {
+    "text": " Good day.",
+    "language": "en",
+    "segments": [
+        {
+            "start": 1,
+            "end": 3,
+            "text": " Good day.",
+            "words": [
+                {"text": "Good", "start": 1, "end": 1.5, "confidence": 0.5},
+                {"text": "[*]", "start": 1.5, "end": 2, "confidence": 0},
+                {"text": "day.", "start": 2, "end": 3, "confidence": 1},
+            ],
+        }
+    ],
+}
+PIPELINE = {
+    "text": " Good day. Come in.",
+    "chunks": [{"timestamp": [1, 3], "text": " Good day."}, {"timestamp": [4, None], "text": " Come in."}],
+}
 
 
 def words(transcript):
@@ -97,8 +117,54 @@ def test_whisper_cpp_tokens_that_hold_half_a_character(saved):
     assert words(transcript) == [("田", 0, 0.2), ("中", 0.2, 0.3)] and not transcript.notices
 
 
+def test_whisper_timestamped(saved):
+    transcript = load(saved(json.dumps(TIMESTAMPED)))
+    assert words(transcript) == [(" Good", 1, 1.5), (" day.", 2, 3)]
+    assert transcript.segments[0].words[0].probability == 0.5
+
+
+@pytest.mark.parametrize("data", [PIPELINE, PIPELINE["chunks"]])
+def test_transformers_phrases_of_which_the_last_has_no_end(saved, data):
+    first, last = load(saved(json.dumps(data))).segments
+    assert (first.start, first.end, first.text, last.text) == (1, 3, " Good day.", " Come in.")
+    assert last.end > last.start == 4
+
+
+@pytest.mark.parametrize("space", [" ", ""])
+def test_transformers_words_become_sentences(saved, space):
+    said = ["Good", "day.", "Come", "in."]
+    chunks = [{"text": space + text, "timestamp": [n, n + 1]} for n, text in enumerate(said)]
+    transcript = load(saved(json.dumps({"text": "", "chunks": chunks})))
+    assert [segment.text for segment in transcript.segments] == [" Good day.", " Come in."]
+    assert words(transcript)[2] == (" Come", 2, 3)
+
+
+def test_transformers_chunks_with_speakers(saved):
+    data = PIPELINE | {"speakers": [PIPELINE["chunks"][0] | {"speaker": "SPEAKER_00"}]}
+    assert [segment.speaker for segment in load(saved(json.dumps(data))).segments] == ["SPEAKER_00", None]
+
+
+@pytest.mark.thorough
 @pytest.mark.parametrize(
-    "data", [WHISPERX, CPP, WHISPERX["segments"]], ids=["WhisperX", "whisper.cpp", "a list"]
+    ("text", "stated", "language"),
+    [
+        ("Wir waren also in Berlin, was am Ende so war.", "en", "de"),
+        ("Het is of we in de stad was.", "en", "nl"),
+        ("今日は雨です。", "en", "ja"),
+        ("Hello.", "en", "en"),
+        ("We were in Berlin for the summer.", "en", "en"),
+        ("Wir waren in Berlin.", "de", "de"),
+    ],
+)
+def test_whisperx_is_believed_that_it_is_english_only_if_the_words_are(saved, text, stated, language):
+    data = {"segments": [{"start": 0, "end": 3, "text": text}], "word_segments": [], "language": stated}
+    assert load(saved(json.dumps(data))).language == language
+
+
+@pytest.mark.parametrize(
+    "data",
+    [WHISPERX, CPP, WHISPERX["segments"], TIMESTAMPED, PIPELINE],
+    ids=["WhisperX", "whisper.cpp", "a list", "whisper-timestamped", "transformers"],
 )
 def test_they_export_to_every_format(saved, data):
     transcript = load(saved(json.dumps(data)))
@@ -116,7 +182,7 @@ def spoil(value, draw):
     return value
 
 
-@given(st.sampled_from([{"segments": WHISPERX["segments"]}, CPP]), st.data())
+@given(st.sampled_from([{"segments": WHISPERX["segments"]}, CPP, TIMESTAMPED, PIPELINE]), st.data())
 def test_spoilt_files_are_refused_or_export(saved, sample, data):
     try:
         transcript = load(saved(json.dumps(spoil(sample, data.draw)), "t.json"))

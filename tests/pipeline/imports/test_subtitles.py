@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from stillvoice.errors import FileError
 from stillvoice.exports import FORMATS, SubtitleStyle, load, render
-from stillvoice.imports.subtitle_file import parse_subtitles
+from stillvoice.imports.subtitle_file import MAX_CUES, MAX_LINES, parse_subtitles
 from stillvoice.imports.transcripts import read_subtitles
 from tests.support.sample_transcripts import orderly_transcripts, spoken, transcript_of
-from tests.support.subtitle_files import ASS, SAMPLES, SBV, SRT, VTT
+from tests.support.subtitle_files import ASS, SAMPLES, SBV, SRT, VTT, srt_of
 
 
 def rows(transcript):
@@ -20,12 +20,6 @@ def rows(transcript):
 
 def words(segment):
     return [(word.word, word.start, word.end) for word in segment.words]
-
-
-def srt_of(*texts):
-    return "".join(
-        f"{n + 1}\n00:00:{n:02},000 --> 00:00:{n:02},900\n{text}\n\n" for n, text in enumerate(texts)
-    )
 
 
 def test_srt(saved):
@@ -139,6 +133,15 @@ def test_spellings_of_a_time(saved, times):
         (SRT.replace("00:00:01,000", "00:0O:01,000"), "times in line 2 can't be read"),
         (SRT.replace("00:00:03,000", "00:00:03:12"), "00:00:03:12 in line 6 may end in frames"),
         (SRT.replace("01:00:09,200", "9999:00:09,200"), "line 16"),
+        (SBV.replace("08.000", "08.f00"), "line 5 can't be read; write them as in 0:01:02.500,0"),
+        (SBV.replace("0:00:01.000", "0:0O:01.000"), "line 1 can't"),
+        (SBV.replace("05.000,", "05.000 "), "line 5 can't"),
+        (SBV.replace(",0:00:08.000", ""), "line 5 can't"),
+        (SBV.replace("\n\n", "\n").replace("08.000", "o8.000"), "line 4 can't"),
+        (SRT.replace("03,000 -->", "03,000 --"), "line 6 can't"),
+        (SRT.replace("02,500", "02,5 00"), "line 2 can't"),
+        (VTT.replace("00:02.500", "00:o2.500"), "line 11 can't"),
+        (ASS.replace("0:00:08.00", "0:00:o8.00"), "Line 15 is not a whole cue"),
         (ASS + "Dialogue: 0,0:00:09.00", "Line 16 is not a whole cue"),
         ("Just some words.", "no cues with times.*stillvoice align"),
     ],
@@ -165,6 +168,54 @@ def test_labels_become_speakers_and_are_written_again_as_they_were(saved, texts,
     assert [segment.speaker for segment in transcript.segments] == speakers
     assert not any(name in transcript.text for name in filter(None, speakers))
     assert render(transcript, "srt").decode() == srt_of(*texts)
+
+
+def test_a_mistyped_time_in_the_only_cue_is_located(saved):
+    with pytest.raises(FileError, match="line 1 can't"):
+        load(saved("0:00:01.000,0:00:02.f00\nHello.", "file.sbv"))
+
+
+def test_times_that_are_spoken_of_stay_text(saved):
+    texts = ["1:02:03.456", "Her laps were\n1:23.456, 1:24.001", "10:30 - 11:30"]
+    assert load(saved(srt_of(*texts))).text == " ".join(texts).replace("\n", " ")
+
+
+def test_a_cue_that_ends_before_it_starts_is_located(saved):
+    (notice,) = load(saved(SRT.replace("00:00:03,000", "00:00:30,000"))).notices
+    assert "line 6 ends before it starts" in notice.message
+
+
+@pytest.mark.parametrize(
+    ("written", "times"),
+    [
+        (["0:0:0.0 --> 0:0:1.40", "0:0:1.80 --> 0:0:1.760"], [(0, 1.04), (1.08, 1.76)]),
+        (["0:0:4.20 --> 0:0:6.310"], [(4.02, 6.31)]),
+        (["00:00:01,80 --> 00:00:01,765"], [(1.08, 1.765)]),
+        (["0:0:1.5 --> 0:0:2.25", "0:0:3.125 --> 0:0:4.0"], [(1.5, 2.25), (3.125, 4)]),
+        (["0:0:1.50 --> 0:0:2.050"], [(1.5, 2.05)]),
+    ],
+)
+def test_the_whole_file_says_whether_milliseconds_are_padded(saved, written, times):
+    text = "WEBVTT\n\n" + "".join(f"{line}\nHello.\n\n" for line in written)
+    assert [row[:2] for row in rows(load(saved(text)))] == times
+    moved = [*times[:-1], (times[-1][0], 9.007)]
+    assert [row[:2] for row in rows(load(saved(parse_subtitles(text).with_times(moved))))] == moved
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    "cue",
+    [
+        "0:01,000 --> 0:02,000\nA\n",
+        "0:00:01.000,0:00:02.000\nA\n",
+        "Dialogue: 0,0:00:01.00,0:00:02.00,,,,,,,A\n",
+    ],
+)
+def test_too_many_cues_or_lines_are_refused(cue):
+    with pytest.raises(FileError, match="cues; split it"):
+        parse_subtitles(cue * (MAX_CUES + 1))
+    with pytest.raises(FileError, match="lines; split it"):
+        parse_subtitles(cue + "\n" * MAX_LINES)
 
 
 def test_youtubes_rolling_captions_give_each_word_once(saved):
