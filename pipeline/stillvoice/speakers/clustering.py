@@ -19,9 +19,7 @@ _SAME = 0.52
 _SURELY_SAME = 0.72
 #: A group with less than this share of the speech joins a larger one from this likeness on.
 _ASIDE_SHARE, _ASIDE = 0.03, 0.4
-#: From this likeness on, a brief group is a voice that a larger one put on.
-_PUT_ON = 0.55
-#: Such a group has fewer seconds than this, and less than this share of the larger one's.
+#: A voice that is put on has fewer seconds than this, and less than this share of its owner's.
 _PUT_ON_SECONDS = 20.0
 _PUT_ON_SHARE = 0.5
 #: A telephone makes all voices more alike by about this much.
@@ -63,7 +61,7 @@ def find_centroids(pieces: Pieces, seconds: Numbers, count: int | None, check: C
     speakers = speakers.only(np.flatnonzero(~scraps)).speaking_for(max(_GROWTH * np.sqrt(total), _FEWEST))
     # By telephone two people are too often that much alike, and it is seldom one who reads.
     if count is None and pieces["narrow"].mean() < 0.5:
-        speakers = speakers.by_voice_alone().merged(_PUT_ON, _as_put_on)
+        speakers = speakers.by_voice_alone().merged(_SAME, _as_put_on)
     if count is not None:
         for same in np.arange(_SAME, _SURELY_SAME, 0.03):
             check()

@@ -15,7 +15,7 @@ from stillvoice.speakers.analysis import NetworkAnalyser
 from stillvoice.speakers.blocks import ACTIVITY_SHAPE
 from tests.support.clips import clip_path, clip_samples
 from tests.support.conversations import conversation, order_of
-from tests.support.media import AudioTrack, write_media
+from tests.support.media import AudioTrack, between, read_all, write_media
 from tests.support.paths import FORMATS
 from tests.support.transcripts_to_edit import spoken, timings
 
@@ -30,6 +30,14 @@ def finder(engine, speaker_models):
 
 def messages(transcript):
     return [notice.message for notice in transcript.notices if notice.kind in ("speakers", "no_speakers")]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("start", [0, 270])
+def test_a_reader_who_gives_a_character_a_voice_is_one_speaker(finder, shared_speech, start):
+    chapter, _ = read_all(shared_speech / "long/librispeech-672-122797.flac")
+    job = finder.transcribe(between(chapter, start, start + 60), Options(language="en", speakers="auto"))
+    assert {segment.speaker for segment in job.result().segments} == {"Speaker 1"}
 
 
 @thorough
