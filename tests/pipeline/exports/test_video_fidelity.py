@@ -24,7 +24,7 @@ OPTIONS = {
     "mpeg4": {"g": "25", "bf": "2", "sc_threshold": "1000000000", "qmax": "2"},
     "prores_ks": {"profile": "4"},
 }
-PIXELS = {"prores_ks": "yuv444p10le", "utvideo": "yuv422p"}
+PIXELS = {"prores_ks": "yuv444p10le", "utvideo": "yuv422p", "rawvideo": "bgr24"}
 SIZES = {"dvvideo": (720, 576), "h263": (176, 144)}
 
 
@@ -213,7 +213,8 @@ def test_older_kinds_of_video_are_copied_under_the_name_that_is_offered(tmp_path
 
 
 @pytest.mark.parametrize("suffix", [".mkv", ".mp4", ".mov", ".webm"])
-def test_a_video_that_fits_in_no_kind_of_file_gets_no_advice_to_try_one(tmp_path, suffix):
+@pytest.mark.parametrize("kind", [("a.flv", "flv", "nellymoser"), ("a.avi", "rawvideo", "pcm_s16le")])
+def test_a_video_that_fits_in_no_kind_of_file_gets_no_advice_to_try_one(tmp_path, kind, suffix):
     with pytest.raises(StillvoiceError, match="export the subtitles as an SRT file") as refusal:
-        copy(film(tmp_path / "a.flv", "flv", "nellymoser"), tmp_path / f"b{suffix}", HELLO)
+        copy(film(tmp_path / kind[0], *kind[1:]), tmp_path / f"b{suffix}", HELLO)
     assert "ends in" not in str(refusal.value)

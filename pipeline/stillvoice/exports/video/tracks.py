@@ -91,6 +91,9 @@ def _describe_picture(stream: VideoStream, new: VideoStream, format: str) -> Non
     if stream.guessed_rate:  # A timecode counts in it.
         context.framerate = stream.guessed_rate
     tag = stream.codec_context.codec_tag
+    # AVI's uncompressed RGB would be read with red and blue swapped.
+    if codec == "rawvideo" and tag == _NO_TAG:
+        raise UnfitError("the video track as it is")
     if codec == "hevc" and format in MP4:
         # Apple's players refuse HEVC under FFmpeg's usual tag.
         context.codec_tag = tag if tag in _HEVC_TAGS else "hvc1"
