@@ -7,6 +7,7 @@ import av
 from av import AudioFrame, AudioStream
 from av.container import InputContainer
 
+from stillvoice.audio.bare_streams import TAGS
 from stillvoice.audio.timeline import Piece
 
 #: Outside this range the header is damaged, and resampling would take gigabytes.
@@ -15,7 +16,6 @@ _MAX_CHANNELS = 64
 _MAX_READ_ERRORS_IN_A_ROW = 100
 _LONGEST_PACKET = 1.0
 _AMR_SILENCE_BYTES = 7
-_TAGS = (b"ID3", b"TAG", b"APETAGEX", b"LYRICS")
 
 
 class Blank(Enum):
@@ -56,7 +56,7 @@ def decode(container: InputContainer, stream: AudioStream) -> Iterator[Decoded]:
 def _why_undecodable(packet: bytes, stream: AudioStream) -> Blank:
     # Phones mark pauses with tiny AMR packets that FFmpeg's decoder rejects.
     pause = stream.codec_context.name.startswith("amr") and len(packet) <= _AMR_SILENCE_BYTES
-    return Blank.SILENCE if pause or packet.startswith(_TAGS) else Blank.DAMAGE
+    return Blank.SILENCE if pause or packet.startswith(TAGS) else Blank.DAMAGE
 
 
 def _demux(container: InputContainer, stream: AudioStream) -> Iterator["av.Packet[AudioStream] | None"]:

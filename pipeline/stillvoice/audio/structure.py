@@ -25,7 +25,7 @@ def is_cut_off(file: BinaryIO) -> bool:
         return len(page) < _ogg_page_size(page)
     if head[:565:188] == b"GGGG":  # MPEG-TS
         return size % 188 != 0
-    return _mp3_end(file, head) > size
+    return mp3_counts(file)[1] > size
 
 
 def ogg_parts(file: BinaryIO) -> list[range]:
@@ -47,7 +47,7 @@ def has_stale_wav_header(file: BinaryIO) -> bool:
     head, size = _head_and_size(file)
     declared_end = int.from_bytes(head[4:8], "little") + 8
     if head[:4] + head[8:12] != b"RIFFWAVE" or size < declared_end + 16000:
-        return _mp3_end(file, head) > size
+        return mp3_counts(file)[1] > size
     file.seek(declared_end)
     after = file.read(16)
     return not any(tag in after for tag in (b"ID3", b"id3 ", b"TAG", b"LIST"))
@@ -78,9 +78,9 @@ def _occurrences(file: BinaryIO, marker: bytes, size: int) -> Iterator[int]:
             yield offset + found
 
 
-def _mp3_end(file: BinaryIO, head: bytes) -> int:
-    """Where the encoder's Xing header says that the sound ends, at the least; 0 if it doesn't say."""
-    tag_size = 0
+def mp3_counts(file: BinaryIO) -> tuple[int, int]:
+    """The frames and bytes that the encoder's Xing header counts; zeros if it doesn't."""
+    head, tag_size = _head_and_size(file)[0], 0
     if head.startswith(b"ID3"):
         tag_size = 10 + sum(byte << shift for byte, shift in zip(head[6:10], (21, 14, 7, 0), strict=False))
     file.seek(tag_size)
@@ -88,7 +88,8 @@ def _mp3_end(file: BinaryIO, head: bytes) -> int:
     header = frame[max(frame.find(b"Xing"), frame.find(b"Info")) :]
     counts_frames_and_bytes = frame.startswith(b"\xff") and len(header) >= 16 and header[7] & 3 == 3
     # Encoders differ on whether the count takes in the tag, so it isn't added.
-    return int.from_bytes(header[12:16]) if counts_frames_and_bytes else 0
+    counts = int.from_bytes(header[8:12]), int.from_bytes(header[12:16])
+    return counts if counts_frames_and_bytes else (0, 0)
 
 
 def _matroska_end(head: bytes) -> int:

@@ -5,6 +5,7 @@ import itertools
 import os
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from av.stream import Discard, Disposition
 from numpy.typing import NDArray
 
 from stillvoice.audio import SAMPLE_RATE, structure
+from stillvoice.audio.bare_streams import Run, runs_between_losses
 from stillvoice.audio.container import MediaFile, NotMediaError, not_media, open_container
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.packets import Blank, Decoded, decode
@@ -31,6 +33,8 @@ _BROADCAST_FORMATS, _MAX_BROADCAST_GAP = ("mpeg", "mpegts"), 600.0
 _FEWEST_BYTES_A_SECOND = 20
 _MAX_LEADING_FAULTS = 5000
 _SCALE_PLACES = 100
+_CLOCKLESS_FORMATS = ("mp3", "aac", "ac3", "eac3", "wav")
+_ALTERNATIVE = Disposition.dub | Disposition.comment | Disposition.visual_impaired | Disposition.descriptions
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,12 @@ class Track:
     scale: float
     #: The samples a second that `read` gives.
     rate: int = SAMPLE_RATE
+    #: Empty where the file doesn't say.
+    language: str = ""
+    #: Whether the file marks it as a dub, a commentary or a description of the picture.
+    is_alternative: bool = False
+    #: The codec, where the file is a row of frames without times.
+    bare_codec: str = ""
 
     @property
     def path(self) -> Path:
@@ -77,14 +87,30 @@ class Track:
                 )
 
     def _read(self, start: float, damage: Damage) -> Generator[tuple[int, Sound]]:
-        if self.seekable and start > _PREROLL:
+        if self.seekable and start > _PREROLL and not self._runs:
             with contextlib.closing(self._decode(None, start - _PREROLL)) as pieces:
                 first = next((piece for piece in pieces if piece.content is not Blank.DAMAGE), None)
                 if first and first.time is not None and 0 <= first.time <= start:
                     yield from self._place(itertools.chain([first], pieces), first.time, start, damage)
                     return
-        with contextlib.closing(self._pieces()) as pieces:
+        with contextlib.closing(self._pieces_with_losses() if self._runs else self._pieces()) as pieces:
             yield from self._place(pieces, 0.0, start, damage)
+
+    @cached_property
+    def _runs(self) -> list[Run]:
+        with self.file.open() as file:
+            return runs_between_losses(file, self.bare_codec)
+
+    def _pieces_with_losses(self) -> Generator[Decoded]:
+        """FFmpeg would close each gap, and make all that follows early."""
+        for run in self._runs:
+            try:
+                with contextlib.closing(self._decode(range(run.start, run.stop), 0.0)) as pieces:
+                    yield from (replace(piece, time=None) for piece in pieces)
+            except NotMediaError:
+                yield Piece(None, run.seconds, Blank.DAMAGE)
+            if run is not self._runs[-1]:
+                yield Piece(None, run.lost_seconds, Blank.DAMAGE)
 
     def _pieces(self) -> Generator[Decoded]:
         for part in self.parts or [None]:
@@ -177,6 +203,9 @@ def list_tracks(media: MediaFile) -> list[Track]:
                 promised_seconds=_promised_seconds(stream),
                 max_gap=_MAX_BROADCAST_GAP if container.format.name in _BROADCAST_FORMATS else MAX_GAP,
                 scale=_scale(stream, seconds),
+                language=_language(stream),
+                is_alternative=bool(stream.disposition & _ALTERNATIVE) or "comment" in _label(stream).lower(),
+                bare_codec=_bare_codec(stream),
             )
             for number, stream in enumerate(container.streams.audio, 1)
         ]
@@ -204,6 +233,15 @@ def _seeks_exactly(stream: av.AudioStream) -> bool:
     if name == "wav":  # compressed sound is sought by a bit rate that is often wrong
         return stream.codec_context is not None and stream.codec_context.name.startswith("pcm")
     return name not in (*_BROADCAST_FORMATS, "aac")
+
+
+def _bare_codec(stream: av.AudioStream) -> str:
+    is_bare = stream.container.format.name in _CLOCKLESS_FORMATS and stream.codec_context is not None
+    return stream.codec_context.codec.canonical_name if is_bare else ""
+
+
+def _language(stream: av.AudioStream) -> str:
+    return "" if stream.language in (None, "und") else str(stream.language)
 
 
 def _label(stream: av.AudioStream) -> str:

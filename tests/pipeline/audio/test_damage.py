@@ -42,11 +42,54 @@ def test_reading_goes_on_after_a_corrupt_stretch(tmp_path, speech, suffix, fille
     samples, audio = read_all(path)
     assert time_of(between(speech, 1, 3), samples) == approx(1, abs=0.08)
     assert np.abs(samples).max() < 2
-    has_timestamps = suffix not in (".mp3", ".aac")
-    assert time_of(between(speech, 17, 19), samples) == approx(17, abs=0.08 if has_timestamps else 1.2)
+    assert time_of(between(speech, 17, 19), samples) == approx(17, abs=0.15 if suffix == ".aac" else 0.08)
     assert audio.notices[0].kind == "damaged_media"
     assert audio.notices[0].start == approx(6, abs=1.2)
     assert not any("cut off" in notice.message for notice in audio.notices)
+
+
+def overwrite(path, place, filler):
+    data = path.read_bytes()
+    path.write_bytes(data[:place] + filler + data[place + len(filler) :])
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec", "rate"),
+    [
+        (".mp3", "libmp3lame", 8000),
+        (".mp3", "libmp3lame", 44100),
+        (".wav", "libmp3lame", 22050),
+        (".mp2", "mp2", 48000),
+        (".ac3", "ac3", 44100),
+        (".eac3", "eac3", 48000),
+    ],
+)
+def test_sound_after_lost_frames_keeps_its_time(tmp_path, speech, suffix, codec, rate):
+    path = write_media(tmp_path / f"bare{suffix}", AudioTrack(speech, codec, rate))
+    late = between(speech, 17, 19)
+    true_time = time_of(late, read_all(path)[0])
+    overwrite(path, 10_000, bytes(32_768))
+    overwrite(path, 50_000, np.random.default_rng(0).bytes(4096))
+    samples, audio = read_all(path)
+    assert time_of(late, samples) == approx(true_time, abs=0.01)
+    assert "damaged in 2 places" in audio.notices[0].message
+    assert time_of(late, read_all(path, start=16)[0]) == approx(true_time - 16, abs=0.01)
+
+
+def test_a_loss_at_a_variable_bit_rate_is_known_from_the_count_of_frames(tmp_path, speech):
+    uneven = np.concatenate([speech[:32000], np.zeros(160_000, np.float32), speech])
+    soundfile.write(path := tmp_path / "vbr.mp3", uneven, SAMPLE_RATE, bitrate_mode="VARIABLE")
+    overwrite(path, path.stat().st_size // 3, bytes(32_768))
+    assert time_of(between(speech, 17, 19), read_all(path)[0]) == approx(29, abs=0.01)
+
+
+def test_bytes_between_frames_that_replaced_none_take_no_time(tmp_path, speech):
+    data = write_media(path := tmp_path / "a.mp3", speech).read_bytes()
+    path.write_bytes(data[:30_000] + bytes(20_000) + data[30_000:])
+    assert read_all(path)[1].duration == approx(20, abs=0.1)
+    tagged = write_media(path, AudioTrack(speech), options={"metadata_header_padding": "20000"}).read_bytes()
+    path.write_bytes(data[:-50] + tagged)
+    assert read_all(path)[1].duration == approx(40, abs=0.3)
 
 
 def test_reading_twice_repeats_the_sound_but_not_the_notice(tmp_path, speech):
