@@ -13,9 +13,9 @@ from benchmarks.corpus import Recording
 from benchmarks.scoring import Tally
 from stillvoice import Options
 from stillvoice.recognizers.static import StaticRecognizer
+from stillvoice.runs.feeds import AllSpeech
 from stillvoice.runs.journal import Journal
 from stillvoice.runs.run import Run
-from stillvoice.speech.source import SpeechSource
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime import profiles
 from stillvoice_models.runtime.compiler import Compiler
@@ -55,7 +55,7 @@ def chosen_speech(args: argparse.Namespace) -> list[Recording]:
 def texts(recognizer: StaticRecognizer, recordings: Sequence[Recording], options: Options) -> list[str]:
     journal, found = Journal(None, options, ""), []
     for recording in recordings:
-        run = Run(recognizer, SpeechSource(recording.path, options), options, Monitor(), journal)
+        run = Run(recognizer, AllSpeech(recording.path, options), options, Monitor(), journal)
         found.append("".join(segment.text for segment in run.stages()))
     return found
 

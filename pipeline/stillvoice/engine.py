@@ -67,14 +67,13 @@ class Engine(Closing):
         With `resume`, a file's finished windows are saved as they come, and an interrupted run with the
         same options continues where it stopped.
         """
-        from stillvoice.runs.feeds import SeparateSpeech
+        from stillvoice.runs.feeds import AllSpeech
         from stillvoice.runs.journal import Journal
         from stillvoice.runs.run import Run
-        from stillvoice.speech.source import SpeechSource
 
         options, monitor = options or Options(), _monitor(on_progress, cancel)
         source = _rereadable(source, sample_rate, monitor)
-        speech = (SeparateSpeech if options.hears_feeds_apart else SpeechSource)(source, options)
+        speech = AllSpeech(source, options)
         speech.audio.hold()
         # Before the slow work, since their models may be missing.
         analyser = self._loaded_analyser(monitor) if options.tells_voices_apart else None

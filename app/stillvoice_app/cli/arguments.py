@@ -103,7 +103,7 @@ def add_audio_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("audio").add_argument
     add("--start", default=0.0, type=_time, metavar="TIME", help="begin here: seconds, or h:mm:ss")
     add("--end", type=_time, metavar="TIME", help="stop here")
-    add("--track", type=int, metavar="N", help="the audio track, from 1 (default: the one with speech)")
+    add("--track", type=int, metavar="N", help="the audio track, from 1 (default: those with speech)")
     add("--channel", type=int, metavar="N", help="one channel only, from 1 (default: all)")
     add("--no-vad", dest="vad", action="store_false", help="use all the audio, not only detected speech")
 

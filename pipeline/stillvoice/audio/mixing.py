@@ -14,8 +14,6 @@ _SILENT_POWER = 1e-10
 _BESIDE_CENTRE = 0.3
 #: Correlations at which a channel is turned over, and back. Between them it stays as it was.
 _OPPOSED, _ALIKE = -0.6, 0.2
-#: The correlation, over a whole recording, of two channels that hold one sound.
-_SAME = 0.9
 #: Float recordings may pass 1.0, but nothing this large is sound.
 _LARGEST_SAMPLE = 1e5
 
@@ -34,15 +32,6 @@ class Mixer:
         self.opposed_seconds = 0.0
         self._channel = channel
         self._signs = self._weights = np.ones(0, np.float32)
-        self._covariance = np.zeros((0, 0))
-
-    @property
-    def heard_one_sound(self) -> bool:
-        """Whether channels were mixed, and all that were not silent held much the same."""
-        power = self._covariance.diagonal()
-        live = np.flatnonzero(power > _SILENT_POWER)
-        products = np.abs(self._covariance[np.ix_(live, live)])
-        return bool(len(power) and (products > _SAME * np.sqrt(np.outer(power[live], power[live]))).all())
 
     def mix(self, sound: Sound) -> Floats:
         samples = sane(sound.samples)
@@ -63,11 +52,9 @@ class Mixer:
         before = self._weights
         if len(before) != len(shares):
             self._signs, self._weights = np.ones_like(shares), shares / shares.sum()
-            self._covariance = np.zeros((len(shares), len(shares)))
         # einsum keeps these small sums away from BLAS, whose threads would compete with the model's.
         channels = np.ascontiguousarray(samples.T)
         covariance = np.einsum("in,jn->ij", channels, channels) / len(samples)
-        self._covariance += covariance
         power = covariance.diagonal()
         if power.max() > _SILENT_POWER:
             active = power > _IDLE_POWER * power.max()

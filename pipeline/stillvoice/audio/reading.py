@@ -3,7 +3,7 @@
 import contextlib
 import math
 import os
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Collection, Generator
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,8 @@ from stillvoice.audio.arrays import ArrayTrack
 from stillvoice.audio.container import MediaFile
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.joining import tracks_of
-from stillvoice.audio.mixing import Mixer
+from stillvoice.audio.mixing import Mixer, sane
+from stillvoice.audio.resampling import Sound
 from stillvoice.audio.selection import choose_track, stretches, track_notice
 from stillvoice.audio.sources import Rereadable
 from stillvoice.audio.track import Track
@@ -42,7 +43,7 @@ class Audio:
         self.notices: list[Notice] = []
         #: The track's number, when the file has several.
         self.track_number: int | None = None
-        self._is_one_sound = self._is_one_of_several = False
+        self._is_one_of_several = False
         #: All of the file's tracks.
         self.tracks: list[Track] = []
         #: The frames of the range that `blocks` is to silence.
@@ -51,11 +52,19 @@ class Audio:
         self._held = contextlib.ExitStack()
         self._refuse_if_too_long(min(self.duration or 0.0, end))
 
+    def channels(self) -> int:
+        return self._track.channels()
+
+    def feeds(self, kind: str) -> dict[int, "Audio"]:
+        """Each of its "channels" or "tracks"."""
+        return self.each_track() if kind == "tracks" else self.each_channel()
+
+    def again(self) -> "Audio":
+        """The same sound, for another reader."""
+        return self._of(self._track, self.channel)
+
     def each_channel(self) -> dict[int, "Audio"]:
-        """Channels that a whole reading found alike count as one, which spares most stereo a second look."""
-        if self._is_one_sound:
-            return {1: self._of(self._track, None)}
-        each = {number: self._of(self._track, number) for number in range(1, self._track.channels() + 1)}
+        each = {number: self._of(self._track, number) for number in range(1, self.channels() + 1)}
         for audio in each.values():
             audio._is_one_of_several = True
         return each
@@ -71,6 +80,12 @@ class Audio:
             return self
         return Audio(self._track, self._name, 0.0, math.inf, self.channel)
 
+    def take_in(self, feeds: Collection["Audio"]) -> None:
+        """What was learnt by reading its channels or tracks in its place."""
+        self.duration = max(audio.duration or 0.0 for audio in feeds)
+        found = dict.fromkeys(notice for audio in feeds for notice in audio.notices)
+        self.notices += [notice for notice in found if notice not in self.notices]
+
     def sample(self) -> Floats:
         """Up to a minute, taken from all over the range."""
         found = stretches(self._track, self.channel, self._start, self._end)
@@ -84,8 +99,11 @@ class Audio:
     def release(self) -> None:
         self._held.close()
 
-    def blocks(self) -> Generator[Floats]:
-        """Float32 mono at 16 kHz, at most a second at a time, without a gap from the start of the range."""
+    def blocks(self, unmixed: Callable[[Sound], None] | None = None) -> Generator[Floats]:
+        """Float32 mono at 16 kHz, at most a second at a time, without a gap from the start of the range.
+
+        `unmixed` is given the channels of each block.
+        """
         first = round(self._start * SAMPLE_RATE)
         last = round(self._end * SAMPLE_RATE) if self._end < 1e12 else 2**62
         mixer, damage, reached = Mixer(self.channel, strict=self._is_one_of_several), Damage(), 0
@@ -94,7 +112,10 @@ class Audio:
                 reached = position + len(sound.samples)
                 if reached > max(position, first):
                     self._refuse_if_too_long(min(reached, last) / SAMPLE_RATE)
-                    if len(block := mixer.mix(sound)[max(first - position, 0) : last - position]):
+                    wanted = slice(max(first - position, 0), last - position)
+                    if len(block := mixer.mix(sound)[wanted]):
+                        if unmixed:
+                            unmixed(Sound(sane(sound.samples[wanted]), sound.centre))
                         yield mute(block, max(position - first, 0), self.muted)
                 if reached > last:
                     break
@@ -104,7 +125,6 @@ class Audio:
                     raise OptionError.about(
                         self._name, f"$file ends at {short_timecode(self.duration)}; give an earlier start."
                     )
-        self._is_one_sound = mixer.heard_one_sound
         found = damage.notices() + ([_OPPOSED] if mixer.opposed_seconds >= _OPPOSED_SECONDS else [])
         self.notices += [notice for notice in found if notice not in self.notices]
 

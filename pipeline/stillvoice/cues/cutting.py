@@ -47,6 +47,8 @@ class _Stretch:
     speaker: str
     language: str | None
     width: int
+    #: Without a speaker, it tells people apart.
+    feed: int | None = None
     pieces: list[Piece] = field(default_factory=list)
     #: When the speech goes on, in a fixed cue.
     until: int | None = None
@@ -89,7 +91,9 @@ def wrapped(segment: Segment, language: str | None, style: SubtitleStyle, *, lab
     """The text in the fewest lines, as if it were one cue. They leave room for a label, and lack it."""
     language = segment.language or language
     width = line_width(segment.text, language, style)
-    stretch = _Stretch(one_line(segment.speaker or ""), language, width, pieces_of(segment, width, 10**9))
+    stretch = _Stretch(
+        one_line(segment.speaker or ""), language, width, pieces=pieces_of(segment, width, 10**9)
+    )
     if not stretch.pieces:
         return ""
     if labelled and stretch.speaker:
@@ -147,7 +151,7 @@ def _stretches(transcript: Transcript, style: SubtitleStyle, memo: Memo) -> Iter
             continue
         language = segment.language or transcript.language
         width = line_width(segment.text, language, style)
-        voice = (one_line(segment.speaker or ""), language, width)
+        voice = (one_line(segment.speaker or ""), language, width, None if segment.speaker else segment.feed)
         for index, piece in enumerate(_pieces(segment, width, max_pause, memo)):
             if index == 0:
                 piece.space_before = needs_space(previous.text, segment.text)
@@ -156,7 +160,7 @@ def _stretches(transcript: Transcript, style: SubtitleStyle, memo: Memo) -> Iter
             piece.start = max(piece.start, previous.start)
             piece.end = max(piece.end, piece.start)
             if (
-                voice != (stretch.speaker, stretch.language, stretch.width)
+                voice != (stretch.speaker, stretch.language, stretch.width, stretch.feed)
                 or piece.start - previous.end > max_pause
             ):
                 if stretch.pieces:
@@ -176,7 +180,8 @@ def _one_at_a_time(segments: Sequence[Segment]) -> list[_Part]:
     longest = 0
     for index, segment in enumerate(ordered):
         other = ordered[longest]
-        if segment.speaker != other.speaker and other.end - segment.start > _BRIEF_OVERLAP:
+        differs = (segment.speaker, segment.feed) != (other.speaker, other.feed)
+        if differs and other.end - segment.start > _BRIEF_OVERLAP:
             crossed |= {longest, index}
         longest = index if segment.end > other.end else longest
     crossed -= {index for index, segment in enumerate(ordered) if segment.cue}

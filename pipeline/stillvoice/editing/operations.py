@@ -113,7 +113,10 @@ def replace_time_range(
         for new in fresh
         for was in [old[segment_at(old, middle(new))]]
     ]
-    return [Splice(first, old, [*_part(old[0], None, start), *named, *_part(old[-1], end, None)])]
+    # Where people talk at once, more than one segment straddles an edge.
+    before = [part for segment in old for part in _part(segment, None, start)]
+    after = [part for segment in old for part in _part(segment, end, None)]
+    return [Splice(first, old, [*before, *named, *sorted(after, key=lambda part: part.start)])]
 
 
 def middle(item: Segment | Word) -> float:

@@ -68,7 +68,8 @@ def paragraphs(transcript: Transcript, times: str | int = "off", highlights: boo
         text = one_line(segment.text)
         speaker, language = one_line(segment.speaker or ""), segment.language or transcript.language
         paragraph = Paragraph(segment.start, segment.end, text, speaker, language)
-        if found and not segment.starts_paragraph and _continues(found[-1][0], paragraph):
+        is_turn = segment.starts_paragraph or (not speaker and segment.feed != segments[index - 1].feed)
+        if found and not is_turn and _continues(found[-1][0], paragraph):
             paragraph = found[-1][0]
             paragraph.text += " " * needs_space(paragraph.text, segment.text) + text
             paragraph.end = segment.end

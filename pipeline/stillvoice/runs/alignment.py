@@ -16,6 +16,7 @@ from rapidfuzz.distance import Indel
 from stillvoice.errors import OptionError
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import Job, Recognizer, WindowResult
+from stillvoice.runs.blend import with_other_turns
 from stillvoice.runs.driver import recognize
 from stillvoice.speech.source import Source, SpeechSource
 from stillvoice.speech.window import Window, runs
@@ -48,6 +49,8 @@ def align(
     speech = SpeechSource(source, options)
     _refuse_if_too_dense(script, speech.seconds)
     recognizer = load()
+    if not options.track:
+        speech = SpeechSource(with_other_turns(speech.audio, monitor), options)
     results = _recognize(recognizer, speech, Job(options, speech.seconds), None, monitor)
     heard = [word for result in results for segment in result.segments for word in segment.words]
     _refuse_if_too_dense(script, speech.audio.duration)
@@ -61,7 +64,7 @@ def align(
     languages = [max(result.languages, key=lambda span: span.seconds).language for result in results]
     language = max(languages, key=languages.count)
     job = Job(replace(options, glossary=(), prompt=""), speech.seconds)
-    timed = _recognize(recognizer, SpeechSource(source, options), job, scripts, monitor)
+    timed = _recognize(recognizer, SpeechSource(speech.audio, options), job, scripts, monitor)
     untimed = []
     for (start, stop), result in zip(pairwise(bounds), timed, strict=False):
         if start < stop and not result.segments:

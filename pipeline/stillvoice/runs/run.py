@@ -1,21 +1,19 @@
 """A transcription's stages, in order."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
-from functools import partial
-from itertools import chain
 
 from stillvoice.decoding.language import LanguageSpan
 from stillvoice.errors import DeviceError, FileError
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import Job, Recognizer, WindowResult
 from stillvoice.runs.driver import recognize
-from stillvoice.runs.feeds import SeparateSpeech, separate_speech_notices
+from stillvoice.runs.feeds import AllSpeech
 from stillvoice.runs.journal import Journal
 from stillvoice.runs.speaker_pass import SpeakerPass
+from stillvoice.runs.survey import left_out_notices
 from stillvoice.speakers.analysis import Analyser
-from stillvoice.speech.source import SpeechSource
 from stillvoice.transcript import Notice, Segment, Transcript
 from stillvoice.words.pauses import with_pause_marks
 from stillvoice_models.base.progress import Monitor, Progress
@@ -27,7 +25,7 @@ class Run:
     def __init__(
         self,
         recognizer: Recognizer,
-        speech: SpeechSource,
+        speech: AllSpeech,
         options: Options,
         monitor: Monitor,
         journal: Journal,
@@ -53,13 +51,8 @@ class Run:
 
         # 2. Window by window: audio, speech detection, decoding and word times.
         job = Job(self._options, self.speech.seconds, languages)
-        remaining = partial(self.speech.remaining, [result.end for result in done])
-        fresh = recognize(self._recognizer, self.speech, job, self.monitor, remaining)
-        results: Iterable[WindowResult] = chain(done, map(self._journalled, fresh))
-        if isinstance(self.speech, SeparateSpeech):
-            results = self.speech.interleave(results)
-        with closing(fresh):
-            for result in results:
+        with closing(recognize(self._recognizer, self.speech, job, self.monitor)) as fresh:
+            for result in self.speech.results(done, fresh, self.journal.append):
                 yield from self._take(result)
 
         # 3. What needs the whole recording.
@@ -86,6 +79,7 @@ class Run:
             translated_from=self.language if translated else None,
             channel=self._options.channel,
             speakers_by=str(self._options.speakers) if self._options.hears_feeds_apart else None,
+            heard_apart=None if self._options.hears_feeds_apart else self.speech.apart,
         )
 
     @property
@@ -113,10 +107,6 @@ class Run:
         self._notices += [notice for notice in others if notice not in self._notices]
         return list(self._notices)
 
-    def _journalled(self, result: WindowResult) -> WindowResult:
-        self.journal.append(result)
-        return result
-
     def _take(self, result: WindowResult) -> Iterator[Segment]:
         # Each window may repeat what concerns the whole job.
         self._notices += [n for n in result.notices if n.start is not None or n not in self._notices]
@@ -130,7 +120,7 @@ class Run:
 
     def _note_what_was_left_out(self) -> None:
         if not self._options.hears_feeds_apart:
-            self._notices += separate_speech_notices(self.speech.audio, self.monitor)
+            self._notices += left_out_notices(self.speech.audio, self.monitor)
         if self._segments:
             self._notices += self.speech.skip_notices()
         else:

@@ -1,6 +1,6 @@
 """Finds the speakers of a finished transcript, be it fresh or corrected."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -16,7 +16,7 @@ from stillvoice.speakers.blocks import BLOCK_SECONDS, BlockResult, Numbers, cut_
 from stillvoice.speakers.diarization import Diarization
 from stillvoice.speakers.labels import label, timed_words
 from stillvoice.text.timecodes import short_timecode
-from stillvoice.transcript import Notice, Transcript
+from stillvoice.transcript import Notice, Segment, Transcript
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor, Progress
 
@@ -36,16 +36,25 @@ class SpeakerPass:
         if not transcript.segments:
             return transcript
         origin, wanted = self.options.start, self.options.speaker_count
-        words = np.array([(w.start, w.end) for s in transcript.segments for w in timed_words(s)]) - origin
+        feeds = self._feeds(transcript)
+        spans = {
+            feed: _spans(s for s in transcript.segments if s.feed == feed or len(feeds) == 1) - origin
+            for feed in feeds
+        }
+        # Feeds are laid end to end, so that voices are compared across them and never overlap.
+        stride = int(max(own.max() for own in spans.values()) // BLOCK_SECONDS) + 2
+        delays = {feed: place * stride * BLOCK_SECONDS for place, feed in enumerate(feeds)}
+        words = np.concatenate([own + delays[feed] for feed, own in spans.items()])
 
         # 1. Block by block: who speaks when in each 10 s, and a voice print for each piece of that.
         with self.analyser.working(self.monitor) as about_device:
-            results = list(self._analyse(words))
+            results = list(self._analyse(feeds, spans, stride))
         # 2. The voice prints of the whole recording are grouped into speakers, and then dropped.
         diarization = Diarization(results, words, wanted, self.monitor.check)
         del results
         # 3. Each word gets a speaker, and segments are cut where that changes.
-        segments = label(transcript.segments, origin, diarization, self.monitor.check)
+        apart = delays if len(feeds) > 1 else None
+        segments = label(transcript.segments, origin, diarization, self.monitor.check, apart)
 
         found = len({segment.speaker for segment in segments})
         notices = [
@@ -60,32 +69,52 @@ class SpeakerPass:
             notices.append(Notice("speakers", f"Only {voices} found, not {wanted}."))
         return replace(transcript, segments=tuple(segments), notices=tuple(notices))
 
-    def _analyse(self, words: Numbers) -> Iterator[BlockResult]:
-        """Only blocks with words are analysed, and only those that an interrupted run has not."""
-        needed = set((np.maximum(words, 0) // BLOCK_SECONDS).astype(int).ravel().tolist())
-        saved = self.journal.take_blocks(self.analyser.fingerprint)
-        total = float(max(words.max(), 0))
-        self.monitor.report(Progress("speakers", 0.0, total, self.analyser.device))
-        reached = 0.0
-        with closing(self._samples()) as samples:
-            for block in cut_blocks(samples):
-                reached = block.index * BLOCK_SECONDS + len(block.samples) / SAMPLE_RATE
-                if block.index in saved:
-                    yield saved[block.index]
-                elif block.index in needed:
-                    self.journal.append_block(result := self.analyser.analyse(block, self.monitor.check))
-                    yield result
-                self.monitor.report(Progress("speakers", min(reached, total), total, self.analyser.device))
-                if block.index >= max(needed):
-                    break
-        if (last := float(words[:, 0].max())) > reached + _SLACK_SECONDS:
-            raise OptionError(
-                f"The transcript runs to {short_timecode(last)} and the recording only to "
-                f"{short_timecode(reached)}; give the recording that it was made from."
-            )
+    def _feeds(self, transcript: Transcript) -> dict[int | None, Audio]:
+        """The sound that its segments were heard in. The recording may be a mono copy, without feeds."""
+        kind = transcript.heard_apart
+        chosen = self.options.track if kind == "tracks" else self.options.channel
+        if not kind or chosen or len(each := self.audio.feeds(kind)) < 2:
+            return {None: self.audio}
+        used = dict.fromkeys(segment.feed for segment in transcript.segments)
+        return {feed: each.get(feed or 0, self.audio) for feed in used}
 
-    def _samples(self) -> Generator[Floats]:
-        with closing(self.audio.blocks()) as blocks:
+    def _analyse(
+        self, feeds: dict[int | None, Audio], spans: dict[int | None, Numbers], stride: int
+    ) -> Iterator[BlockResult]:
+        """Only blocks with words are analysed, and only those that an interrupted run has not."""
+        fingerprint = self.analyser.fingerprint + ("" if list(feeds) == [None] else f" {[*feeds]} {stride}")
+        saved = self.journal.take_blocks(fingerprint)
+        total = float(max(0, *(words.max() for words in spans.values())))
+        self.monitor.report(Progress("speakers", 0.0, total, self.analyser.device))
+        for place, (feed, audio) in enumerate(feeds.items()):
+            needed = set((np.maximum(spans[feed], 0) // BLOCK_SECONDS).astype(int).ravel().tolist())
+            reached = 0.0
+            with closing(self._samples(audio)) as samples:
+                for block in cut_blocks(samples):
+                    reached = block.index * BLOCK_SECONDS + len(block.samples) / SAMPLE_RATE
+                    if (index := place * stride + block.index) in saved:
+                        yield saved[index]
+                    elif block.index in needed:
+                        result = self.analyser.analyse(replace(block, index=index), self.monitor.check)
+                        self.journal.append_block(replace(result, fingerprint=fingerprint))
+                        yield result
+                    is_last = block.index >= max(needed)
+                    done = (place * total + (total if is_last else min(reached, total))) / len(feeds)
+                    self.monitor.report(Progress("speakers", min(done, total), total, self.analyser.device))
+                    if is_last:
+                        break
+            if (last := float(spans[feed][:, 0].max())) > reached + _SLACK_SECONDS:
+                raise OptionError(
+                    f"The transcript runs to {short_timecode(last)} and the recording only to "
+                    f"{short_timecode(reached)}; give the recording that it was made from."
+                )
+
+    def _samples(self, audio: Audio) -> Generator[Floats]:
+        with closing(audio.blocks()) as blocks:
             for samples in blocks:
                 self.monitor.check()
                 yield samples
+
+
+def _spans(segments: Iterable[Segment]) -> Numbers:
+    return np.array([(word.start, word.end) for segment in segments for word in timed_words(segment)])

@@ -35,9 +35,12 @@ class Assignment:
 
 
 def assign(
-    segments: Sequence[Sequence[Word]], origin: float, diarization: Diarization, check: Callable[[], None]
+    segments: Sequence[Sequence[Word]],
+    origin: float | Numbers,
+    diarization: Diarization,
+    check: Callable[[], None],
 ) -> Assignment:
-    """`origin` is the time in the recording at which `diarization` starts."""
+    """`origin` is the time in the recording at which `diarization` starts, or a column of one a word."""
     words = [word for segment in segments for word in segment]
     times = np.array([(word.start, word.end) for word in words]) - origin
     heard = _heard(times, diarization, check)

@@ -5,7 +5,7 @@ Both are called *feeds* here. Levels are in decibels, one for each frame of 40 m
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.audio.reading import MUTING_FRAME
+from stillvoice.speech.channels import SEPARATION
+from stillvoice.speech.window import runs
 from stillvoice_models.base.arrays import Floats
 
 _SECOND = SAMPLE_RATE // MUTING_FRAME
@@ -32,6 +34,8 @@ _MOST_SECONDS_COMPARED = 3000
 _DECAY = (0.0, 0.0, 0.0, -3.0, -6.0, -9.0, -12.0, -15.0, -18.0, -21.0, -24.0)
 #: In frames: own sound must last for the first, and is kept with the second on both sides.
 _BRIEFEST, _HANGOVER = 3, 5
+#: Levels that agree this closely for a second are of one sound.
+_SAME = 0.98
 
 Muted = NDArray[np.bool_]
 
@@ -78,7 +82,33 @@ def own_sound(feeds: Mapping[int, Floats]) -> dict[int, Muted | None]:
         muted = _muted(own, np.max(limits, axis=0)) if limits else None
         if muted is None or not muted.all():
             result[feed] = muted
+    for a, b in combinations(result, 2):
+        _mute_shared(heard, result, a, b)
     return result
+
+
+def mix_alike(first: Floats, second: Floats) -> bool:
+    """Whether one holds the other's sound too strongly for that to be left out as bleed."""
+    length = max(_SECOND, len(first), len(second))
+    a, b = (np.pad(own, (0, length - len(own)), constant_values=_SILENCE) for own in (first, second))
+    gains = [bleed.gain for bleed in (_bleed(a, b), _bleed(b, a)) if bleed]
+    return bool(gains) and -sum(gains) < (SEPARATION if len(gains) == 2 else _ALIKE)
+
+
+def _mute_shared(heard: Mapping[int, Floats], muted: dict[int, Muted | None], a: int, b: int) -> None:
+    """A passage that is on both, such as a jingle or a voice in the middle, stays on the louder."""
+    seconds = sliding_window_view(np.arange(len(heard[a])), _SECOND)[::_HANGOVER]
+    shared = np.zeros(len(heard[a]), bool)
+    for some in np.array_split(seconds, len(seconds) // _MOST_SECONDS_COMPARED + 1):
+        shared[some[_correlations(heard[a][some], heard[b][some]) > _SAME]] = True
+    masks = {n: np.zeros_like(shared) if (own := muted[n]) is None else own for n in (a, b)}
+    both = shared & ~masks[a] & ~masks[b]
+    for start, stop in runs(shared):
+        # Brief ones are the edges of bleed that is muted already.
+        if both[start:stop].mean() > 0.5:
+            softer = a if heard[a][start:stop].max() < heard[b][start:stop].max() - 1 else b
+            masks[softer][start:stop] |= both[start:stop]
+            muted[softer] = masks[softer]
 
 
 def _decibels(power: Floats) -> Floats:

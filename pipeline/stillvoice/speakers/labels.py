@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
 
@@ -31,11 +31,21 @@ def timed_words(segment: Segment) -> Sequence[Word]:
 
 
 def label(
-    segments: Sequence[Segment], origin: float, diarization: Diarization, check: Callable[[], None]
+    segments: Sequence[Segment],
+    origin: float,
+    diarization: Diarization,
+    check: Callable[[], None],
+    delays: Mapping[int | None, float] | None = None,
 ) -> list[Segment]:
-    """No word changes, and a segment whose speaker was given stays as it is."""
+    """No word changes, and a segment whose speaker was given stays as it is.
+
+    With `delays`, each feed lies that much later in `diarization` than in the recording.
+    """
+    if delays:
+        segments = sorted(segments, key=lambda segment: delays[segment.feed])
     words = list(map(timed_words, segments))
-    assignment = assign(words, origin, diarization, check)
+    later = np.repeat([delays[s.feed] if delays else 0.0 for s in segments], list(map(len, words)))
+    assignment = assign(words, origin - later[:, None], diarization, check)
     parts: list[tuple[int, Segment]] = []
     offset = 0
     for segment, own in zip(segments, words, strict=True):
@@ -51,6 +61,8 @@ def label(
                     (speakers[first], _judged(part, assignment, slice(offset + first, offset + stop)))
                 )
         offset += len(own)
+    if delays:
+        parts.sort(key=lambda entry: entry[1].start)
     names = _names(parts)
     return [part if part.speaker_is_given else replace(part, speaker=names[who]) for who, part in parts]
 

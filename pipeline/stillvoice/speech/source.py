@@ -1,18 +1,19 @@
 """A recording opened for one job, read as windows of speech."""
 
 import threading
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
-from stillvoice.audio.reading import open_audio
+from stillvoice.audio.reading import Audio, open_audio
 from stillvoice.audio.sources import Rereadable
 from stillvoice.errors import Cancelled
 from stillvoice.options import Options
+from stillvoice.speech.channels import ChannelWatch, Voices
 from stillvoice.speech.detection import detect, speech_seconds
 from stillvoice.speech.levelling import levelled
 from stillvoice.speech.packing import Packer
-from stillvoice.speech.window import Window, windows_after
+from stillvoice.speech.window import Window
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
 from stillvoice_models.base.arrays import Floats
@@ -25,20 +26,27 @@ _MOST_SKIP_NOTICES = 50
 
 
 class SpeechSource:
-    def __init__(self, source: Source, options: Options) -> None:
+    def __init__(self, source: Source | Audio, options: Options) -> None:
         self._options = options
-        self.audio = open_audio(
-            source,
-            start=options.start,
-            end=options.end,
-            track=options.track,
-            channel=options.channel,
-            speech_seconds=speech_seconds,
+        self.audio = (
+            source
+            if isinstance(source, Audio)
+            else open_audio(
+                source,
+                start=options.start,
+                end=options.end,
+                track=options.track,
+                channel=options.channel,
+                speech_seconds=speech_seconds,
+            )
         )
         self._packer = Packer(options.start, keep_all=not options.vad)
         ends = [end for end in (self.audio.duration, options.end) if end is not None]
         #: The length of the chosen range, as far as it is known before reading.
         self.seconds = max(0.0, min(ends) - options.start) if ends else None
+        #: With a number of channels here, `voices` gets the end of each window and how they compare in it.
+        self.watched_channels = 0
+        self.voices: list[tuple[float, Voices]] = []
 
     def skip_notices(self) -> list[Notice]:
         """The longest of the stretches that speech detection may have been wrong to leave out."""
@@ -61,16 +69,17 @@ class SpeechSource:
         with closing(ReadAhead(self._windows(stop, seconds), monitor, stop)) as windows:
             yield iter(windows)
 
-    def remaining(self, done: Sequence[float], windows: Iterator[Window]) -> Iterator[Window]:
-        """Those that are left, given the ends of the windows that an interrupted job finished."""
-        return windows_after(done[-1], windows) if done else windows
-
     def _windows(self, stop: threading.Event, seconds: float) -> Generator[Window, None, None]:
+        watch = ChannelWatch(self.watched_channels, self._options.start) if self.watched_channels else None
+
         def blocks() -> Iterator[Floats]:
-            for block in self.audio.blocks():
+            for block in self.audio.blocks(watch.hear if watch else None):
                 if stop.is_set():
                     raise Cancelled
                 yield block
 
-        for window in self._packer.windows(detect(blocks()), seconds):
+        frames = detect(blocks())
+        for window in self._packer.windows(watch.follow(frames) if watch else frames, seconds):
+            if watch:
+                self.voices.append((window.end, watch.judge(window.end)))
             yield replace(window, samples=levelled(window.samples))

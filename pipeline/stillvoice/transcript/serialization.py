@@ -89,6 +89,7 @@ class _Transcript(msgspec.Struct):
     highlights: list[_Highlight] | None = None
     channel: Annotated[int, msgspec.Meta(ge=1)] | None = None
     speakers_by: Literal["channels", "tracks"] | None = None
+    heard_apart: Literal["channels", "tracks"] | None = None
 
 
 def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, Any]:
@@ -112,6 +113,7 @@ def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, A
         **({"highlights": list(map(asdict, transcript.highlights))} if transcript.highlights else {}),
         **({"channel": transcript.channel} if transcript.channel else {}),
         **({"speakers_by": transcript.speakers_by} if transcript.speakers_by else {}),
+        **({"heard_apart": transcript.heard_apart} if transcript.heard_apart else {}),
     }
 
 

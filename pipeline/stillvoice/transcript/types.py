@@ -51,7 +51,7 @@ class Segment:
     cue: FixedCue | None = None
     #: A person began a new paragraph here, though the speaker stays the same.
     starts_paragraph: bool = False
-    #: The channel or track that it was heard on, from 1, when the transcript has `speakers_by`.
+    #: The channel or track that it was heard on, from 1, with `speakers_by` or `heard_apart`.
     feed: int | None = None
 
     @property
@@ -111,6 +111,8 @@ class Transcript:
     channel: int | None = None
     #: "channels" or "tracks", when each was heard on its own as one speaker.
     speakers_by: str | None = None
+    #: "channels" or "tracks", when they were heard apart only because their speech differs.
+    heard_apart: str | None = None
 
     @property
     def text(self) -> str:

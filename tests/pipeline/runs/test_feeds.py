@@ -6,7 +6,7 @@ import pytest
 from stillvoice import Cancelled, OptionError, Options
 from stillvoice.audio.reading import open_audio
 from stillvoice.exports import load, save
-from stillvoice.runs.feeds import separate_speech_notices
+from stillvoice.runs.survey import left_out_notices
 from stillvoice_models.base.progress import Monitor
 from tests.support.clips import clip_samples, word_error_rate
 from tests.support.conversations import conversation, order_of
@@ -93,16 +93,11 @@ def test_the_survey_can_be_cancelled_and_has_a_limit(engine):
 
 def hints(source, **choices):
     audio = open_audio(source, **choices)
-    list(audio.blocks())
-    return [notice.message for notice in separate_speech_notices(audio, Monitor())]
+    return [notice.message for notice in left_out_notices(audio, Monitor())]
 
 
-def test_speech_that_is_left_out_or_mixed_gets_a_notice(tmp_path):
+def test_speech_that_is_left_out_gets_a_notice(tmp_path):
     voices, _ = conversation("AB", pause=-3.0)
-    assert hints(voices) == [
-        "Speech on channels 1 and 2 was mixed, which loses words said at once; "
-        "if each channel is a person, set speakers to channels."
-    ]
     assert hints(voices, channel=1)[0].startswith("Speech on channel 2 was left out")
     assert hints(voices * [[0], [1]], channel=1)[0].startswith("Speech on channel 2 was left out")
     assert hints(write_media(tmp_path / "call.mkv", *voices)) == [
@@ -119,4 +114,6 @@ def test_copies_silence_and_noise_get_no_notice():
 
 @thorough
 def test_the_notice_comes_with_a_transcript(run):
-    assert [notice.kind for notice in run(conversation("AB")[0]).notices] == ["separate_channels"]
+    assert [n.kind for n in run(conversation("AB")[0], channel=1).notices if n.start is None] == [
+        "separate_channels"
+    ]

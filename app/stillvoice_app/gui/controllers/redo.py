@@ -51,7 +51,10 @@ class Redo:
     def _passage(self, entry_id: int, start: float, end: float) -> None:
         parts = self._parts
         entry, details = parts.library.entry(entry_id), parts.library.details(entry_id)
-        stretches = parts.area.pane.toolbar.selected_stretches() if details.speakers_by else ()
+        stretches = parts.area.pane.toolbar.selected_stretches()
+        if details.heard_apart and all(stretch.feed for stretch in stretches):
+            details = replace(details, speakers_by=details.heard_apart)
+        stretches = stretches if details.speakers_by else ()
         if details.speakers_by and not all(stretch.feed for stretch in stretches):
             kind = details.speakers_by.removesuffix("s")
             parts.banner.warn(

@@ -4,8 +4,10 @@ import pytest
 import soundfile
 from PySide6.QtWidgets import QApplication, QDialog
 
-from stillvoice import Transcript
+from stillvoice import Options, Transcript
 from stillvoice.editing.speakers import set_speaker
+from stillvoice_app.jobs.job import Job
+from stillvoice_app.settings import Recipe
 from tests.app.gui.driving import banner_texts, click, pick, queued, wait, wait_until_idle
 from tests.support.conversations import conversation, order_of
 from tests.support.transcripts_to_edit import timings
@@ -88,8 +90,12 @@ def test_a_call_gets_speakers_by_default_and_then_one_for_each_channel(
     pane = window.parts.area.pane
     assert order_of(pane.current.transcript()) == "ABAB" and pane.editor.blockCount() == 4
     assert any(status.startswith("Finding speakers") for status in statuses)
-    assert "channels 1 and 2 was mixed" in pane.speaker_bar.notice.text()
+    assert pane.current.details.heard_apart == "channels" and not pane.speaker_bar.notice.isVisible()
 
+    window.parts.queue.add([Job(media, Recipe("tiny", "cpu", Options(channel=1)), "One side")])
+    wait_until_idle(qtbot, window)
+    window.parts.area.show_entry(max(entry.id for entry in window.parts.library.entries()))
+    wait(qtbot, lambda: "channel 2 was left out" in pane.speaker_bar.notice.text())
     click(pane, "Transcribe each channel")
     wait_until_idle(qtbot, window)
     assert "Speaker 2 is channel 2" in pane.current.details.notices[-1].message

@@ -69,6 +69,18 @@ def test_each_selected_segment_is_redone_from_its_own_feed(
     assert draft.segments == before
 
 
+def test_a_call_without_speakers_is_redone_from_the_selected_side(qtbot, window, tmp_path, monkeypatch):
+    voices, truth = conversation("AB", -3)
+    monkeypatch.setattr(window.parts.models, "bigger_than", lambda *_, **__: "tiny")
+    wrong = [replace(s, text=" Wrong words.", words=(), feed=n) for n, s in enumerate(truth.segments, 1)]
+    made = replace(truth, segments=tuple(wrong), language="en", heard_apart="channels")
+    pane = shown(qtbot, window, made, write_media(tmp_path / "call.flac", voices))
+    pane.editor.select(1, 1, 3)
+    redo(qtbot, window)
+    first, *others = pane.current.draft.segments
+    assert first == wrong[0] and word_error_rate(truth.segments[1].text, said_by(None, others)) < 0.25
+
+
 def test_a_passage_is_redone_from_the_channel_that_was_chosen(qtbot, window, tmp_path, monkeypatch):
     voices, truth = conversation("AB", -3)
     monkeypatch.setattr(window.parts.models, "bigger_than", lambda *_, **__: "tiny")

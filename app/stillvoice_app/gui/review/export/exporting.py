@@ -156,9 +156,9 @@ class Exporting(QObject):
         """The quote's track and channel, so that its clip leaves out whoever is not quoted."""
         details = self._current.details
         feeds = [word.segment.feed for word in locate(self._current.draft.segments, highlight)]
-        if details.speakers_by == "tracks":
+        if "tracks" in (details.speakers_by, details.heard_apart):
             return sorted({feed for feed in feeds if feed}), details.channel
-        if details.speakers_by == "channels":
+        if "channels" in (details.speakers_by, details.heard_apart):
             return details.track, feeds[0] if len(set(feeds)) == 1 else None
         return details.track, details.channel
 
