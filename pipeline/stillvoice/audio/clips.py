@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import cast
 
 import av
-import numpy as np
 
 from stillvoice.audio.damage import Damage
-from stillvoice.audio.mixing import Mixer
+from stillvoice.audio.mixing import Mixer, together
 from stillvoice.audio.reading import open_audio
 from stillvoice.errors import FileError
 from stillvoice_models.base.arrays import Floats
@@ -30,7 +29,9 @@ def encode_clip(
     with av.open(file, "w", format) as container:
         stream = cast(av.AudioStream, container.add_stream(_CODECS[format], rate=CLIP_RATE))
         stream.layout, stream.bit_rate = "mono", _MP3_BITS_A_SECOND
-        for block in _together([_blocks(recording, track, channel, start, end) for track in tracks]):
+        for block in together(
+            [_blocks(recording, track, channel, start, end) for track in tracks], CLIP_RATE
+        ):
             frame = av.AudioFrame.from_ndarray(block.clip(-1, 1).reshape(1, -1), "flt", "mono")
             frame.sample_rate, frame.pts = CLIP_RATE, count
             container.mux(stream.encode(frame))
@@ -39,22 +40,6 @@ def encode_clip(
             raise FileError.about(recording, "$file ends before that passage; choose the right recording.")
         container.mux(stream.encode(None))
     return file.getvalue()
-
-
-def _together(tracks: Sequence[Iterator[Floats]]) -> Iterator[Floats]:
-    """Their sum, a second at a time."""
-    held = [np.zeros(0, np.float32) for _ in tracks]
-    while True:
-        second, length = np.zeros(CLIP_RATE, np.float32), 0
-        for index, blocks in enumerate(tracks):
-            while len(held[index]) < CLIP_RATE and (block := next(blocks, None)) is not None:
-                held[index] = np.concatenate([held[index], block])
-            own, held[index] = np.split(held[index], [CLIP_RATE])
-            second[: len(own)] += own
-            length = max(length, len(own))
-        if not length:
-            return
-        yield second[:length]
 
 
 def _blocks(

@@ -1,5 +1,7 @@
 """Mixes channels down to mono without losing speech that a plain average would cancel or bury."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from stillvoice.audio import SAMPLE_RATE
@@ -78,3 +80,19 @@ class Mixer:
             if not _OPPOSED < correlation < _ALIKE:
                 self._signs[channel] = np.sign(correlation)
             mixed[channel] = self._signs[channel] * shares[channel]
+
+
+def together(tracks: Sequence[Iterator[Floats]], rate: int) -> Iterator[Floats]:
+    """Their sum, a second at a time."""
+    held = [np.zeros(0, np.float32) for _ in tracks]
+    while True:
+        second, length = np.zeros(rate, np.float32), 0
+        for index, blocks in enumerate(tracks):
+            while len(held[index]) < rate and (block := next(blocks, None)) is not None:
+                held[index] = np.concatenate([held[index], block])
+            own, held[index] = np.split(held[index], [rate])
+            second[: len(own)] += own
+            length = max(length, len(own))
+        if not length:
+            return
+        yield second[:length]

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing
-from itertools import zip_longest
 
-import numpy as np
-
+from stillvoice.audio import SAMPLE_RATE
+from stillvoice.audio.mixing import together
 from stillvoice.audio.reading import Audio
 from stillvoice.audio.resampling import Sound
 from stillvoice.runs import survey
-from stillvoice.speech.detection import equal_chunks
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
 
@@ -21,12 +19,8 @@ class _Blend(Audio):
 
     def blocks(self, unmixed: Callable[[Sound], None] | None = None) -> Generator[Floats]:
         with ExitStack() as stack:
-            streams = [equal_chunks(stack.enter_context(closing(own.blocks()))) for own in self._blended]
-            for chunks in zip_longest(*streams, fillvalue=np.zeros(0, np.float32)):
-                total = np.zeros(max(map(len, chunks)), np.float32)
-                for chunk in chunks:
-                    total[: len(chunk)] += chunk
-                yield total
+            streams = [stack.enter_context(closing(own.blocks())) for own in self._blended]
+            yield from together(streams, SAMPLE_RATE)
         self.take_in(self._blended)
 
 

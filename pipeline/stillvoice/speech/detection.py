@@ -58,7 +58,7 @@ def speech_seconds(samples: Floats) -> float:
 def _frames(blocks: Iterable[Floats]) -> Iterator[Frame]:
     model = SileroVAD(_CHUNK // FRAME)
     index = 0
-    for chunk in equal_chunks(blocks):
+    for chunk in _chunks(blocks):
         whole = np.pad(chunk, (0, -len(chunk) % FRAME))
         probabilities = model.probabilities(levelled(whole)).tolist()
         levels = np.sqrt(np.square(whole).reshape(-1, FRAME).mean(1)).tolist()
@@ -70,7 +70,7 @@ def _frames(blocks: Iterable[Floats]) -> Iterator[Frame]:
             model.forget()
 
 
-def equal_chunks(blocks: Iterable[Floats]) -> Iterator[Floats]:
+def _chunks(blocks: Iterable[Floats]) -> Iterator[Floats]:
     """Equal chunks, so that results don't depend on how the samples came."""
     held: list[Floats] = []
     count = 0
