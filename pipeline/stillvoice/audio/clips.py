@@ -2,7 +2,7 @@
 
 import contextlib
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import cast
@@ -10,7 +10,7 @@ from typing import cast
 import av
 
 from stillvoice.audio.damage import Damage
-from stillvoice.audio.mixing import Mixer
+from stillvoice.audio.mixing import Mixer, together
 from stillvoice.audio.reading import open_audio
 from stillvoice.errors import FileError
 from stillvoice_models.base.arrays import Floats
@@ -22,14 +22,16 @@ _MP3_BITS_A_SECOND = 128_000
 
 
 def encode_clip(
-    recording: Path, track: int | None, channel: int | None, start: float, end: float, format: str
+    recording: Path, tracks: Sequence[int | None], channel: int | None, start: float, end: float, format: str
 ) -> bytes:
     """In mono, with none of the recording's tags."""
     file, count = io.BytesIO(), 0
     with av.open(file, "w", format) as container:
         stream = cast(av.AudioStream, container.add_stream(_CODECS[format], rate=CLIP_RATE))
         stream.layout, stream.bit_rate = "mono", _MP3_BITS_A_SECOND
-        for block in _blocks(recording, track, channel, start, end):
+        for block in together(
+            [_blocks(recording, track, channel, start, end) for track in tracks], CLIP_RATE
+        ):
             frame = av.AudioFrame.from_ndarray(block.clip(-1, 1).reshape(1, -1), "flt", "mono")
             frame.sample_rate, frame.pts = CLIP_RATE, count
             container.mux(stream.encode(frame))

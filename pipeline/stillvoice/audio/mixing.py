@@ -1,5 +1,7 @@
 """Mixes channels down to mono without losing speech that a plain average would cancel or bury."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from stillvoice.audio import SAMPLE_RATE
@@ -14,8 +16,6 @@ _SILENT_POWER = 1e-10
 _BESIDE_CENTRE = 0.3
 #: Correlations at which a channel is turned over, and back. Between them it stays as it was.
 _OPPOSED, _ALIKE = -0.6, 0.2
-#: The correlation, over a whole recording, of two channels that hold one sound.
-_SAME = 0.9
 #: Float recordings may pass 1.0, but nothing this large is sound.
 _LARGEST_SAMPLE = 1e5
 
@@ -34,15 +34,6 @@ class Mixer:
         self.opposed_seconds = 0.0
         self._channel = channel
         self._signs = self._weights = np.ones(0, np.float32)
-        self._covariance = np.zeros((0, 0))
-
-    @property
-    def heard_one_sound(self) -> bool:
-        """Whether channels were mixed, and all that were not silent held much the same."""
-        power = self._covariance.diagonal()
-        live = np.flatnonzero(power > _SILENT_POWER)
-        products = np.abs(self._covariance[np.ix_(live, live)])
-        return bool(len(power) and (products > _SAME * np.sqrt(np.outer(power[live], power[live]))).all())
 
     def mix(self, sound: Sound) -> Floats:
         samples = sane(sound.samples)
@@ -63,11 +54,9 @@ class Mixer:
         before = self._weights
         if len(before) != len(shares):
             self._signs, self._weights = np.ones_like(shares), shares / shares.sum()
-            self._covariance = np.zeros((len(shares), len(shares)))
         # einsum keeps these small sums away from BLAS, whose threads would compete with the model's.
         channels = np.ascontiguousarray(samples.T)
         covariance = np.einsum("in,jn->ij", channels, channels) / len(samples)
-        self._covariance += covariance
         power = covariance.diagonal()
         if power.max() > _SILENT_POWER:
             active = power > _IDLE_POWER * power.max()
@@ -91,3 +80,19 @@ class Mixer:
             if not _OPPOSED < correlation < _ALIKE:
                 self._signs[channel] = np.sign(correlation)
             mixed[channel] = self._signs[channel] * shares[channel]
+
+
+def together(tracks: Sequence[Iterator[Floats]], rate: int) -> Iterator[Floats]:
+    """Their sum, a second at a time."""
+    held = [np.zeros(0, np.float32) for _ in tracks]
+    while True:
+        second, length = np.zeros(rate, np.float32), 0
+        for index, blocks in enumerate(tracks):
+            while len(held[index]) < rate and (block := next(blocks, None)) is not None:
+                held[index] = np.concatenate([held[index], block])
+            own, held[index] = np.split(held[index], [rate])
+            second[: len(own)] += own
+            length = max(length, len(own))
+        if not length:
+            return
+        yield second[:length]
