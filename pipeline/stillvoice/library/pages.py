@@ -1,132 +1,96 @@
-"""Reading the rows of a damaged SQLite file, a page at a time.
+"""Having SQLite read each leaf page of a damaged file as if it were a whole table.
 
-SQLite reaches rows through a tree, so one bad page can hide thousands that are whole, and it refuses a
-file that is cut short. Here every leaf page is read for itself, following SQLite's "Database File Format".
-The library zeroes and gives back the pages that it frees, so no deleted row comes to light.
+SQLite reaches rows through a tree, so one bad page can hide thousands that are whole. A leaf is a valid
+tree by itself. The library zeroes the pages that it frees, so no deleted row is found.
 """
 
-import struct
+import os
+import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any, BinaryIO, NamedTuple
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from stillvoice.library import schema
+from stillvoice_models.base.closing import Closing
 
 #: SQLite's default, which the library keeps. The header that states it may be gone.
 PAGE_BYTES = 4096
-_TABLE_LEAF, _INDEX_LEAF = 13, 10
-_FILE_HEADER, _LOG_HEADER, _FRAME_HEADER = 100, 32, 24
-_INTEGER_BYTES = (0, 1, 2, 3, 4, 6, 8)
-_UNREADABLE = (ValueError, IndexError, struct.error)
+#: By a leaf's first byte, a table that it fits and that table's rowid. The second is an index's leaf.
+_LEAVES = {
+    b"\x0d": (f"CREATE TABLE leaf ({', '.join(schema.COLUMNS)})", "rowid"),
+    b"\x0a": ("CREATE TABLE leaf (a, b, c, PRIMARY KEY (a, b, c)) WITHOUT ROWID", "NULL"),
+}
+_MAX_ROWS = (PAGE_BYTES - 8) // 6
 
 
-class Cell(NamedTuple):
-    #: None in an index.
-    rowid: int | None
-    values: tuple[Any, ...]
-
-
-class Pages:
-    def __init__(self, file: BinaryIO, log: BinaryIO) -> None:
-        """`log` is the write-ahead log, whose committed pages are newer than the file's."""
-        self._file, self._log = file, log
-        self._logged: dict[int, int] = {}
-        self.count = -(-file.seek(0, 2) // PAGE_BYTES)
-        with suppress(OSError, struct.error):
-            self._read_log()
-
-    def page(self, number: int) -> bytes:
-        """Counted from 1. It is short or empty where the file is cut or the drive fails."""
-        source = self._log if number in self._logged else self._file
-        with suppress(OSError):
-            source.seek(self._logged.get(number, (number - 1) * PAGE_BYTES))
-            return source.read(PAGE_BYTES)
-        return b""
-
-    def user_version(self) -> int:
-        """0 if the header is gone, or holds a number that only damage could have put there."""
-        header = self.page(1)
-        return (
-            header[63]
-            if header.startswith(b"SQLite format 3\0") and header[60:63] == bytes(3) and header[63:]
-            else 0
+class Pages(Closing):
+    def __init__(self, damaged: Path, copy: Path) -> None:
+        """Works on a new file `copy`, whose first page, the header and list of tables, is replaced."""
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.execute("CREATE TABLE leaf (a)")
+            first = bytearray(db.serialize()[:PAGE_BYTES])
+        first[28:32] = bytes(4)  # With no size in the header, SQLite takes the file's.
+        with copy.open("wb") as file, Path(f"{copy}-wal").open("wb") as log:
+            file.writelines(map(_with_possible_count, _read_pages(damaged)))
+            log.writelines(_read_pages(Path(f"{damaged}-wal")))
+        _write_first_page(copy, first)
+        _apply_log(copy)
+        self.version = max(_version(damaged), _version(copy))
+        _write_first_page(copy, first)  # The log may have had the old one.
+        #: The number of each leaf, with its first byte.
+        self.leaves = {n: page[:1] for n, page in enumerate(_read_pages(copy), 1) if page[:1] in _LEAVES}
+        self._db = sqlite3.connect(copy, isolation_level=None)
+        self._db.executescript(
+            "PRAGMA writable_schema = 1; PRAGMA journal_mode = OFF; PRAGMA synchronous = 0"
         )
 
-    def cells(self, number: int) -> Iterator[Cell]:
-        """Those that can be read, if this is a leaf."""
-        page = self.page(number)
-        header = page[_FILE_HEADER:] if number == 1 else page
-        if header and header[0] in (_TABLE_LEAF, _INDEX_LEAF):
-            count = min(int.from_bytes(header[3:5]), (len(header) - 8) // 2)
-            for place in range(8, 8 + 2 * count, 2):
-                with suppress(*_UNREADABLE):
-                    yield self._cell(page, int.from_bytes(header[place : place + 2]), header[0])
+    def close(self) -> None:
+        self._db.close()
 
-    def _cell(self, page: bytes, at: int, kind: int) -> Cell:
-        size, at = _varint(page, at)
-        rowid, at = _varint(page, at) if kind == _TABLE_LEAF else (None, at)
-        most, least = PAGE_BYTES - 35, (PAGE_BYTES - 12) * 32 // 255 - 23
-        if size <= most:
-            return Cell(rowid, _values(page[at : at + size], size))
-        # The rest of a long row is in a chain of pages, each of which starts with the number of the next.
-        local = least + (size - least) % (PAGE_BYTES - 4)
-        local = local if local <= most else least
-        parts, link, seen = [page[at : at + local]], page[at + local : at + local + 4], {0}
-        while (following := int.from_bytes(link)) not in seen and (len(seen) - 1) * (PAGE_BYTES - 4) < size:
-            seen.add(following)
-            overflow = self.page(following)
-            parts.append(overflow[4:])
-            link = overflow[:4]
-        return Cell(rowid, _values(b"".join(parts)[:size], size))
-
-    def _read_log(self) -> None:
-        header = self._log.read(_LOG_HEADER)
-        order = ">" if header[3:4] == b"\x83" else "<"
-        sums, pending = struct.unpack(">2I", header[24:]), {}
-        while len(frame := self._log.read(_FRAME_HEADER + PAGE_BYTES)) == _FRAME_HEADER + PAGE_BYTES:
-            sums = _checksum(frame[:8] + frame[_FRAME_HEADER:], order, sums)
-            if frame[8:16] != header[16:24] or sums != struct.unpack(">2I", frame[16:24]):
-                return
-            number, size_after_commit = struct.unpack(">2I", frame[:8])
-            pending[number] = self._log.tell() - PAGE_BYTES
-            if size_after_commit:
-                self._logged |= pending
-                self.count, pending = size_after_commit, {}
+    def rows(self, number: int) -> Iterator[tuple[Any, ...]]:
+        """Those of a leaf that can be read: the rowid, and then the values, padded with None."""
+        table, rowid = _LEAVES[self.leaves[number]]
+        self._db.execute("PRAGMA writable_schema = ON")
+        self._db.execute("UPDATE sqlite_master SET rootpage = ?, sql = ?", (number, table))
+        self._db.execute("PRAGMA writable_schema = RESET")
+        with suppress(sqlite3.DatabaseError):
+            for place in range(self._db.execute("SELECT count(*) FROM leaf").fetchone()[0]):
+                with suppress(sqlite3.DatabaseError):
+                    yield from self._db.execute(f"SELECT {rowid}, * FROM leaf LIMIT 1 OFFSET ?", (place,))
 
 
-def _checksum(content: bytes, order: str, sums: tuple[int, ...]) -> tuple[int, int]:
-    first, second = sums
-    for a, b in struct.iter_unpack(f"{order}2I", content):
-        first = (first + a + second) & 0xFFFFFFFF
-        second = (second + b + first) & 0xFFFFFFFF
-    return first, second
+def _read_pages(path: Path) -> Iterator[bytes]:
+    """Zeros stand for what is cut off, and for what a failing drive can't read."""
+    with suppress(FileNotFoundError), path.open("rb", buffering=0) as file:
+        for start in range(0, path.stat().st_size, PAGE_BYTES):
+            page = b""
+            with suppress(OSError):
+                file.seek(start)
+                page = file.read(PAGE_BYTES)
+            yield page.ljust(PAGE_BYTES, b"\0")
 
 
-def _varint(content: bytes, at: int) -> tuple[int, int]:
-    """The number, and where it ends. The library's numbers never need the ninth byte."""
-    value = 0
-    for end in range(at, at + 8):
-        value = value << 7 | content[end] & 127
-        if content[end] < 128:
-            return value, end + 1
-    raise ValueError("too long a number")
+def _with_possible_count(page: bytes) -> bytes:
+    """SQLite rejects a whole leaf that claims more rows than can fit."""
+    count = min(int.from_bytes(page[3:5]), _MAX_ROWS)
+    return page[:3] + count.to_bytes(2) + page[5:] if page[:1] in _LEAVES else page
 
 
-def _values(record: bytes, size: int) -> tuple[Any, ...]:
-    header_size, at = _varint(record, 0)
-    values, start = list[Any](), header_size
-    while at < header_size:
-        kind, at = _varint(record, at)
-        width = (
-            (kind - 12) // 2 if kind >= 12 else 8 if kind == 7 else 0 if kind > 7 else _INTEGER_BYTES[kind]
-        )
-        content, start = record[start : start + width], start + width
-        if kind >= 12:
-            values.append(content.decode() if kind % 2 else content)
-        elif kind == 7:
-            values.append(struct.unpack(">d", content)[0])
-        else:
-            values.append(
-                None if kind == 0 else kind - 8 if kind > 7 else int.from_bytes(content, signed=True)
-            )
-    if not start == size == len(record):
-        raise ValueError("not a whole record")
-    return tuple(values)
+def _write_first_page(path: Path, page: bytearray) -> None:
+    with path.open("r+b") as file:
+        file.write(page)
+
+
+def _apply_log(path: Path) -> None:
+    """The file first gets the size that the log expects, as SQLite refuses one that is far too short."""
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA writable_schema = ON")  # ignores a damaged list of tables
+        os.truncate(path, db.execute("PRAGMA page_count").fetchone()[0] * PAGE_BYTES)
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _version(path: Path) -> int:
+    """0 if the header is gone, or holds a number that only damage could have put there."""
+    header = next(_read_pages(path), b"")
+    return header[63] if header.startswith(b"SQLite format 3\0") and header[60:63] == bytes(3) else 0

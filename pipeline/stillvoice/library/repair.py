@@ -1,14 +1,11 @@
 """Making a sound library of what a damaged one and its backup still hold."""
 
-import io
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO
 
 from stillvoice.editing.operations import middle, segment_at
 from stillvoice.library import database, labels, records, salvage, text_index
@@ -65,9 +62,8 @@ def repair(path: Path) -> Repair:
     with database.explained(path):
         shutil.rmtree(work, ignore_errors=True)
         try:
-            with ExitStack() as files, Library(work / path.name) as new:
-                pages = Pages(_open(path, files), _open(Path(f"{path}-wal"), files))
-                database.refuse_newer(path, pages.user_version())
+            with Library(work / path.name) as new, Pages(path, work / "pages") as pages:
+                database.refuse_newer(path, pages.version)
                 found, backup = salvage.survey(pages), Backup(path)
                 for entry_id in sorted({*found, *backup.held().values()}):
                     remains = found.get(entry_id, salvage.Remains())
@@ -82,10 +78,6 @@ def repair(path: Path) -> Repair:
             shutil.rmtree(work, ignore_errors=True)
         outcome.kept = database.put_repaired_in_place(path)
     return outcome
-
-
-def _open(path: Path, files: ExitStack) -> BinaryIO:
-    return files.enter_context(path.open("rb")) if path.exists() else io.BytesIO()
 
 
 def _mend(
@@ -122,7 +114,7 @@ def _mend(
         details = Snapshot(row, [], {}).details()
         notices = (*details.notices, *_gaps(segments, missing, details.duration))
         row.details = records.encode_details(replace(details, notices=notices))
-    # A revision that no window has seen, so that edits waiting there are saved whole.
+    # A new revision number makes a window with unsaved edits save its whole text, not only the changes.
     row.revision, row.changed = max(row.revision + 1, int(time.time())), time.time()
     return Snapshot(
         row, list(map(records.encode_segment, kept)), attachments
@@ -140,7 +132,7 @@ def _new_row(entry_id: int, segments: list[Segment]) -> Row:
 
 
 def _gaps(segments: list[Segment | None], missing: int, duration: float) -> Iterator[Notice]:
-    """As missed speech, so that the places to check lead there. What no index places is taken for the end."""
+    """A missed-speech notice for each run of lost segments. Those of unknown position go at the end."""
     start, lost = 0.0, False
     for segment in [*segments, *[None] * (missing > segments.count(None)), Segment(duration, duration, "")]:
         if segment and lost:

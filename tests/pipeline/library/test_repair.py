@@ -1,4 +1,3 @@
-import io
 import os
 import shutil
 import sqlite3
@@ -11,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stillvoice.errors import StillvoiceError
-from stillvoice.library import DamagedLibrary, Library, database, salvage
+from stillvoice.library import DamagedLibrary, Library, database
 from stillvoice.library.backup import Backup
-from stillvoice.library.pages import PAGE_BYTES, Pages
 from stillvoice.library.repair import count_if_sound, repair
 from tests.support.paths import FORMATS
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
+PAGE_BYTES = 4096
 #: The seventh has a segment that takes several pages.
 TRANSCRIPTS = {
     n: transcript_of(
@@ -181,16 +180,25 @@ def test_a_repair_that_is_killed_while_it_swaps_the_files_is_finished(path, move
     assert len(stored(path)) == 50
 
 
-@settings(max_examples=40)
+@pytest.mark.thorough
+@settings(max_examples=15)
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, PAGE_BYTES), st.binary(min_size=1, max_size=40))))
-def test_any_bytes_are_read_or_passed_over(original, changes):
+def test_any_bytes_give_a_sound_library(original, tmp_path_factory, changes):
     content = bytearray(original.read_bytes()[: 12 * PAGE_BYTES])
     for page, place, junk in changes:
         start = page * PAGE_BYTES + (place if place % 2 else place % 20)
         content[start : start + len(junk)] = junk
-    pages = Pages(io.BytesIO(content), io.BytesIO(content[4000:]))
-    for entry_id, remains in salvage.survey(pages).items():
-        assert len(salvage.segments_of(pages, entry_id, remains)) == len(remains.pages)
+    content[60:64] = bytes(4)  # A higher version would rightly be refused.
+    (path := tmp_path_factory.mktemp("junk") / "library.sqlite").write_bytes(content)
+    assert repair(path).whole <= count_if_sound(path)
+
+
+def test_a_page_that_claims_too_many_rows_loses_none(path):
+    content = bytearray(path.read_bytes())
+    content[content.index(b'" talk20 part2') // PAGE_BYTES * PAGE_BYTES + 3] = 255
+    path.write_bytes(content)
+    repair(path)
+    assert stored(path) == {n: (f"Talk {n}", transcript) for n, transcript in TRANSCRIPTS.items()}
 
 
 def test_the_backups_first_format_still_opens(tmp_path):
