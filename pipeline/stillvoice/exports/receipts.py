@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from stillvoice.exports.saving import write_all
+from stillvoice_models.base.errors import refuse_newer_version
 from stillvoice_models.base.storage import home, remove_older, write_file
 
 FORMAT_VERSION = 1
@@ -72,7 +73,8 @@ class Receipt:
     def _read(self) -> _Note | None:
         with suppress(OSError, ValueError):
             note = msgspec.convert(json.loads(self.path.read_bytes()), _Note)
-            return note if note.format_version == FORMAT_VERSION else None
+            refuse_newer_version("The receipt", note.format_version, FORMAT_VERSION, ValueError)
+            return note
         return None
 
     def _take_back(self) -> None:

@@ -9,6 +9,7 @@ import msgspec
 from stillvoice.library import records, schema
 from stillvoice.library.entry import LISTED_COLUMNS, Entry, entry_of
 from stillvoice.transcript import Transcript
+from stillvoice_models.base.errors import refuse_newer_version
 
 
 class Row(msgspec.Struct):
@@ -61,6 +62,7 @@ def from_text(text: str) -> Snapshot:
     header = json.loads(first)
     named = {"row": header["entry"], "bodies": bodies, "attachments": header["attachments"]}
     snapshot = msgspec.convert(named, Snapshot)
-    if header["version"] > schema.VERSION or snapshot.row.segment_count != len(bodies):
-        raise ValueError("not a whole snapshot of this version")
+    refuse_newer_version("The snapshot", header["version"], schema.VERSION, ValueError)
+    if snapshot.row.segment_count != len(bodies):
+        raise ValueError("not a whole snapshot")
     return snapshot
