@@ -64,7 +64,7 @@ class Backup:
 
     def erase(self, copies: Iterable[Path]) -> None:
         for path in copies:
-            # Under its own name, a copy that a crash left half overwritten would pass for a good one.
+            # Renamed first, so that a crash can't leave a half-overwritten file under a backup's name.
             with suppress(FileNotFoundError):
                 replace_file(path, hidden := partial_in(self.folder))
                 erase_files([hidden])

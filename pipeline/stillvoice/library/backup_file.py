@@ -62,7 +62,7 @@ def write(library: Library, path: Path, *, overwrite: bool = False) -> int:
                     damaged.append(title)
                     continue
                 entries.append(snapshot.entry())
-                # Here too, or a full disk would be blamed on the library that is being read.
+                # Without this, the library's transaction would report a full disk as its own error.
                 with attempting(f"write the backup {path}"):
                     archive.writestr(f"{entry_id}.jsonl", snapshot.to_text())
             listed = [{"id": entry.id, "title": entry.title} for entry in _originals_first(entries)]

@@ -168,7 +168,7 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 
 def _connect_without_writing(path: Path) -> sqlite3.Connection | None:
-    """Even a reader needs room for the log's index, unless it has the file to itself or ignores the log."""
+    """For a full or read-only disk. An exclusive lock, or ignoring the log, needs no -shm file."""
     for how in ("mode=rw", "immutable=1"):
         with suppress(sqlite3.Error):
             return _connect_unmigrated(path, how)
@@ -217,12 +217,12 @@ def refuse_newer(path: Path, version: int) -> None:
 
 
 def has_remains(path: Path) -> bool:
-    """Whether a library whose file is gone held anything."""
+    """Whether a log or a backup shows that a library was at this path."""
     return os.path.lexists(f"{path}-wal") or bool(Backup(path).held())
 
 
 def create(path: Path) -> None:
-    """The file appears whole, so an empty one is always damage. One that appears meanwhile is kept."""
+    """Atomically, so an empty file always means damage. A library that another process made is kept."""
     path.parent.mkdir(parents=True, exist_ok=True)
     new = partial_in(path.parent)
     try:
@@ -256,7 +256,7 @@ def damaged_files(path: Path) -> list[Path]:
 
 
 def repaired_path(path: Path) -> Path:
-    """A file here is a whole library that has still to take the place of the one at `path`."""
+    """Where a finished repair waits until it replaces the library at `path`."""
     return Path(f"{path}.repaired")
 
 

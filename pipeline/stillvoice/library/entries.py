@@ -41,7 +41,7 @@ class Library(Closing):
     """The saved transcripts. Use one instance per thread. Every change is whole or not made at all."""
 
     def __init__(self, path: Path | None = None, *, lazy: bool = False, read_only: bool = False) -> None:
-        """A `lazy` one reports a file that it can't open only when it is used, and keeps trying."""
+        """With `lazy`, the file is not opened until it is used, and each use tries again."""
         self.path = Path(path or database.default_path())
         self._database, self._backup = database.Database(self.path, read_only=read_only), Backup(self.path)
         if not lazy:
@@ -49,7 +49,7 @@ class Library(Closing):
                 pass
 
     def close(self) -> None:
-        """Let go of the file. It is opened again when it is needed."""
+        """Close the file. It is opened again when it is needed."""
         self._database.close()
 
     def changing(self) -> AbstractContextManager[sqlite3.Connection]:
@@ -83,7 +83,7 @@ class Library(Closing):
             return entry_of(self._columns(entry_id, LISTED_COLUMNS))
 
     def created_at(self, created: float) -> list[int]:
-        """The time of adding stays with a transcript from one library to another, and so identifies it."""
+        """The ids with this creation time. Restoring keeps that time, so it identifies a transcript."""
         with self.reading() as db:
             return [found for (found,) in db.execute("SELECT id FROM entries WHERE created = ?", (created,))]
 
@@ -125,7 +125,7 @@ class Library(Closing):
         title = _title(title or "") or _title(Path(media).stem if media else "") or "Untitled"
         with self.changing():
             created = time.time()
-            while self.created_at(created):  # The clock of Windows moves in steps.
+            while self.created_at(created):  # Windows' coarse clock can give the same time twice.
                 created += 1e-5
             entry_id = self._insert(None, title, stored_path(media), created, len(transcript.segments))
             self._write_whole(entry_id, transcript, {})
@@ -162,8 +162,8 @@ class Library(Closing):
     ) -> int:
         """Store `after`, writing only what differs from `before`, the text at `revision`.
 
-        If the stored text has moved on since, `after` replaces all of it; a new transcription that took its
-        place meanwhile becomes an entry of its own. Returns the new revision.
+        If the stored revision is newer, `after` replaces all of the text; a new transcription that was
+        stored meanwhile becomes an entry of its own. Returns the new revision.
         """
         with self.changing() as db:
             entry = self.entry(entry_id)
@@ -181,7 +181,7 @@ class Library(Closing):
         return entry.revision + 1
 
     def save_highlights(self, entry_id: int, highlights: Sequence[Highlight]) -> None:
-        """They count as corrections, so a new transcription does not replace the entry."""
+        """Highlights mark the entry as edited, so a new transcription does not replace the entry."""
         with self.changing() as db:
             details = self.details(entry_id)
             if details.highlights != tuple(highlights):
@@ -192,7 +192,7 @@ class Library(Closing):
     def attach(self, entry_id: int, name: str, value: object, *, minor: bool = False) -> None:
         """Store what belongs to the text, such as its places to check: dataclasses or plain JSON.
 
-        A `minor` one is not worth a new copy in the backup.
+        With `minor`, the entry does not count as changed, so it is not backed up again.
         """
         with self.changing():
             (changed,) = self._columns(entry_id, "changed")
@@ -264,7 +264,7 @@ class Library(Closing):
         return not stale
 
     def back_up_entry(self, entry_id: int) -> None:
-        """Its cost does not grow with the library. Older copies stay until the next `back_up`."""
+        """Back up one transcript without listing the backup. Older copies stay until the next `back_up`."""
         with self.changing():
             self._backup.write(self.snapshot(entry_id))
 

@@ -22,8 +22,8 @@ def file_transcript(
 ) -> int:
     """Returns its entry's id. `job` names the attempt, for `filed_by`.
 
-    It takes the place of `redo_of`, or else of what a cancelled job left, but never of corrections, and a
-    translation and an original never replace each other. A partial text replaces only its own job's.
+    It replaces the entry `redo_of`, or else a cancelled job's partial entry, but never an edited one. A
+    translation and an original never replace each other. A partial text replaces only a partial one.
     A job that was `translating` gives a translation even if it took the speech for English.
     """
     partial = any(notice.kind == PARTIAL for notice in transcript.notices)

@@ -1,4 +1,4 @@
-"""Folders and sorting. A folder is a name that entries share, and goes with the last of them."""
+"""Folders and sorting. A folder is only a name on entries, so an empty one does not exist."""
 
 import json
 import re

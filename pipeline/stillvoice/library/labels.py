@@ -11,7 +11,8 @@ from stillvoice.transcript import Highlight
 
 KINDS = TITLE, SPEAKER, NOTE = "title", "speaker", "note"
 #: A rowid is the entry's id, the kind and a number, so that one entry's labels are a range.
-_KIND_STEP, _ENTRY_STEP = 1 << 24, 1 << 26
+_KIND_STEP = 1 << 24
+_ENTRY_STEP = 1 << 26
 _COLUMNS = "fts5(terms, start UNINDEXED, text UNINDEXED, tokenize=ascii, columnsize=0)"
 
 #: The moment that it belongs to, and its text.
@@ -41,7 +42,7 @@ def set_title(db: sqlite3.Connection, entry_id: int, title: str) -> None:
 
 
 def set_speakers(db: sqlite3.Connection, entry_id: int, turns: Iterable[tuple[float, str | None]]) -> None:
-    """Each is a label once, where they first speak."""
+    """One label for each speaker, at the time when they first speak."""
     first: dict[str, float] = {}
     for start, speaker in turns:
         if speaker:

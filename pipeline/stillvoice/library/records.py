@@ -19,7 +19,7 @@ from stillvoice.transcript import Notice, Segment, Transcript, Word
 #: What decoding raises on a record that damage has altered.
 UNREADABLE = (ValueError, TypeError, LookupError, OverflowError, RecursionError)
 
-# Its released signature can only grow at the end.
+# A word is stored as an array in the order of its fields, so new fields must come last.
 _word = attrgetter(*(field.name for field in fields(Word)))
 _DEFAULTS = {kind: {field.name: field.default for field in fields(kind)} for kind in (Segment, Transcript)}
 #: Version 1 stored a segment as an array of these.

@@ -40,7 +40,7 @@ def restore(library: Library, path: Path, *, keep_both: bool = False) -> Restore
     others can save meanwhile, and a restore that is cut short is finished by the next.
     """
     outcome, known = Restored(), folders.names(library.entries())
-    #: For the backup's ids, those here.
+    #: Maps the backup's ids to this library's.
     ids: dict[int, int] = {}
     with backup_file.opened(path, library) as items:
         for title, read in items:

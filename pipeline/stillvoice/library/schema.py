@@ -69,7 +69,7 @@ def migrate(db: sqlite3.Connection) -> None:
 
 
 def read_as_migrated(db: sqlite3.Connection) -> None:
-    """For a disk that has no room to migrate. Temporary tables hide those of the same name."""
+    """For a file that can't be written: temporary views and tables stand in for the migration."""
     if version(db) < 2:
         added = ", ".join(f"{value} AS {name}" for name, (_, value) in _ADDED.items())
         db.execute(f"CREATE TEMP VIEW entries AS SELECT *, {added} FROM main.entries")

@@ -16,8 +16,10 @@ from stillvoice.library.terms import locate, terms
 from stillvoice.transcript import Segment
 
 MAX_QUERY_CHARACTERS = 500
-SNIPPET_BEFORE, SNIPPET_AFTER = 24, 110
+SNIPPET_BEFORE = 24
+SNIPPET_AFTER = 110
 TEXT = "text"
+#: Up to this many segments are compared with a query's last word in Python, not by the index.
 _FEW = 16
 
 
@@ -47,12 +49,12 @@ class _Query:
         self.any_seam = " OR ".join(map(self._seam, range(1, len(self.phrase))))
 
     def _seam(self, cut: int) -> str:
-        """Near the phrase's end, only the seam's beginning is known."""
+        """The seam for a segment that ends after `cut` terms: a prefix, if the phrase ends within it."""
         last, rest = self.phrase[cut - 1], self.phrase[cut:]
         return f'"{text_index.seam(last, rest)}"' + "*" * (len(rest) <= text_index.SEAM_REACH)
 
     def rests_after(self, own: list[str]) -> list[list[str]]:
-        """For each way in which these terms end in the phrase's beginning, what must follow them."""
+        """For each prefix of the phrase that these terms end with, the rest of the phrase."""
         cuts = range(1, min(len(own) + 1, len(self.phrase)))
         return [self.phrase[cut:] for cut in cuts if own[-cut:] == self.phrase[:cut]]
 
@@ -86,7 +88,7 @@ def find(db: sqlite3.Connection, text: str, limit: int, within: Container[int] |
     any_spelling = " OR ".join(f"({query.all_words})" for query in queries)
     labelled = (found for found in labels.matching(db, any_spelling) if found[0] in wanted)
     hits = []
-    # A word that is in every title must leave room for the passages that have it.
+    # Labels get at most half of the hits, unless there are too few passages to fill the rest.
     for entry_id, kind, row in islice(labelled, max((limit + 1) // 2, limit - len(passages))):
         start, label = labels.read(db, row)
         hits.append(Hit(entry_id, titles[entry_id], start, _snippet(label, _offset(label, *queries)), kind))
@@ -101,8 +103,7 @@ def _passages(db: sqlite3.Connection, queries: list[_Query], wanted: set[int]) -
     homes = db.execute("SELECT id, shard FROM entries").fetchall()
     shards = sorted({shard for entry_id, shard in homes if entry_id in wanted}, reverse=True)
 
-    # The last word costs the index most, since every term that begins with it is read.
-    # So where few segments hold the other words, it is looked for in those.
+    # The last word is a prefix, which is slow in the index, so the other words are looked up first.
     @cache
     def holders(shard: int, query: _Query) -> list[tuple[int, int, int, str]]:
         return _inside(db, shard, query.all_but_last, with_terms=True, limit=_FEW + 1).fetchall()
@@ -148,7 +149,7 @@ def _inside(
 
 
 def _across(db: sqlite3.Connection, shard: int, query: _Query) -> Iterator[_Match]:
-    """A seam tells only of three terms, so the rest of the phrase is compared here."""
+    """Matches that span segments. A seam holds only three terms, so the others are compared here."""
     if not query.any_seam:
         return
     table = text_index.table_of(shard)

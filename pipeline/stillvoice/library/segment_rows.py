@@ -16,7 +16,7 @@ def bodies(db: sqlite3.Connection, entry_id: int, first: int = 0, count: int = -
 
 
 def require_readable(db: sqlite3.Connection, entry_id: int) -> None:
-    """Leaves nearly all the checking to SQLite, which doesn't hold up other threads."""
+    """Raises if a segment is damaged. SQLite does most of the checking, as it releases the GIL."""
     lacks_field = " OR ".join(f"json_type(body, '$.{n}') IS NULL" for n in ("start", "end", "text", "words"))
     query = f"SELECT body FROM segments WHERE entry = ? AND iif(json_valid(body), {lacks_field}, 1)"
     for (body,) in db.execute(query, (entry_id,)):

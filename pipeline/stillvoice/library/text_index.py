@@ -1,6 +1,6 @@
 """The full-text index of what was said.
 
-It is a row of small FTS5 tables, each for a few transcripts. FTS5 keeps deleted words until it is
+It is split into *shards*: small FTS5 tables, each for a few transcripts. FTS5 keeps deleted words until it is
 rebuilt, and rebuilding one small table is quick however large the library grows. A search also stops at
 the newest tables once it has enough hits.
 
@@ -19,7 +19,7 @@ SHARD_SEGMENTS = 8000
 SHARD_ENTRIES = 250
 #: No term holds this, but FTS5's ASCII tokenizer takes it for a letter.
 _SEAM = "·"
-#: With only one, a search would have thousands of "of the" to compare.
+#: How many following terms a seam holds. With one, common pairs such as "of the" match too many rows.
 SEAM_REACH = 2
 
 #: A segment's id and its terms.
@@ -116,7 +116,7 @@ def add_seams(db: sqlite3.Connection) -> None:
 
 
 def _optimize(db: sqlite3.Connection, shard: int) -> None:
-    """Merge the pieces that each write has left, so that a term is looked up once."""
+    """Merge FTS5's separate trees into one, so that a term is looked up once."""
     db.execute(f"INSERT INTO {table_of(shard)} ({table_of(shard)}) VALUES ('optimize')")
 
 
