@@ -46,6 +46,10 @@ class Family(ABC, Generic[A, C, M]):
     def details(self, checkpoint: C, catalogue_name: str | None) -> Details:
         return {}
 
+    def licences(self) -> dict[str, bytes]:
+        """Notices that are stored and packed with each model, by file name."""
+        return {}
+
     @abstractmethod
     def read_manifest(self, fields: Mapping[str, Any]) -> tuple[A, Details]:
         """From its `sizes` and the details. KeyError, TypeError and ValueError are taken for damage."""

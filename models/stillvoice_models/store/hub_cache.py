@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from stillvoice_models.base.errors import Unusable
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.checkpoints import files, folders
+from stillvoice_models.family.listing import PinnedFile
 
 
 def _setting(*names: str) -> Path | None:
@@ -60,9 +62,12 @@ def _is_complete(snapshot: Path) -> bool:
         return False
 
 
-def verify(snapshot: Path, monitor: Monitor) -> None:
-    """Where the cache links to its blobs, a large file's name is its SHA-256."""
-    if not folders.is_optimum_export(snapshot):
+def verify(snapshot: Path, pinned: Sequence[PinnedFile], monitor: Monitor) -> None:
+    """Without `pinned`: where the cache links to its blobs, a large file's name is its SHA-256."""
+    for file in pinned:
+        if not (path := snapshot / file.path).is_file() or files.checksum(path, monitor) != file.sha256:
+            raise Unusable(f"{file.name} in the Hugging Face cache doesn't match its checksum")
+    if not pinned and not folders.is_optimum_export(snapshot):
         for path in folders.weight_files(snapshot):
             # Only the first link: the blob may link on to a shared file, which is named by another hash.
             stated = path.readlink().name if path.is_symlink() else ""

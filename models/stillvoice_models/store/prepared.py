@@ -61,9 +61,8 @@ class Manifest:
 
     @property
     def contents(self) -> Contents:
-        return Contents(
-            {MANIFEST: self.to_json()}, self.checksums, {WEIGHTS: weights.file_size(self.architecture)}
-        )
+        descriptions = {MANIFEST: self.to_json(), **self.family.licences()}
+        return Contents(descriptions, self.checksums, {WEIGHTS: weights.file_size(self.architecture)})
 
     def to_json(self) -> bytes:
         typed = {"version": VERSION, "model_type": self.family.model_type}

@@ -12,7 +12,7 @@ from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import atomic_write, write_file
 from stillvoice_models.checkpoints import files, folders
 from stillvoice_models.family.listing import Listing
-from stillvoice_models.store import hub_cache, names, packs, prepared, weights, workspace
+from stillvoice_models.store import catalogue, hub_cache, names, packs, prepared, weights, workspace
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.store.names import Reference
 from stillvoice_models.store.prepared import MANIFEST, TOKENIZER, WEIGHTS
@@ -85,7 +85,8 @@ def _install_from_cache(reference: Reference, repository: str, can_download: boo
         return False
     try:
         monitor.report(Progress("preparing"))
-        hub_cache.verify(snapshot, monitor)
+        listing = catalogue.find(repository)
+        hub_cache.verify(snapshot, listing.pinned if listing else (), monitor)
         _install(reference, snapshot, monitor)
     except Unusable:
         if can_download:
