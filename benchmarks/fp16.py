@@ -22,7 +22,16 @@ LARGEST = float(np.finfo(np.float16).max)
 _SMALLEST_NORMAL, _SUBNORMAL_STEP = 2.0**-14, 2.0**-24
 #: float32 has 13 more bits of precision.
 _SPLITTER = 2.0**13 + 1
-_ONLY_MOVE_VALUES = {"Parameter", "Result", "Reshape", "Transpose", "Concat", "VariadicSplit", "Gather"}
+_ONLY_MOVE_VALUES = {
+    "Parameter",
+    "Result",
+    "Reshape",
+    "Transpose",
+    "Concat",
+    "Split",
+    "VariadicSplit",
+    "Gather",
+}
 
 
 def rounded(x: Any) -> Any:

@@ -10,7 +10,8 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import stillvoice
-from stillvoice_models.store import managing
+from stillvoice_models.store import catalogue, hub_cache, managing, opening
+from tests.support.random_parakeet import write_parakeet
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # A background job ignores Ctrl-C, and so would the programs that these tests interrupt.
@@ -52,6 +53,35 @@ def engine(home_with_tiny):
     with stillvoice.Engine("tiny", "cpu") as tiny:
         tiny.load()
         yield tiny
+
+
+@pytest.fixture
+def random_parakeet(home, tmp_path):
+    """The name of a tiny random Parakeet, which is installed in this test's home."""
+    return managing.import_model(write_parakeet(tmp_path / "random-parakeet"))
+
+
+@pytest.fixture(scope="session")
+def parakeet_model(tmp_path_factory):
+    """The real weights, prepared once for all test processes. Mark a test that uses them `thorough`."""
+    from huggingface_hub import snapshot_download
+
+    base, listing = tmp_path_factory.getbasetemp(), catalogue.CATALOGUE["parakeet"]
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with FileLock(shared / "parakeet.lock"), pytest.MonkeyPatch.context() as patch:
+        if not hub_cache.find_model(listing.repository):
+            wanted = [file.path for file in listing.pinned]
+            snapshot_download(listing.repository, revision=listing.pinned[0].revision, allow_patterns=wanted)
+        patch.setenv("STILLVOICE_HOME", str(shared / "parakeet"))
+        return opening.open_model("parakeet", download=False)
+
+
+@pytest.fixture
+def parakeet(home, parakeet_model):
+    """Installs the real weights in this test's home, and gives their name."""
+    folder = parakeet_model.tokenizer_file.parent
+    shutil.copytree(folder, home / "models" / folder.name, copy_function=_link_if_large)
+    return folder.name
 
 
 @pytest.fixture(scope="session")

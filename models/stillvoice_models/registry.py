@@ -9,15 +9,16 @@ from stillvoice_models.family.listing import Listing
 
 if TYPE_CHECKING:
     from stillvoice_models.family.family import Family
-    from stillvoice_models.whisper.model import Model
+    from stillvoice_models.parakeet.model import Model as ParakeetModel
+    from stillvoice_models.whisper.model import Model as WhisperModel
 
 #: Each family's folder, by the `model_type` in its config.json. The catalogue lists them in this order.
-FOLDERS = {"whisper": "whisper"}
+FOLDERS = {"whisper": "whisper", "parakeet_tdt": "parakeet"}
 #: For what states no `model_type`: a lone file, or a manifest of version 1.
 UNSTATED_TYPE = "whisper"
 
 #: The union of the families' models, so that mypy finds each caller that has to tell them apart.
-AnyModel: TypeAlias = "Model"
+AnyModel: TypeAlias = "WhisperModel | ParakeetModel"
 AnyFamily: TypeAlias = "Family[Any, Any, AnyModel]"
 
 

@@ -119,7 +119,7 @@ def test_the_token_does_not_follow_a_redirect_to_another_server(hub, toy, monkey
 
 def test_another_kind_of_model_is_refused_before_its_weights_are_fetched(hub):
     (hub.folder / "config.json").write_text(json.dumps({"model_type": "bert"}))
-    with pytest.raises(ModelError, match="not a Whisper model"):
+    with pytest.raises(ModelError, match="not a Whisper or Parakeet TDT model"):
         managing.download(NAME)
     assert hub.weight_requests() == []
 

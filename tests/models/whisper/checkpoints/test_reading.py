@@ -146,7 +146,7 @@ def test_wrong_tensors_are_refused(tmp_path, changes, message):
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        ("config.json", b'{"model_type": "wav2vec2"}', "not a Whisper model"),
+        ("config.json", b'{"model_type": "wav2vec2"}', "not a Whisper or Parakeet TDT model"),
         ("config.json", b'{"lang_ids": []}', "CTranslate2"),
         ("config.json", b'{"model_type": "whisper", "encoder_layers": 1000000000}', "from 1 to 128"),
         pytest.param("config.json", b"[" * 100_000, "damaged", id="deep"),

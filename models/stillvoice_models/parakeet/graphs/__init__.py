@@ -1,0 +1,1 @@
+"""Parakeet as static graphs, built from its prepared tensors."""
