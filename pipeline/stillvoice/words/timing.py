@@ -11,16 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stillvoice.audio import SAMPLE_RATE
 from stillvoice.speech.window import Window
 from stillvoice.transcript import Word
 from stillvoice.words.dtw import best_edges
+from stillvoice.words.quiet import TICK, quietness
 from stillvoice.words.segments import letters
 from stillvoice.words.spelling import Spelling
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.whisper.network import Network
 
-TICK = 0.02
 _TINY_WIDTH = 384
 #: Attention well below this counts for little.
 _FAINT = 0.01
@@ -56,7 +55,7 @@ def time_words(
         return []
     ticks = max(int(window.seconds / TICK), sum(len(word.spoken) for word in words))
     focus = _focus(attention, ticks, timing)
-    held, quiet = _held(focus), _quiet(window, ticks)
+    held, quiet = _held(focus), quietness(window, ticks)
 
     states: list[Floats] = []
     gaps = []
@@ -105,23 +104,6 @@ def _held(focus: Floats) -> Floats:
         faded = focus[:, :-delay] * (_HELD_SHARE * (1 - delay / _HELD_TICKS))
         np.maximum(held[:, delay:], faded, out=held[:, delay:])
     return held
-
-
-def _quiet(window: Window, ticks: int) -> Floats:
-    """From 0 to 2 for each tick: up to 1 for a low level, and 1 where no speech was detected."""
-    samples = np.resize(window.samples, ticks * round(TICK * SAMPLE_RATE))
-    # Lifting the treble keeps a faint "s" or "f" above the hum of the room.
-    samples = samples - 0.95 * np.roll(samples, 1)
-    decibels = 10 * np.log10(np.square(samples).reshape(ticks, -1).mean(1) + 1e-12)
-    speech = np.zeros(ticks, bool)
-    for start, end in window.speech:
-        speech[max(0, round(start / TICK) - 1) : round(end / TICK)] = True
-    if not speech.any():
-        speech[:] = True
-    loud, floor = np.percentile(decibels[speech], 75), np.percentile(decibels, 5)
-    threshold = max(loud - 30, floor + 0.15 * (loud - floor))
-    quiet: Floats = (0.5 + 0.5 * np.tanh((threshold - decibels) / 4) + ~speech).astype(np.float32)
-    return quiet
 
 
 def _plausible(start: int, stop: int, focus: Floats, text: str) -> tuple[int, int]:
