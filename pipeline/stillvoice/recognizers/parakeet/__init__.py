@@ -1,0 +1,1 @@
+"""Parakeet: from a window's sound to its timed words."""
