@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from stillvoice_models.base.progress import Monitor, OnProgress
 
 if TYPE_CHECKING:
     from stillvoice.audio.sources import Recording, Rereadable
+    from stillvoice.recognizers.loading import Recognizers
     from stillvoice.recognizers.recognizer import Recognizer
     from stillvoice.speakers.analysis import Analyser
 
@@ -44,13 +46,12 @@ class Engine(Closing):
         self._engine = engine
         self._download = download
         self._threads = threads
-        self._recognizer: Recognizer | None = None
         self._analyser: Analyser | None = None
         self._running: Transcription | None = None
 
     def load(self, on_progress: OnProgress | None = None, cancel: threading.Event | None = None) -> None:
         """Download, prepare and open the model now, not on first use."""
-        self._loaded(_monitor(on_progress, cancel))
+        self._recognizers.for_job(Options(), _monitor(on_progress, cancel))
 
     def transcribe(
         self,
@@ -101,7 +102,9 @@ class Engine(Closing):
         source = _rereadable(source, sample_rate, monitor)
         if options.speakers != "off":
             raise OptionError("Aligning finds no speakers; pass its result to find_speakers.")
-        return align(lambda: self._free_recognizer(options, monitor), source, text, options, monitor)
+        return align(
+            lambda: self._free_recognizer(options, monitor, aligning=True), source, text, options, monitor
+        )
 
     def retime(
         self,
@@ -196,31 +199,28 @@ class Engine(Closing):
     def close(self) -> None:
         """Free the models. A later job loads them again."""
         self._stop_running()
-        if self._recognizer:
-            self._recognizer.close()
+        if recognizers := vars(self).pop("_recognizers", None):
+            recognizers.close()
         if self._analyser:
             self._analyser.close()
-        self._recognizer = self._analyser = None
+        self._analyser = None
 
     def _stop_running(self) -> None:
         if self._running:
             self._running._abandon()
         self._running = None
 
-    def _free_recognizer(self, options: Options, monitor: Monitor) -> "Recognizer":
-        recognizer = self._loaded(monitor)
-        recognizer.check(options)
+    def _free_recognizer(self, options: Options, monitor: Monitor, *, aligning: bool = False) -> "Recognizer":
+        recognizer = self._recognizers.for_job(options, monitor, aligning=aligning)
         self._stop_running()
+        self._recognizers.close_unneeded()
         return recognizer
 
-    def _loaded(self, monitor: Monitor) -> "Recognizer":
-        if self._recognizer is None:
-            from stillvoice.recognizers.loading import open_recognizer
+    @cached_property
+    def _recognizers(self) -> "Recognizers":
+        from stillvoice.recognizers.loading import Recognizers
 
-            self._recognizer = open_recognizer(
-                self._model, self._device, self._engine, self._download, monitor, self._threads
-            )
-        return self._recognizer
+        return Recognizers(self._model, self._device, self._engine, self._download, self._threads)
 
     def _loaded_analyser(self, monitor: Monitor) -> "Analyser":
         if self._analyser is None:

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from stillvoice.errors import OptionError
 from stillvoice.text.languages import language_code
 
-DEFAULT_MODEL = "small"
+#: Chooses among the installed models, for each job.
+AUTO_MODEL = "auto"
+DEFAULT_MODEL = AUTO_MODEL
 DEVICES = ("auto", "fastest", "npu", "gpu", "cpu")
 ENGINES = ("static", "genai")
 PRESETS = ("fast", "balanced", "accurate")
@@ -72,6 +74,11 @@ class Options:
                 raise OptionError(f"There is no {what} {number}; {what}s are counted from 1.")
             if number is not None and self.speakers == f"{what}s":
                 raise OptionError(f"Each {what} can't be a speaker if only one is heard; choose no {what}.")
+
+    @property
+    def possible_languages(self) -> Sequence[str]:
+        """Empty if the speech may be in any."""
+        return (self.language,) if self.language else self.candidates
 
     @property
     def tells_voices_apart(self) -> bool:

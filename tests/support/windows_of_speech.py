@@ -4,7 +4,7 @@ from contextlib import closing
 
 from stillvoice import Options
 from stillvoice.audio import SAMPLE_RATE
-from stillvoice.recognizers.loading import open_recognizer
+from stillvoice.recognizers.loading import Recognizers
 from stillvoice.recognizers.recognizer import JobSpec
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
@@ -22,7 +22,7 @@ def window(index, script=None):
 
 
 def opened(device):
-    return closing(open_recognizer("tiny", device, "static", False, UNWATCHED))
+    return closing(Recognizers("tiny", device, "static", False).for_job(Options(), UNWATCHED))
 
 
 def recognize(recognizer, count, job=ENGLISH, monitor=UNWATCHED):

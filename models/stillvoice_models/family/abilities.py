@@ -17,6 +17,16 @@ class Abilities:
     detects_language: bool = False
     #: Higher is more accurate. The scale is the millions of weights of a Whisper model that does as well.
     rank: int = 0
+    #: The languages in which it ranks otherwise.
+    language_ranks: tuple[tuple[str, int], ...] = ()
+
+    def rank_in(self, language: str | None) -> int:
+        return dict(self.language_ranks).get(language or "", self.rank)
+
+    @property
+    def needs_detector(self) -> bool:
+        """Whether another model has to tell it the language."""
+        return len(self.languages) > 1 and not self.detects_language
 
     @property
     def english_only(self) -> bool:

@@ -3,9 +3,16 @@
 from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.listing import Listing, PinnedFile
 
-_CODES = "en de es ru fr pt pl nl sv it fi uk el cs ro da hu hr bg lt sk lv sl et mt"
-#: It ranks beside Whisper's turbo.
-MULTILINGUAL = Abilities(tuple(_CODES.split()), rank=809)
+#: Its rank is above that of each Whisper that it comes within a point of. docs/models.md has the figures.
+_RANKS = {
+    1600: "bg de en es et fr it lt mt pt sk uk",
+    1000: "cs hr hu ru",
+    790: "da fi lv nl pl ro sl",
+    500: "sv",
+    150: "el",
+}
+_LANGUAGE_RANKS = {code: rank for rank, codes in _RANKS.items() for code in codes.split()}
+MULTILINGUAL = Abilities(tuple(_LANGUAGE_RANKS), rank=809, language_ranks=tuple(_LANGUAGE_RANKS.items()))
 
 _REPOSITORY = "nvidia/parakeet-tdt-0.6b-v3"
 _REVISION = "541d1f99c6b0c3cd0b11a95167540bb8edefd82b"

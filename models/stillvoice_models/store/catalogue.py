@@ -7,6 +7,10 @@ from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.listing import Listing, Measured, PinnedFile
 
 CATALOGUE = registry.listings()
+#: What the automatic choice downloads on a computer that has no model.
+FIRST_MODEL = "small"
+#: Comes with each model that can't tell the language itself.
+DETECTOR = "tiny"
 
 #: The name under which the two speaker models are listed, downloaded, packed and removed.
 SPEAKERS = "speakers"
@@ -47,6 +51,8 @@ class ModelEntry:
     abilities: Abilities
     advice: str
     measured: Measured | None = None
+    #: Prepared inside the program.
+    bundled: bool = False
 
     @property
     def available(self) -> bool:

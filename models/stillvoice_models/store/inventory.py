@@ -38,15 +38,20 @@ def _catalogue_entry(listing: Listing) -> ModelEntry:
     manifest = _whole_manifest(folder)
     if manifest and manifest.catalogue_name != listing.name:
         return _stored_entry(folder)
-    on_hand = manifest or bundled.find(listing.name) or hub_cache.find_model(listing.repository)
+    is_bundled = bundled.find(listing.name) is not None
+    on_hand = manifest or is_bundled or hub_cache.find_model(listing.repository)
+    download_bytes = 0 if on_hand else listing.download_bytes
+    if download_bytes and listing.abilities.needs_detector:
+        download_bytes += _catalogue_entry(catalogue.CATALOGUE[catalogue.DETECTOR]).download_bytes
     return ModelEntry(
         listing.name,
         installed=manifest is not None,
         size_bytes=_size(folder) if manifest else 0,
-        download_bytes=0 if on_hand else listing.download_bytes,
+        download_bytes=download_bytes,
         abilities=listing.abilities,
         advice=listing.advice,
         measured=listing.measured,
+        bundled=is_bundled,
     )
 
 

@@ -10,6 +10,8 @@ def require_abilities(options: Options, model: str, abilities: Abilities) -> Non
     if options.translate and not abilities.translates:
         why = "knows only English" if abilities.english_only else "was not trained to translate"
         raise OptionError(f"The model {model} {why}; translate with small, medium or large-v3.")
+    if options.prompt.strip() and not abilities.takes_prompts:
+        raise OptionError(f"The model {model} takes no prompt; put names in the glossary, or choose small.")
     if code := abilities.missing_language((options.language, *options.candidates)):
         raise OptionError(
             f"The model {model} does not know {LANGUAGES[code]}; choose another, such as large-v3."

@@ -68,10 +68,16 @@ def fill_holes(
 
 
 def finished(
-    window: Window, text: Text, spoken: LanguageSpan, options: Options, device: str, *, tidy: bool = False
+    window: Window,
+    text: Text,
+    spoken: LanguageSpan | None,
+    options: Options,
+    device: str,
+    *,
+    tidy: bool = False,
 ) -> WindowResult:
     """The text as sentences at their times in the recording. `tidy` leaves its hesitations out."""
-    language, segments = "en" if options.translate else spoken.language, []
+    language, segments = "en" if options.translate else spoken.language if spoken else None, []
     for found in text.segments:
         words = in_recording(window, found.words)
         if window.script is not None:
@@ -83,7 +89,7 @@ def finished(
             words = without_hesitations(words)
         segments += [with_words(replace(found, language=language), s) for s in sentences(words, language)]
     notices = tuple(missed_speech(window.part(*hole)) for hole in text.holes)
-    return WindowResult(window.end, tuple(segments), device, (spoken,), notices)
+    return WindowResult(window.end, tuple(segments), device, (spoken,) if spoken else (), notices)
 
 
 def joined(window: Window, parts: Sequence[WindowResult]) -> WindowResult:
@@ -94,6 +100,7 @@ def joined(window: Window, parts: Sequence[WindowResult]) -> WindowResult:
         parts[-1].device,
         tuple(span for part in parts for span in part.languages),
         tuple(notice for part in parts for notice in part.notices),
+        tuple(model for part in parts for model in part.models),
     )
 
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stillvoice.recognizers.recognizer import LanguageSpan
+from stillvoice.recognizers.recognizer import Detector, LanguageSpan
 from stillvoice.speech.window import Span, Window, overlap
-from stillvoice_models.base.arrays import Floats
 
 Scores = NDArray[np.float64]
 
@@ -25,14 +23,6 @@ _UTTERANCE_WEIGHT_SECONDS = 3.0
 OVERHEARD = ("cy", "nn", "la", "haw", "jw", "mi")
 _OVERHEARD_PENALTY = 2.0
 _UNSURE = 0.8
-
-
-class Detector(Protocol):
-    #: The most spans that one call takes.
-    most_spans: int
-
-    def logits(self, window: Window, spans: Sequence[Span]) -> Floats:
-        """[1 + spans, languages]: for the whole window, and then for each span of it."""
 
 
 class LanguageTracker:
@@ -51,7 +41,7 @@ class LanguageTracker:
         self._upcoming = upcoming
         self._known: set[str] = set()
         self._current: str | None = None
-        self._remember(heard)
+        self.remember(heard)
 
     def split(self, detector: Detector, window: Window) -> list[tuple[Window, LanguageSpan]]:
         """The window's parts by language."""
@@ -96,10 +86,10 @@ class LanguageTracker:
         ]
         best = int(np.where(self._barred, -np.inf, evidence - costs).argmax())
         heard = LanguageSpan(self._languages[best], window.speech_seconds, float(np.exp(scores[best])))
-        self._remember([heard])
+        self.remember([heard])
         return heard
 
-    def _remember(self, heard: Iterable[LanguageSpan]) -> None:
+    def remember(self, heard: Iterable[LanguageSpan]) -> None:
         for stretch in heard:
             self._current = stretch.language
             self._known.add(stretch.language)

@@ -1,15 +1,17 @@
 """What turns windows into text. Every engine and device sits behind this one interface."""
 
 from abc import abstractmethod
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol, Self
 
 from stillvoice.options import Options
 from stillvoice.recognizers.abilities import require_abilities
-from stillvoice.speech.window import Window
+from stillvoice.speech.window import Span, Window
 from stillvoice.transcript import Notice, Segment
+from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
+from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.model import SpeechModel
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.graph import Graph
@@ -34,6 +36,10 @@ class JobSpec:
     #: The languages of the windows that are already done, in order.
     languages: tuple[LanguageSpan, ...] = ()
 
+    @property
+    def last_language(self) -> LanguageSpan | None:
+        return self.languages[-1] if self.languages else None
+
 
 @dataclass(frozen=True)
 class WindowResult:
@@ -43,20 +49,33 @@ class WindowResult:
     device: str
     languages: tuple[LanguageSpan, ...] = ()
     notices: tuple[Notice, ...] = ()
+    #: The models that wrote it, where a job has several.
+    models: tuple[str, ...] = ()
 
     def after(self, notices: Iterable[Notice]) -> Self:
         """With these notices before its own."""
         return replace(self, notices=(*notices, *self.notices))
 
 
+class Detector(Protocol):
+    #: The most spans that one call takes.
+    most_spans: int
+
+    def logits(self, window: Window, spans: Sequence[Span]) -> Floats:
+        """[1 + spans, languages]: for the whole window, and then for each span of it."""
+
+
 class Recognizer(Protocol):
     model_name: str
     #: Changes whenever the model or the engine does, so that no journal mixes two.
     fingerprint: str
-    #: The device that would take a window now.
-    device: str
+    abilities: Abilities
     #: The longest window that the model takes.
     window_seconds: float
+
+    @property
+    def device(self) -> str:
+        """The one that would take a window now."""
 
     def check(self, options: Options) -> None:
         """Raise OptionError if these options can't be served."""
@@ -77,7 +96,11 @@ class ModelRecognizer(Recognizer):
         self.compiler = compiler
         self.model_name = model.name
         self.fingerprint = model.fingerprint
-        self.device = compiler.profile.name
+        self.abilities = model.abilities
+
+    @property
+    def device(self) -> str:
+        return self.compiler.profile.name
 
     def on(self, profile: Profile) -> Self:
         return type(self)(self.model, Compiler(profile))
@@ -92,6 +115,10 @@ class ModelRecognizer(Recognizer):
     @abstractmethod
     def graphs(self, options: Options) -> list[Graph]:
         """Those that an accelerator needs for a job with these options."""
+
+    def detector(self, monitor: Monitor) -> Detector:
+        """Only of a model that detects languages."""
+        raise NotImplementedError
 
     def kinds_of_job(self) -> list[Options]:
         """Trial options that between them use every graph. The plainest come first."""

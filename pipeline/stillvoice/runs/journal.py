@@ -39,6 +39,7 @@ class _Entry(msgspec.Struct):
 
     end: float
     heard: tuple[LanguageSpan, ...]
+    models: tuple[str, ...] = ()
 
 
 class _BlockEntry(msgspec.Struct):
@@ -147,6 +148,7 @@ class Journal:
             "end": result.end,
             "device": result.device,
             "heard": result.languages,
+            "models": result.models,
             "segments": [segment_to_dict(segment) for segment in result.segments],
             "notices": [notice_to_dict(notice) for notice in result.notices],
         }
@@ -214,7 +216,7 @@ def _result(fields: dict[str, Any]) -> WindowResult | BlockResult:
         pieces = np.frombuffer(zlib.decompress(saved.pieces), PIECE)
         return BlockResult(saved.block, saved.fingerprint, activity, pieces)
     entry, text = msgspec.convert(fields, _Entry), transcript_from_dict(fields)
-    return WindowResult(entry.end, text.segments, text.device, entry.heard, text.notices)
+    return WindowResult(entry.end, text.segments, text.device, entry.heard, text.notices, entry.models)
 
 
 def _line(entry: dict[str, Any]) -> bytes:

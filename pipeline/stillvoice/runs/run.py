@@ -39,6 +39,7 @@ class Run:
         self._options = options
         self._segments: list[Segment] = []
         self._languages: list[LanguageSpan] = []
+        self._models: dict[str, None] = {}
         self._devices: dict[str, None] = {}
         self._notices: list[Notice] = []
 
@@ -71,7 +72,7 @@ class Run:
             language="en" if translated else self.language,
             language_probability=self.language_probability,
             duration=round(self.speech.audio.duration or 0.0, 3),
-            model=self._recognizer.model_name,
+            model="+".join(self._models) or self._recognizer.model_name,
             device=self.device,
             notices=tuple(self.notices),
             track=self.speech.audio.track_number,
@@ -112,6 +113,7 @@ class Run:
         self._segments += result.segments
         self._languages += result.languages
         self._devices[result.device] = None
+        self._models |= dict.fromkeys(result.models)
         self._report(result.end - self._options.start)
         for segment in result.segments:
             self.monitor.check()
@@ -122,7 +124,10 @@ class Run:
             self._notices += left_out_notices(self.speech.audio, self.monitor)
         if self._segments:
             self._notices += self.speech.skip_notices()
-        else:
+        elif (
+            not any(notice.kind == "language" for notice in self._notices if notice.start is None)
+            or not self._languages
+        ):
             self._languages.clear()
             remedy = "; if there is some, switch speech detection off" if self._options.vad else ""
             self._notices.append(Notice("no_speech", f"No speech found{remedy}."))

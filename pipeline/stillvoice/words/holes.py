@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from statistics import fmean
 
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Segment, Word
-from stillvoice.words.segments import letters, opens_sentence, text_of, with_words
+from stillvoice.words.segments import confidence, letters, opens_sentence, text_of, with_words
 
 #: Less speech than this is more often a laugh or an "um" than something missed.
 HOLE_SECONDS = 1.5
@@ -20,8 +19,8 @@ _MOST_STRAYS = 3
 _STRAY_SECONDS = 0.2
 
 
-def find_holes(window: Window, words: Sequence[Word]) -> list[Span]:
-    return [gap for gap in _gaps(window, words) if overlap(window.speech, *gap) >= HOLE_SECONDS]
+def find_holes(window: Window, words: Sequence[Word], shortest: float = HOLE_SECONDS) -> list[Span]:
+    return [gap for gap in _gaps(window, words) if overlap(window.speech, *gap) >= shortest]
 
 
 def find_short_holes(window: Window, words: Sequence[Word]) -> list[Span]:
@@ -48,7 +47,7 @@ def surely_between(found: Sequence[Word], before: Sequence[Word], after: Sequenc
     new = found[len(before) : len(found) - len(after)]
     if not new or letters(text_of([*before, *new, *after])) != letters(text_of(found)):
         return []
-    return new if fmean(word.probability for word in new) >= _SURE_PROBABILITY else []
+    return new if confidence(new) >= _SURE_PROBABILITY else []
 
 
 def without_strays(window: Window, words: Sequence[Word]) -> list[Word]:

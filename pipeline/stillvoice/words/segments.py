@@ -24,6 +24,11 @@ def text_of(words: Sequence[Word]) -> str:
     return "".join(word.word for word in words)
 
 
+def confidence(words: Sequence[Word]) -> float:
+    """Their mean probability, and 0 for no words."""
+    return sum(word.probability for word in words) / max(1, len(words))
+
+
 def letters(text: str) -> str:
     """What is left to compare, without case and punctuation."""
     return "".join(filter(str.isalnum, text.casefold()))

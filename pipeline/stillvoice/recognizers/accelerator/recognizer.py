@@ -19,6 +19,7 @@ from stillvoice_models.base.progress import Monitor
 class SupervisedRecognizer:
     def __init__(self, cpu: ModelRecognizer, accelerators: Accelerators) -> None:
         self.model_name = cpu.model_name
+        self.abilities = cpu.abilities
         self.fingerprint = cpu.fingerprint
         self.window_seconds = cpu.window_seconds
         self.device = accelerators.insisted or cpu.device

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stillvoice.audio.mel_filters import mel_energies
+from stillvoice.audio.mel_filters import slaney_bank
 from stillvoice_models.base.arrays import Floats
 
 HOP = 160
@@ -20,7 +20,7 @@ def features(samples: Floats, bins: int) -> Floats:
     """[frames of 10 ms, bins], each bin normalised over the frames."""
     emphasised = np.concatenate([samples[:1], samples[1:] - _PRE_EMPHASIS * samples[:-1]])
     frames = np.lib.stride_tricks.sliding_window_view(np.pad(emphasised, _WIDTH // 2), _WIDTH)[::HOP]
-    logs = np.log(mel_energies(frames[: len(samples) // HOP] * _WINDOW, bins, _FFT) + _LEAST_ENERGY)
+    logs = np.log(slaney_bank(bins, _FFT).energies(frames[: len(samples) // HOP] * _WINDOW) + _LEAST_ENERGY)
     # In float32 the mean of a constant is not quite that constant, and dividing would magnify the rest.
     logs -= logs.mean(1, np.float64, keepdims=True)
     normal: Floats = logs / (logs.std(1, ddof=1, keepdims=True) + _LEAST_DEVIATION)

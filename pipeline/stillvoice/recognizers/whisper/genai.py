@@ -4,6 +4,7 @@ That pipeline reports no probabilities, so nothing is retried and no word is mar
 """
 
 from collections.abc import Generator, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from stillvoice.errors import DeviceError, OptionError
@@ -34,6 +35,7 @@ class GenaiRecognizer:
         self._notices: list[Notice] = []
         self._pipeline = self._open(device, threads)
         self.model_name = self._export.folder.name
+        self.abilities = replace(self._export.abilities, aligns=False)
         self.fingerprint = self._export.fingerprint
         self.device = self._pipeline.device
 

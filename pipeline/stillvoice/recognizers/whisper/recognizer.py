@@ -8,8 +8,9 @@ from stillvoice.options import Options
 from stillvoice.recognizers.language import LanguageTracker
 from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer, WindowResult
 from stillvoice.recognizers.whisper.decoding.plan import SHORT_CLIP_SECONDS, Plan, plan
-from stillvoice.recognizers.whisper.decoding.row import run_rows
+from stillvoice.recognizers.whisper.decoding.row import DecoderRow, run_rows
 from stillvoice.recognizers.whisper.decoding.vocabulary import Vocabulary
+from stillvoice.recognizers.whisper.detection import RowDetector
 from stillvoice.recognizers.whisper.previous_text import previous_text
 from stillvoice.recognizers.whisper.window_reader import WindowReader
 from stillvoice.speech.queue import WindowQueue
@@ -73,7 +74,7 @@ class WhisperRecognizer(ModelRecognizer):
         """The language, when there is nothing to detect."""
         if not self.model.multilingual:
             return "en"
-        return options.language or (options.candidates[0] if len(options.candidates) == 1 else None)
+        return options.possible_languages[0] if len(options.possible_languages) == 1 else None
 
     def recognize(
         self, job: JobSpec, windows: Iterator[Window], monitor: Monitor
@@ -95,6 +96,12 @@ class WhisperRecognizer(ModelRecognizer):
                 yield result
                 return
         yield from self._run(job, chosen.encoder, chosen.step, queue, monitor)
+
+    def detector(self, monitor: Monitor) -> RowDetector:
+        chosen = self.plan(JobSpec(Options(), self.window_seconds))
+        network = self.network(chosen.encoder)
+        (cache,) = network.stepper(chosen.step).caches
+        return RowDetector(DecoderRow(network, cache, self.vocabulary, monitor), None)
 
     def _run(
         self, job: JobSpec, encoder: EncoderGraph, step: StepShape, queue: WindowQueue, monitor: Monitor

@@ -10,6 +10,8 @@ from stillvoice.doubts import places_to_check
 from stillvoice.recognizers.whisper.decoding import attempts, search
 from stillvoice.recognizers.whisper.decoding.row import DecoderRow
 from stillvoice.recognizers.whisper.decoding.rules import Rules
+from stillvoice.recognizers.whisper.decoding.vocabulary import Vocabulary
+from stillvoice_models.store.opening import open_model
 from tests.support.clips import (
     clip_keywords,
     clip_path,
@@ -148,7 +150,12 @@ def test_speech_that_stays_without_text_is_reported(run, sabotage):
 
 
 def test_lost_punctuation_is_restored(engine, monkeypatch):
-    real_search, apply, vocabulary = attempts.search, Rules.apply, engine._recognizer.vocabulary
+    model = open_model("tiny")
+    real_search, apply, vocabulary = (
+        attempts.search,
+        Rules.apply,
+        Vocabulary(model.tokenizer_file, model.dimensions.vocabulary),
+    )
     marks = [token for token in range(vocabulary.end) if set(vocabulary.token_bytes(token)) & set(b".,?!;")]
 
     def unpunctuated(rules, logits, written):
