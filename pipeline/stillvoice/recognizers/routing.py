@@ -102,7 +102,7 @@ class _Routing:
                 parts = yield from self._until_change(result.languages[0].language, result.models[0])
 
     def _until_change(self, language: str, model: str) -> Generator[WindowResult, None, Parts | None]:
-        """Stays with the model that wrote the last window. Returns the next one's parts, if they are known."""
+        """Stays with the model that wrote the last window. Returns the next one's parts, if known."""
         router = self._router
         is_first = model == router.first.model_name
         recognizer = router.first if is_first or not router.second else router.second(self._monitor)
@@ -145,8 +145,8 @@ class _Routing:
             return replace(result, segments=(), languages=())
         name, model = LANGUAGES[detected.language], model_to_get(detected.language)
         message = (
-            f"Some speech sounds like {name}, which {self._router.model_name} can't write; transcribe it with "
-            f"{model}, which `stillvoice models download {model}` gets."
+            f"Some speech sounds like {name}, which {self._router.model_name} can't write; "
+            f"transcribe it with {model}, which `stillvoice models download {model}` gets."
         )
         notices = Notice("language", message), missed_speech(part)
         return WindowResult(part.end, (), result.device, (detected,), notices)

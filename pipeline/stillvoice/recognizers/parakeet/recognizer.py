@@ -16,7 +16,7 @@ from stillvoice_models.runtime.profiles import cpu_profile
 
 
 class ParakeetRecognizer(ModelRecognizer):
-    """It takes no language and reports none, so the job's own is assumed: the given one, or the last heard."""
+    """It can't tell the language, so it assumes the one that was given, or else the last one heard."""
 
     model: Model
     window_seconds = 30.0

@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import TypeVar
 
 from stillvoice.recognizers.finishing import Text, fill_holes, finished
+from stillvoice.recognizers.parakeet.english import as_written
 from stillvoice.recognizers.parakeet.reader import Reader
 from stillvoice.recognizers.recognizer import JobSpec, LanguageSpan, WindowResult
 from stillvoice.speech.window import Span, Window, overlap
@@ -24,12 +25,11 @@ Steps = Generator[Window, Floats, Result]
 
 
 #: Speech this long without words is heard again alone. It is often another person's short reply.
-_SHORT_HOLE_SECONDS = 0.6
-#: Mean word probabilities. In a language that the model lacks, it is near 0.2.
+_SHORT_HOLE_SECONDS = 1.0
+#: A mean word probability. In a language that the model lacks, it is near 0.2.
 _UNSURE = 0.5
-_SURE_IN_HOLE = 0.7
 _SURE_IN_NOISE = 0.9
-#: What the model invents in noise is no longer than this.
+#: What the model invents in noise is less sure than that, and no longer than this.
 _MOST_INVENTED_WORDS = 4
 #: A detected language must be this likely for other alphabets to be hidden.
 _SURE_OF_LANGUAGE = 0.9
@@ -43,13 +43,14 @@ class WindowReader:
         self._check = check
         languages = job.options.possible_languages or reader.network.model.abilities.languages
         self._spoken = LanguageSpan(languages[0], 0, 1.0) if len(languages) == 1 else job.last_language
+        self._is_english = self._spoken is not None and self._spoken.language == "en"
 
     def read(self, window: Window) -> Steps[WindowResult]:
         text = yield from self._hear(window, (0.0, window.seconds))
         text = yield from fill_holes(text, partial(self._hear_hole, window))
         missed = [hole for hole in text.holes if overlap(window.speech, *hole) >= HOLE_SECONDS]
         spoken = self._spoken and self._spoken._replace(seconds=window.speech_seconds)
-        tidy = spoken is not None and spoken.language == "en" and not self._options.verbatim
+        tidy = self._is_english and not self._options.verbatim
         result = finished(window, Text(text.segments, missed), spoken, self._options, self._device, tidy=tidy)
         result = replace(result, segments=tuple(map(_rated, result.segments)))
         if (given := self._options.language) and text.words and confidence(text.words) < _UNSURE:
@@ -64,13 +65,10 @@ class WindowReader:
         part, spoken = window.part(*span), self._spoken
         alphabet = spoken.language if spoken and spoken.probability >= _SURE_OF_LANGUAGE else None
         words = self._reader.words(part, (yield part), alphabet, self._options.glossary, self._check)
-        if (
-            words
-            and part.is_unclear
-            and len(words) <= _MOST_INVENTED_WORDS
-            and confidence(words) < _SURE_IN_NOISE
-        ):
+        if part.is_unclear and len(words) <= _MOST_INVENTED_WORDS and confidence(words) < _SURE_IN_NOISE:
             words = []
+        if self._is_english:
+            words = as_written(words)
         holes = find_holes(part, words, _SHORT_HOLE_SECONDS)
         return Text([segment_of(words)] if words else [], holes).shifted(span[0])
 
@@ -81,10 +79,9 @@ class WindowReader:
         else:
             # The whole window had no words, so hearing all of it again would change little.
             cut = start + window.part(start, end).middle_pause()
-            again = (yield from self._hear(window, (start, cut))) + (
-                yield from self._hear(window, (cut, end))
-            )
-        return again if again.words and confidence(again.words) >= _SURE_IN_HOLE else Text()
+            again = yield from self._hear(window, (start, cut))
+            again += yield from self._hear(window, (cut, end))
+        return again if again.words and confidence(again.words) >= _UNSURE else Text()
 
 
 def _rated(segment: Segment) -> Segment:

@@ -12,7 +12,6 @@ from stillvoice.doubts import places_to_check
 from stillvoice.errors import Cancelled
 from stillvoice.recognizers.parakeet.reader import Reader
 from stillvoice.recognizers.whisper.detection import RowDetector
-from stillvoice_models.store import managing
 from tests.support.clips import (
     clip_keywords,
     clip_path,
@@ -24,8 +23,7 @@ from tests.support.clips import (
 )
 from tests.support.media import between, hiss, music, silence
 
-# One process runs them all, so that the encoder is compiled once.
-pytestmark = [pytest.mark.thorough, pytest.mark.xdist_group("parakeet")]
+pytestmark = pytest.mark.thorough
 
 
 @pytest.fixture(scope="module")
@@ -126,8 +124,8 @@ def test_a_language_that_no_model_has_gets_a_message_and_no_nonsense(run):
     assert not messages(run(clip_path("japanese")), "no_speech")
 
 
-def test_auto_gives_each_stretch_to_its_model(engines, parakeet):
-    managing.download("base")
+def test_auto_gives_each_stretch_to_its_model(engines, parakeet, install_model):
+    install_model("base")
     speech = in_turns(clip_samples("sample"), clip_samples("japanese"), clip_samples("timed"))
     transcript = engines[1].transcribe(speech).result()
     assert transcript.model == "parakeet+base"
