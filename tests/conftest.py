@@ -1,3 +1,4 @@
+import hashlib
 import os
 import shutil
 import signal
@@ -10,8 +11,14 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import stillvoice
-from stillvoice_models.store import managing
+from stillvoice_models.base import storage
+from tests.support import cores
+from tests.support.paths import ROOT
 
+cores.take_own_share()
+# Containers often set this, and then each child process compiles all of Stillvoice's source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # A background job ignores Ctrl-C, and so would the programs that these tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -24,12 +31,37 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
 @pytest.fixture(scope="session")
-def home_with_tiny(tmp_path_factory):
+def install_model(request):
+    """`install_model(name)` puts a real model into the current home, and returns the name.
+
+    It is downloaded and prepared once for all workers, and kept for later runs until models/ changes.
+    Its large files are hard links, so a test must not write into them.
+    """
+    from stillvoice_models.store.opening import open_model
+
+    sources = [ROOT / "constraints.txt", *sorted((ROOT / "models").rglob("*.py"))]
+    version = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:12]
+    kept = request.config.cache.mkdir("prepared-models")
+    for outdated in set(kept.iterdir()) - {kept / version}:
+        shutil.rmtree(outdated, ignore_errors=True)
+
+    def prepare(name):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("STILLVOICE_HOME", str(kept / version / name))
+            open_model(name)  # The store's own lock makes other workers wait.
+        _copy_models(kept / version / name, storage.home())
+        return name
+
+    return prepare
+
+
+@pytest.fixture(scope="session")
+def home_with_tiny(install_model, tmp_path_factory):
     """A home in which tiny is prepared. It is also the home of session-wide fixtures."""
     folder = tmp_path_factory.mktemp("Šimon 田中")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STILLVOICE_HOME", str(folder))
-        stillvoice.Engine("tiny", "cpu").load()
+        stillvoice.Engine(install_model("tiny"), "cpu").load()
         yield folder
 
 
@@ -37,14 +69,27 @@ def home_with_tiny(tmp_path_factory):
 def home(home_with_tiny, tmp_path_factory, monkeypatch):
     """Each test gets a home of its own, with tiny in it."""
     folder = tmp_path_factory.mktemp("Šimon 田中")
-    shutil.copytree(home_with_tiny / "models", folder / "models", copy_function=_link_if_large)
+    _copy_models(home_with_tiny, folder)
     monkeypatch.setenv("STILLVOICE_HOME", str(folder))
     yield folder
     shutil.rmtree(folder, ignore_errors=True)
 
 
+def _copy_models(source_home, target_home):
+    shutil.copytree(
+        source_home / "models",
+        target_home / "models",
+        ignore=shutil.ignore_patterns(".locks"),
+        copy_function=_link_if_large,
+        dirs_exist_ok=True,
+    )
+
+
 def _link_if_large(source, target):
-    (os.link if Path(source).stat().st_size > 1 << 20 else shutil.copy2)(source, target)
+    Path(target).unlink(missing_ok=True)
+    status = Path(source).stat()
+    is_same_drive = status.st_dev == Path(target).parent.stat().st_dev
+    (os.link if is_same_drive and status.st_size > 1 << 20 else shutil.copy2)(source, target)
 
 
 @pytest.fixture(scope="session")
@@ -77,4 +122,6 @@ def speaker_model_files(request):
 @pytest.fixture
 def speaker_models(home, speaker_model_files):
     """Installs them in this test's home."""
+    from stillvoice_models.store import managing
+
     managing.import_model(speaker_model_files)

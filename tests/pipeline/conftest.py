@@ -12,11 +12,12 @@ def references():
 
 
 @pytest.fixture(scope="session")
-def base_engine(home_with_tiny, tmp_path_factory):
+def base_engine(install_model, tmp_path_factory):
     """For cases that tiny is too weak for."""
     with stillvoice.Engine("base", "cpu") as base:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("STILLVOICE_HOME", str(tmp_path_factory.mktemp("base")))
+            install_model("base")
             base.load()
         yield base
 

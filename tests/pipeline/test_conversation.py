@@ -85,13 +85,13 @@ def test_a_window_that_fails_with_a_prompt_is_tried_without(run, monkeypatch, fa
 
 
 @pytest.mark.slow
-def test_a_hesitant_prompt_costs_read_speech_nothing(shared_speech):
+def test_a_hesitant_prompt_costs_read_speech_nothing(shared_speech, install_model):
     from benchmarks import corpus, scoring
     from stillvoice import Engine
 
     recording = corpus.join(corpus.load_set("test-other", shared_speech)[::5])
     prompts = ["", "Umm, yeah, so I I mean, it's it's like, uh, okay. Mm-hmm. Yeah. Right, right."]
-    with Engine("small", "cpu") as small:
+    with Engine(install_model("small"), "cpu") as small:
         texts = [
             small.transcribe(recording.path, Options(language="en", prompt=p)).result().text for p in prompts
         ]

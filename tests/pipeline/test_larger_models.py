@@ -18,13 +18,13 @@ only_turbo = pytest.mark.parametrize("larger", [TURBO], indirect=True)
 
 
 @pytest.fixture(scope="module", params=[TURBO, "medium", "base.en"])
-def larger(request, tmp_path_factory):
+def larger(request, install_model, tmp_path_factory):
     """An engine, and the model in it."""
     with Engine(request.param, "cpu") as engine:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("STILLVOICE_HOME", str(tmp_path_factory.mktemp("larger")))
+            model = open_model(install_model(request.param))
             engine.load()
-            model = open_model(request.param)
         yield engine, model
 
 

@@ -155,16 +155,18 @@ def test_a_name_in_a_message_cannot_steer_the_terminal():
 def test_ctrl_c_cleans_up_and_waits_for_neither_a_thread_nor_a_clean_up_that_hangs():
     code = """
 import atexit, threading
+import stillvoice
 from stillvoice_app import cli
-def work(_):
+def work(*arguments, **keywords):
     threading.Thread(target=threading.Event().wait).start()
     atexit.register(threading.Event().wait)
     atexit.register(print, "cleaned", flush=True)
     raise KeyboardInterrupt
-cli._dispatch = work
+stillvoice.Engine.transcribe = work
 cli.main()
 """
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    command = [sys.executable, "-c", code, "transcribe", clip_path("sample")]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stdout, done.stderr) == (130, "cleaned\n", "Interrupted.\n")
 
 

@@ -137,7 +137,14 @@ def test_they_stay_out_of_the_help():
 @pytest.mark.thorough
 def test_threads_reach_every_compiled_graph(monkeypatch):
     compiled, compile = [], Compiler.compile
-    monkeypatch.setattr(Compiler, "compile", lambda *given: compiled.append(compile(*given)) or compiled[-1])
+
+    def noting(compiler, graph):
+        compiled.append(compile(compiler, graph))
+        # One thread is also the default of a test that runs on one core.
+        assert compiler.profile.properties["INFERENCE_NUM_THREADS"] == 1
+        return compiled[-1]
+
+    monkeypatch.setattr(Compiler, "compile", noting)
     with Engine("tiny", "cpu", threads=1) as engine:
         assert engine.transcribe(clip_samples("check_a")).result().text
     assert len(compiled) > 1 and {graph.get_property("INFERENCE_NUM_THREADS") for graph in compiled} == {1}

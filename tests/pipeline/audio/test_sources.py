@@ -1,9 +1,11 @@
+import io
 import json
 import os
 import socket
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -11,7 +13,7 @@ import pytest
 import soundfile
 from pytest import approx
 
-from stillvoice.audio import MAX_HOURS, SAMPLE, SAMPLE_RATE, container
+from stillvoice.audio import MAX_HOURS, SAMPLE, SAMPLE_RATE
 from stillvoice.audio.reading import open_audio
 from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice.errors import FileError, OptionError
@@ -93,18 +95,15 @@ def test_a_broken_recording_is_not_told_to_be_an_mp3(tmp_path, name, content, re
 
 
 def test_a_drive_that_fails_midway_is_an_error_not_a_short_recording(monkeypatch):
-    class Unplugged:
-        def __init__(self, file):
-            self.file, self.seek = file, file.seek
-
+    class Unplugged(io.FileIO):
         def read(self, size):
             if blocks:
                 raise OSError(5, "Input/output error")
-            return self.file.read(size)
+            return super().read(size)
 
-    blocks, wrap = [], container._Bytes
-    monkeypatch.setattr(container, "_Bytes", lambda file, *rest: wrap(Unplugged(file), *rest))
-    with pytest.raises(FileError, match="Input/output error"):
+    blocks = []
+    with monkeypatch.context() as patch, pytest.raises(FileError, match="Input/output error"):
+        patch.setattr(Path, "open", lambda path, mode: Unplugged(path))
         for block in open_audio(clip_path("talk")).blocks():
             blocks.append(block)
     assert blocks

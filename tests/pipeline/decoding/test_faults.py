@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from stillvoice import Options, transcribe
+from stillvoice import Options
 from stillvoice.decoding import attempts, search
 from stillvoice.decoding.row import Row
 from stillvoice.decoding.rules import Rules
@@ -122,9 +122,9 @@ def test_a_few_dropped_words_get_a_second_look(run, sabotage):
 
 
 @pytest.mark.thorough
-def test_the_first_words_of_a_short_last_window_are_kept(shared_speech):
+def test_the_first_words_of_a_short_last_window_are_kept(shared_speech, base_engine):
     recording = shared_speech.parent / "cases" / "talk.flac"
-    assert "when i approached your room" in transcribe(recording, model="base", device="cpu").text.lower()
+    assert "when i approached your room" in base_engine.transcribe(recording).result().text.lower()
 
 
 @pytest.mark.parametrize("limit", [20, 26])

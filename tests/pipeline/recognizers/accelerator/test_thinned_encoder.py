@@ -9,7 +9,6 @@ from stillvoice.decoding import plan
 from stillvoice.recognizers.accelerator import self_check
 from stillvoice.recognizers.accelerator.required_graphs import RequiredGraphs, every_graph
 from stillvoice.recognizers.static import StaticRecognizer
-from stillvoice_models.base.errors import ModelError
 from stillvoice_models.devices import identity
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.store.opening import open_model
@@ -63,23 +62,13 @@ def test_models_graphs_writes_both_encoders(thinned, tmp_path):
     assert len(names_in(tmp_path)) == 16
 
 
-def installed(name, monkeypatch):
-    """From the user's own store, since preparing it takes longer than the test."""
-    with monkeypatch.context() as patch:
-        patch.delenv("STILLVOICE_HOME")
-        try:
-            return open_model(name, download=False)
-        except ModelError:
-            pytest.skip(f"Run `stillvoice models download {name}` first.")
-
-
 @pytest.mark.slow
-def test_small_passes_its_self_check(monkeypatch):
-    recognizer = StaticRecognizer(installed("small", monkeypatch), Compiler(PROFILES["cpu"]))
+def test_small_passes_its_self_check(install_model):
+    recognizer = StaticRecognizer(open_model(install_model("small")), Compiler(PROFILES["cpu"]))
     self_check.require_right_text(recognizer, RequiredGraphs(detection=True).options(), UNWATCHED)
 
 
 @pytest.mark.slow
-def test_turbo_gives_the_right_text_through_the_npu_plugin(monkeypatch):
-    recognizer = StaticRecognizer(installed("large-v3-turbo", monkeypatch), Compiler(PROFILES["npuw"]))
+def test_turbo_gives_the_right_text_through_the_npu_plugin(install_model):
+    recognizer = StaticRecognizer(open_model(install_model("large-v3-turbo")), Compiler(PROFILES["npuw"]))
     assert_each_window_once(recognize(recognizer, 1), 1)
