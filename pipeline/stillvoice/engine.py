@@ -170,10 +170,8 @@ class Engine(Closing):
                 )
             (track,) = feeds
         track = transcript.track if track is None else track
-        options, monitor = (
-            Options(speakers=speakers, track=track, channel=channel),
-            _monitor(on_progress, cancel),
-        )
+        options = Options(speakers=speakers, track=track, channel=channel)
+        monitor = _monitor(on_progress, cancel)
         source = _rereadable(source, sample_rate, monitor)
         audio = SpeechSource(source, options).audio
         # The source may be a mono copy of the recording.

@@ -1,8 +1,7 @@
 """The transcripts that the window keeps, for programs."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,10 +73,8 @@ class TranscriptLibrary:
             return restore(library, Path(path), keep_both=keep_both)
 
 
-@contextmanager
-def _opened() -> "Iterator[Library]":
+def _opened() -> "Library":
     # Late, so that `import stillvoice` stays quick.
     from stillvoice.library import Library
 
-    with Library() as library:
-        yield library
+    return Library()

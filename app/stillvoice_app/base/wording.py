@@ -15,3 +15,7 @@ def describe_failure(error: BaseException, advice: str) -> str:
 
 def size(count: float) -> str:
     return f"{count / 1e9:.1f} GB" if count >= 999.5e6 else f"{count / 1e6:.0f} MB"
+
+
+def transcripts(count: int) -> str:
+    return f"{count:,} transcript{'s' * (count != 1)}"

@@ -3,8 +3,6 @@
 import argparse
 from pathlib import Path
 
-from stillvoice import FileError
-from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.output import Output, add_output_arguments
 from stillvoice_app.cli.reporting import ProgressReporter, report_notices
@@ -32,8 +30,7 @@ def run(args: argparse.Namespace) -> int:
     from stillvoice.imports.spoken_text import read_spoken_text
 
     options, output = arguments.options_from(args), Output(args)
-    if args.text.suffix.lower() in MEDIA_SUFFIXES:
-        raise FileError(f"{args.text} is a recording; give the recording first and its transcript second.")
+    arguments.refuse_recording(args.text, "transcript")
     text = read_spoken_text(args.text, args.encoding)
     report_notices(text.notices, str(args.text))
     output.prepare([args.media], [args.text])

@@ -7,9 +7,11 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
 
-from stillvoice import Engine, OptionError
+from stillvoice import Engine, FileError, OptionError
+from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice.imports.glossary import read_glossary, split_terms
 from stillvoice.options import CHINESE_SCRIPTS, DEFAULT_MODEL, DEVICES, ENGINES, Options
 from stillvoice.text.timecodes import parse_timecode
@@ -110,6 +112,12 @@ def add_audio_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_encoding_argument(parser: argparse.ArgumentParser, file: str) -> None:
     parser.add_argument("--encoding", metavar="NAME", help=f"of {file}, such as cp1252 (default: detected)")
+
+
+def refuse_recording(file: Path, wanted: str) -> None:
+    """For a command that takes a recording and then a text, which are easily swapped."""
+    if file.suffix.lower() in MEDIA_SUFFIXES:
+        raise FileError(f"{file} is a recording; give the recording first and its {wanted} second.")
 
 
 def engine_from(args: argparse.Namespace) -> Engine:

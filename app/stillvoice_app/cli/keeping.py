@@ -2,12 +2,11 @@
 
 import argparse
 import hashlib
-import os
 from contextlib import suppress
 from pathlib import Path
 
 from stillvoice import OptionError, StillvoiceError, Transcript
-from stillvoice_app.cli.output import STANDARD_INPUT
+from stillvoice_app.cli.output import identity_of
 from stillvoice_app.cli.reporting import say
 
 
@@ -63,9 +62,5 @@ class Keeping:
 
     def _job(self, source: Path) -> str:
         """Empty for a pipe, which can't be known again."""
-        with suppress(OSError, ValueError):
-            if source != STANDARD_INPUT and source.is_file():
-                status = source.stat()
-                identity = os.path.realpath(source), status.st_size, status.st_mtime_ns, self._recipe
-                return hashlib.sha256(ascii(identity).encode()).hexdigest()[:32]
-        return ""
+        identity = identity_of(source)
+        return hashlib.sha256(ascii((*identity, self._recipe)).encode()).hexdigest()[:32] if identity else ""

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from stillvoice import OptionError, StillvoiceError, TranscriptLibrary
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.window_lock import WindowLock
+from stillvoice_app.base.wording import transcripts
 from stillvoice_app.cli import output, streams
 from stillvoice_app.cli.arguments import Commands, add_command
 from stillvoice_app.cli.documents import document_style
@@ -160,7 +161,7 @@ def _back_up(args: argparse.Namespace) -> int:
     except DamagedEntries as error:
         _print(args, {"file": str(path), "transcripts": error.done, "damaged": error.titles}, [])
         raise
-    _print(args, {"file": str(path), "transcripts": count}, [f"Backed up {_counted(count)} to {path}."])
+    _print(args, {"file": str(path), "transcripts": count}, [f"Backed up {transcripts(count)} to {path}."])
     return 0
 
 
@@ -216,14 +217,10 @@ def _repair(args: argparse.Namespace) -> int:
         outcome = repair.repair(path) if count is None else repair.Repair(count)
     finally:
         lock.release()
-    summary = outcome.summary() if count is None else f"The library is sound, and holds {_counted(count)}."
+    summary = outcome.summary() if count is None else f"The library is sound, and holds {transcripts(count)}."
     facts = asdict(outcome) | {"kept": outcome.kept and str(outcome.kept), "repaired": count is None}
     _print(args, facts, [summary, *outcome.losses])
     return 0
-
-
-def _counted(count: int) -> str:
-    return f"{count:,} transcript{'s' * (count != 1)}"
 
 
 def _table(rows: Iterable[tuple[object, ...]]) -> list[str]:

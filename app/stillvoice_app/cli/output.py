@@ -5,8 +5,10 @@ import dataclasses
 import json
 import os
 import re
+import stat
 import unicodedata
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -103,6 +105,14 @@ def require_folder_name(folder: Path) -> None:
         raise OptionError(f"-o takes a folder, not a file name; use -o {folder.parent} --format {suffix}.")
 
 
+def identity_of(source: Path) -> tuple[str, int, int] | None:
+    """What tells a file from one that was changed or put in its place. None for a pipe."""
+    with suppress(OSError, ValueError):
+        if source != STANDARD_INPUT and stat.S_ISREG((status := source.stat()).st_mode):
+            return os.path.realpath(source), status.st_size, status.st_mtime_ns
+    return None
+
+
 class PathSet:
     """Paths compared as the least strict file system would: through links, and whatever their case."""
 
@@ -185,21 +195,13 @@ class Output:
         if self._is_skipped(source):
             return True
         offset = self._offset_of(source)
-        is_file = source != STANDARD_INPUT and os.path.isfile(source)  # noqa: PTH113
-        if self._beside and is_file:
+        if not (identity := identity_of(source)):
+            return False
+        if self._beside:
             require_writable(self._folder_of(source))
-        if self.prints or self._skips or not is_file:
+        if self.prints or self._skips:
             return False
-        try:
-            status = source.stat()
-        except (OSError, ValueError):
-            return False
-        where = (
-            os.path.realpath(source),
-            status.st_size,
-            status.st_mtime_ns,
-            os.path.realpath(self._folder_of(source)),
-        )
+        where = *identity, os.path.realpath(self._folder_of(source))
         looks = self._formats, self._style, self._document, offset
         receipt = self._receipts[source] = Receipt(where, *looks, self._overwrite, recipe)
         saved = receipt.saved(unchanged=self._overwrite)

@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 from stillvoice import FileError, OptionError, Transcript
-from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice.exports import FORMATS
 from stillvoice.exports.saving import require_writable, write_all, write_one
 from stillvoice.imports.transcripts import SUBTITLE_SUFFIXES, read_subtitles
@@ -43,10 +42,7 @@ def run(args: argparse.Namespace) -> int:
     from stillvoice.imports.subtitles import segments_of
 
     options = arguments.options_from(args)
-    if args.subtitles.suffix.lower() in MEDIA_SUFFIXES:
-        raise FileError(
-            f"{args.subtitles} is a recording; give the recording first and its subtitles second."
-        )
+    arguments.refuse_recording(args.subtitles, "subtitles")
     file, saved = read_subtitles(args.subtitles, args.encoding)
     destination = _Destination(args, file.format)
     with (

@@ -1,13 +1,11 @@
 """`stillvoice speakers`."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 from stillvoice import Engine
-from stillvoice.audio.suffixes import MEDIA_SUFFIXES
-from stillvoice.errors import FileError
 from stillvoice.imports.transcripts import read_transcript
+from stillvoice.transcript.lone_speaker import without_speakers
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.output import Output, add_output_arguments
 from stillvoice_app.cli.reporting import ProgressReporter, report_notices
@@ -36,17 +34,10 @@ def register(commands: arguments.Commands) -> None:
 
 def run(args: argparse.Namespace) -> int:
     output = Output(args)
-    if args.transcript.suffix.lower() in MEDIA_SUFFIXES:
-        raise FileError(
-            f"{args.transcript} is a recording; give the recording first and its transcript second."
-        )
+    arguments.refuse_recording(args.transcript, "transcript")
     saved = read_transcript(args.transcript, args.encoding)
     report_notices(saved.notices, str(args.transcript))
-    transcript = saved.content
-    if args.afresh:
-        transcript = replace(
-            transcript, segments=tuple(replace(s, speaker=None) for s in transcript.segments)
-        )
+    transcript = without_speakers(saved.content) if args.afresh else saved.content
     output.prepare([args.media], [args.transcript])
     with (
         Engine(device=args.device) as engine,

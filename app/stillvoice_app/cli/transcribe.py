@@ -85,14 +85,14 @@ def run(args: argparse.Namespace) -> int:
                 output.write(kept, file)
             if kept or (saved and not keeping):
                 return
-            source, jobs = _opened(file), []
+            source, transcriptions = _opened(file), []
             with ProgressReporter(label, quiet=args.quiet) as bar:
                 progress = partial(_until_transcribing, bar) if show else bar
                 for clip in clips:
-                    jobs.append(engine.transcribe(source, clip, on_progress=progress, resume=True))
-                    jobs[-1].keep_journal = True
-                    _finish(jobs[-1], show)
-            transcript = _joined([job.result() for job in jobs])
+                    transcriptions.append(engine.transcribe(source, clip, on_progress=progress, resume=True))
+                    transcriptions[-1].keep_journal = True
+                    _finish(transcriptions[-1], show)
+            transcript = _joined([transcription.result() for transcription in transcriptions])
             report_notices(transcript.notices, str(file))
             try:
                 if keeping:
@@ -100,8 +100,8 @@ def run(args: argparse.Namespace) -> int:
             finally:
                 if not saved:
                     output.write_or_rescue(transcript, file)
-            for job in jobs:
-                job.discard_journal()
+            for transcription in transcriptions:
+                transcription.discard_journal()
 
         status = batch.run(transcribe, quiet=args.quiet)
     return output.finish(status)
@@ -136,10 +136,10 @@ def _print(line: str) -> None:
     write_output(f"{line}\n".encode())
 
 
-def _finish(job: Transcription, show: Callable[[str], None] | None) -> None:
-    for count, segment in enumerate(job):
-        if show and not count and job.language_probability is not None:
-            show(f"Detected language: {LANGUAGES.get(job.language or '', job.language)}")
+def _finish(transcription: Transcription, show: Callable[[str], None] | None) -> None:
+    for count, segment in enumerate(transcription):
+        if show and not count and transcription.language_probability is not None:
+            show(f"Detected language: {LANGUAGES.get(transcription.language or '', transcription.language)}")
         if show:
             show(printed(segment))
 

@@ -39,15 +39,15 @@ def device_name(device: str) -> str:
 
 def phase(job: Job, *, has_model: bool = True) -> str:
     match job.state:
-        case State.RUNNING if job.run.phase == "compiling" and job.run.device:
-            return f"Compiling for the {device_name(job.run.device)}"
-        case State.RUNNING if job.run.phase == "timing":
-            return f"Timing the {device_name(job.run.device)}"
-        case State.RUNNING if job.run.phase == "speakers":
+        case State.RUNNING if job.reported.phase == "compiling" and job.reported.device:
+            return f"Compiling for the {device_name(job.reported.device)}"
+        case State.RUNNING if job.reported.phase == "timing":
+            return f"Timing the {device_name(job.reported.device)}"
+        case State.RUNNING if job.reported.phase == "speakers":
             return "Finding speakers"
         case State.RUNNING:
-            subject = "" if job.run.phase in ("starting", "transcribing") else " the model"
-            return job.run.phase.capitalize() + subject
+            subject = "" if job.reported.phase in ("starting", "transcribing") else " the model"
+            return job.reported.phase.capitalize() + subject
         case State.WAITING:
             return "Waiting" if has_model else "Waiting for a model"
         case State.PAUSED:
@@ -59,19 +59,19 @@ def phase(job: Job, *, has_model: bool = True) -> str:
 
 
 def time_left(job: Job) -> str:
-    seconds = job.run.time_left.seconds
-    if job.state != State.RUNNING or job.run.phase == "speakers" or seconds is None:
+    seconds = job.reported.time_left.seconds
+    if job.state != State.RUNNING or job.reported.phase == "speakers" or seconds is None:
         return ""
     return f"{span(max(5, 5 * round(seconds / 5)))} left"
 
 
 def job_language(job: Job) -> str:
-    return language_name(job.recipe.options.language or job.run.status.language)
+    return language_name(job.recipe.options.language or job.reported.status.language)
 
 
 def bar_fraction(job: Job) -> float | None:
     """None while there is no telling."""
-    before_the_text = job.run.phase != "transcribing" and not job.fraction
-    if job.state == State.RUNNING and (before_the_text or job.run.phase == "speakers"):
-        return job.run.phase_fraction
+    before_the_text = job.reported.phase != "transcribing" and not job.fraction
+    if job.state == State.RUNNING and (before_the_text or job.reported.phase == "speakers"):
+        return job.reported.phase_fraction
     return job.fraction

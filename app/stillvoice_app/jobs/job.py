@@ -30,7 +30,7 @@ class State(StrEnum):
 
 
 @dataclass
-class Run:
+class Reported:
     """What the worker has said about the current attempt."""
 
     phase: str = "starting"
@@ -60,7 +60,7 @@ class Job:
     added_with: Recipe | None = None
     #: Crashes since the job last got further.
     crashes: int = 0
-    run: Run = field(default_factory=Run)
+    reported: Reported = field(default_factory=Reported)
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     #: What a passage replaces, if each channel or track is a speaker.
     stretches: tuple[Stretch, ...] = ()

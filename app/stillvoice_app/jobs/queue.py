@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from stillvoice import StillvoiceError
 from stillvoice.audio.parts import first_file
 from stillvoice.exports.receipts import Receipt
-from stillvoice_app.jobs.job import Job, Run, State
+from stillvoice_app.jobs.job import Job, Reported, State
 from stillvoice_app.jobs.queue_file import QueueFile
 from stillvoice_app.jobs.unfinished_text import UnfinishedText
 from stillvoice_app.processes import messages
@@ -31,7 +31,7 @@ _CRASHED = (
 class JobQueue(QObject):
     #: Jobs were added, removed or moved, or one changed state.
     changed = Signal()
-    #: A job began an attempt, with an empty `run`.
+    #: A job began an attempt, with an empty `reported`.
     started = Signal(object)
     progressed = Signal(object)
     segment_found = Signal(object, object)
@@ -202,7 +202,7 @@ class JobQueue(QObject):
         job = None if self._active or self._held else next(ready, None)
         if job:
             self._active, self._sharing = job, self._shares_recording(job)
-            job.state, job.run, job.started = State.RUNNING, Run(), job.started or time.time()
+            job.state, job.reported, job.started = State.RUNNING, Reported(), job.started or time.time()
         self._save()  # first, so that an attempt that files its result is known after a crash
         if job:
             self.worker.submit(self._task(job))
@@ -249,19 +249,20 @@ class JobQueue(QObject):
     def _on_report(self, report: messages.Report) -> None:
         if not (job := self._active):
             return
-        run = job.run
+        reported = job.reported
         match report:
             case messages.SegmentFound(segment):
-                run.segments.append(segment)
+                reported.segments.append(segment)
                 self.segment_found.emit(job, segment)
                 return
             case messages.Status():
-                run.status = report
+                reported.status = report
             case messages.Progressed(progress):
-                run.phase, run.phase_fraction, run.note = progress.phase, progress.fraction, progress.note
-                run.device = progress.device or run.device
+                reported.phase, reported.phase_fraction = progress.phase, progress.fraction
+                reported.note = progress.note
+                reported.device = progress.device or reported.device
                 if progress.phase == "transcribing":
-                    run.time_left.update(time.monotonic(), progress.done, progress.total)
+                    reported.time_left.update(time.monotonic(), progress.done, progress.total)
                     if (progress.fraction or 0.0) > job.fraction:
                         job.fraction, job.crashes = progress.fraction or 0.0, 0
         self.progressed.emit(job)

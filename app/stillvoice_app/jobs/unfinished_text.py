@@ -63,9 +63,9 @@ class UnfinishedText(QObject):
 
 def _heard(job: Job) -> Transcript:
     """What the worker has sent, which is all there is if the disk had no room for a journal."""
-    segments, language = tuple(job.run.segments), job.run.status.language
+    segments, language = tuple(job.reported.segments), job.reported.status.language
     end = max((segment.end for segment in segments), default=0.0)
-    return Transcript(segments, language=language, duration=end, device=job.run.device)
+    return Transcript(segments, language=language, duration=end, device=job.reported.device)
 
 
 def _journalled(job: Job) -> Transcript:

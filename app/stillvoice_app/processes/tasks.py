@@ -10,8 +10,7 @@ from stillvoice_app.base.wording import describe_failure
 from stillvoice_app.capture.pcm import samples_of
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.caller import Caller
-from stillvoice_app.processes.finding_speakers import find_speakers
-from stillvoice_app.processes.retiming import retime
+from stillvoice_app.processes.revising import find_speakers, retime
 from stillvoice_app.processes.transcribing import transcribe
 from stillvoice_models.base.progress import Monitor
 

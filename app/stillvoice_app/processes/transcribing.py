@@ -95,27 +95,29 @@ def _discard_journals(task: Transcribe) -> None:
 
 
 def _run(task: Transcribe, caller: Caller) -> Transcript:
-    run: Transcription | None = None
+    transcription: Transcription | None = None
     told = Status()
 
     def on_progress(progress: Progress) -> None:
         nonlocal told
-        if run and (status := _status(run)) != told:
+        if transcription and (status := _status(transcription)) != told:
             caller.send(told := status)
         caller.report(progress)
 
     engine, options = _engine(task.recipe.model, task.recipe.device, task.threads), task.recipe.options
-    run = engine.transcribe(task.media, options, on_progress=on_progress, cancel=caller.cancel, resume=True)
-    run.keep_journal = True  # until the result is stored
-    for segment in run:
+    transcription = engine.transcribe(
+        task.media, options, on_progress=on_progress, cancel=caller.cancel, resume=True
+    )
+    transcription.keep_journal = True  # until the result is stored
+    for segment in transcription:
         caller.send(SegmentFound(segment))
-    return run.result()
+    return transcription.result()
 
 
-def _status(run: Transcription) -> Status:
+def _status(transcription: Transcription) -> Status:
     # Notices about the whole job come last, where those about passages can't push them out.
-    notices = sorted(run.notices, key=lambda notice: notice.start is None)[-5:]
-    return Status(run.language, run.language_probability, tuple(notices))
+    notices = sorted(transcription.notices, key=lambda notice: notice.start is None)[-5:]
+    return Status(transcription.language, transcription.language_probability, tuple(notices))
 
 
 def _engine(model: str, device: str, threads: int | None) -> Engine:

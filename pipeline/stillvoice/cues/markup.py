@@ -15,7 +15,6 @@ _TAGS = {
     # What follows \p1 is a drawing.
     "ass": re.compile(r"\{(?=[^{}\n]*\\p[1-9])[^{}\n]*\}[^{\n]*|\{[^{}\n]*\}"),
 }
-CUE_FORMATS = tuple(_TAGS)
 _BREAK_OR_SPACE = {"srt": re.compile(r"\\[Nh]|(?i:<br ?/?>)"), "ass": re.compile(r"\\[Nnh]")}
 _SPACES = {"\\h": "\u00a0", "\\n": " "}
 # Only whole entities: html.unescape alone would turn "R&D&notes" into symbols.
@@ -58,7 +57,7 @@ class Marked:
 
 
 def read_markup(written: str, format: str) -> Marked:
-    """`format` is one of CUE_FORMATS."""
+    """`format` is "srt", "vtt" or "ass"."""
     shown, marks, done, length = [], [], 0, 0
     for tag in _TAGS[format].finditer(written):
         shown.append(_shown(written[done : tag.start()], format))

@@ -58,7 +58,7 @@ class Checklist:
                     return Spot(index, *found, place)
             return None
         words = (word for segment in segments[first : last + 1] for word in segment.words)
-        if place in self._dismissed or any(place.start < (w.start + w.end) / 2 < place.end for w in words):
+        if place in self._dismissed or any(place.start < middle(w) < place.end for w in words):
             return None
         end = len(line_of(segments[first])) if segments[first].start <= place.start else 0
         return Spot(first, end, end, place)
@@ -73,6 +73,6 @@ def _doubted(segment: Segment, place: Place) -> tuple[int, int] | None:
     spans = [
         span
         for span in word_spans(segment)
-        if span.word.probability < 1 and place.start <= (span.word.start + span.word.end) / 2 <= place.end
+        if span.word.probability < 1 and place.start <= middle(span.word) <= place.end
     ]
     return (spans[0].first, spans[-1].last) if spans else None

@@ -2,6 +2,7 @@
 
 import re
 
+from stillvoice.text.abbreviations import WordLists
 from stillvoice.text.sentences import ends_clause, ends_sentence, has_final_mark, leads_on
 
 AFTER_SENTENCE = 0.0
@@ -20,11 +21,7 @@ _KATAKANA_PAIR = re.compile("[\u30a1-\u30fc]{2}")
 _HIRAGANA = re.compile("[\u3041-\u309f]")
 
 
-def _lists(**words: str) -> dict[str, frozenset[str]]:
-    return {language: frozenset(listed.split()) for language, listed in words.items()}
-
-
-_CONJUNCTIONS = _lists(
+_CONJUNCTIONS = WordLists(
     en="and but or nor so because although though while when where if unless until that which who whether",
     de="und aber oder denn sondern weil dass wenn als ob obwohl während damit",
     fr="et mais ou donc car parce que qui quand si lorsque puisque où",
@@ -46,7 +43,7 @@ _CONJUNCTIONS = _lists(
     ar="لكن ولكن أو لأن ثم عندما",
     hi="और लेकिन या क्योंकि कि",
 )
-_PREPOSITIONS = _lists(
+_PREPOSITIONS = WordLists(
     en="of to in on at for with from by into about as than through between without",
     de="von vom zu zum zur in im am für mit aus bei nach über durch",
     fr="de du à au aux dans sur pour avec par en sans",
@@ -59,7 +56,7 @@ _PREPOSITIONS = _lists(
     ru="в с к на по из от для о",
     uk="в у з на до від для",
 )
-_DETERMINERS = _lists(
+_DETERMINERS = WordLists(
     en="a an the my your his our their its i",
     de="der die das den dem des ein eine einen einem einer eines",
     fr="le la les un une des mon ma mes ce cette",
@@ -68,7 +65,6 @@ _DETERMINERS = _lists(
     pt="o a os as um uma",
     nl="de het een",
 )
-_NONE: frozenset[str] = frozenset()
 
 
 def break_cost(
@@ -97,11 +93,11 @@ def break_cost(
 
 def _grammar_cost(before: str, after: str, language: str, spaced: bool) -> float:
     last, following = before.lower(), after.lower()
-    if any(last in words.get(language, _NONE) for words in (_DETERMINERS, _PREPOSITIONS, _CONJUNCTIONS)):
+    if any(last in words.of(language) for words in (_DETERMINERS, _PREPOSITIONS, _CONJUNCTIONS)):
         return INSIDE_PHRASE
-    if following in _CONJUNCTIONS.get(language, _NONE):
+    if following in _CONJUNCTIONS.of(language):
         return BEFORE_CONJUNCTION
-    if following in _PREPOSITIONS.get(language, _NONE):
+    if following in _PREPOSITIONS.of(language):
         return BEFORE_PREPOSITION
     if spaced:
         is_name = language != "de" and before.istitle() and after.istitle()

@@ -22,6 +22,8 @@ def has_lone_speaker(segments: Sequence[Segment]) -> bool:
 
 
 def without_lone_speaker(transcript: Transcript) -> Transcript:
-    if not has_lone_speaker(transcript.segments):
-        return transcript
+    return without_speakers(transcript) if has_lone_speaker(transcript.segments) else transcript
+
+
+def without_speakers(transcript: Transcript) -> Transcript:
     return replace(transcript, segments=tuple(replace(s, speaker=None) for s in transcript.segments))

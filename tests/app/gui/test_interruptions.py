@@ -59,7 +59,7 @@ def test_a_paused_job_continues_after_a_restart(qtbot, open_window, long_talk):
     path, expected = long_talk
     window = open_window(model="tiny", device="cpu")
     (job,) = queued(qtbot, window, path)
-    wait(qtbot, lambda: job.run.segments and job.fraction)
+    wait(qtbot, lambda: job.reported.segments and job.fraction)
     click(window.parts.area.strip, "Pause")
     window.close()
 
@@ -69,18 +69,18 @@ def test_a_paused_job_continues_after_a_restart(qtbot, open_window, long_talk):
     click(window.parts.queue_panel, "Resume all")
     wait(qtbot, lambda: not window.parts.queue.jobs)
     assert stored_texts(window) == {"long": expected}
-    assert "resumed" in [notice.kind for notice in job.run.status.notices]
+    assert "resumed" in [notice.kind for notice in job.reported.status.notices]
 
 
 @pytest.mark.thorough
 def test_a_hung_worker_is_killed_on_cancel_and_the_next_job_survives_a_crash(qtbot, window, tmp_path):
     hung, following = queued(qtbot, window, recording(tmp_path / "a.wav", "numbered"), clip_path("sample"))
-    wait(qtbot, lambda: hung.run.phase != "starting")
+    wait(qtbot, lambda: hung.reported.phase != "starting")
     frozen = worker_process(window)
     frozen.suspend()
     click_row(window.parts.queue_panel.list, 0, "close")
     assert hung.state == State.CANCELLED and client.GRACE_MS < 2000
-    wait(qtbot, lambda: following.run.phase != "starting")
+    wait(qtbot, lambda: following.reported.phase != "starting")
     assert is_gone(frozen)
     worker_process(window).kill()
     wait_until_idle(qtbot, window)

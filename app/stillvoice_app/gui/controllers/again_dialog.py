@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 from stillvoice import Transcript
 from stillvoice.library import Entry
 from stillvoice_app.gui import wording
-from stillvoice_app.gui.widgets.basics import choice, column, label
+from stillvoice_app.gui.widgets.basics import choice, label
 from stillvoice_app.gui.widgets.dialogs import Dialog
 from stillvoice_app.settings import Recipe
 
@@ -33,16 +33,13 @@ class AgainDialog(Dialog):
             fate = "Your corrected transcript is kept too."
         else:
             fate = "The present text is replaced, and you can bring it back."
-        self.setLayout(
-            column(
-                label(entry.title, scale=1.2, bold=True, wrap=True),
-                label(f"{how} {fate}", "muted", wrap=True),
-                6,
-                form,
-                6,
-                self.buttons("Transcribe"),
-                margins=(20, 18),
-            )
+        self.lay_out(
+            label(entry.title, scale=1.2, bold=True, wrap=True),
+            label(f"{how} {fate}", "muted", wrap=True),
+            6,
+            form,
+            6,
+            self.buttons("Transcribe"),
         )
 
     def recipe(self) -> Recipe:

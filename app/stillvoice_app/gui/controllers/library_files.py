@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 from stillvoice import StillvoiceError
 from stillvoice.library import Library, backup_file, exporting, restoring
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.wording import transcripts
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.actions import item
 from stillvoice_app.gui.widgets.banner import folder_offer
@@ -36,7 +37,7 @@ class LibraryFiles:
         path = Path(chosen if as_typed else chosen + backup_file.SUFFIX)
 
         def done(count: int) -> None:
-            news = f"Backed up {_counted(count)} to {path.name}. Recordings are not in it."
+            news = f"Backed up {transcripts(count)} to {path.name}. Recordings are not in it."
             parts.banner.tell(news, folder_offer("Show folder", path.parent))
 
         self._run("Backing up the library…", partial(backup_file.write, path=path, overwrite=as_typed), done)
@@ -72,18 +73,18 @@ class LibraryFiles:
     def _export(self, name: str) -> None:
         parts = self._parts
         ids, settings = [entry.id for entry in parts.library_panel.entries.selected()], parts.preferences.now
-        title = f"Export {_counted(len(ids))}"
+        title = f"Export {transcripts(len(ids))}"
         if not (chosen := QFileDialog.getExistingDirectory(parts.area, title, self._folder())):
             return
         parts.preferences.update(last_export_folder=chosen)
         folder, styles = Path(chosen), (settings.subtitles, settings.documents)
         self._run(
-            f"Exporting {_counted(len(ids))}…",
+            f"Exporting {transcripts(len(ids))}…",
             lambda library: list(
                 exporting.export(library, ids, folder, [name], *styles, offset=settings.export_offset)
             ),
             lambda saved: parts.banner.tell(
-                f"Exported {_counted(len(saved))} to {folder}.", folder_offer("Show folder", folder)
+                f"Exported {transcripts(len(saved))} to {folder}.", folder_offer("Show folder", folder)
             ),
         )
 
@@ -104,9 +105,5 @@ class LibraryFiles:
             report(result)
 
         if parts.area.flush():
-            parts.banner.stay(doing)
+            parts.banner.offer(doing)
             self._background.run(perform, partial(end, done), partial(end, parts.library_panel.failed.emit))
-
-
-def _counted(count: int) -> str:
-    return f"{count:,} transcript{'s' * (count != 1)}"

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 from stillvoice.options import MAX_SPEAKERS
 from stillvoice_app.base.wording import size
 from stillvoice_app.gui import wording
-from stillvoice_app.gui.widgets.basics import choice, column, label
+from stillvoice_app.gui.widgets.basics import choice, label
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
 
@@ -25,4 +25,4 @@ class SpeakersDialog(Dialog):
             text += f" It needs two small models, which are downloaded once ({size(download_bytes)})."
         heading, detail = label(title, scale=1.2, bold=True, wrap=True), label(text, "muted", wrap=True)
         buttons = self.buttons("Download and find" if download_bytes else "Find")
-        self.setLayout(column(heading, detail, 6, form, self.afresh, 6, buttons, margins=(20, 18)))
+        self.lay_out(heading, detail, 6, form, self.afresh, 6, buttons)

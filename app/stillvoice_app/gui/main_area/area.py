@@ -72,7 +72,7 @@ class MainArea(QWidget):
     def show_job(self, job: Job) -> None:
         if self._may_leave():
             self._switch(job, None)
-            self.pane.show_running(job.title, job.media, list(job.run.segments))
+            self.pane.show_running(job.title, job.media, list(job.reported.segments))
 
     def show_entry(self, entry_id: int, at: float | None = None) -> None:
         if (entry_id != self.entry_id or at is not None) and self._may_leave():

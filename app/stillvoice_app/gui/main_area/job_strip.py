@@ -47,18 +47,18 @@ class JobStrip(QFrame):
     def _refresh(self) -> None:
         if not (job := self._job):
             return
-        run, running, stopped = job.run, job.state == State.RUNNING, job.state.stopped
+        reported, running, stopped = job.reported, job.state == State.RUNNING, job.state.stopped
         percent = f"{wording.bar_fraction(job) or 0:.0%}" if running and job.fraction else ""
         phase = wording.phase(job, has_model=not self._models.lacks(*job.recipe.models))
         self.status.setText(wording.joined(phase, percent, wording.time_left(job)))
         language = wording.job_language(job)
-        if language and run.status.language_probability is not None and not job.recipe.options.language:
-            language += f" ({run.status.language_probability:.0%} sure)"
-        self.facts.setText(wording.joined(language, job.recipe.model, wording.device_name(run.device)))
-        notes = [job.message, *(notice.message for notice in run.status.notices[-3:] if running)]
-        if running and run.phase == "compiling" and run.device != "cpu":
-            notes.append(run.note or _COMPILING)
-        elif running and run.phase == "timing":
+        if language and reported.status.language_probability is not None and not job.recipe.options.language:
+            language += f" ({reported.status.language_probability:.0%} sure)"
+        self.facts.setText(wording.joined(language, job.recipe.model, wording.device_name(reported.device)))
+        notes = [job.message, *(notice.message for notice in reported.status.notices[-3:] if running)]
+        if running and reported.phase == "compiling" and reported.device != "cpu":
+            notes.append(reported.note or _COMPILING)
+        elif running and reported.phase == "timing":
             notes.append(_TIMING)
         self.notices.setText("\n".join(filter(None, notes)))
         self.notices.setVisible(any(notes))

@@ -39,23 +39,20 @@ class ModelsDialog(Dialog):
         self._list = QScrollArea(widgetResizable=True)
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._shown: object = None
-        self.setLayout(
-            column(
-                label("Speech models", scale=1.4, bold=True),
-                label("Larger models are more accurate and slower. Each is downloaded once.", "muted"),
-                self._list,
-                label(model_costs.CAVEAT, "muted", scale=0.92, wrap=True),
-                self.problem,
-                ModelProgress(models),
-                4,
-                row(
-                    button("Import a file…", lambda: ask_for_model_file(self, models)),
-                    button("Import a folder…", self._import_folder),
-                    STRETCH,
-                    button("Close", self.accept),
-                ),
-                margins=(20, 18),
-            )
+        self.lay_out(
+            label("Speech models", scale=1.4, bold=True),
+            label("Larger models are more accurate and slower. Each is downloaded once.", "muted"),
+            self._list,
+            label(model_costs.CAVEAT, "muted", scale=0.92, wrap=True),
+            self.problem,
+            ModelProgress(models),
+            4,
+            row(
+                button("Import a file…", lambda: ask_for_model_file(self, models)),
+                button("Import a folder…", self._import_folder),
+                STRETCH,
+                button("Close", self.accept),
+            ),
         )
         DropCatcher(self, "Drop to import").dropped.connect(self._import)
         models.listed.connect(self._refresh)

@@ -78,10 +78,8 @@ class RecordPage(QWidget):
             label("Captions", "muted"),
             self.model,
         )
-        meters, large = (
-            column(self.meter, self.far_meter, spacing=3),
-            button("Large captions", self.large.show),
-        )
+        meters = column(self.meter, self.far_meter, spacing=3)
+        large = button("Large captions", self.large.show)
         controls = row(self.toggle, 6, self.elapsed, 6, meters, STRETCH, self.call, 6, large)
         card = frame(column(controls, self.status, margins=(16, 14)), "card")
         self.setLayout(column(choices, self.text, card, spacing=12, margins=(16, 16)))

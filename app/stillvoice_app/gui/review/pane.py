@@ -52,10 +52,8 @@ class ReviewPane(QWidget):
         self._moment: float | None = None
         self._reading: tuple[Path | None, float] = (None, 0.0)
         self.exporting = Exporting(self, preferences, self.current)
-        self.header, self.editor = (
-            Header(self.exporting.copy, self.exporting.fill_menu),
-            Editor(self.current.draft),
-        )
+        self.header = Header(self.exporting.copy, self.exporting.fill_menu)
+        self.editor = Editor(self.current.draft)
         self.transport = Transport(preferences)
         self.gutter, self.tints = Gutter(self.editor), Tints(self.editor)
         self.listening = Listening(self, self.editor, self.gutter, self.tints, self.transport, preferences)

@@ -51,7 +51,7 @@ class QueuePanel(QWidget):
             detail, aside = job.message, ""
         else:
             detail = wording.joined(phase, wording.time_left(job))
-            device = wording.device_name(job.run.device) if running else ""
+            device = wording.device_name(job.reported.device) if running else ""
             aside = wording.joined(device, wording.job_language(job))
         return Row(
             job.title,

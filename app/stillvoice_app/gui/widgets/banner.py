@@ -33,13 +33,9 @@ class Banner(QWidget):
         """Leaves by itself."""
         QTimer.singleShot(_NEWS_MS, self._add(text, offer, warning=False), lambda: self.dismiss(text))
 
-    def offer(self, text: str, offer: Offer) -> None:
+    def offer(self, text: str, offer: Offer | None = None) -> None:
         """News that stays until it is taken up or dismissed."""
         self._add(text, offer, warning=False)
-
-    def stay(self, text: str) -> None:
-        """News of work under way, which the caller dismisses."""
-        self._add(text, None, warning=False)
 
     def dismiss(self, text: str) -> None:
         if message := self._messages.pop(text, None):

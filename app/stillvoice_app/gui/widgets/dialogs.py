@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QDialog, QMessageBox, QWidget
 
 from stillvoice import StillvoiceError
-from stillvoice_app.gui.widgets.basics import STRETCH, Part, button, label, row
+from stillvoice_app.gui.widgets.basics import STRETCH, Part, button, column, label, row
 
 
 class Dialog(QDialog):
@@ -17,6 +17,9 @@ class Dialog(QDialog):
         self.problem = label(kind="danger", wrap=True)
         self.problem.setParent(self)
         self.problem.hide()
+
+    def lay_out(self, *parts: Part, spacing: int = 8) -> None:
+        self.setLayout(column(*parts, spacing=spacing, margins=(20, 18)))
 
     def show_problem(self, text: str) -> None:
         self.problem.setText(text)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 from stillvoice import StillvoiceError, join_recordings
 from stillvoice.audio.folders import in_natural_order
 from stillvoice_app.base.background import Background
-from stillvoice_app.gui.widgets.basics import button, column, label
+from stillvoice_app.gui.widgets.basics import button, label
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
 _INDEX = Qt.ItemDataRole.UserRole
@@ -39,16 +39,7 @@ class JoinDialog(Dialog):
             button("Move &down", lambda: self._move(1)),
             button("&Leave out", lambda: self.list.takeItem(self.list.currentRow())),
         )
-        self.setLayout(
-            column(
-                self._status,
-                self.list,
-                self.problem,
-                self.buttons("Join", *tools),
-                spacing=12,
-                margins=(20, 18),
-            )
-        )
+        self.lay_out(self._status, self.list, self.problem, self.buttons("Join", *tools), spacing=12)
         self.finished.connect(self._background.abandon)
 
     def accept(self) -> None:

@@ -62,10 +62,8 @@ def _split(sheet: CueSheet, row: int, wanted: int, time: int | None) -> Change:
     lingering = max(
         time or milliseconds(head.end) + _LINGER, cue.start + milliseconds(sheet.style.min_duration)
     )
-    head, tail = (
-        timed(head, cue.start, min(middle - gap, max(lingering, cue.start + least))),
-        timed(naming(tail, False), middle, cue.end),
-    )
+    head = timed(head, cue.start, min(middle - gap, max(lingering, cue.start + least)))
+    tail = timed(naming(tail, False), middle, cue.end)
     place = letter_ends(marked.text)[letters]
     first = _wrapped(sheet, head, marked.text[:place], _is_named(sheet, row))
     second = _wrapped(sheet, tail, marked.text[place:].strip(), False)

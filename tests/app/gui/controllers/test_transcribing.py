@@ -123,10 +123,10 @@ def test_a_translation_with_a_long_glossary_runs_and_is_a_second_transcript(qtbo
 @pytest.mark.slow
 def test_a_running_job_shows_its_language_and_restarts_in_another(qtbot, window, tmp_path):
     (job,) = queued(qtbot, window, recording(tmp_path / "long.wav", "german", *["numbered"] * 6))
-    wait(qtbot, lambda: job.run.segments)
+    wait(qtbot, lambda: job.reported.segments)
     assert "% sure) · tiny · CPU" in window.parts.area.strip.facts.text()
     pick(window.parts.area.strip.language, "fr")
-    wait(qtbot, lambda: job.state == State.RUNNING and job.run.status.language == "fr")
+    wait(qtbot, lambda: job.state == State.RUNNING and job.reported.status.language == "fr")
     assert window.parts.area.strip.facts.text().startswith("French · tiny")
     click(window.parts.area.strip, "Cancel")
     click(window.parts.area.strip, "Remove")

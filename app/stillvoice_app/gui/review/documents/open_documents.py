@@ -70,10 +70,8 @@ class OpenDocuments(QObject):
             kept.entry = entry
             return kept
         revision, history = self._histories.get(entry_id, (None, None))
-        details, places = (
-            self._library.details(entry_id),
-            self._library.attachment(entry_id, _PLACES, list[Place]),
-        )
+        details = self._library.details(entry_id)
+        places = self._library.attachment(entry_id, _PLACES, list[Place])
         draft = Draft((), history if revision == entry.revision else None, details.highlights)
         return Document(entry, details, draft, revision=entry.revision, places=places, stored_places=places)
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
 from stillvoice.exports.document_style import ANALYSIS_LAYOUTS, MAX_INTERVAL
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import choice, column, label, row, select
+from stillvoice_app.gui.widgets.basics import choice, label, row, select
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
 LAYOUT_NAMES = {
@@ -53,7 +53,7 @@ class DocumentDialog(Dialog):
         form.addRow(self.highlights)
         self._about = label(kind="muted", wrap=True)
         parts = self._about, form, self.problem, self.buttons("Save")
-        self.setLayout(column(*parts, spacing=14, margins=(20, 18)))
+        self.lay_out(*parts, spacing=14)
         self.setMinimumWidth(500)
         for box in (self.layouts, self.times):
             box.currentIndexChanged.connect(self._offer)

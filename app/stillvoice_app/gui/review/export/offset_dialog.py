@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from stillvoice.exports.offsets import SOURCE, is_source
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import choice, column, field, label, row, select
+from stillvoice_app.gui.widgets.basics import choice, field, label, row, select
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
 _STARTS = {"": "Zero", SOURCE: "The recording's timecode", "typed": "Another time"}
@@ -27,7 +27,7 @@ class OffsetDialog(Dialog):
             "muted",
             wrap=True,
         )
-        self.setLayout(column(note, form, self.problem, self.buttons("Save"), spacing=14, margins=(20, 18)))
+        self.lay_out(note, form, self.problem, self.buttons("Save"), spacing=14)
         self.setMinimumWidth(520)
         self.starts.currentIndexChanged.connect(self._offer)
         self._offer()

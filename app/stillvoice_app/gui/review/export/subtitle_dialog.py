@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from stillvoice.exports import SubtitleStyle
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import button, column, label
+from stillvoice_app.gui.widgets.basics import button, label
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
 # Field, label, lowest, highest, decimals, step and unit.
@@ -47,7 +47,7 @@ class SubtitleDialog(Dialog):
             wrap=True,
         )
         buttons = self.buttons("Save", restore)
-        self.setLayout(column(note, form, self.problem, buttons, spacing=14, margins=(20, 18)))
+        self.lay_out(note, form, self.problem, buttons, spacing=14)
         self._show(preferences.now.subtitles)
 
     def save(self) -> None:

@@ -10,7 +10,7 @@ from stillvoice import Cancelled, StillvoiceError, Transcript
 from stillvoice.exports import SubtitleStyle
 from stillvoice.exports.video import save_video
 from stillvoice_app.base.background import Background
-from stillvoice_app.gui.widgets.basics import STRETCH, ProgressBar, button, column, label, row
+from stillvoice_app.gui.widgets.basics import STRETCH, ProgressBar, button, label, row
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
 
@@ -27,9 +27,7 @@ class VideoDialog(Dialog):
         super().__init__("Save the video", parent)
         self.bar, cancel, done = ProgressBar("Progress of the copy"), threading.Event(), [0.0]
         news = label(f"Copying the video to {target.name}", wrap=True)
-        self.setLayout(
-            column(news, self.bar, row(STRETCH, button("Cancel", self.reject)), spacing=14, margins=(20, 18))
-        )
+        self.lay_out(news, self.bar, row(STRETCH, button("Cancel", self.reject)), spacing=14)
         self.setMinimumWidth(400)
         self.finished.connect(lambda: cancel.set())
         self.destroyed.connect(lambda: cancel.set())

@@ -32,10 +32,8 @@ class Stage(QWidget):
         self._text_view, self._text_commands = text_view, text_commands
         self.shows_cues = False
         self.live = LiveSheet(current, preferences, self)
-        self.desk, self.picture = (
-            Desk(self.live, transport, text_view),
-            PictureView(transport.player, self.live),
-        )
+        self.desk = Desk(self.live, transport, text_view)
+        self.picture = PictureView(transport.player, self.live)
         self.commands = CueCommands(self.desk, find)
         self._switches = (
             FlatButton(text="Text", tip="The running text (Ctrl+Tab)"),

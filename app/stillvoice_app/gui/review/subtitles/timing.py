@@ -11,7 +11,7 @@ from stillvoice.editing.subtitles import breaks, times
 from stillvoice.text.timecodes import milliseconds, parse_timecode
 from stillvoice_app.gui.review.subtitles.cue_list import cue_time
 from stillvoice_app.gui.review.subtitles.desk import Desk
-from stillvoice_app.gui.widgets.basics import column, label
+from stillvoice_app.gui.widgets.basics import label
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
 
@@ -131,9 +131,7 @@ class ShiftDialog(Dialog):
         form.addRow("&Later by", self.seconds)
         chosen = "the chosen cue" if count == 1 else f"the {count:,} chosen cues"
         note = label(f"This moves {chosen}. A negative number moves earlier.", "muted", wrap=True)
-        self.setLayout(
-            column(note, form, self.onward, self.problem, self.buttons("Shift"), spacing=14, margins=(20, 18))
-        )
+        self.lay_out(note, form, self.onward, self.problem, self.buttons("Shift"), spacing=14)
         self.seconds.setFocus()
         self.seconds.selectAll()
 

@@ -72,10 +72,8 @@ class Gutter(QWidget):
         segments = self._view.draft.segments
         with QPainter(self) as painter:
             for indices, block, box in self._view.visible_paragraphs():
-                segment, playing = (
-                    segments[indices.start],
-                    self._playing is not None and self._playing in indices,
-                )
+                segment = segments[indices.start]
+                playing = self._playing is not None and self._playing in indices
                 baseline = round(box.top() + block.layout().lineAt(0).ascent())
                 top, height = box.top() + 1, box.height() - PARAGRAPH_GAP - 2
                 if playing:

@@ -9,7 +9,7 @@ from stillvoice import Highlight, StillvoiceError
 from stillvoice.editing.highlights import MAX_NOTE_CHARACTERS
 from stillvoice_app.gui.review.tools.highlight_list import excerpt
 from stillvoice_app.gui.widgets.actions import command
-from stillvoice_app.gui.widgets.basics import column, label
+from stillvoice_app.gui.widgets.basics import label
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
 
@@ -23,7 +23,7 @@ class NoteDialog(Dialog):
         command(self, "Save the note", self.accept, "Ctrl+Return", "Ctrl+Enter")
         words = label(excerpt(highlight), "muted", wrap=True, shrinks=True)
         buttons = self.buttons("Save", label("Ctrl+Enter saves.", "muted"))
-        self.setLayout(column(words, self.note, self.problem, buttons, spacing=12, margins=(20, 18)))
+        self.lay_out(words, self.note, self.problem, buttons, spacing=12)
         self.resize(460, 260)
 
     def save(self) -> None:

@@ -1,12 +1,28 @@
-"""Finding the right times for subtitles in the library. The window applies them, as a step to undo."""
+"""Work on a transcript in the library. The window applies each result, as a step to undo."""
 
 from dataclasses import replace
 
 from stillvoice import Engine
 from stillvoice.editing.subtitles.times import Move
 from stillvoice.library import Library
+from stillvoice.transcript.lone_speaker import without_speakers
 from stillvoice_app.processes.caller import Caller
-from stillvoice_app.processes.messages import Retime, Retimed
+from stillvoice_app.processes.messages import FindSpeakers, Retime, Retimed, SpeakersFound
+
+
+def find_speakers(task: FindSpeakers, caller: Caller) -> SpeakersFound:
+    with Library() as library:
+        transcript = replace(library.load(task.entry_id), notices=())
+    with Engine(device=task.device, download=task.download, threads=task.threads) as engine:
+        found = engine.find_speakers(
+            without_speakers(transcript) if task.afresh else transcript,
+            task.media,
+            task.count or "auto",
+            on_progress=caller.report,
+            cancel=caller.cancel,
+            resume=True,
+        )
+    return SpeakersFound(found.segments, found.notices)
 
 
 def retime(task: Retime, caller: Caller) -> Retimed:
