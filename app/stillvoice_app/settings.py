@@ -19,8 +19,10 @@ from stillvoice_models.store.catalogue import SPEAKERS
 VERSION = 1
 THEMES = ("system", "light", "dark")
 SPEEDS = (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0)
-#: In percent, and in seconds.
-VOLUMES, STEPS_BACK = (10, 20, 40, 60, 80, 100), (0, 1, 2, 3, 5)
+#: In percent.
+VOLUMES = (10, 20, 40, 60, 80, 100)
+#: In seconds.
+STEPS_BACK = (0, 1, 2, 3, 5)
 ZOOM_STEPS = range(-3, 13)
 #: The options that concern one recording, and are not remembered.
 _NOT_STORED = ("start", "end", "track", "channel")

@@ -12,7 +12,8 @@ from stillvoice.words.segments import sentences
 from stillvoice_app.cli.streams import write_output
 
 _GREY, _PLAIN, _ERASE_REST = "\x1b[90m", "\x1b[0m", "\x1b[K"
-_STANDARD_OUTPUT, _VIRTUAL_TERMINAL = -11, 4
+_STANDARD_OUTPUT = -11
+_VIRTUAL_TERMINAL = 4
 
 
 class PlainCaptions:

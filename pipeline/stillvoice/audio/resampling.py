@@ -9,7 +9,8 @@ from stillvoice.audio import SAMPLE_RATE
 from stillvoice_models.base.arrays import Floats
 
 #: Lossy decoders, which give planar floats, turn damaged packets into bursts far past full scale.
-_LOSSY_FORMAT, _LOSSY_LIMIT = "fltp", 1.5
+_LOSSY_FORMAT = "fltp"
+_LOSSY_LIMIT = 1.5
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,8 @@ Recording: TypeAlias = Rereadable | bytes | bytearray | memoryview | IO[bytes]
 
 #: A stream is copied, and one without end would fill the disk.
 MAX_STREAM_BYTES = 32 * 2**30
-_IN_MEMORY_BYTES, _CHUNK = 32 * 2**20, 2**20
+_IN_MEMORY_BYTES = 32 * 2**20
+_CHUNK = 2**20
 
 
 def rereadable(

@@ -28,7 +28,8 @@ from stillvoice.errors import FileError
 #: Decoders need some sound before they are exact after a seek.
 _PREROLL = 2.0
 #: Broadcast streams that were joined or spliced jump as a matter of course.
-_BROADCAST_FORMATS, _MAX_BROADCAST_GAP = ("mpeg", "mpegts"), 600.0
+_BROADCAST_FORMATS = ("mpeg", "mpegts")
+_MAX_BROADCAST_GAP = 600.0
 #: A length that leaves fewer bytes a second than this comes from a broken timestamp.
 _FEWEST_BYTES_A_SECOND = 20
 _MAX_LEADING_FAULTS = 5000

@@ -27,8 +27,10 @@ _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 #: All of a piece that its layout depends on.
 _SHAPE = attrgetter("text", "start", "end", "space_before")
 
-#: Two people who talk at once for over a second take turns on the screen, with this much speech each.
-_BRIEF_OVERLAP, _TURN_SECONDS = 1.0, 2.5
+#: Two people who talk at once for more seconds than this take turns on the screen.
+_BRIEF_OVERLAP = 1.0
+#: The seconds of speech in each such turn.
+_TURN_SECONDS = 2.5
 
 
 class _Part(NamedTuple):

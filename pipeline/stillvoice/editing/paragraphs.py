@@ -15,9 +15,10 @@ from stillvoice.text.sentences import ends_sentence
 from stillvoice.text.spacing import needs_space
 from stillvoice.transcript import Segment
 
-#: Each key lays out its whole paragraph. So a turn is divided at the first sentence's end past the first
-#: length, or else at any segment's end past the second.
-LONG_CHARACTERS, TOO_LONG_CHARACTERS = 1200, 2000
+#: Each key lays out its whole paragraph, so a longer turn is divided at the next sentence's end.
+LONG_CHARACTERS = 1200
+#: A turn that is longer still is divided at any segment's end.
+TOO_LONG_CHARACTERS = 2000
 #: After a pause this long, a reader needs a new time in the margin.
 LONG_PAUSE_SECONDS = 30.0
 _BREAK = "\n"

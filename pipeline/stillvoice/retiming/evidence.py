@@ -29,7 +29,8 @@ _SHORTEST_PAUSE, _CLEAR_PAUSE = 0.12, 0.6
 #: The share of cues that were not heard, or were heard quite wrongly.
 _UNHEARD = 0.15
 #: The words of a sentence are not independent witnesses, and a long cue's all err in the same way.
-_WORD_WEIGHT, _MOST_WORDS = 0.7, 10
+_WORD_WEIGHT = 0.7
+_MOST_WORDS = 10
 _STEM = 6
 _NOT_SPEECH = regex.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}'’]*")

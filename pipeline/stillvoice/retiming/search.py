@@ -17,7 +17,10 @@ _RATES = [ratio for high, low in _FRAME_RATES for ratio in (high / low, low / hi
 _SIMILAR_RATE = 0.005
 _MOST_OFFSETS, _MOST_STATES = 2 * 10**6, 10**9
 # Costs, on the scale of the scores.
-_OTHER_RATE, _ODD_RATE, _CUT, LEFT_OUT = 3.0, 6.0, 4.5, 0.3
+_OTHER_RATE = 3.0
+_ODD_RATE = 6.0
+_CUT = 4.5
+LEFT_OUT = 0.3
 #: At a cut, a cue may begin this many seconds before the last one would have ended.
 OVERLAP = 0.6
 

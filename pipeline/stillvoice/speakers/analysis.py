@@ -41,8 +41,10 @@ _SPEAKS = 0.5
 _ROW_SECONDS = 0.08
 #: In rows of features. A voice with less to itself is described by its overlapped speech too.
 _FEWEST_ALONE = 4
-#: In rows: a cut leaves the first on both sides, and is tried after each pause and at every so many.
-_SHORTEST_SIDE, _CUT_STEP = 8, 3
+#: The fewest rows that a cut leaves on each side.
+_SHORTEST_SIDE = 8
+#: A cut is tried after each pause, and every so many rows.
+_CUT_STEP = 3
 #: Sides that are less alike are cut, and more readily in a pause. A needless cut costs little.
 _SPLIT, _PAUSE_BONUS = 0.9, 0.1
 #: In frames, from one row to the next.

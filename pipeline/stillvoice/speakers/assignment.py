@@ -19,7 +19,8 @@ _FREE_PAUSE = 0.6
 #: The chance that a word's time is so wrong that its speaker is not heard there.
 _ASTRAY = 0.05
 #: A word weighs by its length over the usual one, within limits: a short one is easily mistimed.
-_USUAL_SECONDS, _WEIGHTS = 0.25, (0.3, 2.0)
+_USUAL_SECONDS = 0.25
+_WEIGHTS = (0.3, 2.0)
 #: Only the first 30 s count of a segment that has no word times.
 _LONGEST_FRAMES = 1500
 

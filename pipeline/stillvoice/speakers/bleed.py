@@ -32,8 +32,10 @@ _LAGS = range(-2, 11)
 _MOST_SECONDS_COMPARED = 3000
 #: What is left of a sound in a room after each further frame. The first allows for its coming a frame early.
 _DECAY = (0.0, 0.0, 0.0, -3.0, -6.0, -9.0, -12.0, -15.0, -18.0, -21.0, -24.0)
-#: In frames: own sound must last for the first, and is kept with the second on both sides.
-_BRIEFEST, _HANGOVER = 3, 5
+#: The frames that own sound must last.
+_BRIEFEST = 3
+#: The frames that are kept on both sides of it.
+_HANGOVER = 5
 #: Levels that agree this closely for a second are of one sound.
 _SAME = 0.98
 

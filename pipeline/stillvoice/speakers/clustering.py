@@ -17,8 +17,10 @@ from stillvoice_models.base.arrays import Floats
 _SAME = 0.52
 #: To reach a given count, that is raised as far as this. Beyond it one voice would be cut in two.
 _SURELY_SAME = 0.72
-#: A group with less than this share of the speech joins a larger one from this likeness on.
-_ASIDE_SHARE, _ASIDE = 0.03, 0.4
+#: A group with less than this share of the speech may be an aside of another speaker.
+_ASIDE_SHARE = 0.03
+#: The likeness from which it joins a larger group.
+_ASIDE = 0.4
 #: A voice that is put on has fewer seconds than this, and less than this share of its owner's.
 _PUT_ON_SECONDS = 20.0
 _PUT_ON_SHARE = 0.5
@@ -30,10 +32,14 @@ _APART, _MOST_APART = 0.3, 0.2
 _SHORTEST_PIECE = 0.75
 #: Shorter pieces count for less towards a speaker of their own, as their words make them alike.
 _FLUENT_PIECE = 2.0
-#: The fluent seconds that make a speaker: the first times the root of all seconds, and at least the second.
-_GROWTH, _FEWEST = 0.18, 0.7
-#: Over hours, grunts add up to that too. So a group under the first share must be fluent for the second.
-_SLIGHT_SHARE, _FLUENT_SHARE = 0.01, 0.7
+#: A speaker needs this many fluent seconds, times the square root of all the seconds of speech.
+_GROWTH = 0.18
+#: The fewest fluent seconds that make a speaker, however short the recording.
+_FEWEST = 0.7
+#: Over hours, grunts add up to that too. A group under this share of the speech may be only grunts.
+_SLIGHT_SHARE = 0.01
+#: It is a speaker only if this share of its own speech is fluent.
+_FLUENT_SHARE = 0.7
 #: Pieces join in batches, and only so many groups go on to the next. That keeps the time linear.
 _BATCH, _KEPT = 300, 300
 

@@ -28,8 +28,10 @@ _WORD_MARGIN, _PAUSE_IN_A_TURN = 5, 15
 _SHARPNESS = 25.0
 #: Against two voices of one chunk being the same speaker, in log odds.
 _ONE_VOICE_EACH = 3.0
-#: A frame holds one voice if more than the first are expected in it, and two from the second on.
-_ONE_SPEAKS, TWO_SPEAK = 0.6, 1.5
+#: A frame holds a voice if more than this many are expected in it.
+_ONE_SPEAKS = 0.6
+#: It holds two if more than this many are.
+TWO_SPEAK = 1.5
 #: Where Whisper heard a word, a trace of a voice is enough.
 _SPEAKS_IN_A_WORD = 0.3
 

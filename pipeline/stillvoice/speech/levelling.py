@@ -9,8 +9,10 @@ from stillvoice_models.base.arrays import Floats
 _TICK = 160
 _SYLLABLE, _WORD, _SENTENCE = 5, 41, 301
 _TARGET = -20.0
-#: Noise is lifted no nearer to the target than this, and nothing by more than the last.
-_HEADROOM, _MOST_GAIN = 30.0, 70.0
+#: Noise is lifted no nearer to the target than this.
+_HEADROOM = 30.0
+#: Nothing is lifted by more.
+_MOST_GAIN = 70.0
 #: What a faint recording is lifted by as a whole, whatever its noise.
 _MOST_OVERALL_GAIN = 40.0
 _GOOD_PEAK = 0.2

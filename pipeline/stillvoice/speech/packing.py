@@ -17,7 +17,8 @@ _EARLIEST_CUT = 0.6
 #: A window fuller by one second is worth a pause shorter by this much.
 _FULLNESS = 0.07
 _SILENT_LEVEL = 1e-5
-_REPORTED_SECONDS, _REPORTED_LEVEL = 4.0, 0.3
+_REPORTED_SECONDS = 4.0
+_REPORTED_LEVEL = 0.3
 _REPORTED_DOUBTS = int(0.5 / FRAME_SECONDS)
 
 

@@ -22,7 +22,8 @@ from stillvoice_app.jobs.model_store import ModelStore
 _QUICK_MODELS = (DEFAULT_LIVE_MODEL, "small", "tiny")
 _NO_CAPTIONS = ""
 #: Below this peak an input is muted, not just in a quiet room.
-_MUTED_PEAK, _MUTED_SECONDS = 1e-4, 5.0
+_MUTED_PEAK = 1e-4
+_MUTED_SECONDS = 5.0
 #: Counted from the last sound, since a ring or a chime does not show that the call is heard.
 _UNHEARD_SECONDS = 15.0
 _BUTTON = {State.IDLE: "Start recording", State.RECORDING: "Stop", State.FINISHING: "Save now"}

@@ -22,8 +22,10 @@ from stillvoice.transcript import FixedCue, Segment
 
 #: More would make a segment that is too long to type in.
 MAX_JOINED_CHARACTERS = 1000
-#: In milliseconds: how long a new cue lasts, and how long the first half of a split one outlasts its words.
-_NEW_CUE, _LINGER = 2000, 500
+#: The milliseconds that a new cue lasts.
+_NEW_CUE = 2000
+#: The milliseconds by which the first half of a split cue outlasts its words.
+_LINGER = 500
 #: Two people's lines, which wrapping must not run together.
 _DIALOGUE = re.compile(r"\n[-‐–—]")
 #: A word's time is of no use without the word. Other tags hold for all that follows.
