@@ -1,6 +1,6 @@
 """Finds the speakers of a finished transcript, be it fresh or corrected."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -11,13 +11,13 @@ from stillvoice.audio.reading import Audio
 from stillvoice.errors import OptionError
 from stillvoice.options import Options
 from stillvoice.runs.journal import Journal
+from stillvoice.runs.survey import checked_blocks
 from stillvoice.speakers.analysis import Analyser
 from stillvoice.speakers.blocks import BLOCK_SECONDS, BlockResult, Numbers, cut_blocks
 from stillvoice.speakers.diarization import Diarization
 from stillvoice.speakers.labels import label, timed_words
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Segment, Transcript
-from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor, Progress
 
 #: A word that starts later than this after the recording's end is not of this recording.
@@ -89,7 +89,7 @@ class SpeakerPass:
         for place, (feed, audio) in enumerate(feeds.items()):
             needed = set((np.maximum(spans[feed], 0) // BLOCK_SECONDS).astype(int).ravel().tolist())
             reached = 0.0
-            with closing(self._samples(audio)) as samples:
+            with closing(checked_blocks(audio, self.monitor)) as samples:
                 for block in cut_blocks(samples):
                     reached = block.index * BLOCK_SECONDS + len(block.samples) / SAMPLE_RATE
                     if (index := place * stride + block.index) in saved:
@@ -108,12 +108,6 @@ class SpeakerPass:
                     f"The transcript runs to {short_timecode(last)} and the recording only to "
                     f"{short_timecode(reached)}; give the recording that it was made from."
                 )
-
-    def _samples(self, audio: Audio) -> Generator[Floats]:
-        with closing(audio.blocks()) as blocks:
-            for samples in blocks:
-                self.monitor.check()
-                yield samples
 
 
 def _spans(segments: Iterable[Segment]) -> Numbers:

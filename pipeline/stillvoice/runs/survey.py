@@ -1,6 +1,6 @@
 """Reads the channels or tracks of a recording in full, to learn which hold speech of their own."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, suppress
 from itertools import combinations
 
@@ -90,7 +90,7 @@ def turns_notice(numbers: list[int], audio: Audio) -> Notice:
 
 def _levels(feeds: Mapping[int, Audio], monitor: Monitor) -> dict[int, Floats]:
     """Of the whole. In a passage with one voice, the louder feed would pass for its source."""
-    return {number: levels(_blocks(feed.whole(), monitor)) for number, feed in feeds.items()}
+    return {number: levels(checked_blocks(feed.whole(), monitor)) for number, feed in feeds.items()}
 
 
 def _listen(audio: Audio, monitor: Monitor) -> tuple[Floats, Floats]:
@@ -98,7 +98,7 @@ def _listen(audio: Audio, monitor: Monitor) -> tuple[Floats, Floats]:
     chances: list[float] = []
 
     def samples() -> Iterator[Floats]:
-        for frame in detect(_blocks(audio, monitor)):
+        for frame in detect(checked_blocks(audio, monitor)):
             chances.append(frame.probability)
             yield frame.samples
 
@@ -107,7 +107,7 @@ def _listen(audio: Audio, monitor: Monitor) -> tuple[Floats, Floats]:
     return found, np.array(chances, np.float32)[places]
 
 
-def _blocks(audio: Audio, monitor: Monitor) -> Iterator[Floats]:
+def checked_blocks(audio: Audio, monitor: Monitor) -> Generator[Floats]:
     with closing(audio.blocks()) as blocks:
         for block in blocks:
             monitor.check()
