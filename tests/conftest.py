@@ -28,6 +28,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+_COMPILED = {}
 
 
 @pytest.fixture(scope="session")
@@ -90,6 +91,20 @@ def _link_if_large(source, target):
     status = Path(source).stat()
     is_same_drive = status.st_dev == Path(target).parent.stat().st_dev
     (os.link if is_same_drive and status.st_size > 1 << 20 else shutil.copy2)(source, target)
+
+
+@pytest.fixture
+def shared_graphs(monkeypatch):
+    """Compiles each graph once for a worker, in tests that make an engine for every command."""
+    from stillvoice_models.runtime.compiler import Compiler
+
+    def compile_once(compiler, graph, compile=Compiler.compile):
+        key = repr((graph, compiler.profile))
+        if key not in _COMPILED:
+            _COMPILED[key] = compile(compiler, graph), graph  # The graph keeps its weights mapped.
+        return _COMPILED[key][0]
+
+    monkeypatch.setattr(Compiler, "compile", compile_once)
 
 
 @pytest.fixture(scope="session")

@@ -29,7 +29,7 @@ def commands(page):
 
 
 @pytest.fixture
-def users_folder(tmp_path, monkeypatch):
+def users_folder(tmp_path, monkeypatch, shared_graphs):
     monkeypatch.chdir(tmp_path)
     shutil.copy(clip_path("sample"), "interview.flac")
     write_media(tmp_path / "interview.mp3", clip_samples("check_a"))
