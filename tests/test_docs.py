@@ -39,6 +39,7 @@ def users_folder(tmp_path, monkeypatch, shared_graphs):
     shutil.copy("interview.mp3", "recordings")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
 )
@@ -52,7 +53,7 @@ def test_python_examples_run(page, users_folder, capsys):
 @pytest.mark.parametrize(
     "page",
     [
-        pytest.param(page, id=page.name, marks=[pytest.mark.thorough] * (page.name == "library.md"))
+        pytest.param(page, id=page.name, marks=[pytest.mark.thorough] * (page.name != "README.md"))
         for page in PAGES
         if commands(page)
     ],

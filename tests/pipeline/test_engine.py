@@ -22,12 +22,14 @@ def test_one_call_transcribes_a_path():
     assert transcript.language_probability > 0.9
 
 
+@pytest.mark.thorough
 def test_samples_give_what_their_file_gives(run):
     from_samples = run(clip_samples("check_a"), language="English")
     assert from_samples.segments == run(clip_path("check_a"), language="en").segments
     assert (from_samples.language, from_samples.language_probability) == ("en", None)
 
 
+@pytest.mark.thorough
 def test_segments_come_before_the_end_and_progress_only_grows(engine):
     reports = []
     job = engine.transcribe(clip_path("numbered"), on_progress=reports.append)
@@ -39,6 +41,7 @@ def test_segments_come_before_the_end_and_progress_only_grows(engine):
     assert fractions[-1] == 1
 
 
+@pytest.mark.thorough
 def test_cancel_stops_a_job_and_the_next_one_runs(engine, run):
     job = engine.transcribe(clip_path("numbered"))
     next(job)
@@ -67,6 +70,7 @@ def test_cancel_interrupts_a_slow_encoder(monkeypatch):
     assert word_error_rate(clip_text("check_b"), engine.transcribe(clip_path("check_b")).result().text) < 0.2
 
 
+@pytest.mark.thorough
 def test_a_job_left_half_way_never_passes_for_whole(engine, run):
     job = engine.transcribe(clip_path("sample"))
     next(job)

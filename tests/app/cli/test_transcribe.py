@@ -40,6 +40,7 @@ def test_the_transcript_goes_to_stdout_and_progress_to_stderr():
     assert "Transcribing sample.flac" in result.err
 
 
+@pytest.mark.thorough
 def test_a_time_range_keeps_the_recordings_clock():
     result = run("transcribe", clip_path("sample"), *TINY, "--start", "0:06.5", "--format", "json", "--quiet")
     data = json.loads(result.out)
@@ -55,6 +56,7 @@ def test_silence_gives_a_notice_and_no_text(tmp_path):
     assert "no speech" in result.err.lower()
 
 
+@pytest.mark.thorough
 def test_same_names_under_a_foreign_folder_give_two_results(tmp_path):
     root = tmp_path / "Šimon 田中"
     files = (
@@ -111,6 +113,7 @@ def test_an_unknown_model_is_reported_once():
     assert result.status == 1 and "enormous" in error
 
 
+@pytest.mark.thorough
 def test_a_transcript_that_cannot_be_saved_is_kept(tmp_path, monkeypatch):
     def vanish(folder):
         folder.write_text("The folder was there when the run began.")
@@ -170,6 +173,7 @@ cli.main()
     assert (done.returncode, done.stdout, done.stderr) == (130, "cleaned\n", "Interrupted.\n")
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_exits_130_and_writes_nothing(tmp_path):
     soundfile.write(tmp_path / "long.wav", np.tile(clip_samples("numbered"), 8), 16000)
@@ -181,6 +185,7 @@ def test_ctrl_c_exits_130_and_writes_nothing(tmp_path):
     assert b"Traceback" not in err
 
 
+@pytest.mark.thorough
 def test_align_times_the_users_words_and_spares_their_file(tmp_path):
     lines = ["This is a short recording to get you started.", "Everything you hear is turned into text"]
     lines += ["on your own computer.", "Nothing is sent to the Internet!"]

@@ -49,6 +49,7 @@ def whisper(engine, monkeypatch, tmp_path):
     return command
 
 
+@pytest.mark.thorough
 def test_output_dir_gets_all_five_formats_over_earlier_ones_if_asked(whisper, tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out" / "sample.txt").write_text("Old.")
@@ -62,6 +63,7 @@ def test_output_dir_gets_all_five_formats_over_earlier_ones_if_asked(whisper, tm
     assert re.findall(r"^\[00:0\d\.\d{3} --> 00:0\d\.\d{3}\]  (.*)", result.out, re.M) == texts
 
 
+@pytest.mark.thorough
 def test_a_format_alone_is_saved_here_within_the_limits(whisper, tmp_path):
     result = whisper(
         "--output_format srt --word_timestamps True --max_line_width 12 --max_line_count 1 --verbose False"
@@ -70,6 +72,7 @@ def test_a_format_alone_is_saved_here_within_the_limits(whisper, tmp_path):
     assert max(len(cue.text) for cue in pysubs2.load(tmp_path / "check_a.srt")) <= 12
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("flags", ["-f srt -o .", "--output_format srt", "--output_dir . -f all"])
 def test_none_of_them_replaces_a_file(whisper, tmp_path, flags):
     (tmp_path / "check_a.srt").write_text("Corrected.")
@@ -78,6 +81,7 @@ def test_none_of_them_replaces_a_file(whisper, tmp_path, flags):
     assert " --> " in (tmp_path / "check_a (2).srt").read_text()
 
 
+@pytest.mark.thorough
 def test_words_are_counted_and_highlighted(whisper, tmp_path):
     whisper("-f vtt -o out --max_words_per_line 2 --highlight_words True")
     cues = pysubs2.load(tmp_path / "out" / "check_a.vtt")

@@ -34,6 +34,7 @@ def test_messages_carry_odd_names_numpy_numbers_and_sound():
         assert convert(json.loads(line), messages.Request | messages.Report) == message
 
 
+@pytest.mark.thorough
 def test_a_result_that_a_full_disk_refused_is_stored_on_retry(monkeypatch):
     def full(*_):
         raise StillvoiceError("The disk is full.")
