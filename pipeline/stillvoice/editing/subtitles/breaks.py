@@ -22,8 +22,10 @@ from stillvoice.transcript import FixedCue, Segment
 
 #: More would make a segment that is too long to type in.
 MAX_JOINED_CHARACTERS = 1000
-#: In milliseconds: how long a new cue lasts, and how long the first half of a split one outlasts its words.
-_NEW_CUE, _LINGER = 2000, 500
+#: The milliseconds that a new cue lasts.
+_NEW_CUE = 2000
+#: The milliseconds by which the first half of a split cue outlasts its words.
+_LINGER = 500
 #: Two people's lines, which wrapping must not run together.
 _DIALOGUE = re.compile(r"\n[-‐–—]")
 #: A word's time is of no use without the word. Other tags hold for all that follows.
@@ -62,10 +64,8 @@ def _split(sheet: CueSheet, row: int, wanted: int, time: int | None) -> Change:
     lingering = max(
         time or milliseconds(head.end) + _LINGER, cue.start + milliseconds(sheet.style.min_duration)
     )
-    head, tail = (
-        timed(head, cue.start, min(middle - gap, max(lingering, cue.start + least))),
-        timed(naming(tail, False), middle, cue.end),
-    )
+    head = timed(head, cue.start, min(middle - gap, max(lingering, cue.start + least)))
+    tail = timed(naming(tail, False), middle, cue.end)
     place = letter_ends(marked.text)[letters]
     first = _wrapped(sheet, head, marked.text[:place], _is_named(sheet, row))
     second = _wrapped(sheet, tail, marked.text[place:].strip(), False)
