@@ -34,7 +34,7 @@ class Player(QObject):
         self.duration = 0.0
         self.playing = False
         self.speed = 1.0
-        self._gain = 1.0
+        self.volume, self._gain = 100, 1.0
         #: The audio track to play, counted from 0.
         self.track = 0
         self._backend: QMediaPlayer | None = None
@@ -129,6 +129,7 @@ class Player(QObject):
         self.state_changed.emit()
 
     def set_volume(self, percent: int) -> None:
+        self.volume = percent
         self._gain = (percent / 100) ** 2  # so that equal steps sound about equal
         if self._backend:
             self._backend.audioOutput().setVolume(self._gain)

@@ -12,6 +12,7 @@ from stillvoice import Transcript
 from stillvoice.audio.parts import missing_file
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
+from stillvoice_app.gui.playback.other_tracks import OtherTracks
 from stillvoice_app.gui.playback.peaks import Peaks
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.playback.typing_aids import TypingAids
@@ -39,6 +40,7 @@ class Transport(QWidget):
         self._media: Path | None = None
         self._checks = Background(self)
         self.player = Player(self)
+        self.other_tracks = OtherTracks(self.player)
         self.aids = TypingAids(self.player, preferences)
         self.peaks = Peaks(self)
         self.waveform, self.seek_bar = Waveform(self.peaks), SeekBar()
@@ -93,6 +95,7 @@ class Transport(QWidget):
         track = details.track
         if media is None or media != self.player.media or (track or 1) - 1 != self.player.track:
             self._checks.abandon()
+            self.other_tracks.choose(self.other_tracks.numbers if media == self._media else ())
             self._media = media
             self.player.open(media)
             self.player.set_track((track or 1) - 1)
@@ -204,10 +207,15 @@ class Transport(QWidget):
             item(menu, text, partial(update, **{name: not getattr(now, name)}), checked=getattr(now, name))
         if (tracks := self.player.track_count()) > 1:
             menu.addSeparator()
+            others = self.other_tracks
+            together = len(others.numbers) > 1 and not others.is_off
+            if len(others.numbers) > 1:
+                item(menu, "All transcribed tracks", partial(others.choose, others.numbers), checked=together)
             for track in range(tracks):
-                chosen = track == self.player.track
+                chosen = track == self.player.track and not together
                 item(menu, f"Audio track {track + 1}", partial(self._set_track, track), checked=chosen)
 
     def _set_track(self, track: int) -> None:
         self.player.set_track(track)
+        self.other_tracks.choose(self.other_tracks.numbers, is_off=True)
         self.peaks.open(self._media, track + 1)

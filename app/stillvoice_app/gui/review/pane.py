@@ -197,6 +197,9 @@ class ReviewPane(QWidget):
     def _on_complete(self) -> None:
         self.editor.setPlaceholderText("This transcript has no text.")
         media, top = self._reading
+        details, segments = self.current.details, self.current.draft.segments
+        by_track = "tracks" in (details.speakers_by, details.heard_apart)
+        self.transport.other_tracks.choose({s.feed for s in segments if s.feed and by_track})
         self.bookmarks.arrive(go_there=self._moment is None and not (top and media == self.current.media))
         if self._moment is not None:
             self.listening.go_to(self._moment)

@@ -21,6 +21,7 @@ from stillvoice.library import Library
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.pane import ReviewPane
 from stillvoice_app.settings import SettingsFile
+from tests.support.media import write_media
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
 RATE, FRAME, TONE_SECONDS = 16000, 800, 2
@@ -208,6 +209,37 @@ def help_a_typist(pane, a, _, room, __):
     press("Ctrl+Down")
     wait(lambda: abs(room.level() / full - 0.36) < 0.02, room.level)
     assert SettingsFile().load().volume == 60
+
+
+def hear_each_track(pane, a, _, room, folder):
+    def choose(text):
+        (menu := pane.transport.speed_button.menu()).aboutToShow.emit()
+        next(action for action in menu.actions() if action.text() == text).trigger()
+
+    first, second = (soundfile.read(folder / name, dtype="float32")[0] for name in ("a.wav", "b.flac"))
+    first[4 * RATE : 16 * RATE] = second[: 4 * RATE] = second[16 * RATE :] = 0
+    segments = spoken("a question", 0, feed=1), spoken("an answer", 10, feed=2)
+    with Library() as library:
+        media = write_media(folder / "call.mkv", first, second)
+        pane.show_entry(library.add(Transcript(segments, duration=20, heard_apart="tracks"), media))
+    player = pane.transport.player
+    pane.editor.word_clicked.emit(1, 0)
+    room.hears(B[5])
+    wait(lambda: not player.playing)
+    player.play(1)
+    room.hears(A[1])
+    room.hears(B[2])
+    choose("Audio track 1")
+    room.hears(0)
+    choose("All transcribed tracks")
+    player.seek(12)
+    room.hears(B[6])
+    player.pause()
+    room.hears(0)
+    pane.show_entry(a)
+    player.play(6)
+    room.hears(A[3])
+    assert not set(room.tones()) & set(B)
 
 
 def main(scene, folder):
