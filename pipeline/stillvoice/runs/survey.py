@@ -22,6 +22,8 @@ MUTING_SECONDS = MUTING_FRAME / SAMPLE_RATE
 _LEAST_SPEECH, _LEAST_CLEAR_SPEECH = 1.0, 0.4
 #: A dub or a commentary talks over more than this share of the speech, and people who take turns over less.
 _TALKED_OVER = 0.5
+#: A first track with less than this share of another's speech holds remarks on it, and is not its film.
+_REMARKS = 1 / 3
 
 #: The feeds to hear, each with the frames of the whole recording that only repeat another.
 Heard = dict[int, Muted | None]
@@ -72,7 +74,8 @@ def tracks_in_turn(feeds: Mapping[int, Audio], monitor: Monitor) -> Heard:
             return False
         pair = own_sound({n: found[n] for n in (other, number)})
         own, theirs = speech(number, pair), speech(other, pair)
-        talks_over = (own & theirs).sum() > _TALKED_OVER * (theirs if other == first else own | theirs).sum()
+        is_main = other == first and theirs.sum() > _REMARKS * own.sum()
+        talks_over = (own & theirs).sum() > _TALKED_OVER * (theirs if is_main else own | theirs).sum()
         return bool(own.sum() * MUTING_SECONDS >= _LEAST_CLEAR_SPEECH and not talks_over)
 
     taken = [first]
