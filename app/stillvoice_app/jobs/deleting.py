@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from stillvoice.audio.parts import is_joined
+from stillvoice.audio.parts import files_of, is_joined
 from stillvoice.errors import attempting
 from stillvoice.library import Entry, Library
 from stillvoice.library.erasing import erase_files
@@ -26,7 +26,8 @@ class Deletion:
         made = {e.media for e in entries if e.media and (takes.is_take(e.media) or is_joined(e.media))}
         if made:
             used = [e.media for e in library.entries() if e.media and e.id not in ids]
-            real = set(map(os.path.realpath, [*used, *(job.media for job in self._other_jobs)]))
+            used += [job.media for job in self._other_jobs]
+            real = {os.path.realpath(file) for media in used for file in (media, *files_of(media))}
             made = {path for path in made if os.path.realpath(path) not in real}
         self._lists_of_parts = set(filter(is_joined, made))
         #: The entries' recordings that Stillvoice made, and that no other entry or job uses.

@@ -9,15 +9,17 @@ from dataclasses import replace
 
 import pytest
 
-from stillvoice import Options, exports
+from stillvoice import Options, exports, join_recordings
 from stillvoice.library import Library
 from stillvoice.recognizers.recognizer import WindowResult
 from stillvoice.runs.journal import Journal
 from stillvoice_app.base.window_lock import WindowLock
+from stillvoice_app.jobs.deleting import Deletion
 from stillvoice_app.jobs.job import Job, State
 from stillvoice_app.jobs.queue_file import QueueFile
 from stillvoice_app.settings import Settings
 from tests.support.command_line import names_in, run
+from tests.support.media import silence, write_media
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
 SECRET = transcript_of("zqsource met me there", "and gave zqpapers away")
@@ -141,3 +143,12 @@ def test_a_restore_or_backup_that_is_ended_leaves_no_copy(tmp_path, monkeypatch)
     assert run("library", "restore", str(other.path)).status == 0
     killed("snapshot", "SIGTERM", "backup", "-o", scratch / "all.zip")
     assert not list(scratch.iterdir())
+
+
+def test_a_recording_stays_while_it_is_a_part_of_another_transcripts(home):
+    parts = [write_media(take(home, f"Recording 2026-03-01 1{n}.15.wav"), silence(1)) for n in (0, 1)]
+    with Library() as library:
+        alone = library.entry(library.add(SECRET, parts[0]))
+        library.add(OTHER, join_recordings(parts))
+        Deletion(library, [alone], []).carry_out(with_recordings=True)
+    assert parts[0].exists()
