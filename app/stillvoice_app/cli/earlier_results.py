@@ -117,15 +117,21 @@ class EarlierResults:
         return list(free)
 
     def _are_plainly_theirs(self, sources: list[Path], results: list[_Result]) -> bool:
-        """Only one file can be meant. In a folder for many, it must also be older than the result."""
+        """Only one file can be meant. In a folder for many, it must also have come before the result."""
         if len(sources) != 1 or not results:
             return False
         if self._is_beside and self._recordings[sources[0].parent, _folded(sources[0].stem)] > 1:
             return sources[0].suffix.lower() not in MEDIA_SUFFIXES
         with suppress(OSError):
-            written = max(file.stat().st_mtime for file in results[0].files)
-            return self._is_beside or (len(results) == 1 and sources[0].stat().st_mtime <= written)
+            return self._is_beside or (len(results) == 1 and _came_before(sources[0], results[0].files))
         return False
+
+
+def _came_before(source: Path, results: list[Path]) -> bool:
+    """A copy keeps an old recording's date, but its `st_ctime` tells when it arrived."""
+    own, theirs = source.stat(), [file.stat() for file in results]
+    is_older = any(own.st_mtime <= status.st_mtime for status in theirs)
+    return is_older and any(own.st_ctime <= max(status.st_mtime, status.st_ctime) for status in theirs)
 
 
 def _folded(name: str) -> str:

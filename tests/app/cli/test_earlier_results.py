@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -108,6 +109,14 @@ def test_a_result_of_unknown_origin_is_not_that_of_a_later_recording(tmp_path):
     os.utime(save(transcript_of(spoken("Long ago.")), "out/talk.txt"), (1e9, 1e9))
     assert export(add("spring")) == 0
     assert texts(tmp_path / "out") == {"talk.txt": "Long ago.", "talk (2).txt": "Said in spring."}
+
+
+def test_nor_of_an_old_recording_that_was_copied_in_later(tmp_path):
+    save(transcript_of(spoken("Of another.")), "out/talk.txt")
+    time.sleep(0.02)  # Files' times move in steps.
+    os.utime(source := add("spring"), (1e9, 1e9))
+    assert export(source) == 0
+    assert texts(tmp_path / "out") == {"talk.txt": "Of another.", "talk (2).txt": "Said in spring."}
 
 
 def test_a_further_format_joins_its_own_recordings_results(tmp_path):
