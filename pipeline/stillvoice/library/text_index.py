@@ -45,10 +45,9 @@ def shards(db: sqlite3.Connection) -> list[int]:
 
 def shard_with_room(db: sqlite3.Connection, needed: int) -> int:
     """Shard numbers grow with the ids, so only the newest entries are read."""
-    query = "SELECT shard, segment_count FROM entries ORDER BY id DESC LIMIT ?"
-    newest = db.execute(query, (SHARD_ENTRIES,)).fetchall()
-    shard = newest[0][0] if newest else 1
-    sizes = [size for its_shard, size in newest if its_shard == shard]
+    with closing(db.execute("SELECT shard, segment_count FROM entries ORDER BY id DESC")) as rows:
+        shard, newest = next(groupby(rows, lambda row: row[0]), (1, iter(())))
+        sizes = [size for _, size in islice(newest, SHARD_ENTRIES)]
     if len(sizes) == SHARD_ENTRIES or (any(sizes) and sum(sizes) + needed > SHARD_SEGMENTS):
         _optimize(db, shard)
         shard += 1
