@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 
 from stillvoice.cues.markup import Marked, read_markup
+from stillvoice.cues.style import SubtitleStyle
 from stillvoice.imports.subtitle_file import SubtitleFile, WrittenCue
 from stillvoice.imports.turns import Turn, find_turns, has_name_lines
 from stillvoice.text.spacing import leading_space, unwrapped
@@ -69,7 +70,10 @@ def _segments(file: SubtitleFile, cues: list[_Shown]) -> tuple[list[list[Segment
     is_like_teams = bool(file.cues) and re.match(r"0:\d:", file.cues[0].start.text) is not None
     if has_name_lines([shown.marked for shown in cues], is_like_teams=is_like_teams):
         cues = [_named_by_first_line(shown) for shown in cues]
-    turns, notices = find_turns([shown.cue for shown in cues], [shown.name for shown in cues])
+    least_gap = min((round(b.start - a.end, 3) for a, b in pairwise(cues)), default=0)
+    like_ours = least_gap == SubtitleStyle().gap and cues[0].cue.format == "srt"
+    names = [shown.name for shown in cues]
+    turns, notices = find_turns([shown.cue for shown in cues], names, like_ours=like_ours)
     return [list(_parts(shown, own)) for shown, own in zip(cues, turns, strict=True)], notices
 
 

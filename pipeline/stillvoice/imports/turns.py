@@ -46,7 +46,9 @@ class Turn:
         )
 
 
-def find_turns(cues: Sequence[FixedCue], names: Sequence[str]) -> tuple[list[list[Turn]], list[Notice]]:
+def find_turns(
+    cues: Sequence[FixedCue], names: Sequence[str], *, like_ours: bool
+) -> tuple[list[list[Turn]], list[Notice]]:
     """Each cue's turns. `names` are the speakers that the file gives beside the cues' texts."""
     lines = [
         list(_lines(index, cue, name)) for index, (cue, name) in enumerate(zip(cues, names, strict=True))
@@ -54,7 +56,8 @@ def find_turns(cues: Sequence[FixedCue], names: Sequence[str]) -> tuple[list[lis
     known = {line.speaker for own in lines for line in own} - {""}
     heads = known | {label.name for own in lines if (label := find_label(own[0].text))}
     turns = [turn for own in lines for turn in _possible_turns(own, heads)]
-    labelling = find_labels([turn.text if _may_be_labelled(turn, known) else "" for turn in turns], known)
+    texts = [turn.text if _may_be_labelled(turn, known) else "" for turn in turns]
+    labelling = find_labels(texts, known, like_ours=like_ours)
     found: list[list[Turn]] = []
     held = ""
     for _, group in groupby(zip(turns, labelling.labels, strict=True), lambda pair: pair[0].cue):

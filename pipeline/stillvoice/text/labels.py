@@ -8,6 +8,7 @@ from typing import NamedTuple
 import regex
 
 from stillvoice.text.headings import is_heading
+from stillvoice.text.sentences import has_final_mark
 from stillvoice.text.spacing import one_line
 
 _LABEL = regex.compile(
@@ -82,10 +83,13 @@ class Labelling(NamedTuple):
     doubts: dict[int, Label]
 
 
-def find_labels(texts: Sequence[str], known: Collection[str] = (), *, prose: bool = False) -> Labelling:
+def find_labels(
+    texts: Sequence[str], known: Collection[str] = (), *, prose: bool = False, like_ours: bool = False
+) -> Labelling:
     """Decides from all of a file's lines or cues whether it is labelled. If so, any display name is a name.
 
-    The `known` names are speakers already. In `prose`, a name always holds.
+    The `known` names are speakers already. In `prose`, a name always holds. Cues that are timed
+    `like_ours` may name their only speaker once, before the first sentence.
     """
     found = {
         index: label
@@ -99,12 +103,19 @@ def find_labels(texts: Sequence[str], known: Collection[str] = (), *, prose: boo
     opens = bool(named) and named[0] == lines[0]
     is_dense = len(found) >= _NEARLY_ALL * len(lines) and bool(named)
     voices = likely & counts.keys()
-    is_labelled = is_dense or (
-        len(named) > 1
-        and (
-            opens
-            or (len(voices) > 1 and len(named) * 3 >= len(lines))
-            or sum(counts[name] > 1 for name in voices) > 1
+    is_solo = (
+        like_ours and opens and len(named) == 1 and _opens_a_sentence(found[named[0]], texts[named[0] :])
+    )
+    is_labelled = (
+        is_dense
+        or is_solo
+        or (
+            len(named) > 1
+            and (
+                opens
+                or (len(voices) > 1 and len(named) * 3 >= len(lines))
+                or sum(counts[name] > 1 for name in voices) > 1
+            )
         )
     )
     # Zoom names every cue, and subtitles for the deaf whoever can't be seen: often one person twice in a row.
@@ -134,6 +145,12 @@ def find_labels(texts: Sequence[str], known: Collection[str] = (), *, prose: boo
 
     doubts = {index: label for index, label in found.items() if is_doubtful(index, label)}
     return Labelling([taken.get(index) for index in range(len(texts))], holds, doubts)
+
+
+def _opens_a_sentence(label: Label, texts: Sequence[str]) -> bool:
+    """A title has no full stop, and does not run on into the next cue."""
+    runs_on = label.said.rstrip().endswith(",") or "".join(texts[1:2]).lstrip()[:1].islower()
+    return not label.is_phrase and (runs_on or any(map(has_final_mark, label.said.split())))
 
 
 def _likely_names(labels: Collection[Label], counts: Counter[str]) -> set[str]:

@@ -13,6 +13,7 @@ from stillvoice.imports.subtitle_file import parse_subtitles
 from stillvoice.imports.subtitles import segments_of
 from stillvoice.library import Library
 from tests.support import paths
+from tests.support.conversations import conversation
 from tests.support.sample_transcripts import spoken, transcript_of
 from tests.support.subtitle_files import srt_of, vtt_of
 
@@ -58,6 +59,20 @@ def test_any_name_comes_back_from_our_own_subtitles(saved, name):
     said = [(who, f"Line {n}.") for n, who in enumerate(["Ann", "Ann", name, name, name, "Ann", "Ann", name])]
     ours = transcript_of(*(spoken(words, 5 * n, speaker=who) for n, (who, words) in enumerate(said)))
     assert turns(load(saved(render(ours, "srt")))) == said
+
+
+@pytest.mark.parametrize("name", ["Ann Lee", "Ann", "ANN", "oleg", "佐藤 健"])
+def test_the_only_speaker_comes_back_from_our_own_subtitles(saved, name):
+    ours = conversation("AAB", pause=0)[1]
+    ours = replace(ours, segments=tuple(replace(segment, speaker=name) for segment in ours.segments))
+    back = load(saved(written := render(ours, "srt")))
+    assert {segment.speaker for segment in back.segments} == {name}
+    assert back.text == ours.text and render(back, "srt") == written
+
+
+def test_a_title_is_text_in_cues_that_are_timed_like_ours(saved):
+    text = srt_of("Paris: The early years", "It rained.", "We left.").replace(",900", ",917")
+    assert {segment.speaker for segment in load(saved(text)).segments} == {None}
 
 
 @pytest.mark.parametrize("name", ["kim@example.com", "oleg", "iPad", "Noor Ali (they/them)"])
