@@ -44,14 +44,17 @@ class RunningText:
         self.segments = list(segments)
         self.lines = list(map(line_of, segments))
         self.starts: list[int] = []
-        text, length, before, speaker = [], 0, "", None
+        text, length, before = [], 0, ""
+        last_voice: str | int | None = None
         for segment, line in zip(segments, self.lines, strict=True):
-            gap = _NEW_TURN * (segment.speaker != speaker)
+            # Without a speaker, the channel or track tells people apart.
+            voice = segment.speaker or segment.feed
+            gap = _NEW_TURN * (voice != last_voice)
             if not gap and line and before[-1:].strip() and needs_space(before, segment.text):
                 gap = _SEAM
             text.append(gap + line)
             self.starts.append(length + len(gap))
-            length, before, speaker = length + len(text[-1]), line or before, segment.speaker
+            length, before, last_voice = length + len(text[-1]), line or before, voice
         self.string = "".join(text)
 
 

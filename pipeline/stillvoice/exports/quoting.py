@@ -26,5 +26,7 @@ def _turns(segments: Sequence[Segment], highlight: Highlight) -> list[tuple[str,
     # Late, since every start of the program imports this module.
     from stillvoice.editing.highlights import locate, text_of
 
-    by_speaker = groupby(locate(segments, highlight), lambda word: one_line(word.segment.speaker or ""))
-    return [(name, text_of(list(words))) for name, words in by_speaker]
+    # Without a speaker, the channel or track tells people apart.
+    runs = groupby(locate(segments, highlight), lambda word: word.segment.speaker or word.segment.feed)
+    turns = [list(words) for _, words in runs]
+    return [(one_line(words[0].segment.speaker or ""), text_of(words)) for words in turns]

@@ -51,8 +51,9 @@ def test_its_words_keep_their_times():
     assert timings(*segments)[1:3] == [("Jo", 0.5, 0.9), ("Doe", 50, 50.4)]
 
 
-def test_two_peoples_words_make_no_phrase():
-    segments = [spoken("Ask Laura", speaker="A"), spoken("Smith left", 5, speaker="B")]
+@pytest.mark.parametrize(("one", "other"), [({"speaker": "A"}, {"speaker": "B"}), ({"feed": 1}, {"feed": 2})])
+def test_two_peoples_words_make_no_phrase(one, other):
+    segments = [spoken("Ask Laura", **one), spoken("Smith left", 5, **other)]
     assert not Matches(RunningText(segments), search_pattern("Laura Smith"))
 
 

@@ -13,6 +13,7 @@ from stillvoice.editing.highlights import locate, of_selection, text_of
 from stillvoice.editing.operations import replace_time_range
 from stillvoice.editing.text import line_of
 from stillvoice.exports import render
+from stillvoice.exports.quoting import quote
 from stillvoice.library.records import decode_details, encode_details
 from stillvoice.retiming.moving import stretched
 from stillvoice.transcript.cutting import cut
@@ -110,6 +111,12 @@ def test_somebody_talking_at_once_is_not_highlighted():
     draft.retype(0, 1, ["so we left yes"])
     draft.retype(1, 1, ["we left yeah"])
     assert shown(draft) == "so we left yes\n[we left yeah]"
+
+
+def test_the_sides_of_a_call_without_speakers_are_quoted_apart():
+    segments = spoken("Did you?", feed=1), spoken("No.", 5, feed=2)
+    highlight = of_selection(segments, (0, 0), (1, 3))
+    assert quote(Transcript(segments), highlight) == "“Did you?”\n“No.”\n(0:00)"
 
 
 def test_it_follows_new_times_and_a_new_transcription():
