@@ -1,6 +1,6 @@
 """Reads the channels or tracks of a recording in full, to learn which hold speech of their own."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, suppress
 from itertools import combinations
 
@@ -22,6 +22,8 @@ MUTING_SECONDS = MUTING_FRAME / SAMPLE_RATE
 _LEAST_SPEECH, _LEAST_CLEAR_SPEECH = 1.0, 0.4
 #: A dub or a commentary talks over more than this share of the speech, and people who take turns over less.
 _TALKED_OVER = 0.5
+#: A first track with less than this share of another's speech holds remarks on it, and is not its film.
+_REMARKS = 1 / 3
 
 #: The feeds to hear, each with the frames of the whole recording that only repeat another.
 Heard = dict[int, Muted | None]
@@ -72,7 +74,8 @@ def tracks_in_turn(feeds: Mapping[int, Audio], monitor: Monitor) -> Heard:
             return False
         pair = own_sound({n: found[n] for n in (other, number)})
         own, theirs = speech(number, pair), speech(other, pair)
-        talks_over = (own & theirs).sum() > _TALKED_OVER * (theirs if other == first else own | theirs).sum()
+        is_main = other == first and theirs.sum() > _REMARKS * own.sum()
+        talks_over = (own & theirs).sum() > _TALKED_OVER * (theirs if is_main else own | theirs).sum()
         return bool(own.sum() * MUTING_SECONDS >= _LEAST_CLEAR_SPEECH and not talks_over)
 
     taken = [first]
@@ -90,7 +93,7 @@ def turns_notice(numbers: list[int], audio: Audio) -> Notice:
 
 def _levels(feeds: Mapping[int, Audio], monitor: Monitor) -> dict[int, Floats]:
     """Of the whole. In a passage with one voice, the louder feed would pass for its source."""
-    return {number: levels(_blocks(feed.whole(), monitor)) for number, feed in feeds.items()}
+    return {number: levels(checked_blocks(feed.whole(), monitor)) for number, feed in feeds.items()}
 
 
 def _listen(audio: Audio, monitor: Monitor) -> tuple[Floats, Floats]:
@@ -98,7 +101,7 @@ def _listen(audio: Audio, monitor: Monitor) -> tuple[Floats, Floats]:
     chances: list[float] = []
 
     def samples() -> Iterator[Floats]:
-        for frame in detect(_blocks(audio, monitor)):
+        for frame in detect(checked_blocks(audio, monitor)):
             chances.append(frame.probability)
             yield frame.samples
 
@@ -107,7 +110,7 @@ def _listen(audio: Audio, monitor: Monitor) -> tuple[Floats, Floats]:
     return found, np.array(chances, np.float32)[places]
 
 
-def _blocks(audio: Audio, monitor: Monitor) -> Iterator[Floats]:
+def checked_blocks(audio: Audio, monitor: Monitor) -> Generator[Floats]:
     with closing(audio.blocks()) as blocks:
         for block in blocks:
             monitor.check()
