@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from stillvoice_models.whisper.architecture import Architecture
-from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
+from stillvoice_models.whisper.family import FAMILY
 from stillvoice_models.whisper.model import Dimensions
 from tests.support.random_checkpoints import random_tensors, resized, write_folder
 
@@ -31,7 +31,7 @@ def write_random(name, folder):
 
 
 def write_cut(source, folder):
-    checkpoint = read_checkpoint(source)
+    checkpoint = FAMILY.read_checkpoint(source)
     architecture = resized(checkpoint.architecture, decoder_layers=2)
     tensors = {name: checkpoint.read(name) for name in architecture.shapes()}
     heads, tokenizer = checkpoint.alignment_heads, checkpoint.tokenizer

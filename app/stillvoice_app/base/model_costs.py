@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from stillvoice_models.family.listing import Measured
 from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry
-from stillvoice_models.store.recommending import seconds_for_an_hour
 
 CAVEAT = (
     "Times are estimates for this computer's processor. "
@@ -36,7 +35,7 @@ def suggesting(entry: ModelEntry) -> str:
 def _cells(measured: Measured, speed: float) -> tuple[str, ...]:
     rates = measured.wer_english, measured.wer_other_languages
     errors = ("not measured" if rate is None else f"{rate:.{int(rate < 10)}f}%" for rate in rates)
-    return f"about {_roughly(seconds_for_an_hour(measured, speed))}", *errors
+    return f"about {_roughly(measured.seconds / speed)}", *errors
 
 
 def _roughly(seconds: float) -> str:

@@ -90,7 +90,7 @@ def _fields(entry: ModelEntry, speed: float) -> dict[str, Any]:
         **{name: value for name, value in vars(entry).items() if name not in ("abilities", "measured")},
         "languages": model_costs.languages(entry),
         "translates": entry.abilities.translates,
-        "estimated_seconds_per_hour": measured and round(recommending.seconds_for_an_hour(measured, speed)),
+        "estimated_seconds_per_hour": measured and round(measured.seconds / speed),
         "wer_english": measured and measured.wer_english,
         "wer_other_languages": measured and measured.wer_other_languages,
     }

@@ -1,7 +1,9 @@
 """Turns graphs into compiled models for one device."""
 
+import ctypes
+import sys
+
 from stillvoice_models.runtime.graph import Graph
-from stillvoice_models.runtime.memory import return_freed_memory
 from stillvoice_models.runtime.openvino import core, ov
 from stillvoice_models.runtime.profiles import Profile
 
@@ -25,3 +27,9 @@ class Compiler:
                 raise
             # Tuning uses internal properties, which a later OpenVINO may drop.
             return core().compile_model(built, profile.plugin, dict(profile.properties))
+
+
+def return_freed_memory() -> None:
+    """A compile and a first inference free hundreds of megabytes, which glibc would keep."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

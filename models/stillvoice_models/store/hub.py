@@ -3,9 +3,9 @@
 import json
 import os
 import re
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
@@ -52,7 +52,7 @@ def fetch(repository: str, folder: Path, monitor: Monitor) -> None:
         return fetch_pinned(listing.pinned, folder, monitor, offline)
     with _reaching(repository, monitor, offline, "Check its name; a private or gated model needs HF_TOKEN."):
         # The catalogue is public, so the hub needn't learn who is asking.
-        return _CheckpointDownload(repository, folder, monitor, "" if listing else _token()).run()
+        return _CheckpointDownload(repository, folder, monitor, token="" if listing else _token()).run()
 
 
 def fetch_pinned(wanted: Sequence[PinnedFile], folder: Path, monitor: Monitor, otherwise: str) -> None:
@@ -60,21 +60,18 @@ def fetch_pinned(wanted: Sequence[PinnedFile], folder: Path, monitor: Monitor, o
     done, total = 0, sum(file.size for file in wanted)
     folder.mkdir(parents=True, exist_ok=True)
     require_space(folder, total - sum(path.stat().st_size for path in folder.iterdir()))
-
-    def report(size: int) -> None:
-        monitor.report(Progress("downloading", done + size, total))
-
     for file in wanted:
         remote = _RemoteFile(file.path, file.size, file.sha256)
         with _reaching(file.repository, monitor, otherwise, otherwise):
-            download = _Download(file.repository, folder, monitor)
+            download = _Download(file.repository, folder, monitor, file.revision, done=done, total=total)
             try:
-                download.get(remote, report, file.revision)
+                download.get(remote)
             except transfer.Refused as error:
                 if error.status not in _DENIED:
                     raise
                 # A mirror may hold only the main branch. The checksum tells if that is the same file.
-                download.get(remote, report, "main")
+                download.revision = "main"
+                download.get(remote)
         done += file.size
 
 
@@ -105,73 +102,81 @@ def _reaching(repository: str, monitor: Monitor, if_offline: str, if_denied: str
         raise ModelError(f"The hub did not give out {repository} ({error}). {remedy}") from error
 
 
+@dataclass
 class _Download:
     """Files of one repository, each saved under the last part of its name."""
 
-    def __init__(self, repository: str, folder: Path, monitor: Monitor, token: str = "") -> None:
-        self._repository, self._folder, self._monitor = repository, folder, monitor
-        self._token = token
+    repository: str
+    folder: Path
+    monitor: Monitor
+    revision: str = "main"
+    token: str = field(default="", repr=False)
+    #: The bytes of the earlier files, and of all. Progress is reported once there is a total.
+    done: int = 0
+    total: int = 0
+
+    def _report(self, size: int) -> None:
+        if self.total:
+            self.monitor.report(Progress("downloading", self.done + size, self.total))
 
     def _blocks(self, url: str, start: int = 0, *, large: bool = False) -> Generator[bytes]:
         """Waits as long as the hub asks, within reason."""
         waited = 0.0
         while True:
-            identity = {"Authorization": f"Bearer {self._token}"} if self._token else {}
+            identity = {"Authorization": f"Bearer {self.token}"} if self.token else {}
             headers = {"User-Agent": "stillvoice", **identity}
             try:
-                yield from transfer.blocks(url, headers, self._monitor, start, large=large)
+                yield from transfer.blocks(url, headers, self.monitor, start, large=large)
                 return
             except transfer.Refused as error:
                 limited = error.status == _LIMITED
                 if not limited and (error.status != _UNAVAILABLE or error.retry_after is None):
                     raise
-                if limited and not self._token and (token := _token()):
-                    self._token = token  # An account has a limit of its own.
+                if limited and not self.token and (token := _token()):
+                    self.token = token  # An account has a limit of its own.
                     continue
                 pause = _UNSTATED_WAIT_SECONDS if error.retry_after is None else max(1.0, error.retry_after)
                 if (waited := waited + pause) > MOST_WAITING_SECONDS:
                     raise
-                advice = f" {_TOKEN_ADVICE}" if limited and not self._token else ""
+                advice = f" {_TOKEN_ADVICE}" if limited and not self.token else ""
                 note = f"The hub is busy; the download goes on in {pause:.0f} s.{advice}"
-                self._monitor.report(Progress("downloading", note=note))
-                self._monitor.cancel.wait(pause)
+                self.monitor.report(Progress("downloading", note=note))
+                self.monitor.cancel.wait(pause)
 
     def _partial(self, file: _RemoteFile) -> Path:
-        return self._folder / f"{file.checksum[:16]}.partial"
+        return self.folder / f"{file.checksum[:16]}.partial"
 
-    def get(self, file: _RemoteFile, report: Callable[[int], None], revision: str) -> None:
-        target, partial = self._folder / PurePosixPath(file.name).name, self._partial(file)
-        if file.matches(target, self._monitor):
+    def get(self, file: _RemoteFile) -> None:
+        target, partial = self.folder / PurePosixPath(file.name).name, self._partial(file)
+        if file.matches(target, self.monitor):
             return
-        cached = hub_cache.repository_folder(self._repository) / "blobs" / file.checksum
-        if file.matches(cached, self._monitor):
+        cached = hub_cache.repository_folder(self.repository) / "blobs" / file.checksum
+        if file.matches(cached, self.monitor):
             with cached.open("rb") as source, partial.open("wb") as copy:
                 while block := source.read(files.BLOCK_BYTES):
                     copy.write(block)
-                    report(copy.tell())
+                    self._report(copy.tell())
         else:
-            self._receive(file, revision, partial, report)
-            if not file.matches(partial, self._monitor):
+            self._receive(file, partial)
+            if not file.matches(partial, self.monitor):
                 partial.unlink()
-                raise ModelError(f"{file.name} of {self._repository} arrived damaged; download it again.")
+                raise ModelError(f"{file.name} of {self.repository} arrived damaged; download it again.")
         replace_file(partial, target)
 
-    def _receive(
-        self, file: _RemoteFile, revision: str, partial: Path, report: Callable[[int], None]
-    ) -> None:
-        url = f"{_endpoint()}/{self._repository}/resolve/{revision}/{quote(file.name)}"
+    def _receive(self, file: _RemoteFile, partial: Path) -> None:
+        url = f"{_endpoint()}/{self.repository}/resolve/{self.revision}/{quote(file.name)}"
         failures = 0
         with partial.open("ab") as output:
             furthest = output.tell()
             while (start := output.tell()) < file.size:
-                report(start)
+                self._report(start)
                 try:
                     with closing(self._blocks(url, start, large=True)) as blocks:
                         for block in blocks:
                             output.write(block)
                             if output.tell() > file.size:
                                 return
-                            report(output.tell())
+                            self._report(output.tell())
                     if output.tell() < file.size:
                         raise transfer.Unreachable("the connection broke off")
                 except (transfer.Unreachable, transfer.Refused) as error:
@@ -185,45 +190,37 @@ class _Download:
                         output.seek(0)
                         output.truncate()
                     else:
-                        self._monitor.cancel.wait(0.5 * failures)
+                        self.monitor.cancel.wait(0.5 * failures)
 
 
 class _CheckpointDownload(_Download):
-    def __init__(self, repository: str, folder: Path, monitor: Monitor, token: str) -> None:
-        super().__init__(repository, folder, monitor, token)
-        self._revision, self._offered = self._list_files()
-
     def run(self) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self.revision, self._offered = self._list_files()
+        self.folder.mkdir(parents=True, exist_ok=True)
         # The small files first, so that the wrong kind of model costs no long download.
-        self._get(self._file("config.json"))
-        config = files.read_object(self._folder / "config.json")
+        self.get(self._file("config.json"))
+        config = files.read_object(self.folder / "config.json")
         architecture = registry.family_of(config).architecture(config)
         names = ["config.json", *self._weight_names()]
         optional = ["tokenizer.json"] if "tokenizer.json" in self._offered else folders.OLDER_TOKENIZER_FILES
         names += [name for name in ("generation_config.json", *optional) if name in self._offered]
         wanted = [self._file(name) for name in dict.fromkeys(names)]
-        total = sum(file.size for file in wanted)
-        if total > MAX_DOWNLOAD_BYTES:
+        self.total = sum(file.size for file in wanted)
+        if self.total > MAX_DOWNLOAD_BYTES:
             raise Unusable(f"it is larger than the limit of {MAX_DOWNLOAD_BYTES // 10**9} GB")
         current = {name for file in wanted for name in (file.name, self._partial(file).name)}
-        for path in self._folder.iterdir():
+        for path in self.folder.iterdir():
             if path.name not in current:
                 path.unlink()
-        present = sum(path.stat().st_size for path in self._folder.iterdir())
-        require_space(self._folder, total - present + weights.file_size(architecture))
-        done = 0
-
-        def report(size: int) -> None:
-            self._monitor.report(Progress("downloading", done + size, total))
-
+        present = sum(path.stat().st_size for path in self.folder.iterdir())
+        require_space(self.folder, self.total - present + weights.file_size(architecture))
         for file in wanted:
-            self._get(file, report)
-            done += file.size
-        report(0)
+            self.get(file)
+            self.done += file.size
+        self._report(0)
 
     def _list_files(self) -> tuple[str, dict[str, _RemoteFile]]:
-        api = f"{_endpoint()}/api/models/{self._repository}"
+        api = f"{_endpoint()}/api/models/{self.repository}"
         try:
             revision = quote(json.loads(self._read(f"{api}/revision/main"))["sha"], safe="")
             offered = {
@@ -261,16 +258,13 @@ class _CheckpointDownload(_Download):
     def _weight_names(self) -> list[str]:
         for name in folders.WEIGHT_FILES:
             if name in self._offered and name.endswith(".json"):
-                self._get(self._file(name))
-                return [name, *folders.shard_names(files.read_object(self._folder / name))]
+                self.get(self._file(name))
+                return [name, *folders.shard_names(files.read_object(self.folder / name))]
             if name in self._offered:
                 return [name]
         if folders.OPTIMUM_FILES[0] in self._offered:
             return folders.OPTIMUM_FILES
         raise Unusable("it has no model.safetensors or pytorch_model.bin")
-
-    def _get(self, file: _RemoteFile, report: Callable[[int], None] = lambda size: None) -> None:
-        self.get(file, report, self._revision)
 
 
 def _token() -> str:

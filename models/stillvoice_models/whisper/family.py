@@ -8,13 +8,13 @@ from typing import Any
 import msgspec
 
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.checkpoints import folders
 from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.family import Details, Family, FoldersOf
 from stillvoice_models.family.model import SpeechModel
 from stillvoice_models.whisper.architecture import Architecture
-from stillvoice_models.whisper.checkpoints import huggingface, reading, tokenizer
+from stillvoice_models.whisper.checkpoints import huggingface, openai, tokenizer
 from stillvoice_models.whisper.checkpoints.checkpoint import WhisperCheckpoint
-from stillvoice_models.whisper.checkpoints.tokenizer_search import tokenizer_for
 from stillvoice_models.whisper.listings import (
     ENGLISH,
     LISTINGS,
@@ -34,13 +34,27 @@ class Whisper(Family[Architecture, WhisperCheckpoint, Model]):
         return huggingface.architecture_of(config)
 
     def read_checkpoint(self, path: Path) -> WhisperCheckpoint:
-        return reading.read_checkpoint(path)
+        """Read a folder's or a file's description. Raises `Unusable`, as may reading its tensors later."""
+        if path.is_file():
+            return openai.read_file(path)
+        if not path.is_dir():
+            raise Unusable("it is neither a file nor a folder")
+        if folders.is_optimum_export(path):
+            from stillvoice_models.whisper.checkpoints import optimum
+
+            return optimum.read_folder(path)
+        if not folders.has_weights(path):
+            if (path / "adapter_config.json").is_file():
+                raise Unusable("it is an adapter, which must first be merged into its base model")
+            if len(lone := list(path.glob("*.pt"))) == 1 and lone[0].is_file():
+                return openai.read_file(lone[0])
+        return huggingface.read_folder(path)
 
     def check_tokenizer(self, content: bytes, architecture: Architecture) -> None:
         tokenizer.check(content, architecture.dimensions.vocabulary)
 
     def find_tokenizer(self, checkpoint: WhisperCheckpoint, source: Path, folders_of: FoldersOf) -> bytes:
-        return tokenizer_for(checkpoint, source, folders_of)
+        return tokenizer.find(checkpoint, source, folders_of)
 
     def details(self, checkpoint: WhisperCheckpoint, catalogue_name: str | None) -> Details:
         architecture, size = checkpoint.architecture, checkpoint.architecture.dimensions
@@ -59,10 +73,8 @@ class Whisper(Family[Architecture, WhisperCheckpoint, Model]):
         architecture = msgspec.convert({**fields["sizes"], "dimensions": fields["sizes"]}, Architecture)
         if not (heads := architecture.valid_heads(fields["alignment_heads"])):
             raise Unusable("its alignment heads don't exist")
-        return architecture, {
-            "translates": msgspec.convert(fields["translates"], bool),
-            "alignment_heads": heads,
-        }
+        translates = msgspec.convert(fields["translates"], bool)
+        return architecture, {"translates": translates, "alignment_heads": heads}
 
     def fingerprinted(self, details: Details) -> object:
         return details["alignment_heads"]

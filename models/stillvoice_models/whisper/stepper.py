@@ -8,10 +8,9 @@ import numpy as np
 
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.runtime import inference
-from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.compiler import Compiler, return_freed_memory
 from stillvoice_models.runtime.graphs.layers import HIDDEN
 from stillvoice_models.runtime.graphs.weights import Weights
-from stillvoice_models.runtime.memory import return_freed_memory
 from stillvoice_models.whisper.graphs.decoder import DecoderGraph
 from stillvoice_models.whisper.kv_cache import KVCache
 

@@ -1,10 +1,16 @@
 """Finds a source's tokenizer and checks that it fits the weights."""
 
 import json
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
-from stillvoice_models.base.errors import Unusable
+from stillvoice_models.base.errors import ModelError, Unusable
 from stillvoice_models.checkpoints import files, folders
+from stillvoice_models.family.family import FoldersOf
+from stillvoice_models.family.listing import Listing
+from stillvoice_models.whisper.checkpoints.checkpoint import WhisperCheckpoint
+from stillvoice_models.whisper.listings import LISTINGS
 
 _END = "<|endoftext|>"
 _START = "<|startoftranscript|>"
@@ -12,6 +18,41 @@ _ENGLISH_START = 50257
 #: Between the start token and the timestamps: 99 languages, and six task and control tokens.
 _CONTROL_TOKENS = 105
 _TIMESTAMPS = 1501
+#: The sizes of the three vocabularies.
+_ENGLISH = 51864
+_MULTILINGUAL = 51865
+_V3 = 51866
+
+
+def find(checkpoint: WhisperCheckpoint, source: Path, folders_of: FoldersOf) -> bytes:
+    """Its own, or another on this computer if it has none, like every .pt file. It never downloads."""
+    size = checkpoint.architecture.dimensions
+
+    def fitted(content: bytes) -> bytes:
+        return with_cantonese(content) if size.is_v3 else content
+
+    if checkpoint.tokenizer is not None:
+        return fitted(checkpoint.tokenizer)
+    lenders = _lenders(size.vocabulary, size.is_v3)
+    for folder in (source if source.is_dir() else source.parent, *chain(*map(folders_of, lenders))):
+        with suppress(Unusable, OSError):
+            if content := read_from(folder):
+                check(content := fitted(content), size.vocabulary)
+                return content
+    remedy = "put its tokenizer.json beside it"
+    if lenders:
+        remedy += f", or first download or import {lenders[0].name}, whose tokenizer it can use"
+    raise ModelError(f"The model {source} comes without a tokenizer; {remedy}.")
+
+
+def _lenders(vocabulary: int, is_v3: bool) -> list[Listing]:
+    """The catalogue models whose tokenizer would fit."""
+
+    def vocabulary_of(name: str) -> int:
+        return _ENGLISH if name.endswith(".en") else _V3 if "v3" in name else _MULTILINGUAL
+
+    fitting = {_MULTILINGUAL, _V3} if is_v3 else {vocabulary} - {_V3}
+    return [listing for name, listing in LISTINGS.items() if vocabulary_of(name) in fitting]
 
 
 def read_from(folder: Path) -> bytes | None:
@@ -33,7 +74,8 @@ def check(content: bytes, vocabulary: int) -> None:
     if end is None or start is None or start != end + 1:
         raise Unusable("its tokenizer is not a Whisper tokenizer")
     first_timestamp = numbers.get("<|notimestamps|>", start + _CONTROL_TOKENS) + 1
-    if first_timestamp + _TIMESTAMPS > vocabulary or (vocabulary >= 51865 and start == _ENGLISH_START):
+    lacks_languages = vocabulary >= _MULTILINGUAL and start == _ENGLISH_START
+    if first_timestamp + _TIMESTAMPS > vocabulary or lacks_languages:
         raise Unusable("its tokenizer belongs to a model with another vocabulary")
 
 

@@ -19,7 +19,7 @@ from stillvoice import Engine
 from stillvoice_models.base.errors import ModelError, Unusable
 from stillvoice_models.checkpoints.folders import is_optimum_export
 from stillvoice_models.store import opening
-from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
+from stillvoice_models.whisper.family import FAMILY
 from tests.support.clips import clip_path, clip_text, word_error_rate
 
 pytestmark = pytest.mark.slow
@@ -48,7 +48,7 @@ def export(tmp_path_factory):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_tensor_is_recovered(export, tiny_source, form):
-    exported, original = read_checkpoint(export(form)), read_checkpoint(tiny_source)
+    exported, original = FAMILY.read_checkpoint(export(form)), FAMILY.read_checkpoint(tiny_source)
     assert exported.architecture == original.architecture
     assert exported.alignment_heads == original.alignment_heads
     for name in original.architecture.shapes():
@@ -100,6 +100,6 @@ def test_any_changed_attribute_gives_weights_or_a_refusal(export, copy, random, 
     start, end = random.choice(places).span(1)
     (copy / "openvino_encoder_model.xml").write_text(text[:start] + value + text[end:], "utf-8")
     with suppress(Unusable):
-        checkpoint = read_checkpoint(copy)
+        checkpoint = FAMILY.read_checkpoint(copy)
         for name, shape in checkpoint.architecture.shapes().items():
             assert name.startswith("decoder") or checkpoint.read(name).shape == shape

@@ -11,7 +11,7 @@ from stillvoice_models.base.errors import ModelError
 from stillvoice_models.store import catalogue, inventory, managing, opening
 from stillvoice_models.store.weights import quantise
 from stillvoice_models.whisper.checkpoints import tokenizer
-from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
+from stillvoice_models.whisper.family import FAMILY
 from tests.support import random_checkpoints as make
 from tests.support.exact_models import open_exact
 from tests.support.random_checkpoints import TOY, assert_holds, random_tensors, write_folder
@@ -62,7 +62,7 @@ def test_a_folder_with_pytorch_weights_named_by_its_weights_file(toy):
 
 
 def test_real_tiny_as_a_half_precision_pt_is_recognised_and_borrows_a_tokenizer(tiny_source, tmp_path):
-    source = read_checkpoint(tiny_source)
+    source = FAMILY.read_checkpoint(tiny_source)
     tensors = {name: source.read(name).astype(np.float16) for name in source.architecture.shapes()}
     path = make.write_torch(tmp_path / "download.pt", make.openai_names(tensors))
     with pytest.raises(ModelError, match=r"without a tokenizer.*import tiny"):
@@ -112,7 +112,7 @@ def test_stated_alignment_heads_are_kept(tmp_path):
 
 def test_a_missing_position_table_is_computed(tiny_source, tmp_path):
     name = "encoder.embed_positions.weight"
-    source = read_checkpoint(tiny_source)
+    source = FAMILY.read_checkpoint(tiny_source)
     without = type(source)(
         source.architecture, {key: source.tensors[key] for key in source.tensors.keys() - {name}}
     )
