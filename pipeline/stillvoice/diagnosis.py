@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -191,7 +191,7 @@ class Benchmark:
         def windows() -> Iterator[Window]:
             for window in passages(5):
                 if last := bool(results):
-                    accelerators.supervisors[0].remote.sabotage()
+                    accelerators.supervisors[0].remote.link.terminate()
                 fed.append(window)
                 yield window
                 if last:
@@ -202,9 +202,7 @@ class Benchmark:
                 return False
             for result in recognizer.recognize(JobSpec(_PLAIN), windows(), self._monitor):
                 results.append(result)
-            likenesses = (
-                self_check.likeness(_text_of([result]), self._cpu_text(_PLAIN)) for result in results
-            )
+            likenesses = (self_check.likeness(result.text, self._cpu_text(_PLAIN)) for result in results)
             return (
                 [result.end for result in results] == [window.end for window in fed]
                 and (results[0].device, results[-1].device) == (name, "cpu")
@@ -216,12 +214,7 @@ class Benchmark:
         return ModelTrial(self._cpu, ModelWork.of(self._cpu, options), options.preset)
 
     def _text(self, remote: Remote | None, options: Options) -> str:
-        heard = self._trial(options).hear(remote, options, iter([self._passage]), self._monitor)
-        return _text_of(heard)
-
-
-def _text_of(results: Sequence[WindowResult]) -> str:
-    return "".join(segment.text for result in results for segment in result.segments)
+        return self._trial(options).hear(remote, options, [self._passage], self._monitor)
 
 
 def _voices(result: BlockResult) -> speaker_check.Voices:

@@ -5,13 +5,12 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import pairwise
 
-from stillvoice.live.agreement import confirmable
 from stillvoice.live.analyser import Chunk
 from stillvoice.live.recent_audio import RecentAudio
 from stillvoice.live.whisper.reader import Reader
 from stillvoice.text.sentences import ends_clause
 from stillvoice.transcript import Word
-from stillvoice.words.segments import opens_sentence
+from stillvoice.words.segments import letters, opens_sentence
 
 #: New audio between passes, in seconds like all the lengths here.
 _PASS = 0.6
@@ -32,6 +31,30 @@ _STUCK_AUDIO = 12.0
 #: Speech after the last word of a pass, from which the text must have ended too soon.
 _MISSED_SPEECH = 2.5
 _EARLIER_WORDS = 20
+#: A word that two passes in a row agree on is confirmed once this much audio follows it.
+AGREED_SECONDS = 1.3
+#: With this much audio after it, more would not help, and a word is confirmed as it stands.
+OVERDUE_SECONDS = 2.4
+
+
+def confirmable(words: Sequence[Word], before: Sequence[Word], now: float) -> int:
+    """How many of `words`, read from audio up to `now`. `before` is what the last pass left open.
+
+    The last word always stays open: it may be half spoken, and its punctuation depends on the next.
+    """
+    earlier = [letters(word.word) for word in before]
+    count = 0
+    for word in words[:-1]:
+        if (spelt := letters(word.word)) in earlier[:2]:
+            del earlier[: earlier.index(spelt) + 1]
+            wait = AGREED_SECONDS
+        else:
+            del earlier[:1]
+            wait = OVERDUE_SECONDS
+        if now - word.end < wait:
+            break
+        count += 1
+    return count
 
 
 class Captioner:

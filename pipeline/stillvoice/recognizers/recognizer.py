@@ -44,6 +44,10 @@ class WindowResult:
     languages: tuple[LanguageSpan, ...] = ()
     notices: tuple[Notice, ...] = ()
 
+    @property
+    def text(self) -> str:
+        return "".join(segment.text for segment in self.segments)
+
     def after(self, notices: Iterable[Notice]) -> Self:
         """With these notices before its own."""
         return replace(self, notices=(*notices, *self.notices))

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stillvoice import Options, Word
-from stillvoice.live.agreement import confirmable
 from stillvoice.live.analyser import CHUNK, Analyser
+from stillvoice.live.captioner import confirmable
 from stillvoice.live.whisper.reader import CONTEXTS, Reader
 from stillvoice.live.whisper.restarts import RestartFinder
 from stillvoice.recognizers.whisper.mel import MelStream

@@ -18,7 +18,7 @@ from stillvoice.recognizers.whisper.decoding.row import DecoderRow, run_alone
 from stillvoice.recognizers.whisper.decoding.rules import Rules
 from stillvoice.recognizers.whisper.decoding.search import StopRule, search
 from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
-from stillvoice.recognizers.whisper.timing import attention_timing, time_words
+from stillvoice.recognizers.whisper.timing import time_words
 from stillvoice.text.scripts import is_unspaced
 from stillvoice.transcript import Word
 from stillvoice.words.segments import text_of
@@ -34,11 +34,13 @@ _FRAME_SECONDS = 0.02
 _PADDING_SECONDS = 0.5
 #: Earlier text carries names and punctuation over a cut. Much more would cost a longer graph.
 _EARLIER_TOKENS = 20
-_SHORT_SLOTS, _SHORT_PROMPT = 256, 48
-_TOKENS_A_SECOND, _SPARE_TOKENS = 16, 6
+_SHORT_SLOTS = 256
+_SHORT_PROMPT = 48
+_TOKENS_A_SECOND = 16
+_SPARE_TOKENS = 6
 #: With this much speech after the confirmed words, the text may not end before it has begun.
 _UNWRITTEN_SPEECH = 1.5
-#: Attention rests on the first frames, and on the padding, when it has nothing to listen to.
+#: Where there is no speech, attention goes to the first frames and to the padding.
 _RESTING_FRAMES = 3
 _CLOSING_MARKS = re.compile(r"^[^\w\s「『（《“]+")
 
@@ -104,20 +106,16 @@ class Reader:
         return tuple(self._vocabulary.encode(text_of(words))[-most:]) if words else ()
 
     def _stop_rule(self, prefix: Sequence[int], audio: RecentAudio, after: float) -> StopRule:
-        token_bytes, most = (
-            self._vocabulary.token_bytes,
-            _SPARE_TOKENS + _TOKENS_A_SECOND * (audio.end - after),
-        )
+        token_bytes = self._vocabulary.token_bytes
+        most = _SPARE_TOKENS + _TOKENS_A_SECOND * (audio.end - after)
         heard = slice(_RESTING_FRAMES, max(_RESTING_FRAMES + 1, int(audio.seconds / _FRAME_SECONDS)))
         restarts = RestartFinder([token_bytes(token) for token in prefix], after)
 
         def stop(hypothesis: Hypothesis) -> Hypothesis | None:
             if len(hypothesis.tokens) >= most:
                 return hypothesis
-            moment = (
-                audio.start + (heard.start + int(hypothesis.attention[-1][heard].argmax())) * _FRAME_SECONDS
-            )
-            kept = restarts.add(token_bytes(hypothesis.tokens[-1]), moment)
+            frame = heard.start + int(hypothesis.attention[-1][heard].argmax())
+            kept = restarts.add(token_bytes(hypothesis.tokens[-1]), audio.start + frame * _FRAME_SECONDS)
             kept = loop_start(hypothesis.tokens) if kept is None else kept
             return None if kept is None else hypothesis.cut(kept)
 
@@ -129,9 +127,7 @@ class Reader:
         skipped = max(0, round((min(after, audio.end - 0.1) - audio.start) / _FRAME_SECONDS))
         attention = [weights[skipped:] for weights in hypothesis.attention[: len(tokens)]]
         window = audio.window(round(skipped * _FRAME_SECONDS * RATE))
-        timed = time_words(
-            window, spellings, attention, hypothesis.logprobs, attention_timing(self._networks[0])
-        )
+        timed = time_words(window, spellings, attention, hypothesis.logprobs, self._networks[0].encoder.graph)
 
         def in_recording(time: float) -> float:
             return round(min(audio.end, max(after, window.start + time)), 3)

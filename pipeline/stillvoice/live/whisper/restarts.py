@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 _RUN = 3
 #: In seconds. A speaker who repeats words says them at another moment.
-_SAME_MOMENT, _WELL_BEFORE = 0.09, 0.3
+_SAME_MOMENT = 0.09
+_WELL_BEFORE = 0.3
 
 
 class RestartFinder:

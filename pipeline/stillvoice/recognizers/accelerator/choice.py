@@ -73,7 +73,7 @@ class Accelerators(Closing):
 
     @contextmanager
     def cancellable(self, monitor: Monitor) -> Iterator[None]:
-        """Whoever cancels a job wants the computer back, so its compile ends too."""
+        """Cancelling the job also ends its compile, to free the processor and the memory."""
         try:
             yield
         except BaseException as error:

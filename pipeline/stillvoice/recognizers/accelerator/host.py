@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from stillvoice.errors import Cancelled, DeviceError
 from stillvoice.recognizers.accelerator import messages, self_check, speaker_check
@@ -12,9 +12,8 @@ from stillvoice.recognizers.accelerator.parent import Parent
 from stillvoice.recognizers.accelerator.preparation import Preparation
 from stillvoice.recognizers.accelerator.work import ModelWork, SpeakerWork, Work
 from stillvoice.recognizers.families import recognizer_for
-from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer
+from stillvoice.recognizers.recognizer import ModelRecognizer
 from stillvoice.speakers.analysis import NetworkAnalyser
-from stillvoice.speakers.blocks import Block
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.devices import discovery
@@ -29,7 +28,7 @@ INFERENCE_SECONDS = 60.0
 
 @dataclass(frozen=True)
 class _Pulse(Monitor):
-    """The pipeline checks its monitor before each inference, which makes that a sign of life."""
+    """Tells the parent that the child is alive, whenever the pipeline checks it before an inference."""
 
     beat: Callable[[], None] = lambda: None
 
@@ -48,7 +47,7 @@ def serve(parent: Parent) -> None:
                         host = _Host(parent, discovery.find(name))
                     except DeviceError as error:
                         return parent.send(messages.Missing(str(error)))
-                    parent.send(messages.Found(host.device))
+                    parent.send(host.device)
                 case messages.Prepare() | messages.Recognize() | messages.Analyse() if host:
                     host.perform(request)
                     parent.send(messages.Done())
@@ -70,54 +69,44 @@ class _Host:
         self._parent = parent
         self._preparation = Preparation(parent, device)
         self._recognizers: dict[str, ModelRecognizer] = {}
-        self._network: SpeakerNetwork | None = None
+        self._speakers = cache(partial(SpeakerNetwork, compiler=self._preparation.compiler))
 
     def perform(self, request: messages.Prepare | messages.Recognize | messages.Analyse) -> None:
         self.work = request.work
         if isinstance(request, messages.Prepare):
-            return self.prepare(request.work, insist=request.insist)
+            return self._prepare(request.work, insist=request.insist)
         with suppress(Cancelled):
             if isinstance(request, messages.Recognize):
-                self.run(request.work, request.job)
+                recognizer = self._recognizer(request.work)
+                for result in recognizer.recognize(request.job, self._windows(), _Pulse(beat=self._beat)):
+                    self._parent.send(result)
             else:
-                self.analyse(request.work, request.block)
+                analyser = NetworkAnalyser(self._speakers(request.work.models))
+                self._parent.send(analyser.analyse(request.block, self._beat))
             request.work.record(self.device).note_success()
 
-    def prepare(self, work: Work, *, insist: bool) -> None:
+    def _prepare(self, work: Work, *, insist: bool) -> None:
         if isinstance(work, SpeakerWork):
             graphs = graphs_for(work.models, self.device.profile)
         else:
             graphs = self._recognizer(work).graphs(work.options)
-        self._preparation.make_ready(
-            graphs, partial(self._check, work), work.record(self.device), insist=insist
-        )
-
-    def run(self, work: ModelWork, job: JobSpec) -> None:
-        for result in self._recognizer(work).recognize(job, self._windows(), _Pulse(beat=self._beat)):
-            self._parent.send(result)
-
-    def analyse(self, work: SpeakerWork, block: Block) -> None:
-        self._parent.send(NetworkAnalyser(self._speakers(work)).analyse(block, self._beat))
+        check = partial(self._check, work)
+        self._preparation.make_ready(graphs, check, work.record(self.device), insist=insist)
 
     def _check(self, work: Work, beat: Check) -> None:
         if isinstance(work, SpeakerWork):
-            speaker_check.require_same_voices(self._speakers(work), work.models, beat)
+            speaker_check.require_same_voices(self._speakers(work.models), work.models, beat)
         else:
             self_check.require_right_text(self._recognizer(work), work.options, _Pulse(beat=beat))
 
     def _recognizer(self, work: ModelWork) -> ModelRecognizer:
         if work.fingerprint not in self._recognizers:
-            self._recognizers[work.fingerprint] = recognizer_for(
-                _open_model(work), self._preparation.compiler
-            )
+            model = _open_model(work)
+            self._recognizers[work.fingerprint] = recognizer_for(model, self._preparation.compiler)
         return self._recognizers[work.fingerprint]
 
-    def _speakers(self, work: SpeakerWork) -> SpeakerNetwork:
-        self._network = self._network or SpeakerNetwork(work.models, self._preparation.compiler)
-        return self._network
-
     def _beat(self) -> None:
-        # The parent speaks unasked only to stop the job.
+        # During a job, the only message that the parent sends unasked is Stop.
         if self._parent.has_spoken:
             raise Cancelled
         self._parent.promise(INFERENCE_SECONDS)

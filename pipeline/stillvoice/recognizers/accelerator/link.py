@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import IO
 
 from stillvoice.recognizers.accelerator import serve
@@ -21,31 +20,26 @@ _ENDED_FROM_OUTSIDE = (1, -1, -signal.SIGINT, -signal.SIGTERM)
 _STARVED = (-9, 0xC0000017, 0xC000012D)
 
 
-@dataclass(frozen=True)
-class Ended:
-    status: int
-
-    @property
-    def failure(self) -> Failed:
-        code = f"signal {-self.status}" if self.status < 0 else f"exit code {self.status:#x}"
-        if self.status in (0, *_ENDED_FROM_OUTSIDE):
-            return Failed(f"lost its process ({code})", passing=True)
-        if self.status in _STARVED:
-            return Failed(f"lost its process, probably for lack of memory ({code})", passing=True, new=True)
-        return Failed(f"crashed ({code})", new=True)
+def failure_of_exit(status: int) -> Failed:
+    code = f"signal {-status}" if status < 0 else f"exit code {status:#x}"
+    if status in (0, *_ENDED_FROM_OUTSIDE):
+        return Failed(f"lost its process ({code})", passing=True)
+    if status in _STARVED:
+        return Failed(f"lost its process, probably for lack of memory ({code})", passing=True, new=True)
+    return Failed(f"crashed ({code})", new=True)
 
 
 class Link:
     def __init__(self) -> None:
         #: Seconds since either side spoke. Counted in ticks, so that a laptop's sleep is not a hang.
         self.silence = 0.0
-        self._replies: queue.SimpleQueue[Reply | Ended] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[Reply] = queue.SimpleQueue()
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._ended = threading.Event()
         flags = 0
         if sys.platform == "win32":
             flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        # Apart from the terminal: Ctrl+C is the parent's to handle, and no shell waits on these streams.
+        # Detached from the terminal, so that Ctrl+C reaches only the parent and no shell waits for the child.
         self._process = subprocess.Popen(
             child.command(serve.__name__),
             stdin=subprocess.PIPE,
@@ -66,7 +60,7 @@ class Link:
         self.silence = 0.0
         self._requests.put(pickle.dumps(request))
 
-    def receive(self, timeout: float) -> Reply | Ended | None:
+    def receive(self, timeout: float) -> Reply | None:
         with suppress(queue.Empty):
             return self._replies.get(timeout=timeout)
         return None
@@ -76,7 +70,7 @@ class Link:
         self._requests.put(None)
 
     def terminate(self) -> None:
-        """End the child as a person would, so that it comes as a surprise."""
+        """End the child as if from outside, for `stillvoice doctor` to see a job survive that."""
         with suppress(OSError):
             self._process.terminate()
 
@@ -84,7 +78,7 @@ class Link:
         with suppress(OSError):
             self._process.kill()
         self.let_go()
-        # Not for ever: a process stuck in a kernel driver can't die.
+        # With a timeout, since a process that is stuck in a kernel driver can't be killed.
         self._ended.wait(1.0)
 
     def _read(self, replies: IO[bytes]) -> None:
@@ -95,7 +89,7 @@ class Link:
                 reply = pickle.load(replies)
                 self.silence = 0.0
                 self._replies.put(reply)
-        self._replies.put(Ended(self._process.wait()))
+        self._replies.put(failure_of_exit(self._process.wait()))
         self._ended.set()
         self.let_go()
 

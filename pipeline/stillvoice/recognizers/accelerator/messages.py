@@ -8,12 +8,12 @@ from stillvoice.speakers.blocks import Block, BlockResult
 from stillvoice.speech.window import Window
 from stillvoice_models.devices.discovery import Device
 
-#: The child's first line. What comes before it was printed by someone's start-up hook.
+#: Marks the start of the child's replies. A Python start-up hook may have printed text before it.
 GREETING = b"stillvoice-accelerator\n"
 
 
 class Open(Struct):
-    """Answered by Found."""
+    """Answered by the Device, or by Missing."""
 
     device: str
 
@@ -50,10 +50,6 @@ class Stop(Struct):
     """Cuts a Recognize or an Analyse short."""
 
 
-class Found(Struct):
-    device: Device
-
-
 class Busy(Struct):
     #: The child has hung if it says nothing more for this long.
     seconds: float
@@ -72,7 +68,7 @@ class Done(Struct): ...
 
 
 class Failed(Struct):
-    """The child's last message."""
+    """The child's last message. The parent makes one for a child that ends or hangs without it."""
 
     #: Follows "The NPU", as in "failed its self-check".
     reason: str
@@ -89,4 +85,4 @@ class Missing(Struct):
 
 
 Request = Open | Prepare | Recognize | Analyse | Feed | Stop
-Reply = Found | Missing | Busy | Want | WindowResult | BlockResult | Done | Failed
+Reply = Device | Missing | Busy | Want | WindowResult | BlockResult | Done | Failed

@@ -45,7 +45,7 @@ class Parent:
         self._write(pickle.dumps(reply))
 
     def promise(self, seconds: float, *, compiling: bool = False, graph: str = "", note: str = "") -> None:
-        """Promise another sign of life within `seconds`, or be ended. Cheap enough for every token."""
+        """The child is ended unless it reports again within `seconds`. Cheap enough for every token."""
         busy, now = Busy(seconds, compiling, graph, note), time.monotonic()
         if busy != self._said[0] or now - self._said[1] >= _REPEAT_SECONDS:
             self._said = (busy, now)

@@ -22,7 +22,7 @@ COMPILE_SECONDS = 3600.0
 #: Long enough to close a browser, or for a short job to end and free its own memory.
 MEMORY_WAIT_SECONDS = 60.0
 _RETRY_SECONDS = 0.2
-#: One lost compile may have been a shutdown.
+#: A single unfinished compile is forgiven, since a shutdown may have ended it.
 _MOST_UNFINISHED = 2
 _VANISHED = "stopped twice while compiling in the background"
 
@@ -47,11 +47,11 @@ class Preparation:
         # Without this, jobs shorter than a compile would never get to use the device.
         self._parent.worth_finishing = lambda: self.compiler.saves
         with self._turn_to_compile():
-            # Whoever had the turn before may have finished these very graphs, or failed on them.
+            # The process that held the lock before may have compiled these graphs, or failed on them.
             if not insist:
                 _refuse_known_fault(record)
                 if record.recall().unfinished >= _MOST_UNFINISHED:
-                    # Nobody saw why, and a shutdown or a lack of memory is likelier than a crash.
+                    # The cause is unknown, and a shutdown or a lack of memory is likelier than a crash.
                     record.remember(_VANISHED, passing=True)
                     raise Declined(_VANISHED)
             if not all(map(self.compiler.load_checked, graphs)):
@@ -70,7 +70,7 @@ class Preparation:
             self._parent.promise(LOAD_SECONDS, compiling=True)
 
         self.compiler.cache.drop_stale()
-        # Written first, because a process that aborts with no parent can tell nobody.
+        # Written first, because a child that aborts after its parent has gone can't record it.
         record.set_unfinished(record.recall().unfinished + 1)
         try:
             for graph in graphs:
@@ -125,7 +125,7 @@ class Preparation:
             time.sleep(_RETRY_SECONDS)
 
     def _wait_for_memory(self, needed: float) -> None:
-        """The need is an estimate, and swapping may meet it, so whoever insists gets a try in the end."""
+        """With `insist` it compiles after the wait anyway: the need is an estimate, and swap may meet it."""
         if (free := memory.free_bytes()) >= needed:
             return
         lack = f"needs about {needed / 1e9:.1f} GB of memory to compile, and {free / 1e9:.1f} GB is free"

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 
 from stillvoice.errors import DeviceError
 from stillvoice.recognizers.accelerator import messages
-from stillvoice.recognizers.accelerator.link import Ended, Link
+from stillvoice.recognizers.accelerator.link import Link
 from stillvoice.recognizers.accelerator.work import ModelWork, SpeakerWork, Work
 from stillvoice.recognizers.recognizer import JobSpec, WindowResult
 from stillvoice.speakers.blocks import Block, BlockResult
@@ -68,11 +68,11 @@ class Remote:
         self._record: FaultRecord | None = None
         self._closed = False
         try:
-            self._link = Link()
+            self.link = Link()
         except OSError as error:
             reason = f"could not get a process of its own ({error.strerror})"
             raise Unavailable(name, reason, passing=True) from error
-        weakref.finalize(self, self._link.let_go)
+        weakref.finalize(self, self.link.let_go)
         self._ask(messages.Open(name))
 
     @property
@@ -87,7 +87,7 @@ class Remote:
     @property
     def lapsed(self) -> bool:
         """Whether the child was ended, or went away while it had nothing to do, which is no fault."""
-        return self._closed or (self._request is None and not self._link.alive)
+        return self._closed or (self._request is None and not self.link.alive)
 
     def wait_for_device(self, monitor: Monitor) -> Device:
         while self.device is None:
@@ -112,7 +112,7 @@ class Remote:
         with closing(self._replies(messages.Recognize(work, job), monitor.check)) as replies:
             for reply in replies:
                 if isinstance(reply, messages.Want):
-                    self._link.send(messages.Feed(next(windows, None)))
+                    self.link.send(messages.Feed(next(windows, None)))
                 elif isinstance(reply, WindowResult):
                     yield reply
 
@@ -122,14 +122,12 @@ class Remote:
         return result
 
     def poll(self, timeout: float) -> messages.Reply | None:
-        reply = self._link.receive(timeout)
+        reply = self.link.receive(timeout)
         match reply:
-            case None if self._request and self._link.silence > self._busy.seconds:
+            case None if self._request and self.link.silence > self._busy.seconds:
                 starved = memory.is_exhausted()
                 reason = "stopped answering while memory was short" if starved else "stopped answering"
                 raise self._fail(messages.Failed(reason, passing=starved, new=True))
-            case Ended():
-                raise self._fail(reply.failure)
             case messages.Failed():
                 raise self._fail(reply)
             case messages.Missing(advice):
@@ -137,8 +135,8 @@ class Remote:
                 raise Absent(self.name, advice)
             case messages.Busy():
                 self._set_busy(reply)
-            case messages.Found():
-                self.device, self._request = reply.device, None
+            case Device():
+                self.device, self._request = reply, None
             case messages.Done():
                 if isinstance(self._request, messages.Prepare):
                     self._prepared.add(self._request.work)
@@ -153,29 +151,25 @@ class Remote:
             while self._request and self.poll(0):
                 pass
         if self.compiling and isinstance(self._request, messages.Prepare):
-            self._link.let_go()
+            self.link.let_go()
             self._closed = True
             self._set_idle()
         else:
             self.kill()
 
     def kill(self) -> None:
-        self._link.kill()
-        # A compile that we ended must not count as one that vanished.
+        self.link.kill()
+        # A compile that we ended must not be counted as unfinished.
         if self.compiling and self._record:
             self._record.set_unfinished(0)
         self._closed = True
         self._set_idle()
 
-    def sabotage(self) -> None:
-        """End the child unannounced, for `stillvoice doctor` to see a job survive that."""
-        self._link.terminate()
-
     def _ask(self, request: messages.Request, work: Work | None = None) -> None:
-        # The record for a crash or a hang. Other faults the child records itself.
+        # The parent records a crash or a hang. The child records all other faults.
         self._record = work.record(self.device) if work and self.device else None
         self._request = request
-        self._link.send(request)
+        self.link.send(request)
 
     def _replies(
         self, request: messages.Recognize | messages.Analyse, check: Check
@@ -186,9 +180,9 @@ class Remote:
                 check()
                 yield self.poll(POLL_SECONDS)
         finally:
-            # What the child still says about this request, `get_ready` reads past.
+            # `get_ready` discards the remaining replies to this request.
             if self._request:
-                self._link.send(messages.Stop())
+                self.link.send(messages.Stop())
 
     def _set_busy(self, busy: messages.Busy) -> None:
         now = time.monotonic()

@@ -19,10 +19,13 @@ from stillvoice_models.runtime.profiles import REFERENCE_CPU
 
 #: Allows for a spelling, not for a missing word.
 LEAST_LIKENESS = 0.95
-#: In mean log-probability a token: between two runs of one clip, and between the device and the CPU.
-_REPEAT_TOLERANCE, _CPU_TOLERANCE = 0.005, 0.25
-_SURE_OF_LANGUAGE, _SURE_LOGPROB = 0.8, -0.5
-#: It runs the graphs that an accelerator does.
+#: In mean log-probability a token, between two runs of one clip.
+_REPEAT_TOLERANCE = 0.005
+#: The same between the device and the CPU.
+_CPU_TOLERANCE = 0.25
+_SURE_OF_LANGUAGE = 0.8
+_SURE_LOGPROB = -0.5
+#: The CPU, with the same graphs as an accelerator.
 _PLAIN_CPU = replace(REFERENCE_CPU, rows=1, compiles_quickly=False)
 
 
@@ -58,8 +61,8 @@ def require_right_text(recognizer: ModelRecognizer, options: Options, monitor: M
         job = JobSpec(replace(options, language=language), window.seconds)
         (result,) = listener.recognize(job, iter([window]), monitor)
         logprob = min((segment.avg_logprob for segment in result.segments), default=0.0)
-        text, heard = "".join(segment.text for segment in result.segments), result.languages[0]
-        return _Hearing(text, logprob, heard.language, heard.probability)
+        heard = result.languages[0]
+        return _Hearing(result.text, logprob, heard.language, heard.probability)
 
     windows = {clip: _window(clip) for clip in ("check_a", "check_b")}
     first, second, again = (hear(recognizer, windows[clip]) for clip in ("check_a", "check_b", "check_a"))
@@ -75,7 +78,7 @@ def require_right_text(recognizer: ModelRecognizer, options: Options, monitor: M
         if _may_differ(hearing, on_cpu := hear(cpu, window), known):
             ours, theirs = hearing, on_cpu
             if recognizer.model.abilities.aligns:
-                # Its guesses turn on the last digit, so compare how likely each device finds the known words.
+                # Rounding can change unsure text, so compare how likely each device finds the known words.
                 scripted = replace(window, script=tuple(f" {word}" for word in known.split()))
                 ours, theirs = (hear(listener, scripted, "en") for listener in (recognizer, cpu))
             if abs(ours.logprob - theirs.logprob) <= _CPU_TOLERANCE:

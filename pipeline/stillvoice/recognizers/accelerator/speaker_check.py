@@ -13,8 +13,10 @@ from stillvoice_models.runtime.profiles import REFERENCE_CPU
 from stillvoice_models.speakers.model import CHUNK_SAMPLES, TRUNK_FRAMES, SpeakerModels
 from stillvoice_models.speakers.network import SpeakerNetwork
 
-#: Between two runs of one clip, and between the device and the CPU. The CPU's own 8 bits stay within that.
-_REPEAT_TOLERANCE, CPU_TOLERANCE = 0.0005, 0.03
+#: Between two runs of one clip.
+_REPEAT_TOLERANCE = 0.0005
+#: Between the device and the CPU. The CPU's own int8 results stay within it.
+CPU_TOLERANCE = 0.03
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class Supervisor:
         self._failure: Unavailable | None = None
 
     def begin(self, work: Work) -> None:
-        """A job starts. A passing fault of the one before is forgiven."""
+        """A job starts. After a passing fault in an earlier job, the device is tried again."""
         if self.given_up:
             self._patience = PATIENCE_SECONDS
         self.given_up = bool(self._hopeless & {work, None})
@@ -53,7 +53,7 @@ class Supervisor:
             started = time.monotonic()
             if self.is_ready(work, POLL_SECONDS):
                 self._patience = PATIENCE_SECONDS
-                # A compile that was waited for is no news.
+                # A compile that the job waited for needs no notice.
                 self._forget_compile()
                 return True
             if self.given_up:
@@ -98,7 +98,7 @@ class Supervisor:
         if self.remote.device:
             if not failure.passing:
                 self._hopeless.add(work)
-        # One that was there before may be missing only while its driver restarts.
+        # A device that was found earlier may be missing only while its driver restarts.
         elif not failure.passing and self._device is None:
             self._hopeless.add(None)
 

@@ -2,8 +2,9 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -13,7 +14,7 @@ from stillvoice.options import Options
 from stillvoice.recognizers.accelerator.remote import Remote
 from stillvoice.recognizers.accelerator.self_check import known_samples
 from stillvoice.recognizers.accelerator.work import ModelWork, SpeakerWork, Work
-from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer, WindowResult
+from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer
 from stillvoice.speakers.analysis import Analyser
 from stillvoice.speakers.blocks import Block, BlockResult
 from stillvoice.speech.window import Window
@@ -22,7 +23,7 @@ from stillvoice_models.devices import cache
 from stillvoice_models.devices.discovery import Device
 from stillvoice_models.devices.speeds import SpeedRecord
 
-#: None is repeated, since Whisper takes a text that repeats itself for a loop, and tries again.
+#: Three different clips, since Whisper takes repeated text for a loop and decodes it again.
 PASSAGE_CLIPS = ("sample", "check_a", "check_b")
 #: The CPU decodes several windows together. A recording of this length gives it no more rows than that.
 _RECORDING_SECONDS = 120.0
@@ -45,7 +46,7 @@ class Trial(ABC):
     def time(self, remote: Remote | None, device: Device, monitor: Monitor) -> float:
         """The seconds that one passage takes, which are remembered unless a compile slowed it."""
         monitor.report(Progress("timing", device=device.name))
-        # The first run pays for compiling on the CPU, and for waking an accelerator.
+        # The first run is not timed: it includes compiling on the CPU, or waking an accelerator.
         self._repeat(remote, passages(1), monitor)
         timed = passages(_TIMED_WINDOWS)
         started = time.perf_counter()
@@ -74,16 +75,13 @@ class ModelTrial(Trial):
         # Presets that a device runs with the same graphs share a record.
         return SpeedRecord(device, *self._cpu.on(device.profile).graphs(self._options))
 
-    def hear(
-        self, remote: Remote | None, options: Options, windows: Iterator[Window], monitor: Monitor
-    ) -> list[WindowResult]:
-        job = JobSpec(options, _RECORDING_SECONDS)
-        if remote:
-            return list(remote.recognize(self.work, job, windows, monitor))
-        return list(self._cpu.recognize(job, windows, monitor))
+    def hear(self, remote: Remote | None, options: Options, windows: list[Window], monitor: Monitor) -> str:
+        recognize = partial(remote.recognize, self.work) if remote else self._cpu.recognize
+        results = recognize(JobSpec(options, _RECORDING_SECONDS), iter(windows), monitor)
+        return "".join(result.text for result in results)
 
     def _repeat(self, remote: Remote | None, windows: list[Window], monitor: Monitor) -> None:
-        self.hear(remote, self._options, iter(windows), monitor)
+        self.hear(remote, self._options, windows, monitor)
 
 
 class SpeakerTrial(Trial):

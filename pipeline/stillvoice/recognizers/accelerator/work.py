@@ -19,7 +19,7 @@ class ModelWork:
     name: str
     folder: Path
     fingerprint: str
-    #: The trial options, which stand for the graphs.
+    #: The recognizer's `trial_options`, which decide the graphs.
     options: Options
 
     @classmethod

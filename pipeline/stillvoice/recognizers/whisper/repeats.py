@@ -29,7 +29,7 @@ def first_repeat(words: Sequence[Word]) -> int | None:
 
 
 def without_echoes(words: Sequence[Word]) -> list[Word]:
-    """An echo says the same as the words beside it, and the sound has no time for it."""
+    """An echo is a run of words that repeats its neighbours and is too short to have been spoken."""
     kept: list[Word] = []
     stop = 0
     for is_unspoken, group in groupby(words, lambda word: word.end - word.start < _UNSPOKEN_SECONDS):

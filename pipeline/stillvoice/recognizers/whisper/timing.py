@@ -7,7 +7,6 @@ A token scores where the decoder listened while choosing it; a gap scores where 
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from stillvoice.words.quiet import TICK, quietness
 from stillvoice.words.segments import letters
 from stillvoice.words.spelling import Spelling
 from stillvoice_models.base.arrays import Floats
-from stillvoice_models.whisper.network import Network
+from stillvoice_models.whisper.graphs.encoder import EncoderGraph
 
 _TINY_WIDTH = 384
 #: Attention well below this counts for little.
@@ -30,32 +29,18 @@ _HELD_TICKS = 30
 _GAP_SHARE = 0.55
 
 
-class AttentionTiming(NamedTuple):
-    frame_seconds: float
-    #: How far attention runs ahead of the sound.
-    lead: float
-
-
-def attention_timing(network: Network) -> AttentionTiming:
-    # Measured against reference word times: tiny listens late, the others about on time.
-    graph = network.encoder.graph
-    lead = -0.07 if network.model.dimensions.width == _TINY_WIDTH else 0.01
-    # The frames that thinning keeps lie half a tick before the middle of the time that they stand for.
-    return AttentionTiming(graph.frame_seconds, lead - TICK / 2 * bool(graph.shortcuts.thinning))
-
-
 def time_words(
     window: Window,
     words: Sequence[Spelling],
     attention: Sequence[Floats],
     logprobs: Sequence[float],
-    timing: AttentionTiming,
+    encoder: EncoderGraph,
 ) -> list[Word]:
     """Words in the window's time. `attention` has a weight for each frame, for each token."""
     if not words:
         return []
     ticks = max(int(window.seconds / TICK), sum(len(word.spoken) for word in words))
-    focus = _focus(attention, ticks, timing)
+    focus = _focus(attention, ticks, encoder)
     held, quiet = _held(focus), quietness(window, ticks)
 
     states: list[Floats] = []
@@ -79,11 +64,15 @@ def time_words(
     return timed
 
 
-def _focus(attention: Sequence[Floats], ticks: int, timing: AttentionTiming) -> Floats:
+def _focus(attention: Sequence[Floats], ticks: int, encoder: EncoderGraph) -> Floats:
     """[tokens, ticks]."""
-    agreed = np.stack(attention) * (TICK / timing.frame_seconds)
+    # Seconds that attention runs ahead of the sound, measured against reference word times. Tiny's is late.
+    lead = -0.07 if encoder.model.dimensions.width == _TINY_WIDTH else 0.01
+    # The frames that thinning keeps lie half a tick before the middle of the time that they stand for.
+    lead -= TICK / 2 * bool(encoder.shortcuts.thinning)
+    agreed = np.stack(attention) * (TICK / encoder.frame_seconds)
     last = agreed.shape[1] - 1
-    place = np.clip(((np.arange(ticks) + 0.5) * TICK - timing.lead) / timing.frame_seconds - 0.5, 0, last)
+    place = np.clip(((np.arange(ticks) + 0.5) * TICK - lead) / encoder.frame_seconds - 0.5, 0, last)
     low, share = place.astype(int), (place % 1).astype(np.float32)
     resampled = agreed[:, low] * (1 - share) + agreed[:, np.minimum(low + 1, last)] * share
     focus: Floats = np.log1p(resampled / _FAINT)

@@ -15,7 +15,7 @@ from stillvoice.recognizers.whisper.decoding.row import DecoderRow, Steps
 from stillvoice.recognizers.whisper.decoding.rules import Alarm
 from stillvoice.recognizers.whisper.decoding.style import SIGNS_OF_CONVERSATION
 from stillvoice.recognizers.whisper.repeats import alike, first_repeat, without_echoes
-from stillvoice.recognizers.whisper.timing import attention_timing, time_words
+from stillvoice.recognizers.whisper.timing import time_words
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice.transcript import Segment, Word
 from stillvoice.words.holes import (
@@ -73,12 +73,12 @@ class Transcriber:
         return (yield from self._decode(span, self._prompt.followed_by(self._row, self._line)))
 
     def _hear_hole(self, seconds: float, hole: Span, known: Text) -> Steps[Text]:
-        """`seconds` were heard before. The spoken line is left out: after it, a laugh becomes "Yeah."."""
+        """`seconds` is the span's length. No style line is used, since it turns a laugh into "Yeah."."""
         if hole[1] - hole[0] <= seconds - HOLE_SECONDS:
             again = yield from self._decode(hole, self._prompt)
         else:
             again = (yield from self._decode_halves(hole, self._prompt)) if known.segments else Text()
-        # A loop is believed only where it repeats what was surely said.
+        # A flagged segment is kept only if it is like one that was already heard.
         found = [
             s for s in again.segments if not s.flags or any(alike(s.text, k.text) for k in known.segments)
         ]
@@ -169,6 +169,5 @@ def _timed(row: DecoderRow, window: Window, hypothesis: Hypothesis) -> list[Word
     spellings = spell([row.vocabulary.token_bytes(hypothesis.tokens[place]) for place in places])
     attention = [hypothesis.attention[place] for place in places]
     logprobs = [hypothesis.logprobs[place] for place in places]
-    return without_strays(
-        window, time_words(window, spellings, attention, logprobs, attention_timing(row.network))
-    )
+    timed = time_words(window, spellings, attention, logprobs, row.network.encoder.graph)
+    return without_strays(window, timed)

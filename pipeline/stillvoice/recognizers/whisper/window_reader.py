@@ -1,6 +1,7 @@
 """All the work on one window: its language, its text, and that text as the user wants it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from stillvoice.options import Options
@@ -12,7 +13,7 @@ from stillvoice.recognizers.whisper.decoding.row import DecoderRow, Steps
 from stillvoice.recognizers.whisper.decoding.search import MOST_TOKENS, follow_script
 from stillvoice.recognizers.whisper.decoding.style import SPOKEN_LINES
 from stillvoice.recognizers.whisper.detection import RowDetector, plainly_other_language
-from stillvoice.recognizers.whisper.timing import attention_timing, time_words
+from stillvoice.recognizers.whisper.timing import time_words
 from stillvoice.recognizers.whisper.transcriber import Transcriber, decoded_segment
 from stillvoice.speech.window import Window
 from stillvoice.text.languages import LANGUAGES
@@ -20,25 +21,20 @@ from stillvoice.transcript import Notice
 from stillvoice.words.spelling import Spelling, spell
 
 
+@dataclass(frozen=True)
 class WindowReader:
-    def __init__(
-        self,
-        options: Options,
-        previous: tuple[int, ...],
-        notices: tuple[Notice, ...],
-        language: str | LanguageTracker,
-    ) -> None:
-        self._options = options
-        self._previous = previous
-        self._notices = notices
-        self._language = language
+    options: Options
+    #: The tokens of the glossary and the prompt.
+    previous: tuple[int, ...]
+    notices: tuple[Notice, ...]
+    language: str | LanguageTracker
 
     def read(self, row: DecoderRow, window: Window) -> Steps[WindowResult]:
         detector = RowDetector(row, window)
-        if isinstance(self._language, str):
-            parts = [(window, LanguageSpan(self._language, window.speech_seconds, 1.0))]
+        if isinstance(self.language, str):
+            parts = [(window, LanguageSpan(self.language, window.speech_seconds, 1.0))]
         else:
-            parts = self._language.split(detector, window)
+            parts = self.language.split(detector, window)
         if window.script is not None and len(parts) > 1:
             # A script belongs to the whole window.
             parts = [(window, max((span for _, span in parts), key=lambda span: span.seconds))]
@@ -46,31 +42,30 @@ class WindowReader:
         for part, spoken in parts:
             detector.encode(part)
             results.append((yield from self._read_part(row, part, spoken)))
-        return joined(window, results).after(self._notices)
+        return joined(window, results).after(self.notices)
 
     def _read_part(self, row: DecoderRow, part: Window, spoken: LanguageSpan) -> Steps[WindowResult]:
-        options, device = self._options, row.network.compiler.profile.name
-        prompt = DecoderPrompt(spoken.language, options.translate, self._previous)
+        options, device = self.options, row.network.compiler.profile.name
+        prompt = DecoderPrompt(spoken.language, options.translate, self.previous)
         if part.script is not None:
             text = yield from _time_script(row, part, prompt.bare(), part.script)
             return finished(part, text, spoken, options, device)
         notices, line = (yield from self._check_language(row, part)), self._spoken_line(part, prompt)
         transcriber = Transcriber(row, part, prompt, line, verbatim=options.verbatim)
         text = yield from transcriber.transcribe((0.0, part.seconds))
-        return finished(part, text, spoken, options, device, tidy=bool(line) and not options.verbatim).after(
-            notices
-        )
+        tidy = bool(line) and not options.verbatim
+        return finished(part, text, spoken, options, device, tidy=tidy).after(notices)
 
     def _spoken_line(self, window: Window, prompt: DecoderPrompt) -> str | None:
         # After the line, the model would hear words in music too.
         if prompt.translate or window.is_unclear:
             return None
         # The user's own prompt sets the style.
-        unasked = prompt.language == "en" and not self._options.prompt.strip()
-        return SPOKEN_LINES.get(prompt.language) if self._options.verbatim or unasked else None
+        unasked = prompt.language == "en" and not self.options.prompt.strip()
+        return SPOKEN_LINES.get(prompt.language) if self.options.verbatim or unasked else None
 
     def _check_language(self, row: DecoderRow, window: Window) -> Steps[list[Notice]]:
-        given = self._options.language
+        given = self.options.language
         if given is None or not (heard := (yield from plainly_other_language(row, window, given))):
             return []
         message = (
@@ -96,6 +91,6 @@ def _time_script(
         spellings.append(
             Spelling(word, [start + place for part in parts for place in part.spoken] or [start])
         )
-    timing = attention_timing(row.network)
-    words = time_words(window, spellings, hypothesis.attention, hypothesis.logprobs, timing)
+    encoder = row.network.encoder.graph
+    words = time_words(window, spellings, hypothesis.attention, hypothesis.logprobs, encoder)
     return Text([decoded_segment(words, hypothesis)])

@@ -14,7 +14,7 @@ from stillvoice import Options
 from stillvoice.errors import DeviceError
 from stillvoice.recognizers.accelerator import preparation
 from stillvoice.recognizers.accelerator.failures import Declined, failure_of
-from stillvoice.recognizers.accelerator.link import Ended
+from stillvoice.recognizers.accelerator.link import failure_of_exit
 from stillvoice.recognizers.accelerator.preparation import Preparation
 from stillvoice.recognizers.recognizer import JobSpec
 from stillvoice_models.base.progress import Monitor
@@ -60,8 +60,8 @@ def test_errors_are_told_apart(error, passing):
 
 
 def test_a_process_that_the_system_starved_has_not_crashed():
-    assert all(Ended(status).failure.passing for status in (-9, 0xC0000017, -15, 1))
-    assert not any(Ended(status).failure.passing for status in (-6, -11, 0xC0000005))
+    assert all(failure_of_exit(status).passing for status in (-9, 0xC0000017, -15, 1))
+    assert not any(failure_of_exit(status).passing for status in (-6, -11, 0xC0000005))
 
 
 def test_the_newer_stored_formats_open():

@@ -19,7 +19,7 @@ HIGHEST_NO_SPEECH = 0.6
 
 _SURE_LOGPROB = -0.6
 _STOCK_PHRASE_TOKENS = 16
-#: Turbo's no-speech probability is under this even in silence. Its doubt shows in its first token.
+#: Turbo's no-speech probability is under this even in silence. So its first token's probability is used.
 _UNUSED_NO_SPEECH = 1e-7
 _SURE_FIRST_LOGPROB = math.log(0.4)
 

@@ -20,7 +20,7 @@ def compression_ratio(text: str) -> float:
 
 
 def loop_start(tokens: Sequence[int]) -> int | None:
-    """If `tokens` end in one phrase over and over, where its second telling starts."""
+    """If `tokens` end in one phrase over and over, where its first repeat starts."""
     for period in range(1, len(tokens) // _LOOP_REPEATS + 1):
         length = max(_LOOP_TOKENS, period * _LOOP_REPEATS)
         if len(tokens) >= length and tokens[-length:-period] == tokens[period - length :]:
