@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from stillvoice_models.store import hub_cache, names
 from stillvoice_models.store.opening import open_model
-from stillvoice_models.whisper.checkpoints.reading import read_checkpoint
+from stillvoice_models.whisper.family import FAMILY
 
 
 class ExactWeights:
@@ -24,5 +24,5 @@ class ExactWeights:
 def open_exact(name_or_path):
     """A catalogue model's checkpoint must be in the Hugging Face cache."""
     model, reference = open_model(name_or_path), names.resolve(name_or_path)
-    checkpoint = read_checkpoint(reference.path or hub_cache.find_model(reference.repository))
+    checkpoint = FAMILY.read_checkpoint(reference.path or hub_cache.find_model(reference.repository))
     return replace(model, weights=ExactWeights(checkpoint), fingerprint=f"exact-{model.fingerprint}")

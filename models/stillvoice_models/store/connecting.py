@@ -30,7 +30,7 @@ def connect(host: str, port: int, seconds: float) -> socket.socket:
                     raise TimeoutError
                 try:
                     if untried:
-                        attempts.register(_begin(untried.pop(0)), selectors.EVENT_WRITE)
+                        _begin(untried.pop(0), attempts)
                     if connected := _first_to_answer(attempts, _HEAD_START_SECONDS if untried else left):
                         connected.settimeout(seconds)
                         return connected
@@ -38,7 +38,7 @@ def connect(host: str, port: int, seconds: float) -> socket.socket:
                     failure = error
         finally:
             for key in attempts.get_map().values():
-                _socket_of(key).close()
+                key.data.close()
     raise failure
 
 
@@ -50,7 +50,7 @@ def _addresses(host: str, port: int) -> Generator[list[Any]]:
     yield [address for turn in zip_longest(*families) for address in turn if address]
 
 
-def _begin(address: Any) -> socket.socket:
+def _begin(address: Any, attempts: selectors.BaseSelector) -> None:
     attempt = socket.socket(*address[:3])
     try:
         attempt.setblocking(False)
@@ -59,19 +59,14 @@ def _begin(address: Any) -> socket.socket:
     except OSError:
         attempt.close()
         raise
-    return attempt
+    attempts.register(attempt, selectors.EVENT_WRITE, data=attempt)
 
 
 def _first_to_answer(attempts: selectors.BaseSelector, seconds: float) -> socket.socket | None:
     for key, _ in attempts.select(seconds):
-        attempts.unregister(attempt := _socket_of(key))
+        attempt: socket.socket = attempts.unregister(key.fileobj).data
         if code := attempt.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
             attempt.close()
             raise OSError(code, os.strerror(code) if os.name == "posix" else errno.errorcode.get(code))
         return attempt
     return None
-
-
-def _socket_of(key: selectors.SelectorKey) -> socket.socket:
-    assert isinstance(key.fileobj, socket.socket)
-    return key.fileobj
