@@ -12,7 +12,7 @@ from stillvoice.recognizers.accelerator.parent import Parent
 from stillvoice.recognizers.accelerator.preparation import Preparation
 from stillvoice.recognizers.accelerator.work import ModelWork, SpeakerWork, Work
 from stillvoice.recognizers.families import recognizer_for
-from stillvoice.recognizers.recognizer import ModelRecognizer
+from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer
 from stillvoice.speakers.analysis import NetworkAnalyser
 from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
@@ -77,13 +77,15 @@ class _Host:
             return self._prepare(request.work, insist=request.insist)
         with suppress(Cancelled):
             if isinstance(request, messages.Recognize):
-                recognizer = self._recognizer(request.work)
-                for result in recognizer.recognize(request.job, self._windows(), _Pulse(beat=self._beat)):
-                    self._parent.send(result)
+                self.run(request.work, request.job)
             else:
                 analyser = NetworkAnalyser(self._speakers(request.work.models))
                 self._parent.send(analyser.analyse(request.block, self._beat))
             request.work.record(self.device).note_success()
+
+    def run(self, work: ModelWork, job: JobSpec) -> None:
+        for result in self._recognizer(work).recognize(job, self._windows(), _Pulse(beat=self._beat)):
+            self._parent.send(result)
 
     def _prepare(self, work: Work, *, insist: bool) -> None:
         if isinstance(work, SpeakerWork):
