@@ -107,6 +107,7 @@ def test_a_glossary_too_long_for_the_model_is_cut_and_the_user_told(run):
     assert word_error_rate(clip_text("check_a"), transcript.text) == 0
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("given", "expected"), [("de", ["language"]), ("en", [])])
 def test_a_plainly_wrong_language_gets_a_notice(run, given, expected):
     transcript = run(clip_path("sample"), language=given)

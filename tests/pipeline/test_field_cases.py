@@ -50,6 +50,7 @@ def test_speech_on_both_sides_of_a_long_gap(run):
     assert minutes == ["00", "00", "01", "01"]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("clip", ["numbered", "nonstop"])
 def test_every_sentence_comes_once_across_window_edges(run, clip):
     transcript = run(clip_path(clip), language="en")
@@ -59,6 +60,7 @@ def test_every_sentence_comes_once_across_window_edges(run, clip):
     assert all(a.end <= b.start for a, b in pairwise(words_of(transcript)))
 
 
+@pytest.mark.thorough
 def test_the_last_word_of_a_31_second_file(run):
     last = next(sentence for sentence in clip_sentences("nonstop") if sentence["end"] > 31)
     transcript = run(between(clip_samples("nonstop"), last["end"] - 31, last["end"]), language="en")
@@ -85,6 +87,7 @@ def in_turns():
     return np.concatenate([part for turn in turns for part in (turn, silence(0.5))])
 
 
+@pytest.mark.thorough
 def test_two_languages_in_turns_are_each_written_as_spoken(base_engine, in_turns):
     segments = base_engine.transcribe(in_turns).result().segments
     written = {code: "".join(s.text for s in segments if s.language == code) for code in ("en", "de")}
@@ -92,10 +95,12 @@ def test_two_languages_in_turns_are_each_written_as_spoken(base_engine, in_turns
     assert word_error_rate(clip_text("german"), written["de"]) < 0.3
 
 
+@pytest.mark.thorough
 def test_candidates_limit_the_languages(run, in_turns):
     assert {segment.language for segment in run(in_turns, candidates=["en", "fr"]).segments} <= {"en", "fr"}
 
 
+@pytest.mark.thorough
 def test_punctuation_holds_to_the_end_of_a_talk(run):
     transcript = run(clip_path("talk"))
     assert {segment.language for segment in transcript.segments} == {"en"}
@@ -123,6 +128,7 @@ def test_faint_speech_is_found(run):
     assert word_error_rate(clip_text("sample"), run(clip_samples("sample") * 0.002).text) < 0.1
 
 
+@pytest.mark.thorough
 def test_a_glossary_reaches_every_window(base_engine):
     names = clip_keywords("names")
     speech = [
@@ -142,6 +148,7 @@ def test_a_glossary_reaches_every_window(base_engine):
     assert late_names(glossary=names) >= max(3, late_names() + 2)
 
 
+@pytest.mark.thorough
 def test_translation_is_english(base_engine):
     transcript = base_engine.transcribe(clip_path("german"), Options(translate=True)).result()
     assert (transcript.language, transcript.translated_from) == ("en", "de")
@@ -154,6 +161,7 @@ def test_a_time_range_keeps_the_files_clock(run):
     assert transcript.segments[0].start == pytest.approx(6.2, abs=0.15)
 
 
+@pytest.mark.thorough
 def test_beam_search_reads_several_windows(run):
     transcript = run(clip_path("nonstop"), preset="accurate", language="en")
     assert word_error_rate(clip_text("nonstop"), transcript.text) < 0.06

@@ -36,6 +36,7 @@ def test_raw_samples_that_come_too_fast_lag_and_say_so():
     assert b" s behind. No audio is lost" in result.stderr
 
 
+@pytest.mark.thorough
 def test_a_piped_audio_file_is_not_taken_for_samples():
     result = piped(clip_path("check_a").read_bytes(), "-q")
     assert (result.returncode, result.stdout) == (1, b"")

@@ -75,6 +75,7 @@ def test_the_watcher_sees_a_download(user, hub):
     assert user.attempts() and hub.requests == []
 
 
+@pytest.mark.thorough
 def test_transcribing_attempts_no_connection(user, home):
     shutil.copytree(home / "models" / "tiny", user.folder / "data" / "models" / "tiny")
     assert user.run("transcribe", CLIP, "--model", "tiny", "-o", "out") == 0

@@ -52,6 +52,7 @@ def test_an_impossible_length_is_refused(cache, length):
         cache.get(length)
 
 
+@pytest.mark.thorough
 def test_detection_compiles_only_when_needed_and_a_second_file_compiles_nothing(compiled):
     with Engine("tiny", "cpu") as engine:
         engine.transcribe(clip_path("check_a"), Options(language="en")).result()

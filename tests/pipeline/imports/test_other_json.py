@@ -182,6 +182,7 @@ def spoil(value, draw):
     return value
 
 
+@pytest.mark.thorough
 @given(st.sampled_from([{"segments": WHISPERX["segments"]}, CPP, TIMESTAMPED, PIPELINE]), st.data())
 def test_spoilt_files_are_refused_or_export(saved, sample, data):
     try:

@@ -35,6 +35,7 @@ def opening_of(clip, count):
     return samples, " ".join(sentence["text"] for sentence in sentences)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("behind", "count"), [(False, 6), (True, 12)])
 def test_nonstop_speech_loses_and_doubles_nothing_at_the_cuts(recognizer, behind, count):
     samples, text = opening_of("nonstop", count)
@@ -49,6 +50,7 @@ def test_nonstop_speech_loses_and_doubles_nothing_at_the_cuts(recognizer, behind
         assert sum(map(bool, run.guesses)) > 0.9 * len(run.guesses)
 
 
+@pytest.mark.thorough
 def test_times_stay_true_after_a_long_silence(recognizer):
     first, second = clip_samples("check_a"), clip_samples("check_b")
     run = Run(recognizer, np.concatenate([first, silence(40), second, silence(3)]), language="en")
@@ -91,6 +93,7 @@ def test_the_glossary_applies(recognizer):
     assert found(glossary=names) > found()
 
 
+@pytest.mark.thorough
 def test_the_longest_glossary_leaves_room_for_confirmed_words(recognizer):
     samples, text = opening_of("nonstop", 5)
     prompt = " ".join(["It was a fine day, and we went out."] * 20)

@@ -13,6 +13,7 @@ from tests.support.clips import clip_path, clip_samples, clip_sentences, clip_te
 from tests.support.media import between
 
 
+@pytest.mark.thorough
 def test_each_line_is_timed_and_keeps_its_own_words(engine):
     sentences = clip_sentences("numbered")
     lines = [sentence["text"].replace("elephant", "ELEFANT & <co>") for sentence in sentences]
@@ -59,6 +60,7 @@ def test_estimates_are_in_order_and_within_the_speech(script, heard):
     assert edges == sorted(edges)
 
 
+@pytest.mark.thorough
 def test_an_unspoken_label_stays_by_its_line_after_an_unscripted_intro(engine):
     audio = np.concatenate([between(clip_samples("numbered"), 0, 35), clip_samples("sample")])
     [segment] = engine.align(audio, f"ANNA: {clip_text('sample')}").segments

@@ -40,6 +40,7 @@ def resumed(transcript):
     return "resumed" in [notice.kind for notice in transcript.notices]
 
 
+@pytest.mark.thorough
 def test_a_killed_job_continues_to_the_same_text(engine, media, home, monkeypatch):
     assert subprocess.run([sys.executable, "-c", KILLED_HALF_WAY, media]).returncode == 9
     [path] = home.glob("journals/*.jsonl")
@@ -61,6 +62,7 @@ def test_a_killed_job_continues_to_the_same_text(engine, media, home, monkeypatc
     assert list(home.glob("journals/*")) == []
 
 
+@pytest.mark.thorough
 def test_a_changed_file_or_other_options_start_over(engine, media, home):
     interrupt(engine, media)
     assert not resumed(engine.transcribe(media, Options(end=5), resume=True).result())
@@ -71,6 +73,7 @@ def test_a_changed_file_or_other_options_start_over(engine, media, home):
     assert list(home.glob("journals/*")) == []
 
 
+@pytest.mark.thorough
 def test_discarding_removes_the_text(engine, media, home):
     interrupt(engine, media)
     assert list(home.glob("journals/*.jsonl"))

@@ -24,6 +24,7 @@ def scene(sound, name):
     return json.loads(result.stdout or "null")
 
 
+@pytest.mark.thorough
 def test_stopping_leaves_an_entry_that_can_be_redone(sound):
     seen = scene(sound, "stop_and_redo")
     assert "water" in seen["large"]

@@ -28,6 +28,7 @@ def roles(npu):
     return [name.partition("-")[0] for name in npu.events("compiling")]
 
 
+@pytest.mark.thorough
 def test_the_cpu_works_until_the_npu_takes_over(warm_npu):
     npu, progress, results = warm_npu, [], []
 
@@ -91,6 +92,7 @@ def test_cancel_ends_a_compile_that_would_never_finish(npu):
     assert not list(faults.folder().glob("*.json"))
 
 
+@pytest.mark.thorough
 def test_one_child_serves_abandoned_jobs_scripts_and_empty_jobs(warm_npu):
     script = (" The", " kids", " are", " playing", " in", " the", " garden.")
     with opened("auto") as recognizer:

@@ -27,6 +27,7 @@ def npu_graphs(home_with_tiny):
     return WhisperRecognizer(open_model("tiny"), Compiler(PROFILES["cpu"]))
 
 
+@pytest.mark.thorough
 def test_a_job_compiles_exactly_the_graphs_that_its_check_runs(npu_graphs):
     recognizer = WhisperRecognizer(npu_graphs.model, NotingCompiler(PROFILES["npuw"]))
     options = Options(

@@ -60,6 +60,7 @@ def test_a_loop_is_retried(run, sabotage):
     assert not any(segment.flags for segment in transcript.segments)
 
 
+@pytest.mark.thorough
 def test_a_loop_that_persists_is_flagged_and_later_speech_is_intact(run, sabotage):
     sabotage(looping(times=7))
     transcript = run(between(clip_samples("numbered"), 0, 45), language="en")
@@ -127,6 +128,7 @@ def test_the_first_words_of_a_short_last_window_are_kept(shared_speech, base_eng
     assert "when i approached your room" in base_engine.transcribe(recording).result().text.lower()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("limit", [20, 26])
 def test_a_window_with_more_text_than_fits_is_read_in_halves(run, monkeypatch, limit):
     monkeypatch.setattr(search, "MOST_TOKENS", limit)

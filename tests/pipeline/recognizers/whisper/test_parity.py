@@ -51,6 +51,7 @@ def test_logits_after_each_padded_prompt(exact, references, length):
     np.testing.assert_allclose(logits, references[f"logits_after_{length}"], **CLOSE)
 
 
+@pytest.mark.thorough
 def test_logits_of_batched_rows(exact, references):
     results = on_rows(exact, StepShape(rows=2), CLIPS, first_logits(DecoderPrompt("en")))
     for clip, logits in zip(CLIPS, results, strict=True):
@@ -66,6 +67,7 @@ def test_language_logits(exact, references):
         np.testing.assert_allclose(logits, references[f"languages_{clip}"], **CLOSE)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("rows", [1, 2])
 @pytest.mark.parametrize("timestamps", [False, True])
 def test_greedy_tokens_are_the_same_while_rows_refill(exact, references, rows, timestamps):
@@ -75,6 +77,7 @@ def test_greedy_tokens_are_the_same_while_rows_refill(exact, references, rows, t
         assert list(hypothesis.tokens) == references[f"{'timed_' * timestamps}tokens_{clip}"].tolist()
 
 
+@pytest.mark.thorough
 def test_a_beam_scores_its_tokens_as_a_lone_row_does(exact):
     rules, prompt = Rules(exact.vocabulary, timestamps=False), DecoderPrompt("en")
     # So few slots that dead beams' slots must be used again.

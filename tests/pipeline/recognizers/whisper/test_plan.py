@@ -105,6 +105,7 @@ def test_a_short_clip_takes_the_short_context(base_engine, contexts):
     assert word_error_rate(clip_text("check_a"), transcript.text) == 0
 
 
+@pytest.mark.thorough
 def test_a_doubtful_short_result_is_redone_at_full_context(base_engine, contexts, monkeypatch):
     monkeypatch.setattr(whisper, "_SHORT_CONTEXT_LOGPROB", 0.0)
     transcript = base_engine.transcribe(clip_path("check_a"), Options(language="en")).result()
@@ -112,6 +113,7 @@ def test_a_doubtful_short_result_is_redone_at_full_context(base_engine, contexts
     assert word_error_rate(clip_text("check_a"), transcript.text) == 0
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("products", ["matmul", "convolution"])
 def test_both_kinds_of_int8_product_stay_near_the_exact_graphs(products):
     if products == "matmul" and cpu_profile().int8_products != "matmul":
