@@ -52,6 +52,10 @@ class WindowResult:
     #: The models that wrote it, where a job has several.
     models: tuple[str, ...] = ()
 
+    @property
+    def text(self) -> str:
+        return "".join(segment.text for segment in self.segments)
+
     def after(self, notices: Iterable[Notice]) -> Self:
         """With these notices before its own."""
         return replace(self, notices=(*notices, *self.notices))
