@@ -31,7 +31,7 @@ class StandIn:
         self.folder = folder
         self.orders = json.loads((folder / "orders.json").read_bytes())
         self.windows = 0
-        self.checking = False
+        self.checking = self.on_device = False
         self.log("started", os.getpid())
 
     def log(self, event, detail=""):

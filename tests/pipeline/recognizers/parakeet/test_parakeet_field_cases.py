@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from stillvoice import Engine, Options
+from stillvoice import Engine, Options, transcribe
 from stillvoice.doubts import places_to_check
 from stillvoice.errors import Cancelled
 from stillvoice.recognizers.parakeet.reader import Reader
@@ -27,14 +27,19 @@ pytestmark = pytest.mark.thorough
 
 
 @pytest.fixture(scope="module")
-def engines():
-    with Engine("parakeet", "cpu") as alone, Engine("auto", "cpu") as automatic:
-        yield alone, automatic
+def loaded(install_model, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STILLVOICE_HOME", str(tmp_path_factory.mktemp("parakeet")))
+        install_model("tiny")
+        engine = Engine(install_model("parakeet"), "cpu")
+        engine.transcribe(clip_path("check_a")).result()
+    with engine:
+        yield engine
 
 
 @pytest.fixture
-def run(engines, parakeet):
-    return lambda source, **options: engines[0].transcribe(source, Options(**options)).result()
+def run(loaded):
+    return lambda source, **options: loaded.transcribe(source, Options(**options)).result()
 
 
 @pytest.fixture
@@ -124,10 +129,10 @@ def test_a_language_that_no_model_has_gets_a_message_and_no_nonsense(run):
     assert not messages(run(clip_path("japanese")), "no_speech")
 
 
-def test_auto_gives_each_stretch_to_its_model(engines, parakeet, install_model):
+def test_auto_gives_each_stretch_to_its_model(parakeet, install_model):
     install_model("base")
     speech = in_turns(clip_samples("sample"), clip_samples("japanese"), clip_samples("timed"))
-    transcript = engines[1].transcribe(speech).result()
+    transcript = transcribe(speech, device="cpu")
     assert transcript.model == "parakeet+base"
     assert word_error_rate(f"{clip_text('sample')} {clip_text('timed')}", written(transcript, "en")) < 0.1
     assert word_error_rate(clip_text("japanese"), written(transcript, "ja")) < 0.4
@@ -137,9 +142,9 @@ def test_a_given_language_keeps_its_alphabet(run):
     assert not re.search("[a-z]", run(clip_path("check_a"), language="ru").text)
 
 
-def test_an_interrupted_job_continues_with_the_same_text(engines, parakeet):
+def test_an_interrupted_job_continues_with_the_same_text(loaded):
     def start(**more):
-        return engines[0].transcribe(clip_path("numbered"), Options(end=40), resume=True, **more)
+        return loaded.transcribe(clip_path("numbered"), Options(end=40), resume=True, **more)
 
     whole, cancel = start().result(), threading.Event()
     with pytest.raises(Cancelled):
