@@ -15,7 +15,7 @@ from stillvoice_app.cli.arguments import Commands, add_command, add_device_argum
 from stillvoice_app.cli.reporting import ProgressReporter, report_error, say
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.store import bundled, recommending
-from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry
+from stillvoice_models.store.catalogue import FIRST_MODEL, SPEAKERS, ModelEntry
 
 _LIST_VERSION = 1
 
@@ -72,7 +72,7 @@ def _list(args: argparse.Namespace) -> int:
             "version": _LIST_VERSION,
             "models": [_fields(entry, speed) for entry in entries],
             "speakers": _fields(speakers, speed),
-            "suggested": suggested.name if suggested else DEFAULT_MODEL,
+            "suggested": suggested.name if suggested else FIRST_MODEL,
         }
         lines = [json.dumps(listing, indent=2)]
     else:
