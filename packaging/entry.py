@@ -11,6 +11,7 @@ CHILD_MODULES = (
     "stillvoice.recognizers.accelerator.serve",
     "stillvoice_app.processes.serve",
     "stillvoice_app.capture.loopback",
+    "stillvoice_app.server.hosted",
 )
 
 

@@ -24,6 +24,9 @@ VOLUMES = (10, 20, 40, 60, 80, 100)
 #: In seconds.
 STEPS_BACK = (0, 1, 2, 3, 5)
 ZOOM_STEPS = range(-3, 13)
+LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 8471
+MAX_PORT = 65535
 #: The options that concern one recording, and are not remembered.
 _NOT_STORED = ("start", "end", "track", "channel")
 
@@ -117,6 +120,9 @@ class Settings(Options):
     pause_while_typing: bool = False
     #: Whether transcripts open in the Subtitles view.
     shows_cues: bool = False
+    #: Whether the server runs while the window is open.
+    serves: bool = False
+    server_port: int = DEFAULT_PORT
 
     def __post_init__(self) -> None:
         require_choice("device", self.device, DEVICES)
@@ -130,6 +136,8 @@ class Settings(Options):
             raise OptionError("That playback speed or text size is not offered; choose another.")
         if self.volume not in VOLUMES or self.step_back not in STEPS_BACK:
             raise OptionError("That volume or step back is not offered; choose another.")
+        if not 1 <= self.server_port <= MAX_PORT:
+            raise OptionError(f"There is no port {self.server_port}; choose one from 1 to {MAX_PORT}.")
         object.__setattr__(self, "language", language_code(self.language))
         object.__setattr__(self, "sidebar_width", min(max(self.sidebar_width, 0), 10_000))
         super().__post_init__()
@@ -164,6 +172,11 @@ class SettingsFile(VersionedFile):
         if spoilt := [name for name in stored if name not in usable or usable[name] is not stored[name]]:
             self.note_partly_read(f"What was not understood in the settings was reset ({', '.join(spoilt)})")
         return cast(Settings, convert(usable, Settings))
+
+
+def server_address(port: int, host: str = LOOPBACK) -> str:
+    """What other programs call the base URL."""
+    return f"http://[{host}]:{port}/v1" if ":" in host else f"http://{host}:{port}/v1"
 
 
 def _accepts(name: str, value: object) -> bool:

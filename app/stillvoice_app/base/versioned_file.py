@@ -18,11 +18,12 @@ T = TypeVar("T")
 
 
 class VersionedFile:
-    def __init__(self, name: str, what: str, version: int) -> None:
+    def __init__(self, name: str, what: str, version: int, *, private: bool = False) -> None:
         self.path = home() / name
         #: What went wrong in `read`, worded for the user.
         self.problem: str | None = None
         self._what, self._version = what, version
+        self._private = private
         self._writable = True
 
     def read(self, parse: Callable[[dict[str, Any]], T]) -> T | None:
@@ -48,7 +49,7 @@ class VersionedFile:
         if not self._writable:
             return
         with attempting(f"save the {self._what} in {self.path}"):
-            write_file(self.path, encode({"version": self._version, **data}))
+            write_file(self.path, encode({"version": self._version, **data}), private=self._private)
 
     def note_partly_read(self, loss: str) -> None:
         """For `parse`, when it leaves something out. A copy of the file is kept."""

@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NoReturn
 
@@ -50,7 +51,18 @@ def _leave(status: int) -> NoReturn:
 
 def _dispatch(arguments: list[str]) -> int:
     # Plain import statements, so that the bundler of the frozen program finds each module.
-    from stillvoice_app.cli import align, doctor, export, library, live, models, retime, speakers, transcribe
+    from stillvoice_app.cli import (
+        align,
+        doctor,
+        export,
+        library,
+        live,
+        models,
+        retime,
+        serve,
+        speakers,
+        transcribe,
+    )
 
     refuse_throttling()
     parser = Parser(
@@ -61,7 +73,7 @@ def _dispatch(arguments: list[str]) -> int:
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="stillvoice")
-    for command in (transcribe, live, align, retime, speakers, export, library, models, doctor):
+    for command in (transcribe, live, align, retime, speakers, export, library, serve, models, doctor):
         command.register(commands)
     if not arguments or not (arguments[0] in commands.choices or arguments[0].startswith("-")):
         try:
@@ -83,7 +95,7 @@ def _dispatch(arguments: list[str]) -> int:
 
         print(f"stillvoice {version('stillvoice')}")
         return 0
-    with staying_awake():
+    with nullcontext() if hasattr(args, "mostly_idle") else staying_awake():
         return int(args.run(args))
 
 

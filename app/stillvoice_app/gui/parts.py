@@ -19,6 +19,7 @@ from stillvoice_app.gui.widgets.theme import Theme
 from stillvoice_app.jobs.entry_worker import EntryWorker
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
+from stillvoice_app.jobs.serving import Serving
 from stillvoice_app.jobs.watch import FolderWatcher
 from stillvoice_app.processes.messages import FindSpeakers, Retime
 from stillvoice_models.base.awake import Awake
@@ -35,6 +36,7 @@ class Parts(QObject):
         self.speaker_finder: EntryWorker[FindSpeakers] = EntryWorker(self)
         self.retimer: EntryWorker[Retime] = EntryWorker(self)
         self.watcher = FolderWatcher(self)
+        self.serving = Serving(self)
         self.record = Record(self.library, models, preferences, self)
         self.queue_panel = QueuePanel(queue, models)
         self.library_panel = LibraryPanel(self.library, preferences)
@@ -48,7 +50,7 @@ class Parts(QObject):
         self.area = MainArea(self.library, queue, preferences, JobStrip(queue, models, preferences))
         self._awake = Awake()
 
-        for part in (preferences, models, queue, self.watcher, self.record):
+        for part in (preferences, models, queue, self.watcher, self.serving, self.record):
             part.problem.connect(self.banner.warn)
         for work in (models, self.speaker_finder, self.retimer):
             work.progressed.connect(self._stay_awake)
@@ -56,6 +58,7 @@ class Parts(QObject):
             signal.connect(self._stay_awake)
         preferences.changed.connect(self._apply_settings)
         models.listed.connect(queue.advance)
+        models.completed.connect(self.serving.retry)
         self.record.opened.connect(self.area.show_page)
         self.queue_panel.list.chosen.connect(self.area.show_job)
         self.library_panel.opened.connect(self.area.show_entry)
@@ -75,6 +78,7 @@ class Parts(QObject):
     def close(self) -> None:
         self.record.close()
         self.watcher.watch("")
+        self.serving.close()
         self.queue.close()
         self.models.close()
         self.speaker_finder.worker.stop()
@@ -90,6 +94,7 @@ class Parts(QObject):
     def _apply_settings(self) -> None:
         self.theme.choose(self.preferences.now.theme)
         self.watcher.watch(self.preferences.now.watched_folder)
+        self.serving.follow(self.preferences.now)
 
     def _mark_shown(self) -> None:
         job, entry_id = self.area.job, self.area.entry_id

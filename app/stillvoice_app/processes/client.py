@@ -7,7 +7,7 @@ import time
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
 from stillvoice_app.base.typed_json import UNREADABLE, convert, encode
-from stillvoice_app.processes.messages import Cancel, Ending, Failed, Report, Request, Stopped, Task
+from stillvoice_app.processes.messages import Cancel, Ending, Failed, Report, Request, Serve, Stopped, Task
 from stillvoice_models.base import child
 
 #: How long a cancelled worker has to stop by itself before it is killed.
@@ -25,8 +25,10 @@ class Worker(QObject):
     #: Once for each task, with its `Ending`.
     ended = Signal(object)
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, parent: QObject | None = None, command: list[str] | None = None) -> None:
+        """`command` starts another child that speaks a worker's messages."""
         super().__init__(parent)
+        self._command = command or child.command("stillvoice_app.processes.serve")
         self.busy = False
         self._cancelling = False
         self._process = QProcess(self)
@@ -39,10 +41,10 @@ class Worker(QObject):
         self._read_on = QTimer(self, singleShot=True, interval=0)
         self._read_on.timeout.connect(self._read)
 
-    def submit(self, task: Task) -> None:
+    def submit(self, task: Task | Serve) -> None:
         self.busy, self._cancelling = True, False
         if self._process.state() == QProcess.ProcessState.NotRunning:
-            program, *arguments = child.command("stillvoice_app.processes.serve")
+            program, *arguments = self._command
             self._process.start(program, arguments)
         self.send(task)
 
@@ -61,7 +63,7 @@ class Worker(QObject):
             self._process.waitForFinished(2000)
         self._process.close()
 
-    def send(self, request: Request) -> None:
+    def send(self, request: Request | Serve) -> None:
         if self.busy and self._process.isOpen():
             self._process.write(encode(request) + b"\n")
 

@@ -1,4 +1,4 @@
-"""What the window and a worker say to each other, as one JSON object a line.
+"""What the window, or the server, and a worker say to each other, as one JSON object a line.
 
 The window sends a `Task`, and may follow it with `Cancel` or `Audio`. The worker answers with any number
 of `Report`s, then exactly one `Ending`.
@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from stillvoice import LiveUpdate, Notice, Options, Progress, Segment
+from stillvoice import LiveUpdate, Notice, Options, Progress, Segment, Transcript
 from stillvoice.editing.subtitles.times import Move
 from stillvoice.exports import DocumentStyle, SubtitleStyle
 from stillvoice_app.settings import Recipe
@@ -80,12 +80,38 @@ class CompileModel(Message):
     preset: str
 
 
+class ServedModel(Struct):
+    name: str
+    device: str
+    threads: int | None = None
+
+
+class LoadModel(Message):
+    model: ServedModel
+    download: bool = False
+
+
+class TranscribeUpload(Message):
+    """The file's bytes follow as `Audio`."""
+
+    model: ServedModel
+    options: Options
+    suffix: str
+
+
+class Serve(Message):
+    """For the window's server, which is no worker."""
+
+    model: ServedModel
+    port: int
+
+
 class Cancel(Message): ...
 
 
 class Audio(Message):
-    #: For captions. Empty when no more will come.
-    pcm: bytes
+    #: PCM for captions, or a piece of an upload. Empty when no more will come.
+    content: bytes
 
 
 class Progressed(Message):
@@ -123,6 +149,10 @@ class Passage(Message):
     segments: tuple[Segment, ...]
 
 
+class Transcribed(Message):
+    transcript: Transcript
+
+
 class SpeakersFound(Message):
     segments: tuple[Segment, ...]
     notices: tuple[Notice, ...]
@@ -157,6 +187,8 @@ class Failed(Message):
     library_damaged: bool = False
     #: For the log: the error's class and lines of code. Its message can quote the transcript.
     trace: str = ""
+    #: The recording or an option is at fault.
+    blames_input: bool = False
 
 
 class Stopped(Message):
@@ -164,7 +196,19 @@ class Stopped(Message):
     crashed: bool = False
 
 
-Task = Transcribe | FindSpeakers | Retime | Caption | ListModels | ChangeModel | CompileModel
+Task = (
+    Transcribe
+    | FindSpeakers
+    | Retime
+    | Caption
+    | ListModels
+    | ChangeModel
+    | CompileModel
+    | LoadModel
+    | TranscribeUpload
+)
 Request = Task | Cancel | Audio
 Report = Progressed | SegmentFound | Status | CaptionsReady | Captioned
-Ending = Filed | Passage | SpeakersFound | Retimed | ModelList | Compiling | Done | Failed | Stopped
+Ending = (
+    Filed | Passage | Transcribed | SpeakersFound | Retimed | ModelList | Compiling | Done | Failed | Stopped
+)

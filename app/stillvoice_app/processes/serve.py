@@ -53,8 +53,8 @@ def _listen(
             match convert(json.loads(line), Request):
                 case Cancel():
                     caller.cancel.set()
-                case Audio(pcm):
-                    caller.audio.put(pcm)
+                case Audio(content):
+                    caller.audio.put(content)
                 case task:
                     tasks.put((task, caller := Caller(send)))
     finally:

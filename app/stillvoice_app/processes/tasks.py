@@ -4,7 +4,7 @@ import os
 import threading
 import traceback
 
-from stillvoice import Cancelled, Live, ModelError, StillvoiceError
+from stillvoice import Cancelled, FileError, Live, ModelError, OptionError, StillvoiceError
 from stillvoice.library import DamagedLibrary
 from stillvoice_app.base.wording import describe_failure
 from stillvoice_app.capture.pcm import samples_of
@@ -12,6 +12,7 @@ from stillvoice_app.processes import messages
 from stillvoice_app.processes.caller import Caller
 from stillvoice_app.processes.revising import find_speakers, retime
 from stillvoice_app.processes.transcribing import transcribe
+from stillvoice_app.processes.uploads import load_model, transcribe_upload
 from stillvoice_models.base.progress import Monitor
 
 
@@ -26,6 +27,10 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
                 return retime(task, caller)
             case messages.Caption():
                 return _caption(task, caller)
+            case messages.LoadModel():
+                return load_model(task, caller)
+            case messages.TranscribeUpload():
+                return transcribe_upload(task, caller)
             case messages.ListModels():
                 from stillvoice_models.devices import cpu_speed
                 from stillvoice_models.store import speaker_models
@@ -47,6 +52,7 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
         return messages.Failed(
             (expected and expected.brief) or describe_failure(error, "try again"),
             blames_model=isinstance(error, ModelError),
+            blames_input=isinstance(error, FileError | OptionError),
             library_damaged=isinstance(error, DamagedLibrary),
             trace=f"{type(error).__name__}\n{''.join(frames)}",
         )

@@ -56,11 +56,15 @@ def sync_folder(folder: Path) -> None:
 
 
 @contextmanager
-def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that replaces `path` only once it is whole and on disk."""
+def atomic_write(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """Open a file that replaces `path` only once it is whole and on disk.
+
+    A `private` one is for its owner alone, also in a folder that is shared.
+    """
+    mode = 0o600 if private else 0o666
     partial = partial_in(path.parent)
     try:
-        with partial.open("x+b") as file:
+        with open(partial, "x+b", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -69,10 +73,10 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
-def write_file(path: Path, *parts: bytes | memoryview) -> None:
+def write_file(path: Path, *parts: bytes | memoryview, private: bool = False) -> None:
     """Atomically, making its folder if need be."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with atomic_write(path) as file:
+    with atomic_write(path, private=private) as file:
         for part in parts:
             file.write(part)
 

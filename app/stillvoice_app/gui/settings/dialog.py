@@ -21,6 +21,7 @@ from stillvoice.options import CHINESE_SCRIPTS, DEVICES
 from stillvoice.text.languages import language_code
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.settings.server_page import ServerPage
 from stillvoice_app.gui.widgets.basics import (
     STRETCH,
     button,
@@ -60,6 +61,8 @@ class SettingsDialog(Dialog):
         tabs.addTab(self._transcription_page(), "&Transcription")
         tabs.addTab(self._automation_page(), "&Automation")
         tabs.addTab(self._computer_page(), "This &computer")
+        self.server = ServerPage(preferences.now)
+        tabs.addTab(self.server, "&Other programs")
         self.setLayout(column(tabs, self.problem, self.buttons("Save"), margins=(20, 16)))
 
     def _transcription_page(self) -> QWidget:
@@ -160,6 +163,8 @@ class SettingsDialog(Dialog):
             device=self.device.currentData(),
             threads=int(self.threads.currentData() or 0) or None,
             theme=self.theme.currentData(),
+            serves=self.server.switch.isChecked(),
+            server_port=self.server.port.value(),
         )
 
 

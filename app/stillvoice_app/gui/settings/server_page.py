@@ -1,0 +1,54 @@
+"""The page of Settings that lets other programs use Stillvoice."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from stillvoice import StillvoiceError
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, field, label, row
+from stillvoice_app.server.key import stored_key
+from stillvoice_app.settings import MAX_PORT, Settings, server_address
+
+_HINT = (
+    "While this window is open, programs on this computer that speak OpenAI's interface, such as Buzz and "
+    "Subtitle Edit, can use the model that you have chosen. Save, then give them this address and key."
+)
+
+
+class ServerPage(QWidget):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.switch = QCheckBox("Let other programs transcribe with Stillvoice")
+        self.port = QSpinBox(minimum=1, maximum=MAX_PORT, value=settings.server_port)
+        self.port.setAccessibleName("Port")
+        self.address, self.key = field("Address"), field("Key", "Made when you switch this on")
+        self.key.setEchoMode(QLineEdit.EchoMode.Password)
+        self._problem = label(kind="danger", wrap=True)
+        self._details = QWidget()
+        form = QFormLayout(self._details, horizontalSpacing=20, verticalSpacing=14)
+        form.setContentsMargins(0, 10, 0, 0)
+        form.addRow(label("Port"), row(self.port, STRETCH))
+        for box in (self.address, self.key):
+            box.setReadOnly(True)
+            copy = button("Copy", partial(_copy, box))
+            copy.setAccessibleName(f"Copy the {box.accessibleName().lower()}")
+            form.addRow(label(box.accessibleName()), row(box, copy))
+        hint = label(_HINT, "muted", scale=0.92, wrap=True)
+        self.setLayout(column(self.switch, hint, self._details, self._problem, STRETCH, margins=(0, 18)))
+        self.switch.setChecked(settings.serves)
+        self.switch.toggled.connect(self._refresh)
+        self.port.valueChanged.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._details.setEnabled(self.switch.isChecked())
+        self.address.setText(server_address(self.port.value()))
+        try:
+            if self.switch.isChecked():
+                self.key.setText(stored_key())
+        except StillvoiceError as error:
+            self._problem.setText(str(error))
+
+
+def _copy(box: QLineEdit) -> None:
+    QApplication.clipboard().setText(box.text())
