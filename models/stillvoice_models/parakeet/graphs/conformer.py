@@ -24,35 +24,37 @@ from stillvoice_models.runtime.profiles import Profile
 
 @dataclass(frozen=True)
 class ConformerGraph(ParakeetGraph):
-    """Some blocks with their weights. After the last block comes the projection for the joint network."""
+    """The first `blocks` with their weights, and the projection for the joint network."""
 
     frames: int
-    blocks: range
-    #: Multiply in int8, on a device that gains from it.
-    int8: bool = False
+    blocks: int
 
     @property
     def name(self) -> str:
-        return f"conformer-{self.frames}-blocks{self.blocks.start}to{self.blocks.stop}"
+        return f"conformer-{self.frames}" if self.blocks else f"projection-{self.frames}"
 
     @property
     def weight_count(self) -> int:
-        return self.weights_under(*(f"{block_name(index)}." for index in self.blocks))
+        return self.weights_under(*(f"{block_name(index)}." for index in range(self.blocks)))
 
     @property
     def encoder_layers(self) -> int:
-        return len(self.blocks)
+        return self.blocks
 
     def build(self, profile: Profile) -> ov.Model:
         size = self.model.architecture
-        layers = Layers(self.model.weights, profile, size.heads, int8=self.int8)
+        layers = Layers(self.model.weights, profile, size.heads)
         inputs = _ports(self.frames, size.width)
         x, mask = (cast(node, profile.compute_type) for node in inputs)
-        for index in self.blocks:
+        for index in range(self.blocks):
             x = _block(layers, x, mask, block_name(index))
-        if self.blocks.stop == size.blocks:
-            x = layers.linear(Operand(x), "encoder_projector")
+        x = layers.linear(Operand(x), "encoder_projector")
         return assemble(self.name, inputs, {"output": cast(x, "f32")})
+
+    def release_weights(self) -> None:
+        # Without blocks it follows a streamed block, which goes on reading them.
+        if self.blocks:
+            self.model.weights.release()
 
 
 @dataclass(frozen=True)
@@ -72,13 +74,10 @@ class StreamedBlockGraph(ParakeetGraph):
 
     def build(self, profile: Profile) -> ov.Model:
         size, block = self.model.architecture, block_name(0)
-        layers = StreamedLayers(self.model.weights, profile, size.heads, block, int8=self.int8)
         x, mask = _ports(self.frames, size.width)
+        layers = StreamedLayers(self.model.weights, profile, size.heads, block, mask, int8=self.int8)
         output = _block(layers, x, mask, block)
         return assemble(self.name, [x, mask, *layers.ports], {"output": output})
-
-    def release_weights(self) -> None:
-        """It goes on reading them."""
 
 
 def _ports(frames: int, width: int) -> list[Node]:
@@ -98,7 +97,7 @@ def _block(layers: Layers, x: Node, mask: Node, block: str) -> Node:
 
 def _feed_forward(layers: Layers, x: Operand, name: str) -> Node:
     hidden = _swish(layers, layers.linear(x, f"{name}.linear1", bias=False))
-    return layers.linear(layers.operand(hidden), f"{name}.linear2", bias=False)
+    return layers.linear(layers.operand(hidden, after_gelu=True), f"{name}.linear2", bias=False)
 
 
 def _self_attention(layers: Layers, x: Operand, mask: Node, name: str) -> Node:
@@ -142,7 +141,7 @@ def _convolution(layers: Layers, x: Operand, mask: Node, name: str) -> Node:
     image = ops.group_convolution(image, kernel, [1, 1], padding, padding, [1, 1])
     mixed = reshape(ops.transpose(image, [0, 2, 3, 1]), [1, frames, width])
     mixed = _swish(layers, ops.add(mixed, layers.vector(f"{name}.depthwise_conv.bias")))
-    return layers.linear(layers.operand(mixed), f"{name}.pointwise_conv2", bias=False)
+    return layers.linear(layers.operand(mixed, after_gelu=True), f"{name}.pointwise_conv2", bias=False)
 
 
 def _swish(layers: Layers, x: Node) -> Node:

@@ -14,6 +14,3 @@ class ParakeetGraph(Graph):
     def weights_under(self, *prefixes: str) -> int:
         shapes = self.model.architecture.shapes()
         return sum(math.prod(shape) for name, shape in shapes.items() if name.startswith(prefixes))
-
-    def release_weights(self) -> None:
-        self.model.weights.release()

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from stillvoice_models.parakeet.graphs.int8_convolution import int8_convolution, is_available
 from stillvoice_models.runtime.graphs.layers import Layers, Node, Operand, port, reshape
 from stillvoice_models.runtime.graphs.weights import Weights
 from stillvoice_models.runtime.openvino import ops
@@ -11,6 +12,9 @@ from stillvoice_models.runtime.profiles import Profile
 
 #: OpenVINO multiplies in int8 only where it finds the weights times a constant.
 _TOKEN_SCALE = 0.5
+#: The convolution is fast only on unsigned values.
+_ZERO = 128
+_SWISH_MINIMUM = 0.28
 
 
 class Input(NamedTuple):
@@ -38,13 +42,19 @@ class Input(NamedTuple):
 
 
 class StreamedLayers(Layers):
-    """Takes the shapes from `block`. For the CPU, which reads the inputs where they are mapped."""
+    """Takes the shapes from `block`. For the CPU, which reads the inputs where they are mapped.
 
-    def __init__(self, weights: Weights, profile: Profile, heads: int, block: str, *, int8: bool) -> None:
-        # The int8 convolution, which CPUs without VNNI need, takes constant weights only.
-        super().__init__(weights, profile, heads, int8=int8 and profile.int8_products == "matmul")
+    `mask` must hide the last frame.
+    """
+
+    def __init__(
+        self, weights: Weights, profile: Profile, heads: int, block: str, mask: Node, *, int8: bool
+    ) -> None:
+        self._convolves = profile.int8_products == "convolution"
+        super().__init__(weights, profile, heads, int8=int8 and (not self._convolves or is_available()))
         self.ports: list[Node] = []
         self._block = block
+        self._mask = mask
 
     def vector(self, name: str) -> Node:
         return reshape(self._port(name, "values"), [1, 1, -1])
@@ -56,18 +66,30 @@ class StreamedLayers(Layers):
             return values
         return ops.multiply(ops.convert(values, "f32"), self._port(name, "scale", index))
 
+    def rounded(self, x: Node, *, after_gelu: bool = False) -> Operand:
+        if not self._convolves:
+            return super().rounded(x)
+        lowest = self.constant(_SWISH_MINIMUM) if after_gelu else ops.negative(ops.reduce_min(x, [2], True))
+        peak = ops.maximum(ops.maximum(ops.reduce_max(x, [2], True), lowest), self.constant(1e-6))
+        scaled = ops.multiply(x, ops.divide(ops.multiply(self._mask, self.constant(127)), peak))
+        # The conversion rounds down.
+        values = ops.convert(ops.add(scaled, self.constant(_ZERO + 0.5)), "u8")
+        return Operand(values, ops.divide(peak, self.constant(127)), _ZERO)
+
     def linear(self, operand: Operand, name: str, *, scale: float = 1.0, bias: bool = True) -> Node:
-        weight = f"{name}.weight"
-        matrix = ops.convert(self._port(weight, "values"), "f32")
-        if operand.scale is None:
-            y = ops.matmul(operand.values, matrix, False, True)
-        else:
-            y = ops.matmul(operand.values, ops.multiply(matrix, self.constant(_TOKEN_SCALE)), False, True)
-            y = ops.multiply(y, ops.divide(operand.scale, self.constant(_TOKEN_SCALE)))
-        y = ops.multiply(y, reshape(self._port(weight, "scale"), [1, 1, -1]))
         assert scale == 1
         assert not bias
-        return y
+        weight = f"{name}.weight"
+        matrix = self._port(weight, "values")
+        if operand.zero:
+            y = ops.multiply(_convolved(operand.values, matrix, name), operand.scale)
+        elif operand.scale is None:
+            y = ops.matmul(operand.values, ops.convert(matrix, "f32"), False, True)
+        else:
+            matrix = ops.multiply(ops.convert(matrix, "f32"), self.constant(_TOKEN_SCALE))
+            y = ops.matmul(operand.values, matrix, False, True)
+            y = ops.multiply(y, ops.divide(operand.scale, self.constant(_TOKEN_SCALE)))
+        return ops.multiply(y, reshape(self._port(weight, "scale"), [1, 1, -1]))
 
     def _port(self, name: str, part: str, rows: slice = slice(None)) -> Node:
         start, stop, _ = rows.indices(len(self.weights.tensor(name)))
@@ -75,3 +97,12 @@ class StreamedLayers(Layers):
         values = wanted.of(self.weights, self._block)
         self.ports.append(port(wanted.name, values.shape, "i8" if values.itemsize == 1 else "f32"))
         return self.ports[-1]
+
+
+def _convolved(values: Node, matrix: Node, name: str) -> Node:
+    """The last frame is all zero, so its sums are the share of `_ZERO` in those of every frame."""
+    frames = values.shape[1]
+    image = ops.transpose(reshape(values, [1, *values.shape]), [0, 3, 1, 2])
+    sums = int8_convolution(image, reshape(matrix, [*matrix.shape, 1, 1]), name)
+    sums = reshape(ops.transpose(sums, [0, 2, 3, 1]), [1, frames, -1])
+    return ops.subtract(sums, ops.slice(sums, [frames - 1], [frames], [1], [1]))

@@ -35,7 +35,6 @@ class ParakeetRecognizer(ModelRecognizer):
         self, job: JobSpec, windows: Iterator[Window], monitor: Monitor
     ) -> Generator[WindowResult, None, None]:
         reader = self._reader(job.options)
-        reader.network.encoders.expect(job.seconds)
         window_reader = WindowReader(reader, job, self.device, monitor.check)
         for window in windows:
             steps = window_reader.read(window)
