@@ -40,6 +40,10 @@ class Profile:
     properties: Mapping[str, Any] = field(default_factory=dict)
     decoder_properties: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def limits_threads(self) -> bool:
+        return "INFERENCE_NUM_THREADS" in self.properties
+
     def with_threads(self, threads: int | None) -> "Profile":
         """For the CPU. None leaves it every core."""
         limited = replace(self, properties={**self.properties, **thread_limit(threads)})

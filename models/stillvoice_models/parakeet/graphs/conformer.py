@@ -104,8 +104,11 @@ def _self_attention(layers: Layers, x: Operand, mask: Node, name: str) -> Node:
     """Transformer-XL's: a query scores each key by its content and by its distance."""
     _, frames, width = x.values.shape
     queries, keys, values = (layers.linear(x, f"{name}.{part}_proj", bias=False) for part in "qkv")
+    queries = layers.split_heads(queries)
+    # Added before the split, these would cost 28 MB a block in what the NPU's compiler makes.
     for_content, for_distance = (
-        layers.split_heads(ops.add(queries, layers.vector(f"{name}.bias_{bias}"))) for bias in "uv"
+        ops.add(queries, reshape(layers.vector(f"{name}.bias_{bias}"), [1, layers.heads, 1, -1]))
+        for bias in "uv"
     )
     rows = slice((MOST_FRAMES - frames) * layers.heads, (MOST_FRAMES + frames) * layers.heads)
     positions = reshape(layers.matrix(f"{name}.positions", rows), [1, 2 * frames, width])
