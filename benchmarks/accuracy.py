@@ -14,7 +14,7 @@ from benchmarks import corpus, report, scoring
 from benchmarks.corpus import Recording
 from benchmarks.peers import Peers, add_peer_arguments
 from benchmarks.scoring import Tally
-from benchmarks.systems import ACCURATE_PEER, OURS, System, Worker
+from benchmarks.systems import ACCURATE_PEER, OURS, TIMED_PEERS, System, Worker
 from stillvoice.transcript import Transcript
 
 Results = dict[str, list[tuple[Recording, Transcript]]]
@@ -112,7 +112,7 @@ def main() -> None:
     parser.add_argument(
         "--systems",
         nargs="+",
-        choices=[*OURS, ACCURATE_PEER],
+        choices=[*OURS, *TIMED_PEERS, ACCURATE_PEER],
         default=["stillvoice:balanced", "stillvoice:accurate", ACCURATE_PEER],
     )
     parser.add_argument("--joined", action="store_true", help="join short clips: about a third of the work")
@@ -136,7 +136,7 @@ def main() -> None:
     ]
     if args.no_table:
         return
-    report.print_setup(peers.versions() if ACCURATE_PEER in args.systems else "")
+    report.print_setup(peers.versions(args.systems))
     clips = "joined by language with 0.5 s pauses" if args.joined else "transcribed one by one"
     print(f"Model: {args.model}. Short clips were {clips} for WER and CER, with the language given.")
     print(f"In brackets: the difference from {args.systems[-1]} and its paired 95% bootstrap interval.\n")

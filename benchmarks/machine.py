@@ -20,6 +20,8 @@ import psutil
 ROOT = Path(__file__).resolve().parents[1]
 # These force NumPy onto another CPU's kernels, which no user's machine does.
 _BLAS_OVERRIDES = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+# This would make every process compile its Python anew, which no installed program does.
+_NO_BYTECODE = "PYTHONDONTWRITEBYTECODE"
 _TELEMETRY_OFF = ("OPENVINO_TELEMETRY_OPTOUT", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY")
 _MATRIX_FLAGS = ("avx2", "avx512f", "avx_vnni", "avx512_vnni", "avx512_bf16", "amx_int8", "amx_bf16")
 _POLL_SECONDS = 0.25
@@ -30,15 +32,18 @@ class Run:
     seconds: float
     peak_mb: float
     output: str
+    #: 0 on Windows.
+    cpu_seconds: float
 
 
 def child_environment(**extra: str) -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if name not in _BLAS_OVERRIDES}
+    kept = {name: value for name, value in os.environ.items() if name not in (*_BLAS_OVERRIDES, _NO_BYTECODE)}
     return kept | dict.fromkeys(_TELEMETRY_OFF, "1") | {"PYTHONUTF8": "1"} | extra
 
 
 def cores() -> int:
-    return psutil.cpu_count(logical=False) or os.cpu_count() or 1
+    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(psutil.cpu_count(logical=False) or allowed, allowed)
 
 
 def hardware() -> str:
@@ -70,7 +75,7 @@ def measure(command: Sequence[str | Path], environment: dict[str, str]) -> Run:
     peaks: dict[int, int] = {}
     ended = threading.Event()
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        began = time.perf_counter()
+        began, cpu_before = time.perf_counter(), sum(os.times()[2:4])
         with subprocess.Popen(
             command, cwd=ROOT, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
         ) as process:
@@ -85,7 +90,9 @@ def measure(command: Sequence[str | Path], environment: dict[str, str]) -> Run:
         if process.returncode:
             reason = errors.read().decode(errors="replace")[-2000:]
             raise SystemExit(f"{' '.join(map(str, command))} failed:\n{reason}")
-        return Run(seconds, sum(peaks.values()) / 1e6, output.read().decode())
+        return Run(
+            seconds, sum(peaks.values()) / 1e6, output.read().decode(), sum(os.times()[2:4]) - cpu_before
+        )
 
 
 def _watch(pid: int, peaks: dict[int, int], ended: threading.Event) -> None:
@@ -93,10 +100,10 @@ def _watch(pid: int, peaks: dict[int, int], ended: threading.Event) -> None:
         with suppress(psutil.Error, OSError):
             parent = psutil.Process(pid)
             for process in (parent, *parent.children(recursive=True)):
-                peaks[process.pid] = max(peaks.get(process.pid, 0), _peak_bytes(process))
+                peaks[process.pid] = max(peaks.get(process.pid, 0), peak_bytes(process))
 
 
-def _peak_bytes(process: psutil.Process) -> int:
+def peak_bytes(process: psutil.Process) -> int:
     """The system's own high-water mark where it keeps one, so peaks between polls count."""
     if sys.platform == "linux":
         for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():

@@ -5,7 +5,6 @@
 """
 
 import argparse
-import os
 import sys
 import time
 import tracemalloc
@@ -32,10 +31,9 @@ _JITTER = 0.03
 
 def _measure(*arguments: str | Path) -> tuple[float, float, float, str]:
     """Seconds, CPU seconds, peak MB and output."""
-    before = sum(os.times()[2:4])
     command = [sys.executable, "-m", "stillvoice_app", *arguments, "--quiet"]
     run = machine.measure(command, machine.child_environment())
-    return run.seconds, sum(os.times()[2:4]) - before, run.peak_mb, run.output
+    return run.seconds, run.cpu_seconds, run.peak_mb, run.output
 
 
 def beside(chosen: Sequence[Case], model: str, runs: int, peer: bool) -> None:

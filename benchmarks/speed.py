@@ -24,7 +24,7 @@ def interleave(
         # Each round starts with another system, so that drift favours none.
         first = number % len(systems)
         for system in systems[first:] + systems[:first]:
-            run, text = system.run_whole(recording.path, language)
+            run, text = system.run_whole(recording.path, language, recording.text)
             runs[system.name].append((run, text))
             report.progress(f"Round {number + 1}, {system.name}: {run.seconds:.1f} s, {run.peak_mb:.0f} MB")
     return [_summary(name, recording, made) for name, made in runs.items()]
@@ -36,6 +36,7 @@ def _summary(name: str, recording: Recording, runs: list[tuple[machine.Run, str]
         "system": name,
         "seconds": round(seconds, 2),
         "rounds": [round(run.seconds, 2) for run, _ in runs],
+        "cpu_seconds": round(statistics.median(run.cpu_seconds for run, _ in runs), 2),
         "real_time": round(recording.seconds / seconds, 2),
         "peak_mb": round(max(run.peak_mb for run, _ in runs)),
         "wer": statistics.median(_wer(recording, text) for _, text in runs),
@@ -97,8 +98,7 @@ def main() -> None:
     if not args.no_beam5 and ACCURATE_PEER not in args.systems:
         with Worker(System(ACCURATE_PEER, args.model, peers)) as worker:
             yardstick_wer = _wer(recording, worker.cached(recording, language).text)
-    uses_peers = yardstick_wer is not None or not all(system.ours for system in systems)
-    peer_versions = peers.versions() if uses_peers else ""
+    peer_versions = peers.versions([*args.systems, *[ACCURATE_PEER] * (yardstick_wer is not None)])
     report.print_setup(peer_versions)
     print(f"Model: {args.model}. {recording.seconds / 60:.1f} minutes of speech in one file,", end=" ")
     print(f"language {args.language}, {args.rounds} interleaved rounds of whole processes.\n")

@@ -9,10 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
+import psutil
+
 from benchmarks import machine
 from benchmarks.cache import building, cache_folder
 from benchmarks.corpus import Recording
-from benchmarks.peers import Peers
+from benchmarks.peers import FORMATS, Peers, silero_folder
 from benchmarks.report import progress
 from stillvoice.transcript import Segment, Transcript, Word
 
@@ -23,7 +25,15 @@ OURS = (*_PRESETS, "stillvoice:exact", "stillvoice:verbatim")
 FAST_PEERS = ("faster-whisper:batched", "genai")
 #: The yardstick for accuracy: int8, beam 5, speech detection and word times.
 ACCURATE_PEER = "faster-whisper:beam5"
-SYSTEMS = (*OURS, *FAST_PEERS, ACCURATE_PEER)
+#: As fast as they go with word times. onnx-asr runs Parakeet.
+TIMED_PEERS = ("faster-whisper:timed", "onnx-asr:float32", "onnx-asr:int8")
+SYSTEMS = (*OURS, *FAST_PEERS, *TIMED_PEERS, ACCURATE_PEER)
+#: The systems that are timed through the command line, and their arguments.
+_COMMANDS = {
+    **{name: ("transcribe", "--preset", name.partition(":")[2]) for name in _PRESETS},
+    "stillvoice:speakers": ("transcribe", "--speakers", "auto"),
+    "stillvoice:align": ("align",),
+}
 
 
 @dataclass(frozen=True)
@@ -34,30 +44,34 @@ class System:
 
     @property
     def ours(self) -> bool:
-        return self.name in OURS
+        return self.name.startswith("stillvoice:")
 
     def environment(self) -> dict[str, str]:
         return machine.child_environment() if self.ours else self.peers.environment()
 
     def worker_command(self) -> list[str | Path]:
-        python, model = sys.executable, self.model
-        if not self.ours:
-            python = str(self.peers.python())
-            model = str(self.peers.converted(model, "openvino" if self.name == "genai" else "ctranslate2"))
-        threads = self.peers.threads or machine.cores()
-        return [python, "-m", "benchmarks.worker", self.name, model, str(threads)]
+        arguments, peer = ["-m", "benchmarks.worker", self.name], self.name.partition(":")[0]
+        threads = str(self.peers.threads or machine.cores())
+        if self.ours:
+            return [sys.executable, *arguments, self.model, threads]
+        model = self.peers.converted(self.model, FORMATS[peer])
+        silero: list[str | Path] = ["--silero", silero_folder()] if peer == "onnx-asr" else []
+        return [self.peers.python(peer), *arguments, model, threads, *silero]
 
-    def run_whole(self, path: Path, language: str | None) -> tuple[machine.Run, str]:
-        """Time one process from its start to its exit. Returns the text too."""
-        if self.name not in _PRESETS:
+    def run_whole(self, path: Path, language: str | None, script: str = "") -> tuple[machine.Run, str]:
+        """Time one process from its start to its exit. Returns the text too. `script` is for aligning."""
+        if self.name not in _COMMANDS:
             request = json.dumps({"path": str(path), "language": language})
             run = machine.measure([*self.worker_command(), "--request", request], self.environment())
             return run, _transcript(json.loads(run.output.splitlines()[-1])).text
-        preset = self.name.partition(":")[2]
+        verb, *flags = _COMMANDS[self.name]
         with TemporaryDirectory() as folder:
-            command: list[str | Path] = [machine.stillvoice_command(), "transcribe", path, "-o", folder]
-            command += ["--model", self.model, "--device", "cpu", "--language", language or "auto"]
-            run = machine.measure([*command, "--preset", preset, "--format", "json"], self.environment())
+            command: list[str | Path] = [machine.stillvoice_command(), verb, path]
+            if verb == "align":
+                command.append(text_file := Path(folder, "script.txt"))
+                text_file.write_text(script, encoding="utf-8")
+            command += ["--model", self.model, "--device", "cpu", "--language", language or "auto", *flags]
+            run = machine.measure([*command, "--format", "json", "-o", folder], self.environment())
             (saved,) = Path(folder).glob("*.json")
             return run, json.loads(saved.read_bytes())["text"]
 
@@ -82,6 +96,10 @@ class Worker:
         """Seconds from samples in memory to the finished transcript."""
         reply = self._ask({"path": str(recording.path), "language": language, "preload": True})
         return reply["seconds"], _transcript(reply)
+
+    def peak_mb(self) -> float:
+        assert self._process
+        return machine.peak_bytes(psutil.Process(self._process.pid)) / 1e6
 
     def cached(
         self, recording: Recording, language: str | None, *, detect_only: bool = False, since: float = 0.0
