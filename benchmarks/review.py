@@ -100,7 +100,10 @@ def measure_pane(library: Library) -> None:
     bar.wanted.setText(LATIN[0][1:])
     bar.replacement.setText("Name")
     matches = bar.tally.text().split()[-1]
-    report(f"Longest turn replacing {matches} matches", [longest_turn(bar.replace_all, pane.toast.isVisible)])
+    report(
+        f"Longest turn replacing {matches} matches",
+        [longest_turn(bar.replace_all, lambda: bar.tally.text() != "Replacing…")],
+    )
     report("Undo that", [longest_turn(editor.draft.undo)])
     bar.dismiss()
     pasted = QMimeData()

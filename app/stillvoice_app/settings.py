@@ -101,6 +101,7 @@ class Settings(Options):
     last_export_folder: str = ""
     geometry: str = ""
     sidebar_width: int = 310
+    sidebar_folded: bool = False
     #: How many of the CPU's threads a job may take; None is all.
     threads: int | None = None
     #: Whether the offer of the speaker models has been taken up or declined.

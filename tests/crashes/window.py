@@ -27,7 +27,7 @@ def use(action):
     ModelStore.refresh = lambda models: models._on_end(ModelList(list_models(), 1.0))
     assert instance.claim([])
     window = main_window.MainWindow()
-    window.parts.banner.warn = lambda text, *_: errors.append(AssertionError(text))
+    window.parts.messages.warn = lambda text, *_, **__: errors.append(AssertionError(text))
     action(window.parts)
     window.shut_down()
     application.processEvents()

@@ -25,6 +25,10 @@ def summary(measured: Measured, speed: float) -> str:
     return f"An hour of speech takes {time}." + f" Word errors: {', '.join(errors)}." * bool(errors)
 
 
+def pace(measured: Measured, speed: float) -> str:
+    return f"An hour of speech takes about {_roughly(seconds_for_an_hour(measured, speed))} on this computer."
+
+
 def suggesting(entry: ModelEntry) -> str:
     return (
         f"The model {entry.name} is suggested, above all for languages other than English. "

@@ -50,16 +50,20 @@ class Microphone(QObject):
 
     #: The PCM that `sink` took, on this object's thread.
     heard = Signal(bytes)
+    #: The PCM that it did not take, while `paused`.
+    overheard = Signal(bytes)
     #: At most once, with a sentence for the user. Capture has ended.
     failed = Signal(str)
     _delivered = Signal(bytes)
+    _dropped = Signal(bytes)
 
     def __init__(
         self, device: QAudioDevice, sink: Callable[[bytes], None], parent: QObject | None = None
     ) -> None:
         super().__init__(parent)
         self._device, self._sink = device, sink
-        self._running = False
+        self._running = self.paused = False
+        self._dropped.connect(self.overheard, Qt.ConnectionType.QueuedConnection)
         self._capture = _Capture(device, self.deliver)
         self._delivered.connect(self.heard, Qt.ConnectionType.QueuedConnection)
         self._capture.failed.connect(self._fail, Qt.ConnectionType.QueuedConnection)
@@ -82,7 +86,9 @@ class Microphone(QObject):
 
     def deliver(self, pcm: bytes) -> None:
         """Called on the capture thread."""
-        if pcm:
+        if pcm and self.paused:
+            self._dropped.emit(pcm)
+        elif pcm:
             self._sink(pcm)
             self._delivered.emit(pcm)
 

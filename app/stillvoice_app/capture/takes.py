@@ -1,7 +1,8 @@
 """A recording on its way into the library: its audio, and beside it the captions so far.
 
 The captions file is JSON, an object a line: a header with the version, then each batch of confirmed
-words. It is removed once the library has the entry, so one that is left marks a crash.
+words, or a moment that was marked. It is removed once the library has the entry, so one that is left tells
+of a crash.
 """
 
 import contextlib
@@ -14,8 +15,9 @@ from dataclasses import astuple
 from datetime import datetime
 from pathlib import Path, PureWindowsPath
 
-from stillvoice import Notice, Transcript, Word
+from stillvoice import Highlight, Notice, Transcript, Word
 from stillvoice.audio.parts import lists_folder, same_list_here
+from stillvoice.editing.highlights import anchored
 from stillvoice.errors import FileError, attempting
 from stillvoice.exports.saving import numbered
 from stillvoice.library import Library
@@ -32,6 +34,8 @@ _SUFFIX = ".captions"
 _NAME = re.compile(r"Recording \d{4}-\d\d-\d\d \d\d\.\d\d( \(\d+\))?\.wav")
 #: Several times what the longest recording's words take.
 _MAX_BYTES = 128 * 2**20
+#: People mark what they have just heard, so a mark covers the words of this long before it.
+_MARKED_SECONDS = 5.0
 
 
 def folder() -> Path:
@@ -50,6 +54,7 @@ def captions_of(audio: Path) -> Path:
 class Take:
     def __init__(self, model: str, *, call: bool = False) -> None:
         self.words: list[Word] = []
+        self.marks: list[float] = []
         self._model = model
         self._language: str | None = None
         names = (f"{stem}.wav" for stem in numbered(f"Recording {datetime.now():%Y-%m-%d %H.%M}"))
@@ -65,15 +70,23 @@ class Take:
             return
         self.words += words
         self._language = language
-        line = json.dumps({"language": language, "words": [astuple(word) for word in words]})
+        self._append({"language": language, "words": [astuple(word) for word in words]})
+
+    def mark(self) -> None:
+        self.marks.append(round(self.audio.seconds, 3))
+        self._append({"language": self._language, "words": [], "marks": self.marks[-1:]})
+
+    def _append(self, batch: dict[str, object]) -> None:
         # On a full disk it is the audio that reports the trouble, and captions can be made again.
         with contextlib.suppress(OSError), self._captions.open("a", encoding="utf-8") as file:
-            file.write(line + "\n")
+            file.write(json.dumps(batch) + "\n")
 
     def store(self, library: Library, *, complete: bool) -> int | None:
         """The new entry, or None if nothing was recorded. After an error, `recover` finds the take."""
         self.audio.close()
-        transcript = _transcript(self.words, self._language, self._model, self.audio.seconds, complete)
+        transcript = _transcript(
+            self.words, self._language, self._model, self.audio.seconds, complete, self.marks
+        )
         return _store(library, transcript, self.audio.path, self.audio.channels)
 
 
@@ -102,10 +115,13 @@ def recover(library: Library, captions: Path) -> int | None:
         if not audio.exists() or any(entry.media == audio for entry in library.entries()):
             captions.unlink()
             return None
-        model, language, words = _read(captions)
+        model, language, words, marks = _read(captions)
         seconds, channels = repair(audio)
     words = [word for word in words if word.end <= seconds]
-    return _store(library, _transcript(words, language, model, seconds, complete=False), audio, channels)
+    transcript = _transcript(
+        words, language, model, seconds, False, [at for at in marks if 0 <= at <= seconds]
+    )
+    return _store(library, transcript, audio, channels)
 
 
 def _store(library: Library, transcript: Transcript, audio: Path, channels: int) -> int | None:
@@ -121,7 +137,7 @@ def _store(library: Library, transcript: Transcript, audio: Path, channels: int)
 
 
 def _transcript(
-    words: list[Word], language: str | None, model: str, seconds: float, complete: bool
+    words: list[Word], language: str | None, model: str, seconds: float, complete: bool, marks: list[float]
 ) -> Transcript:
     notices = []
     if not complete:
@@ -132,8 +148,13 @@ def _transcript(
         notices.append(Notice("missed_speech", message, end, round(seconds, 3)))
     elif not words:
         notices.append(Notice("no_speech", "No speech found."))
+    segments = segments_of(words, language)
+    marked = (
+        Highlight(max(0.0, at - _MARKED_SECONDS), at, note=f"Marked at {short_timecode(at)}.") for at in marks
+    )
     return Transcript(
-        segments_of(words, language),
+        segments,
+        highlights=anchored(marked, segments),
         language=language,
         duration=round(seconds, 3),
         model=model,
@@ -142,9 +163,9 @@ def _transcript(
     )
 
 
-def _read(captions: Path) -> tuple[str, str | None, list[Word]]:
+def _read(captions: Path) -> tuple[str, str | None, list[Word], list[float]]:
     """As much as is whole. The audio matters more than damaged captions do."""
-    model, language, words = "", None, list[Word]()
+    model, language, words, marks = "", None, list[Word](), list[float]()
     with contextlib.suppress(*UNREADABLE, StopIteration), captions.open("rb") as file:
         lines = map(json.loads, file.read(_MAX_BYTES).splitlines())
         header, what = next(lines), f"The interrupted recording {captions.with_suffix('.wav')}"
@@ -153,7 +174,8 @@ def _read(captions: Path) -> tuple[str, str | None, list[Word]]:
         for line in lines:
             words += [_word(*convert(fields, tuple[str, float, float, float])) for fields in line["words"]]
             language = line["language"] if line["language"] in LANGUAGES else language
-    return model, language, words
+            marks += convert(line.get("marks", []), list[float])
+    return model, language, words, marks
 
 
 def _word(text: str, start: float, end: float, probability: float) -> Word:

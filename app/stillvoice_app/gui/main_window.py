@@ -1,12 +1,13 @@
 """The main window: lays out the parts, sets the controllers to work, and closes."""
 
-from PySide6.QtCore import QByteArray, QEvent, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter
+from PySide6.QtWidgets import QMainWindow
 
 from stillvoice_app.gui.controllers.adding import Adding
 from stillvoice_app.gui.controllers.choices import Choices
 from stillvoice_app.gui.controllers.finding_speakers import FindingSpeakers
+from stillvoice_app.gui.controllers.job_status import JobStatus
 from stillvoice_app.gui.controllers.library_files import LibraryFiles
 from stillvoice_app.gui.controllers.library_upkeep import LibraryUpkeep
 from stillvoice_app.gui.controllers.main_menu import fill_main_menu
@@ -16,9 +17,11 @@ from stillvoice_app.gui.controllers.results import Results
 from stillvoice_app.gui.controllers.retiming import Retiming
 from stillvoice_app.gui.controllers.translating import Translating
 from stillvoice_app.gui.parts import Parts
-from stillvoice_app.gui.widgets.basics import column, frame
 from stillvoice_app.gui.widgets.dialogs import confirm
 from stillvoice_app.gui.widgets.drops import DropCatcher
+
+#: Stated, so that nothing that the window shows can make it grow.
+_SMALLEST = QSize(640, 330)
 
 
 class MainWindow(QMainWindow):
@@ -31,29 +34,23 @@ class MainWindow(QMainWindow):
         self.adding, self.choices = Adding(parts), Choices(parts)
         redo = Redo(parts, self.choices.show_models)
         self._results, self._upkeep = Results(parts, redo), LibraryUpkeep(parts)
-        self._finding_speakers = FindingSpeakers(parts, redo)
+        self._finding_speakers = FindingSpeakers(parts)
         self._translating = Translating(parts, redo, self.choices.show_models)
-        self._retiming = Retiming(parts, self.choices)
+        self._retiming, self._job_status = Retiming(parts, self.choices), JobStatus(parts)
         self._library_files, self._reopening = LibraryFiles(parts), Reopening(parts)
         fill_main_menu(parts, self.adding, self.choices, self._library_files)
         DropCatcher(self, "Drop to transcribe").dropped.connect(self.adding.open_paths)
         self._upkeep.start()
         parts.start()
-        self.setFocus()
+        parts.area.setFocus()
 
     def _lay_out(self, parts: Parts) -> None:
-        cards = parts.model_step, parts.speaker_step, parts.speaker_progress, parts.retiming_progress
-        content = column(parts.options, parts.banner, *cards, parts.area, spacing=0, grow=parts.area)
-        splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        splitter.addWidget(parts.sidebar)
-        splitter.addWidget(frame(content, "content"))
-        splitter.setStretchFactor(1, 1)
-        self.setCentralWidget(splitter)
+        self.setCentralWidget(parts.columns)
+        self.setMinimumSize(_SMALLEST)
         settings = parts.preferences.now
         if not self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode(errors="ignore"))):
             room = self.screen().availableSize()
             self.resize(min(1200, int(room.width() * 0.94)), min(780, int(room.height() * 0.9)))
-        splitter.setSizes([settings.sidebar_width, max(1, self.width() - settings.sidebar_width)])
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -83,7 +80,7 @@ class MainWindow(QMainWindow):
             return
         self._closed = True
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
-        self.parts.preferences.update(geometry=geometry, sidebar_width=self.parts.sidebar.width())
+        self.parts.preferences.update(geometry=geometry, sidebar_width=self.parts.columns.sidebar_width)
         self.adding.close()
         self._reopening.close()
         self._library_files.close()

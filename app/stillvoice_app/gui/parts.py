@@ -4,17 +4,16 @@ from PySide6.QtCore import QObject, QTimer
 
 from stillvoice.library import Library
 from stillvoice_app.gui.main_area.area import MainArea
-from stillvoice_app.gui.main_area.entry_progress import EntryProgress
-from stillvoice_app.gui.main_area.job_strip import JobStrip
 from stillvoice_app.gui.model_manager.first_step import ModelStep
 from stillvoice_app.gui.model_manager.speaker_step import SpeakerStep
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.record.record import Record
-from stillvoice_app.gui.settings.options_bar import OptionsBar
+from stillvoice_app.gui.settings.job_choices import JobChoices
 from stillvoice_app.gui.sidebar.column import Sidebar
+from stillvoice_app.gui.sidebar.columns import Columns
 from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
 from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
-from stillvoice_app.gui.widgets.banner import Banner
+from stillvoice_app.gui.widgets.messages import MODELS, RECORD, Messages
 from stillvoice_app.gui.widgets.theme import Theme
 from stillvoice_app.jobs.entry_worker import EntryWorker
 from stillvoice_app.jobs.model_store import ModelStore
@@ -28,28 +27,29 @@ class Parts(QObject):
     def __init__(self, window: QObject) -> None:
         super().__init__(window)
         self.preferences = preferences = Preferences(self)
-        self.theme, self.banner = Theme(preferences.now.theme, self), Banner()
+        self.theme, self.messages = Theme(preferences.now.theme, self), Messages(self)
         self.library = Library(lazy=True)
         self.models = models = ModelStore(self)
         self.queue = queue = JobQueue(lambda: preferences.now, models.has, self)
         self.speaker_finder: EntryWorker[FindSpeakers] = EntryWorker(self)
         self.retimer: EntryWorker[Retime] = EntryWorker(self)
         self.watcher = FolderWatcher(self)
-        self.record = Record(self.library, models, preferences, self)
+        self.record = Record(self.library, models, preferences, self.messages, self)
         self.queue_panel = QueuePanel(queue, models)
         self.library_panel = LibraryPanel(self.library, preferences)
-        self.sidebar = Sidebar(self.queue_panel, self.library_panel)
-        self.options, self.model_step = OptionsBar(preferences, models), ModelStep(models, queue, preferences)
-        self.speaker_step = SpeakerStep(models, queue, preferences)
-        self.speaker_progress = EntryProgress(
-            self.speaker_finder, "Finding the speakers of", "Downloading the speaker models"
-        )
-        self.retiming_progress = EntryProgress(self.retimer, "Retiming")
-        self.area = MainArea(self.library, queue, preferences, JobStrip(queue, models, preferences))
+        self.options, self.model_step = JobChoices(preferences), ModelStep(models, preferences)
+        self.sidebar = Sidebar(self.options, self.queue_panel, self.library_panel)
+        self.area = MainArea(self.library, queue, preferences, self.messages, self.model_step)
+        self.columns = Columns(self.sidebar, self.area, preferences)
+        self._speaker_step = SpeakerStep(models, queue, preferences, self.messages, self.area)
         self._awake = Awake()
 
-        for part in (preferences, models, queue, self.watcher, self.record):
-            part.problem.connect(self.banner.warn)
+        for part in (preferences, queue, self.watcher):
+            part.problem.connect(self.messages.warn)
+        models.problem.connect(lambda text: self.messages.warn(text, about=MODELS))
+        self.record.problem.connect(lambda text: self.messages.warn(text, about=RECORD))
+        self.model_step.download_started.connect(lambda: self.messages.forget(MODELS))
+        self.library_panel.deleting.connect(lambda entry: self.messages.forget(entry.id))
         for work in (models, self.speaker_finder, self.retimer):
             work.progressed.connect(self._stay_awake)
         for signal in (queue.changed, self.record.changed):
@@ -61,12 +61,17 @@ class Parts(QObject):
         self.library_panel.opened.connect(self.area.show_entry)
         self.library_panel.renamed.connect(self.area.reload)
         self.area.switched.connect(self._mark_shown)
+        self._lists = self.queue_panel.list, self.library_panel.entries, self.library_panel.hits
+        for rows in self._lists:
+            rows.picked.connect(self.columns.close_drawer)
+        self.sidebar.language.clicked.connect(self.columns.reveal)
+        self.sidebar.language.clicked.connect(lambda: self.options.detect.setFocus())
         self.area.pane_made.connect(lambda pane: pane.current.saved.connect(self.library_panel.refresh))
 
     def start(self) -> None:
         for file in (self.preferences.file, self.queue.file, self.watcher.file):
             if file.problem:
-                self.banner.warn(file.problem)
+                self.messages.warn(file.problem)
         self._apply_settings()
         self.library_panel.refresh()
         self.queue.changed.emit()
@@ -90,8 +95,11 @@ class Parts(QObject):
     def _apply_settings(self) -> None:
         self.theme.choose(self.preferences.now.theme)
         self.watcher.watch(self.preferences.now.watched_folder)
+        self.sidebar.show_language(self.preferences.now.recipe().options.language)
 
     def _mark_shown(self) -> None:
         job, entry_id = self.area.job, self.area.entry_id
         self.queue_panel.list.mark(*([job.id] if job else []))
         self.library_panel.mark(entry_id)
+        if not any(rows.hasFocus() for rows in self._lists):  # The arrow keys may go on to the next row.
+            self.columns.close_drawer()

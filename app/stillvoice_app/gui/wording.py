@@ -5,8 +5,16 @@ from stillvoice.text.languages import LANGUAGES
 from stillvoice_app.jobs.job import Job, State
 
 LANGUAGES_BY_NAME = sorted(LANGUAGES.items(), key=lambda item: item[1])
+RIGHT_TO_LEFT = frozenset({"ar", "fa", "he", "ps", "sd", "ur", "yi"})
 #: For Open dialogs.
 RECORDINGS_FILTER = f"Audio and video (*{' *'.join(sorted(MEDIA_SUFFIXES))});;All files (*)"
+_PHASES = {
+    "downloading": "Downloading the model",
+    "preparing": "Preparing the model",
+    "loading": "Loading the model",
+    "compiling": "Compiling the model",
+    "speakers": "Finding speakers",
+}
 
 
 def joined(*parts: str | None) -> str:
@@ -33,6 +41,21 @@ def people(count: int) -> str:
     return "1 person" if count == 1 else f"{count} people"
 
 
+def model_name(model: str) -> str:
+    """Of a model that is chosen."""
+    return "Automatic" if model == "auto" else model
+
+
+def made_with(model: str, device: str) -> str:
+    """`model` may be a folder, or several names with + between them."""
+    name = model.replace("\\", "/").rstrip("/").rpartition("/")[2].replace("+", " + ")
+    return joined("" if name == "auto" else name, device_name(device))
+
+
+def sure_of(language: str, probability: float | None) -> str:
+    return f"{language} ({probability:.0%} sure)" if language and probability is not None else language
+
+
 def device_name(device: str) -> str:
     return device.upper().replace("+", " + ")
 
@@ -43,24 +66,20 @@ def phase(job: Job, *, has_model: bool = True) -> str:
             return f"Compiling for the {device_name(job.reported.device)}"
         case State.RUNNING if job.reported.phase == "timing":
             return f"Timing the {device_name(job.reported.device)}"
-        case State.RUNNING if job.reported.phase == "speakers":
-            return "Finding speakers"
         case State.RUNNING:
-            subject = "" if job.reported.phase in ("starting", "transcribing") else " the model"
-            return job.reported.phase.capitalize() + subject
+            return _PHASES.get(job.reported.phase, job.reported.phase.capitalize())
         case State.WAITING:
             return "Waiting" if has_model else "Waiting for a model"
         case State.PAUSED:
-            return f"Paused at {job.fraction:.0%}" if job.fraction else "Paused"
+            return f"Paused at {job.overall:.0%}" if job.fraction else "Paused"
         case State.FAILED:
             return "Failed"
         case State.CANCELLED:
             return "Cancelled"
 
 
-def time_left(job: Job) -> str:
-    seconds = job.reported.time_left.seconds
-    if job.state != State.RUNNING or job.reported.phase == "speakers" or seconds is None:
+def time_left(job: Job, cpu_speed: float) -> str:
+    if job.state != State.RUNNING or (seconds := job.seconds_left(cpu_speed)) is None:
         return ""
     return f"{span(max(5, 5 * round(seconds / 5)))} left"
 
@@ -71,7 +90,5 @@ def job_language(job: Job) -> str:
 
 def bar_fraction(job: Job) -> float | None:
     """None while there is no telling."""
-    before_the_text = job.reported.phase != "transcribing" and not job.fraction
-    if job.state == State.RUNNING and (before_the_text or job.reported.phase == "speakers"):
-        return job.reported.phase_fraction
-    return job.fraction
+    is_starting = job.state == State.RUNNING and job.reported.phase != "transcribing" and not job.fraction
+    return None if is_starting else job.overall

@@ -12,6 +12,11 @@ from stillvoice_app.jobs.time_left import TimeLeft
 from stillvoice_app.processes.messages import Status
 from stillvoice_app.settings import Recipe
 
+#: Of a job's progress, for finding speakers after the text.
+_SPEAKERS_SHARE = 0.15
+#: For each second of a recording, at a CPU speed of 1. It serves until the pass has shown its own pace.
+_SPEAKERS_SECONDS = 0.015
+
 
 class State(StrEnum):
     WAITING = "waiting"
@@ -34,13 +39,16 @@ class Reported:
     """What the worker has said about the current attempt."""
 
     phase: str = "starting"
-    phase_fraction: float | None = None
     device: str = ""
     #: Why the phase waits, if it does.
     note: str = ""
     status: Status = field(default_factory=Status)
     segments: list[Segment] = field(default_factory=list)
     time_left: TimeLeft = field(default_factory=TimeLeft)
+    #: The recording's length, once it is known.
+    duration: float = 0.0
+    speakers_fraction: float = 0.0
+    speakers_time_left: TimeLeft = field(default_factory=TimeLeft)
 
 
 @dataclass(eq=False)
@@ -69,6 +77,25 @@ class Job:
     def work(self) -> tuple[object, ...]:
         """Equal for jobs that would do the same."""
         return self.media, self.recipe, self.redo_of, self.stretches
+
+    @property
+    def overall(self) -> float:
+        """How far it has got with the text and the speakers together."""
+        share = _SPEAKERS_SHARE if self.recipe.options.tells_voices_apart else 0.0
+        return (1 - share) * self.fraction + share * self.reported.speakers_fraction
+
+    def seconds_left(self, cpu_speed: float) -> float | None:
+        """Until the transcript is whole. None while there is no telling."""
+        reported = self.reported
+        speakers = reported.speakers_time_left.seconds
+        if speakers is None:
+            remaining = (
+                reported.duration * (1 - reported.speakers_fraction) * self.recipe.options.tells_voices_apart
+            )
+            speakers = remaining * _SPEAKERS_SECONDS / cpu_speed
+        if reported.phase == "speakers":
+            return speakers
+        return None if reported.time_left.seconds is None else reported.time_left.seconds + speakers
 
     @property
     def attempt(self) -> str:

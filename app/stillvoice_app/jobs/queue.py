@@ -135,6 +135,14 @@ class JobQueue(QObject):
                 job.recipe = replace(job.recipe, model=model)
         self.advance()
 
+    def find_speakers_too(self) -> None:
+        """For the jobs that were added before this computer had any model."""
+        for job in self.jobs:
+            is_early = job.state == State.WAITING and not self._has_model(job.recipe.model)
+            if is_early and job.recipe.options.speakers == "off":
+                job.recipe = job.recipe.with_options(speakers="auto")
+        self.advance()
+
     def do_without_speaker_models(self) -> None:
         """Let the jobs that are waiting for them go on, and find no speakers."""
         for job in self.jobs:
@@ -258,10 +266,13 @@ class JobQueue(QObject):
             case messages.Status():
                 reported.status = report
             case messages.Progressed(progress):
-                reported.phase, reported.phase_fraction = progress.phase, progress.fraction
-                reported.note = progress.note
+                reported.phase, reported.note = progress.phase, progress.note
                 reported.device = progress.device or reported.device
-                if progress.phase == "transcribing":
+                if progress.phase == "speakers":
+                    reported.speakers_fraction = progress.fraction or 0.0
+                    reported.speakers_time_left.update(time.monotonic(), progress.done, progress.total)
+                elif progress.phase == "transcribing":
+                    reported.duration = progress.total or 0.0
                     reported.time_left.update(time.monotonic(), progress.done, progress.total)
                     if (progress.fraction or 0.0) > job.fraction:
                         job.fraction, job.crashes = progress.fraction or 0.0, 0

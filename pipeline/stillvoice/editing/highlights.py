@@ -70,6 +70,12 @@ def locate(segments: Sequence[Segment], highlight: Highlight) -> list[Placed]:
     return _search(segments, 0, highlight)
 
 
+def anchored(highlights: Iterable[Highlight], segments: Sequence[Segment]) -> Highlights:
+    """On the words that another transcript of the same recording has at their times, if it has any."""
+    found = ((highlight, _search(segments, 0, replace(highlight, text=""))) for highlight in highlights)
+    return in_order(_on(words, old.note) if words else replace(old, text="") for old, words in found)
+
+
 def _search(segments: Sequence[Segment], origin: int, highlight: Highlight) -> list[Placed]:
     start, end = highlight.start, highlight.end
     near = [

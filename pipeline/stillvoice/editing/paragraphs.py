@@ -1,6 +1,6 @@
 """Segments as the running text that a person corrects, in which a speaker's turn is one paragraph.
 
-A segment without a speaker is a paragraph of its own, so that it can be given one.
+Text without speakers is divided as an exported document is, at its pauses.
 """
 
 from bisect import bisect_left, bisect_right
@@ -11,16 +11,20 @@ from typing import NamedTuple
 
 from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.text import common_ends, line_of
+from stillvoice.text.scripts import is_cjk
 from stillvoice.text.sentences import ends_sentence
 from stillvoice.text.spacing import needs_space
 from stillvoice.transcript import Segment
 
-#: Each key lays out its whole paragraph, so a longer turn is divided at the next sentence's end.
-LONG_CHARACTERS = 1200
-#: A turn that is longer still is divided at any segment's end.
+#: A long turn is divided at the first sentence's end past the first length. Each key lays out its whole
+#: paragraph, so any segment's end will do past the second.
+LONG_CHARACTERS = 600
 TOO_LONG_CHARACTERS = 2000
 #: After a pause this long, a reader needs a new time in the margin.
 LONG_PAUSE_SECONDS = 30.0
+#: (characters so far, seconds of pause): the longer a paragraph, the less it takes to end it.
+_BREAKS_AFTER_A_SENTENCE = ((0, 2.0), (300, 0.8), (600, 0.0))
+_BREAKS_ANYWHERE = ((0, 5.0), (900, 0.5), (1200, 0.0))
 _BREAK = "\n"
 
 
@@ -129,7 +133,7 @@ class Paragraphs:
                 )
                 new = replace(new, starts_paragraph=False) if new.starts_paragraph else new
             elif index > typing.first:
-                new = replace(old, starts_paragraph=bool(speaker) and old.speaker == speaker)
+                new = replace(old, starts_paragraph=old.speaker == speaker)
             if new != old:
                 change.append(Splice(index, [old], [new]))
             speaker = new.speaker
@@ -156,6 +160,16 @@ class Paragraphs:
             self._firsts = [index for index, gap in enumerate(self._gaps) if gap == _BREAK]
 
 
+def ends_paragraph(text: str, language: str | None, pause: float) -> bool:
+    """Whether prose that has got this far breaks at a pause of so many seconds."""
+    pause = max(0.0, pause)
+    # A Han character says as much as about three letters.
+    length = len(text) * (3 if text and is_cjk(text[-1]) else 1)
+    ended = ends_sentence(text, language=language, pause=pause)
+    breaks = _BREAKS_AFTER_A_SENTENCE if ended else _BREAKS_ANYWHERE
+    return any(length >= characters and pause >= seconds for characters, seconds in breaks)
+
+
 def _gaps(segments: Sequence[Segment], lines: Sequence[str]) -> Iterator[str]:
     text, before = "", None
     for segment, line in zip(segments, lines, strict=True):
@@ -170,9 +184,13 @@ def _gaps(segments: Sequence[Segment], lines: Sequence[str]) -> Iterator[str]:
 
 
 def _continues(before: Segment, segment: Segment, text: str) -> bool:
-    if not segment.speaker or segment.speaker != before.speaker or segment.starts_paragraph:
+    if segment.speaker != before.speaker or segment.starts_paragraph:
         return False
     pause = segment.start - before.end
+    if not segment.speaker:
+        return bool(text.strip() and segment.text.strip()) and not ends_paragraph(
+            text, before.language, pause
+        )
     is_long = len(text) > LONG_CHARACTERS and (
         len(text) > TOO_LONG_CHARACTERS or ends_sentence(text, language=before.language, pause=pause)
     )

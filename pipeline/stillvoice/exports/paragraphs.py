@@ -7,15 +7,10 @@ from typing import NamedTuple
 
 from stillvoice.editing.highlights import Position, locate
 from stillvoice.editing.operations import segment_at
+from stillvoice.editing.paragraphs import ends_paragraph
 from stillvoice.editing.text import line_of, word_spans
-from stillvoice.text.scripts import is_cjk
-from stillvoice.text.sentences import ends_sentence
 from stillvoice.text.spacing import needs_space, one_line
 from stillvoice.transcript import Segment, Transcript
-
-#: (characters so far, seconds of pause): the longer a paragraph, the less it takes to end it.
-_BREAKS_AFTER_A_SENTENCE = ((0, 2.0), (300, 0.8), (600, 0.0))
-_BREAKS_ANYWHERE = ((0, 5.0), (900, 0.5), (1200, 0.0))
 
 
 class Words(NamedTuple):
@@ -95,12 +90,7 @@ def note_lines(note: str) -> list[str]:
 def _continues(paragraph: Paragraph, following: Paragraph) -> bool:
     if (paragraph.speaker, paragraph.language) != (following.speaker, following.language):
         return False
-    pause = max(0.0, following.start - paragraph.end)
-    # A Han character says as much as about three letters.
-    length = len(paragraph.text) * (3 if is_cjk(paragraph.text[-1]) else 1)
-    ended = ends_sentence(paragraph.text, language=paragraph.language, pause=pause)
-    breaks = _BREAKS_AFTER_A_SENTENCE if ended else _BREAKS_ANYWHERE
-    return not any(length >= characters and pause >= seconds for characters, seconds in breaks)
+    return not ends_paragraph(paragraph.text, paragraph.language, following.start - paragraph.end)
 
 
 def _interval_marks(segments: Sequence[Segment], seconds: int) -> Iterator[tuple[Position, Mark]]:

@@ -1,8 +1,10 @@
 """Giving a job's transcript its place in the library."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from stillvoice.editing.highlights import anchored
 from stillvoice.library.entries import Library
 from stillvoice.library.entry import PARTIAL, Entry, MissingEntry
 from stillvoice.library.translations import with_speakers_of
@@ -44,7 +46,11 @@ def file_transcript(
         redone = [entry for entry in alike if entry.id == redo_of and (entry.partial or not partial)]
         begun = [entry for entry in alike if entry.partial and (entry.job == job or not partial)]
         if target := next(iter(redone + begun), None):
-            library.replace(entry_id := target.id, transcript)
+            # It was never corrected, so these came with the recording, as moments that were marked do.
+            marks = transcript.highlights or anchored(
+                library.details(target.id).highlights, transcript.segments
+            )
+            library.replace(entry_id := target.id, replace(transcript, highlights=marks))
         else:
             if earlier:
                 language = LANGUAGES.get(transcript.language or "", "original")

@@ -24,6 +24,7 @@ def open_window(qtbot):
         if changes:
             SettingsFile().save(replace(SettingsFile().load(), **changes))
         opened.append(window := MainWindow())
+        window.resize(1200, window.height())  # The offscreen screen is so narrow that the sidebar would fold.
         with qtbot.waitExposed(window):
             window.show()
         return window

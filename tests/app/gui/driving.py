@@ -5,10 +5,13 @@ import soundfile
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QProcess, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFrame
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from stillvoice.transcript import Segment, Transcript, Word
 from stillvoice_app.gui.sidebar.rows import button_rect
+from stillvoice_app.gui.widgets.message_tray import Card
+from stillvoice_app.gui.widgets.messages import WELCOME, Kind
+from stillvoice_app.gui.widgets.name_box import NameBox
 from tests.support.clips import clip_samples
 
 #: Milliseconds. Only a failing test waits this long.
@@ -101,9 +104,61 @@ def transcript_of(*sentences, **details):
     return Transcript(segments, **{"language": "en", "duration": 10.0 * len(segments), **details})
 
 
-def banner_texts(window):
-    shown = window.parts.banner.findChildren(QFrame, "message")
-    return [frame.accessibleName() for frame in shown if not frame.isHidden()]
+def message_texts(window):
+    """Oldest first, without progress and without the standing offer of the speaker models."""
+    return [
+        message.text
+        for message in window.parts.messages.current().values()
+        if message.kind not in (Kind.WORK, Kind.OBSTACLE) and message.about != WELCOME
+    ]
+
+
+def on_screen(parent, *kinds):
+    """The messages that can be seen, of these kinds or of any."""
+    cards = (card for card in parent.findChildren(Card) if card.isVisible())
+    return [card.message for card in cards if not kinds or card.message.kind in kinds]
+
+
+def news(parent):
+    return "".join(message.text for message in on_screen(parent, Kind.NEWS))
+
+
+def warning(parent):
+    return "\n".join(message.text for message in on_screen(parent, Kind.WARNING, Kind.OBSTACLE))
+
+
+def work(parent):
+    return next(iter(on_screen(parent, Kind.WORK)), None)
+
+
+def answer(parent, name):
+    """Click a message's button, if need be after the one that shows the other messages."""
+    for card in parent.findChildren(Card):
+        if card.others.isVisible() and card.others.text().endswith("more"):
+            QTest.mouseClick(card.others, LEFT)
+    cards = (card for card in parent.findChildren(Card) if card.isVisible())
+    click(next(card for card in cards if name in dict(card.message.offers)), name)
+
+
+def settle():
+    """Each turn of the event loop lays out one more level of widgets."""
+    for _ in range(12):
+        QApplication.processEvents()
+
+
+def places(parent):
+    """Where each button that shows is, other than those of messages."""
+    settle()
+    inside = {each for card in parent.findChildren(Card) for each in card.findChildren(QAbstractButton)}
+    shown = (each for each in parent.findChildren(QAbstractButton) if each.isVisible() and each not in inside)
+    return {each: each.mapTo(parent, QPoint()) for each in shown if each.window() is parent.window()}
+
+
+def type_name(name, key=Qt.Key.Key_Return):
+    """Into the box that has opened where the name stands."""
+    (box,) = [each for each in QApplication.allWidgets() if isinstance(each, NameBox) and each.isVisible()]
+    QTest.keyClicks(box, name)
+    QTest.keyClick(box, key)
 
 
 def pid_of(worker):

@@ -19,6 +19,7 @@ from stillvoice_models.base import child
 from stillvoice_models.base.storage import home
 from tests.app.gui.driving import (
     PATIENCE,
+    answer,
     click,
     click_row,
     pid_of,
@@ -29,6 +30,7 @@ from tests.app.gui.driving import (
     transcript_of,
     wait,
     wait_until_idle,
+    warning,
 )
 from tests.support.clips import clip_path
 
@@ -60,7 +62,7 @@ def test_a_paused_job_continues_after_a_restart(qtbot, open_window, long_talk):
     window = open_window(model="tiny", device="cpu")
     (job,) = queued(qtbot, window, path)
     wait(qtbot, lambda: job.reported.segments and job.fraction)
-    click(window.parts.area.strip, "Pause")
+    answer(window, "Pause")
     window.close()
 
     window = open_window()
@@ -99,9 +101,9 @@ def test_a_cancelled_jobs_text_is_kept_as_partial_until_it_is_finished(qtbot, op
     with qtbot.waitSignal(window.parts.queue.text_kept, timeout=PATIENCE):
         click_row(window.parts.queue_panel.list, 0, "close")
     begun = stored_texts(window)["long"]
-    click(window.parts.banner, "Open")
+    answer(window, "Open")
     assert "Partial" in spoken(window.parts.library_panel.entries)[0] and len(begun.split()) > 20
-    assert "is partial" in window.parts.area.pane.header.warning.text()
+    assert "is partial" in warning(window)
 
     click_row(window.parts.queue_panel.list, 0, "retry")
     wait(qtbot, lambda: not window.parts.queue.jobs)
@@ -110,7 +112,7 @@ def test_a_cancelled_jobs_text_is_kept_as_partial_until_it_is_finished(qtbot, op
         not entry.partial
         and begun == stored_texts(window)["long"][: len(begun)] != stored_texts(window)["long"]
     )
-    assert not window.parts.area.pane.header.warning.isVisible()
+    assert not warning(window)
 
 
 @pytest.mark.parametrize("program", [[sys.executable, "-c", "raise SystemExit(3)"], ["no-such-program"]])
@@ -122,7 +124,7 @@ def test_a_worker_that_keeps_dying_fails_the_job(qtbot, window, monkeypatch, pro
     (job,) = queued(qtbot, window, clip_path("sample"))
     wait(qtbot, lambda: job.state == State.FAILED)
     assert len(attempts) == queue.MAX_CRASHES
-    assert "keeps stopping" in window.parts.area.strip.notices.text()
+    assert "keeps stopping" in warning(window)
 
 
 def test_a_result_stored_just_before_a_kill_is_not_doubled(qtbot, window):

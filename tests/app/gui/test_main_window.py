@@ -16,19 +16,19 @@ from PySide6.QtWidgets import (
 
 from stillvoice_app.gui.sidebar.row_list import RowList
 from stillvoice_models.base.storage import home
-from tests.app.gui.driving import banner_texts, opened, press, queued, wait
+from tests.app.gui.driving import message_texts, opened, press, queued, wait
 
 
 def test_damaged_files_are_reported_in_the_window(open_window):
     for name in ("settings", "queue"):
         (home() / f"{name}.json").write_text("{")
-    assert [text.split()[1] for text in banner_texts(open_window())] == ["settings", "queue"]
+    assert [text.split()[1] for text in message_texts(open_window())] == ["settings", "queue"]
 
 
 def test_every_control_has_a_name_and_takes_the_keyboard(qtbot, no_models, open_window, tmp_path):
     window = open_window()
     wait(qtbot, lambda: window.parts.models.rows)
-    window.parts.banner.warn("Something.")
+    window.parts.messages.warn("Something.")
     opened(window, "Models")
     opened(window, "Settings")
     kinds = (QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, RowList)
@@ -49,11 +49,12 @@ def test_every_control_has_a_name_and_takes_the_keyboard(qtbot, no_models, open_
 def test_keys_move_between_the_areas(qtbot, no_models, open_window, tmp_path):
     window = open_window()
     queued(qtbot, window, tmp_path / "a.wav")
+    wait(qtbot, window.parts.model_step.isVisible)
     press(window, Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
     assert QApplication.focusWidget() is window.parts.library_panel.search
     for area in (
-        window.parts.options,
         window.parts.area,
+        window.parts.options,
         window.parts.queue_panel,
         window.parts.library_panel,
     ):

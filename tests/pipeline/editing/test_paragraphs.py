@@ -38,8 +38,20 @@ class Page:
 TALK = ("A", "One two."), ("A", "Three."), ("B", "東京|です"), ("B", "はい|。"), (None, "x"), (None, "y")
 
 
-def test_a_turn_is_a_paragraph_and_a_segment_without_a_speaker_is_one_too():
-    assert Page(*TALK).text == "One two. Three.\n東京ですはい。\nx\ny"
+def test_a_turn_is_a_paragraph():
+    assert Page(*TALK).text == "One two. Three.\n東京ですはい。\nx y"
+
+
+def test_a_monologue_has_the_paragraphs_of_its_export_and_keeps_a_typed_break():
+    segments = [spoken(f"This is sentence {n}.", 2.2 * n + 3 * (n // 50)) for n in range(100)]
+    text = Paragraphs().follow(segments, [Splice(0, [], segments)]).now
+    assert text.split("\n") == render(Transcript(tuple(segments)), "txt").decode("utf-8-sig").strip().split(
+        "\n\n"
+    )
+    assert 2 < text.count("\n") < 8
+    page = Page((None, "x"), (None, "y"))
+    page.type(1, 2, "\n")
+    assert Paragraphs().follow(page.draft.segments, [Splice(0, [], page.draft.segments)]).now == "x\ny"
 
 
 def test_a_long_turn_is_divided_between_sentences_if_it_has_any():

@@ -29,7 +29,7 @@ class Adding:
         self._parts = parts
         self._background = Background(parts)
         self._importing = Background(parts, writes=True)
-        #: The jobs that the banner offers to join.
+        #: The jobs that a message offers to join.
         self._offered: list[Job] = []
         parts.queue.changed.connect(self._withdraw_offer)
         parts.watcher.arrived.connect(self._enqueue)
@@ -74,25 +74,25 @@ class Adding:
     def _take_in(self, intake: Intake) -> None:
         parts = self._parts
         for problem in intake.problems:
-            parts.banner.warn(problem)
+            parts.messages.warn(problem)
         for path in intake.models:
             parts.models.request(ChangeModel("import", path=path))
         for path, recording in intake.transcripts.items():
             shown = partial(self._show_imported, path, recording)
             self._importing.run(
-                partial(_import, path, recording), shown, lambda error: parts.banner.warn(str(error))
+                partial(_import, path, recording), shown, lambda error: parts.messages.warn(str(error))
             )
         if (jobs := self._enqueue(intake.recordings)) and parts.area.job is None:
             parts.area.show_job(jobs[0])
         if 1 < len(jobs) <= MAX_PARTS and len({job.media.parent for job in jobs}) == 1:
             self._offered = jobs
-            parts.banner.dismiss(_OFFER)
-            parts.banner.offer(_OFFER, ("Join them…", partial(self._join, [job.media for job in jobs])))
+            join = "Join them…", partial(self._join, [job.media for job in jobs])
+            parts.messages.offer(_OFFER, join, about=self, everywhere=True)
 
     def _withdraw_offer(self) -> None:
         if self._offered and set(self._offered).isdisjoint(self._parts.queue.jobs):
             self._offered = []
-            self._parts.banner.dismiss(_OFFER)
+            self._parts.messages.forget(self)
 
     def _join(self, files: list[Path]) -> None:
         dialog = JoinDialog(files, self._parts.area.window())
@@ -111,8 +111,9 @@ class Adding:
         self._parts.library_panel.refresh()
         self._parts.area.show_entry(entry_id)
         if recording is None:
-            self._parts.banner.tell(
-                f"“{title_of(path)}” was imported, but no recording of that name is beside it."
+            self._parts.messages.tell(
+                f"“{title_of(path)}” was imported, but no recording of that name is beside it.",
+                about=entry_id,
             )
 
     def _enqueue(self, paths: list[Path]) -> list[Job]:

@@ -1,50 +1,94 @@
-"""Asking which part of a recording's sound to transcribe again."""
+"""Showing how a transcript was made, and asking how to transcribe it again."""
+
+from dataclasses import replace
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from stillvoice import Transcript
 from stillvoice.library import Entry
 from stillvoice_app.gui import wording
-from stillvoice_app.gui.widgets.basics import choice, label
+from stillvoice_app.gui.review.notices import lasting
+from stillvoice_app.gui.settings.lists import model_list, preset_list, select_speakers, speakers_list
+from stillvoice_app.gui.widgets.basics import STRETCH, Part, choice, column, frame, label, scrolling, select
 from stillvoice_app.gui.widgets.dialogs import Dialog
+from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.settings import Recipe
 
 _MOST = 16
+_MOST_NOTICES = 200
 
 
 class AgainDialog(Dialog):
-    def __init__(self, entry: Entry, details: Transcript, recipe: Recipe, parent: QWidget) -> None:
+    def __init__(
+        self, entry: Entry, details: Transcript, recipe: Recipe, models: ModelStore, parent: QWidget
+    ) -> None:
         super().__init__("Transcribe again", parent)
-        self.setMinimumWidth(440)
-        self._recipe = recipe
+        self._recipe = recipe = recipe.with_options(speakers="channels") if entry.call else recipe
+        self.language = choice("Language", [("auto", "Detect it"), *wording.LANGUAGES_BY_NAME])
+        select(self.language, recipe.options.language or "auto")
+        self.speakers = speakers_list()
+        select_speakers(self.speakers, recipe.options)
+        self.model, self.preset = model_list(models, recipe.model), preset_list(recipe.options.preset)
         self.track, self.channel = _numbers("Audio track"), _numbers("Channel")
         heard = (self.track, details.track, "tracks"), (self.channel, details.channel, "channels")
         for field, used, apart in heard:
             if used and used <= _MOST and recipe.options.speakers != apart:
                 field.setCurrentIndex(used)
         form = QFormLayout()
-        for field in (self.track, self.channel):
+        for field in (self.language, self.speakers, self.model, self.preset, self.track, self.channel):
             form.addRow(field.accessibleName(), field)
-        language = wording.language_name(recipe.options.language) or "the language it detects"
-        how = f"Uses the model {recipe.model} and the {recipe.options.preset} preset, in {language}."
         if recipe.options.translate != bool(entry.translated_from):
             fate = "The result becomes a second transcript, and this one is kept."
         elif entry.edited:
             fate = "Your corrected transcript is kept too."
         else:
             fate = "The present text is replaced, and you can bring it back."
-        self.lay_out(
-            label(entry.title, scale=1.2, bold=True, wrap=True),
-            label(f"{how} {fate}", "muted", wrap=True),
-            6,
+        notices = [notice.message for notice in lasting(details)[:_MOST_NOTICES]]
+        made = label("\n".join(_how(details)), wrap=True, shrinks=True)
+        parts: list[Part] = [
+            label("How it was made", bold=True),
+            made,
+            8,
+            label("Transcribe it again", bold=True),
             form,
-            6,
-            self.buttons("Transcribe"),
-        )
+        ]
+        if notices:
+            parts += (
+                8,
+                label("What was noticed", bold=True),
+                label("\n".join(notices), wrap=True, shrinks=True),
+            )
+        page = scrolling(frame(column(*parts, STRETCH, spacing=6, margins=(0, 0, 6, 0))))
+        title = label(entry.title, scale=1.2, bold=True, wrap=True, shrinks=True)
+        ending = label(fate, "muted", wrap=True), self.buttons("Transcribe")
+        self.lay_out(title, page, *ending)
+        self.fit(500, 600 if notices else 520)
 
     def recipe(self) -> Recipe:
         track, channel = self.track.currentIndex() or None, self.channel.currentIndex() or None
-        return self._recipe.with_options(track=track, channel=channel)
+        recipe = replace(self._recipe, model=self.model.currentData()).with_options(
+            language=self.language.currentData(),
+            speakers=self.speakers.currentData(),
+            preset=self.preset.currentData(),
+        )
+        if recipe.options.language:
+            recipe = recipe.with_options(candidates=())
+        if recipe.options.speakers != self._recipe.options.speakers:  # which overrules what was proposed
+            track = None if recipe.options.speakers == "tracks" else track
+            channel = None if recipe.options.speakers == "channels" else channel
+        return recipe.with_options(track=track, channel=channel)
+
+
+def _how(details: Transcript) -> list[str]:
+    language = wording.written_language(details.language, details.translated_from)
+    facts = {
+        "Language: {}": wording.sure_of(language, details.language_probability),
+        "Model: {}": wording.made_with(details.model, ""),
+        "Device: {}": wording.device_name(details.device),
+        "Audio track: {}": details.track,
+        "Channel: {}": details.channel,
+    }
+    return [line.format(value) for line, value in facts.items() if value] or ["Its file does not say."]
 
 
 def _numbers(name: str) -> QComboBox:

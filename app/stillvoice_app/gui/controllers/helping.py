@@ -28,6 +28,7 @@ def key_areas(parts: Parts) -> dict[str, QWidget]:
         "In the Subtitles view": pane.stage.commands,
         "In the list of cues": pane.stage.desk.list,
         "In the list of highlights": pane.highlights.list,
+        **({"While recording": page} if (page := parts.record.page) else {}),
         "In the queue": parts.queue_panel,
         "In the library": parts.library_panel,
     }

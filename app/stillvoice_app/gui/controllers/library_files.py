@@ -14,7 +14,7 @@ from stillvoice_app.base.background import Background
 from stillvoice_app.base.wording import transcripts
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.actions import item
-from stillvoice_app.gui.widgets.banner import folder_offer
+from stillvoice_app.gui.widgets.messages import Kind, Message, folder_offer
 
 T = TypeVar("T")
 _BACKUPS = f"Stillvoice backups (*{backup_file.SUFFIX})"
@@ -38,7 +38,7 @@ class LibraryFiles:
 
         def done(count: int) -> None:
             news = f"Backed up {transcripts(count)} to {path.name}. Recordings are not in it."
-            parts.banner.tell(news, folder_offer("Show folder", path.parent))
+            parts.messages.tell(news, folder_offer("Show folder", path.parent))
 
         self._run("Backing up the library…", partial(backup_file.write, path=path, overwrite=as_typed), done)
 
@@ -53,10 +53,10 @@ class LibraryFiles:
 
     def _restore(self, path: Path, *, keep_both: bool) -> None:
         def done(outcome: restoring.Restored) -> None:
-            banner, both = self._parts.banner, ("Keep both", partial(self._restore, path, keep_both=True))
+            messages, both = self._parts.messages, ("Keep both", partial(self._restore, path, keep_both=True))
             if outcome.added:
                 self._parts.library_panel.folders.choose(None)
-            show = banner.warn if outcome.differing or outcome.damaged else banner.tell
+            show = messages.warn if outcome.differing or outcome.damaged else messages.tell
             show(outcome.summary(), both if outcome.differing else None)
 
         self._run(f"Restoring {path.name}…", partial(restoring.restore, path=path, keep_both=keep_both), done)
@@ -83,7 +83,7 @@ class LibraryFiles:
             lambda library: list(
                 exporting.export(library, ids, folder, [name], *styles, offset=settings.export_offset)
             ),
-            lambda saved: parts.banner.tell(
+            lambda saved: parts.messages.tell(
                 f"Exported {transcripts(len(saved))} to {folder}.", folder_offer("Show folder", folder)
             ),
         )
@@ -100,10 +100,10 @@ class LibraryFiles:
                 return work(library)
 
         def end(report: Callable[..., object], result: T | StillvoiceError) -> None:
-            parts.banner.dismiss(doing)
+            parts.messages.keep(doing)
             parts.library_panel.refresh()
             report(result)
 
         if parts.area.flush():
-            parts.banner.offer(doing)
+            parts.messages.keep(doing, Message(doing, Kind.WORK))
             self._background.run(perform, partial(end, done), partial(end, parts.library_panel.failed.emit))

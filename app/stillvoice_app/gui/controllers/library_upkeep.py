@@ -11,6 +11,7 @@ from stillvoice.library import DamagedLibrary, Entry, Library, database
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.dialogs import confirm, message_box
+from stillvoice_app.gui.widgets.messages import Kind, Message
 from stillvoice_app.jobs.deleting import Deletion
 from stillvoice_app.processes.messages import Failed
 
@@ -99,7 +100,7 @@ class LibraryUpkeep:
     def _report(self, error: StillvoiceError) -> None:
         damaged = isinstance(error, DamagedLibrary) or isinstance(error.__cause__, DamagedLibrary)
         if not self._repairing:
-            self._parts.banner.warn(str(error), ("Repair it", self._repair) if damaged else None)
+            self._parts.messages.warn(str(error), ("Repair it", self._repair) if damaged else None)
 
     def _repair(self) -> None:
         """Edits that can't be saved now wait in the pane, and go into the repaired library."""
@@ -113,7 +114,7 @@ class LibraryUpkeep:
         parts.library.close()
         self._repairing.enter_context(database.reserved(parts.library.path))
         self._set_usable(False)
-        parts.banner.warn(_REPAIRING)
+        parts.messages.keep(self, Message(_REPAIRING, Kind.WORK))
         self._background.run(
             partial(repair, parts.library.path),
             lambda outcome: self._on_repaired(outcome.summary(), outcome.losses),
@@ -124,7 +125,7 @@ class LibraryUpkeep:
         assert self._repairing
         self._repairing.close()
         parts, self._repairing = self._parts, None
-        parts.banner.dismiss(_REPAIRING)
+        parts.messages.keep(self)
 
         def show_all() -> None:
             box = message_box(parts.area, QMessageBox.Icon.NoIcon, "Repair", summary)
@@ -133,7 +134,7 @@ class LibraryUpkeep:
             box.deleteLater()
 
         offer = (f"Show all {len(losses):,}", show_all) if len(losses) > _LOSSES_SHOWN else None
-        parts.banner.warn("\n".join([summary, *losses[:_LOSSES_SHOWN]]), offer)
+        parts.messages.warn("\n".join([summary, *losses[:_LOSSES_SHOWN]]), offer)
         self._set_usable(True)
         if parts.area.entry_id is not None:
             parts.area.reload(parts.area.entry_id)
@@ -142,5 +143,5 @@ class LibraryUpkeep:
         self._backups.start()
 
     def _set_usable(self, usable: bool) -> None:
-        for part in (self._parts.sidebar, self._parts.area):
+        for part in (self._parts.sidebar, self._parts.sidebar.rail, self._parts.area):
             part.setEnabled(usable)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
@@ -13,6 +13,7 @@ from stillvoice_app.gui.controllers.library_files import LibraryFiles
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.dialogs import message_box
+from stillvoice_app.gui.widgets.message_tray import MessageTray
 from stillvoice_models.base.storage import home
 
 
@@ -24,6 +25,7 @@ def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: Libr
         return action
 
     def search() -> None:
+        parts.columns.reveal()
         parts.library_panel.search.setFocus()
         parts.library_panel.search.selectAll()
 
@@ -32,16 +34,18 @@ def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: Libr
     add("&Join the parts of a recording…", adding.choose_parts)
     record = sidebar.add_source(add("&Record", parts.record.open, "Ctrl+Shift+R"), "record")
     parts.record.ticked.connect(lambda elapsed: record.setText(f" {elapsed or 'Record'}"))
+    parts.record.ticked.connect(sidebar.recording.setText)
     menu.addSeparator()
     add("&Pause or resume all", parts.queue_panel.toggle_all, "Ctrl+Shift+P")
     add("Search all &transcripts", search, "Ctrl+Shift+F")
+    add("Show or &hide the sidebar", parts.columns.toggle, "Ctrl+B")
     add("Go to the &next area", lambda: _focus_next_area(parts), "F6")
     menu.addSeparator()
     add("Back &up the library…", library.back_up)
     add("Rest&ore a backup…", library.restore)
     menu.addSeparator()
-    sidebar.add_footer(add("&Models…", choices.show_models, "Ctrl+Shift+M"), "models")
-    sidebar.add_footer(add("&Settings…", choices.show_settings, "Ctrl+,"), "settings")
+    sidebar.add_tool(add("&Models…", choices.show_models, "Ctrl+Shift+M"), "models")
+    sidebar.add_tool(add("&Settings…", choices.show_settings, "Ctrl+,"), "settings")
     add("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(home())))
     menu.addSeparator()
     add("Manua&l", lambda: show_manual(parts), "F1")
@@ -49,21 +53,26 @@ def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: Libr
     add("A&bout Stillvoice", lambda: _about(window))
     menu.addSeparator()
     add("&Quit", window.close, "Ctrl+Q")
-    command(window, "Main menu", sidebar.menu_button.showMenu, "F10")
+    command(window, "Main menu", sidebar.show_menu, "F10")
+    command(window, "Turn language detection on or off", parts.options.toggle_detection, "Alt+D")
 
 
 def _focus_next_area(parts: Parts) -> None:
     library, main = parts.library_panel, parts.area
-    areas: list[tuple[QWidget, QWidget]] = [
+    areas: list[tuple[QWidget, QWidget | None]] = [
+        (parts.options, parts.options.detect),
         (parts.queue_panel, parts.queue_panel.list),
         (library, library.hits if library.hits.isVisible() else library.entries),
-        (parts.options, parts.options.detect),
-        (main, main.welcome.choose_files if main.welcome.isVisible() else main.page or main.pane),
+        (parts.sidebar.rail, parts.sidebar.unfold),
+        (main, main),
+        *((tray.cards, tray.first_button()) for tray in main.findChildren(MessageTray)),
     ]
-    areas = [(area, target) for area, target in areas if area.isVisible()]
+    shown = [(area, target) for area, target in areas if target and area.isVisible()]
     focused = QApplication.focusWidget()
-    current = next((n for n, (area, _) in enumerate(areas) if focused and area.isAncestorOf(focused)), -1)
-    areas[(current + 1) % len(areas)][1].setFocus()
+    current = max(
+        (n for n, (area, _) in enumerate(shown) if focused and area.isAncestorOf(focused)), default=-1
+    )
+    shown[(current + 1) % len(shown)][1].setFocus(Qt.FocusReason.TabFocusReason)
 
 
 def _about(window: QWidget) -> None:

@@ -7,45 +7,63 @@ from stillvoice.editing.operations import heard_in
 from stillvoice.library.filing import entry_for
 from stillvoice_app.gui.controllers.redo import Redo
 from stillvoice_app.gui.parts import Parts
-from stillvoice_app.gui.widgets.banner import folder_offer
+from stillvoice_app.gui.widgets.messages import RECORD, Kind, folder_offer
 from stillvoice_app.jobs.job import Job
 from stillvoice_app.processes.messages import Filed, Passage
 
-_RECOVERED = "was interrupted, and has been recovered into the library"
+_STORED = "“{title}” is in the library."
+_RECOVERED = "“{title}” was interrupted, and has been recovered into the library."
 
 
 class Results:
     def __init__(self, parts: Parts, redo: Redo) -> None:
         self._parts, self._redo = parts, redo
         parts.queue.filed.connect(self._on_filed)
+        parts.queue.failed.connect(self._on_failed)
         parts.queue.passage_redone.connect(self._on_passage)
         parts.queue.text_kept.connect(self._on_text_kept)
         parts.library_panel.swap_wanted.connect(self._swap_back)
         parts.record.stored.connect(self._on_recorded)
-        parts.record.recovered.connect(lambda entry_id: self._offer_redo(entry_id, _RECOVERED))
+        parts.record.recovered.connect(
+            lambda entry_id: self._offer_redo(entry_id, _RECOVERED, everywhere=True)
+        )
 
     def _on_filed(self, job: Job, filed: Filed) -> None:
-        area, banner = self._parts.area, self._parts.banner
+        area, messages = self._parts.area, self._parts.messages
         self._parts.library_panel.refresh()
         (area.show_entry if area.job is job else area.reload)(filed.entry_id)
+        if self._parts.sidebar.isHidden() and area.entry_id != filed.entry_id:
+            messages.tell(_STORED.format(title=job.title), ("Open", lambda: area.show_entry(filed.entry_id)))
         if filed.replaced:
             undo = "Undo", lambda: self._swap_back(filed.entry_id)
-            banner.offer(f"The text of “{job.title}” was replaced.", undo)
+            messages.offer(f"The text of “{job.title}” was replaced.", undo, about=filed.entry_id)
         if filed.export_problem:
-            banner.warn(f"“{job.title}” is in the library but was not exported. {filed.export_problem}")
+            messages.warn(
+                f"“{job.title}” is in the library but was not exported. {filed.export_problem}",
+                about=filed.entry_id,
+            )
         if not self._parts.queue.jobs:
             QApplication.alert(area.window())
             for path in filed.exported[:1]:
-                banner.tell(f"Exported {path}.", folder_offer("Show folder", path.parent))
+                messages.tell(f"Exported {path}.", folder_offer("Show folder", path.parent))
+
+    def _on_failed(self) -> None:
+        """The queue shows it, but not while it is folded away."""
+        parts = self._parts
+        if parts.sidebar.isHidden() and not (parts.area.job and parts.area.job.state.stopped):
+            parts.messages.warn(
+                "A recording could not be transcribed.", ("Show the queue", parts.columns.reveal)
+            )
 
     def _on_text_kept(self, job: Job, entry_id: int) -> None:
         area = self._parts.area
         self._parts.library_panel.refresh()
         area.reload(entry_id)
         news = f"The text of “{job.title}” so far is in the library, marked as partial."
-        self._parts.banner.tell(news, ("Open", lambda: area.show_entry(entry_id)))
+        self._parts.messages.tell(news, ("Open", lambda: area.show_entry(entry_id)))
 
     def _swap_back(self, entry_id: int) -> None:
+        self._parts.messages.keep((Kind.OFFER, entry_id))
         if self._parts.area.flush():
             try:
                 self._parts.library.swap_back(entry_id)
@@ -63,18 +81,23 @@ class Results:
             fresh = heard_in(job.stretches, passage.segments) if job.stretches else passage.segments
             parts.area.pane.apply_redo(job.redo_of, options.start, options.end, fresh, job.stretches)
         else:
-            parts.banner.warn(
+            parts.messages.warn(
                 f"“{job.title}” was not updated: its transcript is gone or has another recording."
             )
 
     def _on_recorded(self, entry_id: int) -> None:
-        self._offer_redo(entry_id, "is in the library")
-        if self._parts.area.page is self._parts.record.page:
+        is_watched = self._parts.area.page is self._parts.record.page
+        self._parts.messages.hand_over(RECORD, entry_id, everywhere=not is_watched)
+        self._offer_redo(entry_id, _STORED, everywhere=False)
+        if is_watched:
             self._parts.area.show_entry(entry_id)
 
-    def _offer_redo(self, entry_id: int, news: str) -> None:
+    def _offer_redo(self, entry_id: int, news: str, *, everywhere: bool) -> None:
         self._parts.library_panel.refresh()
         entry = self._parts.library.entry(entry_id)
         action = "Redo at full quality" if self._parts.library.segments(entry_id, 0, 1) else "Transcribe it"
         action = "Transcribe with speakers" if entry.call else action
-        self._parts.banner.offer(f"“{entry.title}” {news}.", (action, lambda: self._redo.whole(entry_id)))
+        offer = action, lambda: self._redo.whole(entry_id)
+        self._parts.messages.offer(
+            news.format(title=entry.title), offer, about=entry_id, everywhere=everywhere
+        )

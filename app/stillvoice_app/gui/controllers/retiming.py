@@ -2,7 +2,9 @@
 
 from stillvoice.library.filing import entry_for
 from stillvoice_app.gui.controllers.choices import Choices
+from stillvoice_app.gui.controllers.entry_progress import report_progress
 from stillvoice_app.gui.parts import Parts
+from stillvoice_app.gui.widgets.messages import Kind, Message
 from stillvoice_app.processes.messages import Ending, Failed, Retime, Retimed, Stopped
 
 
@@ -10,6 +12,7 @@ class Retiming:
     def __init__(self, parts: Parts, choices: Choices) -> None:
         self._parts, self._choices = parts, choices
         parts.area.pane_made.connect(lambda pane: pane.stage.commands.retiming_wanted.connect(self._start))
+        report_progress(parts.retimer, parts.messages, "Retiming the subtitles")
         parts.retimer.ended.connect(self._on_end)
         parts.library_panel.deleting.connect(parts.retimer.cancel_for)
 
@@ -19,12 +22,15 @@ class Retiming:
             return
         player, recipe = pane.transport.player, parts.preferences.now.recipe()
         if parts.retimer.task:
-            parts.banner.tell(f"“{parts.retimer.title}” is being retimed; wait, or cancel.")
+            parts.messages.tell(
+                f"“{parts.retimer.title}” is being retimed; wait, or cancel that.",
+                ("Cancel that", parts.retimer.worker.cancel),
+            )
         elif not player.media:
-            pane.toast.tell("The recording is missing; relink it first.")
+            pane.tell("The recording is missing; relink it first.")
         elif parts.models.lacks(recipe.model):
-            news = f"Retiming needs the {recipe.model} model; get it, then try again."
-            parts.banner.warn(news, ("Models…", self._choices.show_models))
+            news = "Retiming needs a speech model that is not on this computer; get it, then try again."
+            parts.messages.warn(news, ("Models…", self._choices.show_models), about=document.entry.id)
         elif parts.area.flush():  # the worker reads the cues from the library
             recipe = recipe.with_options(speakers="off", translate=False).hearing_as(document.details)
             if player.track and recipe.options.speakers != "tracks":
@@ -36,26 +42,30 @@ class Retiming:
         parts, title = self._parts, self._parts.retimer.title
         match ending:
             case Stopped(crashed=True):
-                parts.banner.warn(f"Retiming “{title}” stopped unexpectedly; ask again to continue.")
+                parts.messages.warn(
+                    f"Retiming “{title}” stopped unexpectedly; ask again to continue.", about=task.entry_id
+                )
                 return
             case Failed(message):
-                parts.banner.warn(f"“{title}” was not retimed. {message}")
+                parts.messages.warn(f"“{title}” was not retimed. {message}", about=task.entry_id)
             case Retimed() if entry_for(parts.library, task.entry_id, task.media):
                 self._take(task, ending, title)
             case Retimed():
-                parts.banner.warn(f"“{title}” was not retimed: it is gone or has another recording.")
+                parts.messages.warn(f"“{title}” was not retimed: it is gone or has another recording.")
         parts.queue.discard_journals(task.media)
 
     def _take(self, task: Retime, retimed: Retimed, title: str) -> None:
-        area, banner = self._parts.area, self._parts.banner
+        area, messages = self._parts.area, self._parts.messages
         changed = area.pane.current.take_times(task.entry_id, retimed.moves)
         area.pane.flush()
+        warnings = []
         for notice in retimed.notices:
             if notice.kind != "retimed":
-                banner.warn(notice.message)
+                warnings.append(Message(notice.message, Kind.WARNING, about=task.entry_id))
             elif area.entry_id == task.entry_id:
-                area.pane.toast.tell(
-                    notice.message, ("Undo", area.pane.current.draft.undo) if changed else None
-                )
+                area.pane.tell(notice.message, ("Undo", area.pane.current.draft.undo) if changed else None)
             else:
-                banner.tell(f"“{title}”: {notice.message}", ("Open", lambda: area.show_entry(task.entry_id)))
+                messages.tell(
+                    f"“{title}”: {notice.message}", ("Open", lambda: area.show_entry(task.entry_id))
+                )
+        messages.keep(("retimed", task.entry_id), *warnings)

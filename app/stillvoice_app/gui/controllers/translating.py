@@ -48,9 +48,9 @@ class Translating:
         if (model := parts.models.row(recipe.model)) and not model.abilities.translates:
             if not (able := parts.models.bigger_than("", english=False, translating=True)):
                 text = "No model on this computer can translate; get one, such as small, then translate."
-                parts.banner.warn(text, ("Models…", self._show_models))
+                parts.messages.warn(text, ("Models…", self._show_models), about=entry_id)
                 return
-            parts.banner.tell(f"The model {recipe.model} can't translate, so {able} does it.")
+            parts.messages.tell(f"The model {recipe.model} can't translate, so {able} does it.")
             recipe = replace(recipe, model=able)
         try:
             original = parts.library.load(entry_id)

@@ -44,7 +44,7 @@ def run(files: Sequence[str]) -> int:
         if QApplication.platformName() != "offscreen":
             message_box(None, QMessageBox.Icon.Critical, "Stillvoice can't start", str(error)).exec()
         raise
-    logs.catch_errors(window.parts.banner.warn)
+    logs.catch_errors(window.parts.messages.warn)
     instance.received.connect(window.come_forward)
     instance.received.connect(window.adding.open_paths)
     window.show()

@@ -4,15 +4,18 @@ import importlib
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QWidget
 
 from stillvoice import Segment
 from stillvoice.library import Library
 from stillvoice_app.base.background import Background
-from stillvoice_app.gui.main_area.job_strip import JobStrip
 from stillvoice_app.gui.main_area.welcome import Welcome
+from stillvoice_app.gui.model_manager.first_step import ModelStep
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import column, frame
+from stillvoice_app.gui.widgets.basics import column
+from stillvoice_app.gui.widgets.message_tray import MessageTray
+from stillvoice_app.gui.widgets.messages import RECORD, WELCOME, Messages
 from stillvoice_app.jobs.job import Job
 from stillvoice_app.jobs.queue import JobQueue
 
@@ -23,24 +26,30 @@ if TYPE_CHECKING:
 class MainArea(QWidget):
     #: `job` or `entry_id` changed.
     switched = Signal()
+    #: Another page may be showing, or a job's text afresh.
+    arranged = Signal()
     pane_made = Signal(object)
 
-    def __init__(self, library: Library, queue: JobQueue, preferences: Preferences, strip: JobStrip) -> None:
+    def __init__(
+        self, library: Library, queue: JobQueue, preferences: Preferences, messages: Messages, step: ModelStep
+    ) -> None:
         super().__init__()
         self.job: Job | None = None
         self.entry_id: int | None = None
         #: Shown in place of all the rest.
         self.page: QWidget | None = None
-        self.welcome, self.strip = Welcome(), strip
+        self.welcome, self._step, self._messages = Welcome(step), step, messages
         self._library, self._queue, self._preferences = library, queue, preferences
         self._pane: ReviewPane | None = None
-        self._strip_holder = frame(column(strip, margins=(16, 14, 16, 0)))
-        self._strip_holder.hide()
-        self._layout = column(self._strip_holder, self.welcome, spacing=0)
+        self._welcome_page = MessageTray(messages, self.welcome, covers=True)
+        self._welcome_page.left.connect(self.setFocus)
+        self._layout = column(self._welcome_page, spacing=0)
+        messages.turn_to(WELCOME)
         self.setLayout(self._layout)
         queue.started.connect(self._on_started)
         queue.segment_found.connect(self._on_segment)
         queue.changed.connect(self._on_queue_changed)
+        step.changed.connect(self._arrange)
 
     @property
     def pane(self) -> "ReviewPane":
@@ -48,7 +57,7 @@ class MainArea(QWidget):
         if self._pane is None:
             from stillvoice_app.gui.review.pane import ReviewPane
 
-            self._pane = ReviewPane(self._library, self._preferences, self)
+            self._pane = ReviewPane(self._library, self._preferences, self._messages, self)
             self._pane.hide()
             self._layout.addWidget(self._pane, 1)
             self.pane_made.emit(self._pane)
@@ -73,6 +82,7 @@ class MainArea(QWidget):
         if self._may_leave():
             self._switch(job, None)
             self.pane.show_running(job.title, job.media, list(job.reported.segments))
+            self.arranged.emit()
 
     def show_entry(self, entry_id: int, at: float | None = None) -> None:
         if (entry_id != self.entry_id or at is not None) and self._may_leave():
@@ -82,8 +92,9 @@ class MainArea(QWidget):
     def show_page(self, page: QWidget) -> None:
         if self._may_leave():
             self.show_welcome()
-            self.welcome.hide()
             self.page = page
+            self._arrange()
+            self._messages.turn_to(RECORD)
             self._layout.addWidget(page, 1)
             page.show()
 
@@ -94,6 +105,9 @@ class MainArea(QWidget):
     def close_entry(self, entry_id: int) -> None:
         if entry_id == self.entry_id:
             self.show_welcome()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        (self.page or (self.pane if self._welcome_page.isHidden() else self.welcome)).setFocus()
 
     def _may_leave(self) -> bool:
         """Unsaved edits stay on screen, where they can still be copied or exported."""
@@ -107,13 +121,25 @@ class MainArea(QWidget):
             self.page.hide()
             self._layout.removeWidget(self.page)
             self.page = None
-        idle = job is None and entry_id is None
-        self.welcome.setVisible(idle)
-        if self._pane or not idle:
-            self.pane.setVisible(not idle)
-        self.strip.show_job(job)
-        self._strip_holder.setVisible(job is not None)
+        self._messages.turn_to(job.id if job else entry_id or WELCOME)
+        self._arrange()
         self.switched.emit()
+
+    def _arrange(self) -> None:
+        """A job that waits for its model shows the same step as an empty window does."""
+        is_free = self.entry_id is None and self.page is None
+        has_step = is_free and self._step.show_for(self.job)
+        welcomes = has_step or (is_free and self.job is None)
+        reviews = not welcomes and self.page is None
+        focused = self.window().focusWidget()
+        had_focus = focused is not None and self.isAncestorOf(focused) and focused.isVisible()
+        self.welcome.show_step(has_step)
+        self._welcome_page.setVisible(welcomes)
+        if self._pane or reviews:
+            self.pane.setVisible(reviews)
+        self.arranged.emit()
+        if had_focus and focused and not focused.isVisible():
+            self.setFocus()
 
     def _on_started(self, job: Job) -> None:
         if job is self.job or (self.job is None and self.entry_id is None and self.page is None):
@@ -126,3 +152,4 @@ class MainArea(QWidget):
     def _on_queue_changed(self) -> None:
         if self.job and self.job not in self._queue.jobs:
             self.show_welcome()
+        self._arrange()

@@ -1,4 +1,4 @@
-"""The first thing a user sees: somewhere to drop recordings."""
+"""The first thing a user sees: somewhere to drop recordings, or the step that must come before that."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtSvgWidgets import QSvgWidget
@@ -6,16 +6,18 @@ from PySide6.QtWidgets import QWidget
 
 from stillvoice_app.gui.widgets.basics import APP_ICON, STRETCH, button, column, frame, label, row
 
+_WIDTH = 530
+
 
 class Welcome(QWidget):
     files_wanted = Signal()
     folder_wanted = Signal()
     sample_wanted = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, step: QWidget) -> None:
         super().__init__()
         logo = QSvgWidget(str(APP_ICON))
-        logo.setMaximumSize(88, 88)  # It gives way on a small screen, under the first run's card.
+        logo.setMaximumSize(72, 72)  # It gives way on a small screen.
         logo.renderer().setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
         title = label("Drop recordings here", scale=2, bold=True)
         detail = label("Audio, video or whole folders. Nothing leaves this computer.", "muted", scale=1.1)
@@ -24,7 +26,15 @@ class Welcome(QWidget):
         self.choose_files = button("Choose files…", self.files_wanted.emit, "primary")
         self.sample = button("Try a sample", self.sample_wanted.emit, "link")
         choose_folder = button("Choose a folder…", self.folder_wanted.emit)
-        invitation = row(STRETCH, logo, STRETCH), 10, title, detail
         ways = row(STRETCH, self.choose_files, choose_folder, STRETCH), 4, row(STRETCH, self.sample, STRETCH)
-        area = frame(column(STRETCH, *invitation, 16, *ways, STRETCH, margins=(16, 16)), "dropArea")
-        self.setLayout(column(area, margins=(16, 16)))
+        self._step, self._invitation = step, frame(column(title, detail, 16, *ways))
+        middle = frame(column(row(STRETCH, logo, STRETCH), 10, self._invitation, step))
+        middle.setFixedWidth(_WIDTH)
+        area = frame(column(STRETCH, row(STRETCH, middle, STRETCH), 40, STRETCH, margins=(8, 8)), "dropArea")
+        self.setLayout(column(area, margins=(12, 12)))
+        self.show_step(False)
+
+    def show_step(self, shown: bool) -> None:
+        self._step.setVisible(shown)
+        self._invitation.setVisible(not shown)
+        self.setFocusProxy(self._step if shown else self.choose_files)

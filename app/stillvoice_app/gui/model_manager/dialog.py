@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton, QScrollArea, QWi
 from stillvoice_app.base import model_costs
 from stillvoice_app.base.wording import size
 from stillvoice_app.gui import wording
+from stillvoice_app.gui.model_manager.first_step import recommended
 from stillvoice_app.gui.model_manager.progress import ModelProgress
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, row
@@ -18,7 +19,6 @@ from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.processes.messages import ChangeModel
 from stillvoice_models.store.catalogue import ModelEntry
-from stillvoice_models.store.recommending import suggestion
 
 
 def ask_for_model_file(parent: QWidget, models: ModelStore) -> None:
@@ -34,7 +34,7 @@ class ModelsDialog(Dialog):
         self, models: ModelStore, queue: JobQueue, preferences: Preferences, parent: QWidget
     ) -> None:
         super().__init__("Models", parent)
-        self.resize(760, 620)
+        self.fit(760, 620)
         self._models, self._queue, self._preferences = models, queue, preferences
         self._list = QScrollArea(widgetResizable=True)
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -77,7 +77,7 @@ class ModelsDialog(Dialog):
         self._list.setWidget(frame(column(*map(self._row, rows), STRETCH, spacing=0), "page"))
 
     def _suggests(self, model: ModelEntry) -> bool:
-        return bool(suggestion([model], self._models.cpu_speed, translating=self._preferences.now.translate))
+        return model == recommended(self._models, self._preferences.now.recipe())
 
     def _row(self, model: ModelEntry) -> QFrame:
         in_use = model.available and model.name == self._preferences.now.model
@@ -86,7 +86,9 @@ class ModelsDialog(Dialog):
             "translates" if model.abilities.translates else "",
             f"{size(model.size_bytes)} on disk" if model.installed else "",
         )
-        heading = row(label(model.name, bold=True, scale=1.05), label(facts, "muted", scale=0.92))
+        heading = row(
+            label(model.name, bold=True, scale=1.05), label(facts, "muted", scale=0.92, shrinks=True)
+        )
         if in_use:
             heading.addWidget(label("In use", "badge", scale=0.88, bold=True))
         elif self._suggests(model):

@@ -2,11 +2,29 @@
 
 from PySide6.QtWidgets import QFrame
 
+from stillvoice import Progress
 from stillvoice_app.base.wording import size
 from stillvoice_app.gui.widgets.basics import STRETCH, ProgressBar, button, column, label, row
 from stillvoice_app.jobs.model_store import ModelStore
+from stillvoice_app.processes.messages import ChangeModel
+from stillvoice_models.store.catalogue import SPEAKERS
 
-_VERBS = {"download": "Downloading", "import": "Importing", "pack": "Packing", "remove": "Removing"}
+_DOING = {
+    "download": "Downloading {name}",
+    "prepare": "Preparing {name}",
+    "import": "Importing {name}",
+    "pack": "Packing {name}",
+    "remove": "Removing {name}",
+}
+
+
+def describe_task(task: ChangeModel, progress: Progress | None) -> tuple[str, str]:
+    """What is being done, and to how much."""
+    is_preparing = progress and progress.phase == "preparing" and task.action == "download"
+    doing = _DOING["prepare" if is_preparing else task.action].format(name=task.name or task.path.name)
+    if task == ChangeModel("download", SPEAKERS):
+        doing = "Downloading the speaker models"
+    return doing, f"{size(progress.done)} of {size(progress.total)}" if progress and progress.total else ""
 
 
 class ModelProgress(QFrame):
@@ -30,12 +48,9 @@ class ModelProgress(QFrame):
         task, progress = self._models.task, self._models.progress
         self.setVisible(task is not None)
         if task:
-            preparing = progress and progress.phase == "preparing" and task.action == "download"
-            verb = "Preparing" if preparing else _VERBS[task.action]
-            self._what.setText(f"{verb} {task.name or task.path.name}")
-            self._amount.setText(
-                f"{size(progress.done)} of {size(progress.total)}" if progress and progress.total else ""
-            )
+            doing, amount = describe_task(task, progress)
+            self._what.setText(doing)
+            self._amount.setText(amount)
             self._note.setText(progress.note if progress else "")
             self._note.setVisible(bool(self._note.text()))
             self._bar.show_fraction(progress.fraction if progress else None)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from stillvoice_app.base.wording import size
 from stillvoice_app.gui.model_manager.dialog import ask_for_model_file
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import button, column, frame, label, row
+from stillvoice_app.gui.widgets.messages import WELCOME, Kind, Message, Messages
 from stillvoice_app.jobs.job import State
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
@@ -13,41 +13,41 @@ from stillvoice_app.processes.messages import ChangeModel
 from stillvoice_models.store.catalogue import SPEAKERS
 
 
-class SpeakerStep(QWidget):
-    """Shown until it is answered once, and again only if the top bar or a job asks for the models."""
+class SpeakerStep:
+    """It asks until it is answered once, and again only if a choice or a job needs the models."""
 
-    def __init__(self, models: ModelStore, queue: JobQueue, preferences: Preferences) -> None:
-        super().__init__()
+    def __init__(
+        self, models: ModelStore, queue: JobQueue, preferences: Preferences, messages: Messages, page: QWidget
+    ) -> None:
         self._models, self._queue, self._preferences = models, queue, preferences
+        self._messages, self._page = messages, page
         #: Whether the last listing had them.
         self._had_them: bool | None = None
-        self.text = label(wrap=True, shrinks=True)
-        self.download = button("Download", self._download, "primary")
-        self.download.setAccessibleName("Download the speaker models")
-        importing = button("Import…", lambda: ask_for_model_file(self, models), "link")
-        declining = button("Not now", self._decline, "link")
-        line = row(self.text, self.download, importing, declining, margins=(14, 6), grow=self.text)
-        self.setLayout(column(frame(line, "card"), margins=(16, 12, 16, 0)))
         models.listed.connect(self._set_default)
         for signal in (models.progressed, queue.changed, preferences.changed):
             signal.connect(self._refresh)
-        self.hide()
 
     def _refresh(self) -> None:
         models, settings = self._models, self._preferences.now
         wanted = settings.tells_voices_apart or any(
             job.state == State.WAITING and job.recipe.options.tells_voices_apart for job in self._queue.jobs
         )
-        # One card at a time, and the speech model comes first.
+        # The speech model comes first.
         due = (wanted or not settings.speakers_offered) and models.has(settings.model) and not models.task
-        self.setVisible(due and models.speakers is not None and not models.speakers.available)
-        if models.speakers:
-            self.download.setText(f"Download {size(models.speakers.download_bytes)}")
-        self.text.setText(
-            "Finding speakers needs two small models. Recordings wait for them."
-            if wanted
-            else "Stillvoice can tell who said what, with two small models."
+        if not (due and models.speakers and not models.speakers.available):
+            self._messages.keep(self)
+            return
+        offers = (
+            (f"Download ({size(models.speakers.download_bytes)})", self._download),
+            ("Import…", lambda: ask_for_model_file(self._page, models)),
+            ("Not now", self._decline),
         )
+        if wanted:
+            text = "Finding speakers needs two small models. Recordings wait for them."
+            self._messages.keep(self, Message(text, Kind.OBSTACLE, offers))
+        else:
+            text = "Stillvoice can tell who said what, with two small models."
+            self._messages.keep(self, Message(text, Kind.OFFER, offers, WELCOME))
 
     def _set_default(self) -> None:
         if self._models.speakers is None:
@@ -56,6 +56,7 @@ class SpeakerStep(QWidget):
         had_them, self._had_them = self._had_them, has_them
         if has_them and (had_them is False or not settings.speakers_offered):
             self._turn_on()
+            self._queue.find_speakers_too()
         elif had_them and not has_them:
             self._turn_off()
 

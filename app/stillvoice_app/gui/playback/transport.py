@@ -21,10 +21,10 @@ from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.actions import command, item
 from stillvoice_app.gui.widgets.basics import button, column, frame, label, row
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
-from stillvoice_app.gui.wording import joined
 from stillvoice_app.settings import SPEEDS, STEPS_BACK, VOLUMES
 
 JUMP_SECONDS = 3
+_NARROWEST_WAVEFORM = 150
 
 
 class Transport(QWidget):
@@ -52,36 +52,39 @@ class Transport(QWidget):
         command(self, "Quieter", lambda: self._step_volume(-1), "Ctrl+Down")
         command(self, "Louder", lambda: self._step_volume(1), "Ctrl+Up")
         self._loop = command(self, "&Loop the segment or selection", self._toggle_loop, "Ctrl+Shift+L")
-        self.loop_button = FlatButton("loop", text="Looping", tip="Stop looping (Ctrl+Shift+L)")
-        self.loop_button.clicked.connect(self._toggle_loop)
+        self._loop.setCheckable(True)
+        self.loop_button = FlatButton("loop", self._loop)
+        tip = "Pause while I type: the sound waits for you, and then steps back a little"
+        self.typing_button = FlatButton("keyboard", text="Pause while I type", tip=tip, shrinks=True)
+        self.typing_button.setCheckable(True)
+        self.typing_button.setChecked(preferences.now.pause_while_typing)
+        self.typing_button.toggled.connect(lambda on: preferences.update(pause_while_typing=on))
+        self.volume_button = FlatButton("volume", tip="Volume", fill=self._fill_volumes)
         self._play_button = FlatButton("play", self._play, filled=True)
-        self.speed_button = FlatButton(tip="Speed, volume and help for typing", fill=self._fill_speed_menu)
+        self.speed_button = FlatButton(
+            text="0.75×", tip="Speed and other ways of playing", fill=self._fill_speed_menu
+        )
         self.speed_button.setAccessibleName("Playback speed and options")
+        self.speed_button.setFixedWidth(self.speed_button.sizeHint().width())
         self._elapsed, self._length = label(), label(kind="muted")
+        #: In place of the controls, when there is nothing to play.
         self.message = label(wrap=True, shrinks=True)
         self.relink_button = button("Relink…", self.relink_requested.emit)
         self._trouble = frame(row(self.message, self.relink_button, grow=self.message))
         buttons = FlatButton("back", back), self._play_button, FlatButton("forward", forward)
-        timeline = row(
-            *buttons,
-            8,
-            self._elapsed,
-            self.seek_bar,
-            self._length,
-            8,
-            self.loop_button,
-            self.speed_button,
-            spacing=4,
-        )
-        self._controls = frame(column(self.waveform, timeline, spacing=4))
-        self.setLayout(column(self._trouble, self._controls, margins=(MARGIN, 10)))
+        sound = frame(column(self.waveform, self.seek_bar, spacing=0))
+        sound.setMinimumWidth(_NARROWEST_WAVEFORM)
+        ways = self.loop_button, self.typing_button, self.volume_button, self.speed_button
+        clock = 4, self._elapsed, 4, sound, 4, self._length, 4
+        self._controls = frame(row(*buttons, *clock, *ways, spacing=2, grow=sound))
+        self.setLayout(column(self._trouble, self._controls, margins=(MARGIN - 8, 3)))
+        self.setFixedHeight(self._controls.sizeHint().height() + 6)
         self.setBackgroundRole(QPalette.ColorRole.Window)
         self.setAutoFillBackground(True)
         self._trouble.hide()
 
         self.player.moved.connect(self._show_time)
         self.player.state_changed.connect(self._show_state)
-        self.player.trouble.connect(self._show_trouble)
         self.peaks.measured.connect(self.extend_to)
         self.waveform.sought.connect(self._seek)
         self.seek_bar.valueChanged.connect(self._seek)
@@ -101,7 +104,8 @@ class Transport(QWidget):
             self.player.set_track((track or 1) - 1)
             self.player.duration = 0.0
             self.peaks.open(media, track)
-            self._show_trouble("", False)
+            self.player.trouble.emit("", False)
+            self._show_missing("")
             if media:
                 # A sleeping network drive can take many seconds to answer.
                 self._checks.run(
@@ -122,14 +126,9 @@ class Transport(QWidget):
         self._show_missing(reason)
 
     def _show_missing(self, message: str) -> None:
-        self._show_trouble(message, True)
-        self._controls.hide()
-
-    def _show_trouble(self, message: str, relinking_helps: bool) -> None:
         self.message.setText(message)
-        self.relink_button.setVisible(relinking_helps)
         self._trouble.setVisible(bool(message))
-        self._controls.show()
+        self._controls.setVisible(not message)
 
     def extend_to(self, seconds: float) -> None:
         """A file's stated length can be short or absent, so the longest figure known wins."""
@@ -153,9 +152,9 @@ class Transport(QWidget):
         self._play_button.glyph = "pause" if playing else "play"
         self._play_button.setAccessibleName("Pause" if playing else "Play")
         self._play_button.update()
-        volume = self._preferences.now.volume
-        self.speed_button.setText(joined(f"{self.player.speed:g}×", f"volume {volume}%" * (volume < 100)))
-        self.loop_button.setVisible(self.aids.loop is not None)
+        self.speed_button.setText(f"{self.player.speed:g}×")
+        self.volume_button.setToolTip(f"Volume: {self._preferences.now.volume}% (Ctrl+Up, Ctrl+Down)")
+        self._loop.setChecked(self.aids.loop is not None)
 
     def _seek(self, seconds: float) -> None:
         self.player.seek(seconds)
@@ -185,26 +184,29 @@ class Transport(QWidget):
             self.aids.repeat(None)
         else:
             self.loop_requested.emit()
+        self._show_state()
+
+    def _fill_volumes(self, menu: QMenu) -> None:
+        now = self._preferences.now.volume
+        for volume in reversed(VOLUMES):
+            item(menu, f"{volume}%", partial(self._set_volume, volume), checked=volume == now)
 
     def _fill_speed_menu(self, menu: QMenu) -> None:
         for speed in SPEEDS:
             item(menu, f"{speed:g}×", partial(self._set_speed, speed), checked=speed == self.player.speed)
         menu.addSeparator()
         now, update = self._preferences.now, self._preferences.update
-        volumes = menu.addMenu("&Volume")
-        for volume in reversed(VOLUMES):
-            item(volumes, f"{volume}%", partial(self._set_volume, volume), checked=volume == now.volume)
-        menu.addAction(self._loop)
-        menu.addSeparator()
         steps = menu.addMenu("Step &back on resuming")
         for step in STEPS_BACK:
             text = f"{step} s" if step else "Not at all"
             item(steps, text, partial(update, step_back=step), checked=step == now.step_back)
-        for text, name in (
-            ("Pause while I &type", "pause_while_typing"),
-            ("Play a word when it is clicked", "play_on_click"),
-        ):
-            item(menu, text, partial(update, **{name: not getattr(now, name)}), checked=getattr(now, name))
+        on_click = now.play_on_click
+        item(
+            menu,
+            "Play a word when it is clicked",
+            partial(update, play_on_click=not on_click),
+            checked=on_click,
+        )
         if (tracks := self.player.track_count()) > 1:
             menu.addSeparator()
             others = self.other_tracks

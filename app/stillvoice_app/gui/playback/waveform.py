@@ -22,7 +22,7 @@ class Waveform(QWidget):
         self._duration = self._position = self._start = 0.0
         self._bars: list[QLineF] = []
         self._bars_for: object = None
-        self.setFixedHeight(48)
+        self.setFixedHeight(30)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Waveform")
         peaks.changed.connect(self._redraw)
@@ -66,7 +66,7 @@ class Waveform(QWidget):
         for bar in range(count):
             first = bar * len(peaks) // count
             level = max(peaks[first : max(first + 1, (bar + 1) * len(peaks) // count)], default=0) / 255
-            reach, x = max(0.2, level * (middle - 4)), bar * BAR_PITCH + 2
+            reach, x = max(0.2, level * (middle - 2)), bar * BAR_PITCH + 2
             bars.append(QLineF(x, middle - reach, x, middle + reach))
         return bars
 
@@ -80,7 +80,7 @@ class SeekBar(QSlider):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSingleStep(5)
         self.setPageStep(60)
-        self.setMinimumHeight(22)
+        self.setFixedHeight(16)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         track = QRectF(8, self.height() / 2 - 2, self.width() - 16, 4)

@@ -1,12 +1,13 @@
 """Confirmed words, then provisional ones in grey."""
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from stillvoice import LiveUpdate, Word
 from stillvoice.words.segments import sentences
 from stillvoice_app.gui.widgets.basics import scaled
+from stillvoice_app.gui.wording import RIGHT_TO_LEFT
 
 _PARAGRAPH_PAUSE = 2.0
 #: A paragraph this long ends with its sentence, and one twice as long anyway.
@@ -16,6 +17,7 @@ _LINE_PERCENT = 125
 
 class CaptionText(QTextEdit):
     _provisional: tuple[Word, ...] = ()
+    _language: str | None = None
 
     def __init__(self) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
@@ -35,6 +37,7 @@ class CaptionText(QTextEdit):
         self._last, self._provisional, self._grey, self._following = None, (), 0, True
 
     def show_update(self, update: LiveUpdate) -> None:
+        self._language = update.language or self._language
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         cursor.movePosition(QTextCursor.MoveOperation.End)
@@ -68,6 +71,8 @@ class CaptionText(QTextEdit):
         if cursor.atBlockStart():
             paragraph = QTextBlockFormat()
             paragraph.setBottomMargin(12)
+            if self._language in RIGHT_TO_LEFT:  # also if it opens with a Latin name
+                paragraph.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
             paragraph.setLineHeight(_LINE_PERCENT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
             cursor.setBlockFormat(paragraph)
         cursor.insertText(word.word.lstrip() if cursor.atBlockStart() else word.word, look)

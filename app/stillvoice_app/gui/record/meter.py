@@ -21,7 +21,9 @@ class LevelMeter(QWidget):
         #: The share of the bars that is lit.
         self.value = 0.0
         self.setAccessibleName(name)
-        self.setFixedSize(7 * _BARS, 16)
+        self.setFixedHeight(14)
+        self.setMinimumWidth(4 * _BARS)
+        self.setMaximumWidth(9 * _BARS)
 
     def show_peak(self, peak: float) -> None:
         share = 1 + 20 * math.log10(max(peak, 1e-6)) / _RANGE_DECIBELS
@@ -38,4 +40,4 @@ class LevelMeter(QWidget):
             for bar in range(_BARS):
                 lit = palette.brightText() if bar >= _BARS - _LOUD_BARS else palette.link()
                 painter.setBrush(lit if bar < round(self.value * _BARS) else palette.mid())
-                painter.drawRoundedRect(QRectF(bar * step, 0, step - 3, self.height()), 2, 2)
+                painter.drawRoundedRect(QRectF(bar * step, 0, step * 0.6, self.height()), 2, 2)

@@ -1,6 +1,7 @@
 """The Record page: the choice of input, the level, and the captions as they come."""
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtMultimedia import QAudioDevice, QMediaDevices
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -14,7 +15,10 @@ from stillvoice_app.gui.record.caption_text import CaptionText
 from stillvoice_app.gui.record.large_captions import LargeCaptions
 from stillvoice_app.gui.record.meter import LevelMeter
 from stillvoice_app.gui.record.recorder import Recorder, State
-from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, frame, label, row, select
+from stillvoice_app.gui.widgets.actions import command
+from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, frame, icon, label, row, select
+from stillvoice_app.gui.widgets.message_tray import MessageTray
+from stillvoice_app.gui.widgets.messages import RECORD, Messages
 from stillvoice_app.gui.widgets.painted import Switch
 from stillvoice_app.jobs.model_store import ModelStore
 
@@ -32,9 +36,15 @@ _BUTTON = {State.IDLE: "Start recording", State.RECORDING: "Stop", State.FINISHI
 class RecordPage(QWidget):
     #: The clock moved on or the state changed.
     refreshed = Signal()
+    _is_shown = False
 
-    def __init__(self, recorder: Recorder, models: ModelStore, preferences: Preferences) -> None:
+    def __init__(
+        self, recorder: Recorder, models: ModelStore, preferences: Preferences, messages: Messages
+    ) -> None:
         super().__init__()
+        self._messages = messages
+        #: The input whose level shows before the start, and whether the computer's does too.
+        self._previewed: tuple[object, bool] | None = None
         self._recorder, self._models, self._preferences = recorder, models, preferences
         self._inputs: list[QAudioDevice] = []
         self._chosen_model: str | None = None
@@ -58,10 +68,11 @@ class RecordPage(QWidget):
         self.input, self.model = choice("Microphone"), choice("Caption model", (), self._on_model, tip=tip)
         self.input.setPlaceholderText("None found")
         self.input.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.input.setMinimumContentsLength(18)
+        self.input.setMinimumContentsLength(10)
+        self.input.activated.connect(self._refresh)
         self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.toggle = button(_BUTTON[State.IDLE], self._on_toggle, "primary")
-        self.toggle.setMinimumWidth(self.toggle.sizeHint().width() + 16)
+        self.toggle.setMinimumWidth(self.toggle.sizeHint().width() + 8)
         self.elapsed, self.meter = label(scale=1.3, bold=True), LevelMeter("Microphone level")
         self.call = Switch("Record a call")
         self.call.setToolTip("Also record what the computer plays, so that each side becomes a speaker")
@@ -70,21 +81,67 @@ class RecordPage(QWidget):
         self.status = label(kind="muted", wrap=True)
         self.text = CaptionText()
         self.large = LargeCaptions(self)
-        choices = row(
-            label("Record", scale=1.5, bold=True),
+        self._pause = command(
+            self, "Pause or resume the recording", self._recorder.toggle_pause, "Ctrl+Space", "F9"
+        )
+        self._mark = command(self, "Mark this moment", self._on_mark, "Ctrl+M")
+        self.pause = button("Resume", self._pause.trigger, tip=self._pause.toolTip())
+        self.pause.setMinimumWidth(self.pause.sizeHint().width())
+        self.mark = button("Mark", self._mark.trigger, tip=self._mark.toolTip())
+        self.mark.setIcon(icon("flag"))
+        self.status.setMinimumHeight(2 * self.status.fontMetrics().lineSpacing() + 2)
+        self.elapsed.setMinimumWidth(self.elapsed.fontMetrics().horizontalAdvance("0:00:00"))
+        tray = MessageTray(self._messages, self.text)
+        tray.left.connect(self.setFocus)
+        top = row(
+            label("Record", scale=1.35, bold=True),
             STRETCH,
+            self.call,
+            6,
+            button("Large captions", self.large.show),
+        )
+        choices = row(
             label("Microphone", "muted"),
             self.input,
             6,
             label("Captions", "muted"),
             self.model,
+            grow=self.input,
         )
         meters = column(self.meter, self.far_meter, spacing=3)
-        large = button("Large captions", self.large.show)
-        controls = row(self.toggle, 6, self.elapsed, 6, meters, STRETCH, self.call, 6, large)
-        card = frame(column(controls, self.status, margins=(16, 14)), "card")
-        self.setLayout(column(choices, self.text, card, spacing=12, margins=(16, 16)))
-        self.setFocusProxy(self.toggle)
+        controls = row(
+            self.toggle, self.pause, self.mark, 4, self.elapsed, meters, STRETCH, spacing=6, grow=meters
+        )
+        card = frame(column(controls, self.status, spacing=4, margins=(12, 12, 12, 6)), "card")
+        self.setLayout(column(top, choices, tray, card, margins=(12, 8, 12, 12), grow=tray))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Hide):
+            self._is_shown = event.type() == QEvent.Type.Show
+            self._preview()
+        return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # Not a focus proxy, which would trap the Tab key in the page.
+        (self.toggle if self.toggle.isEnabled() else self.call).setFocus()
+
+    def _preview(self) -> None:
+        """The microphone is open only while this page can be seen."""
+        wanted = self._is_shown and self._inputs and self._recorder.state == State.IDLE
+        device = self._inputs[self.input.currentIndex()] if wanted else None
+        previewed = (device.id(), self.call.isChecked()) if device else None
+        if previewed != self._previewed:
+            self._previewed = previewed
+            self._recorder.listen(device, call=self.call.isChecked())
+            self.meter.reset()
+            self.far_meter.reset()
+
+    def _on_mark(self) -> None:
+        self._recorder.mark()
+        news = (
+            f"Marked {short_timecode(self._recorder.seconds)}. It will be among the transcript's highlights."
+        )
+        self._messages.tell(news, about=RECORD)
 
     def _on_toggle(self) -> None:
         recorder = self._recorder
@@ -97,7 +154,9 @@ class RecordPage(QWidget):
             self.large.text.reset()
             options = self._preferences.now.recipe().with_options(translate=False).options
             device, model = self._inputs[self.input.currentIndex()], self.model.currentData() or None
+            self._previewed = None
             recorder.start(device, model, options, call=self.call.isChecked())
+            self._preview()
 
     def _list_inputs(self) -> None:
         chosen = self._inputs[self.input.currentIndex()].id() if self._inputs else None
@@ -148,10 +207,15 @@ class RecordPage(QWidget):
         idle = state == State.IDLE
         if state != State.RECORDING:
             self._ticker.stop()
-            self.meter.reset()
-            self.far_meter.reset()
         elif not self._ticker.isActive():
             self._ticker.start()
+        if state == State.FINISHING:
+            self.meter.reset()
+            self.far_meter.reset()
+        self._preview()
+        for control in (self._pause, self._mark, self.pause, self.mark):
+            control.setEnabled(state == State.RECORDING)
+        self.pause.setText("Resume" if self._recorder.paused else "Pause")
         self.toggle.setText(_BUTTON[state])
         self.toggle.setEnabled(not idle or (bool(self._inputs) and self._models.rows is not None))
         self.input.setEnabled(idle and bool(self._inputs))
@@ -178,7 +242,9 @@ class RecordPage(QWidget):
                 return "There is no model for captions yet. You can record now and transcribe later."
             if self.call.isChecked():
                 return "All that the computer plays is recorded too. Wear headphones, and tell the others."
-            return "The audio is saved on this computer as you record."
+            return "Speak to try the level. Nothing is kept until you start, and then only on this computer."
+        if recorder.paused:
+            return "Paused. Nothing is recorded until you resume."
         if recorder.seconds - self._last_sound > _MUTED_SECONDS:
             return "The microphone hears nothing. Check that it is not muted, and that programs may use it."
         if recorder.call and recorder.seconds - self._last_far_sound > _UNHEARD_SECONDS:

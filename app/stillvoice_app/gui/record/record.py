@@ -9,6 +9,7 @@ from stillvoice import StillvoiceError
 from stillvoice.library import Library
 from stillvoice_app.capture import takes
 from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.widgets.messages import Messages
 from stillvoice_app.jobs.model_store import ModelStore
 
 if TYPE_CHECKING:
@@ -29,10 +30,16 @@ class Record(QObject):
     problem = Signal(str)
 
     def __init__(
-        self, library: Library, models: ModelStore, preferences: Preferences, parent: QObject
+        self,
+        library: Library,
+        models: ModelStore,
+        preferences: Preferences,
+        messages: Messages,
+        parent: QObject,
     ) -> None:
         super().__init__(parent)
         self._library, self._models, self._preferences = library, models, preferences
+        self._messages = messages
         self.recorder: Recorder | None = None
         self.page: RecordPage | None = None
         self._unfinished = takes.unfinished()
@@ -48,7 +55,7 @@ class Record(QObject):
             from stillvoice_app.gui.record.recorder import Recorder
 
             self.recorder = Recorder(self._library, self)
-            self.page = page = RecordPage(self.recorder, self._models, self._preferences)
+            self.page = page = RecordPage(self.recorder, self._models, self._preferences, self._messages)
             page.refreshed.connect(lambda: self.ticked.emit(page.elapsed.text() if self.busy else ""))
             self.recorder.changed.connect(self.changed)
             self.recorder.problem.connect(self.problem)

@@ -53,10 +53,42 @@ class Recorder(QObject):
     def seconds(self) -> float:
         return self._take.audio.seconds if self._take else 0.0
 
+    @property
+    def paused(self) -> bool:
+        return self.state == State.RECORDING and bool(self._microphone and self._microphone.paused)
+
+    @property
+    def marks(self) -> list[float]:
+        return self._take.marks if self._take else []
+
+    def listen(self, device: QAudioDevice | None, *, call: bool = False) -> None:
+        """Before a recording, report the levels and keep nothing. None lets go of the microphone."""
+        if self.state != State.IDLE:
+            return
+        self._release_microphone()
+        if device:
+            self.call = call
+            self._microphone = (Call if call else Microphone)(device, lambda _: None, self)
+            self._microphone.paused = True
+            self._microphone.overheard.connect(self._show_levels)
+            self._microphone.start()
+
+    def toggle_pause(self) -> None:
+        """What is said in a pause reaches neither the file nor the captions."""
+        if self.state == State.RECORDING and self._microphone:
+            self._microphone.paused = not self._microphone.paused
+            self.changed.emit()
+
+    def mark(self) -> None:
+        if self.state == State.RECORDING and self._take:
+            self._take.mark()
+            self.changed.emit()
+
     def start(self, device: QAudioDevice, model: str | None, options: Options, *, call: bool = False) -> None:
         """Audio is kept from this moment, while the model still loads. With no model there is only audio."""
         if self.state != State.IDLE:
             return
+        self._release_microphone()
         try:
             self._take = Take(model or "", call=call)
         except StillvoiceError as error:
@@ -68,6 +100,7 @@ class Recorder(QObject):
         if isinstance(self._microphone, Call):
             self._microphone.warned.connect(self.problem)
         self._microphone.heard.connect(self._on_audio)
+        self._microphone.overheard.connect(self._show_levels)
         self._microphone.failed.connect(self._on_microphone_failed)
         self._microphone.start()
         if model:
@@ -112,6 +145,9 @@ class Recorder(QObject):
 
     def _on_audio(self, pcm: bytes) -> None:
         self.captions.send(Audio(mixed(pcm) if self.call else pcm))
+        self._show_levels(pcm)
+
+    def _show_levels(self, pcm: bytes) -> None:
         self.level.emit(peak(channel(pcm, 0) if self.call else pcm))
         if self.call:
             self.far_level.emit(peak(channel(pcm, 1)))

@@ -1,46 +1,64 @@
-"""What the window makes of a finished transcript's notices."""
+"""What the window makes of a transcript's notices."""
+
+from collections.abc import Iterable
 
 from stillvoice import Notice, Transcript
-from stillvoice.library.entry import PARTIAL
+from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.timecodes import short_timecode
 
+#: Below this, the window asks whether the language is right.
+UNSURE_LANGUAGE = 0.6
 #: These matter only while the job runs.
 _PASSING = ("journal", "resumed")
-_SHOWN = (PARTIAL, "no_speech", "damaged_media")
-_MOST_WARNINGS = 2
+#: These say how the transcript was made, and spoil nothing. Any other kind is a warning.
+_FACTS = ("track", "channel", "device", "speakers", "retimed")
+#: These still hold when the text has been corrected.
+_INCURABLE = ("partial", "no_speech", "damaged_media")
+#: What spoils the most comes first.
+_ORDER = ("language", *_INCURABLE, "separate_channels", "separate_tracks", "missed_speech", "skipped_sound")
+#: For one place, and for several.
+_SUMMARIES = {
+    "missed_speech": (
+        "What sounds like speech has no text from {start} to {end}.",
+        "What sounds like speech has no text in {count} places, first at {start}.",
+    ),
+    "skipped_sound": (
+        "Sound was skipped as not speech from {start} to {end}.",
+        "Sound was skipped as not speech in {count} places, first at {start}.",
+    ),
+}
 
 
 def lasting(details: Transcript) -> list[Notice]:
     return [notice for notice in details.notices if notice.kind not in _PASSING]
 
 
-def warnings(details: Transcript, *, edited: bool = False) -> list[str]:
-    """Why text may be missing or misspelt, in few enough lines not to crowd out the transcript."""
-    lines = [notice.message for kind in _SHOWN for notice in details.notices if notice.kind == kind]
-    if edited:  # the gaps may have been filled by now
-        return lines[:_MOST_WARNINGS]
-    if where := _where(details, "missed_speech"):
-        lines.append(f"What sounds like speech has no text {where}.")
-    if where := _where(details, "skipped_sound"):
-        lines.append(
-            f"Sound was skipped as not speech {where}; "
-            "if it is speech, turn off speech detection in Settings and transcribe again."
-        )
-    lines += [notice.message for notice in details.notices if notice.kind == "glossary"]
-    return lines[:_MOST_WARNINGS]
+def warnings(details: Transcript, *, edited: bool = False) -> list[Notice]:
+    """Why text may be wrong or missing: one for each kind. Whoever corrects a text has chosen to keep it."""
+    kinds = dict.fromkeys(notice.kind for notice in lasting(details) if notice.kind not in _FACTS)
+    ranked = sorted(kinds, key=lambda kind: (*_ORDER, kind).index(kind))
+    return [_summary(details, kind) for kind in ranked if not edited or kind in _INCURABLE]
 
 
-def gaps(details: Transcript) -> list[tuple[float, float]]:
-    """The stretches that the warnings name, those of speech first."""
-    return [*_spans(details, "missed_speech"), *_spans(details, "skipped_sound")]
+def places(details: Transcript, kind: str) -> list[tuple[float, float]]:
+    return sorted(
+        (n.start, n.end or n.start) for n in details.notices if n.kind == kind and n.start is not None
+    )
 
 
-def _spans(details: Transcript, kind: str) -> list[tuple[float, float]]:
-    return sorted((n.start or 0.0, n.end or 0.0) for n in details.notices if n.kind == kind)
+def heard_language(notices: Iterable[Notice]) -> str | None:
+    """The language that a notice says was spoken, where another was chosen."""
+    said = " ".join(notice.message for notice in notices if notice.kind == "language")
+    return next((code for code, name in LANGUAGES.items() if f"sounds like {name}, but" in said), None)
 
 
-def _where(details: Transcript, kind: str) -> str:
-    spans = _spans(details, kind)
-    if len(spans) > 1:
-        return f"in {len(spans)} places, first at {short_timecode(spans[0][0])}"
-    return f"from {short_timecode(spans[0][0])} to {short_timecode(spans[0][1])}" if spans else ""
+def is_language_unsure(details: Transcript) -> bool:
+    probability = details.language_probability
+    return bool(details.language) and probability is not None and probability < UNSURE_LANGUAGE
+
+
+def _summary(details: Transcript, kind: str) -> Notice:
+    if kind in _SUMMARIES and (spans := places(details, kind)):
+        start, end = map(short_timecode, spans[0])
+        return Notice(kind, _SUMMARIES[kind][len(spans) > 1].format(start=start, end=end, count=len(spans)))
+    return next(notice for notice in details.notices if notice.kind == kind)

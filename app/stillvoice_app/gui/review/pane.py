@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QPalette
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -26,15 +26,17 @@ from stillvoice_app.gui.review.tools.bookmarks import Bookmarks
 from stillvoice_app.gui.review.tools.checks import Checks
 from stillvoice_app.gui.review.tools.find_bar import FindBar
 from stillvoice_app.gui.review.tools.highlights import Highlights
+from stillvoice_app.gui.review.tools.leftovers import Leftovers
 from stillvoice_app.gui.review.tools.listening import Listening
 from stillvoice_app.gui.review.tools.speaker_bar import SpeakerBar
 from stillvoice_app.gui.review.tools.speakers import Speakers
 from stillvoice_app.gui.review.tools.toolbar import MAX_TERM_CHARACTERS, Toolbar
+from stillvoice_app.gui.review.tools.warnings import Warnings
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import column, frame, row
 from stillvoice_app.gui.widgets.join_dialog import JoinDialog
+from stillvoice_app.gui.widgets.messages import Kind, Message, Messages, Offer
 from stillvoice_app.gui.widgets.painted import Rule
-from stillvoice_app.gui.widgets.toast import Toast
 from stillvoice_app.gui.wording import RECORDINGS_FILTER
 
 
@@ -42,17 +44,27 @@ class ReviewPane(QWidget):
     glossary_added = Signal(str)
     redo_selection_requested = Signal(int, float, float)
     redo_language_requested = Signal(int, str)
+    #: An entry's id, and the options to change.
+    redo_requested = Signal(int, object)
     #: With a StillvoiceError.
     failed = Signal(object)
 
-    def __init__(self, library: Library, preferences: Preferences, parent: QWidget | None = None) -> None:
+    def __init__(
+        self,
+        library: Library,
+        preferences: Preferences,
+        messages: Messages | None = None,
+        parent: QWidget | None = None,
+    ) -> None:
         super().__init__(parent)
+        self.messages = messages = messages or Messages(self)
         self.current = CurrentTranscript(library, self)
         #: Where to go once the text is there: a moment, or the time at the top of a running job's text.
         self._moment: float | None = None
         self._reading: tuple[Path | None, float] = (None, 0.0)
+        #: Whether a running job's text is followed to its end, until the reader scrolls back.
+        self._follows = True
         self.exporting = Exporting(self, preferences, self.current)
-        self.header = Header(self.exporting.copy, self.exporting.fill_menu)
         self.editor = Editor(self.current.draft)
         self.transport = Transport(preferences)
         self.gutter, self.tints = Gutter(self.editor), Tints(self.editor)
@@ -62,19 +74,25 @@ class ReviewPane(QWidget):
         self.checks = Checks(self.editor, self.tints, self.current)
         self.speakers = Speakers(self, self.editor, self.transport.player)
         self.speaker_bar = SpeakerBar(self.speakers, self.editor.roster, self.current)
+        self.header = Header(self.exporting.copy, self.exporting.fill_menu, self.speaker_bar)
+        self.warnings, self.leftovers = Warnings(self.current, messages), Leftovers(self.current, messages)
         self.highlights = Highlights(
             self, self.editor, self.current, self.transport.player, lambda: self.exporting.offset()()
         )
         shared = self.find_bar.open_action, self.listening.play_here, self.checks, self.highlights
         self.toolbar = Toolbar(self.editor, self.speakers, preferences, *shared)
         self.stage = Stage(
-            self.current, preferences, self.transport, self.editor, self.toolbar, self.find_bar.open_action
+            self.current,
+            preferences,
+            self.transport,
+            self.editor,
+            self.toolbar,
+            self.find_bar.open_action,
+            messages,
         )
-        self.toast = Toast(self.stage)
         page = frame(row(self.stage, self.highlights.list, spacing=0, grow=self.stage))
         parts = (
             self.header,
-            self.speaker_bar,
             Rule(),
             self.stage.toolbar,
             self.find_bar,
@@ -94,37 +112,50 @@ class ReviewPane(QWidget):
         header.title.editingFinished.connect(self._rename)
         header.title.returnPressed.connect(self.editor.setFocus)
         header.language_chosen.connect(self._redo_language)
-        header.moment_chosen.connect(self.listening.go_to)
-        header.gap_chosen.connect(self.checks.go_to_gap)
+        self.warnings.language_chosen.connect(header.language_chosen)
+        self.warnings.languages_wanted.connect(header.language.showMenu)
+        self.warnings.redo_wanted.connect(self._redo)
+        self.warnings.place_chosen.connect(self.checks.go_to_gap)
+        self.find_bar.unmatched.connect(self.leftovers.look_for)
+        self.leftovers.speaker_chosen.connect(
+            lambda name: self.speakers.ask_and_rename(name, self.speaker_bar.chip_of(name))
+        )
+        self.leftovers.note_chosen.connect(self.highlights.write_note)
+        self.leftovers.title_chosen.connect(lambda: header.title.setFocus(Qt.FocusReason.TabFocusReason))
+        self.editor.verticalScrollBar().valueChanged.connect(self._on_scrolled)
+        self.transport.player.trouble.connect(self._show_trouble)
         command(self, "Export", header.export_button.click, "Ctrl+E")
         command(self, "Copy the transcript", header.copy_button.click, "Ctrl+Shift+C")
         command(self, "Save now", self.flush, "Ctrl+S")
         self.current.described.connect(self._describe)
-        self.current.draft.replaced.connect(self.toast.hide)
+        self.current.draft.replaced.connect(self.messages.drop_news)
         self.current.draft.completed.connect(self._on_complete)
         self.editor.escaped.connect(self.find_bar.dismiss)
-        self.editor.refused.connect(self.toast.tell)
+        self.editor.refused.connect(self.tell)
         self.gutter.speaker_clicked.connect(self.speakers.pop_up_for)
-        self.speakers.done.connect(lambda news: self.toast.tell(news, ("Undo", self.current.draft.undo)))
+        self.speakers.done.connect(lambda news: self.tell(news, ("Undo", self.current.draft.undo)))
         self.checks.reached.connect(self.listening.hear)
         self.highlights.reached.connect(self.listening.hear)
-        self.highlights.done.connect(self.toast.tell)
+        self.highlights.done.connect(self.tell)
         self.highlights.clip_requested.connect(self.exporting.export_clip)
         self.find_bar.replaced.connect(self._replaced)
         self.toolbar.term_chosen.connect(self.glossary_added)
         self.toolbar.redo_chosen.connect(self._redo_selection)
         self.transport.relink_requested.connect(self._relink)
-        self.stage.desk.told.connect(self.toast.tell)
+        self.stage.desk.told.connect(self.tell)
         self.stage.commands.limits_wanted.connect(self.exporting.edit_limits)
         self.stage.picture.found.connect(self.exporting.offer_video)
-        self.exporting.done.connect(self.toast.tell)
+        self.exporting.done.connect(self.tell)
         self.current.failed.connect(self.failed)
         self.exporting.failed.connect(self.failed)
+
+    def tell(self, text: str, offer: Offer | None = None) -> None:
+        self.messages.tell(text, offer, about=self.messages.subject)
 
     def show_entry(self, entry_id: int, at: float | None = None) -> None:
         """Open a saved transcript, with the caret on the word spoken at `at` seconds."""
         self.flush()
-        index = self.editor.top_segment() if self.current.running else 0
+        index = self.editor.top_segment() if self.current.running and not self._follows else 0
         top = self.current.draft.segments[index].start if index else 0.0
         self._moment, self._reading = at, (self.current.media, top)
         self.current.open(entry_id)
@@ -132,13 +163,14 @@ class ReviewPane(QWidget):
     def show_running(self, title: str, media: Path | None, segments: Sequence[Segment]) -> None:
         self.flush()
         self.current.open_running(title, media, segments)
+        self._follows = True
 
     def append_segment(self, segment: Segment) -> None:
         """More text from the running job. The view follows it only while it is at the end."""
         if not self.current.running:
             return
         draft, bar = self.current.draft, self.editor.verticalScrollBar()
-        follows = bar.value() >= bar.maximum() and not self.transport.player.playing
+        follows = self._follows and not self.transport.player.playing
         if draft.segments:
             draft.extend([segment])
         else:
@@ -172,7 +204,7 @@ class ReviewPane(QWidget):
             )
             self.failed.emit(StillvoiceError(message))
         elif self.current.replace_passage(entry_id, start, end, segments, stretches):
-            self.toast.tell(f"Updated the passage at {short_timecode(start)}.")
+            self.tell(f"Updated the passage at {short_timecode(start)}.")
         self.current.flush()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -184,13 +216,25 @@ class ReviewPane(QWidget):
 
     def _describe(self) -> None:
         current, document = self.current, self.current.document
-        self.setEnabled(current.running or document is not None)
-        self.editor.setPlaceholderText(
-            "The text appears here as it is transcribed." if current.running else ""
-        )
-        edited = bool(document and document.entry.edited)
-        self.header.show_details(current.title, current.details, running=not document, edited=edited)
+        # Not the whole pane, whose messages say why a transcript did not open.
+        for part in (self.header, self.stage.toolbar, self.find_bar, self.transport):
+            part.setEnabled(current.running or document is not None)
+        if document:
+            self.messages.turn_to(document.entry.id)
+        self.editor.setPlaceholderText("")
+        self.header.show_details(current.title, current.details, running=not document)
         self.transport.open(current.media, current.details, relinkable=bool(document))
+
+    def _on_scrolled(self, value: int) -> None:
+        self._follows = (
+            value >= self.editor.verticalScrollBar().maximum() and not self.transport.player.playing
+        )
+
+    def _show_trouble(self, text: str, relinking_helps: bool) -> None:
+        offers = (("Relink…", self._relink),) if relinking_helps and self.current.document else ()
+        trouble = Message(text, Kind.WARNING, offers, self.messages.subject, once=True)
+        self.messages.keep("playing")
+        self.messages.keep("playing", *[trouble] * bool(text))
 
     def _on_complete(self) -> None:
         self.editor.setPlaceholderText("This transcript has no text.")
@@ -233,14 +277,18 @@ class ReviewPane(QWidget):
         if self.current.document and self.flush():
             self.redo_language_requested.emit(self.current.document.entry.id, code)
 
+    def _redo(self, changes: dict[str, object]) -> None:
+        if self.current.document and self.flush():
+            self.redo_requested.emit(self.current.document.entry.id, changes)
+
     def _redo_selection(self, start: float, end: float) -> None:
         if self.transport.player.media is None:
-            self.toast.tell("The recording is missing; relink it first.")
+            self.tell("The recording is missing; relink it first.")
         elif self.current.document:
             self.redo_selection_requested.emit(self.current.document.entry.id, start, end)
 
     def _replaced(self, text: str, count: int) -> None:
         term = text.strip()
         offer = ("Add to the glossary", lambda: self.glossary_added.emit(term))
-        message = f"Replaced {count:,} match{'es' if count != 1 else ''}."
-        self.toast.tell(message, offer if 0 < len(term) <= MAX_TERM_CHARACTERS else None)
+        message = "Replaced 1 match." if count == 1 else f"Replaced {count:,} matches."
+        self.tell(message, offer if 0 < len(term) <= MAX_TERM_CHARACTERS else None)

@@ -1,1 +1,1 @@
-"""Where the settings are chosen: the top bar and the dialog."""
+"""Where the settings are chosen: beside Add recordings, and in the dialog."""

@@ -21,6 +21,7 @@ from stillvoice.options import CHINESE_SCRIPTS, DEVICES
 from stillvoice.text.languages import language_code
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.settings.lists import model_list, preset_list
 from stillvoice_app.gui.widgets.basics import (
     STRETCH,
     button,
@@ -30,9 +31,11 @@ from stillvoice_app.gui.widgets.basics import (
     frame,
     label,
     row,
+    scrolling,
     select,
 )
 from stillvoice_app.gui.widgets.dialogs import Dialog
+from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.settings import THEMES
 
 MAX_GLOSSARY_TERMS = 2000
@@ -41,20 +44,24 @@ _GLOSSARY_HINT = (
     "Names and jargon that should be spelled your way. The model has room for only the first few dozen; "
     "if there are more, the transcript says which it saw."
 )
-_DEVICE_NAMES = {"auto": "Quiet", "fastest": "Fastest"}
+_DEVICE_NAMES = {"auto": "The NPU if there is one", "fastest": "Whichever is fastest"}
 _DEVICE_HINT = (
-    "Quiet prefers an Intel NPU, which leaves the processor free. Fastest times the NPU, Intel graphics and "
-    "the processor, once for each model, and takes the winner. Either way, the processor steps in if needed."
+    "An Intel NPU leaves the processor free for your other work. To find the fastest, the NPU, Intel "
+    "graphics and the processor are timed once for each model. The processor steps in whenever it is needed."
 )
 _PAUSES = (0.5, 1.0, 2.0, 3.0, 5.0)
 _FORMAT_NAMES = {"txt": "Text", "md": "Markdown", "docx": "Word", "vtt": "WebVTT"}
 
 
 class SettingsDialog(Dialog):
-    def __init__(self, preferences: Preferences, parent: QWidget) -> None:
+    def __init__(self, preferences: Preferences, models: ModelStore, parent: QWidget) -> None:
         super().__init__("Settings", parent)
-        self.setMinimumWidth(600)
+        self.fit(640, 640)
         self._preferences = preferences
+        self.model, self.preset = (
+            model_list(models, preferences.now.model),
+            preset_list(preferences.now.preset),
+        )
         tabs = QTabWidget()
         tabs.setAccessibleName("Settings pages")
         tabs.addTab(self._transcription_page(), "&Transcription")
@@ -67,10 +74,10 @@ class SettingsDialog(Dialog):
         self.glossary = QPlainTextEdit(tabChangesFocus=True, placeholderText="One name or term a line")
         self.glossary.setAccessibleName("Glossary")
         self.glossary.setPlainText("\n".join(settings.glossary))
-        self.glossary.setMaximumHeight(120)
+        self.glossary.setFixedHeight(84)
         self.prompt = field("Context", "An interview about coastal erosion.", settings.prompt)
         names = ", ".join(map(wording.language_name, settings.candidates))
-        self.candidates = field("Detect only", "Any language", names)
+        self.candidates = field("Languages to expect", "Any language", names)
         self.script = choice("Chinese script", ((name, name.capitalize()) for name in CHINESE_SCRIPTS))
         select(self.script, settings.chinese_script)
         self.translate = _check("Translate into English", settings.translate)
@@ -80,9 +87,15 @@ class SettingsDialog(Dialog):
         self.pauses = choice("Mark pauses", [("", "Never"), *((str(s), f"From {s:g} s on") for s in lengths)])
         select(self.pauses, str(settings.mark_pauses or ""))
         return _page(
+            ("Model", self.model, ""),
+            ("Preset", self.preset, ""),
             ("Glossary", self.glossary, _GLOSSARY_HINT),
             ("Context", self.prompt, "A sentence whose subject and style the model follows."),
-            ("Detect only", self.candidates, "The languages to expect, such as: German, French"),
+            (
+                "Languages to expect",
+                self.candidates,
+                "Detection chooses only among these, such as: German, French",
+            ),
             ("Chinese script", self.script, ""),
             ("Mark pauses", self.pauses, "Writes their length into the text, as in: Yes. (2.5) I think so."),
             ("", column(self.verbatim, self.translate, self.vad), ""),
@@ -146,6 +159,8 @@ class SettingsDialog(Dialog):
         if len(glossary) > MAX_GLOSSARY_TERMS:
             raise OptionError(f"The glossary takes at most {MAX_GLOSSARY_TERMS:,} terms; remove some.")
         self._preferences.update(
+            model=self.model.currentData(),
+            preset=self.preset.currentData(),
             glossary=glossary,
             prompt=self.prompt.text().strip(),
             candidates=tuple(language_code(x) for x in self.candidates.text().split(",") if x.strip()),
@@ -184,10 +199,10 @@ def _check(text: str, checked: bool) -> QCheckBox:
 
 def _page(*rows: tuple[str, QWidget | QLayout, str]) -> QWidget:
     form = QFormLayout()
-    form.setContentsMargins(0, 18, 0, 8)
+    form.setContentsMargins(0, 14, 8, 8)
     form.setHorizontalSpacing(20)
     form.setVerticalSpacing(14)
     for caption, box, hint in rows:
         hints = [label(hint, "muted", scale=0.92, wrap=True)] if hint else []
         form.addRow(label(caption), column(box, *hints, spacing=5))
-    return frame(column(form, STRETCH))
+    return scrolling(frame(column(form, STRETCH)))

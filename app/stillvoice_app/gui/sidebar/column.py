@@ -1,41 +1,73 @@
-"""The left column: ways to add work, the queue, and the library."""
+"""The left column: adding recordings with the choices for them, the queue, and the library."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
 from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
 from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
-from stillvoice_app.gui.widgets.basics import STRETCH, button, column, icon, row
-from stillvoice_app.gui.widgets.painted import FlatButton
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, icon, label, row
+from stillvoice_app.gui.widgets.painted import FlatButton, Rule
+from stillvoice_app.gui.wording import language_name
 
 
 class Sidebar(QFrame):
-    def __init__(self, queue: QueuePanel, library: LibraryPanel) -> None:
+    def __init__(self, choices: QWidget, queue: QueuePanel, library: LibraryPanel) -> None:
         super().__init__()
         self.setObjectName("sidebar")
-        self.menu_button = FlatButton("menu", tip="Main menu")
         self.menu = QMenu(self)
-        self.menu_button.setMenu(self.menu)
-        self._sources, self._footer = row(), row(spacing=2)
-        top, bottom = row(self._sources, self.menu_button), row(self._footer, STRETCH)
-        self.setLayout(column(top, 4, queue, library, bottom, margins=(10, 10), grow=library))
+        self.fold = FlatButton("sidebar", tip="Hide the sidebar (Ctrl+B)")
+        self.unfold = FlatButton("sidebar", tip="Show the sidebar (Ctrl+B)")
+        self._menu_buttons = FlatButton("menu", tip="Main menu"), FlatButton("menu", tip="Main menu")
+        for widget in self._menu_buttons:
+            widget.setMenu(self.menu)
+        #: On the rail, it says whether the language is detected.
+        self.language = FlatButton(text="Auto")
+        #: On the rail, it shows that a recording is going on.
+        self.recording = label(kind="danger", scale=0.85, bold=True, shrinks=True)
+        self.recording.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.language.setFixedWidth(self.language.sizeHint().width())
+        # Frames, so that Tab comes to their buttons in this order, though these are added later.
+        self._sources, self._tools, self._rail_sources = row(), row(spacing=0), column(spacing=4)
+        top = row(self.fold, STRETCH, frame(self._tools), self._menu_buttons[0], spacing=0)
+        parts = top, frame(self._sources), choices, 2, Rule(), 2, queue, library
+        self.setLayout(column(*parts, spacing=6, margins=(8, 7), grow=library))
+        self.installEventFilter(queue)
+        rail = (
+            self.unfold,
+            frame(self._rail_sources),
+            self.language,
+            self.recording,
+            STRETCH,
+            self._menu_buttons[1],
+        )
+        #: What is left of the sidebar when it is folded away.
+        self.rail = frame(column(*rail, spacing=4, margins=(1, 7)), "rail")
+        for widget in (self.unfold, self.recording, self._menu_buttons[1]):
+            widget.setFixedWidth(self.language.width())
 
     def add_source(self, action: QAction, icon_name: str) -> QPushButton:
-        """A button at the top for a way of getting audio in. The first is the main one."""
-        widget = _button_for(action, icon_name, "" if self._sources.count() else "primary")
+        """A button for a way of getting audio in."""
+        name, keys = action.iconText(), action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        widget = button(f" {name.rstrip('…')}", action.trigger, tip=keys)
+        widget.setIcon(icon(icon_name))
+        widget.setAccessibleName(name.rstrip("…"))
         # Sharing the room equally would cut the longer text; a sidebar can't be narrower than they need.
         self._sources.addWidget(widget, widget.sizeHint().width())
+        self._rail_sources.addWidget(small := FlatButton(icon_name, action))
+        small.setFixedWidth(self.language.width())
         return widget
 
-    def add_footer(self, action: QAction, icon_name: str) -> None:
-        self._footer.addWidget(_button_for(action, icon_name, "flat"))
+    def add_tool(self, action: QAction, icon_name: str) -> None:
+        name = action.iconText().rstrip("…")
+        self._tools.addWidget(widget := FlatButton(icon_name, text=name, tip=action.toolTip(), shrinks=True))
+        widget.clicked.connect(action.trigger)
 
+    def show_language(self, code: str | None) -> None:
+        about = f"New recordings are in {language_name(code)}" if code else "The language is detected"
+        self.language.setText(code.upper() if code else "Auto")
+        self.language.setToolTip(about)
+        self.language.setAccessibleName(about)
 
-def _button_for(action: QAction, icon_name: str, kind: str) -> QPushButton:
-    name = action.iconText().rstrip("…")
-    widget = button(
-        f" {name}", action.trigger, kind, action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    )
-    widget.setIcon(icon(icon_name))
-    widget.setAccessibleName(name)
-    return widget
+    def show_menu(self) -> None:
+        self._menu_buttons[self.isHidden()].showMenu()

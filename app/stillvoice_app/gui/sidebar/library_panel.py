@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QDate, QEvent, QLocale, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QInputDialog, QLineEdit, QListView, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 
 from stillvoice import StillvoiceError
 from stillvoice.library import Entry, Hit, Library, folders, labels
@@ -20,6 +20,7 @@ from stillvoice_app.gui.sidebar.row_list import RowList
 from stillvoice_app.gui.sidebar.rows import Row
 from stillvoice_app.gui.widgets.actions import item, refilled_menu
 from stillvoice_app.gui.widgets.basics import STRETCH, column, field, icon, label, row
+from stillvoice_app.gui.widgets.name_box import NameBox
 from stillvoice_app.gui.widgets.painted import menu_text
 
 MAX_HITS = 200
@@ -80,7 +81,7 @@ class LibraryPanel(QWidget):
 
     def _add_commands(self) -> None:
         add = self.entries.add_command
-        add("Rename…", "F2", lambda entries: self._rename(entries[0]))
+        add("Rename", "F2", lambda entries: self._rename(entries[0]))
         for title, fill in ("Move to folder", self._fill_folders), ("Export", self.export_menu_opened.emit):
             menu = refilled_menu(self, fill)
             menu.setTitle(title)
@@ -182,10 +183,14 @@ class LibraryPanel(QWidget):
         self._empty.setVisible(not shown.rows.items)
 
     def _rename(self, entry: Entry) -> None:
-        title, accepted = QInputDialog.getText(self, "Rename", "Title", text=entry.title)
-        if accepted:
+        def keep(title: str) -> None:
             self._change(lambda: self._library.rename(entry.id, title))
             self.renamed.emit(entry.id)
+
+        self.entries.scrollTo(index := self.entries.rows.index(self._shown().index(entry)))
+        place = self.entries.visualRect(index)
+        place.setHeight(place.height() * 2 // 3)
+        NameBox(self.entries.viewport(), place, "Title", entry.title, keep)
 
     def _fill_folders(self, menu: QMenu) -> None:
         entries = self.entries.selected()
@@ -199,10 +204,11 @@ class LibraryPanel(QWidget):
             item(menu, "No folder", partial(self._move, entries, ""))
 
     def _ask_folder(self, entries: list[Entry], old: str = "") -> None:
-        title = "Rename the folder" if old else "New folder"
-        name, accepted = QInputDialog.getText(self, title, "Name", text=old)
-        if accepted and name.strip():
-            self._move(entries, name, follow=bool(old))
+        place = self.folders.geometry()
+        place.setRight(self.width())
+        NameBox(
+            self, place, "The folder's name", old, lambda name: self._move(entries, name, follow=bool(old))
+        )
 
     def _move(self, entries: list[Entry], folder: str, *, follow: bool = False) -> None:
         def move() -> None:

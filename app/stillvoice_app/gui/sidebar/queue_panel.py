@@ -1,5 +1,6 @@
 """The queue in the sidebar."""
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QListView, QWidget
 
 from stillvoice_app.gui import wording
@@ -11,6 +12,9 @@ from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 
 _VISIBLE_ROWS = 4.5
+#: Of the height that the sidebar's buttons and headings leave to its lists.
+_LARGEST_SHARE = 0.55
+_TAKEN_HEIGHT = 290
 
 
 class QueuePanel(QWidget):
@@ -50,7 +54,7 @@ class QueuePanel(QWidget):
         if job.state == State.FAILED:
             detail, aside = job.message, ""
         else:
-            detail = wording.joined(phase, wording.time_left(job))
+            detail = wording.joined(phase, wording.time_left(job, self._models.cpu_speed))
             device = wording.device_name(job.reported.device) if running else ""
             aside = wording.joined(device, wording.job_language(job))
         return Row(
@@ -76,8 +80,19 @@ class QueuePanel(QWidget):
         self.pause_all.setText("Pause all" if going else "Resume all")
         self.pause_all.setVisible(going or State.PAUSED in states)
         if jobs:
-            self.list.setFixedHeight(int(self.list.sizeHintForRow(0) * min(len(jobs), _VISIBLE_ROWS)) + 2)
+            self._fit()
         self._enable_commands()
+
+    def _fit(self) -> None:
+        """The library keeps its share of a low window."""
+        row_height, count = self.list.sizeHintForRow(0), len(self._queue.jobs)
+        room = max(row_height, _LARGEST_SHARE * (self.window().height() - _TAKEN_HEIGHT))
+        self.list.setFixedHeight(int(min(row_height * min(count, _VISIBLE_ROWS), room)) + 2)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and self._queue.jobs:
+            self._fit()
+        return False
 
     def _repaint(self) -> None:
         self.list.viewport().update()

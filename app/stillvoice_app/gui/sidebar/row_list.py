@@ -15,6 +15,8 @@ from stillvoice_app.gui.widgets.painted import paint_list_focus
 class RowList(QListView):
     #: The user went to an item, by mouse or keyboard.
     chosen = Signal(object)
+    #: The user settled on one item, with a click or Enter.
+    picked = Signal()
     #: An item, and the icon name of its button.
     button_clicked = Signal(object, str)
 
@@ -36,6 +38,7 @@ class RowList(QListView):
         self.setModel(self.rows)
         self.setItemDelegate(RowPainter(self.rows, self, detail_lines=detail_lines, bars=bars))
         self.setUniformItemSizes(True)
+        self.setMinimumHeight(self.fontMetrics().height())
         self.setMouseTracking(True)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -44,6 +47,7 @@ class RowList(QListView):
         self.verticalScrollBar().valueChanged.connect(lambda: self.viewport().update())
         self.selectionModel().currentChanged.connect(lambda: self.viewport().update())
         self.activated.connect(lambda index: self.chosen.emit(self.rows.items[index.row()]))
+        self.activated.connect(self.picked)
 
     def selected(self) -> list[Any]:
         rows = (
@@ -101,6 +105,13 @@ class RowList(QListView):
             self.button_clicked.emit(*hit)
         else:
             super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        point = event.position().toPoint()
+        is_plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+        if is_plain and self.indexAt(point).isValid() and not self._button_at(point):
+            self.picked.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         # A second click on Cancel would land on Remove.

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QStyleOptionVie
 
 from stillvoice.editing.text import to_utf16
 from stillvoice_app.gui.widgets.basics import icon, plain_tip, scaled
-from stillvoice_app.gui.widgets.painted import paint_row_ground
+from stillvoice_app.gui.widgets.painted import directed, paint_row_ground
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -144,7 +144,8 @@ class RowPainter(QStyledItemDelegate):
 
 
 def _elided(painter: QPainter, text: str, width: int) -> str:
-    return painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
+    line = painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
+    return directed(line, text)
 
 
 def _paint_line(painter: QPainter, box: QRect, text: str) -> None:

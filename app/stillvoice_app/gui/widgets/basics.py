@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QIcon
+from PySide6.QtGui import QFont, QIcon, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QProgressBar,
     QPushButton,
+    QScrollArea,
     QStyledItemDelegate,
     QVBoxLayout,
     QWidget,
@@ -82,6 +83,12 @@ def field(name: str, placeholder: str = "", text: str = "") -> QLineEdit:
     return widget
 
 
+class _Choice(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a page past it must not change it."""
+        event.ignore()
+
+
 def choice(
     name: str,
     items: Iterable[tuple[str, str]] = (),
@@ -90,7 +97,7 @@ def choice(
     tip: str = "",
 ) -> QComboBox:
     """A drop-down list of (value, text). `chosen` is given the value that the user picks."""
-    widget = QComboBox(maxVisibleItems=16)
+    widget = _Choice(maxVisibleItems=16)
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
     widget.setItemDelegate(QStyledItemDelegate(widget))
@@ -135,6 +142,15 @@ def frame(layout: QLayout, style: str = "") -> QFrame:
     widget.setObjectName(style)
     widget.setLayout(layout)
     return widget
+
+
+def scrolling(page: QWidget) -> QScrollArea:
+    """For what may be taller than a small screen."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    page.setObjectName("page")
+    area.setWidget(page)
+    return area
 
 
 def _fill(

@@ -1,10 +1,13 @@
 """Asking the user."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QDialog, QMessageBox, QWidget
 
 from stillvoice import StillvoiceError
 from stillvoice_app.gui.widgets.basics import STRETCH, Part, button, column, label, row
+
+#: Room for a window's title bar and edges.
+_FRAME = QSize(16, 40)
 
 
 class Dialog(QDialog):
@@ -20,6 +23,10 @@ class Dialog(QDialog):
 
     def lay_out(self, *parts: Part, spacing: int = 8) -> None:
         self.setLayout(column(*parts, spacing=spacing, margins=(20, 18)))
+
+    def fit(self, width: int, height: int) -> None:
+        """Take this size, or as much of it as the screen has."""
+        self.resize(QSize(width, height).boundedTo(self.screen().availableSize() - _FRAME))
 
     def show_problem(self, text: str) -> None:
         self.problem.setText(text)

@@ -17,11 +17,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from stillvoice.text.scripts import is_right_to_left
 from stillvoice_app.gui.widgets.actions import refilled_menu
 from stillvoice_app.gui.widgets.basics import icon
 from stillvoice_app.gui.widgets.theme import AMBER, Role
 
-MARGIN = 24
+MARGIN = 20
 
 
 def faded(color: QColor, opacity: float) -> QColor:
@@ -84,6 +85,12 @@ def menu_text(text: str, limit: int = 48) -> str:
     return (text if len(text) <= limit else text[: limit - 1] + "…").replace("&", "&&")
 
 
+def directed(text: str, like: str = "") -> str:
+    """A line to paint, marked to run from the right if it does, or if the text that it is cut from does."""
+    whole = like or text
+    return f"\u202b{text}\u202c" if not whole.isascii() and is_right_to_left(whole) else text
+
+
 class QuietLabel(QLabel):
     """One line of secondary text, shortened to fit rather than widening the window."""
 
@@ -111,7 +118,10 @@ class Rule(QWidget):
 
 
 class FlatButton(QToolButton):
-    """A borderless button with a glyph, or its text, or both. `filled` makes it a disc of accent colour."""
+    """A borderless button with a glyph, or its text, or both. `filled` makes it a disc of accent colour.
+
+    One that `shrinks` gives way in a narrow row: to its glyph alone, or else to the start of its text.
+    """
 
     def __init__(
         self,
@@ -122,10 +132,14 @@ class FlatButton(QToolButton):
         tip: str = "",
         fill: Callable[[QMenu], None] | None = None,
         filled: bool = False,
+        shrinks: bool = False,
     ) -> None:
         super().__init__()
         self.glyph = glyph
         self._labelled, self._filled = bool(text) or not glyph, filled
+        self._shrinks = shrinks
+        if shrinks:
+            self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setText(text)
         self.setToolTip(tip)
         if fill:
@@ -147,14 +161,17 @@ class FlatButton(QToolButton):
         )
         return QSize(text.width() + 16 + (22 if self.glyph else 0) + (14 if self.menu() else 0), side)
 
-    minimumSizeHint = sizeHint
+    def minimumSizeHint(self) -> QSize:
+        whole = self.sizeHint()
+        least = whole.height() * (1 if self.glyph else 2)
+        return QSize(min(least, whole.width()), whole.height()) if self._shrinks else whole
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with smooth_painter(self) as painter:
             box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
             color = self._paint_ground(painter, box)
-            middle = box.center()
-            if not self._labelled:
+            middle, is_cut = box.center(), self.width() < self.sizeHint().width()
+            if not self._labelled or (self.glyph and is_cut):
                 draw_glyph(painter, self.glyph, middle, 26 if self._filled else 19, color)
                 return
             if self.glyph:
@@ -162,8 +179,10 @@ class FlatButton(QToolButton):
             if self.menu():
                 draw_glyph(painter, "down", QPointF(box.right() - 11, middle.y()), 13, color)
             painter.setPen(color)
-            flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextHideMnemonic
-            painter.drawText(box.adjusted(29 if self.glyph else 7, 0, 0, 0), int(flags), self.text())
+            room, text = box.adjusted(28 if self.glyph else 6, 0, -19 if self.menu() else -5, 0), self.text()
+            if is_cut:
+                text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room.width()))
+            painter.drawText(room, int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextHideMnemonic), text)
 
     def _paint_ground(self, painter: QPainter, box: QRectF) -> QColor:
         """Returns the colour to draw on it with."""

@@ -13,13 +13,13 @@ LIGHT = {
     "base": "#ffffff", "window": "#f4f6f7", "button": "#ffffff", "hover": "#e9edef", "line": "#dde2e6",
     "edge": "#c6ced4", "text": "#1a2127", "muted": "#5d6873", "faint": "#a0a9b1", "accent": "#0b7d78",
     "accent_hover": "#096b67", "link": "#0a716d", "tint": "#dcefed", "danger": "#b3261e",
-    "warning_tint": "#fdf1dc",
+    "warning_tint": "#fdf1dc", "warning": "#e3b25a",
 }  # fmt: skip
 DARK = {
     "base": "#16191d", "window": "#1d2126", "button": "#282d34", "hover": "#2f353d", "line": "#2f353c",
     "edge": "#434b55", "text": "#e7ebee", "muted": "#9ba5b0", "faint": "#626b75", "accent": "#0f827c",
     "accent_hover": "#13948d", "link": "#52cfc3", "tint": "#1b3b3c", "danger": "#ff958c",
-    "warning_tint": "#40341c",
+    "warning_tint": "#40341c", "warning": "#8a6a24",
 }  # fmt: skip
 #: Marks doubted words, in both looks.
 AMBER = "#f0a014"

@@ -8,7 +8,19 @@ from stillvoice import Options, Transcript
 from stillvoice.editing.speakers import set_speaker
 from stillvoice_app.jobs.job import Job
 from stillvoice_app.settings import Recipe
-from tests.app.gui.driving import banner_texts, click, pick, queued, wait, wait_until_idle
+from tests.app.gui.driving import (
+    answer,
+    click,
+    message_texts,
+    news,
+    pick,
+    places,
+    queued,
+    wait,
+    wait_until_idle,
+    warning,
+    work,
+)
 from tests.support.conversations import conversation, order_of
 from tests.support.transcripts_to_edit import timings
 
@@ -40,15 +52,20 @@ def test_speakers_are_found_again_with_another_count_and_undone(
     qtbot, speaker_models, window, interview, home
 ):
     pane, library = window.parts.area.pane, window.parts.library
-    click(ask(window), "Find")
-    assert window.parts.speaker_progress.isVisible()
+    dialog = ask(window)
+    before = places(pane)
+    click(dialog, "Find")
+    assert work(window).text == "Finding speakers" and places(pane).items() >= before.items()
     pane.editor.select(0, 0)
     qtbot.keyClicks(pane.editor, "So ")
     corrected = list(pane.editor.draft.segments)
     wait_for_speakers(qtbot, window)
     three = library.load(interview)
     assert (order_of(three), timings(*three.segments)) == ("ABCABC", timings(*corrected))
-    assert pane.toast.accessibleName() == "Found 3 people."
+    assert (
+        news(pane) == "Found 3 people."
+        and places(pane)[pane.header.export_button] == before[pane.header.export_button]
+    )
 
     pane.editor.draft.apply(set_speaker(three.segments, [2], "Speaker 3"))
     dialog = ask(window, "2")
@@ -57,7 +74,7 @@ def test_speakers_are_found_again_with_another_count_and_undone(
     window.parts.area.show_welcome()
     wait_for_speakers(qtbot, window)
     assert {segment.speaker for segment in library.load(interview).segments} == {"Speaker 1", "Speaker 2"}
-    click(window.parts.banner, "Open")
+    answer(window, "Open")
     pane.editor.draft.undo()
     assert order_of(Transcript(tuple(pane.editor.draft.segments))) == "ABCABC"
     pane.editor.draft.undo()
@@ -71,10 +88,10 @@ def test_cancelling_or_a_failed_download_changes_nothing(qtbot, no_models, windo
     click(ask(window), "Download and find")
     window.parts.speaker_finder.worker.cancel()
     wait_for_speakers(qtbot, window)
-    assert window.parts.speaker_progress.isHidden()
+    assert not work(window)
     click(ask(window), "Download and find")
     wait_for_speakers(qtbot, window)
-    assert "were not found" in banner_texts(window)[-1] and "models import" in banner_texts(window)[-1]
+    assert "were not found" in message_texts(window)[-1] and "models import" in message_texts(window)[-1]
     assert window.parts.library.load(interview) == before
 
 
@@ -84,19 +101,19 @@ def test_a_call_gets_speakers_by_default_and_then_one_for_each_channel(
     soundfile.write(media := tmp_path / "call.wav", conversation("ABAB")[0].T, 16000)
     wait(qtbot, lambda: window.parts.options.speakers.currentText() == "Automatic")
     statuses = set()
-    window.parts.queue.progressed.connect(lambda _: statuses.add(window.parts.area.strip.status.text()))
+    window.parts.queue.progressed.connect(lambda _: statuses.add(work(window).text))
     queued(qtbot, window, media)
     wait_until_idle(qtbot, window)
     pane = window.parts.area.pane
     assert order_of(pane.current.transcript()) == "ABAB" and pane.editor.blockCount() == 4
     assert any(status.startswith("Finding speakers") for status in statuses)
-    assert pane.current.details.heard_apart == "channels" and not pane.speaker_bar.notice.isVisible()
+    assert pane.current.details.heard_apart == "channels" and not warning(pane)
 
     window.parts.queue.add([Job(media, Recipe("tiny", "cpu", Options(channel=1)), "One side")])
     wait_until_idle(qtbot, window)
     window.parts.area.show_entry(max(entry.id for entry in window.parts.library.entries()))
-    wait(qtbot, lambda: "channel 2 was left out" in pane.speaker_bar.notice.text())
+    wait(qtbot, lambda: "channel 2 was left out" in warning(pane))
     click(pane, "Transcribe each channel")
     wait_until_idle(qtbot, window)
     assert "Speaker 2 is channel 2" in pane.current.details.notices[-1].message
-    assert not pane.speaker_bar.notice.isVisible()
+    assert not warning(pane)

@@ -3,7 +3,7 @@
 import shutil
 
 from stillvoice.exports import render
-from tests.app.gui.driving import banner_texts, drop, stored_texts, wait
+from tests.app.gui.driving import drop, message_texts, stored_texts, wait
 from tests.support.clips import clip_path
 from tests.support.subtitle_files import SRT
 
@@ -23,7 +23,7 @@ def test_a_bad_file_and_a_missing_recording_are_named(qtbot, window, tmp_path):
     (tmp_path / "bad.json").write_text("{")
     (tmp_path / "alone.json").write_text('{"segments": [{"start": 0, "end": 1, "text": "Hello."}]}')
     drop(window, tmp_path / "bad.json", tmp_path / "alone.json")
-    wait(qtbot, lambda: len(banner_texts(window)) == 2)
-    said = " ".join(banner_texts(window))
+    wait(qtbot, lambda: len(message_texts(window)) == 2)
+    said = " ".join(message_texts(window))
     assert "bad.json is not valid JSON" in said and "no recording of that name" in said
     assert stored_texts(window) == {"alone": "Hello."}

@@ -11,7 +11,7 @@ from stillvoice.audio.parts import parts_of
 from stillvoice.library import Library
 from stillvoice_app.capture.takes import follow_folder
 from stillvoice_app.gui.widgets.join_dialog import JoinDialog
-from tests.app.gui.driving import banner_texts, click, queued, transcript_of, wait, wait_until_idle
+from tests.app.gui.driving import answer, click, message_texts, queued, transcript_of, wait, wait_until_idle
 from tests.app.gui.menus import choose
 from tests.support.clips import clip_samples, clip_text, word_error_rate
 from tests.support.media import write_media
@@ -32,10 +32,10 @@ def test_dropped_files_are_joined_when_asked_then_exported_and_redone(qtbot, ope
     parts.queue.hold()
     assert len(queued(qtbot, window, *reversed(files))) == 3
     qtbot.wait(1)
-    click(parts.banner, "Join them…")
+    answer(window, "Join them…")
     click(window.findChild(JoinDialog), "Join")
     wait(qtbot, lambda: [job.title for job in parts.queue.jobs] == ["rec1 (joined)"])
-    assert banner_texts(window) == []
+    assert message_texts(window) == []
     parts.queue.release()
     wait_until_idle(qtbot, window)
     (entry,) = parts.library.entries()

@@ -3,7 +3,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from stillvoice import TranscriptLibrary
-from tests.app.gui.driving import banner_texts, click, stored_texts, transcript_of, wait
+from tests.app.gui.driving import answer, message_texts, stored_texts, transcript_of, wait
 from tests.app.gui.menus import choose
 from tests.support.command_line import names_in
 
@@ -11,7 +11,7 @@ from tests.support.command_line import names_in
 @pytest.mark.thorough
 def test_a_selection_is_exported_and_the_library_backed_up_and_restored(qtbot, window, tmp_path, monkeypatch):
     def told(news):
-        wait(qtbot, lambda: any(text.startswith(news) for text in banner_texts(window)))
+        wait(qtbot, lambda: any(text.startswith(news) for text in message_texts(window)))
 
     parts, panel = window.parts, window.parts.library_panel
     for title in "abc":
@@ -34,7 +34,7 @@ def test_a_selection_is_exported_and_the_library_backed_up_and_restored(qtbot, w
     qtbot.keyClicks(parts.area.pane.editor, "er ")
     choose(parts.sidebar.menu, "Rest&ore a backup…")
     told("Added 1 transcript. 1 was there already. The library keeps")
-    click(parts.banner, "Keep both")
+    answer(window, "Keep both")
     told("Added 1 transcript. 2 were there")
     assert stored_texts(window) == {
         "a": "New er Words.", "a (from backup)": "New Words.", "b": "Words.", "c": "Words.",

@@ -3,12 +3,12 @@ from PySide6.QtCore import Qt
 
 from stillvoice.library import Library
 from stillvoice_app.gui.controllers import library_upkeep
-from tests.app.gui.driving import banner_texts, click, click_row, press, spoken, transcript_of, wait
+from tests.app.gui.driving import answer, click_row, message_texts, press, spoken, transcript_of, wait
 
 
 def repaired(qtbot, window):
     wait(qtbot, window.parts.sidebar.isEnabled)
-    return banner_texts(window)[-1]
+    return message_texts(window)[-1]
 
 
 def test_an_empty_file_is_reported_and_the_backup_brings_the_transcripts_back(qtbot, open_window, home):
@@ -19,7 +19,7 @@ def test_an_empty_file_is_reported_and_the_backup_brings_the_transcripts_back(qt
     window = open_window()
     assert (
         "was damaged" in repaired(qtbot, window)
-        and "“Harbour” is taken from the backup" in banner_texts(window)[0]
+        and "“Harbour” is taken from the backup" in message_texts(window)[0]
     )
     assert spoken(window.parts.library_panel.entries)[0].startswith("Harbour")
 
@@ -31,9 +31,10 @@ def test_damage_found_later_is_repaired_on_request_and_waiting_edits_are_saved(q
     library.path.write_bytes(library.path.read_bytes().replace(b'"text":" Spoilt', b"?" * 15))
     window = open_window()
     window.parts.area.show_entry(1)
+    assert window.parts.area.pane.stage.tray.first_button().isEnabled()
     window.parts.area.show_entry(sound)
     qtbot.keyClicks(window.parts.area.pane.editor, "Still ")
-    click(window.parts.banner, "Repair it")
+    answer(window, "Repair it")
     assert "“Hurt” has lost 1 of its 1 segments" in repaired(qtbot, window)
     qtbot.keyClicks(window.parts.area.pane.editor, "quite ")
     assert window.parts.area.flush() and window.parts.library.load(sound).text == "Still quite Sound."
@@ -57,5 +58,5 @@ def test_the_window_opens_on_a_library_that_it_cannot_use(open_window, home, fau
     else:
         with Library() as library, library.changing() as db:
             db.execute("PRAGMA user_version = 99")
-    (message,) = banner_texts(open_window())
+    (message,) = message_texts(open_window())
     assert ("newer Stillvoice" if fault == "newer" else "Can't use") in message

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from stillvoice import Options
 from stillvoice.editing.speakers import rename_speaker
 from stillvoice_app.gui.controllers.again_dialog import AgainDialog
-from tests.app.gui.driving import banner_texts, press, transcript_of, wait, wait_until_idle
+from tests.app.gui.driving import message_texts, press, transcript_of, wait, wait_until_idle
 from tests.support.clips import clip_path, word_error_rate
 from tests.support.conversations import conversation
 from tests.support.media import write_media
@@ -95,7 +95,7 @@ def test_text_of_no_known_track_is_not_redone(qtbot, window, monkeypatch):
     monkeypatch.setattr(window.parts.models, "bigger_than", lambda *_, **__: "tiny")
     pane = shown(qtbot, window, transcript_of("Earlier.", speakers_by="tracks"), clip_path("sample"))
     redo(qtbot, window)
-    assert "no known track" in banner_texts(window)[0]
+    assert "no known track" in message_texts(window)[0]
     assert [segment.text for segment in pane.current.draft.segments] == [" Earlier."]
 
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from stillvoice.text.timecodes import timecode
-from tests.app.gui.driving import banner_texts, click, drop, wait
+from tests.app.gui.driving import answer, click, drop, message_texts, news, wait, work
 from tests.support.clips import clip_path, clip_sentences
 
 pytestmark = pytest.mark.thorough
@@ -27,24 +27,24 @@ def pane(qtbot, window, tmp_path):
     wait(qtbot, lambda: made.current.draft.editable)
     click(made, "Subtitles")
     wait(qtbot, lambda: made.stage.live.ready)
-    (menu := made.stage.commands.more.menu()).aboutToShow.emit()
+    (menu := made.stage.commands.retime.menu()).aboutToShow.emit()
     next(action for action in menu.actions() if "Retime" in action.text()).trigger()
-    assert window.parts.retiming_progress.status.text() == "Retiming “film”"
+    assert work(window).text == "Retiming the subtitles"
     return made
 
 
 def test_only_the_times_change_and_one_undo_takes_them_back(qtbot, window, pane):
     before = list(pane.current.draft.segments)
     wait(qtbot, lambda: not window.parts.retimer.task)
-    assert "s late" in pane.toast.accessibleName(), banner_texts(window)
+    assert "s late" in news(pane), message_texts(window)
     after = window.parts.library.load(window.parts.area.entry_id).segments
     assert [s.start for s in after] == pytest.approx([said["start"] for said in SENTENCES], abs=0.3)
     assert [s.cue for s in after] == [s.cue for s in before]
-    click(pane.toast, "Undo")
+    answer(pane, "Undo")
     assert pane.current.draft.segments == before
 
 
 def test_cancelling_changes_nothing(qtbot, window, pane):
-    click(window.parts.retiming_progress, "Cancel")
+    answer(window, "Cancel")
     wait(qtbot, lambda: not window.parts.retimer.task)
-    assert not pane.current.draft.current.history.done and not banner_texts(window)
+    assert not pane.current.draft.current.history.done and not message_texts(window)

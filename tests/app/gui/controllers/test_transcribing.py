@@ -16,10 +16,11 @@ from stillvoice_app.settings import Recipe
 from stillvoice_models.base.storage import home
 from tests.app.gui.driving import (
     PATIENCE,
-    banner_texts,
+    answer,
     click,
     click_row,
     drop,
+    message_texts,
     pick,
     pid_of,
     press,
@@ -30,7 +31,9 @@ from tests.app.gui.driving import (
     transcript_of,
     wait,
     wait_until_idle,
+    warning,
 )
+from tests.app.gui.menus import choose
 from tests.support.clips import clip_path, clip_samples, clip_text, word_error_rate
 
 
@@ -66,7 +69,7 @@ def test_a_dropped_folder_is_transcribed_stored_and_exported(qtbot, open_window,
     click_row(window.parts.queue_panel.list, 0, "retry")
     wait(qtbot, lambda: not window.parts.queue.jobs)
     assert "z empty" in stored_texts(window)
-    assert "in the library but was not exported" in banner_texts(window)[-1]
+    assert "in the library but was not exported" in message_texts(window)[-1]
 
 
 def test_a_drop_never_asks_the_sender_to_delete_the_file(window):
@@ -95,7 +98,7 @@ def test_redoing_in_another_language_spares_corrections(qtbot, window):
     assert window.parts.library.entry(untouched).language == "de"
 
     window.parts.area.show_entry(untouched)
-    click(window.parts.banner, "Undo")
+    answer(window, "Undo")
     assert window.parts.area.pane.editor.toPlainText() == "Wrong."
     press(window.parts.library_panel.entries, Qt.Key.Key_F5, Qt.KeyboardModifier.ShiftModifier)
     assert stored_texts(window) == texts
@@ -117,19 +120,20 @@ def test_a_translation_with_a_long_glossary_runs_and_is_a_second_transcript(qtbo
     row, header = spoken(window.parts.library_panel.entries)[0], window.parts.area.pane.header
     assert row.startswith("hafen (English)") and "English, translated from German" in row
     assert header.language.text().startswith("English, translated from German")
-    assert "of the glossary's 100 terms, up to “Name" in header.warning.text()
+    assert "of the glossary's 100 terms, up to “Name" in warning(window)
 
 
 @pytest.mark.slow
 def test_a_running_job_shows_its_language_and_restarts_in_another(qtbot, window, tmp_path):
     (job,) = queued(qtbot, window, recording(tmp_path / "long.wav", "german", *["numbered"] * 6))
     wait(qtbot, lambda: job.reported.segments)
-    assert "% sure) · tiny · CPU" in window.parts.area.strip.facts.text()
-    pick(window.parts.area.strip.language, "fr")
+    header = window.parts.area.pane.header
+    assert header.language.text().endswith("% sure)") and header.facts.text() == "tiny · CPU"
+    choose(header.language.menu(), "French")
     wait(qtbot, lambda: job.state == State.RUNNING and job.reported.status.language == "fr")
-    assert window.parts.area.strip.facts.text().startswith("French · tiny")
-    click(window.parts.area.strip, "Cancel")
-    click(window.parts.area.strip, "Remove")
+    assert header.language.text() == "French" and header.facts.text().startswith("tiny")
+    answer(window, "Cancel")
+    answer(window, "Remove")
     wait(qtbot, lambda: not window.parts.queue.worker.busy)
     assert window.parts.area.welcome.isVisible() and all(e.partial for e in window.parts.library.entries())
     wait(qtbot, lambda: not list((home() / "journals").glob("*.jsonl")))
@@ -154,7 +158,7 @@ def test_a_selection_needs_a_bigger_model(qtbot, window):
     entry_id = window.parts.library.add(transcript_of("Wrong.", model="large-v3"), clip_path("sample"))
     wait(qtbot, lambda: window.parts.models.rows)
     window.parts.area.pane.redo_selection_requested.emit(entry_id, 0.0, 4.0)
-    assert "bigger than large-v3" in banner_texts(window)[0] and not window.parts.queue.jobs
+    assert "bigger than large-v3" in message_texts(window)[0] and not window.parts.queue.jobs
 
 
 @pytest.mark.slow
@@ -182,4 +186,4 @@ def test_redos_leave_no_journal_and_spare_another_recordings_transcript(qtbot, w
         assert not list((home() / "journals").glob("*.jsonl"))
     texts = stored_texts(window)
     assert "Wrong" not in texts["mine"] and texts["mine"].endswith("Kept.")
-    assert texts["other"] == "Other." and "was not updated" in banner_texts(window)[0]
+    assert texts["other"] == "Other." and "was not updated" in message_texts(window)[0]

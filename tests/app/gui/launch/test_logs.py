@@ -5,7 +5,7 @@ import pytest
 
 from stillvoice_app.gui.launch import logs
 from stillvoice_models.base import child
-from tests.app.gui.driving import banner_texts, queued, wait
+from tests.app.gui.driving import message_texts, queued, wait
 from tests.support.clips import clip_path
 
 
@@ -25,7 +25,7 @@ serve.main()
     wait(qtbot, lambda: window.parts.models.rows)
     monkeypatch.setattr(child, "command", lambda module: [sys.executable, "-c", script])
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    logs.catch_errors(window.parts.banner.warn)
+    logs.catch_errors(window.parts.messages.warn)
     with caplog.at_level(logging.ERROR):
         (job,) = queued(qtbot, window, clip_path("sample"))
         wait(qtbot, lambda: job.message)
@@ -33,4 +33,4 @@ serve.main()
             fail()
         sys.excepthook(caught.type, caught.value, caught.tb)
     assert caplog.text.count("in fail") == 2 and secret not in caplog.text
-    assert "Something unexpected" in job.message and "Something unexpected" in banner_texts(window)[0]
+    assert "Something unexpected" in job.message and "Something unexpected" in message_texts(window)[0]

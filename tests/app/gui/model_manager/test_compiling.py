@@ -4,7 +4,7 @@ import pytest
 
 from stillvoice_app.processes.messages import ChangeModel, CompileModel
 from stillvoice_models.devices import cache, hardware
-from tests.app.gui.driving import banner_texts, wait
+from tests.app.gui.driving import message_texts, wait
 from tests.support.npu import standing_in
 
 
@@ -27,7 +27,7 @@ def test_the_compile_is_announced_and_outlasts_the_window(qtbot, open_window, tm
         npu.hold_compiles()
         window = open_window(model="tiny")
         window.parts.models.request(ChangeModel("download", "tiny"))
-        wait(qtbot, lambda: any("Compiling the model tiny for the NPU" in t for t in banner_texts(window)))
+        wait(qtbot, lambda: any("Compiling the model tiny for the NPU" in t for t in message_texts(window)))
         assert not window.parts.models.task and not window.parts.models.worker.busy
         window.shut_down()
         npu.release_compiles()

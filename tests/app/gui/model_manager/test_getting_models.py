@@ -1,23 +1,27 @@
+import re
 from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QFileDialog, QLabel
+from PySide6.QtWidgets import QFileDialog, QLabel, QPushButton
 
+from stillvoice_app.base.wording import size
 from stillvoice_app.jobs.job import State
 from stillvoice_app.processes.client import Worker
 from stillvoice_app.processes.messages import Done, ModelList
-from stillvoice_models.store import hub_cache, inventory
+from stillvoice_models.store import hub_cache, inventory, speaker_models
 from tests.app.gui.driving import (
-    banner_texts,
     click,
     drop,
+    message_texts,
     opened,
     pid_of,
     queued,
     spoken,
     stored_texts,
     wait,
+    warning,
+    work,
 )
 from tests.support.clips import clip_path
 from tests.support.local_hub import LocalHub
@@ -29,7 +33,9 @@ def test_a_first_run_asks_before_downloading_and_explains_a_failure(qtbot, no_mo
     step = window.parts.model_step
     wait(qtbot, step.offer.isVisible)
     assert window.parts.area.welcome.isVisible()
-    assert step.download.text().startswith("Download small (") and step.download.text().endswith("MB)")
+    assert "the model “small”" in step.advice.text() and re.fullmatch(
+        r"Download \(.* [MG]B\)", step.download.text()
+    )
 
     (job,) = queued(qtbot, window, clip_path("sample"))
     assert spoken(window.parts.queue_panel.list) == ["sample, Waiting for a model"]
@@ -38,7 +44,7 @@ def test_a_first_run_asks_before_downloading_and_explains_a_failure(qtbot, no_mo
     click(step, step.download.text())
     assert step.progress.isVisible() and not step.offer.isVisible()
     wait(qtbot, step.offer.isVisible)
-    assert "not on this computer" in banner_texts(window)[0] and job.state == State.WAITING
+    assert "not on this computer" in warning(window) and job.state == State.WAITING
 
 
 def shown(widget):
@@ -49,10 +55,10 @@ def shown(widget):
 def first_run(qtbot, no_models, open_window, monkeypatch):
     """Opens the window on a computer of some speed. The test speaks for the workers."""
 
-    def open_at(speed):
+    def open_at(speed, speakers=None):
         monkeypatch.setattr(Worker, "submit", lambda *_: None)
         window = open_window()
-        window.parts.models.worker.ended.emit(ModelList(inventory.list_models(), speed))
+        window.parts.models.worker.ended.emit(ModelList(inventory.list_models(), speed, speakers))
         return window, window.parts.model_step
 
     QLocale.setDefault(QLocale("en_GB"))
@@ -60,26 +66,49 @@ def first_run(qtbot, no_models, open_window, monkeypatch):
     QLocale.setDefault(QLocale.system())
 
 
-def test_turbo_is_suggested_and_leads_for_other_languages(qtbot, first_run):
+def test_the_one_green_button_gets_what_suits_the_language(qtbot, first_run):
+    def recommended():
+        buttons = [each for each in window.findChildren(QPushButton) if each.isVisible()]
+        assert [each for each in buttons if each.property("kind") == "primary"] == [step.download]
+        return re.search(r"“(.*)”", step.advice.text())[1]
+
     window, step = first_run(1.0)
-    wait(qtbot, lambda: {"base", "small", "large-v3-turbo"} <= set(shown(step.comparison)))
-    assert "is suggested" in step.advice.text() and any("estimates" in text for text in shown(step))
-    assert (step.download.property("kind"), step.download_suggested.property("kind")) == ("primary", "")
+    assert recommended() == "small" and "An hour of speech takes about" in step.advice.text()
     window.parts.preferences.update(language="de", detect_language=False)
-    assert (step.download.property("kind"), step.download_suggested.property("kind")) == ("", "primary")
+    assert recommended() == "large-v3-turbo"
     QLocale.setDefault(QLocale("sv_SE"))
     window.parts.preferences.update(language="en")
-    assert step.download.property("kind") == "primary"
+    assert recommended() == "small"
     window.parts.preferences.update(detect_language=True)
-    assert step.download_suggested.property("kind") == "primary"
+    assert recommended() == "large-v3-turbo"
     window.parts.preferences.update(translate=True)
-    assert not step.download_suggested.isVisible() and "large-v3-turbo" not in shown(step)
+    assert recommended() == "small"
+    listed = shown(opened(window, "Models"))
+    assert {"base", "small", "large-v3-turbo"} <= set(listed) and any("estimates" in text for text in listed)
+    assert listed[listed.index("Suggested") - 2] == "small"
+
+
+def test_the_first_download_brings_speakers_also_to_a_file_that_was_dropped_first(
+    qtbot, first_run, monkeypatch
+):
+    window, step = first_run(1.0, lacking := replace(speaker_models.entry(), download_bytes=33_000_000))
+    (job,), models = queued(qtbot, window, clip_path("sample")), window.parts.models
+    assert "“sample” starts as soon as the model is here." in shown(step)
+    monkeypatch.setattr(models.worker, "submit", lambda _: setattr(models.worker, "busy", True))
+    click(step, f"Download ({size(models.row('small').download_bytes + lacking.download_bytes)})")
+    for name in ("speakers", "small"):
+        assert models.task.name == name and step.progress.isVisible()
+        models.worker.ended.emit(Done(name))
+        rows = [replace(row, download_bytes=0) if row.name == name else row for row in models.rows]
+        models.worker.ended.emit(ModelList(rows, 1.0, replace(lacking, download_bytes=0)))
+    assert (job.state, job.recipe.options.speakers) == (State.RUNNING, "auto") and work(window)
 
 
 def test_the_suggested_model_takes_over_the_jobs_that_wait(qtbot, first_run):
     window, step = first_run(1.0)
+    window.parts.preferences.update(language="de", detect_language=False)
     (job,), models = queued(qtbot, window, clip_path("sample")), window.parts.models
-    click(step, "Download large-v3-turbo (1.6 GB)")
+    click(step, "Download (1.6 GB)")
     name = models.task.name
     models.worker.ended.emit(Done(name))
     rows = [replace(row, download_bytes=0) if row.name == name else row for row in models.rows]
@@ -90,11 +119,11 @@ def test_the_suggested_model_takes_over_the_jobs_that_wait(qtbot, first_run):
 
 def test_a_slow_computer_is_told_the_costs_and_not_offered_turbo(qtbot, first_run):
     window, step = first_run(0.01)
-    wait(qtbot, lambda: "small" in shown(step.comparison))
-    assert not step.download_suggested.isVisible() and not step.advice.isVisible()
-    assert any(text.startswith("about") and text.endswith(" h") for text in shown(step.comparison))
+    window.parts.preferences.update(language="de", detect_language=False)
+    assert "the model “small”" in step.advice.text() and re.search(r"about [\d.]+ h", step.advice.text())
     listed = shown(opened(window, "Models"))
-    assert "Suggested" not in listed and any("An hour of speech takes" in text for text in listed)
+    assert listed[listed.index("Suggested") - 2] == "small"
+    assert any("An hour of speech takes" in text for text in listed)
 
 
 @pytest.mark.slow
@@ -107,7 +136,7 @@ def test_a_download_shows_progress_is_cancelled_and_then_starts_the_queue(
         monkeypatch.delenv("HF_HUB_OFFLINE")
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        window = open_window(model="tiny")
+        window = open_window(model="tiny", speakers_offered=True)
         step = window.parts.model_step
         queued(qtbot, window, clip_path("sample"))
         wait(qtbot, step.offer.isVisible)
@@ -118,7 +147,7 @@ def test_a_download_shows_progress_is_cancelled_and_then_starts_the_queue(
         wait(qtbot, lambda: hub.weight_requests() and window.parts.models.progress)
         click(step.progress, "Cancel")
         wait(qtbot, step.offer.isVisible)
-        assert not banner_texts(window)
+        assert not message_texts(window)
 
         hub.bytes_per_response, hub.stalls = None, False
         click(step, step.download.text())
@@ -146,8 +175,8 @@ def test_a_dropped_file_that_is_no_pack_is_explained(qtbot, no_models, open_wind
     window = open_window()
     (tmp_path / "photos.zip").write_bytes(b"PK not really")
     drop(window, tmp_path / "photos.zip")
-    wait(qtbot, lambda: banner_texts(window))
-    assert "photos.zip" in banner_texts(window)[0] and not window.parts.queue.jobs
+    wait(qtbot, lambda: message_texts(window))
+    assert "photos.zip" in message_texts(window)[0] and not window.parts.queue.jobs
 
 
 @pytest.mark.slow
@@ -158,8 +187,8 @@ def test_a_pack_carries_a_model_to_an_offline_computer(
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(pack), ""))
     wait(qtbot, lambda: window.parts.models.rows)
     click(opened(window, "Models"), "Pack tiny")
-    wait(qtbot, lambda: banner_texts(window))
-    assert banner_texts(window) == [f"Wrote {pack}."]
+    wait(qtbot, lambda: message_texts(window))
+    assert message_texts(window) == [f"Wrote {pack}."]
     window.close()
 
     request.getfixturevalue("no_models")
@@ -167,9 +196,10 @@ def test_a_pack_carries_a_model_to_an_offline_computer(
     queued(qtbot, window, clip_path("sample"))
     drop(window, pack)
     wait(qtbot, lambda: not window.parts.queue.jobs)
-    assert stored_texts(window)["sample"] and window.parts.options.model.currentText() == "tiny"
+    assert stored_texts(window)["sample"] and window.parts.preferences.now.model == "tiny"
     assert not window.parts.model_step.isVisible()
 
+    window.parts.area.show_welcome()
     click(opened(window, "Models"), "Remove tiny")
     wait(qtbot, window.parts.model_step.offer.isVisible)
     assert len(agree) == 1 and not is_available("tiny")

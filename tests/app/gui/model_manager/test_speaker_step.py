@@ -2,12 +2,24 @@ from dataclasses import replace
 
 import pytest
 
+from stillvoice_app.gui.settings.lists import model_list
 from stillvoice_app.jobs.job import State
 from stillvoice_app.processes.client import Worker
 from stillvoice_app.processes.messages import ChangeModel, ModelList
 from stillvoice_app.settings import Settings, SettingsFile
 from stillvoice_models.store import inventory, speaker_models
-from tests.app.gui.driving import banner_texts, click, drop, opened, pick, queued, spoken, wait
+from tests.app.gui.driving import (
+    answer,
+    click,
+    drop,
+    message_texts,
+    on_screen,
+    opened,
+    pick,
+    queued,
+    spoken,
+    wait,
+)
 from tests.support.clips import clip_path
 
 
@@ -22,29 +34,33 @@ def launch(open_window, monkeypatch):
             replace(speaker_models.entry(), download_bytes=33_000_000),
         )
         window.parts.models.worker.ended.emit(ModelList(inventory.list_models(), 1.0, lacking))
-        return window, window.parts.speaker_step
+        return window
 
     return open_one
 
 
+def is_offered(window):
+    return any("two small models" in message.text for message in window.parts.messages.current().values())
+
+
 def test_the_download_is_offered_once_and_again_only_for_a_choice_that_needs_it(qtbot, launch):
-    window, step = launch()
-    assert step.download.text() == "Download 33 MB" and not window.parts.models.task
-    click(step, "Not now")
-    window, step = launch()
+    window = launch()
+    assert "Download (33 MB)" in dict(on_screen(window)[0].offers) and not window.parts.models.task
+    answer(window, "Not now")
+    window = launch()
     pick(window.parts.options.speakers, "channels")
-    assert step.isHidden()
+    assert not is_offered(window)
     pick(window.parts.options.speakers, "2")
     (job,) = queued(qtbot, window, clip_path("sample"))
     assert spoken(window.parts.queue_panel.list) == ["sample, Waiting for a model"]
-    click(step, "Not now")
-    assert (job.state, job.recipe.options.speakers, step.isHidden()) == (State.RUNNING, "off", True)
+    answer(window, "Not now")
+    assert (job.state, job.recipe.options.speakers, not is_offered(window)) == (State.RUNNING, "off", True)
 
 
 def test_taking_the_offer_makes_automatic_the_default(launch):
-    window, step = launch()
-    click(step, "Download the speaker models")
-    assert window.parts.models.task == ChangeModel("download", "speakers") and step.isHidden()
+    window = launch()
+    answer(window, "Download (33 MB)")
+    assert window.parts.models.task == ChangeModel("download", "speakers") and not is_offered(window)
     assert SettingsFile().load().speakers == "auto"
 
 
@@ -63,11 +79,14 @@ def test_a_passage_that_is_redone_waits_for_no_speaker_models():
 def test_a_dropped_folder_is_imported_listed_and_removed(qtbot, window, speaker_model_files, agree):
     choice = window.parts.options.speakers
     drop(window, speaker_model_files)
-    wait(qtbot, lambda: banner_texts(window) == ["The speaker models are ready."])
-    assert (choice.currentText(), window.parts.options.model.findText("speakers")) == ("Automatic", -1)
+    wait(qtbot, lambda: message_texts(window) == ["The speaker models are ready."])
+    assert (choice.currentText(), model_list(window.parts.models, "tiny").findText("speakers")) == (
+        "Automatic",
+        -1,
+    )
     dialog = opened(window, "Models")
     qtbot.waitExposed(dialog)
     wait(qtbot, lambda: not window.parts.models.worker.busy)
     click(dialog, "Remove speakers")
     wait(qtbot, lambda: choice.currentText() == "Off")
-    assert not speaker_models.entry().installed and window.parts.speaker_step.isHidden()
+    assert not speaker_models.entry().installed and not is_offered(window)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from stillvoice import Transcript, join_recordings
 from stillvoice.library import Library
+from tests.app.gui.driving import warning
 from tests.app.gui.playback.scenes import TONE_SECONDS, A, B, main, wait
 from tests.support.media import silence, write_media
 
@@ -26,7 +27,7 @@ def play_across_parts(pane, _a, _b, room, folder):
     room.hears(B[5])
     player.play(2 * cut - 0.5)
     wait(lambda: not player.playing)
-    assert player.position == 2 * cut and not pane.transport.message.text()
+    assert player.position == 2 * cut and not pane.transport.message.text() and not warning(pane)
     player.play()
     room.hears(A[0])
     player.play(cut - 0.01, cut + 1, rest=TONE_SECONDS)

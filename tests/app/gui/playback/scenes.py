@@ -21,6 +21,7 @@ from stillvoice.library import Library
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.pane import ReviewPane
 from stillvoice_app.settings import SettingsFile
+from tests.app.gui.driving import click, news, warning
 from tests.support.media import write_media
 from tests.support.transcripts_to_edit import spoken, transcript_of
 
@@ -123,7 +124,7 @@ def unplug(pane, a, _, room, folder):
         phones.process.kill()
     pactl("unload-module", module)
     wait(lambda: not player.playing)
-    assert "unplugged" in pane.transport.message.text() and player.position >= 3 * TONE_SECONDS
+    assert "unplugged" in warning(pane) and player.position >= 3 * TONE_SECONDS
     room.hears(0)
     default_is(b"room")
     player.toggle()
@@ -149,7 +150,7 @@ def name_the_turn_that_is_heard(pane, _a, _b, room, folder):
     QTest.mouseClick(pane.gutter, Qt.MouseButton.LeftButton, pos=QPoint(30, beside))
     room.hears(*A[5:8])
     press("Ctrl+2")
-    assert (who(), pane.toast.accessibleName()) == ("12122", "Gave the turn at 0:10 to Speaker 2.")
+    assert (who(), news(pane)) == ("12122", "Gave the turn at 0:10 to Speaker 2.")
     player.pause()
     press("Ctrl+1")
     assert who() == "12111"
@@ -174,8 +175,9 @@ def help_a_typist(pane, a, _, room, __):
     wait(pane.isActiveWindow)
     (menu := pane.transport.speed_button.menu()).aboutToShow.emit()
     for action in menu.findChildren(QAction):
-        if action.iconText() in ("Pause while I type", "2 s"):
+        if action.iconText() == "2 s":
             action.trigger()
+    click(pane, "Pause while I type")
     player.seek(4 * TONE_SECONDS)
     press("F9")
     room.hears(*A[4:])
@@ -198,7 +200,7 @@ def help_a_typist(pane, a, _, room, __):
     places = []
     player.moved.connect(places.append)
     wait(lambda: sum(a >= end - 0.3 and b == start for a, b in pairwise(places)) >= 2, lambda: places)
-    assert A[6] not in room.tones() and pane.transport.loop_button.isVisible()
+    assert A[6] not in room.tones() and pane.transport.loop_button.isChecked()
     press("Ctrl+Shift+L")
     room.hears(*A[6:])
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from stillvoice_app.capture import takes
 from stillvoice_app.gui.main_window import MainWindow
-from tests.app.gui.driving import banner_texts, pid_of
+from tests.app.gui.driving import answer, message_texts, pid_of
 from tests.support.clips import clip_path
 
 
@@ -56,24 +56,52 @@ def stop_and_redo(window, clip):
     click(window.parts.record.page, "Stop")
     wait(lambda: window.parts.area.entry_id is not None)
     live = entry_of(window)
-    click(window.parts.banner, "Redo at full quality")
+    answer(window, "Redo at full quality")
     wait(lambda: not window.parts.queue.jobs)
     return {"large": large, "live": live, "redone": entry_of(window)}
+
+
+def pause_and_mark(window, clip):
+    def play(sound):
+        with subprocess.Popen(["paplay", "--device=room", sound]) as player:
+            wait(lambda: page.meter.value > 0.5)
+            wait(lambda: player.poll() is not None and page.meter.value < 0.3)
+
+    window.parts.record.open()
+    page, recorder = window.parts.record.page, window.parts.record.recorder
+    play(clip)
+    assert not list(takes.folder().glob("*"))
+    speak(window, clip)
+    click(page, "Mark")
+    click(page, "Pause")
+    play(clip_path("check_a"))
+    paused_at = recorder.seconds
+    click(page, "Resume")
+    wait(lambda: recorder.seconds > paused_at + 0.3)
+    click(page, "Stop")
+    wait(lambda: window.parts.area.entry_id is not None)
+    wait(lambda: not subprocess.check_output(["pactl", "list", "short", "source-outputs"]).count(b"-native"))
+    live = window.parts.library.load(1)
+    answer(window, "Redo at full quality")
+    wait(lambda: not window.parts.queue.jobs)
+    both = live, window.parts.library.load(1)
+    return {"texts": [each.text for each in both], "marked": [each.highlights[0].text for each in both]}
 
 
 def lose_the_captions_then_the_microphone(window, clip):
     speak(window, clip)
     recorder = window.parts.record.recorder
     os.kill(pid_of(recorder.captions), 9)
-    wait(lambda: banner_texts(window))
+    wait(lambda: message_texts(window))
     seconds = recorder.seconds
     wait(lambda: recorder.seconds > seconds + 0.3)
     subprocess.run(["pactl", "unload-module", "module-remap-source"], check=True)
     wait(lambda: window.parts.area.entry_id is not None)
+    messages = message_texts(window)
     window.parts.record.open()
     page = window.parts.record.page
     wait(lambda: not page.toggle.isEnabled())
-    return {"messages": banner_texts(window), "status": page.status.text(), **entry_of(window)}
+    return {"messages": messages, "status": page.status.text(), **entry_of(window)}
 
 
 def call(window, clip):
@@ -95,16 +123,17 @@ def call(window, clip):
     click(page, "Stop")
     wait(lambda: window.parts.area.entry_id is not None)
     live = entry_of(window)
-    click(window.parts.banner, "Transcribe with speakers")
+    answer(window, "Transcribe with speakers")
     wait(lambda: not window.parts.queue.jobs)
     sides = {}
     for segment in window.parts.library.segments(1):
         sides[segment.speaker] = sides.get(segment.speaker, "") + segment.text
-    return {"live": live, "sides": sides, "messages": banner_texts(window)}
+    return {"live": live, "sides": sides, "messages": message_texts(window)}
 
 
 def crash(window, clip):
     speak(window, clip)
+    click(window.parts.record.page, "Mark")
     captions = next(takes.folder().glob("*.captions"))
     wait(lambda: "table" in captions.read_text())
     os._exit(9)
@@ -113,6 +142,7 @@ def crash(window, clip):
 if __name__ == "__main__":
     application, main_window = QApplication([]), MainWindow()
     main_window.parts.preferences.update(model="tiny", device="cpu", detect_language=False)
+    main_window.resize(1200, 700)
     main_window.show()
     try:
         outcome = globals()[sys.argv[1]](main_window, sys.argv[2])

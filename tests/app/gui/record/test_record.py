@@ -6,7 +6,7 @@ import sys
 import pytest
 import soundfile
 
-from tests.app.gui.driving import banner_texts
+from tests.app.gui.driving import message_texts
 from tests.support.clips import clip_path, clip_text, word_error_rate
 from tests.support.paths import ROOT
 
@@ -35,6 +35,13 @@ def test_stopping_leaves_an_entry_that_can_be_redone(sound):
 
 
 @pytest.mark.thorough
+def test_the_meter_moves_first_a_pause_is_left_out_and_a_mark_outlasts_a_redo(sound):
+    seen = scene(sound, "pause_and_mark")
+    assert all(word_error_rate(SPOKEN, text) < 0.15 for text in seen["texts"])
+    assert all("table" in words for words in seen["marked"])
+
+
+@pytest.mark.thorough
 def test_the_recording_outlives_its_captions_and_its_microphone(sound):
     seen = scene(sound, "lose_the_captions_then_the_microphone")
     assert seen["messages"][0].startswith("The captions stopped, but no audio is lost.")
@@ -57,8 +64,9 @@ def test_the_sides_of_a_call_become_speakers(sound):
 def test_a_crash_is_recovered_at_the_next_start(sound, open_window, qtbot):
     scene(sound, "crash")
     window = open_window(model="tiny")
-    qtbot.waitUntil(lambda: bool(banner_texts(window)))
+    qtbot.waitUntil(lambda: bool(message_texts(window)))
     (entry,) = window.parts.library.entries()
-    assert "recovered" in banner_texts(window)[0]
+    assert window.parts.library.load(entry.id).highlights[0].note.startswith("Marked at")
+    assert "recovered" in message_texts(window)[0]
     assert word_error_rate(SPOKEN, window.parts.library.load(entry.id).text) < 0.15
     assert soundfile.info(entry.media).duration > 2.5

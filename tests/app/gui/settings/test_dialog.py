@@ -18,7 +18,11 @@ def test_settings_are_checked_then_remembered(open_window, tmp_path):
     click(dialog, "Save")
     assert "There is no folder" in dialog.problem.text()
     dialog.watched_folder.clear()
-    assert [dialog.device.itemText(index) for index in range(3)] == ["Quiet", "Fastest", "NPU"]
+    assert [dialog.device.itemText(index) for index in range(3)] == [
+        "The NPU if there is one",
+        "Whichever is fastest",
+        "NPU",
+    ]
     pick(dialog.device, "fastest")
     pick(dialog.threads, "1")
     click(dialog, "Save")

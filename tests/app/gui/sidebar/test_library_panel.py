@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
-from tests.app.gui.driving import click_row, press, spoken, transcript_of, wait
+from tests.app.gui.driving import click_row, press, spoken, transcript_of, type_name, wait
 from tests.app.gui.menus import choose
 
 
@@ -32,10 +32,13 @@ def test_a_search_result_opens_at_its_moment(qtbot, window, panel, query, title,
     wait(qtbot, panel.entries.isVisible)
 
 
-def test_rename_and_delete(window, panel, agree, monkeypatch):
-    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Weather", True))
+def test_rename_and_delete(window, panel, agree):
     click_row(panel.entries, 0)
     press(panel.entries, Qt.Key.Key_F2)
+    type_name("Never mind", Qt.Key.Key_Escape)
+    assert titles(panel)[0] == "Tokyo" and panel.entries.hasFocus()
+    press(panel.entries, Qt.Key.Key_F2)
+    type_name("Weather")
     assert spoken(panel.entries)[0] == "Weather, 30 s · English, Today"
     press(panel.entries, Qt.Key.Key_Delete)
     assert "“Weather”" in agree[0] and len(spoken(panel.entries)) == 1
@@ -54,15 +57,15 @@ def titles(panel):
     return [row.partition(",")[0] for row in spoken(panel.entries)]
 
 
-def test_folders_and_sorting(panel, monkeypatch):
-    names = iter(["R&D", "Asia"])
-    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (next(names), True))
+def test_folders_and_sorting(panel):
     choose(panel.folders.menu(), "Sort by", "Title")
     assert titles(panel) == ["<b>Harbour</b>", "Tokyo"]
     panel.entries.mark(2)
     choose(panel.entries, "Move to folder", "New folder…")
+    type_name("R&D")
     choose(panel.folders.menu(), "R&&D")
     choose(panel.folders.menu(), "Rename this folder…")
+    type_name("Asia")
     assert (panel.folders.text(), titles(panel)) == ("Asia", ["Tokyo"])
     choose(panel.folders.menu(), "In no folder")
     assert titles(panel) == ["<b>Harbour</b>"]

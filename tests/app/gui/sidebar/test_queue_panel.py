@@ -14,7 +14,20 @@ from stillvoice_app.jobs.job import Job, State
 from stillvoice_app.processes.messages import ChangeModel, Progressed, Status
 from stillvoice_models.base import child
 from stillvoice_models.base.awake import Awake
-from tests.app.gui.driving import banner_texts, click, click_row, drop, pick, press, queued, spoken, wait
+from tests.app.gui.driving import (
+    answer,
+    click,
+    click_row,
+    drop,
+    message_texts,
+    opened,
+    pick,
+    press,
+    queued,
+    spoken,
+    wait,
+    work,
+)
 
 MOVE = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
@@ -66,15 +79,16 @@ def test_pause_cancel_and_retry_outlive_the_window(open_window, window, jobs):
 
 def test_a_job_keeps_the_choices_it_was_added_with(qtbot, window, jobs, tmp_path):
     pick(window.parts.options.language, "de")
-    pick(window.parts.options.preset, "fast")
+    pick((dialog := opened(window, "Settings")).preset, "fast")
+    click(dialog, "Save")
     assert not window.parts.options.detect.isChecked()
     (german,) = queued(qtbot, window, jobs[0].media)
     assert (german.recipe.options.language, german.recipe.options.preset) == ("de", "fast")
     assert (jobs[0].recipe.options.language, jobs[0].recipe.options.preset) == (None, "balanced")
 
-    click(window.parts.options, "&Detect language")
+    click(window.parts.options, "Detect language")
     assert window.parts.preferences.now.recipe().options.language is None
-    click(window.parts.options, "&Detect language")
+    click(window.parts.options, "Detect language")
     assert window.parts.options.language.currentText() == "German"
 
 
@@ -92,37 +106,37 @@ def test_retry_takes_over_changed_settings_but_not_another_recordings_language(
     click_row(window.parts.queue_panel.list, 0, "retry")
     assert (a.state, a.recipe.options.language, a.recipe.options.glossary) == ("waiting", None, ("Siobhán",))
     window.parts.area.show_job(b)
-    click(window.parts.area.strip, "Continue as before")
+    answer(window, "Continue as before")
     assert (b.state, b.recipe) == ("waiting", jobs[1].recipe)
     pick(window.parts.options.language, "de")
     window.parts.area.show_job(c)
-    click(window.parts.area.strip, "Retry with the new settings")
+    answer(window, "Retry with the new settings")
     assert c.recipe == window.parts.preferences.now.recipe()
 
 
 def test_choices_that_no_job_would_take_are_pointed_out_at_once(qtbot, window):
     wait(qtbot, lambda: window.parts.models.rows)
     window.parts.preferences.update(model="large-v3-turbo", translate=True)
-    assert "not trained to translate" in banner_texts(window)[0]
+    assert "not trained to translate" in message_texts(window)[0]
     window.parts.preferences.update(translate=False, candidates=("de", "yue"))
-    assert not banner_texts(window)
+    assert not message_texts(window)
     for model, lacking in (("small.en", "German"), ("small", "Cantonese")):
         window.parts.preferences.update(model=model)
-        (warning,) = banner_texts(window)
+        (warning,) = message_texts(window)
         assert f"does not know {lacking}" in warning
 
 
 def test_the_queue_takes_no_doubles_and_has_a_limit(qtbot, window, jobs, tmp_path, monkeypatch):
     monkeypatch.setattr(queue, "MAX_JOBS", 4)
     queued(qtbot, window, *(tmp_path / f"{name}.wav" for name in "abde"))
-    assert order(window) == "abcd" and "at most 4" in banner_texts(window)[0]
+    assert order(window) == "abcd" and "at most 4" in message_texts(window)[0]
 
 
 def test_a_folder_without_recordings_is_named(qtbot, window, tmp_path):
     (tmp_path / "papers").mkdir()
     drop(window, tmp_path / "papers")
-    wait(qtbot, lambda: banner_texts(window))
-    assert "no audio or video in" in banner_texts(window)[0] and not window.parts.queue.jobs
+    wait(qtbot, lambda: message_texts(window))
+    assert "no audio or video in" in message_texts(window)[0] and not window.parts.queue.jobs
 
 
 def test_the_compile_phase_and_a_fallback_are_named(qtbot, window, jobs, monkeypatch):
@@ -133,18 +147,19 @@ def test_the_compile_phase_and_a_fallback_are_named(qtbot, window, jobs, monkeyp
     )
     window.parts.models.rows = [replace(row, download_bytes=0) for row in window.parts.models.rows]
     window.parts.queue.advance()
-    strip, say = window.parts.area.strip, window.parts.queue.worker.reported.emit
+    say = window.parts.queue.worker.reported.emit
     say(Progressed(Progress("compiling", device="npu")))
     assert "Compiling for the NPU" in spoken(window.parts.queue_panel.list)[0]
-    assert "several minutes" in strip.notices.text()
+    assert "several minutes" in work(window).detail
     say(Progressed(Progress("compiling", device="npu", note="It waits for memory.")))
-    assert strip.notices.text() == "It waits for memory."
+    assert work(window).detail == "It waits for memory."
     say(Progressed(Progress("timing", device="gpu")))
-    assert strip.status.text() == "Timing the GPU" and "fastest" in strip.notices.text()
+    assert work(window).text == "Timing the GPU" and "fastest" in work(window).detail
     say(Status("de", 0.97, (Notice("device", "The NPU failed, so the CPU took over."),)))
     say(Progressed(Progress("transcribing", 3, 6, "cpu")))
-    assert strip.notices.text() == "The NPU failed, so the CPU took over."
-    assert strip.facts.text() == "German (97% sure) · small · CPU"
+    assert work(window).detail == "The NPU failed, so the CPU took over."
+    header = window.parts.area.pane.header
+    assert (header.language.text(), header.facts.text()) == ("German (97% sure)", "small · CPU")
     assert spoken(window.parts.queue_panel.list)[0] == "a, Transcribing, 50%, CPU · German"
 
 
@@ -170,8 +185,8 @@ def test_the_watched_folder_feeds_the_queue(qtbot, no_models, open_window, tmp_p
     window = open_window(watched_folder=str(inbox))
     wait(qtbot, lambda: order(window) == "memo")
     inbox.rename(tmp_path / "unplugged")
-    wait(qtbot, lambda: banner_texts(window))
-    assert "read the watched folder" in banner_texts(window)[0]
+    wait(qtbot, lambda: message_texts(window))
+    assert "read the watched folder" in message_texts(window)[0]
 
 
 def test_journals_go_once_no_started_job_needs_them(qtbot, window, jobs, monkeypatch):

@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from stillvoice import Highlight, Segment
 from stillvoice.editing.draft import Change, Draft
-
-RIGHT_TO_LEFT = frozenset({"ar", "fa", "he", "ps", "sd", "ur", "yi"})
+from stillvoice.text.scripts import is_right_to_left
+from stillvoice_app.gui.wording import RIGHT_TO_LEFT
 
 
 class SharedDraft(QObject):
@@ -50,6 +50,10 @@ class SharedDraft(QObject):
         self.refreshed.emit()
 
     def extend(self, segments: Sequence[Segment]) -> None:
+        opening = "" if self.segments else "".join(segment.text for segment in segments[:10])
+        if not self.right_to_left and is_right_to_left(opening):  # An imported file may name no language.
+            self.right_to_left = True
+            self.replaced.emit()
         if segments:
             self.current.segments += segments
             self.extended.emit(segments)

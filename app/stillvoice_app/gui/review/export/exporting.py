@@ -24,7 +24,7 @@ from stillvoice_app.gui.review.export.document_dialog import DocumentDialog
 from stillvoice_app.gui.review.export.offset_dialog import OffsetDialog
 from stillvoice_app.gui.review.export.subtitle_dialog import SubtitleDialog
 from stillvoice_app.gui.widgets.actions import item
-from stillvoice_app.gui.widgets.banner import folder_offer
+from stillvoice_app.gui.widgets.messages import folder_offer
 
 NAMES = {
     "txt": "Plain text",

@@ -37,7 +37,7 @@ class CueCommands(QWidget):
         split = self._command("&Split", self._split, "Ctrl+K")
         join = self._command("&Join", self._join, "Ctrl+M")
         delete = self._in_list("&Delete", self._delete, "Delete")
-        self._retime = command(self, "&Retime to the recording", self.retiming_wanted.emit)
+        self._retime = command(self, "&Retime to the recording", self._want_retiming)
         self._groups = (
             (
                 self._in_list("&Play the cue", timing.play, "Space"),
@@ -47,16 +47,18 @@ class CueCommands(QWidget):
             (
                 self._command("&Italics", self._italics, "Ctrl+I"),
                 self._command("Break the &lines evenly", partial(desk.perform, breaks.wrap), "Ctrl+W"),
-                self._command("&Cut automatically again", partial(desk.perform, fixing.release), "Ctrl+U"),
+                self._command(
+                    "Let Stillvoice &cut it again", partial(desk.perform, fixing.release), "Ctrl+U"
+                ),
             ),
             (
+                self._retime,
                 self._command("S&tart at the playhead", partial(timing.set_to_playhead, True), "F11"),
                 self._command("E&nd at the playhead", partial(timing.set_to_playhead, False), "F12"),
                 self._command(
                     "Start there, and shift all that &follow", timing.sync_to_playhead, "Shift+F11"
                 ),
                 self._command("S&hift…", timing.ask_shift, "Ctrl+Shift+A"),
-                self._retime,
             ),
         )
         self._nudges = [
@@ -86,14 +88,27 @@ class CueCommands(QWidget):
             command(self, "Previous cue that breaks a limit", partial(self._step_to_breach, -1), "Shift+F8"),
             command(self, "Next cue that breaks a limit", partial(self._step_to_breach, 1), "F8"),
         )
-        self.summary = FlatButton(tip="Change the limits of subtitles")
+        self.summary = FlatButton(tip="Change the limits of subtitles", shrinks=True)
         self.summary.clicked.connect(self.limits_wanted)
         glyphs = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
-        words = (FlatButton("", action) for action in (split, join, self._add, delete))
+        edits = {"split": split, "join": join, "add": self._add, "delete": delete}
+        words = [FlatButton(glyph, edit, text=edit.text(), shrinks=True) for glyph, edit in edits.items()]
+        tip = "Put the cues in time with the recording"
+        self.retime = FlatButton("clock", text="Retime", tip=tip, fill=self._fill_timing, shrinks=True)
         self.more = FlatButton("more", tip="More commands", fill=self._fill_menu)
         steps = map(FlatButton, ("up", "down"), self._steps)
         self.setLayout(
-            row(*glyphs, *words, self.more, STRETCH, self.summary, *steps, spacing=2, margins=(MARGIN - 8, 4))
+            row(
+                *glyphs,
+                *words,
+                self.retime,
+                self.more,
+                STRETCH,
+                self.summary,
+                *steps,
+                spacing=0,
+                margins=(4, 3, MARGIN - 8, 3),
+            )
         )
         desk.shown.connect(self._refresh)
         draft.edited.connect(self._refresh)
@@ -123,13 +138,20 @@ class CueCommands(QWidget):
         self._add.setEnabled(sheet is not None)
         self._undo.setEnabled(draft.editable and bool(draft.current.history.done))
         self._redo.setEnabled(draft.editable and bool(draft.current.history.undone))
-        breaking = f"{count:,} break{'s' * (count == 1)} a limit" if count else "Within the limits"
+        breaking = {0: "Within the limits", 1: "1 breaks a limit"}.get(count, f"{count:,} break a limit")
         self.summary.setText(breaking if sheet else "Limits")
 
+    def _want_retiming(self) -> None:
+        if (sheet := self._desk.live.ready) and any(cue.fixed for cue in sheet.cues):
+            self.retiming_wanted.emit()
+        elif sheet:
+            self._desk.told.emit("These cues take their times from the recording already.")
+
+    def _fill_timing(self, menu: QMenu) -> None:
+        menu.addActions(self._groups[-1])
+        menu.addMenu("N&udge").addActions(self._nudges)
+
     def _fill_menu(self, menu: QMenu) -> None:
-        sheet = self._desk.live.ready
-        # Cues that are cut from the recording's own words are in time.
-        self._retime.setEnabled(sheet is not None and any(cue.fixed for cue in sheet.cues))
         for group in self._groups:
             menu.addActions(group)
             menu.addSeparator()

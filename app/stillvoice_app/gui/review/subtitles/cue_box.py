@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from stillvoice.cues.cue import Cue
 from stillvoice.editing.subtitles.parts import letter_ends
 from stillvoice.editing.text import from_utf16, to_utf16
+from stillvoice.text.scripts import is_right_to_left
 from stillvoice_app.gui.review.subtitles.cue_list import cue_time
 from stillvoice_app.gui.widgets.basics import column, field, row
 from stillvoice_app.gui.widgets.painted import QuietLabel, Rule
@@ -28,7 +29,8 @@ class CueText(QPlainTextEdit):
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)
-        self.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
+        self.document().contentsChanged.connect(self._set_direction)
+        self._set_direction()
 
     @property
     def text(self) -> str:
@@ -53,6 +55,15 @@ class CueText(QPlainTextEdit):
             with QSignalBlocker(self):
                 self.setPlainText(text)
             self.select(caret, caret)
+
+    def _set_direction(self) -> None:
+        option, directions = QTextOption(Qt.AlignmentFlag.AlignHCenter), Qt.LayoutDirection
+        option.setTextDirection(
+            directions.RightToLeft if is_right_to_left(self.text) else directions.LeftToRight
+        )
+        was = self.document().defaultTextOption()
+        if (was.alignment(), was.textDirection()) != (option.alignment(), option.textDirection()):
+            self.document().setDefaultTextOption(option)
 
     def event(self, event: QEvent) -> bool:
         # The window's commands undo, since there is one history. Ctrl+K and Ctrl+U are theirs on Linux too.

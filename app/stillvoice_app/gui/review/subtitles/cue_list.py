@@ -38,7 +38,11 @@ from stillvoice_app.gui.widgets.painted import ink, tint, warning
 _Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _LEFT, _RIGHT = int(_Align.AlignLeft | _Align.AlignVCenter), int(_Align.AlignRight | _Align.AlignVCenter)
+FIXED = "It keeps the line breaks and times that it was given."
 _PADDING = 4
+_GAP = 10
+#: In widths of a digit.
+_NARROWEST_TEXT = 26
 #: How many rows up and down a cue is looked for when it has changed places.
 _NEAR = 50
 
@@ -61,8 +65,10 @@ class _Columns(NamedTuple):
 def _columns(digit: int, height: int, total: int) -> _Columns:
     """Of a row that is `total` wide, in a font of that digit's width and height. Each is one line high."""
     widths = [5 * digit + 12, 10 * digit, 4 * digit, 0, 5 * digit, 5 * digit]
-    widths[3] = max(0, total - sum(widths) - 6 * 10)
-    lefts = (sum(widths[:n]) + 10 * n for n in range(len(widths)))
+    if total - sum(widths) - 6 * _GAP < _NARROWEST_TEXT * digit:  # The figures give way to the words.
+        widths[2] = widths[4] = widths[5] = 0
+    widths[3] = max(0, total - sum(width + _GAP for width in widths if width) - _GAP)
+    lefts = (sum(width + _GAP for width in widths[:n] if width) for n in range(len(widths)))
     return _Columns(
         *(QRect(left, _PADDING, width, height) for left, width in zip(lefts, widths, strict=True))
     )
@@ -96,7 +102,7 @@ class _Model(QAbstractListModel):
         row = index.row()
         cue, messages = self.sheet.cues[row], [breach.message for breach in self.sheet.breaches[row]]
         if role == _Role.ToolTipRole:
-            return plain_tip("\n".join(messages + ["Its breaks and times are fixed."] * bool(cue.fixed)))
+            return plain_tip("\n".join(messages + [FIXED] * bool(cue.fixed)))
         return " ".join(
             [f"{row + 1}.", *cue.lines, f"{cue_time(cue.start)} to {cue_time(cue.end)}.", *messages]
         )
@@ -118,6 +124,8 @@ class _Delegate(QStyledItemDelegate):
         def write(
             cell: QRect, line: int, text: str, flags: int, colour: QColor, broken: object = False
         ) -> None:
+            if not cell.width():
+                return
             cell = cell.translated(0, top + line * height)
             if broken:
                 painter.fillRect(
@@ -272,7 +280,8 @@ class Heading(QWidget):
             for name, cell in zip(
                 ("No.", "Start, end", "Secs", "Text", "Chars", "CPS"), columns, strict=True
             ):
-                painter.drawText(cell, (_LEFT if name == "Text" else _RIGHT) | Qt.TextFlag.TextDontClip, name)
+                side = _LEFT if name == "Text" else _RIGHT
+                painter.drawText(cell, side | Qt.TextFlag.TextDontClip, name if cell.width() else "")
             painter.fillRect(0, self.height() - 1, self.width(), 1, ink(self, 0.11))
 
 

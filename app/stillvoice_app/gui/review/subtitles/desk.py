@@ -16,7 +16,7 @@ from stillvoice.editing.text import line_of
 from stillvoice.text.timecodes import milliseconds
 from stillvoice_app.gui.playback.transport import Transport
 from stillvoice_app.gui.review.subtitles.cue_box import CueBox
-from stillvoice_app.gui.review.subtitles.cue_list import CueList, Heading
+from stillvoice_app.gui.review.subtitles.cue_list import FIXED, CueList, Heading
 from stillvoice_app.gui.review.subtitles.live_sheet import LiveSheet
 from stillvoice_app.gui.review.subtitles.timeline import Timeline
 from stillvoice_app.gui.review.text_view.view import KEEP_ANCHOR, TextView
@@ -25,6 +25,7 @@ from stillvoice_app.gui.widgets.basics import column
 MAX_TYPED_CHARACTERS = 1000
 #: Seeking in a video takes a while, so it waits until the arrow keys rest.
 _SEEK_AFTER_MS = 90
+_NOT_FIXED = "Stillvoice sets its line breaks and times until you do."
 
 
 class Desk(QWidget):
@@ -199,7 +200,7 @@ class Desk(QWidget):
             self.box.text.show_text("")
         else:
             cue, messages = sheet.cues[rows.start], [breach.message for breach in sheet.breaches[rows.start]]
-            usual = "Its breaks and times are fixed." if cue.fixed else "It is cut automatically."
+            usual = FIXED if cue.fixed else _NOT_FIXED
             remark = f"{len(rows):,} cues are chosen." if len(rows) > 1 else " ".join(messages) or usual
             self.box.show_cue(cue, remark)
             if not self._typing:

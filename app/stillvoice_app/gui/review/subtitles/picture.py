@@ -68,7 +68,7 @@ class PictureView(QWidget):
         self.relink_button = button("Relink…", self.relink_requested.emit)
         self.setLayout(row(STRETCH, self.relink_button, STRETCH))
         self.relink_button.hide()
-        self.setMinimumSize(200, 110)
+        self.setMinimumSize(200, 56)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Picture")
         player.state_changed.connect(self._follow_recording)

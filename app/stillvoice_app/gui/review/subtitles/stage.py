@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from stillvoice_app.gui.playback.transport import Transport
@@ -16,16 +16,20 @@ from stillvoice_app.gui.review.subtitles.picture import PictureView
 from stillvoice_app.gui.review.text_view.view import TextView
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import column, frame, row
+from stillvoice_app.gui.widgets.message_tray import MessageTray
+from stillvoice_app.gui.widgets.messages import Messages
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, Rule
 
 #: Of the width, for the text and for the picture.
 _SHARES = [5600, 4400]
+#: In a lower window, the cues need all the room.
+_LOWEST_WITH_WAVEFORM = 450
 
 
 class Stage(QWidget):
     def __init__(
         self, current: CurrentTranscript, preferences: Preferences, transport: Transport, text_view: TextView,
-        text_commands: QWidget, find: QAction,
+        text_commands: QWidget, find: QAction, messages: Messages,
     ) -> None:  # fmt: skip
         super().__init__()
         self._current, self._preferences, self._transport = current, preferences, transport
@@ -45,7 +49,10 @@ class Stage(QWidget):
         command(self, "Text or subtitles", lambda: self._switch(not self.shows_cues), "Ctrl+Tab")
         #: The row above the stage, with the commands of whichever view shows.
         self.toolbar = frame(row(MARGIN - 8, *self._switches, text_commands, self.commands, spacing=0))
-        self._main = column(text_view, self.desk, spacing=0, grow=self.desk)
+        views = frame(column(text_view, self.desk, spacing=0, grow=self.desk))
+        self.tray = MessageTray(messages, views)
+        self.tray.left.connect(text_view.setFocus)
+        self._main = column(self.tray, spacing=0, grow=self.tray)
         self._side = column(self.picture, spacing=0, grow=self.picture)
         self._side_frame = frame(self._side)
         self._splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=5)
@@ -100,9 +107,16 @@ class Stage(QWidget):
             self._splitter.setSizes(_SHARES)
         for part in (self._text_view, self._text_commands, self._transport.waveform):
             part.setVisible(not cues)
-        for part in (self.commands, self._waveform, box, self.desk):
+        for part in (self.commands, box, self.desk):
             part.setVisible(cues)
+        self._fit_waveform()
         self._mark_switches()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_waveform()
+
+    def _fit_waveform(self) -> None:
+        self._waveform.setVisible(self.shows_cues and self.window().height() >= _LOWEST_WITH_WAVEFORM)
 
     def _mark_switches(self) -> None:
         for shows_cues, switch in enumerate(self._switches):

@@ -15,7 +15,7 @@ from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.playback.peaks import PEAKS_PER_SECOND, Peaks
 from stillvoice_app.gui.review.subtitles.cue_list import cue_time
 from stillvoice_app.gui.widgets.basics import scaled
-from stillvoice_app.gui.widgets.painted import ink, tint, warning
+from stillvoice_app.gui.widgets.painted import directed, ink, tint, warning
 
 #: In milliseconds: how much of the recording shows.
 NARROWEST, USUAL_SPAN, WIDEST = 2000, 10_000, 120_000
@@ -241,7 +241,7 @@ class Timeline(QWidget):
             if room.width() > 20:
                 painter.setPen(ink(self))
                 elided = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room.width()))
-                painter.drawText(room, int(Qt.AlignmentFlag.AlignTop), elided)
+                painter.drawText(room, int(Qt.AlignmentFlag.AlignTop), directed(elided, text))
 
     def _draw_words(self, painter: QPainter, sheet: CueSheet) -> None:
         """Each stands at the foot, where it is said, while there is room."""
@@ -254,4 +254,4 @@ class Timeline(QWidget):
             left, text = self.x_of(word.start), word.text[word.label :]
             painter.fillRect(QRectF(left, top, 1, metrics.height()), faint)
             if metrics.horizontalAdvance(text) + 3 <= self.x_of(word.end) - left:
-                painter.drawText(QPointF(left + 3, top + metrics.ascent()), text)
+                painter.drawText(QPointF(left + 3, top + metrics.ascent()), directed(text))

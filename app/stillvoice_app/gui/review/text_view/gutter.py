@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.review.text_view.view import PARAGRAPH_GAP, TextView
-from stillvoice_app.gui.widgets.painted import MARGIN, accent, faded, ink
+from stillvoice_app.gui.widgets.painted import MARGIN, accent, directed, faded, ink
 
 #: In widths of an n. Longer lines are tiring to read.
 LINE_WIDTH = 78
 MAX_SPEAKER_WIDTH = 136
-TOP_MARGIN = 10
+TOP_MARGIN = 8
 _RESHAPING = (QEvent.Type.Resize, QEvent.Type.FontChange, QEvent.Type.Show, QEvent.Type.Hide)
 
 
@@ -89,7 +89,7 @@ class Gutter(QWidget):
                     name = painter.fontMetrics().elidedText(
                         segment.speaker, Qt.TextElideMode.ElideRight, self._speaker_width - 16
                     )
-                    self._write(painter, MARGIN + self._time_width, baseline, name)
+                    self._write(painter, MARGIN + self._time_width, baseline, directed(name))
                     painter.fillRect(QRectF(self._x(self.width() - 8, 2), top, 2, height), faded(colour, 0.6))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

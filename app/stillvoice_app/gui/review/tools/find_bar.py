@@ -24,6 +24,8 @@ QUICK_MATCHES = 100
 class FindBar(QWidget):
     #: The replacement, and how many times it was made.
     replaced = Signal(str, int)
+    #: The words to find and their pattern while the text has no match, and otherwise no words.
+    unmatched = Signal(str, object)
 
     def __init__(self, pane: QWidget, editor: Editor, tints: Tints) -> None:
         super().__init__()
@@ -143,6 +145,8 @@ class FindBar(QWidget):
 
     def _finish_replacing(self, text: str, change: Change, count: int) -> None:
         self._editor.draft.apply(change)
+        (cursor := self._editor.textCursor()).clearSelection()
+        self._editor.setTextCursor(cursor)
         self._show_tally()
         if count:
             self.replaced.emit(text, count)
@@ -187,7 +191,10 @@ class FindBar(QWidget):
         elif current is not None:
             self.tally.setText(f"{current + 1:,} of {total:,}")
         else:
-            self.tally.setText(f"{total:,} found" if total else "Not found" if self.wanted.text() else "")
+            self.tally.setText(
+                f"{total:,} found" if total else "Not in the text" if self.wanted.text() else ""
+            )
+        self.unmatched.emit("" if total else self.wanted.text(), self._pattern())
         for widget in (self.replace_button, self.replace_all_button):
             widget.setEnabled(total > 0 and not busy and not self._editor.isReadOnly())
 

@@ -22,18 +22,20 @@ from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import STRETCH, column, label, row, scaled
-from stillvoice_app.gui.widgets.painted import FlatButton, ink, paint_list_focus, paint_row_ground
+from stillvoice_app.gui.widgets.painted import FlatButton, directed, ink, paint_list_focus, paint_row_ground
 from stillvoice_app.gui.wording import joined
 
 Index = QModelIndex | QPersistentModelIndex
 
-WIDTH, _PAD, _GAP = 280, 10, 3
+WIDTH = 260
+_PAD = 10
+_GAP = 3
 _SHOWN_CHARACTERS = 160
 _WRAPPED = Qt.TextFlag.TextWordWrap.value | Qt.AlignmentFlag.AlignLeft.value
 
 
 def excerpt(highlight: Highlight) -> str:
-    return f"“{_shortened(highlight.text)}”" if highlight.text else "The words were deleted."
+    return f"“{_shortened(highlight.text)}”" if highlight.text else "There are no words here."
 
 
 def _shortened(text: str) -> str:
@@ -143,11 +145,12 @@ class _RowPainter(QStyledItemDelegate):
         painter.restore()
 
     def _parts(self, index: Index) -> list[tuple[QRect, str, QFont, QColor]]:
-        view, parts, top = self._view, [], _PAD - 1
+        view, parts, top = self._view, list[tuple[QRect, str, QFont, QColor]](), _PAD - 1
         fonts = scaled(view.font(), 0.9), view.font(), view.font()
         fonts[-1].setItalic(True)
         colors = ink(view.window(), 0.66), ink(view.window()), ink(view.window(), 0.75)
-        for text, font, color in zip(index.data().split("\n"), fonts, colors, strict=False):
+        for line, font, color in zip(index.data().split("\n"), fonts, colors, strict=False):
+            text = directed(line) if parts else line
             box = QRect(_PAD, top, WIDTH - 2 * _PAD - 24, 1000)
             box.setHeight(QFontMetrics(font).boundingRect(box, _WRAPPED, text).height())
             parts.append((box, text, font, color))

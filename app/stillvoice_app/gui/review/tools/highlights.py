@@ -54,7 +54,9 @@ class Highlights(QObject):
         )
         self._listing = command(pane, "&List of highlights", self._show_or_hide_list, "F4")
         self._listing.setCheckable(True)
-        self.button = FlatButton("highlight", text="Highlight", tip="Highlights and notes", fill=self._fill)
+        self.button = FlatButton(
+            "highlight", text="Highlight", tip="Highlights and notes", fill=self._fill, shrinks=True
+        )
         self.list = HighlightList(self._draft, self._listing)
         self.list.chosen.connect(self.visit)
         self.list.opened.connect(self.write_note)
@@ -176,6 +178,6 @@ class Highlights(QObject):
 
     def _refresh(self) -> None:
         count = len(self._draft.highlights)
-        self.button.setText(f"{count:,} highlight{'s' * (count > 1)}" if count else "Highlight")
+        self.button.setText({0: "Highlight", 1: "1 highlight"}.get(count, f"{count:,} highlights"))
         for action in (self._toggle, self._note):
             action.setEnabled(self._draft.editable)

@@ -1,8 +1,8 @@
-"""The row above the text that lists the speakers, and points to channels or tracks that were missed."""
+"""The speakers under the title, each with a colour and a share of the speaking time."""
 
-from functools import partial
+from itertools import pairwise
 
-from PySide6.QtCore import QRectF, QTimer, Signal
+from PySide6.QtCore import QRectF, QSize, QTimer
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QWidget
 
@@ -10,64 +10,45 @@ from stillvoice.editing.speakers import shares
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.review.text_view.roster import Roster
 from stillvoice_app.gui.review.tools.speakers import Speakers
-from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, plain_tip, row
-from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, draw_glyph, menu_text, smooth_painter
+from stillvoice_app.gui.widgets.basics import STRETCH, plain_tip, row
+from stillvoice_app.gui.widgets.painted import FlatButton, draw_glyph, menu_text, smooth_painter
 
 _NAME_CHARACTERS = 24
-#: For each kind of notice, what a speaker could be.
-_SEPARATE = {"separate_channels": "channel", "separate_tracks": "track"}
 
 
 class SpeakerBar(QWidget):
-    #: With "channels" or "tracks".
-    separating_wanted = Signal(str)
+    """A chip for each speaker that there is room for, and a menu of the others."""
 
     def __init__(self, speakers: Speakers, roster: Roster, current: CurrentTranscript) -> None:
         super().__init__()
-        self._roster, self._current = roster, current
-        self._separate = ""
-        self.chips = _Chips(speakers, roster)
-        self.notice = label(wrap=True, shrinks=True)
-        self._remedy = button("", lambda: self.separating_wanted.emit(f"{self._separate}s"), "link")
-        self._message = frame(row(self.notice, self._remedy, margins=(8, 4), grow=self.notice), "message")
-        self._message.setProperty("warning", True)
-        self.setLayout(column(self._message, self.chips, spacing=4, margins=(MARGIN - 8, 0, MARGIN, 4)))
+        self._speakers, self._roster, self._current = speakers, roster, current
+        self._chips: dict[str, _Chip] = {}
+        self.more = FlatButton(tip="The other speakers", fill=self._fill_more)
+        self._row = row(STRETCH, self.more, spacing=4)
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         # Shares take a pass over the whole text, which no key should wait for.
         self._recount = QTimer(self, singleShot=True, interval=300)
         self._recount.timeout.connect(self._refresh)
         current.draft.refreshed.connect(lambda: self._recount.isActive() or self._recount.start())
         for signal in (current.described, current.draft.completed):
             signal.connect(self._refresh)
-        self.hide()
+
+    def sizeHint(self) -> QSize:
+        """The same with any speakers or none, so that finding them moves nothing."""
+        return QSize(self.fontMetrics().horizontalAdvance("Speakers") + 32, self.more.sizeHint().height())
+
+    minimumSizeHint = sizeHint
+
+    def chip_of(self, name: str) -> QWidget:
+        self._refresh()
+        return self.more if self._chips[name].isHidden() else self._chips[name].name
 
     def _refresh(self) -> None:
         parts = shares(self._current.draft.segments)
-        self.chips.show_shares({name: parts[name] for name in self._roster.numbers})
-        document = self._current.document
-        # Whoever corrects the text has chosen to keep it. The notices menu still lists these.
-        notices = document.details.notices if document and not document.entry.edited else ()
-        shown = next((n for n in notices if n.kind in _SEPARATE or n.kind == "no_speakers"), None)
-        self._separate = _SEPARATE.get(shown.kind, "") if shown else ""
-        self.notice.setText(shown.message if shown else "")
-        self._remedy.setText(f"Transcribe each {self._separate}")
-        self._remedy.setVisible(bool(self._separate))
-        self._message.setVisible(shown is not None)
-        self.setVisible(bool(parts or shown))
+        self._show_shares({name: parts[name] for name in self._roster.numbers})
 
-
-class _Chips(QWidget):
-    """A chip for each speaker that there is room for, and a menu of the others."""
-
-    def __init__(self, speakers: Speakers, roster: Roster) -> None:
-        super().__init__()
-        self._speakers, self._roster = speakers, roster
-        self._chips: dict[str, _Chip] = {}
-        self.more = FlatButton(tip="The other speakers", fill=self._fill_more)
-        self._row = row(self.more, STRETCH, spacing=10)
-        self.setLayout(self._row)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def show_shares(self, parts: dict[str, float]) -> None:
+    def _show_shares(self, parts: dict[str, float]) -> None:
         if list(parts) != list(self._chips):
             for chip in self._chips.values():
                 self._row.removeWidget(chip)
@@ -75,10 +56,13 @@ class _Chips(QWidget):
                 chip.deleteLater()
             self._chips = {name: _Chip(name, self._speakers, self._roster) for name in parts}
             for place, chip in enumerate(self._chips.values()):
-                self._row.insertWidget(place, chip)
+                self._row.insertWidget(1 + place, chip)
+            # New widgets would come last of all for the Tab key.
+            buttons = [button for chip in self._chips.values() for button in chip.findChildren(FlatButton)]
+            for first, second in pairwise([self.more, *buttons]):
+                self.setTabOrder(first, second)
         for name, share in parts.items():
             self._chips[name].show_share(share)
-        self.setVisible(bool(parts))
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -92,14 +76,14 @@ class _Chips(QWidget):
             room -= width
             chip.setVisible(room >= 0)
         others = sum(chip.isHidden() for chip in self._chips.values())
-        self.more.setText(f"{others} more")
+        self.more.setText(f"{others} more" if others < len(widths) else "Speakers")
         self.more.setVisible(others > 0)
 
     def _fill_more(self, menu: QMenu) -> None:
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         for name, chip in self._chips.items():
             if chip.isHidden():
-                self._speakers.fill_speaker_menu(name, menu.addMenu(chip.name.text()))
+                self._speakers.fill_speaker_menu(name, menu.addMenu(chip.name.text()), self.more)
 
 
 class _Chip(QWidget):
@@ -108,7 +92,7 @@ class _Chip(QWidget):
         self._speaker = name
         sample = _SampleButton(name, roster)
         sample.clicked.connect(lambda: speakers.play_sample(name))
-        self.name = FlatButton(fill=partial(speakers.fill_speaker_menu, name))
+        self.name = FlatButton(fill=lambda menu: speakers.fill_speaker_menu(name, menu, self.name))
         self.setLayout(row(sample, self.name, spacing=0))
 
     def show_share(self, share: float) -> None:

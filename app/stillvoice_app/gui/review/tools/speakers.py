@@ -1,9 +1,10 @@
 """Saying who speaks."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, Signal
-from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+from PySide6.QtCore import QObject, QPoint, QRect, Signal
+from PySide6.QtWidgets import QMenu, QWidget
 
 from stillvoice import Segment
 from stillvoice.editing import speakers
@@ -12,9 +13,12 @@ from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.widgets.actions import command, item, pop_up
+from stillvoice_app.gui.widgets.name_box import NameBox
 from stillvoice_app.gui.widgets.painted import menu_text
 
 NUMBERED = 9
+#: About where the names begin in the margin.
+_NAMES_INSET = 60
 
 
 class Speakers(QObject):
@@ -61,6 +65,9 @@ class Speakers(QObject):
             if index not in self._editor.selected_segments():
                 self._editor.select(index, 0)
             turn = None if self._editor.textCursor().hasSelection() else self._turn_of(index)
+            if turn and not turn.speaker:  # Each such segment is a turn, but the click was beside them all.
+                shown = self._editor.paragraphs
+                turn = speakers.Turn(None, shown.indices(shown.number_of(index)), turn.start, turn.end)
             pop_up(self._pane, partial(self._fill_menu, turn), where)
 
     def fill_menu(self, menu: QMenu) -> None:
@@ -70,12 +77,12 @@ class Speakers(QObject):
         selected = self._editor.textCursor().hasSelection()
         self._fill_menu(None if selected else self._turn_of(self._editor.caret()[0]), menu)
 
-    def fill_speaker_menu(self, name: str, menu: QMenu) -> None:
+    def fill_speaker_menu(self, name: str, menu: QMenu, chip: QWidget | None = None) -> None:
         """What can be done with all that one speaker says."""
         item(menu, f"&Play a sample of {menu_text(name)}", partial(self.play_sample, name))
         if not self._draft.editable:
             return
-        item(menu, f"&Rename {menu_text(name)} everywhere…", partial(self._ask_and_rename, name))
+        item(menu, f"&Rename {menu_text(name)} everywhere…", partial(self.ask_and_rename, name, chip))
         if others := [other for other in self._roster.numbers if other != name]:
             merging = menu.addMenu(f"&Merge {menu_text(name)} into")
             for other in others:
@@ -90,14 +97,14 @@ class Speakers(QObject):
         for name, number in self._roster.numbers.items():
             key = f"\tCtrl+{number}" if number <= NUMBERED else ""
             item(menu, menu_text(name) + key, partial(give, name), checked=name == current)
-        item(menu, "&New speaker…", lambda: (name := self._ask("New speaker", "")) and give(name))
+        item(menu, "&New speaker…", partial(self._ask, "New speaker", "", give))
         if current:
             item(menu, "No speaker\tCtrl+0", partial(give, None))
             menu.addSeparator()
             self.fill_speaker_menu(current, menu)
         elif self._roster.numbers:
             menu.addSeparator()
-            item(menu, "Name &all unnamed segments…", partial(self._ask_and_rename, None))
+            item(menu, "Name &all unnamed segments…", partial(self.ask_and_rename, None))
         menu.addSeparator()
         menu.addAction(self._find)
 
@@ -159,12 +166,18 @@ class Speakers(QObject):
     def _assign_numbered(self, number: int) -> None:
         self.assign(self._roster.name_of(number))
 
-    def _ask_and_rename(self, old: str | None) -> None:
-        if name := self._ask("Rename speaker" if old else "Name all unnamed segments", old or ""):
-            self.rename(old, name)
+    def ask_and_rename(self, old: str | None, chip: QWidget | None = None) -> None:
+        what = "The speaker's name" if old else "Name all unnamed segments"
+        self._ask(what, old or "", partial(self.rename, old), chip)
 
-    def _ask(self, title: str, text: str) -> str:
-        draft = self._draft.current
-        name, accepted = QInputDialog.getText(self._pane.window(), title, "&Name:", text=text)
+    def _ask(self, what: str, name: str, keep: Callable[[str], object], chip: QWidget | None = None) -> None:
+        """On the speaker's chip, or else in the margin beside the caret's paragraph."""
+        editor, draft = self._editor, self._draft.current
+        over, place = editor.viewport(), editor.cursorRect(editor.cursor_at(editor.caret()[0]))
+        place.moveTop(max(0, min(place.top(), over.height() - place.height())))
+        place.moveLeft(over.width() if self._draft.right_to_left else _NAMES_INSET - over.x())
+        if chip or editor.isHidden():
+            over = chip or self._pane
+            place = chip.rect() if chip else QRect(over.rect().center(), over.rect().center())
         # A job that ends meanwhile can put another transcript on show.
-        return name.strip() if accepted and draft is self._draft.current else ""
+        NameBox(over, place, what, name, lambda new: draft is self._draft.current and keep(new))

@@ -39,11 +39,11 @@ class Toolbar(QWidget):
             command(self, "Smaller text", lambda: self._zoom(-1), "Ctrl+-"),
         )
         tip = "Say who speaks the selection or the turn (Ctrl+T)"
-        self._speaker = FlatButton("speaker", text="Speaker", tip=tip, fill=speakers.fill_menu)
+        self._speaker = FlatButton("speaker", text="Speaker", tip=tip, fill=speakers.fill_menu, shrinks=True)
         more = FlatButton("more", tip="More commands", fill=self._fill_more)
         buttons = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
         menus = self._speaker, highlights.button, more
-        layout = row(*buttons, *menus, checks, spacing=2, margins=(MARGIN - 8, 4), grow=checks)
+        layout = row(*buttons, *menus, checks, spacing=2, margins=(4, 3, MARGIN - 8, 3), grow=checks)
         layout.addStretch()
         self.setLayout(layout)
         editor.menu_requested.connect(lambda where: pop_up(self, self._fill_context_menu, where))

@@ -54,7 +54,7 @@ def test_a_redone_passage_is_saved_and_can_be_undone(qtbot, pane, show, library,
     pane.apply_redo(*request.args, [spoken("three", 10), spoken("four", 10.5)])
     assert library.load(entry_id).text == "one two three four five"
     pane.show_entry(entry_id)
-    assert pane.editor.toPlainText() == "one two\nthree\nfour\nfive"
+    assert pane.editor.toPlainText() == "one two\nthree four\nfive"
     press("Ctrl+Z")
     assert pane.flush() and library.load(entry_id).text == "one two wrong words five"
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
 from stillvoice_app.gui.main_window import MainWindow
 from stillvoice_app.settings import Settings, SettingsFile
-from tests.app.gui.driving import drop
+from tests.app.gui.driving import drop, news, warning
 from tests.app.gui.playback.scenes import Ear, wait
 from tests.support.clips import clip_samples
 from tests.support.cue_desk import WALK
@@ -71,7 +71,7 @@ def from_drop_to_export(window, room, folder):
     QFileDialog.getSaveFileName = lambda _parent, _title, suggestion, _kinds: (suggestion, "")
     pane.exporting.fill_menu(menu := QMenu())
     next(action for action in menu.actions() if action.text().startswith("Video")).trigger()
-    wait(lambda: pane.toast.accessibleName() == "Saved film subtitled.mp4.")
+    wait(lambda: news(pane) == "Saved film subtitled.mp4.")
     with av.open(str(folder / "film subtitled.mp4")) as copy:
         cues = {round(p.pts * p.time_base * 1000): bytes(p) for p in copy.demux(subtitles=0) if p.size}
     assert cues[cue.start][2:].decode() == cue.text and video.read_bytes() == original
@@ -100,7 +100,7 @@ def unknown_codec(window, room, folder):
     press("Ctrl+Space")
     hears_speech(room)
     press("Ctrl+K")
-    assert len(pane.stage.live.ready.cues) == 5 and not pane.transport.message.text()
+    assert len(pane.stage.live.ready.cues) == 5 and not pane.transport.message.text() and not warning(pane)
     QFileDialog.getOpenFileNames = lambda *_: ([str(film(folder / "copy.mp4"))], "")
     pane.stage.picture.relink_button.click()
     wait(lambda: not pane.stage.picture.image.isNull() and not pane.stage.picture.problem)

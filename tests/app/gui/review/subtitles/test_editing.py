@@ -14,6 +14,7 @@ from stillvoice.exports import SubtitleStyle, load, render
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.export.subtitle_dialog import SubtitleDialog
 from stillvoice_app.gui.review.pane import ReviewPane
+from tests.app.gui.driving import news
 from tests.support.cue_desk import WALK, WALK_CUES, srt_cues
 from tests.support.subtitle_files import SAMPLES
 from tests.support.transcripts_to_edit import spoken
@@ -76,7 +77,7 @@ def test_a_split_just_after_typing_falls_at_the_caret(desk, press, exported, key
 
 def test_a_refused_split_leaves_the_caret_where_it_was(pane, desk, press):
     press("Return", "Ctrl+Home", "Space", "Ctrl+K")
-    assert "between two" in pane.toast.accessibleName()
+    assert "between two" in news(pane)
     assert (desk.box.text.text, desk.box.text.selected) == (FIRST, (0, 0))
 
 
@@ -175,7 +176,7 @@ def test_too_long_a_paste_is_refused(pane, desk, press):
     press("Return")
     QApplication.clipboard().setText("word " * 300)
     press("Ctrl+V")
-    assert desk.box.text.text == FIRST and "1,000 characters" in pane.toast.accessibleName()
+    assert desk.box.text.text == FIRST and "1,000 characters" in news(pane)
 
 
 _MOVES = "Up Down Shift+Down Alt+Down Left Right Shift+Right Ctrl+Left Ctrl+Shift+Right Alt+Right F11 F12 F8"

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from stillvoice import FixedCue, Segment, Transcript
 from stillvoice.cues.snapping import Frames
 from stillvoice_app.gui.review.subtitles.timing import ShiftDialog
+from tests.app.gui.driving import news
 
 pytestmark = pytest.mark.thorough
 LEFT, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
@@ -35,7 +36,7 @@ def test_edges_go_by_frames_by_words_and_to_the_playhead(pane, desk, press, expo
     assert moved[3][:2] == (24_983, 24_983 + 23_023 - 20_520)
     desk.seek(2000)
     press("F11")
-    assert exported() == moved and "no earlier than 0:00:09.283" in pane.toast.accessibleName()
+    assert exported() == moved and "no earlier than 0:00:09.283" in news(pane)
 
 
 @pytest.mark.parametrize("other", ["Exit", "Hello"])
@@ -53,7 +54,7 @@ def test_a_time_that_is_none_is_refused(pane, desk, press):
     desk.box.start.setFocus()
     QTest.keyClicks(desk.box.start, "x")
     press("Return")
-    assert pane.toast.isVisible() and desk.box.start.text() == "0:00:01.000"
+    assert news(pane) and desk.box.start.text() == "0:00:01.000"
 
 
 def test_a_dragged_edge_snaps_to_a_word_and_shortens_its_neighbour(desk, press, exported):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from stillvoice.editing.long_lines import MAX_LINE_CHARACTERS
 from stillvoice.editing.text import line_of
 from stillvoice.transcript import Segment, Transcript, Word
+from tests.app.gui.driving import news
 from tests.support.transcripts_to_edit import timings, transcript_of
 
 
@@ -59,7 +60,7 @@ def test_paste_is_plain_text_and_limited(pane, show, saved):
     assert [s.text for s in saved()] == [" start <b>a</b> b", " c end"]
     data.setText("x" * 200_001)
     pane.editor.insertFromMimeData(data)
-    assert len(saved()) == 2 and "smaller parts" in pane.toast.accessibleName()
+    assert len(saved()) == 2 and "smaller parts" in news(pane)
 
 
 def longest_line(pane):
@@ -92,7 +93,7 @@ def test_typing_past_the_limit_divides_the_paragraph_and_keeps_the_caret(qtbot, 
 
 
 def test_line_breaks_and_markup_in_a_segment_stay_one_line_of_text(pane, show):
-    show(Transcript((Segment(0, 1, " <i>a</i> &amp;\n\nb\u2029c"), Segment(1, 2, " d"))))
+    show(Transcript((Segment(0, 1, " <i>a</i> &amp;\n\nb\u2029c"), Segment(9, 10, " d"))))
     assert pane.editor.toPlainText() == "<i>a</i> &amp;  b c\nd"
 
 
@@ -107,7 +108,9 @@ def test_random_keys_keep_screen_and_disk_alike(pane, show, saved, press, seed):
     ]  # fmt: skip
     for turn in range(250):
         press("Ctrl+A" if turn == 200 else chance.choice(keys))
-        assert pane.editor.toPlainText() == "\n".join(map(line_of, pane.editor.draft.segments))
+        editor, lines = pane.editor, list(map(line_of, pane.editor.draft.segments))
+        assert [editor.cursor_at(n, 0, len(line)).selectedText() for n, line in enumerate(lines)] == lines
+        assert "".join(editor.toPlainText().split()) == "".join("".join(lines).split())
         if turn % 50 == 0:
             assert list(saved()) == pane.editor.draft.segments
     while pane.editor.draft.current.history.done:

@@ -1,9 +1,10 @@
 from dataclasses import replace
 
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QApplication
 
 from stillvoice.editing.operations import Stretch
-from stillvoice.transcript import Notice, Transcript
+from stillvoice.transcript import Highlight, Notice, Transcript
+from tests.app.gui.driving import answer, type_name, warning
 from tests.support.transcripts_to_edit import spoken, timings
 
 
@@ -25,10 +26,27 @@ def test_find_steps_wraps_and_replaces(qtbot, pane, show, saved, press):
     assert pane.editor.toPlainText() == "😀 Joan met Joan\nnobody\nbye Joan"
     assert [time[1:] for time in timings(*saved())] == [time[1:] for time in timings(*before)]
     with qtbot.waitSignal(pane.glossary_added) as added:
-        pane.toast.button.click()
+        answer(pane, "Add to the glossary")
     assert added.args == ["Joan"]
     press("Esc", "Ctrl+Z", "Ctrl+Z")
     assert bar.isHidden() and saved() == before
+
+
+def test_replace_all_says_where_a_name_remains_and_leaves_nothing_selected(pane, show, library):
+    said = spoken("Ask Laura now", speaker="Laura"), spoken("Yes Laura", 9, speaker="Ben")
+    show(Transcript(said, highlights=(Highlight(0, 0.4, "Ask", "laura laughs"),)))
+    pane.current.rename(pane.current.document, "With Laura")
+    (bar := pane.find_bar).open()
+    bar.wanted.setText("Laura")
+    bar.replacement.setText("P1")
+    assert not warning(pane)
+    bar.replace_all()
+    assert all(place in warning(pane) for place in ("a speaker's name", "a note", "the title"))
+    assert not pane.editor.textCursor().hasSelection()
+    answer(pane, "Rename the speaker")
+    type_name("P1")
+    pane.editor.draft.set_highlights([])
+    assert warning(pane) == "“Laura” is still in the title."
 
 
 def test_the_word_at_the_caret_goes_to_the_glossary(qtbot, pane, show, press):
@@ -39,11 +57,11 @@ def test_the_word_at_the_caret_goes_to_the_glossary(qtbot, pane, show, press):
     assert added.args == ["Siobhán"]
 
 
-def test_speakers_are_assigned_by_key_and_renamed(pane, show, saved, press, choose, monkeypatch):
+def test_speakers_are_assigned_by_key_and_renamed(pane, show, saved, press, choose):
     show("a", "b", "c", "d")
     press("Ctrl+1", "Down", "Shift+Down", "Shift+Down", "Ctrl+2", "Ctrl+End", "Ctrl+1", "Ctrl+T")
-    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Q&A host", True))
     choose(QApplication.activePopupWidget(), "Rename Speaker 1")
+    type_name("Q&A host")
     assert [s.speaker for s in saved()] == ["Q&A host", "Speaker 2", "Speaker 2", "Q&A host"]
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from stillvoice import Highlight, Transcript
 from stillvoice_app.gui.review.tools.note_dialog import NoteDialog
+from tests.app.gui.driving import answer, news
 from tests.support.clips import clip_path
 from tests.support.media import hiss, silence, write_media
 from tests.support.transcripts_to_edit import spoken
@@ -69,7 +70,7 @@ def test_the_list_shows_quotes_and_removes(pane, show, press):
     assert listed(pane) == ["0:10 · Ben\n“Yes.”"]
     press("Esc")
     assert pane.editor.hasFocus()
-    pane.toast.button.click()
+    answer(pane, "Undo")
     assert pane.editor.draft.highlights == MARKS
 
 
@@ -86,7 +87,7 @@ def test_a_highlights_sound_is_saved(qtbot, pane, show, choose, tmp_path, monkey
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "clip"), "WAV (*.wav)"))
     show("we left home then", highlights=MARKS[:1])
     choose(pane.highlights.button.menu(), "Save as a clip")
-    assert "relink" in pane.toast.accessibleName()
+    assert "relink" in news(pane)
     show("we left home then", highlights=MARKS[:1], media=shutil.copy(clip_path("sample"), tmp_path))
     pane.editor.select(0, 5)
     with qtbot.waitSignal(pane.exporting.done, timeout=30_000):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from stillvoice_app.gui.playback import peaks
 from stillvoice_app.settings import SettingsFile
+from tests.app.gui.driving import on_screen, warning
 
 
 @pytest.fixture
@@ -92,8 +93,8 @@ def test_an_unplayable_file_is_explained(qtbot, pane, show, player, tmp_path):
     (tmp_path / "broken.mp3").write_bytes(b"not sound" * 50)
     show("one", media=tmp_path / "broken.mp3")
     player.toggle()
-    qtbot.waitUntil(lambda: "can't be played" in pane.transport.message.text(), timeout=15_000)
-    assert not player.playing and pane.transport.relink_button.isVisible()
+    qtbot.waitUntil(lambda: "can't be played" in warning(pane), timeout=15_000)
+    assert not player.playing and "Relink…" in dict(on_screen(pane)[0].offers)
 
 
 def test_the_transcribed_track_is_the_one_played(pane, show, recording):
@@ -105,7 +106,7 @@ def test_no_audio_device_is_explained(pane, show, press, recording, multimedia, 
     monkeypatch.setattr(multimedia.QMediaDevices, "defaultAudioOutput", multimedia.QAudioDevice)
     show("one", media=recording)
     press("Ctrl+Space")
-    assert "No speakers" in pane.transport.message.text() and not pane.transport.player.playing
+    assert "No speakers" in warning(pane) and not pane.transport.player.playing
 
 
 def test_a_moved_recording_is_relinked_and_its_text_still_opens(

@@ -1,0 +1,87 @@
+"""Saying how the open job is going, with its controls."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from stillvoice_app.gui import wording
+from stillvoice_app.gui.parts import Parts
+from stillvoice_app.gui.widgets.messages import Kind, Message, Offer
+from stillvoice_app.jobs.job import Job, State
+
+if TYPE_CHECKING:
+    from stillvoice_app.gui.review.pane import ReviewPane
+
+_COMPILING = "This happens once for each model and can take several minutes."
+_TIMING = "To find the fastest device, each is timed once with this model."
+_ARRIVING = "The text appears here as it is transcribed. You can listen now, and edit once it is finished."
+
+
+class JobStatus:
+    def __init__(self, parts: Parts) -> None:
+        self._parts, queue = parts, parts.queue
+        for signal in (queue.progressed, parts.area.arranged):
+            signal.connect(self._refresh)
+        parts.area.pane_made.connect(self._connect)
+
+    def _connect(self, pane: "ReviewPane") -> None:
+        pane.header.language_chosen.connect(self._restart_in)
+
+    def _refresh(self) -> None:
+        parts, job = self._parts, self._parts.area.job
+        if not job or parts.area.welcome.isVisibleTo(parts.area):
+            parts.messages.keep(self)
+            return
+        status, options = job.reported.status, job.recipe.options
+        language = wording.sure_of(
+            wording.job_language(job), None if options.language else status.language_probability
+        )
+        facts = wording.made_with(job.recipe.model, job.reported.device)
+        parts.area.pane.header.show_facts(language or "Detect the language", facts or "Automatic")
+        parts.area.pane.editor.setPlaceholderText("" if job.state.stopped else _ARRIVING)
+        parts.messages.keep(self, self._state(job), *self._wrong_language(job))
+
+    def _state(self, job: Job) -> Message:
+        models, queue, reported = self._parts.models, self._parts.queue, job.reported
+        if job.state.stopped:
+            changed = queue.recipe_for_retry(job) != job.recipe
+            offers: list[Offer] = [
+                ("Retry with the new settings" if changed else "Retry", partial(queue.retry, job))
+            ]
+            offers += [("Continue as before", partial(queue.resume, job))] * changed
+            offers.append(("Remove", partial(queue.remove, job)))
+            return Message(job.message or "This job was cancelled.", Kind.OBSTACLE, tuple(offers), job.id)
+        running, fraction = job.state == State.RUNNING, wording.bar_fraction(job)
+        phase = wording.phase(job, has_model=not models.lacks(*job.recipe.models))
+        percent = f"{fraction:.0%}" if running and fraction else ""
+        text = wording.joined(phase, percent, wording.time_left(job, models.cpu_speed))
+        notes = [notice.message for notice in reported.status.notices if notice.kind != "language"][-1:]
+        if reported.phase == "compiling" and reported.device != "cpu":
+            notes.append(reported.note or _COMPILING)
+        elif reported.phase == "timing":
+            notes.append(_TIMING)
+        go = (
+            ("Pause", partial(queue.pause, job)) if job.state.going else ("Resume", partial(queue.retry, job))
+        )
+        controls = go, ("Cancel", partial(queue.cancel, job))
+        return Message(
+            text, Kind.WORK, controls, job.id, detail="\n".join(notes) * running, fraction=fraction
+        )
+
+    def _wrong_language(self, job: Job) -> list[Message]:
+        from stillvoice_app.gui.review.notices import heard_language  # late, as the review pane is
+
+        if not (job.state.going and (heard := heard_language(job.reported.status.notices))):
+            return []
+        name = wording.language_name(heard)
+        text = f"Some speech sounds like {name}, but is being written as {wording.job_language(job)}."
+        return [
+            Message(
+                text, Kind.WARNING, ((f"Start again in {name}", partial(self._restart_in, heard)),), job.id
+            )
+        ]
+
+    def _restart_in(self, code: str) -> None:
+        if job := self._parts.area.job:
+            recipe = job.recipe.with_options(language=code, candidates=())
+            if recipe != job.recipe:
+                self._parts.queue.restart(job, recipe)
