@@ -4,9 +4,8 @@ import argparse
 import statistics
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from unittest import mock
 
 import numpy as np
 import psutil
@@ -16,18 +15,15 @@ import stillvoice
 from benchmarks import corpus, report, scoring
 from benchmarks.audio import SAMPLE_RATE, read_samples
 from stillvoice import Live, Options, Word
-from stillvoice.live.analyser import CHUNK, Analyser
+from stillvoice.live.analyser import CHUNK, Analyser, Chunk
+from stillvoice.live.caption_reader import CaptionReader
 from stillvoice.live.captioner import Captioner
-from stillvoice.live.whisper.reader import CONTEXTS, Reader
-from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
-from stillvoice_models.runtime.compiler import Compiler
-from stillvoice_models.runtime.profiles import cpu_profile
-from stillvoice_models.store.opening import open_model
+from stillvoice.recognizers.loading import Recognizers
+from stillvoice_models.base.progress import Monitor
 
 Samples = NDArray[np.float32]
 
 BLOCK = SAMPLE_RATE // 50
-COMPUTE_SECONDS = 40
 #: A guess is the same word as a confirmed one if it is spelt alike and ends this close to it.
 SAME_WORD_SECONDS = 0.5
 
@@ -38,6 +34,10 @@ class Timeline:
     guesses: list[tuple[Word, float]] = field(default_factory=list)
     confirmed: list[tuple[Word, float]] = field(default_factory=list)
     most_lag: float = 0.0
+
+    @property
+    def text(self) -> str:
+        return "".join(word.word for word, _ in self.confirmed)
 
     def shown_after(self) -> list[float]:
         """From the end of each word to the first time that it was on screen, spelt as it was confirmed."""
@@ -76,68 +76,71 @@ def at_real_pace(live: Live, samples: Samples) -> Timeline:
     return timeline
 
 
-def every_pass(model: str, options: Options, samples: Samples, contexts: Sequence[int]) -> tuple[str, float]:
-    """The text and CPU seconds of a machine that never misses a pass, without the waits between them."""
-    recognizer = WhisperRecognizer(open_model(model), Compiler(cpu_profile()))
-    bins = recognizer.model.dimensions.mel_bins
-    with mock.patch("stillvoice.live.whisper.reader.CONTEXTS", contexts):
-        reader = Reader(recognizer, options)
-    reader.warm_up(lambda: None)
-    captioner, analyser, words = Captioner(reader, bins), Analyser(bins), list[Word]()
-    began = time.process_time()
-    for start in range(0, len(samples), CHUNK):
-        captioner.hear(analyser.analyse(samples[start : start + CHUNK]))
-        if captioner.due:
-            words += captioner.read()
-    words += captioner.read(last=True)
-    return "".join(word.word for word in words), time.process_time() - began
+def on_one_core(recognizers: Recognizers, options: Options, samples: Samples) -> Timeline:
+    """By a clock that runs on CPU time and skips the waits, so that other programs change nothing."""
+    timeline, seconds = Timeline(), len(samples) / SAMPLE_RATE
+    reader = CaptionReader(recognizers, options, Monitor(), time.process_time)
+    reader.warm_up()
+    analyser, ahead = Analyser(), -time.process_time()
+
+    def now() -> float:
+        return time.process_time() + ahead
+
+    def chunks() -> Iterator[Chunk]:
+        nonlocal ahead
+        for start in range(0, len(samples), CHUNK):
+            ahead += max(0.0, min(seconds, (start + CHUNK) / SAMPLE_RATE) - now())
+            yield analyser.analyse(samples[start : start + CHUNK])
+
+    for step in Captioner(reader).steps(chunks(), lambda: min(seconds, now())):
+        timeline.guesses += [(word, now()) for word in step.provisional]
+        timeline.confirmed += [(word, now()) for word in step.confirmed]
+    return timeline
 
 
-def measure_pace(model: str, recording: corpus.Recording) -> None:
-    samples, options = read_samples(recording.path), Options(language=recording.language)
+def spread(delays: Sequence[float]) -> str:
+    return f"{statistics.median(delays):.2f} s ({np.percentile(delays, 90):.2f} s)"
+
+
+def measure_pace(model: str, recording: corpus.Recording, *, detect: bool) -> None:
+    samples, options = read_samples(recording.path), Options(language=None if detect else recording.language)
     report.progress(f"Playing {recording.seconds:.0f} s at real pace")
-    with Live(model, options) as live:
+    with Live(model, options, device="cpu") as live:
         live.load()
         began = time.process_time()
         timeline = at_real_pace(live, samples)
         load = (time.process_time() - began) / recording.seconds
-        text = live.result().text
-    report.progress("Transcribing it whole, then timing the passes in short and full contexts")
-    with stillvoice.Engine(model, "cpu") as engine:
-        whole = engine.transcribe(samples, options).result().text
-    part = samples[: COMPUTE_SECONDS * SAMPLE_RATE]
-    short, full = (every_pass(model, options, part, contexts)[1] for contexts in (CONTEXTS, [1500]))
-    silent = every_pass(model, options, np.zeros_like(part), CONTEXTS)[1] * SAMPLE_RATE / len(part)
-
-    def spread(delays: list[float]) -> str:
-        return f"{statistics.median(delays):.2f} s ({np.percentile(delays, 90):.2f} s)"
-
-    live_errors, whole_errors = (scoring.text_errors(recording, one).rate * 100 for one in (text, whole))
-    print(f"Model: {model}; language given; {recording.seconds:.0f} s at real pace.\n")
+        print(f"Model: {live.result().model}; {recording.seconds:.0f} s at real pace.\n")
     report.print_table(
         ["Measure", "Result"],
         [
             ["A word shows after its end: median (90th percentile)", spread(timeline.shown_after())],
             ["It is confirmed", spread(timeline.confirmed_after())],
             ["Most lag", f"{timeline.most_lag:.2f} s"],
-            ["WER live, and of the same file whole", f"{live_errors:.1f}%, {whole_errors:.1f}%"],
-            ["CPU time against the same passes in a 30 s context", f"{short / full:.2f}×"],
-            ["Cores busy in speech, and in silence", f"{load:.2f}, {silent:.3f}"],
+            ["WER", f"{scoring.text_errors(recording, timeline.text).rate:.1%}"],
+            ["Cores busy", f"{load:.2f}"],
         ],
     )
 
 
-def measure_accuracy(model: str, recordings: Sequence[corpus.Recording]) -> None:
-    live, whole = [], []
+def measure_accuracy(model: str, recordings: Sequence[corpus.Recording], *, detect: bool) -> None:
+    live, whole, delays = [], [], []
+    recognizers = Recognizers(model, "cpu", "static", True)
     with stillvoice.Engine(model, "cpu") as engine:
         for recording in recordings:
-            report.progress(recording.name)
-            samples, options = read_samples(recording.path), Options(language=recording.language)
-            live.append(scoring.text_errors(recording, every_pass(model, options, samples, CONTEXTS)[0]))
+            samples = read_samples(recording.path)
+            options = Options(language=None if detect else recording.language)
+            timeline = on_one_core(recognizers, options, samples)
+            delays += timeline.confirmed_after()
+            live.append(scoring.text_errors(recording, timeline.text))
             whole.append(scoring.text_errors(recording, engine.transcribe(samples, options).result().text))
+            report.progress(f"{recording.name}: {live[-1].rate:.1%} live, {whole[-1].rate:.1%} whole")
     seconds = sum(recording.seconds for recording in recordings)
     rates = [f"{scoring.Tally.sum(tallies).rate * 100:.1f}" for tallies in (live, whole)]
-    report.print_table(["Model", "Seconds", "WER % live", "WER % whole"], [[model, f"{seconds:.0f}", *rates]])
+    report.print_table(
+        ["Model", "Seconds", "WER % live", "WER % whole", "Confirmed on one core: median (90th percentile)"],
+        [[model, f"{seconds:.0f}", *rates, spread(delays)]],
+    )
 
 
 def measure_memory(model: str, recording: corpus.Recording, minutes: int) -> None:
@@ -158,28 +161,28 @@ def measure_memory(model: str, recording: corpus.Recording, minutes: int) -> Non
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="base")
+    parser.add_argument("--model", default="parakeet")
+    parser.add_argument("--set", default="meetings", choices=corpus.SETS, help="(default: meetings)")
     parser.add_argument("--minutes", type=float, default=3, help="the most speech to play (default: 3)")
+    parser.add_argument("--detect", action="store_true", help="let it detect the language")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
         "--memory", type=int, nargs="?", const=60, metavar="MINUTES", help="memory over an hour"
     )
-    mode.add_argument(
-        "--accuracy", choices=corpus.SETS, metavar="SET", help="WER on a set, without the waits"
-    )
+    mode.add_argument("--accuracy", action="store_true", help="against whole files, without the waits")
     corpus.add_speech_argument(parser)
     args = parser.parse_args()
 
     report.print_setup()
+    recordings = corpus.load_set(args.set, args.speech, joined=True)
+    ends = np.cumsum([recording.seconds for recording in recordings])
+    recordings = recordings[: max(1, int((ends <= args.minutes * 60 + 1).sum()))]
     if args.accuracy:
-        recordings = corpus.load_set(args.accuracy, args.speech, joined=True)
-        measure_accuracy(args.model, recordings)
+        measure_accuracy(args.model, recordings, detect=args.detect)
+    elif args.memory:
+        measure_memory(args.model, recordings[0], args.memory)
     else:
-        recordings = [corpus.long_form(args.speech, args.minutes)]
-        if args.memory:
-            measure_memory(args.model, recordings[0], args.memory)
-        else:
-            measure_pace(args.model, recordings[0])
+        measure_pace(args.model, corpus.join(recordings), detect=args.detect)
     report.print_credit(recordings)
 
 

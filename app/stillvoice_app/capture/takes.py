@@ -10,12 +10,11 @@ import json
 import math
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from datetime import datetime
 from pathlib import Path, PureWindowsPath
 
-from stillvoice import Highlight, Notice, Transcript, Word
+from stillvoice import Highlight, LiveUpdate, Notice, Transcript, Word
 from stillvoice.audio.parts import lists_folder, same_list_here
 from stillvoice.editing.highlights import anchored
 from stillvoice.errors import FileError, attempting
@@ -55,7 +54,7 @@ class Take:
     def __init__(self, model: str, *, call: bool = False) -> None:
         self.words: list[Word] = []
         self.marks: list[float] = []
-        self._model = model
+        self._model, self._device = model, "cpu"
         self._language: str | None = None
         names = (f"{stem}.wav" for stem in numbered(f"Recording {datetime.now():%Y-%m-%d %H.%M}"))
         with attempting(f"make a recording in {folder()}"):
@@ -65,12 +64,13 @@ class Take:
             self._captions.write_text(json.dumps({"version": VERSION, "model": model}) + "\n", "utf-8")
         self.audio = AudioFile(path, 2 if call else 1)
 
-    def add(self, words: Sequence[Word], language: str | None) -> None:
-        if not words:
+    def add(self, update: LiveUpdate) -> None:
+        if not update.confirmed:
             return
-        self.words += words
-        self._language = language
-        self._append({"language": language, "words": [astuple(word) for word in words]})
+        self.words += update.confirmed
+        batch = {"language": update.language, "words": [astuple(word) for word in update.confirmed]}
+        self._append({**batch} if update.model == self._model else {**batch, "model": update.model})
+        self._language, self._model, self._device = update.language, update.model, update.device
 
     def mark(self) -> None:
         self.marks.append(round(self.audio.seconds, 3))
@@ -87,7 +87,7 @@ class Take:
         transcript = _transcript(
             self.words, self._language, self._model, self.audio.seconds, complete, self.marks
         )
-        return _store(library, transcript, self.audio.path, self.audio.channels)
+        return _store(library, replace(transcript, device=self._device), self.audio.path, self.audio.channels)
 
 
 def unfinished() -> list[Path]:
@@ -174,6 +174,7 @@ def _read(captions: Path) -> tuple[str, str | None, list[Word], list[float]]:
         for line in lines:
             words += [_word(*convert(fields, tuple[str, float, float, float])) for fields in line["words"]]
             language = line["language"] if line["language"] in LANGUAGES else language
+            model = convert(line.get("model", model), str)
             marks += convert(line.get("marks", []), list[float])
     return model, language, words, marks
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stillvoice import Live, OptionError, StillvoiceError
-from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
+from stillvoice.live import LAGGING_SECONDS
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.reporting import ProgressReporter, say
 from stillvoice_app.cli.streams import printable
@@ -41,7 +41,10 @@ def register(commands: arguments.Commands) -> None:
     )
     audio.add_argument("--record", metavar="FILE.wav", help="also save the audio, as it comes")
     arguments.add_language_arguments(parser)
-    arguments.add_model_argument(add := arguments.add_text_arguments(parser), DEFAULT_LIVE_MODEL)
+    arguments.add_model_argument(add := parser.add_argument_group("model").add_argument)
+    arguments.add_device_argument(add)
+    add = arguments.add_text_arguments(parser)
+    add("-f", "--format", default="text", choices=("text", "json"), help="json is one update a line")
     add("-q", "--quiet", action="store_true", help="show only captions, notices and errors")
 
 
@@ -59,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         source = sources.standard_input() if piped else sources.played_file(args.input, say)
     with ExitStack() as stack:
-        live = stack.enter_context(Live(args.model, options))
+        live = stack.enter_context(Live(args.model, options, device=args.device))
         recording = _recording(args.record, 2 if args.call else 1, quiet=args.quiet)
         file = stack.enter_context(recording) if args.record else None
 
@@ -80,18 +83,18 @@ def run(args: argparse.Namespace) -> int:
             if args.input is None and not args.quiet:
                 also = " and the computer's sound" if args.call else ""
                 say(f"Listening to {microphone.name}{also}; press Ctrl+C to stop.")
-            _caption(live, source, stop)
+            _caption(live, source, stop, args.format)
     return 0
 
 
-def _caption(live: Live, source: "Source", stop: threading.Event) -> None:
+def _caption(live: Live, source: "Source", stop: threading.Event, output: str) -> None:
     """Whatever ends the audio, the words heard until then are still printed."""
     errors: list[Exception] = []
     printed = threading.Event()
 
     def print_all() -> None:
         try:
-            _print(live)
+            _print(live, output)
         except Exception as error:
             errors.append(error)
         printed.set()
@@ -111,13 +114,17 @@ def _caption(live: Live, source: "Source", stop: threading.Event) -> None:
         raise errors[0]
 
 
-def _print(live: Live) -> None:
-    from stillvoice_app.cli.live_output import PlainCaptions, TerminalCaptions
+def _print(live: Live, output: str) -> None:
+    from stillvoice_app.cli.live_output import JsonCaptions, PlainCaptions, TerminalCaptions
 
-    captions = TerminalCaptions() if sys.stdout.isatty() else PlainCaptions()
+    text = TerminalCaptions if sys.stdout.isatty() else PlainCaptions
+    captions = JsonCaptions() if output == "json" else text()
     lagging, told = False, 0.0
     for update in live:
         captions.show(update)
+        for notice in update.notices:
+            captions.interrupt()
+            say(notice.message)
         if update.lag >= max(LAGGING_SECONDS, 2 * told):
             lagging, told = True, update.lag
             captions.interrupt()

@@ -1,10 +1,12 @@
 """Live captions on standard output."""
 
 import ctypes
+import json
 import shutil
 import sys
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import asdict
 
 from stillvoice import LiveUpdate, Word
 from stillvoice.text.spacing import controls_as_spaces
@@ -14,6 +16,16 @@ from stillvoice_app.cli.streams import write_output
 _GREY, _PLAIN, _ERASE_REST = "\x1b[90m", "\x1b[0m", "\x1b[K"
 _STANDARD_OUTPUT = -11
 _VIRTUAL_TERMINAL = 4
+
+
+class JsonCaptions:
+    """Each update as an object on a line of its own."""
+
+    def show(self, update: LiveUpdate) -> None:
+        write_output(f"{json.dumps(asdict(update))}\n".encode())
+
+    def interrupt(self) -> None:
+        """Messages go to standard error, and need no room."""
 
 
 class PlainCaptions:

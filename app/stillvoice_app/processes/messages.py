@@ -58,8 +58,8 @@ class Retime(Message):
 
 
 class Caption(Message):
-    model: str
-    options: Options
+    recipe: Recipe
+    threads: int | None = None
 
 
 class ListModels(Message): ...

@@ -59,7 +59,8 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
 
 
 def _caption(task: messages.Caption, caller: Caller) -> messages.Done:
-    live = Live(task.model, task.options, download=False)
+    recipe = task.recipe
+    live = Live(recipe.model, recipe.options, device=recipe.device, download=False, threads=task.threads)
 
     def feed() -> None:
         try:

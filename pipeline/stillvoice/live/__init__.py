@@ -1,8 +1,7 @@
-"""Captions for speech that is still going on.
+"""Text for speech that is still going on: captions, and dictation.
 
-samples → backlog → analyser (mel, speech detection) → captioner (passes over the last seconds) → words
+samples → backlog → analyser (speech detection) → captioner or dictation → reader → any recognizer
 """
 
-DEFAULT_LIVE_MODEL = "base"
 #: Captions that are this many seconds late are said to lag.
 LAGGING_SECONDS = 4.0

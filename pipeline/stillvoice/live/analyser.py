@@ -1,56 +1,49 @@
-"""What is worked out once for each new sample: its mel frames, and whether it is speech."""
-
-from collections import deque
-from dataclasses import dataclass
+"""Marks new samples as speech or not. Unlike with a file, what follows them is not known."""
 
 import numpy as np
 
-from stillvoice.recognizers.whisper.mel import HOP, MelStream
-from stillvoice.speech.detection import MAYBE, SURE, SURE_FRAMES
-from stillvoice.speech.levelling import gain_for
+from stillvoice.audio import SAMPLE_RATE
+from stillvoice.speech.detection import MAYBE, SURE, SURE_FRAMES, Frame
+from stillvoice.speech.levelling import levelled
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.vad import FRAME, SileroVAD
 
-#: 160 ms, the shortest stretch that is whole frames for both the mel and the speech detector.
+#: 160 ms, the shortest stretch that is whole frames of the speech detector and whole hundredths of a second.
 CHUNK = 2560
 #: Eight seconds.
-_REMEMBERED_CHUNKS = 50
+_FORGOTTEN_AFTER_CHUNKS = 50
+_LEVELLED_SAMPLES = 2 * SAMPLE_RATE
 
-
-@dataclass(frozen=True, slots=True)
-class Chunk:
-    samples: Floats
-    #: [frames, bins], as MelStream gives them.
-    energies: Floats
-    #: For every 10 ms, the detector's probability if it is speech, or else 0.
-    speech: Floats
+Chunk = list[Frame]
 
 
 class Analyser:
-    def __init__(self, mel_bins: int, *, vad: bool = True) -> None:
-        self._mel = MelStream(mel_bins)
+    def __init__(self, *, vad: bool = True) -> None:
         self._detector = SileroVAD(CHUNK // FRAME) if vad else None
-        self._peaks: deque[float] = deque(maxlen=_REMEMBERED_CHUNKS)
-        self._sure_frames = 0
-        self._quiet_chunks = 0
+        self._recent = np.zeros(0, np.float32)
+        self._frames = self._sure_frames = self._quiet_chunks = 0
 
     def analyse(self, samples: Floats) -> Chunk:
         """`samples` are one chunk; only the last may be shorter."""
-        whole = np.pad(samples, (0, CHUNK - len(samples)))
-        speech = np.repeat(np.array(self._speech(whole), np.float32), FRAME)[: len(samples) : HOP]
-        return Chunk(whole[: len(speech) * HOP], self._mel.push(whole), speech)
-
-    def _speech(self, samples: Floats) -> list[float]:
-        self._peaks.append(float(np.abs(samples).max()))
-        if self._detector is None:
-            return [float(self._peaks[-1] > 0)] * (CHUNK // FRAME)
-        marks = []
-        for probability in self._detector.probabilities(samples * gain_for(max(self._peaks))).tolist():
+        chunk = []
+        probabilities = self._probabilities(np.pad(samples, (0, CHUNK - len(samples))))
+        for start, probability in zip(range(0, len(samples), FRAME), probabilities, strict=False):
             self._sure_frames = self._sure_frames + (probability >= SURE) if probability >= MAYBE else 0
-            marks.append(probability if self._sure_frames >= SURE_FRAMES else 0.0)
-        self._quiet_chunks = 0 if any(marks) or self._sure_frames else self._quiet_chunks + 1
+            part, is_speech = samples[start : start + FRAME], self._sure_frames >= SURE_FRAMES
+            level = float(np.sqrt(np.square(part).mean()))
+            chunk.append(Frame(self._frames, part, level, is_speech, probability))
+            self._frames += 1
+        is_quiet = not (self._sure_frames or any(frame.speech for frame in chunk))
+        self._quiet_chunks = self._quiet_chunks + 1 if is_quiet else 0
         # After long noise or music the model's memory can leave it deaf to the speech that follows.
-        if self._quiet_chunks >= _REMEMBERED_CHUNKS:
+        if self._detector and self._quiet_chunks >= _FORGOTTEN_AFTER_CHUNKS:
             self._detector.forget()
             self._quiet_chunks = 0
-        return marks
+        return chunk
+
+    def _probabilities(self, samples: Floats) -> list[float]:
+        if self._detector is None:
+            return [float(samples.any())] * (CHUNK // FRAME)
+        self._recent = np.concatenate([self._recent, samples])[-_LEVELLED_SAMPLES:]
+        probabilities: list[float] = self._detector.probabilities(levelled(self._recent)[-CHUNK:]).tolist()
+        return probabilities

@@ -2,12 +2,14 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from stillvoice.live.analyser import Chunk
+from stillvoice.audio import SAMPLE_RATE
+from stillvoice.live.analyser import CHUNK, Chunk
+from stillvoice.live.caption_reader import CaptionReader
 from stillvoice.live.recent_audio import RecentAudio
-from stillvoice.live.whisper.reader import Reader
+from stillvoice.live.update import Step
 from stillvoice.text.sentences import ends_clause
 from stillvoice.transcript import Word
 from stillvoice.words.segments import letters, opens_sentence
@@ -31,6 +33,7 @@ _STUCK_AUDIO = 12.0
 #: Speech after the last word of a pass, from which the text must have ended too soon.
 _MISSED_SPEECH = 2.5
 _EARLIER_WORDS = 20
+_SMALL_LAG = 1.0
 #: A word that two passes in a row agree on is confirmed once this much audio follows it.
 AGREED_SECONDS = 1.3
 #: With this much audio after it, more would not help, and a word is confirmed as it stands.
@@ -58,10 +61,10 @@ def confirmable(words: Sequence[Word], before: Sequence[Word], now: float) -> in
 
 
 class Captioner:
-    def __init__(self, reader: Reader, mel_bins: int) -> None:
+    def __init__(self, reader: CaptionReader) -> None:
         self.provisional: list[Word] = []
         self._reader = reader
-        self._audio = RecentAudio(mel_bins)
+        self._audio = RecentAudio()
         #: The confirmed words that are still in the recent audio, and some from before it.
         self._known: list[Word] = []
         self._earlier: deque[Word] = deque(maxlen=_EARLIER_WORDS)
@@ -75,7 +78,9 @@ class Captioner:
     @property
     def due(self) -> bool:
         """Whether a pass is worth running, if no more audio is waiting."""
-        return self.urgent or (self._speaking and self._audio.end - self._read_to >= _PASS)
+        audio = self._audio
+        is_time = self._speaking and audio.end - self._read_to >= _PASS
+        return self.urgent or (is_time and self._reader.may_read(audio.speech_after(audio.start)))
 
     @property
     def urgent(self) -> bool:
@@ -84,17 +89,29 @@ class Captioner:
             self._audio.silence >= _CLOSING_SILENCE or self._audio.seconds >= _FULL_AUDIO
         )
 
+    def steps(self, chunks: Iterable[Chunk], fed: Callable[[], float]) -> Iterator[Step]:
+        """`fed` gives the seconds of audio that there are by now. The last step has no guesses."""
+        lag = 0.0
+        for chunk in chunks:
+            self.hear(chunk)
+            caught_up = round((fed() - self.heard) * SAMPLE_RATE) < CHUNK
+            # A machine that is behind takes in more for each pass, which is how it catches up.
+            if (is_due := self.urgent or (self.due and caught_up)) or (caught_up and lag > _SMALL_LAG):
+                yield Step(self.read() if is_due else [], self.provisional, self.heard)
+                lag = fed() - self.heard
+        yield Step(self.read(last=True), [], self.heard, last=True)
+
     def hear(self, chunk: Chunk) -> None:
         if not self._speaking:
             confirmed_to = self._earlier[-1].end if self._earlier else 0.0
             self._audio.drop_before(max(confirmed_to, self._audio.end - _LEAD_IN))
             self._read_to = self._audio.end
-            self._speaking = bool(chunk.speech.any())
+            self._speaking = any(frame.speech for frame in chunk)
         self._audio.add(chunk)
 
     def read(self, *, last: bool = False) -> list[Word]:
         """Run a pass and return the words that it confirms."""
-        audio, language = self._audio, self._reader.language
+        audio = self._audio
         self._read_to = audio.end
         closing = last or audio.silence >= _CLOSING_SILENCE
         confirmed: list[Word] = []
@@ -111,14 +128,14 @@ class Captioner:
             return confirmed
         is_long = audio.seconds > _LONG_AUDIO
         # The first words wait for the language, but not for ever.
-        ready = language.settled or is_long or self._known or self._earlier
+        ready = self._reader.settled or is_long or self._known or self._earlier
         confirmed += self._confirm(words, confirmable(words, self.provisional, audio.end) if ready else 0)
         return confirmed + self._cut() if is_long else confirmed
 
     def _words(self) -> list[Word]:
         if not self._speaking or self._audio.speech_after(self._audio.start) < _LEAST_SPEECH:
             return []
-        return self._reader.read(self._audio, self._earlier, self._known)
+        return self._reader.read_on(self._audio.window(), self._earlier, self._known)
 
     def _confirm(self, words: list[Word], count: int) -> list[Word]:
         self._known += words[:count]
@@ -140,14 +157,12 @@ class Captioner:
     def _drop_before(self, time: float, *, all_words: bool = False) -> None:
         self._audio.drop_before(time)
         count = sum(all_words or word.start + word.end <= 2 * time for word in self._known)
-        if count:
-            self._reader.language.keep_verdict()
         self._earlier += self._known[:count]
         del self._known[:count]
 
     def _best_gap(self, words: Sequence[Word]) -> float:
         """Two confirmed words always stay, so a cut that is a little off can't lose or double a word."""
-        audio, language = self._audio, self._reader.language.code
+        audio, language = self._audio, self._reader.language
         best, best_merit = audio.start, -math.inf
         for place, (word, following) in enumerate(pairwise(words[:-1]), 1):
             earliest = max(word.end - 0.06, following.start - _LEAD_IN)

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.errors import Cancelled, OptionError
-from stillvoice.live import DEFAULT_LIVE_MODEL
 from stillvoice.live.update import LiveUpdate
-from stillvoice.options import Options
+from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
 from stillvoice.transcript import Notice, Segment, Transcript, Word
 from stillvoice.words.segments import segment_of, sentences
 from stillvoice_models.base.closing import Closing
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from stillvoice.live.stream import Stream
+    from stillvoice.recognizers.loading import Recognizers
 
 
 class Live(Closing):
@@ -30,18 +30,25 @@ class Live(Closing):
 
     def __init__(
         self,
-        model: str | os.PathLike[str] = DEFAULT_LIVE_MODEL,
+        model: str | os.PathLike[str] = DEFAULT_MODEL,
         options: Options | None = None,
         *,
+        device: str = "auto",
         download: bool = True,
+        threads: int | None = None,
     ) -> None:
         from stillvoice.live.backlog import Backlog
 
+        require_threads(threads)
+        require_choice("device", device, DEVICES)
         self._options = options or Options()
         if self._options.translate:
             raise OptionError("Live captions can't translate; record first, then translate the recording.")
         self._model = model if isinstance(model, str) else Path(model)
+        self._device = device
         self._download = download
+        self._threads = threads
+        self._recognizers: Recognizers | None = None
         self._backlog = Backlog()
         self._loading = threading.Lock()
         self._closed = False
@@ -73,16 +80,17 @@ class Live(Closing):
         self.finish()
         stream = self._started(Monitor())
         words = stream.all_words()
-        language = stream.language.code if words else self._options.language
-        probability = stream.language.probability if words else None
+        reader = stream.reader
+        language = reader.language if words else self._options.language
+        detected = reader.detected if words and not self._options.language else None
         return Transcript(
             segments_of(words, language),
             language=language,
-            language_probability=None if probability is None else round(probability, 4),
+            language_probability=round(detected.probability, 4) if detected else None,
             duration=round(self._backlog.total / SAMPLE_RATE, 3),
-            model=stream.model_name,
-            device="cpu",
-            notices=stream.notices if words else (Notice("no_speech", "No speech found."),),
+            model=reader.model,
+            device=reader.device,
+            notices=(*reader.notices, *([] if words else [Notice("no_speech", "No speech found.")])),
         )
 
     def close(self) -> None:
@@ -91,6 +99,8 @@ class Live(Closing):
         with self._loading:
             if self._stream:
                 self._stream.close()
+            if self._recognizers:
+                self._recognizers.close()
         self._backlog.discard()
 
     def _started(self, monitor: Monitor) -> "Stream":
@@ -98,10 +108,22 @@ class Live(Closing):
             if self._stream is None:
                 if self._closed:
                     raise Cancelled("The captions were closed; make a new Live.")
-                from stillvoice.live.stream import Stream
-
-                self._stream = Stream(self._model, self._options, self._download, monitor, self._backlog)
+                self._stream = self._open(monitor)
             return self._stream
+
+    def _open(self, monitor: Monitor) -> "Stream":
+        from stillvoice.live.caption_reader import CaptionReader
+        from stillvoice.live.captioner import Captioner
+        from stillvoice.live.stream import Stream
+        from stillvoice.recognizers.loading import Recognizers
+
+        self._recognizers = self._recognizers or Recognizers(
+            self._model, self._device, "static", self._download, self._threads
+        )
+        reader = CaptionReader(self._recognizers, self._options, monitor)
+        if not self._backlog.ended:
+            reader.warm_up()
+        return Stream(reader, Captioner(reader).steps, self._backlog, vad=self._options.vad)
 
 
 def segments_of(words: list[Word], language: str | None) -> tuple[Segment, ...]:

@@ -1,76 +1,55 @@
 """The two threads behind `Live`: one analyses new samples, and one runs the model."""
 
 import threading
-from collections.abc import Callable, Generator
-from pathlib import Path
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import replace
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.errors import Cancelled
 from stillvoice.live.analyser import CHUNK, Analyser, Chunk
 from stillvoice.live.backlog import Backlog
-from stillvoice.live.captioner import Captioner
-from stillvoice.live.update import LiveUpdate
-from stillvoice.live.whisper.reader import Reader
-from stillvoice.options import Options
-from stillvoice.recognizers.finishing import in_chinese_script
-from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
+from stillvoice.live.reader import Reader
+from stillvoice.live.update import LiveUpdate, Step
 from stillvoice.transcript import Word
-from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.read_ahead import ReadAhead
-from stillvoice_models.runtime.compiler import Compiler
-from stillvoice_models.runtime.profiles import cpu_profile
-from stillvoice_models.store.opening import open_model
+
+#: Decides what is read when. It is given the chunks, and a way to ask how many seconds have been fed.
+Steps = Callable[[Iterable[Chunk], Callable[[], float]], Iterator[Step]]
 
 #: Half a minute: more than the longest pass takes in.
 _CHUNKS_AHEAD = 192
 #: Waits are this short because Ctrl+C can't break one on Windows.
 _WAIT_SECONDS = 0.1
-_SMALL_LAG = 1.0
 
 
 class Stream:
-    def __init__(
-        self, model: str | Path, options: Options, download: bool, monitor: Monitor, backlog: Backlog
-    ) -> None:
-        opened = open_model(model, download=download, monitor=monitor)
-        recognizer = WhisperRecognizer(opened, Compiler(cpu_profile()))
-        recognizer.check(options)
-        reader = Reader(recognizer, options)
-        reader.warm_up(lambda: monitor.report(Progress("compiling")))
-        self.model_name = recognizer.model_name
-        self.language = reader.language
-        self.notices = reader.notices
-        self._script = options.chinese_script
+    def __init__(self, reader: Reader, steps: Steps, backlog: Backlog, *, vad: bool) -> None:
+        self.reader = reader
         self._backlog = backlog
-        self._monitor = Monitor()
+        self._monitor = reader.monitor = Monitor()
         self._changed = threading.Condition()
         self._words: list[Word] = []
-        self._delivered = 0
-        self._provisional: tuple[Word, ...] = ()
-        self._lag = 0.0
-        self._news = self._done = False
+        self._delivered = self._told = 0
+        #: With all the notices so far, and without the confirmed words.
+        self._news: LiveUpdate | None = None
+        self._done = False
         self._error: Exception | None = None
-        bins = opened.dimensions.mel_bins
-        analyser, captioner = Analyser(bins, vad=options.vad), Captioner(reader, bins)
-        self._chunks = ReadAhead(self._analyse(analyser), self._monitor, self._monitor.cancel, _CHUNKS_AHEAD)
-        self._thread = threading.Thread(target=self._work, args=[captioner], name="live", daemon=True)
+        chunks = self._analyse(Analyser(vad=vad))
+        self._chunks = ReadAhead(chunks, self._monitor, self._monitor.cancel, _CHUNKS_AHEAD)
+        self._thread = threading.Thread(target=self._work, args=[steps], name="live", daemon=True)
         self._thread.start()
 
     def next_update(self) -> LiveUpdate | None:
         """Wait for all the news since the last call; None at the end."""
         with self._changed:
-            self._wait(lambda: self._news or self._done)
-            if not self._news:
+            self._wait(lambda: bool(self._news) or self._done)
+            news, self._news = self._news, None
+            if news is None:
                 return None
-            confirmed = tuple(self._words[self._delivered :])
-            self._delivered, self._news = len(self._words), False
-            known = self.language.settled or self._words or self._provisional
-            return LiveUpdate(
-                confirmed=confirmed,
-                provisional=self._provisional,
-                lag=self._lag,
-                language=self.language.code if known else None,
-            )
+            confirmed, notices = tuple(self._words[self._delivered :]), news.notices[self._told :]
+            self._delivered, self._told = len(self._words), len(news.notices)
+            return replace(news, confirmed=confirmed, notices=notices)
 
     def all_words(self) -> list[Word]:
         with self._changed:
@@ -89,9 +68,10 @@ class Stream:
                 raise self._error
             self._changed.wait(_WAIT_SECONDS)
 
-    def _work(self, captioner: Captioner) -> None:
+    def _work(self, steps: Steps) -> None:
         try:
-            self._caption(captioner)
+            for step in steps(self._chunks, self._fed):
+                self._publish(step)
         except Exception as error:
             self._fail(error)
 
@@ -105,24 +85,19 @@ class Stream:
         while len(samples := self._backlog.take(CHUNK)):
             yield analyser.analyse(samples)
 
-    def _caption(self, captioner: Captioner) -> None:
-        for chunk in self._chunks:
-            captioner.hear(chunk)
-            caught_up = self._backlog.total - round(captioner.heard * SAMPLE_RATE) < CHUNK
-            # A machine that is behind takes in more for each pass, which is how it catches up.
-            if captioner.urgent or (captioner.due and caught_up):
-                self._publish(captioner.read(), captioner)
-            elif caught_up and self._lag > _SMALL_LAG:
-                self._publish([], captioner)
-        self._publish(captioner.read(last=True), captioner, last=True)
+    def _fed(self) -> float:
+        return self._backlog.total / SAMPLE_RATE
 
-    def _publish(self, confirmed: list[Word], captioner: Captioner, *, last: bool = False) -> None:
-        words = [*confirmed, *captioner.provisional]
-        if self.language.code == "zh":
-            words = in_chinese_script(words, self._script)
+    def _publish(self, step: Step) -> None:
         with self._changed:
-            self._words += words[: len(confirmed)]
-            self._provisional = tuple(words[len(confirmed) :])
-            self._lag = round(max(0.0, self._backlog.total / SAMPLE_RATE - captioner.heard), 2)
-            self._news, self._done = True, last
+            self._words += step.confirmed
+            self._news = LiveUpdate(
+                provisional=tuple(step.provisional),
+                lag=round(max(0.0, self._fed() - step.heard), 2),
+                language=self.reader.language,
+                model=self.reader.model,
+                device=self.reader.device,
+                notices=tuple(self.reader.notices),
+            )
+            self._done = step.last
             self._changed.notify_all()

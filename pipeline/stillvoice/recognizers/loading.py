@@ -1,5 +1,6 @@
 """Chooses the recognizer, and the analyser of voices, for an engine and a device."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -41,8 +42,24 @@ class Recognizers:
         self._detectors: dict[str, ModelRecognizer] = {}
         self._needed: set[str | Path | None] = set()
 
-    def for_job(self, options: Options, monitor: Monitor, *, aligning: bool = False) -> Recognizer:
-        chosen = Lineup("") if self._model else automatic(list_models(), options, aligning=aligning)
+    def can_choose(self, options: Options, among: Callable[[str], bool]) -> bool:
+        """Whether the choice is automatic, and the installed models whose names pass can do the job."""
+        entries = [] if self._model else [entry for entry in installed(list_models()) if among(entry.name)]
+        try:
+            return bool(entries and automatic(entries, options))
+        except OptionError:
+            return False
+
+    def for_job(
+        self,
+        options: Options,
+        monitor: Monitor,
+        *,
+        aligning: bool = False,
+        among: Callable[[str], bool] = lambda _: True,
+    ) -> Recognizer:
+        entries = [] if self._model else [entry for entry in list_models() if among(entry.name)]
+        chosen = Lineup("") if self._model else automatic(entries, options, aligning=aligning)
         name = self._model or chosen.model
         recognizer = self._open(name, monitor)
         if recognizer.abilities.needs_detector and len(options.possible_languages) != 1:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, Self
 from stillvoice.options import Options
 from stillvoice.recognizers.abilities import require_abilities
 from stillvoice.speech.window import Span, Window
-from stillvoice.transcript import Notice, Segment
+from stillvoice.transcript import Notice, Segment, Word
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.family.abilities import Abilities
@@ -27,6 +27,16 @@ class LanguageSpan(NamedTuple):
 
 
 @dataclass(frozen=True)
+class SoFar:
+    """The confirmed words of speech that is still going on, on the recording's clock."""
+
+    #: A few from before the window.
+    earlier: tuple[Word, ...] = ()
+    #: Those in the window. A model may write on from them, and then its result begins with them.
+    known: tuple[Word, ...] = ()
+
+
+@dataclass(frozen=True)
 class JobSpec:
     """What a recognizer is told of a job."""
 
@@ -35,6 +45,10 @@ class JobSpec:
     seconds: float | None = None
     #: The languages of the windows that are already done, in order.
     languages: tuple[LanguageSpan, ...] = ()
+    #: A stream's windows can't wait for each other, so each is asked for alone. This name makes them one job.
+    stream: str = ""
+    #: Given for a *pass*: a window that may end within a word, and will soon be heard again with more.
+    so_far: SoFar | None = None
 
     @property
     def last_language(self) -> LanguageSpan | None:

@@ -66,7 +66,7 @@ class Notice:
 
     Kinds: no_speech, missed_speech and skipped_sound (both with times), damaged_media, track, channel,
     device, resumed, journal, unheard_text, encoding, speakers, no_speakers, separate_channels,
-    separate_tracks, retimed, language, glossary, partial.
+    separate_tracks, retimed, language, glossary, partial, lighter_model.
     """
 
     kind: str

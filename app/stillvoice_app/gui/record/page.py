@@ -1,12 +1,15 @@
 """The Record page: the choice of input, the level, and the captions as they come."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtMultimedia import QAudioDevice, QMediaDevices
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from stillvoice import LiveUpdate
-from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
+from stillvoice.live import LAGGING_SECONDS
+from stillvoice.options import AUTO_MODEL
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.capture.microphone import NO_MICROPHONE, inputs
 from stillvoice_app.gui import wording
@@ -21,9 +24,8 @@ from stillvoice_app.gui.widgets.message_tray import MessageTray
 from stillvoice_app.gui.widgets.messages import RECORD, Messages
 from stillvoice_app.gui.widgets.painted import Switch
 from stillvoice_app.jobs.model_store import ModelStore
+from stillvoice_app.processes.messages import Caption
 
-#: Those that keep up on an ordinary computer, best first.
-_QUICK_MODELS = (DEFAULT_LIVE_MODEL, "small", "tiny")
 _NO_CAPTIONS = ""
 #: Below this peak an input is muted, not just in a quiet room.
 _MUTED_PEAK = 1e-4
@@ -64,7 +66,7 @@ class RecordPage(QWidget):
         self._list_inputs()
 
     def _lay_out(self) -> None:
-        tip = "Larger models are more accurate, but their captions come later"
+        tip = "Automatic takes the most accurate model that this computer keeps up with"
         self.input, self.model = choice("Microphone"), choice("Caption model", (), self._on_model, tip=tip)
         self.input.setPlaceholderText("None found")
         self.input.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -152,10 +154,11 @@ class RecordPage(QWidget):
         elif self._inputs:
             self._last_sound = self._last_far_sound = 0.0
             self.large.text.reset()
-            options = self._preferences.now.recipe().with_options(translate=False).options
-            device, model = self._inputs[self.input.currentIndex()], self.model.currentData() or None
+            settings, model = self._preferences.now, self.model.currentData()
+            recipe = replace(settings.recipe().with_options(translate=False), model=model)
+            captions = Caption(recipe, settings.threads) if model else None
             self._previewed = None
-            recorder.start(device, model, options, call=self.call.isChecked())
+            recorder.start(self._inputs[self.input.currentIndex()], captions, call=self.call.isChecked())
             self._preview()
 
     def _list_inputs(self) -> None:
@@ -171,10 +174,10 @@ class RecordPage(QWidget):
             return
         names = [model.name for model in self._models.available()]
         self.model.clear()
-        offered = [*names, _NO_CAPTIONS]
+        offered = [*([AUTO_MODEL] if names else []), *names, _NO_CAPTIONS]
         for name in offered:
-            self.model.addItem(name or "Off", name)
-        wanted = (self._chosen_model, *_QUICK_MODELS, *offered)
+            self.model.addItem(wording.model_name(name) if name else "Off", name)
+        wanted = (self._chosen_model, *offered)
         select(self.model, next(name for name in wanted if name in offered))
         self._refresh()
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
 from PySide6.QtMultimedia import QAudioDevice
 
-from stillvoice import LiveUpdate, Options, StillvoiceError
+from stillvoice import LiveUpdate, StillvoiceError
 from stillvoice.library import Library
 from stillvoice_app.capture.call import Call
 from stillvoice_app.capture.microphone import Microphone
@@ -84,17 +84,17 @@ class Recorder(QObject):
             self._take.mark()
             self.changed.emit()
 
-    def start(self, device: QAudioDevice, model: str | None, options: Options, *, call: bool = False) -> None:
-        """Audio is kept from this moment, while the model still loads. With no model there is only audio."""
+    def start(self, device: QAudioDevice, captions: Caption | None, *, call: bool = False) -> None:
+        """Audio is kept from this moment, while the model still loads. Without `captions` it is all."""
         if self.state != State.IDLE:
             return
         self._release_microphone()
         try:
-            self._take = Take(model or "", call=call)
+            self._take = Take(captions.recipe.model if captions else "", call=call)
         except StillvoiceError as error:
             self.problem.emit(str(error))
             return
-        self.state, self.loading, self.lag, self.language = State.RECORDING, bool(model), 0.0, None
+        self.state, self.loading, self.lag, self.language = State.RECORDING, bool(captions), 0.0, None
         self.call = call
         self._microphone = (Call if call else Microphone)(device, self._take.audio.write, self)
         if isinstance(self._microphone, Call):
@@ -103,8 +103,8 @@ class Recorder(QObject):
         self._microphone.overheard.connect(self._show_levels)
         self._microphone.failed.connect(self._on_microphone_failed)
         self._microphone.start()
-        if model:
-            self.captions.submit(Caption(model, options))
+        if captions:
+            self.captions.submit(captions)
         self.changed.emit()
 
     def stop(self) -> None:
@@ -161,7 +161,9 @@ class Recorder(QObject):
             self.loading = False
             self.changed.emit()
         elif self._take:
-            self._take.add(report.update.confirmed, report.update.language)
+            self._take.add(report.update)
+            for notice in report.update.notices:
+                self.problem.emit(notice.message)
             self.lag, self.language = report.update.lag, report.update.language
             self.updated.emit(report.update)
 

@@ -25,6 +25,7 @@ class SupervisedRecognizer:
         self.device = accelerators.insisted or cpu.device
         self._accelerators = accelerators
         self._cpu = cpu
+        self._stream: tuple[str, ModelWork, Supervisor | None] | None = None
 
     def check(self, options: Options) -> None:
         self._cpu.check(options)
@@ -33,11 +34,10 @@ class SupervisedRecognizer:
         self, job: JobSpec, windows: Iterator[Window], monitor: Monitor
     ) -> Generator[WindowResult, None, None]:
         backlog = WindowQueue(windows)
-        work = ModelWork.of(self._cpu, job.options)
         with self._accelerators.cancellable(monitor):
             if not backlog.peek():
                 return
-            supervisor = self._accelerators.choose(ModelTrial(self._cpu, work, job.options.preset), monitor)
+            work, supervisor = self._begin(job, monitor)
             while backlog.peek():
                 with closing(
                     self._on_one_device(supervisor, work, job, backlog.read_on(), monitor)
@@ -50,6 +50,14 @@ class SupervisedRecognizer:
     def close(self) -> None:
         self._accelerators.close()
         self._cpu.close()
+
+    def _begin(self, job: JobSpec, monitor: Monitor) -> tuple[ModelWork, Supervisor | None]:
+        """Once for a stream, or each of its windows would wait again for a device that has failed."""
+        if not (job.stream and self._stream and self._stream[0] == job.stream):
+            work = ModelWork.of(self._cpu, job.options)
+            trial = ModelTrial(self._cpu, work, job.options.preset)
+            self._stream = job.stream, work, self._accelerators.choose(trial, monitor)
+        return self._stream[1:]
 
     def _on_one_device(
         self,

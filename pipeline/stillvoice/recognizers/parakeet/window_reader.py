@@ -39,6 +39,7 @@ class WindowReader:
     def __init__(self, reader: Reader, job: JobSpec, device: str, check: Check) -> None:
         self._reader = reader
         self._options = job.options
+        self._is_pass = job.so_far is not None
         self._device = device
         self._check = check
         languages = job.options.possible_languages or reader.network.model.abilities.languages
@@ -47,7 +48,8 @@ class WindowReader:
 
     def read(self, window: Window) -> Steps[WindowResult]:
         text = yield from self._hear(window, (0.0, window.seconds))
-        text = yield from fill_holes(text, partial(self._hear_hole, window))
+        if not self._is_pass:
+            text = yield from fill_holes(text, partial(self._hear_hole, window))
         missed = [hole for hole in text.holes if overlap(window.speech, *hole) >= HOLE_SECONDS]
         spoken = self._spoken and self._spoken._replace(seconds=window.speech_seconds)
         tidy = self._is_english and not self._options.verbatim

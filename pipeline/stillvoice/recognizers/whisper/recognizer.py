@@ -3,11 +3,13 @@
 import re
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from functools import partial
 
 from stillvoice.options import Options
 from stillvoice.recognizers.language import LanguageTracker
-from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer, WindowResult
-from stillvoice.recognizers.whisper.decoding.plan import SHORT_CLIP_SECONDS, Plan, plan
+from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer, SoFar, WindowResult
+from stillvoice.recognizers.whisper.continuation import warm_up, write_on
+from stillvoice.recognizers.whisper.decoding.plan import SHORT_CLIP_SECONDS, Plan, pass_plans, plan
 from stillvoice.recognizers.whisper.decoding.row import DecoderRow, run_rows
 from stillvoice.recognizers.whisper.decoding.vocabulary import Vocabulary
 from stillvoice.recognizers.whisper.detection import RowDetector
@@ -25,6 +27,9 @@ from stillvoice_models.whisper.network import Network
 from stillvoice_models.whisper.stepper import StepShape
 
 _SHORT_CONTEXT_LOGPROB = -0.6
+#: In encoder frames. Whisper ends its text more surely when it hears some silence after the speech.
+_PASS_PADDING = 25
+_FRAMES_A_SECOND = 50
 #: Too long to be stepped through, so it takes the prompt graph. It gives away no word of the self-check.
 _TRIAL_PROMPT = (
     "Good morning, and welcome back. Last week we spoke about rivers, mountains, trains and old maps. "
@@ -40,6 +45,7 @@ class WhisperRecognizer(ModelRecognizer):
         self.window_seconds = model.window_seconds
         self.vocabulary = Vocabulary(model.tokenizer_file, model.dimensions.vocabulary)
         self._networks: dict[EncoderGraph, Network] = {}
+        self._warm: set[Plan] = set()
 
     def network(self, encoder: EncoderGraph) -> Network:
         if encoder not in self._networks:
@@ -82,6 +88,9 @@ class WhisperRecognizer(ModelRecognizer):
         queue = WindowQueue(windows)
         if not queue.peek(1):
             return
+        if job.so_far:
+            yield from self._pass(job, job.so_far, queue, monitor)
+            return
         chosen = self.plan(job)
         # A long-lived engine would otherwise hold the graphs of every preset it has served.
         for unused in [
@@ -106,16 +115,34 @@ class WhisperRecognizer(ModelRecognizer):
     def _run(
         self, job: JobSpec, encoder: EncoderGraph, step: StepShape, queue: WindowQueue, monitor: Monitor
     ) -> Iterator[WindowResult]:
+        network = self.network(encoder)
+        return run_rows(network, step, self.vocabulary, monitor, queue, self._reader(job, queue).read)
+
+    def _pass(
+        self, job: JobSpec, so_far: SoFar, queue: WindowQueue, monitor: Monitor
+    ) -> Iterator[WindowResult]:
+        reader, profile = self._reader(job, queue), self.compiler.profile
+        plans = pass_plans(self.model, profile, len(reader.previous))
+        for cold in [each for each in plans if profile.compiles_quickly and each not in self._warm]:
+            monitor.check()
+            detecting = not isinstance(reader.language, str)
+            warm_up(self.network(cold.encoder), cold.step, self.vocabulary.start, detecting=detecting)
+            self._warm.add(cold)
+        needed = queue.peek()[0].seconds * _FRAMES_A_SECOND + _PASS_PADDING
+        chosen = next((each for each in plans if each.encoder.context >= needed), plans[-1])
+        work = partial(write_on, reader, so_far)
+        return run_rows(self.network(chosen.encoder), chosen.step, self.vocabulary, monitor, queue, work)
+
+    def _reader(self, job: JobSpec, queue: WindowQueue) -> WindowReader:
         options = job.options
         language = self.fixed_language(options) or LanguageTracker(
             list(self.vocabulary.languages), options.candidates, job.languages, lambda: queue.peek(2)
         )
-        reader = WindowReader(options, *self.previous_tokens(options), language)
-        network = self.network(encoder)
-        return run_rows(network, step, self.vocabulary, monitor, queue, reader.read)
+        return WindowReader(options, *self.previous_tokens(options), language)
 
     def close(self) -> None:
         self._networks.clear()
+        self._warm.clear()
 
 
 def _looks_right(result: WindowResult) -> bool:

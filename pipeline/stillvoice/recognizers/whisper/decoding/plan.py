@@ -19,6 +19,11 @@ _BATCHED_FROM_SECONDS = 60.0
 _SHORT_CONTEXT = 500
 SHORT_CLIP_SECONDS = 8.0
 
+#: For passes, in encoder frames: 10 and 15 s. In less than 10 s Whisper loses accuracy fast.
+PASS_CONTEXTS = (_SHORT_CONTEXT, 750)
+#: A longer glossary leaves a pass too few of the short cache's slots.
+_SHORT_PASS_PROMPT = 48
+
 #: Only shortcuts that were measured on that very model; see docs/performance.md.
 BALANCED_SHORTCUTS = {
     "base": Shortcuts(int8=True),
@@ -59,6 +64,15 @@ def plan(model: Model, profile: Profile, preset: str, seconds: float | None, pro
         step = replace(step, rows=_rows(model, profile, encoder, step, seconds))
         short = None
     return Plan(encoder, step, short)
+
+
+def pass_plans(model: Model, profile: Profile, prompt_length: int) -> list[Plan]:
+    """For live captions, the shortest context first. An accelerator uses the graphs that it has for files."""
+    if not profile.compiles_quickly:
+        return [plan(model, profile, "balanced", model.window_seconds, prompt_length)]
+    slots = _SHORT_SLOTS if prompt_length < _SHORT_PASS_PROMPT else model.dimensions.text_positions
+    encoders = (EncoderGraph(model, context, Shortcuts(int8=True)) for context in PASS_CONTEXTS)
+    return [Plan(encoder, StepShape(slots=slots)) for encoder in encoders]
 
 
 def _shortcuts(model: Model, profile: Profile, preset: str) -> Shortcuts:

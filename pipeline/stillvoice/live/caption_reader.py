@@ -1,0 +1,102 @@
+"""A pass for captions: it settles the language, and turns to a lighter model if the passes are too slow."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from stillvoice.live.pace import Pace, is_lighter, is_quick
+from stillvoice.live.reader import Reader
+from stillvoice.live.seam import words_after
+from stillvoice.options import Options
+from stillvoice.recognizers.loading import Recognizers
+from stillvoice.recognizers.recognizer import Recognizer, SoFar
+from stillvoice.speech.window import Window
+from stillvoice.transcript import Notice, Word
+from stillvoice.words.segments import confidence
+from stillvoice_models.base.progress import Monitor
+
+#: Seconds of speech, and the probability that settles the language with that much.
+_ENOUGH = ((1.5, 0.97), (3.0, 0.8), (6.0, 0.7), (30.0, 0.0))
+#: With less speech, a doubt about its language is not worth telling.
+_TELLING_SECONDS = 6.0
+#: So many words with a mean probability below this may be in another language.
+_TELLING_WORDS, _NONSENSE = 4, 0.5
+
+
+class CaptionReader(Reader):
+    def __init__(
+        self,
+        recognizers: Recognizers,
+        options: Options,
+        monitor: Monitor,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.settled = len(options.possible_languages) == 1
+        self._clock, self._pace = clock, Pace()
+        self._allowed: Callable[[str], bool] = is_quick
+        self._read_to = self._undecided_seconds = 0.0
+        super().__init__(recognizers, replace(options, preset="balanced"), monitor)
+
+    def warm_up(self, so_far: SoFar | None = None) -> None:
+        super().warm_up(so_far or SoFar())
+
+    def read_on(self, window: Window, earlier: Sequence[Word], known: Sequence[Word]) -> list[Word]:
+        """The words after `known`, the confirmed ones in `window`. `earlier` came before it."""
+        began, new = self._clock(), window.part(self._read_to - window.start, window.seconds)
+        # Text in a language that was guessed wrongly would lead the model on in it.
+        result = self._recognize(window, SoFar(tuple(earlier) if self.settled else (), tuple(known)))
+        self._read_to, words = window.end, self._take(result)
+        unwanted = ("missed_speech", "language" if window.speech_seconds < _TELLING_SECONDS else "")
+        self._tell(*(notice for notice in result.notices if notice.kind not in unwanted))
+        if self._pace.is_too_slow(self._clock() - began, new.seconds):
+            self._lighten(result.models[-1] if result.models else self._recognizer.model_name)
+        if words and len(self._options.possible_languages) != 1:
+            self._follow_language(window, words, new.speech_seconds)
+        return words_after(known, words)
+
+    def may_read(self, speech_seconds: float) -> bool:
+        """Whether a guess is worth a pass. The language of the first syllables is anybody's guess."""
+        return self.settled or speech_seconds >= _ENOUGH[0][0]
+
+    def _choose(self) -> Recognizer:
+        if self._recognizers.can_choose(self._job.options, self._allowed):
+            return self._recognizers.for_job(self._job.options, self.monitor, among=self._allowed)
+        return super()._choose()
+
+    def _follow_language(self, window: Window, words: Sequence[Word], new_speech: float) -> None:
+        if self.settled:
+            # Whisper writes something likely in any language that it is told, so its doubt shows nothing.
+            is_nonsense = len(words) >= _TELLING_WORDS and confidence(words) < _NONSENSE
+            if is_nonsense and self.detected and self._recognizer.abilities.needs_detector:
+                self.settled, self._undecided_seconds = False, 0.0
+                self._continue_with(self._options)
+            return
+        self._undecided_seconds += new_speech
+        if self.detected is None:
+            self.settled = True  # No installed model can tell.
+        elif any(
+            self.detected.probability >= sure
+            and (window.speech_seconds if sure else self._undecided_seconds) >= seconds
+            for seconds, sure in _ENOUGH
+        ):
+            self.settled, self._job = True, replace(self._job, languages=(self.detected,))
+            self._continue_with(replace(self._options, language=self.detected.language, candidates=()))
+
+    def _continue_with(self, options: Options) -> None:
+        self._job = replace(self._job, options=options)
+        self._recognizer = self._choose()
+
+    def _lighten(self, slow: str) -> None:
+        def allowed(name: str) -> bool:
+            return is_lighter(name, slow)
+
+        if not self._recognizers.can_choose(self._job.options, allowed):
+            return
+        self._allowed = allowed
+        self._recognizer = self._choose()
+        self._recognizers.close_unneeded()
+        message = (
+            f"This computer can't keep up with {slow}, so the captions go on with "
+            f"{self._recognizer.model_name}; to keep {slow}, choose it by name."
+        )
+        self._tell(Notice("lighter_model", message))
