@@ -9,6 +9,7 @@ from stillvoice.audio import SAMPLE_RATE
 from stillvoice.live.analyser import CHUNK, Chunk
 from stillvoice.live.caption_reader import CaptionReader
 from stillvoice.live.recent_audio import RecentAudio
+from stillvoice.live.seam import with_dropped
 from stillvoice.live.update import Step
 from stillvoice.text.sentences import ends_clause
 from stillvoice.transcript import Word
@@ -32,22 +33,21 @@ _FULL_AUDIO = 14.3
 _STUCK_AUDIO = 12.0
 #: Speech after the last word of a pass, from which the text must have ended too soon.
 _MISSED_SPEECH = 2.5
+#: A word that ends this near the end of the audio may be cut off.
+_HALF_SPOKEN = 0.15
 _EARLIER_WORDS = 20
 _SMALL_LAG = 1.0
 #: A word that two passes in a row agree on is confirmed once this much audio follows it.
 AGREED_SECONDS = 1.3
 #: With this much audio after it, more would not help, and a word is confirmed as it stands.
-OVERDUE_SECONDS = 2.4
+OVERDUE_SECONDS = 1.9
 
 
 def confirmable(words: Sequence[Word], before: Sequence[Word], now: float) -> int:
-    """How many of `words`, read from audio up to `now`. `before` is what the last pass left open.
-
-    The last word always stays open: it may be half spoken, and its punctuation depends on the next.
-    """
+    """How many of `words`, read from audio up to `now`. `before` is what the last pass left open."""
     earlier = [letters(word.word) for word in before]
     count = 0
-    for word in words[:-1]:
+    for word in words:
         if (spelt := letters(word.word)) in earlier[:2]:
             del earlier[: earlier.index(spelt) + 1]
             wait = AGREED_SECONDS
@@ -112,10 +112,11 @@ class Captioner:
     def read(self, *, last: bool = False) -> list[Word]:
         """Run a pass and return the words that it confirms."""
         audio = self._audio
-        self._read_to = audio.end
+        read_before, self._read_to = self._read_to, audio.end
         closing = last or audio.silence >= _CLOSING_SILENCE
         confirmed: list[Word] = []
-        words = self._words()
+        whole = [word for word in self.provisional if word.end <= read_before - _HALF_SPOKEN]
+        words = with_dropped(self._words(), whole if self._reader.settled else [])
         while (found := [*self._known, *words]) and audio.speech_after(found[-1].end) >= _MISSED_SPEECH:
             # Heard alone, the rest gets its text.
             confirmed += self._confirm(words, len(words))

@@ -1,4 +1,4 @@
-"""Finds where the confirmed words end in a pass, which may have spelt or timed them otherwise."""
+"""Joins a pass to those before it, which may have spelt or timed the same words otherwise."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +9,10 @@ from stillvoice.words.segments import letters, text_of
 
 #: The last confirmed words that are looked for. Each that is found makes up for this many seconds.
 _COMPARED_WORDS, _MATCH_SECONDS = 3, 0.35
+#: The probability from which a guess outlasts a pass that leaves it out.
+_SURE = 0.7
+#: By this many seconds two passes may differ on a word's time.
+_SHIFT = 0.5
 
 
 def words_after(known: Sequence[Word], words: Sequence[Word]) -> list[Word]:
@@ -32,3 +36,19 @@ def words_after(known: Sequence[Word], words: Sequence[Word]) -> list[Word]:
         text = rest[0].word.lstrip()
         rest[0] = replace(rest[0], word=rest[0].word.removesuffix(text) + text[:1].upper() + text[1:])
     return rest
+
+
+def with_dropped(words: Sequence[Word], guesses: Sequence[Word]) -> list[Word]:
+    """With the sure guesses in whose place the pass has nothing. Now and then a model skips some speech."""
+
+    def is_replaced(guess: Word, word: Word) -> bool:
+        shared = min(guess.end, word.end) - max(guess.start, word.start)
+        same = letters(guess.word) == letters(word.word)
+        return shared > (-_SHIFT if same else 0.0)
+
+    kept = [
+        guess
+        for guess in guesses
+        if guess.probability >= _SURE and not any(is_replaced(guess, word) for word in words)
+    ]
+    return sorted([*words, *kept], key=lambda word: word.start)
