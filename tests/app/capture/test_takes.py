@@ -6,7 +6,7 @@ import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stillvoice import FileError, Word
+from stillvoice import FileError, LiveUpdate, Word
 from stillvoice.library import Library
 from stillvoice_app.capture import takes
 from tests.support.paths import FORMATS
@@ -22,9 +22,9 @@ def library():
 
 
 def crashed(captions=None):
-    take = takes.Take("tiny")
+    take = takes.Take("auto")
     take.audio.write(SECOND * 2)
-    take.add([Word(" Hello.", 0.2, 0.6, 0.9)], "en")
+    take.add(LiveUpdate(confirmed=(Word(" Hello.", 0.2, 0.6, 0.9),), language="en", model="tiny"))
     take.audio.close()
     if captions is not None:
         take.audio.path.with_suffix(".captions").write_bytes(captions)

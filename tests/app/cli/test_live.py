@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 import time
@@ -34,6 +35,25 @@ def test_raw_samples_that_come_too_fast_lag_and_say_so():
     assert result.returncode == 0
     assert word_error_rate(clip_text("talk"), result.stdout.decode()) < 0.1
     assert b" s behind. No audio is lost" in result.stderr
+
+
+@pytest.mark.thorough
+def test_json_is_an_update_a_line_and_the_model_is_chosen_for_you():
+    command = [*COMMAND, "live", "--input", "-", "--format", "json", "--device", "cpu"]
+    result = subprocess.run(command, input=pcm_of(clip_samples("check_b")), capture_output=True, check=True)
+    *_, last = updates = [json.loads(line) for line in result.stdout.splitlines()]
+    words = [word for update in updates for word in update["confirmed"]]
+    assert "".join(word["word"] for word in words).strip() == clip_text("check_b")
+    assert set(words[0]) == {"word", "start", "end", "probability"}
+    del last["confirmed"]
+    assert last == {
+        "provisional": [],
+        "lag": 0,
+        "language": "en",
+        "model": "tiny",
+        "device": "cpu",
+        "notices": [],
+    }
 
 
 @pytest.mark.thorough

@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stillvoice import Options, Word
-from stillvoice.live.analyser import CHUNK, Analyser
+from stillvoice.live.caption_reader import CaptionReader
 from stillvoice.live.captioner import confirmable
-from stillvoice.live.whisper.reader import CONTEXTS, Reader
-from stillvoice.live.whisper.restarts import RestartFinder
-from stillvoice.recognizers.whisper.mel import MelStream
+from stillvoice.recognizers.whisper.decoding.plan import PASS_CONTEXTS
 from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
+from stillvoice.recognizers.whisper.restarts import RestartFinder
+from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime.profiles import cpu_profile
-from tests.support.captioning import Run
+from tests.support.captioning import Only, Run
 from tests.support.clips import (
     clip_keywords,
     clip_samples,
@@ -77,9 +77,9 @@ def test_faint_speech_is_heard(recognizer):
 def test_the_language_settles_and_obeys_candidates(recognizer):
     samples = clip_samples("german")[: 12 * 16000]
     run = Run(recognizer, samples)
-    assert (run.reader.language.code, run.reader.language.settled) == ("de", True)
+    assert (run.reader.language, run.reader.settled) == ("de", True)
     assert "Berlin" in run.text
-    assert Run(recognizer, samples, behind=True, candidates="nl,sv").reader.language.code in ("nl", "sv")
+    assert Run(recognizer, samples, behind=True, candidates="nl,sv").reader.language in ("nl", "sv")
 
 
 @pytest.mark.thorough
@@ -106,20 +106,14 @@ def test_the_longest_glossary_leaves_room_for_confirmed_words(recognizer):
 @pytest.mark.thorough
 def test_everything_is_compiled_before_the_first_pass(recognizer):
     fresh = WhisperRecognizer(recognizer.model, NotingCompiler(cpu_profile()))
-    Reader(fresh, Options()).warm_up(lambda: None)
+    CaptionReader(Only(fresh), Options(), Monitor()).warm_up()
     compiled = list(fresh.compiler.history)
     Run(fresh, opening_of("nonstop", 5)[0], behind=True)
     assert fresh.compiler.history == compiled
-    assert {graph.frames for graph in compiled} == set(CONTEXTS)
+    assert {graph.frames for graph in compiled} == set(PASS_CONTEXTS)
     given = WhisperRecognizer(recognizer.model, NotingCompiler(cpu_profile()))
-    Reader(given, Options(language="en")).warm_up(lambda: None)
+    CaptionReader(Only(given), Options(language="en"), Monitor()).warm_up()
     assert set(given.compiler.history) == {graph for graph in compiled if "detect" not in graph.name}
-
-
-def test_mel_in_chunks_equals_mel_at_once():
-    samples, analyser = clip_samples("check_a")[: 10 * CHUNK], Analyser(80)
-    energies = np.concatenate([analyser.analyse(chunk).energies for chunk in samples.reshape(-1, CHUNK)])
-    np.testing.assert_allclose(energies, MelStream(80).push(samples), atol=1e-5)
 
 
 def timed(text):
@@ -129,14 +123,14 @@ def timed(text):
 def test_agreement_ignores_case_and_marks_and_stops_at_a_change():
     assert confirmable(timed("So, we went to sea now"), timed("so we went two see"), 2.1) == 3
     assert confirmable(timed("so we went"), timed("so we went"), 0.6) == 0
-    assert confirmable(timed("so we went"), [], 9.0) == 2
+    assert confirmable(timed("so we went"), [], 9.0) == 3
 
 
 @given(*[st.text("ab ", max_size=20)] * 2, st.floats(0, 6), st.floats(0, 3))
-def test_waiting_never_confirms_less_nor_the_last_word(text, before, now, later):
+def test_waiting_never_confirms_less_nor_a_word_just_spoken(text, before, now, later):
     words = timed(text)
     counts = [confirmable(words, timed(before), time) for time in (now, now + later)]
-    assert counts[0] <= counts[1] <= max(0, len(words) - 1)
+    assert counts[0] <= counts[1] <= sum(word.end < now + later - 1 for word in words)
 
 
 def kept(text, moments, confirmed=""):
@@ -153,12 +147,12 @@ def test_the_same_audio_told_twice_is_cut_but_a_speaker_may_repeat():
 
 
 def test_speech_after_a_text_that_ended_too_soon_is_read_again(recognizer, monkeypatch):
-    read, calls = Reader.read, []
+    read, calls = CaptionReader.read_on, []
 
     def stop_early_once(*arguments):
         calls.append(words := read(*arguments))
         return words[:5] if len(calls) == 1 else words
 
-    monkeypatch.setattr(Reader, "read", stop_early_once)
+    monkeypatch.setattr(CaptionReader, "read_on", stop_early_once)
     samples, text = opening_of("nonstop", 3)
     assert word_error_rate(text, Run(recognizer, samples, behind=True, language="en").text) < 0.1

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import stillvoice
 from stillvoice import Cancelled, DeviceError, Live, ModelError, OptionError, Options
-from stillvoice.live import backlog, stream
-from stillvoice.live.whisper.reader import Reader
+from stillvoice.live import backlog
+from stillvoice.live.caption_reader import CaptionReader
+from stillvoice.recognizers import loading
 from tests.support.clips import clip_samples, clip_text, word_error_rate
 
 ENGLISH = Options(language="en")
@@ -19,7 +20,8 @@ ENGLISH = Options(language="en")
 
 @pytest.fixture
 def compiled_once(recognizer, monkeypatch):
-    monkeypatch.setattr(stream, "WhisperRecognizer", lambda *_: recognizer)
+    monkeypatch.setattr(loading, "recognizer_for", lambda *_: recognizer)
+    monkeypatch.setattr(recognizer, "close", lambda: None)
 
 
 def test_blocks_of_any_size_become_a_transcript(compiled_once):
@@ -92,7 +94,7 @@ def test_a_fault_in_a_pass_reaches_the_reader(compiled_once, monkeypatch):
     def fail(*_):
         raise DeviceError("Broken.")
 
-    monkeypatch.setattr(Reader, "read", fail)
+    monkeypatch.setattr(CaptionReader, "read_on", fail)
     with Live("tiny", ENGLISH) as live, pytest.raises(DeviceError, match="Broken"):
         live.feed(clip_samples("talk"))
         list(live)

@@ -1,12 +1,10 @@
 import numpy as np
 import pytest
 import soundfile
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from stillvoice.audio import SAMPLE
 from stillvoice.audio.mel_filters import mel_filters
-from stillvoice.recognizers.whisper.mel import MelStream, log_mel
+from stillvoice.recognizers.whisper.mel import log_mel
 
 
 @pytest.mark.parametrize("bins", [80, 128])
@@ -23,15 +21,6 @@ def test_filters_match_librosa(bins):
     np.testing.assert_allclose(
         mel_filters(bins, 400), librosa.filters.mel(sr=16000, n_fft=400, n_mels=bins), atol=1e-7
     )
-
-
-@settings(max_examples=40)
-@given(st.lists(st.integers(0, 4000), max_size=12))
-def test_blocks_give_the_same_frames_as_one_piece(cuts):
-    samples = np.random.default_rng(0).normal(0, 0.1, 4000).astype(np.float32)
-    stream = MelStream(80)
-    in_blocks = np.concatenate([stream.push(block) for block in np.split(samples, sorted(cuts))])
-    np.testing.assert_allclose(in_blocks, MelStream(80).push(samples), atol=1e-6)
 
 
 @pytest.mark.parametrize("length", [0, 1, 479_999, 480_000, 500_000])
