@@ -10,11 +10,10 @@ from stillvoice import FileError, OptionError, Transcript
 from stillvoice.exports import FORMATS, DocumentStyle, SubtitleStyle
 from stillvoice.exports.offsets import require_offset
 from stillvoice.library.folders import ORDERS
-from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
+from stillvoice.options import AUTO_MODEL, DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
 from stillvoice.text.languages import language_code
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
-from stillvoice_models.store.catalogue import SPEAKERS
 
 VERSION = 1
 THEMES = ("system", "light", "dark")
@@ -40,9 +39,11 @@ class Recipe:
     options: Options
 
     @property
-    def models(self) -> tuple[str, ...]:
-        """All that it needs from the store."""
-        return (self.model, SPEAKERS) if self.options.tells_voices_apart else (self.model,)
+    def is_automatic(self) -> bool:
+        return self.model == AUTO_MODEL
+
+    def automatic(self) -> "Recipe":
+        return replace(self, model=AUTO_MODEL)
 
     def with_options(self, **changes: Any) -> "Recipe":
         """Hearing one track or channel and making each a speaker rule each other out. The change wins."""

@@ -26,7 +26,12 @@ def summary(measured: Measured, speed: float) -> str:
 
 
 def pace(measured: Measured, speed: float) -> str:
-    return f"An hour of speech takes about {_roughly(seconds_for_an_hour(measured, speed))} on this computer."
+    return f"An hour of speech takes about {_roughly(measured.seconds / speed)} on this computer."
+
+
+def reach(entry: ModelEntry) -> str:
+    count = len(entry.abilities.languages)
+    return f"It writes {count} {'European ' * entry.abilities.needs_detector}languages." if count > 1 else ""
 
 
 def suggesting(entry: ModelEntry) -> str:

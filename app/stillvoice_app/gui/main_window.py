@@ -16,6 +16,7 @@ from stillvoice_app.gui.controllers.reopening import Reopening
 from stillvoice_app.gui.controllers.results import Results
 from stillvoice_app.gui.controllers.retiming import Retiming
 from stillvoice_app.gui.controllers.translating import Translating
+from stillvoice_app.gui.controllers.unwritten_speech import UnwrittenSpeech
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.dialogs import confirm
 from stillvoice_app.gui.widgets.drops import DropCatcher
@@ -32,11 +33,12 @@ class MainWindow(QMainWindow):
         self.parts = parts = Parts(self)
         self._lay_out(parts)
         self.adding, self.choices = Adding(parts), Choices(parts)
-        redo = Redo(parts, self.choices.show_models)
+        redo = Redo(parts)
         self._results, self._upkeep = Results(parts, redo), LibraryUpkeep(parts)
         self._finding_speakers = FindingSpeakers(parts)
-        self._translating = Translating(parts, redo, self.choices.show_models)
-        self._retiming, self._job_status = Retiming(parts, self.choices), JobStatus(parts)
+        self._translating = Translating(parts, redo)
+        self._unwritten = UnwrittenSpeech(parts, redo)
+        self._retiming, self._job_status = Retiming(parts), JobStatus(parts)
         self._library_files, self._reopening = LibraryFiles(parts), Reopening(parts)
         fill_main_menu(parts, self.adding, self.choices, self._library_files)
         DropCatcher(self, "Drop to transcribe").dropped.connect(self.adding.open_paths)

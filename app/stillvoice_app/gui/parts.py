@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, QTimer
 from stillvoice.library import Library
 from stillvoice_app.gui.main_area.area import MainArea
 from stillvoice_app.gui.model_manager.first_step import ModelStep
+from stillvoice_app.gui.model_manager.offers import ModelOffers
 from stillvoice_app.gui.model_manager.speaker_step import SpeakerStep
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.record.record import Record
@@ -31,12 +32,13 @@ class Parts(QObject):
         self.theme, self.messages = Theme(preferences.now.theme, self), Messages(self)
         self.library = Library(lazy=True)
         self.models = models = ModelStore(self)
-        self.queue = queue = JobQueue(lambda: preferences.now, models.has, self)
+        self.model_offers = ModelOffers(models, self.messages)
+        self.queue = queue = JobQueue(lambda: preferences.now, models.can_run, self)
         self.speaker_finder: EntryWorker[FindSpeakers] = EntryWorker(self)
         self.retimer: EntryWorker[Retime] = EntryWorker(self)
         self.watcher = FolderWatcher(self)
         self.serving = Serving(self)
-        self.record = Record(self.library, models, preferences, self.messages, self)
+        self.record = Record(self.library, self.model_offers, preferences, self.messages, self)
         self.queue_panel = QueuePanel(queue, models)
         self.library_panel = LibraryPanel(self.library, preferences)
         self.options, self.model_step = JobChoices(preferences), ModelStep(models, preferences)
@@ -52,6 +54,7 @@ class Parts(QObject):
         self.record.problem.connect(lambda text: self.messages.warn(text, about=RECORD))
         self.model_step.download_started.connect(lambda: self.messages.forget(MODELS))
         self.library_panel.deleting.connect(lambda entry: self.messages.forget(entry.id))
+        self.library_panel.deleting.connect(lambda entry: self.model_offers.forget(entry.id))
         for work in (models, self.speaker_finder, self.retimer):
             work.progressed.connect(self._stay_awake)
         for signal in (queue.changed, self.record.changed):

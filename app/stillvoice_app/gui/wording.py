@@ -1,6 +1,7 @@
 """Jobs, sizes and times in words."""
 
 from stillvoice.audio.suffixes import MEDIA_SUFFIXES
+from stillvoice.options import AUTO_MODEL
 from stillvoice.text.languages import LANGUAGES
 from stillvoice_app.jobs.job import Job, State
 
@@ -43,13 +44,13 @@ def people(count: int) -> str:
 
 def model_name(model: str) -> str:
     """Of a model that is chosen."""
-    return "Automatic" if model == "auto" else model
+    return "Automatic" if model == AUTO_MODEL else model
 
 
 def made_with(model: str, device: str) -> str:
     """`model` may be a folder, or several names with + between them."""
-    name = model.replace("\\", "/").rstrip("/").rpartition("/")[2].replace("+", " + ")
-    return joined("" if name == "auto" else name, device_name(device))
+    names = (name.replace("\\", "/").rstrip("/").rpartition("/")[2] for name in model.split("+"))
+    return joined(" + ".join(names), device_name(device))
 
 
 def sure_of(language: str, probability: float | None) -> str:

@@ -3,9 +3,11 @@
 from PySide6.QtCore import QObject, Signal
 
 from stillvoice import Progress
+from stillvoice.recognizers.lineup import NoAbleModel, automatic
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
-from stillvoice_models.store.catalogue import ModelEntry
+from stillvoice_app.settings import Recipe
+from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry
 
 _Task = messages.ChangeModel | messages.CompileModel | messages.ListModels
 
@@ -18,6 +20,8 @@ class ModelStore(QObject):
     progressed = Signal()
     #: A task and the name of its model, once `rows` shows its effect.
     completed = Signal(object, str)
+    #: A task that failed or was cancelled.
+    abandoned = Signal(object)
     #: A model and the device for which its compile has begun.
     compiling = Signal(str, str)
     problem = Signal(str)
@@ -45,35 +49,29 @@ class ModelStore(QObject):
     def has(self, name: str) -> bool:
         return any(row and row.name == name and row.available for row in (*(self.rows or ()), self.speakers))
 
-    def lacks(self, *names: str) -> bool:
-        """Unlike `not has`, it is False until the store has been listed."""
-        return self.rows is not None and not all(map(self.has, names))
+    def used_by(self, recipe: Recipe) -> tuple[str, ...]:
+        """The speech models that would write its text. None, if the automatic choice finds none that can."""
+        if not recipe.is_automatic:
+            return (recipe.model,)
+        try:
+            lineup = automatic(self.rows or (), recipe.options)
+        except NoAbleModel:
+            return ()
+        return (lineup.model, lineup.second) if lineup.second else (lineup.model,)
+
+    def can_write(self, recipe: Recipe) -> bool:
+        """Whether its speech models are here."""
+        return bool(names := self.used_by(recipe)) and all(map(self.has, names))
+
+    def can_run(self, recipe: Recipe) -> bool:
+        return self.can_write(recipe) and (self.has(SPEAKERS) or not recipe.options.tells_voices_apart)
+
+    def lacks(self, recipe: Recipe) -> bool:
+        """Unlike `not can_run`, it is False until the store has been listed."""
+        return self.rows is not None and not self.can_run(recipe)
 
     def row(self, name: str) -> ModelEntry | None:
         return next((row for row in self.rows or () if row.name == name), None)
-
-    def bigger_than(self, name: str, *, english: bool, translating: bool = False) -> str | None:
-        """The best model on this computer, if it ranks clearly above `name` and can do the task."""
-        current = self.row(name)
-        larger = [
-            row
-            for row in self.available()
-            if row.name != name
-            and (not current or row.abilities.rank > 1.1 * current.abilities.rank)
-            and (english or not row.abilities.english_only)
-            and (row.abilities.translates or not translating)
-        ]
-        return max(reversed(larger), key=lambda row: row.abilities.rank).name if larger else None
-
-    def stand_in_for(self, name: str) -> str | None:
-        """The model on this computer that is nearest in rank, if possible one for as many languages."""
-        wanted = self.row(name)
-        rank, english = (wanted.abilities.rank, wanted.abilities.english_only) if wanted else (0, False)
-        nearest = sorted(
-            self.available(),
-            key=lambda row: (row.abilities.english_only > english, abs(row.abilities.rank - rank)),
-        )
-        return nearest[0].name if nearest else None
 
     def refresh(self) -> None:
         self.request(messages.ListModels())
@@ -85,7 +83,10 @@ class ModelStore(QObject):
             self._next()
 
     def cancel(self) -> None:
-        self._waiting.clear()
+        dropped, self._waiting = self._waiting, []
+        for task in dropped:
+            if isinstance(task, messages.ChangeModel):
+                self.abandoned.emit(task)
         if self.task and self._result is None:
             self.worker.cancel()
 
@@ -129,3 +130,5 @@ class ModelStore(QObject):
         self.progressed.emit()
         if task and result is not None:
             self.completed.emit(task, result)
+        elif task:
+            self.abandoned.emit(task)

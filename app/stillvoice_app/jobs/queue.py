@@ -45,7 +45,7 @@ class JobQueue(QObject):
     problem = Signal(str)
 
     def __init__(
-        self, settings: Callable[[], Settings], has_model: Callable[[str], bool], parent: QObject
+        self, settings: Callable[[], Settings], can_run: Callable[[Recipe], bool], parent: QObject
     ) -> None:
         super().__init__(parent)
         self.file = QueueFile()
@@ -53,7 +53,7 @@ class JobQueue(QObject):
         self.worker = Worker(self)
         self.worker.reported.connect(self._on_report)
         self.worker.ended.connect(self._on_end)
-        self._settings, self._has_model = settings, has_model
+        self._settings, self._can_run = settings, can_run
         self._unfinished = UnfinishedText(self)
         self._unfinished.kept.connect(self.text_kept)
         self._unfinished.problem.connect(self.problem)
@@ -130,16 +130,14 @@ class JobQueue(QObject):
 
     def switch_model(self, model: str) -> None:
         """Give `model` to the jobs that are waiting for one this computer lacks."""
-        for job in self.jobs:
-            if job.state == State.WAITING and not self._has_model(job.recipe.model):
-                job.recipe = replace(job.recipe, model=model)
+        for job in self._without_speech_model():
+            job.recipe = replace(job.recipe, model=model)
         self.advance()
 
     def find_speakers_too(self) -> None:
         """For the jobs that were added before this computer had any model."""
-        for job in self.jobs:
-            is_early = job.state == State.WAITING and not self._has_model(job.recipe.model)
-            if is_early and job.recipe.options.speakers == "off":
+        for job in self._without_speech_model():
+            if job.recipe.options.speakers == "off":
                 job.recipe = job.recipe.with_options(speakers="auto")
         self.advance()
 
@@ -205,8 +203,8 @@ class JobQueue(QObject):
         """Start the next job if the worker is free, and store and announce the queue."""
         if self._closed:
             return
-        waiting = (job for job in self.jobs if job.state == State.WAITING)
-        ready = (job for job in waiting if all(map(self._has_model, job.recipe.models)))
+        can_run = cache(self._can_run)
+        ready = (job for job in self.jobs if job.state == State.WAITING and can_run(job.recipe))
         job = None if self._active or self._held else next(ready, None)
         if job:
             self._active, self._sharing = job, self._shares_recording(job)
@@ -217,6 +215,10 @@ class JobQueue(QObject):
         self.changed.emit()
         if job:
             self.started.emit(job)
+
+    def _without_speech_model(self) -> list[Job]:
+        can_write = cache(lambda recipe: self._can_run(recipe.with_options(speakers="off")))
+        return [job for job in self.jobs if job.state == State.WAITING and not can_write(job.recipe)]
 
     def _task(self, job: Job) -> messages.Transcribe:
         settings = self._settings()

@@ -28,7 +28,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject | None = None, command: list[str] | None = None) -> None:
         """`command` starts another child that speaks a worker's messages."""
         super().__init__(parent)
-        self._command = command or child.command("stillvoice_app.processes.serve")
+        self._command = command
         self.busy = False
         self._cancelling = False
         self._process = QProcess(self)
@@ -44,7 +44,7 @@ class Worker(QObject):
     def submit(self, task: Task | Serve) -> None:
         self.busy, self._cancelling = True, False
         if self._process.state() == QProcess.ProcessState.NotRunning:
-            program, *arguments = self._command
+            program, *arguments = self._command or child.command("stillvoice_app.processes.serve")
             self._process.start(program, arguments)
         self.send(task)
 

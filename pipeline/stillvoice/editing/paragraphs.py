@@ -188,6 +188,8 @@ def _continues(before: Segment, segment: Segment, text: str) -> bool:
         return False
     pause = segment.start - before.end
     if not segment.speaker:
+        if segment.feed != before.feed:  # Unnamed channels are different people.
+            return False
         return bool(text.strip() and segment.text.strip()) and not ends_paragraph(
             text, before.language, pause
         )

@@ -6,6 +6,14 @@ from stillvoice.text.languages import LANGUAGES
 from stillvoice_models.family.abilities import Abilities
 
 
+def is_able(options: Options, abilities: Abilities) -> bool:
+    try:
+        require_abilities(options, "", abilities)
+    except OptionError:
+        return False
+    return True
+
+
 def require_abilities(options: Options, model: str, abilities: Abilities) -> None:
     if options.translate and not abilities.translates:
         why = "knows only English" if abilities.english_only else "was not trained to translate"

@@ -18,6 +18,11 @@ class Lineup:
     languages: frozenset[str] = frozenset()
 
 
+class NoAbleModel(OptionError):
+    #: What no installed model can do, as in "write Japanese".
+    task = ""
+
+
 def installed(entries: Iterable[ModelEntry]) -> list[ModelEntry]:
     return [entry for entry in entries if (entry.installed or entry.bundled) and entry.abilities.languages]
 
@@ -74,10 +79,12 @@ def _able(entries: Sequence[ModelEntry], options: Options, aligning: bool) -> li
     return [entry for entry in able if not wanted or wanted.intersection(entry.abilities.languages)]
 
 
-def _lacking(task: str, model: str) -> OptionError:
-    return OptionError(
+def _lacking(task: str, model: str) -> NoAbleModel:
+    error = NoAbleModel(
         f"No installed model can {task}; get {model} with `stillvoice models download {model}`."
     )
+    error.task = task
+    return error
 
 
 def _best(entries: Sequence[ModelEntry], language: str | None) -> ModelEntry:

@@ -1,5 +1,7 @@
 """Using the window as a person does."""
 
+from dataclasses import replace
+
 import numpy as np
 import soundfile
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QProcess, Qt, QUrl
@@ -102,6 +104,11 @@ def transcript_of(*sentences, **details):
         for n, text in enumerate(sentences)
     )
     return Transcript(segments, **{"language": "en", "duration": 10.0 * len(segments), **details})
+
+
+def with_models(rows, *names):
+    """The store's list once these are installed too."""
+    return [replace(row, installed=True, download_bytes=0) if row.name in names else row for row in rows]
 
 
 def message_texts(window):

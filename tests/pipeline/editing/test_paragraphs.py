@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,6 +54,14 @@ def test_a_monologue_has_the_paragraphs_of_its_export_and_keeps_a_typed_break():
     page = Page((None, "x"), (None, "y"))
     page.type(1, 2, "\n")
     assert Paragraphs().follow(page.draft.segments, [Splice(0, [], page.draft.segments)]).now == "x\ny"
+
+
+def test_unnamed_channels_are_different_people_as_in_the_export():
+    said = ("Are you", 1), ("there?", 1), ("Yes", 2), ("good", 1)
+    segments = [replace(spoken(text, n), feed=feed) for n, (text, feed) in enumerate(said)]
+    text = Paragraphs().follow(segments, [Splice(0, [], segments)]).now
+    exported = render(Transcript(tuple(segments)), "txt").decode("utf-8-sig").strip()
+    assert text.split("\n") == exported.split("\n\n") == ["Are you there?", "Yes", "good"]
 
 
 def test_a_long_turn_is_divided_between_sentences_if_it_has_any():

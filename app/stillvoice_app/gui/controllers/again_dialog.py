@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from stillvoice import Transcript
 from stillvoice.library import Entry
+from stillvoice.recognizers.abilities import require_abilities
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.review.notices import lasting
 from stillvoice_app.gui.settings.lists import model_list, preset_list, select_speakers, speakers_list
@@ -23,6 +24,7 @@ class AgainDialog(Dialog):
         self, entry: Entry, details: Transcript, recipe: Recipe, models: ModelStore, parent: QWidget
     ) -> None:
         super().__init__("Transcribe again", parent)
+        self._models = models
         self._recipe = recipe = recipe.with_options(speakers="channels") if entry.call else recipe
         self.language = choice("Language", [("auto", "Detect it"), *wording.LANGUAGES_BY_NAME])
         select(self.language, recipe.options.language or "auto")
@@ -60,9 +62,13 @@ class AgainDialog(Dialog):
             )
         page = scrolling(frame(column(*parts, STRETCH, spacing=6, margins=(0, 0, 6, 0))))
         title = label(entry.title, scale=1.2, bold=True, wrap=True, shrinks=True)
-        ending = label(fate, "muted", wrap=True), self.buttons("Transcribe")
+        ending = label(fate, "muted", wrap=True), self.problem, self.buttons("Transcribe")
         self.lay_out(title, page, *ending)
         self.fit(500, 600 if notices else 520)
+
+    def save(self) -> None:
+        if model := self._models.row((recipe := self.recipe()).model):
+            require_abilities(recipe.options, model.name, model.abilities)
 
     def recipe(self) -> Recipe:
         track, channel = self.track.currentIndex() or None, self.channel.currentIndex() or None

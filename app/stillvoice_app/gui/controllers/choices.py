@@ -1,15 +1,18 @@
 """Changing the settings and the model."""
 
 from stillvoice.errors import OptionError
+from stillvoice.options import AUTO_MODEL
 from stillvoice.recognizers.abilities import require_abilities
 from stillvoice_app.gui.model_manager.dialog import ModelsDialog
 from stillvoice_app.gui.model_manager.progress import describe_task
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.settings.dialog import SettingsDialog
-from stillvoice_app.gui.widgets.messages import Kind, Message, folder_offer
+from stillvoice_app.gui.widgets.messages import Kind, Message, Offer, folder_offer
 from stillvoice_app.gui.wording import device_name, joined
+from stillvoice_app.jobs import model_advice
 from stillvoice_app.processes.messages import ChangeModel, CompileModel
 from stillvoice_models.devices import hardware
+from stillvoice_models.store.catalogue import CATALOGUE, SPEAKERS
 
 
 class Choices:
@@ -17,8 +20,7 @@ class Choices:
         self._parts = parts
         parts.model_step.models_wanted.connect(self.show_models)
         parts.model_step.model_chosen.connect(self._choose_model)
-        parts.preferences.changed.connect(self._warn_of_conflict)
-        parts.models.listed.connect(self._warn_of_conflict)
+        parts.area.arranged.connect(self._warn_of_conflict)
         parts.area.arranged.connect(self._tell_of_progress)
         parts.models.completed.connect(self._on_model_changed)
         parts.models.compiling.connect(self._tell_of_compile)
@@ -49,19 +51,31 @@ class Choices:
 
     def _warn_of_conflict(self) -> None:
         """Choices that are each fine, but that a job would refuse together."""
-        recipe, conflict = self._parts.preferences.now.recipe(), ""
+        parts, recipe, conflict = self._parts, self._parts.preferences.now.recipe(), ""
+        offers: list[Offer] = [("Settings…", self.show_settings)]
         try:
-            if model := self._parts.models.row(recipe.model):
+            if model := parts.models.row(recipe.model):
                 require_abilities(recipe.options, model.name, model.abilities)
         except OptionError as error:
             conflict = str(error)
-        warning = Message(conflict, Kind.WARNING, (("Settings…", self.show_settings),))
-        self._parts.messages.keep("conflict", *[warning] * bool(conflict))
+            offers.insert(0, self._automatic_offer())
+        # The first step says it by itself.
+        if not parts.models.used_by(recipe) and not (parts.models.task or self._shows_step()):
+            conflict = f"{model_advice.why_missing(parts.models, recipe)}, so new recordings would wait."
+            if wanted := model_advice.to_get(parts.models, recipe):
+                offers.insert(0, parts.model_offers.download(wanted))
+        parts.messages.keep("conflict", *[Message(conflict, Kind.WARNING, tuple(offers))] * bool(conflict))
+
+    def _automatic_offer(self) -> Offer:
+        return "Choose models automatically", lambda: self._choose_model(AUTO_MODEL)
+
+    def _shows_step(self) -> bool:
+        return self._parts.model_step.isVisibleTo(self._parts.area)
 
     def _tell_of_progress(self) -> None:
         """The first step shows it by itself."""
         parts, models = self._parts, self._parts.models
-        if not models.task or parts.model_step.isVisibleTo(parts.area):
+        if not models.task or self._shows_step():
             parts.messages.keep(models)
             return
         text = joined(*describe_task(models.task, models.progress))
@@ -70,17 +84,32 @@ class Choices:
         parts.messages.keep(models, Message(text, Kind.WORK, (cancel,), detail=note, fraction=fraction))
 
     def _on_model_changed(self, task: ChangeModel, name: str) -> None:
-        messages, models = self._parts.messages, self._parts.models
+        messages, models, now = self._parts.messages, self._parts.models, self._parts.preferences.now
         if task.action == "pack":
             messages.tell(f"Wrote {task.path}.", folder_offer("Show folder", task.path.parent))
-        elif task.action != "remove":
-            is_row = models.row(name) is not None
-            messages.tell(f"The model {name} is ready." if is_row else "The speaker models are ready.")
-            now = self._parts.preferences.now
+            return
+        if name != SPEAKERS and not (now.model == AUTO_MODEL or models.has(now.model)):
+            self._choose_model(AUTO_MODEL)
+        if task.action != "remove":
+            self._tell_of_arrival(name)
             if hardware.accelerators_for(now.device):
                 models.request(CompileModel(name, now.device, now.preset))
-        if not models.has(self._parts.preferences.now.model) and (available := models.available()):
-            self._choose_model(name if models.row(name) in available else available[-1].name)
+
+    def _tell_of_arrival(self, name: str) -> None:
+        messages, models, recipe = (
+            self._parts.messages,
+            self._parts.models,
+            self._parts.preferences.now.recipe(),
+        )
+        ready = f"The model {name} is ready."
+        if name == SPEAKERS:
+            messages.tell("The speaker models are ready.")
+        elif name in models.used_by(recipe) or (recipe.is_automatic and name in CATALOGUE):
+            messages.tell(ready)
+        elif name in models.used_by(recipe.automatic()):
+            messages.tell(f"{ready} New recordings still get {recipe.model}.", self._automatic_offer())
+        else:
+            messages.tell(ready, ("Use it", lambda: self._choose_model(name)))
 
     def _tell_of_compile(self, name: str, device: str) -> None:
         doing = (

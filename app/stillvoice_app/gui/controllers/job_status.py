@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.parts import Parts
+from stillvoice_app.gui.review.notices import heard_language
 from stillvoice_app.gui.widgets.messages import Kind, Message, Offer
 from stillvoice_app.jobs.job import Job, State
 
@@ -35,8 +36,9 @@ class JobStatus:
         language = wording.sure_of(
             wording.job_language(job), None if options.language else status.language_probability
         )
-        facts = wording.made_with(job.recipe.model, job.reported.device)
-        parts.area.pane.header.show_facts(language or "Detect the language", facts or "Automatic")
+        used = parts.models.used_by(job.recipe)  # Of two, only the finished text knows which wrote it.
+        facts = wording.made_with(used[0] if len(used) == 1 else "Automatic", job.reported.device)
+        parts.area.pane.header.show_facts(language or "Detect the language", facts)
         parts.area.pane.editor.setPlaceholderText("" if job.state.stopped else _ARRIVING)
         parts.messages.keep(self, self._state(job), *self._wrong_language(job))
 
@@ -51,7 +53,7 @@ class JobStatus:
             offers.append(("Remove", partial(queue.remove, job)))
             return Message(job.message or "This job was cancelled.", Kind.OBSTACLE, tuple(offers), job.id)
         running, fraction = job.state == State.RUNNING, wording.bar_fraction(job)
-        phase = wording.phase(job, has_model=not models.lacks(*job.recipe.models))
+        phase = wording.phase(job, has_model=not models.lacks(job.recipe))
         percent = f"{fraction:.0%}" if running and fraction else ""
         text = wording.joined(phase, percent, wording.time_left(job, models.cpu_speed))
         notes = [notice.message for notice in reported.status.notices if notice.kind != "language"][-1:]
@@ -68,8 +70,6 @@ class JobStatus:
         )
 
     def _wrong_language(self, job: Job) -> list[Message]:
-        from stillvoice_app.gui.review.notices import heard_language  # late, as the review pane is
-
         if not (job.state.going and (heard := heard_language(job.reported.status.notices))):
             return []
         name = wording.language_name(heard)

@@ -16,6 +16,13 @@ from stillvoice_app.gui.widgets.dialogs import message_box
 from stillvoice_app.gui.widgets.message_tray import MessageTray
 from stillvoice_models.base.storage import home
 
+_CREDITS = (
+    "The Whisper models are by OpenAI, under the MIT licence.\n\n"
+    "Parakeet TDT 0.6B v3 is by NVIDIA, under the licence CC BY 4.0 "
+    "(https://creativecommons.org/licenses/by/4.0/). Stillvoice converts it, and rounds its weights "
+    "to 8 bits. NVIDIA does not endorse Stillvoice."
+)
+
 
 def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: LibraryFiles) -> None:
     window, sidebar, menu = parts.sidebar.window(), parts.sidebar, parts.sidebar.menu
@@ -79,8 +86,8 @@ def _about(window: QWidget) -> None:
     from importlib.metadata import version
 
     text = (
-        f"Stillvoice {version('stillvoice')}\n\nOffline transcription with Whisper. "
-        "Free software under the MIT licence, built with OpenVINO and Qt."
+        f"Stillvoice {version('stillvoice')}\n\nOffline transcription. "
+        f"Free software under the MIT licence, built with OpenVINO and Qt.\n\n{_CREDITS}"
         f"\n\nTranscripts, models and settings are in {home()}."
     )
     box = message_box(window, QMessageBox.Icon.NoIcon, "About Stillvoice", text)

@@ -1,16 +1,20 @@
 """Transcribing a recording, or a passage of it, again."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from stillvoice import StillvoiceError
 from stillvoice.editing.operations import Stretch
 from stillvoice.library import Entry
+from stillvoice.recognizers.abilities import is_able
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.gui.controllers.again_dialog import AgainDialog
 from stillvoice_app.gui.parts import Parts
+from stillvoice_app.gui.widgets.messages import Kind, Message, Offer
+from stillvoice_app.gui.wording import made_with
+from stillvoice_app.jobs import model_advice
 from stillvoice_app.jobs.job import Job
 from stillvoice_app.settings import Recipe
 
@@ -19,8 +23,8 @@ if TYPE_CHECKING:
 
 
 class Redo:
-    def __init__(self, parts: Parts, show_models: Callable[[], object]) -> None:
-        self._parts, self._show_models = parts, show_models
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
         parts.library_panel.again_wanted.connect(self._ask)
         parts.area.pane_made.connect(self._connect)
 
@@ -40,8 +44,26 @@ class Redo:
         recipe = recipe or self._recipe()
         if entry.call and recipe.options.channel is None:
             recipe = recipe.with_options(speakers="channels")
-        if self._parts.area.flush() and (job := self._add(entry, recipe, entry.title)):
-            self._parts.area.show_job(job)
+        chosen, is_open = self._parts.models.row(recipe.model), self._parts.area.entry_id == entry_id
+        if chosen and not is_able(recipe.options, chosen.abilities):
+            recipe = recipe.automatic()
+
+        def start() -> None:
+            # After a download, the user may be reading something else.
+            stays = is_open and self._parts.area.entry_id != entry_id
+            if self._parts.area.flush() and (job := self._add(entry, recipe, entry.title)) and not stays:
+                self._parts.area.show_job(job)
+
+        self._parts.model_offers.when_able(recipe, start, about=entry_id)
+
+    def as_before(self, entry_id: int) -> Recipe:
+        """It hears what it did, in the language that was given for it if one was."""
+        details = self._parts.library.details(entry_id)
+        given = None if details.language_probability else details.translated_from or details.language
+        recipe = self._recipe().hearing_as(details)
+        return recipe.with_options(
+            translate=bool(details.translated_from), language=given if given in LANGUAGES else None
+        )
 
     def _recipe(self) -> Recipe:
         return self._parts.preferences.now.recipe()
@@ -50,14 +72,7 @@ class Redo:
         self._with_options(entry_id, {"language": language, "candidates": ()})
 
     def _with_options(self, entry_id: int, changes: dict[str, Any]) -> None:
-        """Otherwise it hears what it did, in the language that was given for it if one was."""
-        details = self._parts.library.details(entry_id)
-        given = None if details.language_probability else details.translated_from or details.language
-        recipe = self._recipe().hearing_as(details)
-        recipe = recipe.with_options(
-            translate=bool(details.translated_from), language=given if given in LANGUAGES else None
-        )
-        self.whole(entry_id, recipe.with_options(**changes))
+        self.whole(entry_id, self.as_before(entry_id).with_options(**changes))
 
     def _ask(self, entry_id: int) -> None:
         self._parts.area.flush()
@@ -81,17 +96,41 @@ class Redo:
                 about=entry_id,
             )
             return
-        spoken, translate = entry.translated_from or entry.language, bool(entry.translated_from)
-        model = parts.models.bigger_than(used := details.model, english=spoken == "en", translating=translate)
-        if model is None:
-            text = f"No model on this computer is bigger than {used}; get one, then redo the selection."
-            parts.messages.warn(text, ("Models…", self._show_models), about=entry_id)
-            return
-        recipe = replace(self._recipe(), model=model).hearing_as(details).with_options(start=start, end=end)
-        recipe = recipe.with_options(language=spoken, candidates=(), translate=translate, preset="accurate")
+        recipe = self._recipe().hearing_as(details).with_options(start=start, end=end, preset="accurate")
+        recipe = recipe.with_options(
+            language=self._spoken(entry, start, end), candidates=(), translate=bool(entry.translated_from)
+        )
         span = f"{short_timecode(start)}–{short_timecode(end)}"
-        if self._add(entry, recipe, f"{entry.title}, {span}", stretches):
-            parts.messages.tell(f"Redoing {span} with {model}.", about=entry_id)
+
+        def redo_with(model: str) -> None:
+            if self._add(entry, replace(recipe, model=model), f"{entry.title}, {span}", stretches):
+                parts.messages.tell(f"Transcribing {span} again with {model}.", about=entry_id)
+
+        used = details.model.split("+")
+        if model := model_advice.more_accurate(parts.models, used, recipe.options):
+            redo_with(model.name)
+            return
+        offers: list[Offer] = []
+        if other := model_advice.second_opinion(parts.models, used, recipe.options):
+            offers.append((f"Try {other.name}", partial(redo_with, other.name)))
+        if wanted := model_advice.upgrade(parts.models, used, recipe.options):
+            offers.append(
+                parts.model_offers.download(wanted, partial(redo_with, wanted.name), about=entry_id)
+            )
+        writers = made_with(details.model, "") or "this text's"
+        text = f"No model on this computer is more accurate than {writers}."
+        text += " Another may hear the passage differently." * bool(offers)
+        parts.messages.keep(self)
+        parts.messages.keep(self, Message(text, Kind.WARNING, tuple(offers), entry_id, once=True))
+
+    def _spoken(self, entry: Entry, start: float, end: float) -> str | None:
+        """The passage's own language, which in a recording of several is not the transcript's."""
+        segments = self._parts.area.pane.current.draft.segments
+        found = {s.language for s in segments if s.start < end and start < s.end} - {None}
+        if len(found) > 1 and not entry.translated_from:
+            return None
+        spoken = entry.translated_from or next(iter(found), entry.language)
+        return spoken if spoken in LANGUAGES else None
 
     def _add(
         self, entry: Entry, recipe: Recipe, title: str, stretches: tuple[Stretch, ...] = ()

@@ -1,7 +1,8 @@
 """Putting imported subtitles back in time with their recording."""
 
+from functools import partial
+
 from stillvoice.library.filing import entry_for
-from stillvoice_app.gui.controllers.choices import Choices
 from stillvoice_app.gui.controllers.entry_progress import report_progress
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.messages import Kind, Message
@@ -9,8 +10,8 @@ from stillvoice_app.processes.messages import Ending, Failed, Retime, Retimed, S
 
 
 class Retiming:
-    def __init__(self, parts: Parts, choices: Choices) -> None:
-        self._parts, self._choices = parts, choices
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
         parts.area.pane_made.connect(lambda pane: pane.stage.commands.retiming_wanted.connect(self._start))
         report_progress(parts.retimer, parts.messages, "Retiming the subtitles")
         parts.retimer.ended.connect(self._on_end)
@@ -28,15 +29,20 @@ class Retiming:
             )
         elif not player.media:
             pane.tell("The recording is missing; relink it first.")
-        elif parts.models.lacks(recipe.model):
-            news = "Retiming needs a speech model that is not on this computer; get it, then try again."
-            parts.messages.warn(news, ("Models…", self._choices.show_models), about=document.entry.id)
-        elif parts.area.flush():  # the worker reads the cues from the library
-            recipe = recipe.with_options(speakers="off", translate=False).hearing_as(document.details)
+        else:
+            recipe = recipe.with_options(speakers="off", translate=False, prompt="")
+            recipe = recipe.hearing_as(document.details)
             if player.track and recipe.options.speakers != "tracks":
                 recipe = recipe.with_options(track=player.track + 1)
             task = Retime(document.entry.id, player.media, recipe, parts.preferences.now.threads)
-            parts.retimer.start(task, document.entry.title)
+            parts.model_offers.when_able(
+                recipe, partial(self._run, task, document.entry.title), about=task.entry_id
+            )
+
+    def _run(self, task: Retime, title: str) -> None:
+        # The worker reads the cues from the library.
+        if not self._parts.retimer.task and self._parts.area.flush():
+            self._parts.retimer.start(task, title)
 
     def _on_end(self, task: Retime, ending: Ending) -> None:
         parts, title = self._parts, self._parts.retimer.title

@@ -1,8 +1,6 @@
 """Translating a transcript, and going between it and its translation."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from stillvoice import StillvoiceError
@@ -16,8 +14,8 @@ if TYPE_CHECKING:
 
 
 class Translating:
-    def __init__(self, parts: Parts, redo: Redo, show_models: Callable[[], object]) -> None:
-        self._parts, self._redo, self._show_models = parts, redo, show_models
+    def __init__(self, parts: Parts, redo: Redo) -> None:
+        self._parts, self._redo = parts, redo
         parts.library_panel.translation_wanted.connect(self._translate)
         parts.area.pane_made.connect(self._on_pane)
 
@@ -45,13 +43,6 @@ class Translating:
         if (other := self._counterpart(entry_id)) and not other.partial:
             parts.area.show_entry(other.id)
             return
-        if (model := parts.models.row(recipe.model)) and not model.abilities.translates:
-            if not (able := parts.models.bigger_than("", english=False, translating=True)):
-                text = "No model on this computer can translate; get one, such as small, then translate."
-                parts.messages.warn(text, ("Models…", self._show_models), about=entry_id)
-                return
-            parts.messages.tell(f"The model {recipe.model} can't translate, so {able} does it.")
-            recipe = replace(recipe, model=able)
         try:
             original = parts.library.load(entry_id)
         except StillvoiceError as error:

@@ -5,20 +5,22 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton, QScrollArea, QWidget
 
+from stillvoice.options import AUTO_MODEL
 from stillvoice_app.base import model_costs
 from stillvoice_app.base.wording import size
 from stillvoice_app.gui import wording
-from stillvoice_app.gui.model_manager.first_step import recommended
 from stillvoice_app.gui.model_manager.progress import ModelProgress
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, row
 from stillvoice_app.gui.widgets.dialogs import Dialog, confirm
 from stillvoice_app.gui.widgets.drops import DropCatcher
+from stillvoice_app.jobs import model_advice
 from stillvoice_app.jobs.job import State
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.processes.messages import ChangeModel
-from stillvoice_models.store.catalogue import ModelEntry
+from stillvoice_app.settings import Recipe
+from stillvoice_models.store.catalogue import DETECTOR, SPEAKERS, ModelEntry
 
 
 def ask_for_model_file(parent: QWidget, models: ModelStore) -> None:
@@ -41,7 +43,7 @@ class ModelsDialog(Dialog):
         self._shown: object = None
         self.lay_out(
             label("Speech models", scale=1.4, bold=True),
-            label("Larger models are more accurate and slower. Each is downloaded once.", "muted"),
+            label("Each is downloaded once, and then needs no network.", "muted"),
             self._list,
             label(model_costs.CAVEAT, "muted", scale=0.92, wrap=True),
             self.problem,
@@ -67,17 +69,29 @@ class ModelsDialog(Dialog):
         )
         if speakers := self._models.speakers:  # after the speech models that are here
             rows.insert(len(self._models.available()), speakers)
-        if (rows, self._preferences.now.model) == self._shown:
+        if (rows, self._preferences.now.recipe()) == self._shown:
             return
-        self._shown = rows, self._preferences.now.model
+        self._shown = rows, self._preferences.now.recipe()
         # The old page may hold the button whose click led here.
         if old := self._list.takeWidget():
             old.setParent(self)
             old.deleteLater()
-        self._list.setWidget(frame(column(*map(self._row, rows), STRETCH, spacing=0), "page"))
+        page = column(self._automatic_row(), *map(self._row, rows), STRETCH, spacing=0)
+        self._list.setWidget(frame(page, "page"))
+
+    def _automatic_row(self) -> QFrame:
+        recipe = self._preferences.now.recipe()
+        advice = "Takes the best of your models for each language and task."
+        if self._models.can_write(recipe.automatic()):
+            first, *second = self._models.used_by(recipe.automatic())
+            advice += f" With your choices that is {first}" + (
+                f" where it does as well as {second[0]}, and otherwise {second[0]}." if second else "."
+            )
+        use = [] if recipe.is_automatic else [button("Use", lambda: self.model_chosen.emit(AUTO_MODEL))]
+        return _row(wording.model_name(AUTO_MODEL), "", "In use" * recipe.is_automatic, [advice], use)
 
     def _suggests(self, model: ModelEntry) -> bool:
-        return model == recommended(self._models, self._preferences.now.recipe())
+        return model == model_advice.recommended(self._models, self._preferences.now.recipe().options)
 
     def _row(self, model: ModelEntry) -> QFrame:
         in_use = model.available and model.name == self._preferences.now.model
@@ -86,24 +100,15 @@ class ModelsDialog(Dialog):
             "translates" if model.abilities.translates else "",
             f"{size(model.size_bytes)} on disk" if model.installed else "",
         )
-        heading = row(
-            label(model.name, bold=True, scale=1.05), label(facts, "muted", scale=0.92, shrinks=True)
-        )
-        if in_use:
-            heading.addWidget(label("In use", "badge", scale=0.88, bold=True))
-        elif self._suggests(model):
-            heading.addWidget(label("Suggested", "badge", scale=0.88, bold=True))
-        heading.addStretch()
-        text = column(heading, label(model.advice, "muted", wrap=True), spacing=2)
+        lines = [model.advice]
+        if model.name == model_advice.detecting(self._models):
+            lines[0] += " It tells the language for models that can't."
+        elif model.abilities.needs_detector and not model.available:
+            lines[0] += f" It comes with {DETECTOR}, which tells it the language."
         if model.measured:
-            text.addWidget(
-                label(model_costs.summary(model.measured, self._models.cpu_speed), "muted", wrap=True)
-            )
-        layout = row(text, spacing=4, margins=(2, 10), grow=text)
-        for action in self._actions(model, in_use):
-            action.setAccessibleName(f"{action.text().rstrip('…')} {model.name}")
-            layout.addWidget(action)
-        return frame(layout, "modelRow")
+            lines.append(model_costs.summary(model.measured, self._models.cpu_speed))
+        badge = "In use" if in_use else "Suggested" * self._suggests(model)
+        return _row(model.name, facts, badge, lines, self._actions(model, in_use))
 
     def _actions(self, model: ModelEntry, in_use: bool) -> list[QPushButton]:
         name = model.name
@@ -120,7 +125,7 @@ class ModelsDialog(Dialog):
         if model.installed:
             actions.append(button("Remove", lambda: self._remove(name), "link"))
         if not in_use and model != self._models.speakers:
-            actions.append(button("Use", lambda: self.model_chosen.emit(name)))
+            actions.append(button("Use only this", lambda: self.model_chosen.emit(name)))
         return actions
 
     def _import_folder(self) -> None:
@@ -138,12 +143,31 @@ class ModelsDialog(Dialog):
             self._models.request(ChangeModel("pack", name, Path(path)))
 
     def _remove(self, name: str) -> None:
-        if any(job.state == State.RUNNING and name in job.recipe.models for job in self._queue.jobs):
+        question = f"Remove the model {name} from this computer? Transcripts are kept."
+        if any(job.state == State.RUNNING and self._uses(job.recipe, name) for job in self._queue.jobs):
             self.show_problem(f"A recording is being transcribed with {name}; pause it first.")
-        elif confirm(self, "Remove", f"Remove the model {name} from this computer? Transcripts are kept."):
+        elif confirm(self, "Remove", question):
             self._queue.stop_worker()
             self._models.request(ChangeModel("remove", name))
+
+    def _uses(self, recipe: Recipe, name: str) -> bool:
+        helpers = (
+            model_advice.detecting(self._models),
+            SPEAKERS if recipe.options.tells_voices_apart else None,
+        )
+        return name in (*self._models.used_by(recipe), *helpers)
 
     def _on_progress(self) -> None:
         if self._models.task:
             self.problem.hide()
+
+
+def _row(name: str, facts: str, badge: str, lines: list[str], actions: list[QPushButton]) -> QFrame:
+    heading = row(label(name, bold=True, scale=1.05), label(facts, "muted", scale=0.92, shrinks=True))
+    if badge:
+        heading.addWidget(label(badge, "badge", scale=0.88, bold=True))
+    heading.addStretch()
+    text = column(heading, *(label(line, "muted", wrap=True) for line in lines), spacing=2)
+    for action in actions:
+        action.setAccessibleName(f"{action.text().rstrip('…').removesuffix(' this')} {name}")
+    return frame(row(text, *actions, spacing=4, margins=(2, 10), grow=text), "modelRow")

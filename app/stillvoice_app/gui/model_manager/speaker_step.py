@@ -33,7 +33,8 @@ class SpeakerStep:
             job.state == State.WAITING and job.recipe.options.tells_voices_apart for job in self._queue.jobs
         )
         # The speech model comes first.
-        due = (wanted or not settings.speakers_offered) and models.has(settings.model) and not models.task
+        due = (wanted or not settings.speakers_offered) and not models.task
+        due = due and models.can_write(settings.recipe())
         if not (due and models.speakers and not models.speakers.available):
             self._messages.keep(self)
             return

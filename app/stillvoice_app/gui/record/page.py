@@ -10,6 +10,7 @@ from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.capture.microphone import NO_MICROPHONE, inputs
 from stillvoice_app.gui import wording
+from stillvoice_app.gui.model_manager.offers import ModelOffers
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.record.caption_text import CaptionText
 from stillvoice_app.gui.record.large_captions import LargeCaptions
@@ -18,9 +19,9 @@ from stillvoice_app.gui.record.recorder import Recorder, State
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, frame, icon, label, row, select
 from stillvoice_app.gui.widgets.message_tray import MessageTray
-from stillvoice_app.gui.widgets.messages import RECORD, Messages
+from stillvoice_app.gui.widgets.messages import RECORD, Kind, Message, Messages
 from stillvoice_app.gui.widgets.painted import Switch
-from stillvoice_app.jobs.model_store import ModelStore
+from stillvoice_models.store.catalogue import DETECTOR
 
 #: Those that keep up on an ordinary computer, best first.
 _QUICK_MODELS = (DEFAULT_LIVE_MODEL, "small", "tiny")
@@ -39,10 +40,10 @@ class RecordPage(QWidget):
     _is_shown = False
 
     def __init__(
-        self, recorder: Recorder, models: ModelStore, preferences: Preferences, messages: Messages
+        self, recorder: Recorder, offers: ModelOffers, preferences: Preferences, messages: Messages
     ) -> None:
         super().__init__()
-        self._messages = messages
+        self._messages, self._offers, models = messages, offers, offers.models
         #: The input whose level shows before the start, and whether the computer's does too.
         self._previewed: tuple[object, bool] | None = None
         self._recorder, self._models, self._preferences = recorder, models, preferences
@@ -169,14 +170,28 @@ class RecordPage(QWidget):
     def _list_models(self) -> None:
         if self._recorder.state != State.IDLE:
             return
-        names = [model.name for model in self._models.available()]
+        # Each pass is given the words before it as a prompt.
+        names = [model.name for model in self._models.available() if model.abilities.takes_prompts]
         self.model.clear()
         offered = [*names, _NO_CAPTIONS]
         for name in offered:
             self.model.addItem(name or "Off", name)
         wanted = (self._chosen_model, *_QUICK_MODELS, *offered)
         select(self.model, next(name for name in wanted if name in offered))
+        self._offer_model(names)
         self._refresh()
+
+    def _offer_model(self, names: list[str]) -> None:
+        better = self._models.row(DEFAULT_LIVE_MODEL)
+        if not better or better.available or set(names) - {DETECTOR}:
+            self._messages.keep(self)
+            return
+        text = (
+            f"Captions by the model {DETECTOR} are rough. A small download improves them."
+            if names
+            else "Captions need a model that is not on this computer. You can also record without them."
+        )
+        self._messages.keep(self, Message(text, Kind.OFFER, (self._offers.download(better),), RECORD))
 
     def _on_model(self, name: str) -> None:
         self._chosen_model = name
@@ -238,8 +253,6 @@ class RecordPage(QWidget):
         if recorder.state == State.IDLE:
             if not self._inputs:
                 return NO_MICROPHONE
-            if self._models.rows is not None and not self._models.available():
-                return "There is no model for captions yet. You can record now and transcribe later."
             if self.call.isChecked():
                 return "All that the computer plays is recorded too. Wear headphones, and tell the others."
             return "Speak to try the level. Nothing is kept until you start, and then only on this computer."

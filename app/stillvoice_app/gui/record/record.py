@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from stillvoice import StillvoiceError
 from stillvoice.library import Library
 from stillvoice_app.capture import takes
+from stillvoice_app.gui.model_manager.offers import ModelOffers
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.messages import Messages
-from stillvoice_app.jobs.model_store import ModelStore
 
 if TYPE_CHECKING:
     from stillvoice_app.gui.record.page import RecordPage
@@ -32,13 +32,13 @@ class Record(QObject):
     def __init__(
         self,
         library: Library,
-        models: ModelStore,
+        offers: ModelOffers,
         preferences: Preferences,
         messages: Messages,
         parent: QObject,
     ) -> None:
         super().__init__(parent)
-        self._library, self._models, self._preferences = library, models, preferences
+        self._library, self._offers, self._preferences = library, offers, preferences
         self._messages = messages
         self.recorder: Recorder | None = None
         self.page: RecordPage | None = None
@@ -55,7 +55,7 @@ class Record(QObject):
             from stillvoice_app.gui.record.recorder import Recorder
 
             self.recorder = Recorder(self._library, self)
-            self.page = page = RecordPage(self.recorder, self._models, self._preferences, self._messages)
+            self.page = page = RecordPage(self.recorder, self._offers, self._preferences, self._messages)
             page.refreshed.connect(lambda: self.ticked.emit(page.elapsed.text() if self.busy else ""))
             self.recorder.changed.connect(self.changed)
             self.recorder.problem.connect(self.problem)

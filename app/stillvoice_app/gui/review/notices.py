@@ -1,6 +1,7 @@
 """What the window makes of a transcript's notices."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from stillvoice import Notice, Transcript
 from stillvoice.text.languages import LANGUAGES
@@ -34,8 +35,14 @@ def lasting(details: Transcript) -> list[Notice]:
 
 
 def warnings(details: Transcript, *, edited: bool = False) -> list[Notice]:
-    """Why text may be wrong or missing: one for each kind. Whoever corrects a text has chosen to keep it."""
-    kinds = dict.fromkeys(notice.kind for notice in lasting(details) if notice.kind not in _FACTS)
+    """Why text may be wrong or missing: one for each kind. Whoever corrects a text has chosen to keep it.
+
+    Those whose cure is another model are left to whoever knows the models.
+    """
+    details = replace(
+        details, notices=tuple(notice for notice in lasting(details) if not needs_model(notice))
+    )
+    kinds = dict.fromkeys(notice.kind for notice in details.notices if notice.kind not in _FACTS)
     ranked = sorted(kinds, key=lambda kind: (*_ORDER, kind).index(kind))
     return [_summary(details, kind) for kind in ranked if not edited or kind in _INCURABLE]
 
@@ -48,8 +55,20 @@ def places(details: Transcript, kind: str) -> list[tuple[float, float]]:
 
 def heard_language(notices: Iterable[Notice]) -> str | None:
     """The language that a notice says was spoken, where another was chosen."""
-    said = " ".join(notice.message for notice in notices if notice.kind == "language")
-    return next((code for code, name in LANGUAGES.items() if f"sounds like {name}, but" in said), None)
+    return next(iter(_named(notices, "sounds like {}, but")), None)
+
+
+def unwritten_languages(notices: Iterable[Notice]) -> list[str]:
+    """Those that were heard, and that the model can't write."""
+    return _named(notices, "sounds like {}, which")
+
+
+def lacked_detector(notices: Iterable[Notice]) -> bool:
+    return any(notice.kind == "language" and "can tell the language" in notice.message for notice in notices)
+
+
+def needs_model(notice: Notice) -> bool:
+    return bool(unwritten_languages([notice])) or lacked_detector([notice])
 
 
 def is_language_unsure(details: Transcript) -> bool:
@@ -62,3 +81,8 @@ def _summary(details: Transcript, kind: str) -> Notice:
         start, end = map(short_timecode, spans[0])
         return Notice(kind, _SUMMARIES[kind][len(spans) > 1].format(start=start, end=end, count=len(spans)))
     return next(notice for notice in details.notices if notice.kind == kind)
+
+
+def _named(notices: Iterable[Notice], phrase: str) -> list[str]:
+    said = " ".join(dict.fromkeys(notice.message for notice in notices if notice.kind == "language"))
+    return [code for code, name in LANGUAGES.items() if phrase.format(name) in said] if said else []

@@ -42,8 +42,8 @@ from stillvoice_app.settings import THEMES
 MAX_GLOSSARY_TERMS = 2000
 
 _GLOSSARY_HINT = (
-    "Names and jargon that should be spelled your way. The model has room for only the first few dozen; "
-    "if there are more, the transcript says which it saw."
+    "Names and jargon that should be spelled your way. Put the most important first: "
+    "a model that has no room for them all says which it saw."
 )
 _DEVICE_NAMES = {"auto": "The NPU if there is one", "fastest": "Whichever is fastest"}
 _DEVICE_HINT = (
@@ -90,10 +90,10 @@ class SettingsDialog(Dialog):
         self.pauses = choice("Mark pauses", [("", "Never"), *((str(s), f"From {s:g} s on") for s in lengths)])
         select(self.pauses, str(settings.mark_pauses or ""))
         return _page(
-            ("Model", self.model, ""),
+            ("Model", self.model, "Automatic takes the best of your models for each language and task."),
             ("Preset", self.preset, ""),
             ("Glossary", self.glossary, _GLOSSARY_HINT),
-            ("Context", self.prompt, "A sentence whose subject and style the model follows."),
+            ("Context", self.prompt, "A sentence whose subject and style a Whisper model follows."),
             (
                 "Languages to expect",
                 self.candidates,

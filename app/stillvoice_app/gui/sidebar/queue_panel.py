@@ -50,7 +50,7 @@ class QueuePanel(QWidget):
 
     def _describe(self, job: Job) -> Row:
         running, stopped = job.state == State.RUNNING, job.state.stopped
-        phase = wording.phase(job, has_model=not self._models.lacks(*job.recipe.models))
+        phase = wording.phase(job, has_model=not self._models.lacks(job.recipe))
         if job.state == State.FAILED:
             detail, aside = job.message, ""
         else:

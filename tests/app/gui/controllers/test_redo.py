@@ -34,9 +34,7 @@ def said_by(name, segments):
 @pytest.mark.parametrize(
     ("by", "bleed", "pause"), [("channels", 0, -2), ("tracks", 0, -2), ("channels", 0.2, 0.3)]
 )
-def test_each_selected_segment_is_redone_from_its_own_feed(
-    qtbot, window, engine, tmp_path, monkeypatch, by, bleed, pause
-):
+def test_each_selected_segment_is_redone_from_its_own_feed(qtbot, window, engine, tmp_path, by, bleed, pause):
     voices, truth = conversation("ABA", pause)
     voices = voices[::-1] + bleed * voices
     media = write_media(tmp_path / "call.mkv", *([voices] if by == "channels" else voices))
@@ -45,8 +43,7 @@ def test_each_selected_segment_is_redone_from_its_own_feed(
         replace(s, text=" Wrong" * len(s.words), words=tuple(replace(w, word=" Wrong") for w in s.words))
         for s in made.segments
     ]
-    monkeypatch.setattr(window.parts.models, "bigger_than", lambda *_, **__: "tiny")
-    pane = shown(qtbot, window, replace(made, segments=tuple(wrong)), media)
+    pane = shown(qtbot, window, replace(made, segments=tuple(wrong), model=""), media)
     draft = pane.current.draft
     for old, new in ("Speaker 1", "Ann"), ("Speaker 2", "Speaker 1"):
         draft.apply(rename_speaker(draft.segments, old, new))
@@ -69,9 +66,8 @@ def test_each_selected_segment_is_redone_from_its_own_feed(
     assert draft.segments == before
 
 
-def test_a_call_without_speakers_is_redone_from_the_selected_side(qtbot, window, tmp_path, monkeypatch):
+def test_a_call_without_speakers_is_redone_from_the_selected_side(qtbot, window, tmp_path):
     voices, truth = conversation("AB", -3)
-    monkeypatch.setattr(window.parts.models, "bigger_than", lambda *_, **__: "tiny")
     wrong = [replace(s, text=" Wrong words.", words=(), feed=n) for n, s in enumerate(truth.segments, 1)]
     made = replace(truth, segments=tuple(wrong), language="en", heard_apart="channels")
     pane = shown(qtbot, window, made, write_media(tmp_path / "call.flac", voices))
@@ -81,9 +77,8 @@ def test_a_call_without_speakers_is_redone_from_the_selected_side(qtbot, window,
     assert first == wrong[0] and word_error_rate(truth.segments[1].text, said_by(None, others)) < 0.25
 
 
-def test_a_passage_is_redone_from_the_channel_that_was_chosen(qtbot, window, tmp_path, monkeypatch):
+def test_a_passage_is_redone_from_the_channel_that_was_chosen(qtbot, window, tmp_path):
     voices, truth = conversation("AB", -3)
-    monkeypatch.setattr(window.parts.models, "bigger_than", lambda *_, **__: "tiny")
     wrong = replace(truth.segments[1], text=" Wrong.", words=())
     made = replace(truth, segments=(wrong,), language="en", channel=2)
     pane = shown(qtbot, window, made, write_media(tmp_path / "call.flac", voices))
@@ -91,8 +86,7 @@ def test_a_passage_is_redone_from_the_channel_that_was_chosen(qtbot, window, tmp
     assert word_error_rate(truth.segments[1].text, said_by(None, pane.current.draft.segments)) < 0.25
 
 
-def test_text_of_no_known_track_is_not_redone(qtbot, window, monkeypatch):
-    monkeypatch.setattr(window.parts.models, "bigger_than", lambda *_, **__: "tiny")
+def test_text_of_no_known_track_is_not_redone(qtbot, window):
     pane = shown(qtbot, window, transcript_of("Earlier.", speakers_by="tracks"), clip_path("sample"))
     redo(qtbot, window)
     assert "no known track" in message_texts(window)[0]

@@ -154,18 +154,11 @@ def test_transcribing_again_takes_a_chosen_channel(qtbot, window, tmp_path):
     assert word_error_rate(clip_text("sample"), stored_texts(window)["two"]) < 0.25
 
 
-def test_a_selection_needs_a_bigger_model(qtbot, window):
-    entry_id = window.parts.library.add(transcript_of("Wrong.", model="large-v3"), clip_path("sample"))
-    wait(qtbot, lambda: window.parts.models.rows)
-    window.parts.area.pane.redo_selection_requested.emit(entry_id, 0.0, 4.0)
-    assert "bigger than large-v3" in message_texts(window)[0] and not window.parts.queue.jobs
-
-
 @pytest.mark.slow
-def test_a_selection_is_redone_with_a_bigger_model(qtbot, window):
+def test_a_selection_is_redone_with_a_better_model(qtbot, install_model, open_window):
+    install_model("base")
+    window = open_window(model="tiny", device="cpu")
     wait(qtbot, lambda: window.parts.models.rows)
-    if not window.parts.models.bigger_than("tiny", english=True):
-        pytest.skip("needs a model bigger than tiny")
     entry_id = window.parts.library.add(transcript_of("Wrong.", "Kept.", model="tiny"), clip_path("sample"))
     window.parts.area.show_entry(entry_id)
     with qtbot.waitSignal(window.parts.queue.passage_redone, timeout=PATIENCE) as finished:

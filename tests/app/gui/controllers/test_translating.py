@@ -1,4 +1,3 @@
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -6,7 +5,7 @@ import pytest
 
 from stillvoice import Segment, Transcript, TranscriptLibrary
 from stillvoice_app.jobs.job import Job
-from tests.app.gui.driving import click, click_row, message_texts, transcript_of, wait, wait_until_idle
+from tests.app.gui.driving import click, click_row, transcript_of, wait, wait_until_idle
 from tests.app.gui.menus import choose
 from tests.support.clips import clip_path, clip_samples
 from tests.support.media import write_media
@@ -78,17 +77,3 @@ def test_a_transcript_remembers_which_sound_it_was_made_from(qtbot, window, tmp_
         (None, "channels", None),
         (2, None, "de"),
     ]
-
-
-@pytest.mark.thorough
-def test_a_model_that_cannot_translate_gives_way_to_one_that_can(qtbot, window):
-    parts = window.parts
-    wait(qtbot, lambda: parts.models.rows)
-    entry_id = parts.library.add(transcript_of("Text.", language="de"), clip_path("german"))
-    translate, tiny = partial(parts.library_panel.translation_wanted.emit, entry_id), parts.models.row("tiny")
-    parts.models.rows = [replace(tiny, abilities=replace(tiny.abilities, translates=False))]
-    translate()
-    assert "No model on this computer can translate" in message_texts(window)[-1] and not parts.queue.jobs
-    parts.models.rows.append(replace(tiny, name="base"))
-    assert asked_for(window, translate).model == "base"
-    assert "The model tiny can't translate, so base does it." in message_texts(window)

@@ -10,6 +10,7 @@ from stillvoice_app.jobs.job import State
 from stillvoice_app.processes.client import Worker
 from stillvoice_app.processes.messages import Done, ModelList
 from stillvoice_models.store import hub_cache, inventory, speaker_models
+from stillvoice_models.store.catalogue import CATALOGUE, DETECTOR
 from tests.app.gui.driving import (
     click,
     drop,
@@ -21,6 +22,7 @@ from tests.app.gui.driving import (
     stored_texts,
     wait,
     warning,
+    with_models,
     work,
 )
 from tests.support.clips import clip_path
@@ -33,7 +35,7 @@ def test_a_first_run_asks_before_downloading_and_explains_a_failure(qtbot, no_mo
     step = window.parts.model_step
     wait(qtbot, step.offer.isVisible)
     assert window.parts.area.welcome.isVisible()
-    assert "the model “small”" in step.advice.text() and re.fullmatch(
+    assert "you get the model" in step.advice.text() and re.fullmatch(
         r"Download \(.* [MG]B\)", step.download.text()
     )
 
@@ -73,12 +75,14 @@ def test_the_one_green_button_gets_what_suits_the_language(qtbot, first_run):
         return re.search(r"“(.*)”", step.advice.text())[1]
 
     window, step = first_run(1.0)
-    assert recommended() == "small" and "An hour of speech takes about" in step.advice.text()
-    window.parts.preferences.update(language="de", detect_language=False)
-    assert recommended() == "large-v3-turbo"
+    assert recommended() == "parakeet" and step.advice.text().startswith("For English,")
+    both = CATALOGUE["parakeet"].download_bytes + CATALOGUE[DETECTOR].download_bytes
+    assert step.download.text() == f"Download ({size(both)})"
+    window.parts.preferences.update(language="ja", detect_language=False)
+    assert recommended() == "large-v3-turbo" and "An hour of speech takes about" in step.advice.text()
     QLocale.setDefault(QLocale("sv_SE"))
-    window.parts.preferences.update(language="en")
-    assert recommended() == "small"
+    window.parts.preferences.update(language="de")
+    assert recommended() == "parakeet"
     window.parts.preferences.update(detect_language=True)
     assert recommended() == "large-v3-turbo"
     window.parts.preferences.update(translate=True)
@@ -95,31 +99,31 @@ def test_the_first_download_brings_speakers_also_to_a_file_that_was_dropped_firs
     (job,), models = queued(qtbot, window, clip_path("sample")), window.parts.models
     assert "“sample” starts as soon as the model is here." in shown(step)
     monkeypatch.setattr(models.worker, "submit", lambda _: setattr(models.worker, "busy", True))
-    click(step, f"Download ({size(models.row('small').download_bytes + lacking.download_bytes)})")
-    for name in ("speakers", "small"):
+    click(step, f"Download ({size(models.row('parakeet').download_bytes + lacking.download_bytes)})")
+    for name in ("speakers", "parakeet"):
         assert models.task.name == name and step.progress.isVisible()
         models.worker.ended.emit(Done(name))
-        rows = [replace(row, download_bytes=0) if row.name == name else row for row in models.rows]
+        rows = with_models(models.rows, name)
         models.worker.ended.emit(ModelList(rows, 1.0, replace(lacking, download_bytes=0)))
     assert (job.state, job.recipe.options.speakers) == (State.RUNNING, "auto") and work(window)
 
 
 def test_the_suggested_model_takes_over_the_jobs_that_wait(qtbot, first_run):
     window, step = first_run(1.0)
-    window.parts.preferences.update(language="de", detect_language=False)
+    window.parts.preferences.update(language="ja", detect_language=False)
     (job,), models = queued(qtbot, window, clip_path("sample")), window.parts.models
     click(step, "Download (1.6 GB)")
     name = models.task.name
     models.worker.ended.emit(Done(name))
-    rows = [replace(row, download_bytes=0) if row.name == name else row for row in models.rows]
+    rows = with_models(models.rows, name)
     models.worker.ended.emit(ModelList(rows, 0.5))
-    assert window.parts.preferences.now.model == job.recipe.model == "large-v3-turbo"
+    assert window.parts.preferences.now.model == "auto" and models.used_by(job.recipe) == ("large-v3-turbo",)
     assert job.state == State.RUNNING and not step.isVisible() and models.cpu_speed == 1
 
 
 def test_a_slow_computer_is_told_the_costs_and_not_offered_turbo(qtbot, first_run):
     window, step = first_run(0.01)
-    window.parts.preferences.update(language="de", detect_language=False)
+    window.parts.preferences.update(language="ja", detect_language=False)
     assert "the model “small”" in step.advice.text() and re.search(r"about [\d.]+ h", step.advice.text())
     listed = shown(opened(window, "Models"))
     assert listed[listed.index("Suggested") - 2] == "small"
@@ -161,13 +165,13 @@ def test_a_model_that_is_on_the_computer_is_offered_in_place_of_a_download(
     qtbot, open_window, monkeypatch, tmp_path
 ):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty cache"))
-    window = open_window()
+    window = open_window(model="small")
     (job,) = queued(qtbot, window, clip_path("check_a"))
     wait(qtbot, window.parts.model_step.offer.isVisible)
     click(window.parts.model_step, "Use tiny")
     assert (job.state, job.recipe.model) == (
         State.RUNNING,
-        "tiny",
+        "auto",
     ) and not window.parts.model_step.isVisible()
 
 
@@ -196,7 +200,7 @@ def test_a_pack_carries_a_model_to_an_offline_computer(
     queued(qtbot, window, clip_path("sample"))
     drop(window, pack)
     wait(qtbot, lambda: not window.parts.queue.jobs)
-    assert stored_texts(window)["sample"] and window.parts.preferences.now.model == "tiny"
+    assert stored_texts(window)["sample"] and window.parts.preferences.now.model == "auto"
     assert not window.parts.model_step.isVisible()
 
     window.parts.area.show_welcome()

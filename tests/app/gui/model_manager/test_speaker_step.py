@@ -72,7 +72,8 @@ def test_one_track_and_a_speaker_for_each_track_give_way_to_each_other():
 
 def test_a_passage_that_is_redone_waits_for_no_speaker_models():
     recipe = Settings(model="tiny", speakers="auto").recipe()
-    assert (recipe.models, recipe.with_options(start=1, end=2).models) == (("tiny", "speakers"), ("tiny",))
+    assert recipe.options.tells_voices_apart
+    assert not recipe.with_options(start=1, end=2).options.tells_voices_apart
 
 
 @pytest.mark.thorough

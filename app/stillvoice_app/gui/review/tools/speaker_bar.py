@@ -95,6 +95,11 @@ class _Chip(QWidget):
         self.name = FlatButton(fill=lambda menu: speakers.fill_speaker_menu(name, menu, self.name))
         self.setLayout(row(sample, self.name, spacing=0))
 
+    def sizeHint(self) -> QSize:
+        """Its layout's is out of date until it has been shown."""
+        sample, name = (button.sizeHint() for button in self.findChildren(FlatButton))
+        return QSize(sample.width() + name.width(), name.height())
+
     def show_share(self, share: float) -> None:
         percent = f"{share:.0%}" if share >= 0.005 else "under 1%"
         self.name.setText(f"{menu_text(self._speaker, _NAME_CHARACTERS)} · {percent}")

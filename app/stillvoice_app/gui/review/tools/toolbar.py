@@ -33,7 +33,7 @@ class Toolbar(QWidget):
         self._undo = command(self, "Undo", editor.draft.undo, "Ctrl+Z")
         self._redo = command(self, "Redo", editor.draft.redo, "Ctrl+Y", "Ctrl+Shift+Z")
         self._glossary = command(self, "Add to the &glossary", self._choose_term, "Ctrl+G")
-        self._again = command(self, "Transcribe &again with a bigger model", self._choose_redo, "Ctrl+R")
+        self._again = command(self, "Transcribe &again with a better model", self._choose_redo, "Ctrl+R")
         self._zooms = (
             command(self, "Larger text", lambda: self._zoom(1), "Ctrl++", "Ctrl+="),
             command(self, "Smaller text", lambda: self._zoom(-1), "Ctrl+-"),

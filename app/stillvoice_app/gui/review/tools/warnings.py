@@ -51,6 +51,10 @@ class Warnings(QObject):
             offers.append((f"Transcribe in {name}", partial(self.language_chosen.emit, heard)))
             offers.append(("Detect each language", partial(self.language_chosen.emit, "auto")))
             return f"Some speech sounds like {name}, but was written as {written}.", offers
+        if notice.kind == "language":
+            offers.append(("Detect each language", partial(self.language_chosen.emit, "auto")))
+            offers.append(("Choose the language…", self.languages_wanted.emit))
+            return f"{notice.message.partition(';')[0].rstrip('.')}.", offers
         if places := notices.places(details, notice.kind):
             tour = cycle(places)
             text = "Go there" if len(places) == 1 else "Go to the next"
