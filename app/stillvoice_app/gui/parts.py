@@ -5,8 +5,8 @@ from PySide6.QtCore import QObject, QTimer
 from stillvoice.library import Library
 from stillvoice_app.gui.main_area.area import MainArea
 from stillvoice_app.gui.model_manager.first_step import ModelStep
-from stillvoice_app.gui.model_manager.offers import ModelOffers
 from stillvoice_app.gui.model_manager.speaker_step import SpeakerStep
+from stillvoice_app.gui.model_offers import ModelOffers
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.record.record import Record
 from stillvoice_app.gui.settings.job_choices import JobChoices

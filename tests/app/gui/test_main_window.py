@@ -6,6 +6,7 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractSpinBox,
     QApplication,
     QComboBox,
     QLineEdit,
@@ -31,12 +32,12 @@ def test_every_control_has_a_name_and_takes_the_keyboard(qtbot, no_models, open_
     window.parts.messages.warn("Something.")
     opened(window, "Models")
     opened(window, "Settings")
-    kinds = (QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, RowList)
+    kinds = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit, RowList)
     controls = [
         widget
         for widget in window.findChildren(QWidget)
         if isinstance(widget, kinds)
-        and not isinstance(widget.parent(), QLineEdit)
+        and not isinstance(widget.parent(), QLineEdit | QAbstractSpinBox)
         and not widget.objectName().startswith("Scroll")
     ]
     assert len(controls) > 40

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from stillvoice import Notice
 from stillvoice_app.gui.controllers.redo import Redo
-from stillvoice_app.gui.model_manager.offers import Work
+from stillvoice_app.gui.model_offers import Work
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.review import notices
 from stillvoice_app.gui.widgets.messages import Kind, Message

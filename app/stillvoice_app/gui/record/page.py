@@ -10,7 +10,7 @@ from stillvoice.live import DEFAULT_LIVE_MODEL, LAGGING_SECONDS
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.capture.microphone import NO_MICROPHONE, inputs
 from stillvoice_app.gui import wording
-from stillvoice_app.gui.model_manager.offers import ModelOffers
+from stillvoice_app.gui.model_offers import ModelOffers
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.record.caption_text import CaptionText
 from stillvoice_app.gui.record.large_captions import LargeCaptions

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from stillvoice import StillvoiceError
 from stillvoice.library import Library
 from stillvoice_app.capture import takes
-from stillvoice_app.gui.model_manager.offers import ModelOffers
+from stillvoice_app.gui.model_offers import ModelOffers
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.messages import Messages
 

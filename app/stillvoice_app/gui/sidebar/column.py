@@ -43,8 +43,8 @@ class Sidebar(QFrame):
         )
         #: What is left of the sidebar when it is folded away.
         self.rail = frame(column(*rail, spacing=4, margins=(1, 7)), "rail")
-        for widget in (self.unfold, self.recording, self._menu_buttons[1]):
-            widget.setFixedWidth(self.language.width())
+        for part in (self.unfold, self.recording, self._menu_buttons[1]):
+            part.setFixedWidth(self.language.width())
 
     def add_source(self, action: QAction, icon_name: str) -> QPushButton:
         """A button for a way of getting audio in."""

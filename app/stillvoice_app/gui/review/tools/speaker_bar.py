@@ -69,6 +69,7 @@ class SpeakerBar(QWidget):
         self._fit()
 
     def _fit(self) -> None:
+        before = self.width()
         self.more.setText(f"{len(self._chips)} more")
         widths = [chip.sizeHint().width() + self._row.spacing() for chip in self._chips.values()]
         room = self.width() - (self.more.sizeHint().width() if sum(widths) > self.width() else 0)
@@ -78,6 +79,8 @@ class SpeakerBar(QWidget):
         others = sum(chip.isHidden() for chip in self._chips.values())
         self.more.setText(f"{others} more" if others < len(widths) else "Speakers")
         self.more.setVisible(others > 0)
+        if self.width() != before:  # Showing a chip carries out any layout that was pending.
+            self._fit()
 
     def _fill_more(self, menu: QMenu) -> None:
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
@@ -94,11 +97,6 @@ class _Chip(QWidget):
         sample.clicked.connect(lambda: speakers.play_sample(name))
         self.name = FlatButton(fill=lambda menu: speakers.fill_speaker_menu(name, menu, self.name))
         self.setLayout(row(sample, self.name, spacing=0))
-
-    def sizeHint(self) -> QSize:
-        """Its layout's is out of date until it has been shown."""
-        sample, name = (button.sizeHint() for button in self.findChildren(FlatButton))
-        return QSize(sample.width() + name.width(), name.height())
 
     def show_share(self, share: float) -> None:
         percent = f"{share:.0%}" if share >= 0.005 else "under 1%"
