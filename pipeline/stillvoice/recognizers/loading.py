@@ -7,7 +7,7 @@ from pathlib import Path
 from stillvoice.errors import OptionError
 from stillvoice.options import AUTO_MODEL, Options
 from stillvoice.recognizers.families import recognizer_for
-from stillvoice.recognizers.lineup import Lineup, automatic, detector, installed
+from stillvoice.recognizers.lineup import Lineup, NoAbleModel, automatic, detector, installed
 from stillvoice.recognizers.recognizer import ModelRecognizer, Recognizer
 from stillvoice.recognizers.routing import Router
 from stillvoice.speakers.analysis import Analyser, cpu_analyser
@@ -47,7 +47,7 @@ class Recognizers:
         entries = [] if self._model else [entry for entry in installed(list_models()) if among(entry.name)]
         try:
             return bool(entries and automatic(entries, options))
-        except OptionError:
+        except NoAbleModel:
             return False
 
     def for_job(

@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from stillvoice import LiveUpdate
 from stillvoice.live import LAGGING_SECONDS
 from stillvoice.options import AUTO_MODEL
+from stillvoice.recognizers.lineup import installed
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.capture.microphone import NO_MICROPHONE, inputs
 from stillvoice_app.gui import wording
+from stillvoice_app.gui.model_offers import ModelOffers
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.record.caption_text import CaptionText
 from stillvoice_app.gui.record.large_captions import LargeCaptions
@@ -21,11 +23,13 @@ from stillvoice_app.gui.record.recorder import Recorder, State
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, frame, icon, label, row, select
 from stillvoice_app.gui.widgets.message_tray import MessageTray
-from stillvoice_app.gui.widgets.messages import RECORD, Messages
+from stillvoice_app.gui.widgets.messages import RECORD, Kind, Message, Messages
 from stillvoice_app.gui.widgets.painted import Switch
-from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.processes.messages import Caption
+from stillvoice_models.store.catalogue import DETECTOR
 
+#: The smallest download whose captions are of use.
+_OFFERED_MODEL = "base"
 _NO_CAPTIONS = ""
 #: Below this peak an input is muted, not just in a quiet room.
 _MUTED_PEAK = 1e-4
@@ -41,10 +45,10 @@ class RecordPage(QWidget):
     _is_shown = False
 
     def __init__(
-        self, recorder: Recorder, models: ModelStore, preferences: Preferences, messages: Messages
+        self, recorder: Recorder, offers: ModelOffers, preferences: Preferences, messages: Messages
     ) -> None:
         super().__init__()
-        self._messages = messages
+        self._messages, self._offers, models = messages, offers, offers.models
         #: The input whose level shows before the start, and whether the computer's does too.
         self._previewed: tuple[object, bool] | None = None
         self._recorder, self._models, self._preferences = recorder, models, preferences
@@ -174,12 +178,25 @@ class RecordPage(QWidget):
             return
         names = [model.name for model in self._models.available()]
         self.model.clear()
-        offered = [*([AUTO_MODEL] if names else []), *names, _NO_CAPTIONS]
+        offered = [*([AUTO_MODEL] if installed(self._models.available()) else []), *names, _NO_CAPTIONS]
         for name in offered:
             self.model.addItem(wording.model_name(name) if name else "Off", name)
         wanted = (self._chosen_model, *offered)
         select(self.model, next(name for name in wanted if name in offered))
+        self._offer_model(names)
         self._refresh()
+
+    def _offer_model(self, names: list[str]) -> None:
+        better = self._models.row(_OFFERED_MODEL)
+        if not better or better.available or set(names) - {DETECTOR}:
+            self._messages.keep(self)
+            return
+        text = (
+            f"Captions by the model {DETECTOR} are rough. A small download improves them."
+            if names
+            else "Captions need a model that is not on this computer. You can also record without them."
+        )
+        self._messages.keep(self, Message(text, Kind.OFFER, (self._offers.download(better),), RECORD))
 
     def _on_model(self, name: str) -> None:
         self._chosen_model = name
@@ -241,8 +258,6 @@ class RecordPage(QWidget):
         if recorder.state == State.IDLE:
             if not self._inputs:
                 return NO_MICROPHONE
-            if self._models.rows is not None and not self._models.available():
-                return "There is no model for captions yet. You can record now and transcribe later."
             if self.call.isChecked():
                 return "All that the computer plays is recorded too. Wear headphones, and tell the others."
             return "Speak to try the level. Nothing is kept until you start, and then only on this computer."
