@@ -4,6 +4,7 @@ on Linux, no network. On Linux, a Windows bundle runs in a new Wine prefix.
 """
 
 import argparse
+import http.client
 import json
 import os
 import shutil
@@ -16,6 +17,7 @@ import time
 import zipfile
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from environments import ROOT, BuildError
 from proving_ground import Computer, ProofError, expect, new_computer
@@ -26,6 +28,7 @@ FILM = ROOT / "tests/clips/film.mp4"
 #: By then the window has logged a picture that it can't show.
 PICTURE_SECONDS = 8
 HEARD = "your own computer"
+LOOPBACK = "127.0.0.1"
 
 
 def prove_command_line(computer: Computer, model: str) -> None:
@@ -57,10 +60,33 @@ def prove_command_line(computer: Computer, model: str) -> None:
     expect("computer" in printed, "it captions a stream")
 
 
+def prove_server(computer: Computer, model: str) -> None:
+    with computer.start("serve", "--port", "0", "--model", model) as server:
+        try:
+            if not (line := server.stdout.readline().decode()):
+                raise ProofError(f"stillvoice serve\n{server.stderr.read().decode(errors='replace')}")
+            answer = served_text(computer, urlsplit(line.split()[1]).port)
+            expect(HEARD in answer, "it serves other programs", answer)
+        finally:
+            server.terminate()
+
+
+def served_text(computer: Computer, port: int) -> str:
+    key = json.loads((computer.data / "server.json").read_bytes())["key"]
+    head = b'--cut\r\nContent-Disposition: form-data; name="file"; filename="sample.flac"\r\n\r\n'
+    form = head + (SAMPLES / "sample.flac").read_bytes() + b"\r\n--cut--\r\n"
+    headers = {"Authorization": f"Bearer {key}", "Content-Type": "multipart/form-data; boundary=cut"}
+    with closing(http.client.HTTPConnection(LOOPBACK, port, timeout=300)) as connection:
+        connection.request("POST", "/v1/audio/transcriptions", form, headers)
+        return connection.getresponse().read().decode()
+
+
 def prove_window(computer: Computer, model: str) -> None:
     exports = computer.documents / "exports"
     exports.mkdir()
     settings = {"model": model, "export_formats": ["txt"], "export_folder": computer.spelled(exports)}
+    with socket.create_server((LOOPBACK, 0)) as free:
+        settings |= {"serves": True, "server_port": (port := free.getsockname()[1])}
     (computer.data / "settings.json").write_text(json.dumps({"version": 1, **settings}))
     first = Path(shutil.copy(FILM, computer.documents / "1 č.mp4"))
     second = Path(shutil.copy(SAMPLES / "sample.flac", computer.documents / "2 č.flac"))
@@ -77,6 +103,7 @@ def prove_window(computer: Computer, model: str) -> None:
         time.sleep(PICTURE_SECONDS)
         handed_over = computer.open_window(second).wait(120) == 0
         expect(handed_over and finishes(second), "a second launch hands its file to the open window")
+        expect(HEARD in served_text(computer, port), "the window serves other programs")
         time.sleep(2)
         log = (computer.data / "logs" / "window.log").read_text("utf-8")
         expect(window.poll() is None and not log, "the window logs no error, nor a missing picture", log)
@@ -97,6 +124,7 @@ def prove(computer: Computer, options: argparse.Namespace) -> None:
     if options.pack:
         computer.stillvoice("models", "import", options.pack.absolute())
     prove_command_line(computer, options.model)
+    prove_server(computer, options.model)
     prove_window(computer, options.model)
     if computer.installed:
         expect(computer.shortcut.exists(), "the Start menu has an entry")
@@ -127,6 +155,7 @@ def main() -> None:
     try:
         if sys.platform == "linux":
             expect(not any(name.startswith(("e", "w")) for _, name in socket.if_nameindex()), "no network")
+            subprocess.run(["ip", "link", "set", "lo", "up"], check=True)  # It is down in a new namespace.
         with (
             tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
             new_computer(Path(scratch), options.bundle, options.wine_dlls) as computer,

@@ -73,7 +73,7 @@ class Computer:
         return self._run("reg", "query", key, "/v", "Stillvoice.Recording").returncode == 0
 
     def stillvoice(self, *arguments: str | Path) -> str:
-        done = self._run(self.folder / ("stillvoice.exe" if self.windows else "stillvoice"), *arguments)
+        done = self._run(self._program, *arguments)
         if done.returncode:
             raise ProofError(
                 f"stillvoice {arguments[0]}: {done.returncode}\n{done.stderr.decode(errors='replace')}"
@@ -85,6 +85,15 @@ class Computer:
         silent = subprocess.DEVNULL if self.wine else None
         command = self._command(program, recording)
         return subprocess.Popen(command, env=self.variables, cwd=self.documents, stdout=silent, stderr=silent)
+
+    def start(self, *arguments: str) -> subprocess.Popen[bytes]:
+        command = self._command(self._program, *arguments)
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(command, env=self.variables, cwd=self.documents, **pipes)
+
+    @property
+    def _program(self) -> Path:
+        return self.folder / ("stillvoice.exe" if self.windows else "stillvoice")
 
     def _run(self, *command: str | Path) -> subprocess.CompletedProcess[bytes]:
         line = self._command(*command)

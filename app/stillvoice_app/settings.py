@@ -12,6 +12,7 @@ from stillvoice.exports.offsets import require_offset
 from stillvoice.library.folders import ORDERS
 from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
 from stillvoice.text.languages import language_code
+from stillvoice_app.base.address import DEFAULT_PORT, MAX_PORT
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
 from stillvoice_models.store.catalogue import SPEAKERS
@@ -24,9 +25,6 @@ VOLUMES = (10, 20, 40, 60, 80, 100)
 #: In seconds.
 STEPS_BACK = (0, 1, 2, 3, 5)
 ZOOM_STEPS = range(-3, 13)
-LOOPBACK = "127.0.0.1"
-DEFAULT_PORT = 8471
-MAX_PORT = 65535
 #: The options that concern one recording, and are not remembered.
 _NOT_STORED = ("start", "end", "track", "channel")
 
@@ -173,11 +171,6 @@ class SettingsFile(VersionedFile):
         if spoilt := [name for name in stored if name not in usable or usable[name] is not stored[name]]:
             self.note_partly_read(f"What was not understood in the settings was reset ({', '.join(spoilt)})")
         return cast(Settings, convert(usable, Settings))
-
-
-def server_address(port: int, host: str = LOOPBACK) -> str:
-    """What other programs call the base URL."""
-    return f"http://[{host}]:{port}/v1" if ":" in host else f"http://{host}:{port}/v1"
 
 
 def _accepts(name: str, value: object) -> bool:

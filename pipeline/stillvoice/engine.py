@@ -36,8 +36,12 @@ class Engine(Closing):
         engine: str = "static",
         download: bool = True,
         threads: int | None = None,
+        keep_models: bool = False,
     ) -> None:
-        """`threads` limits how many of the CPU's cores a model takes."""
+        """`threads` limits how many of the CPU's cores a model takes.
+
+        With the model "auto", a job frees the models that it does not need, unless `keep_models` is set.
+        """
         require_threads(threads)
         require_choice("device", device, DEVICES)
         require_choice("engine", engine, ENGINES)
@@ -46,6 +50,7 @@ class Engine(Closing):
         self._engine = engine
         self._download = download
         self._threads = threads
+        self._keep_models = keep_models
         self._analyser: Analyser | None = None
         self._running: Transcription | None = None
 
@@ -211,7 +216,8 @@ class Engine(Closing):
     def _free_recognizer(self, options: Options, monitor: Monitor, *, aligning: bool = False) -> "Recognizer":
         recognizer = self._recognizers.for_job(options, monitor, aligning=aligning)
         self._stop_running()
-        self._recognizers.close_unneeded()
+        if not self._keep_models:
+            self._recognizers.close_unneeded()
         return recognizer
 
     @cached_property

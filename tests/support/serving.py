@@ -1,4 +1,4 @@
-"""A real server with tiny on a free loopback port, on a thread of this process."""
+"""A real server on a free loopback port, on a thread of this process."""
 
 import asyncio
 import http.client
@@ -62,10 +62,10 @@ def wait_until(holds):
 
 
 @contextmanager
-def serving(**settings):
+def serving(model="tiny", **settings):
     loop, others = asyncio.new_event_loop(), workers()
     (thread := threading.Thread(target=loop.run_forever, daemon=True)).start()
-    context = listening(ServedModel("tiny", "cpu"), KEY, 0, **settings)
+    context = listening(ServedModel(model, "cpu"), KEY, 0, **settings)
     try:
         server = Server(asyncio.run_coroutine_threadsafe(context.__aenter__(), loop).result())
         (server.worker,) = workers() - others

@@ -3,9 +3,9 @@
 import argparse
 import os
 
+from stillvoice_app.base.address import DEFAULT_PORT, LOOPBACK, MAX_PORT
 from stillvoice_app.cli.arguments import Commands, add_command, add_device_argument, add_model_argument
 from stillvoice_app.cli.reporting import ProgressReporter, say
-from stillvoice_app.settings import DEFAULT_PORT, LOOPBACK, MAX_PORT
 
 KEY_VARIABLE = "STILLVOICE_API_KEY"
 
@@ -46,9 +46,7 @@ def _run(args: argparse.Namespace) -> int:
             )
             print(f"Address: {address}\nKey:     {key}\nExample: {example}", flush=True)
             if not is_loopback(args.host):
-                say(
-                    "Other computers can connect, and nothing is encrypted; use only a network that you trust."
-                )
+                say("Other computers can connect, and nothing is encrypted; use only a network you trust.")
             say("Press Ctrl+C to stop.")
             await asyncio.Event().wait()
 

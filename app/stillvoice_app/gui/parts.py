@@ -13,7 +13,7 @@ from stillvoice_app.gui.sidebar.column import Sidebar
 from stillvoice_app.gui.sidebar.columns import Columns
 from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
 from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
-from stillvoice_app.gui.widgets.messages import MODELS, RECORD, Messages
+from stillvoice_app.gui.widgets.messages import MODELS, RECORD, Kind, Message, Messages
 from stillvoice_app.gui.widgets.theme import Theme
 from stillvoice_app.jobs.entry_worker import EntryWorker
 from stillvoice_app.jobs.model_store import ModelStore
@@ -35,7 +35,7 @@ class Parts(QObject):
         self.speaker_finder: EntryWorker[FindSpeakers] = EntryWorker(self)
         self.retimer: EntryWorker[Retime] = EntryWorker(self)
         self.watcher = FolderWatcher(self)
-        self.serving = Serving(self)
+        self.serving = Serving(models, self)
         self.record = Record(self.library, models, preferences, self.messages, self)
         self.queue_panel = QueuePanel(queue, models)
         self.library_panel = LibraryPanel(self.library, preferences)
@@ -46,8 +46,9 @@ class Parts(QObject):
         self._speaker_step = SpeakerStep(models, queue, preferences, self.messages, self.area)
         self._awake = Awake()
 
-        for part in (preferences, queue, self.watcher, self.serving):
+        for part in (preferences, queue, self.watcher):
             part.problem.connect(self.messages.warn)
+        self.serving.problem.connect(self._show_serving_problem)
         models.problem.connect(lambda text: self.messages.warn(text, about=MODELS))
         self.record.problem.connect(lambda text: self.messages.warn(text, about=RECORD))
         self.model_step.download_started.connect(lambda: self.messages.forget(MODELS))
@@ -58,7 +59,6 @@ class Parts(QObject):
             signal.connect(self._stay_awake)
         preferences.changed.connect(self._apply_settings)
         models.listed.connect(queue.advance)
-        models.completed.connect(self.serving.retry)
         self.record.opened.connect(self.area.show_page)
         self.queue_panel.list.chosen.connect(self.area.show_job)
         self.library_panel.opened.connect(self.area.show_entry)
@@ -101,6 +101,9 @@ class Parts(QObject):
         self.watcher.watch(self.preferences.now.watched_folder)
         self.serving.follow(self.preferences.now)
         self.sidebar.show_language(self.preferences.now.recipe().options.language)
+
+    def _show_serving_problem(self, text: str) -> None:
+        self.messages.keep(Serving, *([Message(text, Kind.WARNING)] if text else []))
 
     def _mark_shown(self) -> None:
         job, entry_id = self.area.job, self.area.entry_id

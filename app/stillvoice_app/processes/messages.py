@@ -80,7 +80,7 @@ class CompileModel(Message):
     preset: str
 
 
-class ServedModel(Struct):
+class ServedModel(Struct, frozen=True):
     name: str
     device: str
     threads: int | None = None
@@ -187,8 +187,8 @@ class Failed(Message):
     library_damaged: bool = False
     #: For the log: the error's class and lines of code. Its message can quote the transcript.
     trace: str = ""
-    #: The recording or an option is at fault.
-    blames_input: bool = False
+    blames_file: bool = False
+    blames_options: bool = False
 
 
 class Stopped(Message):

@@ -52,7 +52,8 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
         return messages.Failed(
             (expected and expected.brief) or describe_failure(error, "try again"),
             blames_model=isinstance(error, ModelError),
-            blames_input=isinstance(error, FileError | OptionError),
+            blames_file=isinstance(error, FileError),
+            blames_options=isinstance(error, OptionError),
             library_damaged=isinstance(error, DamagedLibrary),
             trace=f"{type(error).__name__}\n{''.join(frames)}",
         )

@@ -104,7 +104,7 @@ def _run(task: Transcribe, caller: Caller) -> Transcript:
             caller.send(told := status)
         caller.report(progress)
 
-    engine, options = kept_engine(task.recipe.model, task.recipe.device, task.threads), task.recipe.options
+    engine, options = _engine(task.recipe.model, task.recipe.device, task.threads), task.recipe.options
     transcription = engine.transcribe(
         task.media, options, on_progress=on_progress, cancel=caller.cancel, resume=True
     )
@@ -120,7 +120,7 @@ def _status(transcription: Transcription) -> Status:
     return Status(transcription.language, transcription.language_probability, tuple(notices))
 
 
-def kept_engine(model: str, device: str, threads: int | None) -> Engine:
+def _engine(model: str, device: str, threads: int | None) -> Engine:
     if (model, device, threads) not in _engines:
         while _engines:
             _engines.popitem()[1].close()

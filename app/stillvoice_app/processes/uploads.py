@@ -1,51 +1,85 @@
 """The server's tasks. They store nothing: no journal, no export and no entry in the library."""
 
-from typing import IO, cast
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import BinaryIO, cast
 
-from stillvoice import Cancelled, Engine, ModelError, Options
+from stillvoice import Cancelled, Engine, ModelError, OptionError, Options, Progress, StillvoiceError
 from stillvoice.audio import SAMPLE
 from stillvoice_app.processes.caller import Caller
-from stillvoice_app.processes.messages import Done, LoadModel, SegmentFound, Transcribed, TranscribeUpload
-from stillvoice_app.processes.transcribing import kept_engine
+from stillvoice_app.processes.messages import (
+    Done,
+    LoadModel,
+    SegmentFound,
+    ServedModel,
+    Transcribed,
+    TranscribeUpload,
+)
+from stillvoice_models.base.errors import describe_os_error
 
 _WARM_UP_SECONDS = 3.0
 
 
 def load_model(task: LoadModel, caller: Caller) -> Done:
-    name, device, threads = task.model.name, task.model.device, task.model.threads
-    engine = kept_engine(name, device, threads)
+    def report(progress: Progress) -> None:
+        if progress.phase != "transcribing":
+            caller.report(progress)
+
+    engine = _engine(task.model)
     try:
-        engine.load(caller.report, caller.cancel)
+        engine.load(report, caller.cancel)
     except ModelError:
         if not task.download:
             raise
-        # The kept engine never downloads, so that no request can.
-        with Engine(name, "cpu") as downloading:
-            downloading.load(caller.report, caller.cancel)
+        with Engine(task.model.name, "cpu") as downloading:
+            downloading.load(report, caller.cancel)
     # Graphs compile on first use, which the first request should not wait for.
-    engine.transcribe(SAMPLE, Options(end=_WARM_UP_SECONDS), cancel=caller.cancel).result()
+    engine.transcribe(
+        SAMPLE, Options(end=_WARM_UP_SECONDS), on_progress=report, cancel=caller.cancel
+    ).result()
     return Done()
 
 
 def transcribe_upload(task: TranscribeUpload, caller: Caller) -> Transcribed:
-    from stillvoice.audio.sources import rereadable  # late, since it loads NumPy
+    from stillvoice.audio.container import MediaFile  # late, since it loads PyAV
 
-    recording = rereadable(cast(IO[bytes], _Upload(caller)), name=f"upload{task.suffix}")
-    engine = kept_engine(task.model.name, task.model.device, task.model.threads)
-    transcription = engine.transcribe(recording, task.options, cancel=caller.cancel)
-    for segment in transcription:
-        caller.send(SegmentFound(segment))
-    return Transcribed(transcription.result())
+    with _received(caller) as upload:
+        recording = MediaFile.holding(Path(f"upload{task.suffix}"), upload)
+        transcription = _engine(task.model).transcribe(recording, task.options, cancel=caller.cancel)
+        for segment in transcription:
+            caller.send(SegmentFound(segment))
+        transcript = transcription.result()
+    # Clients show no notices, and would take these results for whole.
+    notices = {notice.kind: notice.message for notice in transcript.notices}
+    if not transcript.segments and "language" in notices and "no_speech" not in notices:
+        raise OptionError(notices["language"])
+    if "no_speakers" in notices:
+        raise StillvoiceError(notices["no_speakers"])
+    return Transcribed(transcript)
 
 
-class _Upload:
-    """The `Audio` that follows a task, as a stream."""
+@cache
+def _engine(model: ServedModel) -> Engine:
+    """It never downloads, so that no request can."""
+    return Engine(model.name, model.device, download=False, threads=model.threads, keep_models=True)
 
-    def __init__(self, caller: Caller) -> None:
-        self._caller = caller
 
-    def read(self, size: int) -> bytes:
-        chunk = self._caller.audio.get()
-        if self._caller.cancel.is_set():
+@contextmanager
+def _received(caller: Caller) -> Iterator[BinaryIO]:
+    """The `Audio` that follows a task. The engine would keep a copy of its own until its next job."""
+    chunks = iter(caller.audio.get, b"")
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(tempfile.TemporaryFile())
+            file.writelines(chunks)
+            file.flush()
+        except OSError as error:
+            for _ in chunks:  # The rest would pile up in memory.
+                pass
+            raise StillvoiceError(describe_os_error("store the upload", error, "try again")) from error
+        if caller.cancel.is_set():
             raise Cancelled
-        return chunk
+        yield cast(BinaryIO, file)

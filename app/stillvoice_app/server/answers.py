@@ -30,6 +30,14 @@ def answer(transcript: Transcript, asked: Parameters) -> tuple[bytes, str]:
     return text.encode(errors="backslashreplace"), "application/json"
 
 
+def delta_event(segment: Segment, asked: Parameters, is_first: bool) -> Json:
+    event: Json = {
+        "type": "transcript.text.delta",
+        "delta": segment.text.lstrip() if is_first else segment.text,
+    }
+    return event | {"logprobs": list(map(_logprob, segment.words))} if asked.logprobs else event
+
+
 def last_events(transcript: Transcript, asked: Parameters) -> Iterator[Json]:
     """What follows the text in a stream. Speakers are known only then."""
     whole = _as_json(transcript, asked)

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from dataclasses import dataclass, field
+from email.message import Message
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -16,6 +17,8 @@ from stillvoice_app.server.refusals import Refusal
 MAX_FIELDS = 2500
 MAX_TEXT_BYTES = 256_000
 _CHUNK = 2**18
+#: The parsers have no one error for that.
+_MALFORMED = ValueError, TypeError, AssertionError, RuntimeError, HttpProcessingError, web.RequestPayloadError
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,7 @@ async def read_form(request: web.Request, recording: IO[bytes], limits: Limits) 
     except TimeoutError:
         message = f"Nothing of the upload came for {limits.stall_seconds:g} seconds; send it again."
         raise Refusal(408, message, code="upload_stalled") from None
-    # aiohttp has no one error for a form that is malformed.
-    except (ValueError, AssertionError, RuntimeError, HttpProcessingError, web.RequestPayloadError):
+    except _MALFORMED:
         raise Refusal(400, "The form is malformed or cut off; check its boundary and its UTF-8.") from None
     if form.suffix is None:
         raise Refusal(400, "The request has no recording; send one in the field 'file'.", "file")
@@ -70,15 +72,15 @@ async def _read_parts(
 
     form, parts, count, text_bytes = Form(), await request.multipart(), 0, 0
     while (part := await parts.next()) is not None:
-        if not isinstance(part, BodyPartReader) or not part.name:
-            raise ValueError("a part is not a field")
+        if not isinstance(part, BodyPartReader):
+            raise ValueError("a part has parts of its own")
         if (count := count + 1) > MAX_FIELDS:
             raise Refusal(400, f"The form has over {MAX_FIELDS:,} fields; send fewer keywords.")
-        name = part.name.partition("[")[0]
+        name, filename = _names(part)
         if name.startswith("known_speaker_"):
             raise Refusal(400, f"Known speakers are not supported; leave out {name}.", name)
         if name == "file":
-            form.suffix = _suffix(part, form)
+            form.suffix = _suffix(filename, form)
             while not part.at_eof():
                 recording.write(await next_chunk(part))
             continue
@@ -89,17 +91,27 @@ async def _read_parts(
                 advice = "shorten them, and send the recording in the field 'file'"
                 raise Refusal(400, f"The text fields hold over {MAX_TEXT_BYTES:,} bytes; {advice}.")
         text_bytes += len(value)
-        if part.filename is None and (text := value.decode().strip()):
+        if filename is None and (text := value.decode().strip()):
             form.fields[name].append(text)
     return form
 
 
-def _suffix(part: BodyPartReader, form: Form) -> str:
-    if part.filename is None:
+def _names(part: BodyPartReader) -> tuple[str, str | None]:
+    """The field's and the file's. aiohttp's own parser gives up on a file's name with two semicolons."""
+    headers = Message()
+    headers["Content-Disposition"] = part.headers.get("Content-Disposition", "")
+    name = headers.get_param("name", header="Content-Disposition")
+    if not name or not isinstance(name, str):
+        raise ValueError("a part has no name")
+    return name.partition("[")[0], headers.get_filename()
+
+
+def _suffix(filename: str | None, form: Form) -> str:
+    if filename is None:
         raise Refusal(400, "The field 'file' is text; send the file itself, as in -F file=@talk.mp3.", "file")
     if form.suffix is not None:
         raise Refusal(400, "The request has several recordings; send one in each request.", "file")
-    suffix = PurePosixPath(part.filename).suffix.lower()
+    suffix = PurePosixPath(filename).suffix.lower()
     return suffix if suffix in MEDIA_SUFFIXES else ""
 
 

@@ -9,12 +9,12 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from aiohttp import BadContentDispositionHeader, BadContentDispositionParam, web
 
 from stillvoice import OptionError, StillvoiceError
+from stillvoice_app.base.address import LOOPBACK, server_address
 from stillvoice_app.processes import messages
 from stillvoice_app.server.access import Access
 from stillvoice_app.server.form import Limits
 from stillvoice_app.server.routes import Routes
 from stillvoice_app.server.worker import Worker
-from stillvoice_app.settings import LOOPBACK, server_address
 from stillvoice_models.base.progress import OnProgress
 
 _USUAL_LIMITS = Limits()

@@ -6,6 +6,8 @@ from stillvoice_app.processes.messages import Failed, Stopped
 
 _TYPES = {429: "rate_limit_error", 500: "server_error"}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "2"}}
+#: The engine's remedies speak of a glossary, and of choosing a model, which a request can't do.
+_IN_THE_SERVERS_TERMS = "(The model is chosen where the server is started; 'keywords' is its glossary.)"
 
 
 class Refusal(Exception):
@@ -27,8 +29,10 @@ def refusal_for(ending: Failed | Stopped) -> Refusal:
     match ending:
         case Failed(message, blames_model=True):
             return Refusal(404, message, "model", "model_not_found")
-        case Failed(message, blames_input=True):
-            return Refusal(400, message)
+        case Failed(message, blames_file=True):
+            return Refusal(400, message, "file")
+        case Failed(message, blames_options=True):
+            return Refusal(400, f"{message} {_IN_THE_SERVERS_TERMS}", code="unsupported_value")
         case Failed(message):
             return Refusal(500, message)
         case _:

@@ -16,7 +16,7 @@ from stillvoice import FileError, Segment, Transcript
 from stillvoice_app.base.wording import describe_failure
 from stillvoice_app.processes import messages
 from stillvoice_app.server.access import Access
-from stillvoice_app.server.answers import Json, answer, last_events
+from stillvoice_app.server.answers import Json, answer, delta_event, last_events
 from stillvoice_app.server.form import Limits, read_form
 from stillvoice_app.server.parameters import Parameters, parameters_of, require_model
 from stillvoice_app.server.refusals import Refusal, refusal_for
@@ -129,10 +129,7 @@ async def _events(results: AsyncIterator[Segment | Transcript], asked: Parameter
     is_first = True
     async for result in results:
         if isinstance(result, Segment):
-            yield {
-                "type": "transcript.text.delta",
-                "delta": result.text.lstrip() if is_first else result.text,
-            }
+            yield delta_event(result, asked, is_first)
             is_first = False
         else:
             for event in last_events(result, asked):

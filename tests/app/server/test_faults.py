@@ -1,7 +1,11 @@
 """Limits, hang-ups and crashes."""
 
 import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
 
+import numpy as np
 import openai
 import pytest
 
@@ -16,8 +20,6 @@ pytestmark = pytest.mark.thorough
 
 @pytest.fixture
 def long_recording(tmp_path):
-    import numpy as np
-
     write_media(path := tmp_path / "long.wav", np.tile(clip_samples("talk"), 12))
     return path
 
@@ -37,6 +39,24 @@ def test_limits():
             server.transcribe()
         assert [refusal_of(each)[0] for each in stalled] == [408, 408]
         assert "garden" in server.transcribe().text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks for open files that have no name")
+def test_no_upload_outlasts_its_request(server):
+    def holds_upload(process):
+        return any(size_of(link) == len(upload) for link in Path(f"/proc/{process}/fd").iterdir())
+
+    def size_of(link):
+        with suppress(OSError):
+            return link.stat().st_size
+
+    # Too large to be kept in memory.
+    upload = clip_path("check_a").read_bytes() + bytes(34 * 2**20)
+    with server.transcribe(("a.flac", upload), stream=True) as stream:
+        assert "garden" in list(stream)[-1].text
+    wait_until(lambda: not holds_upload("self") and not holds_upload(server.worker.pid))
+    with pytest.raises(openai.AuthenticationError):  # Its sender still gets the answer.
+        server.client.with_options(api_key="wrong").audio.transcriptions.create(file=upload, model="tiny")
 
 
 def test_hanging_up_cancels_and_keeps_the_model(server, long_recording):

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openai.types import AudioModel, audio
 
-from tests.support.clips import clip_keywords, clip_path, clip_text, word_error_rate
+from tests.support.clips import clip_keywords, clip_path, clip_samples, clip_text, word_error_rate
+from tests.support.media import write_media
 from tests.support.serving import FILE_HEAD, FORM_END
 
 pytestmark = pytest.mark.thorough
@@ -52,12 +53,16 @@ def test_verbose_json_has_the_times_that_were_asked_for(server):
 
 
 def test_a_stream_adds_up_to_its_text(server):
-    *deltas, done = server.transcribe("sample", stream=True)
+    *deltas, done = server.transcribe("sample", stream=True, include=["logprobs"])
+    assert [item.token for delta in deltas for item in delta.logprobs] == [i.token for i in done.logprobs]
+    # Subtitle Edit takes its times from these.
+    assert "".join(segment["text"] for segment in done.segments).strip() == done.text
     done = checked(audio.TranscriptionTextDoneEvent, done)
     assert "".join(checked(audio.TranscriptionTextDeltaEvent, d).delta for d in deltas) == done.text
     assert len(deltas) > 1 and word_error_rate(clip_text("sample"), done.text) < 0.1
 
 
+@pytest.mark.filterwarnings("ignore:deprecated")
 def test_translation(server):
     found = server.client.audio.translations.create(
         file=clip_path("german"), model="tiny", response_format="verbose_json"
@@ -99,10 +104,10 @@ def test_openais_names_mean_the_served_model(server):
         ({"temperature": 3}, 400, "temperature", "from 0 to 1"),
         ({"known_speaker_names": ["Ann"]}, 400, "known_speaker_names", "not supported"),
         ({"prompt": "long " * 60_000}, 400, None, "shorten"),
-        ({"file": ("a.mp3", b"")}, 400, None, "is empty"),
-        ({"file": ("a.parts", b"no sound")}, 400, None, "not audio"),
-        ({"file": ("a.mp3", b"no sound"), "stream": True}, 400, None, "not audio"),
-        ({"file": ("a.m3u", b"#EXTM3U\na.mp3\n")}, 400, None, "playlist"),
+        ({"file": ("a.mp3", b"")}, 400, "file", "is empty"),
+        ({"file": ("a.parts", b"no sound")}, 400, "file", "not audio"),
+        ({"file": ("a.mp3", b"no sound"), "stream": True}, 400, "file", "not audio"),
+        ({"file": ("a.m3u", b"#EXTM3U\na.mp3\n")}, 400, "file", "playlist"),
     ],
 )
 def test_errors_name_their_cause(server, fields, status, param, cause):
@@ -135,8 +140,30 @@ def test_requests_that_are_no_form_with_one_file(server):
         server.client.audio.speech.create(input="Hello", model="tts-1", voice="alloy")
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        'name="file"; filename="Žofie; 会議; \\"1\\".flac"'.encode(),
+        'name="file"; filename="C:\\café.flac"'.encode("cp1252"),
+        b"name=file; filename=a.flac; filename*=utf-8''a.flac",  # as .NET writes it
+    ],
+)
+def test_a_file_may_have_any_name(server, names):
+    head = b"--cut\r\nContent-Disposition: form-data; " + names + b"\r\n\r\n"
+    assert b"garden" in server.begin(head + clip_path("check_a").read_bytes() + FORM_END).getresponse().read()
+
+
+def test_silence_gives_an_empty_text(server, tmp_path):
+    write_media(path := tmp_path / "silence.wav", 0 * clip_samples("check_a"))
+    assert not server.transcribe(path, response_format="srt").strip()
+    assert checked(audio.TranscriptionVerbose, server.transcribe(path, response_format="verbose_json")).text == ""
+    assert [event.text for event in server.transcribe(path, stream=True)] == [""]
+
+
 PIECES = [FILE_HEAD, FORM_END, b"\r\n", b"--cut\r\n", b'Content-Disposition: form-data; name="prompt"\r\n']
 PIECES += [b"Content-Type: multipart/mixed\r\n", b"Content-Length: 3\r\n", b"Content-Disposition: ;\r\n"]
+
+PIECES += [b"Content-Disposition: form-data; name=file", b"; filename*=", b"; filename*0=", b"; name*=", b"'", b'"']
 
 
 @settings(max_examples=150)

@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from stillvoice import StillvoiceError
+from stillvoice_app.base.address import MAX_PORT, server_address
 from stillvoice_app.gui.widgets.basics import STRETCH, button, column, field, label, row
 from stillvoice_app.server.key import stored_key
-from stillvoice_app.settings import MAX_PORT, Settings, server_address
+from stillvoice_app.settings import Settings
 
 _HINT = (
     "While this window is open, programs on this computer that speak OpenAI's interface, such as Buzz and "

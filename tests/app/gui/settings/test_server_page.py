@@ -1,9 +1,9 @@
 import socket
 
 import pytest
-from PySide6.QtWidgets import QLabel
 
-from tests.app.gui.driving import click, opened
+from stillvoice_app.processes.messages import ChangeModel
+from tests.app.gui.driving import click, opened, wait, warning
 from tests.support.serving import Server
 
 
@@ -13,10 +13,8 @@ def is_listening(port):
 
 
 @pytest.mark.thorough
-def test_the_switch_serves_while_the_window_is_open(window, open_window, qtbot):
-    def warned():
-        return any("is in use" in label.text() for label in window.parts.banner.findChildren(QLabel))
-
+def test_the_switch_serves_while_the_window_is_open(window, open_window, qtbot, monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         dialog = opened(window, "Settings")
@@ -25,13 +23,17 @@ def test_the_switch_serves_while_the_window_is_open(window, open_window, qtbot):
         dialog.server.port.setValue(port)
         server = Server(dialog.server.address.text(), dialog.server.key.text())
         click(dialog, "Save")
-        qtbot.waitUntil(warned, timeout=60_000)
+        wait(qtbot, lambda: "is in use" in warning(window))
     window.close()
 
     window = open_window()
-    qtbot.waitUntil(lambda: is_listening(port), timeout=60_000)
+    wait(qtbot, lambda: is_listening(port))
     assert "garden" in server.transcribe().text
+
+    # It lets go of a model that is removed, and says that it is missing.
+    window.parts.models.request(ChangeModel("remove", "tiny"))
+    wait(qtbot, lambda: "tiny is not on this computer" in warning(window))
     dialog = opened(window, "Settings")
     dialog.server.switch.click()
     click(dialog, "Save")
-    assert not is_listening(port)
+    assert not is_listening(port) and "Other programs" not in warning(window)
