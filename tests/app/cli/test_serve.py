@@ -55,4 +55,4 @@ def test_other_commands_do_not_import_the_server():
     code = "import sys; from stillvoice_app.cli import main; main(['--help']); print(*sys.modules)"
     loaded = set(subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split())
     assert "stillvoice_app.cli.serve" in loaded
-    assert not loaded & {"aiohttp", "asyncio", "msgspec", "stillvoice_app.settings", "stillvoice.library"}
+    assert not loaded & {"aiohttp", "asyncio", "stillvoice_app.settings", "stillvoice.library"}

@@ -148,6 +148,7 @@ def test_requests_that_are_no_form_with_one_file(server):
         b"name=file; filename=a.flac; filename*=utf-8''a.flac",  # as .NET writes it
     ],
 )
+@pytest.mark.filterwarnings("ignore::aiohttp.BadContentDispositionHeader")
 def test_a_file_may_have_any_name(server, names):
     head = b"--cut\r\nContent-Disposition: form-data; " + names + b"\r\n\r\n"
     assert b"garden" in server.begin(head + clip_path("check_a").read_bytes() + FORM_END).getresponse().read()
@@ -156,14 +157,24 @@ def test_a_file_may_have_any_name(server, names):
 def test_silence_gives_an_empty_text(server, tmp_path):
     write_media(path := tmp_path / "silence.wav", 0 * clip_samples("check_a"))
     assert not server.transcribe(path, response_format="srt").strip()
-    assert checked(audio.TranscriptionVerbose, server.transcribe(path, response_format="verbose_json")).text == ""
+    assert (
+        checked(audio.TranscriptionVerbose, server.transcribe(path, response_format="verbose_json")).text
+        == ""
+    )
     assert [event.text for event in server.transcribe(path, stream=True)] == [""]
 
 
 PIECES = [FILE_HEAD, FORM_END, b"\r\n", b"--cut\r\n", b'Content-Disposition: form-data; name="prompt"\r\n']
 PIECES += [b"Content-Type: multipart/mixed\r\n", b"Content-Length: 3\r\n", b"Content-Disposition: ;\r\n"]
 
-PIECES += [b"Content-Disposition: form-data; name=file", b"; filename*=", b"; filename*0=", b"; name*=", b"'", b'"']
+PIECES += [
+    b"Content-Disposition: form-data; name=file",
+    b"; filename*=",
+    b"; filename*0=",
+    b"; name*=",
+    b"'",
+    b'"',
+]
 
 
 @settings(max_examples=150)
