@@ -38,14 +38,17 @@ def choose_environment(system: str, windows_python: str | None) -> Environment:
     return Environment(system, wine_python(windows_python) if host != system else ())
 
 
-def prepare_model(name: str, target: Environment, wheel: Path) -> Path:
-    """A prepared model is the same on every system, so this computer's own Python prepares it."""
+def prepare_models(name: str, target: Environment, wheel: Path) -> list[Path]:
+    """The model, and any detector that comes with it.
+
+    A prepared model is the same on every system, so this computer's own Python prepares it.
+    """
     native = Environment(platform.system().lower())
     if native != target:
         native.install(wheel)
-    home = BUILD / "home"
+    home = BUILD / "homes" / name
     native.run(PACKAGING / "prepare_model.py", name, variables={"STILLVOICE_HOME": str(home)})
-    return home / "models" / name
+    return sorted((home / "models").glob("[!.]*"))
 
 
 def freeze(environment: Environment) -> Path:
@@ -70,9 +73,9 @@ def build(options: argparse.Namespace) -> None:
     makensis = archives.find_makensis() if options.system == "windows" and not options.folder_only else None
     wheel = build_wheel(options.system)
     environment.install(wheel)
-    model = prepare_model(options.with_model, environment, wheel) if options.with_model else None
+    models = prepare_models(options.with_model, environment, wheel) if options.with_model else []
     bundle = freeze(environment)
-    if model:
+    for model in models:
         shutil.copytree(model, bundle / "_internal" / "models" / model.name)
     if options.folder_only:
         print(bundle)
@@ -91,7 +94,7 @@ def build(options: argparse.Namespace) -> None:
         products = [archives.write_tar(bundle, Path(f"{stem}.tar.xz"))]
     for product in products:
         print(f"{product}  {product.stat().st_size / 10**6:.0f} MB")
-    if not model and any(product.stat().st_size > MAX_BYTES for product in products):
+    if not models and any(product.stat().st_size > MAX_BYTES for product in products):
         raise BuildError(f"A bundle is over {MAX_BYTES // 10**6} MB; leave more out in contents.py.")
 
 

@@ -16,6 +16,7 @@ import time
 import zipfile
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from environments import ROOT, BuildError
 from proving_ground import Computer, ProofError, expect, new_computer
@@ -26,6 +27,8 @@ FILM = ROOT / "tests/clips/film.mp4"
 #: By then the window has logged a picture that it can't show.
 PICTURE_SECONDS = 8
 HEARD = "your own computer"
+#: A package's licence is gathered only if its code is in the bundle.
+LICENSED = ("aiohttp", "icu4py", "py3langid", "text2num")
 
 
 def prove_command_line(computer: Computer, model: str) -> None:
@@ -55,6 +58,32 @@ def prove_command_line(computer: Computer, model: str) -> None:
     expect("“short”" in printed, "it aligns a text in a legacy encoding")
     printed = computer.stillvoice("live", "--input", recording, "--model", model, "--language", "en")
     expect("computer" in printed, "it captions a stream")
+
+
+def prove_parakeet(computer: Computer, pack: Path) -> None:
+    """Before any other import, so that the pack's own detector has to tell the language."""
+    computer.stillvoice("models", "import", pack.absolute())
+    chosen = json.loads(computer.stillvoice("models", "list", "--json"))["auto"]
+    expect(chosen["detector"] is not None, "auto takes Parakeet, and has a detector for it")
+    recording = Path(shutil.copy(SAMPLES / "sample.flac", computer.documents / "Parakeet č.flac"))
+
+    def transcribe(*options: str) -> dict[str, Any]:
+        return dict(json.loads(computer.stillvoice("transcribe", recording, *options, "--format", "json")))
+
+    given = transcribe("--language", "en")
+    expect(given["model"] == chosen["model"] and bool(given["text"]), "Parakeet writes, and is named")
+    expect(transcribe()["language"] == "en", "the language is detected for it")
+    # A Parakeet with random weights has another name, and writes nonsense.
+    if chosen["model"] == "parakeet":
+        expect(HEARD in given["text"], "its text is right")
+
+
+def prove_licences(computer: Computer) -> None:
+    folder = computer.folder / "licences"
+    credit = folder / "stillvoice" / "parakeet-LICENCES.txt"
+    expect(credit.is_file() and "NVIDIA" in credit.read_text("utf-8"), "Parakeet's credit is there")
+    missing = [name for name in LICENSED if not any((folder / name).glob("*LICEN*"))]
+    expect(not missing, "so are the licences of packages that load late", ", ".join(missing))
 
 
 def prove_window(computer: Computer, model: str) -> None:
@@ -94,6 +123,9 @@ def transcripts_in(library: Path) -> int:
 
 def prove(computer: Computer, options: argparse.Namespace) -> None:
     computer.install(options.bundle)
+    prove_licences(computer)
+    if options.parakeet:
+        prove_parakeet(computer, options.parakeet)
     if options.pack:
         computer.stillvoice("models", "import", options.pack.absolute())
     prove_command_line(computer, options.model)
@@ -113,6 +145,7 @@ def main() -> None:
     parser.add_argument("bundle", type=Path, help="a .tar.xz, .zip or -setup.exe, or an unpacked folder")
     parser.add_argument("--model", default="tiny", help="a multilingual one (default: tiny)")
     parser.add_argument("--pack", type=Path, help="from `stillvoice models pack`, if the bundle has no model")
+    parser.add_argument("--parakeet", type=Path, metavar="PACK", help="also run the Parakeet in this pack")
     parser.add_argument(
         "--wine-dlls",
         type=Path,

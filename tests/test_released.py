@@ -28,6 +28,8 @@ PUBLIC = {
 }
 #: Changed on purpose, each with its upgrade step in CHANGELOG.md.
 CHANGED = {"stillvoice transcribe -f"}
+#: The default model, as released and as it is now. Its upgrade step is there too.
+OLD_MODEL, NEW_MODEL = "'small'", "'auto'"
 PROTOCOLS = ("__iter__", "__next__", "__enter__", "__exit__")
 
 
@@ -121,7 +123,7 @@ def accepts_old_calls(old, new):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
 def test_everything_that_was_released_is_still_there(release):
     today = surface()
-    for name, facts in json.loads(release.read_bytes()).items():
+    for name, facts in json.loads(release.read_text("utf-8").replace(OLD_MODEL, NEW_MODEL)).items():
         assert name in today, f"{name} is gone"
         for fact, old in () if name in CHANGED else facts.items():
             new = today[name][fact]

@@ -1,4 +1,4 @@
-"""Offline transcription with Whisper. The names in `__all__` are the whole public interface."""
+"""Offline transcription with Whisper and Parakeet. The names in `__all__` are the whole public interface."""
 
 from stillvoice.engine import Engine, find_speakers, join_recordings, transcribe
 from stillvoice.errors import Cancelled, DeviceError, FileError, ModelError, OptionError, StillvoiceError

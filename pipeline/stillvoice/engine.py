@@ -37,7 +37,7 @@ class Engine(Closing):
         download: bool = True,
         threads: int | None = None,
     ) -> None:
-        """`threads` limits how many of the CPU's cores a model takes."""
+        """The model "auto" chooses among those installed, for each job. `threads` limits the CPU's cores."""
         require_threads(threads)
         require_choice("device", device, DEVICES)
         require_choice("engine", engine, ENGINES)
@@ -151,7 +151,7 @@ class Engine(Closing):
         resume: bool = False,
         sample_rate: int | None = None,
     ) -> Transcript:
-        """The same words with their speakers. `source` is their recording; no Whisper model is loaded.
+        """The same words with their speakers. `source` is their recording; no speech model is loaded.
 
         Speakers that a person gave stay, and names carry over. `track` and `channel` default to the
         transcript's.

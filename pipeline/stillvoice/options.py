@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from stillvoice.errors import OptionError
 from stillvoice.text.languages import language_code
+from stillvoice_models.store import catalogue
 
 #: Chooses among the installed models, for each job.
-AUTO_MODEL = "auto"
+AUTO_MODEL = catalogue.AUTO
 DEFAULT_MODEL = AUTO_MODEL
 DEVICES = ("auto", "fastest", "npu", "gpu", "cpu")
 ENGINES = ("static", "genai")

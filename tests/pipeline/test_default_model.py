@@ -6,7 +6,7 @@ import pytest
 import soundfile
 
 from stillvoice.audio import SAMPLE_RATE
-from stillvoice.options import DEFAULT_MODEL
+from stillvoice_models.store.catalogue import FIRST_MODEL
 from tests.support.clips import clip_path, clip_text, word_error_rate
 from tests.support.command_line import run
 from tests.support.conversations import conversation
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.thorough
 
 @pytest.fixture(autouse=True)
 def default_model(install_model, home):
-    install_model(DEFAULT_MODEL)
+    install_model(FIRST_MODEL)
 
 
 def transcribed(*arguments):
@@ -42,7 +42,7 @@ def test_a_conversation_keeps_every_turn_at_its_time(tmp_path):
 
 def test_german_is_detected_and_written():
     transcript = transcribed(clip_path("german"))
-    assert (transcript["model"], transcript["language"]) == (DEFAULT_MODEL, "de")
+    assert (transcript["model"], transcript["language"]) == (FIRST_MODEL, "de")
     assert word_error_rate(clip_text("german"), transcript["text"]) < 0.15
 
 

@@ -13,6 +13,8 @@ class LocalHub(ThreadingHTTPServer):
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.folder = folder
+        #: For the repositories that have another.
+        self.folders = {}
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
         self.closing = threading.Event()
@@ -61,7 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif "/revision/" in self.path:
             self.send(json.dumps({"sha": "a" * 40}).encode())
         elif "/tree/" in self.path:
-            self.send(json.dumps([listing(path) for path in hub.folder.iterdir()]).encode())
+            self.send(json.dumps([listing(path) for path in self.folder().iterdir()]).encode())
         elif hub.only_main and "/resolve/main/" not in self.path:
             self.send(b"", 404)
         elif not self.path.endswith(WEIGHTS):
@@ -77,7 +79,11 @@ class _Handler(BaseHTTPRequestHandler):
                 hub.closing.wait(30)
 
     def content(self):
-        return (self.server.folder / self.path.rpartition("/")[2]).read_bytes()
+        return (self.folder() / self.path.rpartition("/")[2]).read_bytes()
+
+    def folder(self):
+        hub = self.server
+        return next((folder for name, folder in hub.folders.items() if f"/{name}/" in self.path), hub.folder)
 
     def send(self, content, status=200, limit=None, **headers):
         self.send_response(status)

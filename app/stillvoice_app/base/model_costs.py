@@ -26,7 +26,7 @@ def summary(measured: Measured, speed: float) -> str:
 
 
 def pace(measured: Measured, speed: float) -> str:
-    return f"An hour of speech takes about {_roughly(seconds_for_an_hour(measured, speed))} on this computer."
+    return f"An hour of speech takes about {_roughly(measured.seconds / speed)} on this computer."
 
 
 def suggesting(entry: ModelEntry) -> str:

@@ -70,7 +70,9 @@ def add_command(
     return parser
 
 
-def add_model_argument(add: Add, default: str = DEFAULT_MODEL, what: str = "a name or folder") -> None:
+def add_model_argument(
+    add: Add, default: str = DEFAULT_MODEL, what: str = "a name, a folder or auto"
+) -> None:
     add("--model", default=default, metavar="NAME|DIR", help=f"{what} (default: {default})")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stillvoice.errors import DeviceError, attempting
-from stillvoice_app.cli import streams
+from stillvoice_app.cli import automatic, streams
 from stillvoice_app.cli.arguments import Commands, add_command, add_model_argument
 from stillvoice_app.cli.doctor_report import findings, public_name, without_paths
 from stillvoice_app.cli.reporting import ProgressReporter
@@ -36,6 +36,7 @@ def _run(args: argparse.Namespace) -> int:
 
     from stillvoice.diagnosis import examine
     from stillvoice_models.devices import discovery, memory
+    from stillvoice_models.store.inventory import list_models
 
     def say(*lines: str) -> None:
         for line in map(without_paths, lines) if args.benchmark else lines:
@@ -55,6 +56,7 @@ def _run(args: argparse.Namespace) -> int:
             found[name] = device
             say(*_describe(device, public_name if args.benchmark else str))
     say("", *([] if args.benchmark else [f"Folder: {_without_user_name(home())}"]), *_describe_storage())
+    say(f"Models: {automatic.description(list_models(), public_name if args.benchmark else str)}")
     if args.benchmark:
         if "cpu" not in found:
             return 1
@@ -114,7 +116,7 @@ def _benchmark(name: str, accelerators: list["Device"]) -> Iterator[str]:
 
     with ProgressReporter() as progress:
         monitor = Monitor(progress)
-        model, speakers = open_model(name, monitor=monitor), None
+        model, speakers = open_model(automatic.models_for(name)[0], monitor=monitor), None
         if accelerators and speaker_models.entry().installed:
             speakers = speaker_models.open_speaker_models(download=False, monitor=monitor)
         benchmark = Benchmark(model, speakers, monitor)

@@ -7,10 +7,9 @@ from functools import partial
 from typing import Any
 
 from stillvoice import DeviceError, ModelError
-from stillvoice.options import DEFAULT_MODEL
 from stillvoice_app.base import model_costs
 from stillvoice_app.base.wording import size
-from stillvoice_app.cli import graphs, streams
+from stillvoice_app.cli import automatic, graphs, streams
 from stillvoice_app.cli.arguments import Commands, add_command, add_device_argument
 from stillvoice_app.cli.reporting import ProgressReporter, report_error, say
 from stillvoice_models.base.progress import Monitor
@@ -31,7 +30,7 @@ def register(commands: Commands) -> None:
 
     download = add("download", _change, "make models ready for use without a network")
     download.add_argument(
-        "names", nargs="+", metavar="NAME", help=f"a catalogue name, a Hugging Face id, or {SPEAKERS}"
+        "names", nargs="+", metavar="NAME", help=f"a catalogue name, a Hugging Face id, auto or {SPEAKERS}"
     )
     download.add_argument(
         "--compile", action="store_true", help="then compile for the NPU, which takes minutes"
@@ -73,13 +72,20 @@ def _list(args: argparse.Namespace) -> int:
             "models": [_fields(entry, speed) for entry in entries],
             "speakers": _fields(speakers, speed),
             "suggested": suggested.name if suggested else FIRST_MODEL,
+            "auto": automatic.fields(entries),
         }
         lines = [json.dumps(listing, indent=2)]
     else:
         costs = [f"  {line}" for line in _aligned(model_costs.comparison(entries, speed))]
         lines = [*_table([*entries, speakers]), "", "On this computer:", *costs, "", model_costs.CAVEAT]
         lines += [model_costs.suggesting(suggested)] if suggested else []
-        lines += [f"Without --model, {DEFAULT_MODEL} is used."]
+        lines += [
+            f"For English and {len(entry.abilities.languages) - 1} other European languages, "
+            f"{entry.name} is the one to get: `stillvoice models download {entry.name}`."
+            for entry in entries
+            if entry.abilities.needs_detector and not (entry.installed or entry.bundled)
+        ]
+        lines += [streams.printable(automatic.description(entries))]
     streams.write_output("".join(f"{line}\n" for line in lines).encode(errors="replace"))
     return 0
 
@@ -121,8 +127,13 @@ def _state(entry: ModelEntry) -> str:
 
 def _change(args: argparse.Namespace) -> int:
     """One bad name doesn't stop the others."""
-    status = 0
-    for name in args.names if "names" in args else [args.name]:
+    from stillvoice_models.store.inventory import list_models
+
+    names = args.names if "names" in args else [args.name]
+    if args.action == "download":
+        names = [model for name in names for model in automatic.models_for(name)]
+    status, before = 0, automatic.description(list_models())
+    for name in names:
         try:
             with ProgressReporter(quiet=args.quiet) as progress:
                 outcome = _perform(args, name, Monitor(progress))
@@ -131,6 +142,8 @@ def _change(args: argparse.Namespace) -> int:
         except (ModelError, DeviceError) as error:
             report_error(str(error))
             status = 1
+    if not args.quiet and (after := automatic.description(list_models())) != before:
+        say(after)
     return status
 
 
@@ -151,8 +164,9 @@ def _perform(args: argparse.Namespace, name: str, monitor: Monitor) -> str:
     target = os.path.expanduser(args.output)  # noqa: PTH111 (never raises)
     if os.path.isfile(target) and not args.overwrite:  # noqa: PTH113
         raise ModelError(f"{target} already exists; choose another name or add --overwrite.")
-    managing.pack(name, target, monitor)
-    return f"Wrote {target}; install it elsewhere with `stillvoice models import`."
+    detector = managing.pack(name, target, monitor)
+    also = f", with {detector} to tell the language" if detector else ""
+    return f"Wrote {target}{also}; install it elsewhere with `stillvoice models import`."
 
 
 def _compile(name: str, label: str, device: str, monitor: Monitor) -> str:

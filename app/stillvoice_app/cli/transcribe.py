@@ -15,6 +15,7 @@ from stillvoice.audio.folders import recordings_in
 from stillvoice.options import PRESETS
 from stillvoice.text.languages import LANGUAGES
 from stillvoice_app.cli import arguments
+from stillvoice_app.cli.automatic import is_auto
 from stillvoice_app.cli.batch import Batch
 from stillvoice_app.cli.keeping import add_library_arguments, keeping_from
 from stillvoice_app.cli.output import STANDARD_INPUT, Output, add_output_arguments
@@ -93,6 +94,8 @@ def run(args: argparse.Namespace) -> int:
                     transcriptions[-1].keep_journal = True
                     _finish(transcriptions[-1], show)
             transcript = _joined([transcription.result() for transcription in transcriptions])
+            if is_auto(args.model) and transcript.segments and not args.quiet:
+                say(f"{file}: Transcribed with {transcript.model.replace('+', ' and ')}.")
             report_notices(transcript.notices, str(file))
             try:
                 if keeping:
@@ -150,4 +153,6 @@ def _joined(parts: list[Transcript]) -> Transcript:
     segments = tuple(segment for part in parts for segment in part.segments)
     notices = (notice for part in parts for notice in part.notices)
     kept = dict.fromkeys(notice for notice in notices if not (segments and notice.kind == "no_speech"))
-    return replace(max(parts, key=lambda part: len(part.text)), segments=segments, notices=tuple(kept))
+    longest = max(parts, key=lambda part: len(part.text))
+    models = dict.fromkeys(name for part in parts if part.segments for name in part.model.split("+"))
+    return replace(longest, segments=segments, notices=tuple(kept), model="+".join(models) or longest.model)

@@ -15,7 +15,9 @@ from stillvoice.exports import DocumentStyle, SubtitleStyle, render
 from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import milliseconds, timecode
 from stillvoice.transcript.lone_speaker import without_lone_speaker
+from stillvoice_app.cli.automatic import is_auto
 from stillvoice_app.cli.reporting import say
+from stillvoice_models.store.catalogue import FIRST_MODEL
 
 _FORMATS = ("txt", "vtt", "srt", "tsv", "json")
 _RETRIES = "Stillvoice decides by itself when to decode again"
@@ -98,7 +100,8 @@ class WhisperFlags:
         args.language = "auto" if args.language == "None" else args.language
         if (given.get("beam_size") or 1) > 1 and args.engine == "static":
             args.preset = "accurate"
-        if os.path.isfile(file := os.path.join(given.get("model_dir", os.devnull), f"{args.model}.pt")):  # noqa: PTH113, PTH118
+        name = FIRST_MODEL if is_auto(args.model) else args.model
+        if os.path.isfile(file := os.path.join(given.get("model_dir", os.devnull), f"{name}.pt")):  # noqa: PTH113, PTH118
             args.model = file
         for notice in _notices(given):
             say(notice)

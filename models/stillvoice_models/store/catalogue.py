@@ -7,6 +7,8 @@ from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.listing import Listing, Measured, PinnedFile
 
 CATALOGUE = registry.listings()
+#: Stands for a choice among the installed models, so no model may be called this.
+AUTO = "auto"
 #: What the automatic choice downloads on a computer that has no model.
 FIRST_MODEL = "small"
 #: Comes with each model that can't tell the language itself.

@@ -1,6 +1,8 @@
 """What the store and the catalogue hold."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from stillvoice_models.base.errors import Unusable
@@ -18,10 +20,25 @@ def list_models() -> list[ModelEntry]:
         for folder in store_folder().iterdir():
             if folder.is_dir() and not folder.name.startswith(".") and folder.name not in catalogue.CATALOGUE:
                 others.append(_stored_entry(folder))
-    return [
+    entries = [
         *map(_catalogue_entry, catalogue.CATALOGUE.values()),
         *sorted(others, key=lambda entry: entry.name),
     ]
+    if detectors(entries):
+        return entries
+    extra = next(entry.download_bytes for entry in entries if entry.name == catalogue.DETECTOR)
+    return [
+        replace(entry, download_bytes=entry.download_bytes + extra)
+        if entry.abilities.needs_detector and not (entry.installed or entry.bundled)
+        else entry
+        for entry in entries
+    ]
+
+
+def detectors(entries: Iterable[ModelEntry]) -> list[str]:
+    """The prepared models that can tell the language, the quickest first."""
+    able = (one for one in entries if (one.installed or one.bundled) and one.abilities.detects_language)
+    return [entry.name for entry in sorted(able, key=lambda entry: entry.abilities.rank)]
 
 
 def _whole_manifest(folder: Path) -> prepared.Manifest | None:
@@ -40,14 +57,11 @@ def _catalogue_entry(listing: Listing) -> ModelEntry:
         return _stored_entry(folder)
     is_bundled = bundled.find(listing.name) is not None
     on_hand = manifest or is_bundled or hub_cache.find_model(listing.repository)
-    download_bytes = 0 if on_hand else listing.download_bytes
-    if download_bytes and listing.abilities.needs_detector:
-        download_bytes += _catalogue_entry(catalogue.CATALOGUE[catalogue.DETECTOR]).download_bytes
     return ModelEntry(
         listing.name,
         installed=manifest is not None,
         size_bytes=_size(folder) if manifest else 0,
-        download_bytes=download_bytes,
+        download_bytes=0 if on_hand else listing.download_bytes,
         abilities=listing.abilities,
         advice=listing.advice,
         measured=listing.measured,

@@ -2,16 +2,19 @@
 
 import os
 import shutil
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 from stillvoice_models.base.errors import ModelError
-from stillvoice_models.base.progress import Monitor
+from stillvoice_models.base.progress import Monitor, Progress
+from stillvoice_models.registry import AnyModel
 from stillvoice_models.store import bundled, names, packs, prepared, preparing, speaker_models, workspace
-from stillvoice_models.store.catalogue import SPEAKERS
+from stillvoice_models.store.catalogue import CATALOGUE, DETECTOR, SPEAKERS
+from stillvoice_models.store.contents import Contents
 from stillvoice_models.store.failures import explained
-from stillvoice_models.store.inventory import list_models
-from stillvoice_models.store.opening import UNWATCHED, open_model
+from stillvoice_models.store.inventory import detectors, list_models
+from stillvoice_models.store.opening import UNWATCHED, make_ready, open_model
 
 
 def download(name: str, monitor: Monitor = UNWATCHED) -> str:
@@ -19,7 +22,7 @@ def download(name: str, monitor: Monitor = UNWATCHED) -> str:
     if speaker_models.is_meant(name):
         speaker_models.open_speaker_models(download=True, monitor=monitor)
         return SPEAKERS
-    open_model(name, monitor=monitor)
+    make_ready(name, monitor)
     return names.resolve(name).label
 
 
@@ -30,28 +33,54 @@ def import_model(path: str | Path, name: str | None = None, monitor: Monitor = U
         raise ModelError(f"There is no model file or folder {path}; check the path.")
     with explained(source.label):
         if not speaker_models.are_in(source.path):
-            return preparing.import_source(source, source.path, name, monitor)
+            name = preparing.import_source(source, source.path, name, monitor)
+            preparing.import_detector(source, source.path, monitor)
+            return name
     if name is not None and name.lower() != SPEAKERS:
         raise ModelError(f"The speaker models are always called {SPEAKERS}; import them without a name.")
     speaker_models.import_from(source.path, monitor)
     return SPEAKERS
 
 
-def pack(name: str | Path, target: str | Path, monitor: Monitor = UNWATCHED) -> None:
-    """Write a model to one file that `import_model` reads, replacing any file of that name."""
-    reference, target = _resolve(name), Path(target)
-    with explained(reference.label, "Remove it and install it again."):
+def pack(name: str | Path, target: str | Path, monitor: Monitor = UNWATCHED) -> str | None:
+    """Write a model to one file that `import_model` reads, replacing any file of that name.
+
+    Returns the name of the detector that went with it, if any.
+    """
+    reference, target, detector = _resolve(name), Path(target), None
+    with explained(reference.label, "Remove it and install it again."), ExitStack() as locks:
         if target.is_dir() or not target.parent.is_dir():
             raise ModelError(f"Can't write a pack to {target}; name a file in a folder that exists.")
         if reference is speaker_models.REFERENCE:
             speaker_models.open_speaker_models(download=True, monitor=monitor)
-            folder, contents = reference.folder, speaker_models.contents()
+            models = {"": (reference.folder, speaker_models.contents())}
         else:
-            folder = open_model(name, monitor=monitor).tokenizer_file.parent
-            # The path of the source stays private.
-            contents = replace(prepared.read_manifest(folder), source_path=None, source_stamp=None).contents
-        with workspace.locked(reference, monitor):
-            packs.write(folder, contents, target, monitor)
+            models = {"": _packed(model := open_model(name, monitor=monitor))}
+            if model.abilities.needs_detector and (detector := _detector_to_pack(monitor)):
+                models[packs.DETECTOR_FOLDER] = _packed(detector)
+                locks.enter_context(workspace.locked(names.resolve(detector.name), monitor))
+        locks.enter_context(workspace.locked(reference, monitor))
+        packs.write(models, target, monitor)
+    return detector.name if detector else None
+
+
+def _packed(model: AnyModel) -> tuple[Path, Contents]:
+    folder = model.tokenizer_file.parent
+    # The path of the source stays private.
+    return folder, replace(prepared.read_manifest(folder), source_path=None, source_stamp=None).contents
+
+
+def _detector_to_pack(monitor: Monitor) -> "AnyModel | None":
+    """Always one of the catalogue, since the user's own models are not handed on unasked."""
+    note = "The pack gets no language detector, so its users must name the language."
+    try:
+        for name in (*detectors(list_models()), DETECTOR):
+            if name in CATALOGUE and (model := open_model(name, monitor=monitor)).catalogue_name == name:
+                return model
+    except ModelError as error:
+        note += f" {error}"
+    monitor.report(Progress("preparing", note=note))
+    return None
 
 
 def remove(name: str | Path) -> None:
@@ -63,7 +92,7 @@ def remove(name: str | Path) -> None:
     def refuse_to_wait(_: object) -> None:
         raise ModelError(f"The model {reference.label} is being downloaded or prepared; cancel that first.")
 
-    downloads = workspace.download_folder(reference)
+    downloads = reference.download_folder
     with explained(reference.label), workspace.locked(reference, Monitor(refuse_to_wait)):
         if not reference.folder.exists() and not downloads.exists():
             if bundled.find(reference.catalogue_name):

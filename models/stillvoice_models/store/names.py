@@ -36,6 +36,11 @@ class Reference:
         return store_folder() / self.folder_name
 
     @property
+    def download_folder(self) -> Path:
+        """Outlives a failure, so that the download can resume."""
+        return store_folder() / ".downloads" / self.folder_name
+
+    @property
     def label(self) -> str:
         return str(self.path or self.name)
 
@@ -67,6 +72,8 @@ def resolve(name_or_path: str | Path) -> Reference:
 
 
 def unknown(name: str) -> ModelError:
+    if name.lower() == catalogue.AUTO:
+        return ModelError(f"{name} is a choice among models; name one from `stillvoice models list`.")
     close = difflib.get_close_matches(name.lower().removeprefix("whisper-"), catalogue.CATALOGUE, n=1)
     hint = f"did you mean {close[0]}?" if close else "see `stillvoice models list`."
     return ModelError(f"There is no model called {name}; {hint}")
@@ -82,6 +89,8 @@ def of_path(given: str | Path) -> Reference:
 
 
 def for_import(name: str) -> Reference:
+    if name.lower() == catalogue.AUTO:
+        raise ModelError(f"{name} stands for the automatic choice; import the model under another name.")
     if reference := _by_name(name):
         return reference
     raise ModelError(
@@ -98,7 +107,7 @@ def suggest(text: str, catalogue_name: str | None) -> str:
         return text
     slug = re.sub(r"(?:[^\w.]|-)+", "-", _folded(text))[: MAX_NAME_LENGTH - 9].strip(".-")
     for name in (slug, f"{slug.replace('.', '-')}-imported"):
-        if _by_name(name) and not catalogue.find(name):
+        if _by_name(name) and not catalogue.find(name) and name != catalogue.AUTO:
             return name
     return "imported"
 

@@ -1,7 +1,7 @@
 """A pack is a zip of a stored model's files, for carrying it to another computer."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
@@ -13,6 +13,8 @@ from stillvoice_models.store.contents import Contents, Opener
 
 #: large-v3 unpacks to 1.6 GB.
 MAX_UNPACKED_BYTES = 8 * 10**9
+#: The folder for the files of a second model, which tells the language for the first.
+DETECTOR_FOLDER = "detector/"
 
 
 def holds(path: Path, name: str) -> bool:
@@ -23,23 +25,28 @@ def holds(path: Path, name: str) -> bool:
         return name in archive.namelist()
 
 
-def write(folder: Path, contents: Contents, target: Path, monitor: Monitor) -> None:
+def write(models: Mapping[str, tuple[Path, Contents]], target: Path, monitor: Monitor) -> None:
+    """`models` has each one's folder in the store and its contents, by its folder in the pack."""
     with (
         atomic_write(target) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        for name, description in contents.descriptions.items():
-            archive.writestr(name, description)
-        for name in contents.checksums:
-            with (folder / name).open("rb") as source, archive.open(name, "w", force_zip64=True) as member:
-                contents.copy(name, source, member, monitor)
+        for within, (folder, contents) in models.items():
+            for name, description in contents.descriptions.items():
+                archive.writestr(within + name, description)
+            for name in contents.checksums:
+                with (
+                    (folder / name).open("rb") as source,
+                    archive.open(within + name, "w", force_zip64=True) as member,
+                ):
+                    contents.copy(name, source, member, monitor)
 
 
 @contextmanager
-def opened(path: Path, manifest: str) -> Iterator[tuple[bytes, Opener]]:
+def opened(path: Path, manifest: str, within: str = "") -> Iterator[tuple[bytes, Opener]]:
     """The manifest and the files of a pack, zipped or not."""
     if path.is_dir():
-        yield files.read_description(path / manifest), lambda name: (path / name).open("rb")
+        yield files.read_description(path / within / manifest), lambda name: (path / within / name).open("rb")
         return
     with files.zip_errors(), zipfile.ZipFile(path) as archive:
         # No name from the archive is ever used as a path, but such a pack is not one to trust.
@@ -48,8 +55,8 @@ def opened(path: Path, manifest: str) -> Iterator[tuple[bytes, Opener]]:
                 raise Unusable("it holds a path that leaves its folder")
         require_within_limit(sum(member.file_size for member in archive.infolist()))
         yield (
-            files.read_member(archive, manifest),
-            lambda name: files.open_member(archive, archive.getinfo(name)),
+            files.read_member(archive, within + manifest),
+            lambda name: files.open_member(archive, archive.getinfo(within + name)),
         )
 
 

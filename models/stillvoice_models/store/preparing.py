@@ -12,7 +12,16 @@ from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import atomic_write, write_file
 from stillvoice_models.checkpoints import files, folders
 from stillvoice_models.family.listing import Listing
-from stillvoice_models.store import catalogue, hub_cache, names, packs, prepared, weights, workspace
+from stillvoice_models.store import (
+    catalogue,
+    hub_cache,
+    inventory,
+    names,
+    packs,
+    prepared,
+    weights,
+    workspace,
+)
 from stillvoice_models.store.failures import require_space
 from stillvoice_models.store.names import Reference
 from stillvoice_models.store.prepared import MANIFEST, TOKENIZER, WEIGHTS
@@ -25,7 +34,7 @@ def prepare(reference: Reference, *, download: bool, monitor: Monitor) -> None:
         return
     if not reference.repository:
         raise names.unknown(reference.name)
-    downloads = workspace.download_folder(reference)
+    downloads = reference.download_folder
     if not _install_from_cache(reference, reference.repository, download, monitor):
         if not download:
             state = "damaged" if reference.folder.exists() else "not on this computer"
@@ -44,10 +53,11 @@ def prepare(reference: Reference, *, download: bool, monitor: Monitor) -> None:
     shutil.rmtree(downloads, ignore_errors=True)
 
 
-def import_source(source: Reference, path: Path, name: str | None, monitor: Monitor) -> str:
+def import_source(source: Reference, path: Path, name: str | None, monitor: Monitor, within: str = "") -> str:
+    """`within` is a folder of a pack."""
     chosen = None if name is None else names.for_import(name)
     with workspace.locked(source, monitor), workspace.staging(source) as staged:
-        manifest = _stage(path, staged, None, monitor)
+        manifest = _unpack(path, staged, monitor, within) if within else _stage(path, staged, None, monitor)
         target = chosen or names.for_import(
             names.suggest(manifest.name or source.name, manifest.catalogue_name)
         )
@@ -56,6 +66,14 @@ def import_source(source: Reference, path: Path, name: str | None, monitor: Moni
                 named = replace(manifest, name=target.name, source_path=None, source_stamp=None)
                 workspace.install(staged, named.contents, target)
     return target.name
+
+
+def import_detector(source: Reference, path: Path, monitor: Monitor) -> None:
+    """The one that a pack carries, if it does and none is installed."""
+    manifest = packs.DETECTOR_FOLDER + MANIFEST
+    is_carried = packs.holds(path, manifest) or (path / manifest).is_file()
+    if is_carried and not inventory.detectors(inventory.list_models()):
+        import_source(source, path, None, monitor, packs.DETECTOR_FOLDER)
 
 
 def _is_installed(manifest: prepared.Manifest, target: Reference, monitor: Monitor) -> bool:
@@ -128,8 +146,8 @@ def _stage(path: Path, staged: Path, catalogue_name: str | None, monitor: Monito
     return prepared.Manifest("", family, checkpoint.architecture, details, catalogue_name, checksums)
 
 
-def _unpack(path: Path, staged: Path, monitor: Monitor) -> prepared.Manifest:
-    with packs.opened(path, MANIFEST) as (description, open_file):
+def _unpack(path: Path, staged: Path, monitor: Monitor, within: str = "") -> prepared.Manifest:
+    with packs.opened(path, MANIFEST, within) as (description, open_file):
         manifest = prepared.parse_manifest(description)
         packs.require_within_limit(weights.file_size(manifest.architecture))
         manifest.contents.copy_to(staged, open_file, monitor)

@@ -136,7 +136,7 @@ def _find(file: PinnedFile, folder: Path) -> Path:
 def _fetch(download: bool, monitor: Monitor) -> None:
     from stillvoice_models.store import hub  # late, since it loads the network's modules
 
-    downloads, pinned = workspace.download_folder(REFERENCE), catalogue.SPEAKER_FILES
+    downloads, pinned = REFERENCE.download_folder, catalogue.SPEAKER_FILES
     found = {
         file.name: path
         for file in pinned

@@ -26,11 +26,6 @@ def _lock(key: str) -> FileLock:
     return FileLock(_area(".locks") / f"{key}.lock")
 
 
-def download_folder(reference: Reference) -> Path:
-    """Outlives a failure, so that the download can resume."""
-    return store_folder() / ".downloads" / reference.folder_name
-
-
 @contextmanager
 def locked(reference: Reference, monitor: Monitor) -> Iterator[None]:
     lock = _lock(reference.folder_name)

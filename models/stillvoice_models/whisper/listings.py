@@ -111,7 +111,7 @@ _LISTINGS = (
     _openai("tiny.en", 154, 39, "Like tiny, a little better on English."),
     _openai("base", 293, 74, "Quick on old laptops; fine for clear speech."),
     _openai("base.en", 293, 74, "Like base, a little better on English."),
-    _openai("small", 969, 244, "The default: a good balance of speed and accuracy."),
+    _openai("small", 969, 244, "A good balance of speed and accuracy, in any language."),
     _openai("small.en", 969, 244, "Like small, for English alone."),
     _openai("medium", 3058, 769, "Slow; a good choice for translating."),
     _openai("medium.en", 3058, 769, "Like medium, for English alone."),

@@ -89,6 +89,7 @@ def _details(transcript: Transcript, style: DocumentStyle) -> dict[str, str]:
         "Length": timecode(milliseconds(seconds)),
         "Speakers": ", ".join(speakers(transcript.segments)),
         "Language": f"English, translated from {spoken}" if spoken else "",
+        "Model": transcript.model.replace("+", ", "),
     }
 
 

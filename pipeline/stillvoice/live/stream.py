@@ -5,13 +5,14 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 
 from stillvoice.audio import SAMPLE_RATE
-from stillvoice.errors import Cancelled
+from stillvoice.errors import Cancelled, OptionError
+from stillvoice.live import DEFAULT_LIVE_MODEL
 from stillvoice.live.analyser import CHUNK, Analyser, Chunk
 from stillvoice.live.backlog import Backlog
 from stillvoice.live.captioner import Captioner
 from stillvoice.live.update import LiveUpdate
 from stillvoice.live.whisper.reader import Reader
-from stillvoice.options import Options
+from stillvoice.options import AUTO_MODEL, Options
 from stillvoice.recognizers.finishing import in_chinese_script
 from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice.transcript import Word
@@ -19,7 +20,10 @@ from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.read_ahead import ReadAhead
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
+from stillvoice_models.store import catalogue
 from stillvoice_models.store.opening import open_model
+from stillvoice_models.whisper.listings import WhisperListing
+from stillvoice_models.whisper.model import Model
 
 #: Half a minute: more than the longest pass takes in.
 _CHUNKS_AHEAD = 192
@@ -28,11 +32,21 @@ _WAIT_SECONDS = 0.1
 _SMALL_LAG = 1.0
 
 
+def _open_whisper(name: str | Path, download: bool, monitor: Monitor) -> Model:
+    name = DEFAULT_LIVE_MODEL if str(name).lower() == AUTO_MODEL else name
+    # A listed model is refused before it is downloaded.
+    listing = catalogue.find(str(name))
+    is_other = listing and not isinstance(listing, WhisperListing)
+    if is_other or not isinstance(model := open_model(name, download=download, monitor=monitor), Model):
+        raise OptionError(f"The model {name} can't caption live; choose a Whisper model, such as base.")
+    return model
+
+
 class Stream:
     def __init__(
         self, model: str | Path, options: Options, download: bool, monitor: Monitor, backlog: Backlog
     ) -> None:
-        opened = open_model(model, download=download, monitor=monitor)
+        opened = _open_whisper(model, download, monitor)
         recognizer = WhisperRecognizer(opened, Compiler(cpu_profile()))
         recognizer.check(options)
         reader = Reader(recognizer, options)
