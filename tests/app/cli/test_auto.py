@@ -43,7 +43,7 @@ def test_with_no_model_small_is_fetched_and_parakeet_is_mentioned(monkeypatch, t
 
 
 def test_a_cancelled_job_continues_to_the_same_text(random_parakeet):
-    options, cancel = Options(language="en"), threading.Event()
+    options, cancel = Options(language="en", end=35), threading.Event()
     with Engine() as engine:
         whole = engine.transcribe(clip_path("numbered"), options).result()
         with pytest.raises(Cancelled):
@@ -82,7 +82,8 @@ def test_aligning_goes_to_whisper(random_parakeet, tmp_path):
 @pytest.mark.thorough
 def test_the_doctor_tries_the_main_model_and_keeps_its_name_private(random_parakeet):
     result = run("doctor", "--benchmark")
-    assert "Model: a model of your own" in result.out and random_parakeet not in result.out
+    assert "Model: a model of your own" in result.out and "uses a model of your own" in result.out
+    assert random_parakeet not in result.out
 
 
 @pytest.mark.thorough

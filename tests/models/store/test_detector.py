@@ -124,7 +124,7 @@ def test_a_damaged_detector_in_a_pack_is_reported_and_not_installed(models):
     assert "tiny" not in installed()
 
 
-def test_the_list_and_the_doctor_say_what_auto_uses(bird):
+def test_the_list_and_each_change_say_what_auto_uses(bird):
     def auto():
         return json.loads(run("models", "list", "--json").out)["auto"]
 
@@ -133,7 +133,6 @@ def test_the_list_and_the_doctor_say_what_auto_uses(bird):
     assert (auto()["model"], auto()["detector"]) == ("small", None)
     assert f"uses {BIRD}, which knows 25 languages; {DETECTOR} tells" in run("models", "download", BIRD).err
     assert (auto()["model"], len(auto()["languages"]), auto()["detector"]) == (BIRD, 25, DETECTOR)
-    assert f"uses {BIRD}" in run("doctor").out
     assert "models download small" in run("models", "remove", BIRD).err
 
 
