@@ -13,6 +13,7 @@ from stillvoice.live.captioner import Captioner
 from stillvoice.live.update import LiveUpdate
 from stillvoice.live.whisper.reader import Reader
 from stillvoice.options import AUTO_MODEL, Options
+from stillvoice.recognizers.families import recognizer_for
 from stillvoice.recognizers.finishing import in_chinese_script
 from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
 from stillvoice.transcript import Word
@@ -22,8 +23,6 @@ from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.profiles import cpu_profile
 from stillvoice_models.store import catalogue
 from stillvoice_models.store.opening import open_model
-from stillvoice_models.whisper.listings import WhisperListing
-from stillvoice_models.whisper.model import Model
 
 #: Half a minute: more than the longest pass takes in.
 _CHUNKS_AHEAD = 192
@@ -32,22 +31,21 @@ _WAIT_SECONDS = 0.1
 _SMALL_LAG = 1.0
 
 
-def _open_whisper(name: str | Path, download: bool, monitor: Monitor) -> Model:
+def _open_whisper(name: str | Path, download: bool, monitor: Monitor) -> WhisperRecognizer:
     name = DEFAULT_LIVE_MODEL if str(name).lower() == AUTO_MODEL else name
     # A listed model is refused before it is downloaded.
-    listing = catalogue.find(str(name))
-    is_other = listing and not isinstance(listing, WhisperListing)
-    if is_other or not isinstance(model := open_model(name, download=download, monitor=monitor), Model):
-        raise OptionError(f"The model {name} can't caption live; choose a Whisper model, such as base.")
-    return model
+    if not (listing := catalogue.find(str(name))) or listing.abilities.takes_prompts:
+        model = open_model(name, download=download, monitor=monitor)
+        if isinstance(recognizer := recognizer_for(model, Compiler(cpu_profile())), WhisperRecognizer):
+            return recognizer
+    raise OptionError(f"The model {name} can't caption live; choose a Whisper model, such as base.")
 
 
 class Stream:
     def __init__(
         self, model: str | Path, options: Options, download: bool, monitor: Monitor, backlog: Backlog
     ) -> None:
-        opened = _open_whisper(model, download, monitor)
-        recognizer = WhisperRecognizer(opened, Compiler(cpu_profile()))
+        recognizer = _open_whisper(model, download, monitor)
         recognizer.check(options)
         reader = Reader(recognizer, options)
         reader.warm_up(lambda: monitor.report(Progress("compiling")))
@@ -64,7 +62,7 @@ class Stream:
         self._lag = 0.0
         self._news = self._done = False
         self._error: Exception | None = None
-        bins = opened.dimensions.mel_bins
+        bins = recognizer.model.dimensions.mel_bins
         analyser, captioner = Analyser(bins, vad=options.vad), Captioner(reader, bins)
         self._chunks = ReadAhead(self._analyse(analyser), self._monitor, self._monitor.cancel, _CHUNKS_AHEAD)
         self._thread = threading.Thread(target=self._work, args=[captioner], name="live", daemon=True)
