@@ -29,6 +29,11 @@ def pace(measured: Measured, speed: float) -> str:
     return f"An hour of speech takes about {_roughly(measured.seconds / speed)} on this computer."
 
 
+def reach(entry: ModelEntry) -> str:
+    count = len(entry.abilities.languages)
+    return f"It writes {count} {'European ' * entry.abilities.needs_detector}languages." if count > 1 else ""
+
+
 def suggesting(entry: ModelEntry) -> str:
     return (
         f"The model {entry.name} is suggested, above all for languages other than English. "
