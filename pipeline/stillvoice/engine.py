@@ -38,9 +38,9 @@ class Engine(Closing):
         threads: int | None = None,
         keep_models: bool = False,
     ) -> None:
-        """`threads` limits how many of the CPU's cores a model takes.
+        """The model "auto" chooses among those installed, for each job. `threads` limits the CPU's cores.
 
-        With the model "auto", a job frees the models that it does not need, unless `keep_models` is set.
+        A job frees the models that it does not need, unless `keep_models` is set.
         """
         require_threads(threads)
         require_choice("device", device, DEVICES)
@@ -156,7 +156,7 @@ class Engine(Closing):
         resume: bool = False,
         sample_rate: int | None = None,
     ) -> Transcript:
-        """The same words with their speakers. `source` is their recording; no Whisper model is loaded.
+        """The same words with their speakers. `source` is their recording; no speech model is loaded.
 
         Speakers that a person gave stay, and names carry over. `track` and `channel` default to the
         transcript's.

@@ -47,6 +47,7 @@ class ServerPage(QWidget):
         try:
             if self.switch.isChecked():
                 self.key.setText(stored_key())
+                self.key.setCursorPosition(0)
         except StillvoiceError as error:
             self._problem.setText(str(error))
 

@@ -29,11 +29,15 @@ def test_the_switch_serves_while_the_window_is_open(window, open_window, qtbot, 
     window = open_window()
     wait(qtbot, lambda: is_listening(port))
     assert "garden" in server.transcribe().text
-
-    # It lets go of a model that is removed, and says that it is missing.
-    window.parts.models.request(ChangeModel("remove", "tiny"))
-    wait(qtbot, lambda: "tiny is not on this computer" in warning(window))
     dialog = opened(window, "Settings")
     dialog.server.switch.click()
     click(dialog, "Save")
-    assert not is_listening(port) and "Other programs" not in warning(window)
+    assert not is_listening(port)
+
+    # It lets go of a model that is removed, and says so for as long as that matters.
+    window.parts.preferences.update(serves=True)
+    wait(qtbot, lambda: is_listening(port))
+    window.parts.models.request(ChangeModel("remove", "tiny"))
+    wait(qtbot, lambda: "Other programs can't use Stillvoice. The model" in warning(window))
+    window.parts.preferences.update(serves=False)
+    assert "Other programs" not in warning(window)
