@@ -41,7 +41,7 @@ def parameters_of(form: Form, served: str, translate: bool) -> Parameters:
         message = "Only verbose_json has the times of words; set response_format to it."
         raise Refusal(400, message, "timestamp_granularities")
     options = Options(
-        language=(_languages(form, "language") or [None])[-1],
+        language=(_languages(form, "language") or ["auto"])[-1],
         candidates=_languages(form, "languages"),
         translate=translate,
         prompt=form.last("prompt"),
