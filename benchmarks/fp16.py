@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks import npu_accuracy, report
 from benchmarks.npu_accuracy import NPU_ON_CPU
 from stillvoice import Options
-from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
+from stillvoice.recognizers.families import recognizer_for
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.openvino import core, ops, ov
@@ -75,6 +75,8 @@ def instrument(graph: ov.Model) -> list[str]:
 
 def _holds_mask(node: Any, readers: list[Any]) -> bool:
     """A mask's -10,000 is there on purpose, and would hide the peaks of what it is added to."""
+    if node.get_friendly_name().endswith("_masked"):
+        return True
     if node.get_type_name() == "Convert":
         return bool(node.input_value(0).get_node().get_friendly_name().endswith("_mask"))
     return node.get_type_name() == "Add" and any(r.get_node().get_type_name() == "Softmax" for r in readers)
@@ -115,10 +117,10 @@ def main() -> None:
     npu_accuracy.add_arguments(parser, minutes=4)
     args = parser.parse_args()
     model, recordings = open_model(args.model), npu_accuracy.chosen_speech(args)
-    rounding = WhisperRecognizer(model, compiler := RoundingCompiler())
+    rounding = recognizer_for(model, compiler := RoundingCompiler())
     options, results = rounding.trial_options(Options(prompt="Any prompt")), {}
     for name, recognizer in (
-        ("float32", WhisperRecognizer(model, Compiler(NPU_ON_CPU))),
+        ("float32", recognizer_for(model, Compiler(NPU_ON_CPU))),
         ("rounded to float16", rounding),
     ):
         report.progress(name)

@@ -12,7 +12,8 @@ from benchmarks import corpus, report, scoring
 from benchmarks.corpus import Recording
 from benchmarks.scoring import Tally
 from stillvoice import Options
-from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
+from stillvoice.recognizers.families import recognizer_for
+from stillvoice.recognizers.recognizer import Recognizer
 from stillvoice.runs.feeds import AllSpeech
 from stillvoice.runs.journal import Journal
 from stillvoice.runs.run import Run
@@ -52,7 +53,7 @@ def chosen_speech(args: argparse.Namespace) -> list[Recording]:
     return joined
 
 
-def texts(recognizer: WhisperRecognizer, recordings: Sequence[Recording], options: Options) -> list[str]:
+def texts(recognizer: Recognizer, recordings: Sequence[Recording], options: Options) -> list[str]:
     journal, found = Journal(None, options, ""), []
     for recording in recordings:
         run = Run(recognizer, AllSpeech(recording.path, options), options, Monitor(), journal)
@@ -97,7 +98,7 @@ def main() -> None:
     model, recordings, results = open_model(args.model), chosen_speech(args), {}
     for name, profile in systems.items():
         report.progress(name)
-        results[name] = texts(WhisperRecognizer(model, Compiler(profile)), recordings, Options())
+        results[name] = texts(recognizer_for(model, Compiler(profile)), recordings, Options())
     report.print_setup()
     print(f"{model.name}: ", end="")
     print_comparison(recordings, results)

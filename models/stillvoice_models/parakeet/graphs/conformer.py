@@ -115,6 +115,8 @@ def _self_attention(layers: Layers, x: Operand, mask: Node, name: str) -> Node:
     by_distance = _shift(ops.matmul(for_distance, layers.split_heads(positions), False, True))
     hidden = ops.multiply(ops.subtract(layers.constant(1), mask), layers.constant(HIDDEN))
     bias = ops.add(by_distance, reshape(hidden, [1, 1, 1, frames]))
+    # By these names, the check of float16's range knows that their large values are meant.
+    hidden.friendly_name, bias.friendly_name = f"{name}.keys_masked", f"{name}.distances_masked"
 
     scores = ops.add(ops.matmul(for_content, layers.split_heads(keys), False, True), bias)
     attended = ops.matmul(ops.softmax(scores, 3), layers.split_heads(values), False, False)
