@@ -60,13 +60,15 @@ def instrument(graph: ov.Model) -> list[str]:
             continue
         readers = list(node.output(0).get_target_inputs())
         wide = ops.convert(node, "f32")
+        if not _holds_mask(node, readers):
+            kinds.append(kind)
+            peaks.append(ops.reduce_max(ops.reshape(ops.abs(wide), [-1], False), [0], True))
+            # This changes no value. Without it the peaks are taken last, and every tensor is kept till then.
+            wide = ops.minimum(wide, peaks[-1])
         narrow = ops.convert(rounded(wide), "f16")
         varying.add(narrow.get_name())
         for reader in readers:
             reader.replace_source_output(narrow.output(0))
-        if not _holds_mask(node, readers):
-            kinds.append(kind)
-            peaks.append(ops.reduce_max(ops.reshape(ops.abs(wide), [-1], False), [0], True))
     result = ops.result(ops.concat(peaks, 0))
     result.output(0).set_names({"peaks"})
     graph.add_results([result])

@@ -31,6 +31,8 @@ def open_stillvoice(variant: str, model: str, threads: int) -> Transcribe:
     engine = Engine(model, "cpu")
     engine.load()
     preset = "balanced" if variant in ("exact", "verbatim") else variant
+    if (variant, model) == ("exact", "parakeet"):
+        preset = "accurate"
 
     def transcribe(source: Any, language: str | None, detect_only: bool) -> Reply:
         options = Options(language=language, preset=preset, verbatim=variant == "verbatim")

@@ -77,9 +77,9 @@ class Benchmark:
 
     def __init__(self, model: AnyModel, speakers: SpeakerModels | None, monitor: Monitor) -> None:
         (self._passage,) = passages(1)
-        self.passage_seconds = self._passage.seconds
         self._cpu_device = cpu_device(None)
         self._cpu = recognizer_for(model, Compiler(self._cpu_device.profile))
+        self.passage_seconds = self._passage.seconds * self._cpu.timed_repeats
         self._speakers = speakers and SpeakerTrial(
             cache(partial(cpu_analyser, speakers)), SpeakerWork(speakers)
         )

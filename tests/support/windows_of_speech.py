@@ -21,6 +21,11 @@ def window(index, script=None):
     return Window(samples, ((0.0, 10.0 * index),), ((0.0, len(samples) / SAMPLE_RATE),), script)
 
 
+def window_of(samples):
+    """All of it is speech."""
+    return Window(samples, ((0.0, 0.0),), ((0.0, len(samples) / SAMPLE_RATE),))
+
+
 def opened(device):
     return closing(Recognizers("tiny", device, "static", False).for_job(Options(), UNWATCHED))
 

@@ -8,7 +8,6 @@ from stillvoice_models.family.checkpoint import StoredTensor
 
 #: Three convolutions halve the mel frames, and the mel bins too.
 SUBSAMPLING = 8
-FRAME_SECONDS = 0.08
 #: A window of 30 s. The prepared weights hold relative positions up to this distance.
 MOST_FRAMES = 376
 

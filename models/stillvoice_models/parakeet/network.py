@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from stillvoice_models.base.arrays import Floats
-from stillvoice_models.parakeet.architecture import MOST_FRAMES, SUBSAMPLING
+from stillvoice_models.parakeet.architecture import SUBSAMPLING
 from stillvoice_models.parakeet.encoder_cache import EncoderCache
 from stillvoice_models.parakeet.graphs.step import StepGraph
 from stillvoice_models.parakeet.graphs.subsampling import CHUNK, MEL_FRAMES, SubsamplingGraph
@@ -27,9 +27,9 @@ class Network:
         self.stepper = Stepper(step_compiler or compiler, model)
         self._compiler = compiler
 
-    def encoder_graphs(self) -> list[Graph]:
-        """Those that a full window needs, which on an NPU or GPU serve every window."""
-        return [SubsamplingGraph(self.model), *self.encoders.graphs(MOST_FRAMES)]
+    def encoder_graphs(self, frames: int) -> list[Graph]:
+        """On an NPU or GPU, the same for any number of frames."""
+        return [SubsamplingGraph(self.model), *self.encoders.graphs(self.encoders.padded_length(frames))]
 
     def encode(self, mel: Floats, check: inference.Check = lambda: None) -> Floats:
         """From [mel frames, bins] to `encoder_hidden_states`, projected: [frames, predictor width]."""

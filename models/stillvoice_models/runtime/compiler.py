@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+import threading
 
 from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.openvino import core, ov
@@ -27,6 +28,22 @@ class Compiler:
                 raise
             # Tuning uses internal properties, which a later OpenVINO may drop.
             return core().compile_model(built, profile.plugin, dict(profile.properties))
+
+
+class SharingCompiler(Compiler):
+    """Gives every thread that asks for a graph the same compiled model, on which they take turns."""
+
+    def __init__(self, compiler: Compiler) -> None:
+        super().__init__(compiler.profile)
+        self._compiler = compiler
+        self._locks: dict[Graph, threading.Lock] = {}
+        self._compiled: dict[Graph, ov.CompiledModel] = {}
+
+    def compile(self, graph: Graph) -> ov.CompiledModel:
+        with self._locks.setdefault(graph, threading.Lock()):
+            if graph not in self._compiled:
+                self._compiled[graph] = self._compiler.compile(graph)
+            return self._compiled[graph]
 
 
 def return_freed_memory() -> None:

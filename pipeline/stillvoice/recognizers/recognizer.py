@@ -95,6 +95,9 @@ class Recognizer(Protocol):
 class ModelRecognizer(Recognizer):
     """One model as our own graphs, on one device, in this process. Each family has a subclass."""
 
+    #: How often the known clips are repeated in a window by which devices are timed.
+    timed_repeats = 1
+
     def __init__(self, model: SpeechModel, compiler: Compiler) -> None:
         self.model = model
         self.compiler = compiler

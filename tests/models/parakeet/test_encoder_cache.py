@@ -32,7 +32,7 @@ def test_each_length_compiles_once_and_only_when_it_is_needed(network_for):
     assert len(network.encode(MEL[:203])) == 26 and len(compiled) == count
     assert len(network.encode(MEL)) == 375 and len(compiled) > count
     assert len(set(compiled)) == len(compiled)
-    with pytest.raises(ValueError, match="1 to 376 frames"):
+    with pytest.raises(ValueError, match="1 to 375 frames"):
         network.encode(np.concatenate([MEL, MEL[:9]]))
 
 
@@ -41,7 +41,7 @@ def test_an_npu_serves_every_length_with_two_graphs_and_the_same_result(network_
     (cpu, _), (npu, compiled) = network_for(REFERENCE_CPU), network_for(PROFILES["cpu"])
     for frames in (2, 377, 3000):
         assert np.allclose(npu.encode(MEL[:frames]), cpu.encode(MEL[:frames]), atol=0.03)
-    assert compiled == npu.encoder_graphs() and len(compiled) == 2
+    assert compiled == npu.encoder_graphs(1) and len(compiled) == 2
 
 
 @pytest.mark.thorough
@@ -55,6 +55,5 @@ def test_int8_products_stay_close_to_float32(tmp_path, products):
     model = open_model(write_parakeet(tmp_path / "bird", tensors))
     compiler = Compiler(replace(REFERENCE_CPU, int8_products=products))
     exact, quick = (Network(compiler, model, int8=int8) for int8 in (False, True))
-    quick.encoders.expect(3600)
     expected = exact.encode(MEL[:2500])
     assert 1e-4 < np.abs(quick.encode(MEL[:2500]) - expected).mean() < 0.05 * np.abs(expected).mean()

@@ -30,9 +30,9 @@ _RECORDING_SECONDS = 120.0
 _TIMED_WINDOWS = 4
 
 
-def passages(count: int) -> list[Window]:
+def passages(count: int, repeats: int = 1) -> list[Window]:
     """The clips that come with Stillvoice as one window, again and again."""
-    clips = [known_samples(clip) for clip in PASSAGE_CLIPS]
+    clips = [known_samples(clip) for clip in PASSAGE_CLIPS] * repeats
     edges = list(accumulate((len(clip) / SAMPLE_RATE for clip in clips), initial=0.0))
     window = Window(np.concatenate(clips), (), tuple(pairwise(edges)))
     return [replace(window, pieces=((0.0, index * edges[-1]),)) for index in range(count)]
@@ -42,13 +42,14 @@ class Trial(ABC):
     """`remote` is an accelerator that is ready for `work`, or None for the CPU."""
 
     work: Work
+    _repeats = 1
 
     def time(self, remote: Remote | None, device: Device, monitor: Monitor) -> float:
         """The seconds that one passage takes, which are remembered unless a compile slowed it."""
         monitor.report(Progress("timing", device=device.name))
         # The first run is not timed: it includes compiling on the CPU, or waking an accelerator.
-        self._repeat(remote, passages(1), monitor)
-        timed = passages(_TIMED_WINDOWS)
+        self._repeat(remote, passages(1, self._repeats), monitor)
+        timed = passages(_TIMED_WINDOWS, self._repeats)
         started = time.perf_counter()
         self._repeat(remote, timed, monitor)
         seconds = (time.perf_counter() - started) / len(timed)
@@ -69,6 +70,7 @@ class ModelTrial(Trial):
     def __init__(self, cpu: ModelRecognizer, work: ModelWork, preset: str) -> None:
         self.work = work
         self._cpu = cpu
+        self._repeats = cpu.timed_repeats
         self._options = Options(language="en", preset=preset)
 
     def record(self, device: Device) -> SpeedRecord:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from stillvoice.audio.mel_filters import slaney_bank
+from stillvoice.recognizers.parakeet.pace import Places
 from stillvoice_models.base.arrays import Floats
 
-HOP = 160
-#: A deviation takes two frames.
-LEAST_SAMPLES = 2 * HOP
+#: A deviation takes two.
+LEAST_FRAMES = 2
 _WIDTH = 400
 _FFT = 512
 _PRE_EMPHASIS = np.float32(0.97)
@@ -16,11 +16,11 @@ _LEAST_ENERGY = 2.0**-24
 _LEAST_DEVIATION = 1e-5
 
 
-def features(samples: Floats, bins: int) -> Floats:
-    """[frames of 10 ms, bins], each bin normalised over the frames."""
+def features(samples: Floats, places: Places, bins: int) -> Floats:
+    """[places, bins], each bin normalised over the frames."""
     emphasised = np.concatenate([samples[:1], samples[1:] - _PRE_EMPHASIS * samples[:-1]])
-    frames = np.lib.stride_tricks.sliding_window_view(np.pad(emphasised, _WIDTH // 2), _WIDTH)[::HOP]
-    logs = np.log(slaney_bank(bins, _FFT).energies(frames[: len(samples) // HOP] * _WINDOW) + _LEAST_ENERGY)
+    frames = np.lib.stride_tricks.sliding_window_view(np.pad(emphasised, _WIDTH // 2), _WIDTH)[places]
+    logs = np.log(slaney_bank(bins, _FFT).energies(frames * _WINDOW) + _LEAST_ENERGY)
     # In float32 the mean of a constant is not quite that constant, and dividing would magnify the rest.
     logs -= logs.mean(1, np.float64, keepdims=True)
     normal: Floats = logs / (logs.std(1, ddof=1, keepdims=True) + _LEAST_DEVIATION)

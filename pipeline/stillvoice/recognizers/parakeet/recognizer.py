@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator
 
 from stillvoice.options import Options
 from stillvoice.recognizers.parakeet.lanes import in_lanes
+from stillvoice.recognizers.parakeet.pace import HURRIED, NATURAL
 from stillvoice.recognizers.parakeet.reader import Reader
 from stillvoice.recognizers.parakeet.window_reader import WindowReader
 from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer, WindowResult
@@ -11,7 +12,7 @@ from stillvoice.speech.window import Window
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.parakeet.model import Model
 from stillvoice_models.parakeet.network import Network
-from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.compiler import Compiler, SharingCompiler
 from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.inference import Check
 from stillvoice_models.runtime.profiles import cpu_profile
@@ -24,16 +25,18 @@ class ParakeetRecognizer(ModelRecognizer):
 
     model: Model
     window_seconds = 30.0
+    # Half a window would favour the CPU, since an accelerator takes as long for it as for a full one.
+    timed_repeats = 2
 
     def __init__(self, model: Model, compiler: Compiler) -> None:
         super().__init__(model, compiler)
-        self._readers: dict[bool, list[Reader]] = {}
+        self._readers: dict[str, list[Reader]] = {}
 
     def trial_options(self, options: Options) -> Options:
         return Options(language="en")
 
     def graphs(self, options: Options) -> list[Graph]:
-        return self._readers_for(options)[0].network.encoder_graphs()
+        return self._readers_for(options)[0].graphs()
 
     def recognize(
         self, job: JobSpec, windows: Iterator[Window], monitor: Monitor
@@ -43,7 +46,7 @@ class ParakeetRecognizer(ModelRecognizer):
             try:
                 part = next(steps)
                 while True:
-                    part = steps.send(reader.encode(part.samples, check))
+                    part = steps.send(reader.encode(part, check))
             except StopIteration as finished:
                 result: WindowResult = finished.value
                 return result
@@ -54,15 +57,23 @@ class ParakeetRecognizer(ModelRecognizer):
         self._readers.clear()
 
     def _readers_for(self, options: Options) -> list[Reader]:
+        if options.preset not in self._readers:
+            self._readers = {options.preset: self._new_readers(options)}
+        return self._readers[options.preset]
+
+    def _new_readers(self, options: Options) -> list[Reader]:
+        """One for each lane."""
         profile = self.compiler.profile
-        int8 = options.preset != "accurate" and profile.int8_products is not None
-        if int8 not in self._readers:
+        if not profile.compiles_quickly:
             # A step is so small that sending it to an accelerator would cost more than it saves.
             steps = self.compiler if self.device == "cpu" else Compiler(cpu_profile())
-            # Each lane may use all the threads that the profile allows.
-            lanes = _CPU_LANES if profile.compiles_quickly and not profile.limits_threads else 1
-            networks = (
-                Network(self.compiler, self.model, int8=int8, step_compiler=steps) for _ in range(lanes)
-            )
-            self._readers = {int8: list(map(Reader, networks))}
-        return self._readers[int8]
+            # Its one encoder takes as long for fewer frames, so there is no reason to hurry.
+            return [Reader(Network(self.compiler, self.model, int8=False, step_compiler=steps))]
+        shared, int8 = SharingCompiler(self.compiler), options.preset != "accurate"
+        pace = HURRIED if options.preset == "fast" else NATURAL
+        # Each lane may use all the threads that the profile allows.
+        lanes = 1 if profile.limits_threads else _CPU_LANES
+        return [
+            Reader(Network(shared, self.model, int8=int8, step_compiler=self.compiler), pace)
+            for _ in range(lanes)
+        ]

@@ -19,14 +19,13 @@ from stillvoice.words.dtw import best_edges
 from stillvoice.words.quiet import TICK, quietness
 from stillvoice.words.sounds import resemblances, sound_of
 from stillvoice.words.spelling import spell
-from stillvoice_models.parakeet.architecture import FRAME_SECONDS
 
 #: What a sound loses for each second between it and its token. So no word stretches over missed speech.
 _DISTANCE_COST = 4.0
 
 
-def timed_words(window: Window, tokens: Sequence[Token]) -> list[Word]:
-    """In the window's time."""
+def timed_words(window: Window, tokens: Sequence[Token], frame_edges: Sequence[float]) -> list[Word]:
+    """In the window's time, as are the edges of the encoder's frames."""
     texts = without_unknowns([token.text for token in tokens])
     if not (words := spell([text.encode() for text in texts])):
         return []
@@ -39,8 +38,8 @@ def timed_words(window: Window, tokens: Sequence[Token]) -> list[Word]:
         letters = [(sound_of(letter), tokens[at]) for at in word.spoken for letter in texts[at].strip()]
         for sound, run in groupby(letters, lambda letter: letter[0]):
             spelt = [token for _, token in run]
-            start, end = spelt[0].frame, spelt[-1].frame + max(1, spelt[-1].duration)
-            distance = np.maximum(start * FRAME_SECONDS - times, times - end * FRAME_SECONDS).clip(0)
+            stop = min(spelt[-1].frame + max(1, spelt[-1].duration), len(frame_edges) - 1)
+            distance = np.maximum(frame_edges[spelt[0].frame] - times, times - frame_edges[stop]).clip(0)
             states.append(resembles[sound] - _DISTANCE_COST * distance)
         gaps.append(len(states))
         states.append(gap)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from stillvoice.recognizers.parakeet.features import features
+from stillvoice.recognizers.parakeet.pace import NATURAL
 from stillvoice.recognizers.parakeet.reader import Reader
 from stillvoice_models.parakeet.family import FAMILY
 from stillvoice_models.parakeet.network import Network
@@ -17,6 +18,7 @@ from stillvoice_models.store.opening import open_model
 from tests.support.clips import clip_samples
 from tests.support.exact_models import ExactWeights
 from tests.support.random_parakeet import write_parakeet
+from tests.support.windows_of_speech import window_of
 
 REFERENCES = np.load(Path(__file__).with_name("references.npz"))
 
@@ -27,7 +29,8 @@ def expected_text(model, name):
 
 
 def test_features():
-    ours = features(clip_samples("check_a"), 128)[::7]
+    window = window_of(clip_samples("check_a"))
+    ours = features(window.samples, NATURAL.places(window), 128)[::7]
     np.testing.assert_allclose(ours, REFERENCES["features"], atol=2e-3)
 
 
@@ -36,7 +39,7 @@ def test_the_random_model_with_its_exact_weights(tmp_path):
     model = replace(open_model(folder), weights=ExactWeights(FAMILY.read_checkpoint(folder)))
     # Only a packed encoder takes weights that are not int8.
     reader = Reader(Network(Compiler(replace(REFERENCE_CPU, compiles_quickly=False)), model, int8=False))
-    encoded = reader.encode(clip_samples("sample"))
+    encoded = reader.encode(window_of(clip_samples("sample")))
     np.testing.assert_allclose(encoded, REFERENCES["random_states"], atol=1e-3)
     tokens = reader.tokens(encoded)
     assert len(tokens) > 10 and [token.text for token in tokens] == expected_text(model, "random")
@@ -46,7 +49,7 @@ def test_the_random_model_with_its_exact_weights(tmp_path):
 @pytest.mark.thorough
 def test_the_real_model_as_it_is_stored(parakeet_model):
     reader = Reader(Network(Compiler(REFERENCE_CPU), parakeet_model, int8=False))
-    encoded, expected = reader.encode(clip_samples("check_a")), REFERENCES["real_states"]
+    encoded, expected = reader.encode(window_of(clip_samples("check_a"))), REFERENCES["real_states"]
     assert np.abs(encoded[:, : expected.shape[1]] - expected).mean() < 0.05 * np.abs(expected).mean()
     tokens = reader.tokens(encoded)
     assert [token.text for token in tokens] == expected_text(parakeet_model, "real")
