@@ -69,6 +69,7 @@ class SpeakerBar(QWidget):
         self._fit()
 
     def _fit(self) -> None:
+        before = self.width()
         self.more.setText(f"{len(self._chips)} more")
         widths = [chip.sizeHint().width() + self._row.spacing() for chip in self._chips.values()]
         room = self.width() - (self.more.sizeHint().width() if sum(widths) > self.width() else 0)
@@ -78,6 +79,8 @@ class SpeakerBar(QWidget):
         others = sum(chip.isHidden() for chip in self._chips.values())
         self.more.setText(f"{others} more" if others < len(widths) else "Speakers")
         self.more.setVisible(others > 0)
+        if self.width() != before:  # Showing a chip carries out any layout that was pending.
+            self._fit()
 
     def _fill_more(self, menu: QMenu) -> None:
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
