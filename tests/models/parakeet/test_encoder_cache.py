@@ -29,7 +29,7 @@ def test_each_length_compiles_once_and_only_when_it_is_needed(network_for):
     assert not compiled
     network.encode(MEL[:100])
     count = len(compiled)
-    assert len(network.encode(MEL[:203])) == 26 and len(compiled) == count
+    assert len(network.encode(MEL[:179])) == 23 and len(compiled) == count
     assert len(network.encode(MEL)) == 375 and len(compiled) > count
     assert len(set(compiled)) == len(compiled)
     with pytest.raises(ValueError, match="1 to 375 frames"):
