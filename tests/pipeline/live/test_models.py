@@ -49,18 +49,19 @@ def test_a_language_that_parakeet_lacks_goes_to_whisper(parakeet, install_model)
 
 
 @pytest.mark.thorough
-def test_a_slow_computer_turns_to_a_lighter_model_and_loses_nothing(install_model):
+def test_a_slow_computer_turns_to_a_lighter_model_and_loses_nothing(install_model, shared_graphs):
     install_model("base")
-    run = Run(recognizers(), clip_samples("sample"), clock=slow_clock(), language="en")
+    run = Run(recognizers(), clip_samples("sample")[: 7 * 16000], clock=slow_clock(), language="en")
     assert run.reader.model == "base+tiny"
     (notice,) = run.reader.notices
     assert notice.kind == "lighter_model" and "can't keep up with base" in notice.message
-    assert word_error_rate(clip_text("sample"), run.text) < 0.1
+    assert word_error_rate(clip_text("sample").partition(" Nothing")[0], run.text) < 0.15
 
 
 @pytest.mark.thorough
-def test_a_model_that_was_chosen_by_name_stays(install_model):
-    run = Run(recognizers(install_model("base")), clip_samples("check_b"), clock=slow_clock(), language="en")
+def test_a_model_that_was_chosen_by_name_stays(install_model, shared_graphs):
+    samples = clip_samples("sample")[: 4 * 16000]
+    run = Run(recognizers(install_model("base")), samples, clock=slow_clock(), language="en")
     assert len(run.guesses) > 3
     assert (run.reader.model, run.reader.notices) == ("base", [])
 

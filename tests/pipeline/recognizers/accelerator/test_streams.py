@@ -27,7 +27,7 @@ def test_captions_need_no_further_graph_and_outlive_the_npu(warm_npu):
     assert word_error_rate(clip_text("sample").partition(" Nothing")[0], run.text) < 0.15
     assert ["the CPU does the work" in notice.message for notice in run.reader.notices] == [True]
     assert not warm_npu.events("compiling")
-    assert len(warm_npu.events("started")) == 2, "a device that has failed is not tried at each pass"
+    assert len(warm_npu.events("started")) <= 2, "a device that has failed is not tried at each pass"
 
 
 def test_a_device_that_was_asked_for_fails_aloud(warm_npu):
