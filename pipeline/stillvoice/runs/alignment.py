@@ -1,14 +1,15 @@
 """Times the words of a known text.
 
-The recording is transcribed first, only to learn which of the text's words belong to which window.
-Then the decoder is fed exactly those words, and they are timed like any others.
+The recording is transcribed first, and the text's words take the times of those that were heard. Only where
+the two differ too much is a window heard again, with the decoder fed exactly the text's words.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -32,6 +33,12 @@ MOST_WORDS = 500_000
 #: Below this share of words heard, the text is probably not of this recording.
 _MATCHED_SHARE = 0.25
 _UNHEARD_WORDS = 12
+#: So many words in a row may take the times of others that were heard in their place.
+_MISHEARD_WORDS = 3
+#: One unheard word shares the time of its neighbours, if they lie this close together.
+_SWALLOWED_SECONDS = 0.3
+#: Of the progress.
+_FIRST_PASS_SHARE = 0.8
 #: Slow speech. Unheard words take no longer than this each, however much else was said there.
 _WORD_SECONDS = 0.8
 #: Ten times the fastest speech. Even the briefest cues could not show much more.
@@ -57,17 +64,22 @@ def align(
     if not heard:
         raise OptionError("No speech was found to align the text to; try with speech detection off.")
 
-    words, matched = estimate_times(script, heard)
+    words, matched, exact = estimate_times(script, heard)
     middles = [(word.start + word.end) / 2 for word in words]
     bounds = [0, *(bisect_left(middles, result.end) for result in results[:-1]), len(words)]
-    scripts = [tuple(script[start:stop]) for start, stop in pairwise(bounds)]
+    doubtful = {
+        n: (start, stop) for n, (start, stop) in enumerate(pairwise(bounds)) if not all(exact[start:stop])
+    }
+    scripts = {number: tuple(script[start:stop]) for number, (start, stop) in doubtful.items()}
     languages = [max(result.languages, key=lambda span: span.seconds).language for result in results]
     language = max(languages, key=languages.count)
     job = JobSpec(replace(options, glossary=(), prompt=""), speech.seconds)
-    timed = _recognize(recognizer, SpeechSource(speech.audio, options), job, scripts, monitor)
+    timed = (
+        _recognize(recognizer, SpeechSource(speech.audio, options), job, scripts, monitor) if scripts else []
+    )
     untimed = []
-    for (start, stop), result in zip(pairwise(bounds), timed, strict=False):
-        if start < stop and not result.segments:
+    for (start, stop), result in zip(doubtful.values(), timed, strict=False):
+        if not result.segments:
             span = words[start].start, words[stop - 1].end
             message = (
                 f"The text near {short_timecode(span[0])} is too dense to time exactly; check its times."
@@ -75,6 +87,8 @@ def align(
             untimed.append(Notice("unheard_text", message, *span))
         for segment in result.segments:
             words[start : start + len(segment.words)] = segment.words
+    if speech.seconds:
+        monitor.report(Progress("transcribing", speech.seconds, speech.seconds, recognizer.device))
 
     ends = [result.end for result in results[:-1]]
     segments = []
@@ -131,18 +145,38 @@ def _split_words(line: str) -> list[str]:
     return words
 
 
-def estimate_times(script: Sequence[str], heard: Sequence[Word]) -> tuple[list[Word], list[bool]]:
-    """Rough times for the script's words from the heard ones, and which of them were heard."""
-    parts = [(letters(part), word) for word in heard for part in _split_words(word.word)]
+class Estimate(NamedTuple):
+    words: list[Word]
+    #: For each word, whether it was heard.
+    matched: list[bool]
+    #: For each word, whether its times can stand.
+    exact: list[bool]
+
+
+def estimate_times(script: Sequence[str], heard: Sequence[Word]) -> Estimate:
+    """Times for the script's words from the heard ones."""
+    parts = [part for word in heard for part in _spread(_split_words(word.word), [word], word.probability)]
     numbers: dict[str, int] = {}
     wanted = [numbers.setdefault(letters(word), len(numbers)) for word in script]
-    found = [numbers.setdefault(key, len(numbers)) for key, _ in parts]
-    anchors: dict[int, Word] = {}
+    found = [numbers.setdefault(letters(part.word), len(numbers)) for part in parts]
+    pairs: dict[int, int] = {}
     for run in Indel.opcodes(wanted, found):
         length = run.src_end - run.src_start
         # One short word in common, among others that differ, is usually chance.
         if run.tag == "equal" and (length > 1 or len(letters(script[run.src_start])) > 4):
-            anchors |= {run.src_start + i: parts[run.dest_start + i][1] for i in range(length)}
+            pairs |= {run.src_start + i: run.dest_start + i for i in range(length)}
+    anchors = {place: parts[other] for place, other in pairs.items()}
+    for (before, left), (after, right) in pairwise([(-1, -1), *pairs.items(), (len(script), len(parts))]):
+        written, said = after - before - 1, right - left - 1
+        if 0 < written <= _MISHEARD_WORDS and said and abs(written - said) <= 1:
+            anchors |= enumerate(_spread(script[before + 1 : after], parts[left + 1 : right]), before + 1)
+        elif (written, said) == (1, 0) and before in pairs and after in pairs:
+            one, other = anchors[before], anchors[after]
+            if other.start - one.end <= _SWALLOWED_SECONDS:
+                shared = _spread(script[before : after + 1], [replace(one, end=other.end)])
+                anchors[before] = replace(one, end=shared[0].end)
+                anchors[before + 1] = shared[1]
+                anchors[after] = replace(other, start=shared[2].start)
 
     # Unheard words share the time between their heard neighbours.
     known = {0.0: heard[0].start, len(script) - 0.25: heard[-1].end}
@@ -157,31 +191,48 @@ def estimate_times(script: Sequence[str], heard: Sequence[Word]) -> tuple[list[W
     places = sorted(known)
     edges = np.arange(len(script))[:, None] + [0, 0.75]
     times = np.maximum.accumulate(np.interp(edges.ravel(), places, [known[place] for place in places]))
-    spans = times.round(3).reshape(-1, 2).tolist()
-    words = [Word(word, start, end, 0.0) for word, (start, end) in zip(script, spans, strict=True)]
-    return words, [place in anchors for place in range(len(script))]
+    words = [
+        Word(script[place], start, end, anchors[place].probability if place in anchors else 0.0)
+        for place, (start, end) in enumerate(times.round(3).reshape(-1, 2).tolist())
+    ]
+    every = range(len(script))
+    return Estimate(words, [place in pairs for place in every], [place in anchors for place in every])
+
+
+def _spread(texts: Sequence[str], heard: Sequence[Word], probability: float = 0.0) -> list[Word]:
+    """The texts in place of the heard words: one for one, or else sharing their time by length."""
+    if len(texts) == len(heard):
+        spans = [(word.start, word.end) for word in heard]
+    else:
+        shares = [0, *accumulate(len(letters(text)) + 1 for text in texts)]
+        spans = list(pairwise(np.interp(shares, [0, shares[-1]], [heard[0].start, heard[-1].end]).tolist()))
+    return [Word(text, *span, probability) for text, span in zip(texts, spans, strict=True)]
 
 
 def _recognize(
     recognizer: Recognizer,
     speech: SpeechSource,
     job: JobSpec,
-    scripts: Sequence[tuple[str, ...]] | None,
+    scripts: Mapping[int, tuple[str, ...]] | None,
     monitor: Monitor,
 ) -> list[WindowResult]:
-    """One of the two passes, each of which is half of the progress."""
+    """The first pass, or with `scripts` the second, over only the windows of those numbers."""
 
     def scripted(windows: Iterator[Window]) -> Iterator[Window]:
-        return (
-            replace(window, script=script) for window, script in zip(windows, scripts or (), strict=False)
-        )
+        assert scripts
+        for number, window in enumerate(islice(windows, max(scripts) + 1)):
+            if number in scripts:
+                yield replace(window, script=scripts[number])
 
     total, results = speech.seconds, []
+    before, share = (
+        (0.0, _FIRST_PASS_SHARE) if scripts is None else (_FIRST_PASS_SHARE, 1 - _FIRST_PASS_SHARE)
+    )
     with closing(recognize(recognizer, speech, job, monitor, iter if scripts is None else scripted)) as found:
         for result in found:
             results.append(result)
-            done = result.end - job.options.start + (0 if scripts is None else total or 0)
-            monitor.report(Progress("transcribing", done / 2, total, result.device))
+            done = before * (total or 0) + share * (result.end - job.options.start)
+            monitor.report(Progress("transcribing", done, total, result.device))
     return results
 
 

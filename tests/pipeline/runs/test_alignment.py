@@ -53,11 +53,35 @@ WORDS = st.lists(st.sampled_from([" alpha", " beta", " gamma", " a"]), min_size=
 
 @given(WORDS, WORDS)
 def test_estimates_are_in_order_and_within_the_speech(script, heard):
-    words, _ = estimate_times(
+    words, *_ = estimate_times(
         script, [Word(text, place + 1.0, place + 1.8) for place, text in enumerate(heard)]
     )
     edges = [1.0, *(edge for word in words for edge in (word.start, word.end)), len(heard) + 0.8]
     assert edges == sorted(edges)
+
+
+def estimated(script, heard, pause=0.0):
+    """Each heard word takes a second."""
+    words = [Word(f" {text}", n * (1 + pause), n * (1 + pause) + 1) for n, text in enumerate(heard.split())]
+    return estimate_times(split_lines(script)[0], words)
+
+
+def test_misheard_words_take_the_times_of_those_in_their_place():
+    found = estimated("we saw Niamh by the ice cream van today", "We saw Neve by the icecream van today.")
+    assert all(found.exact) and found.matched.count(False) == 3
+    assert [(word.start, word.end) for word in found.words[2::3]] == [(2, 3), (5, 5.4), (7, 8)]
+
+
+def test_a_swallowed_word_shares_its_neighbours_time_but_not_a_pause():
+    script, heard = "we saw a cat there", "we saw cat there"
+    found = estimated(script, heard)
+    assert all(found.exact) and (found.words[2].start, found.words[2].end) == (1.8, 2.2)
+    assert estimated(script, heard, pause=2).exact == [True, True, False, True, True]
+
+
+def test_an_unheard_phrase_is_left_for_the_decoder():
+    found = estimated("we saw two very old cats over there", "we saw dogs over there")
+    assert found.exact == [True] * 2 + [False] * 4 + [True] * 2
 
 
 @pytest.mark.thorough
