@@ -114,6 +114,30 @@ def engine(home_with_tiny):
         yield tiny
 
 
+@pytest.fixture
+def random_parakeet(home, tmp_path):
+    """The name of a tiny random Parakeet, which is installed in this test's home."""
+    from stillvoice_models.store import managing
+    from tests.support.random_parakeet import write_parakeet
+
+    return managing.import_model(write_parakeet(tmp_path / "random-parakeet"))
+
+
+@pytest.fixture(scope="session")
+def parakeet_model(install_model, tmp_path_factory):
+    """The real weights, opened. Mark a test that uses them `thorough`."""
+    from stillvoice_models.store.opening import open_model
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STILLVOICE_HOME", str(tmp_path_factory.mktemp("parakeet")))
+        return open_model(install_model("parakeet"))
+
+
+@pytest.fixture
+def parakeet(install_model):
+    return install_model("parakeet")
+
+
 @pytest.fixture(scope="session")
 def shared_speech():
     if not (SHARED / "speech").is_dir():
