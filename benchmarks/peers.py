@@ -1,7 +1,7 @@
 """Install the peers in an environment of their own and convert the same weights for them.
 
-The other benchmarks do this on first use, and only for the systems that they run. Each converter has a
-further environment, which takes a few GB because it needs torch.
+The other benchmarks do this on first use, and only for the systems that they run. The converters have
+further environments, which take a few GB because they need torch.
 """
 
 import argparse
@@ -24,10 +24,12 @@ RUNTIMES = {
     "genai": ["openvino-genai==2026.4.1.0"],
 }
 FORMATS = {"faster-whisper": "ctranslate2", "onnx-asr": "onnx", "genai": "openvino"}
+_TORCH = ["torch==2.13.0", "transformers==5.27.1"]
+#: For each format, the converter's environment and its requirements.
 CONVERTERS = {
-    "ctranslate2": ["torch==2.13.0", "transformers==5.27.1", "ctranslate2==4.9.4"],
-    "onnx": ["torch==2.13.0", "transformers==5.27.1", "onnxruntime==1.32.0", "onnx"],
-    "openvino": ["optimum-intel==2.2.0", "nncf==3.4.0", "transformers==5.5.4"],
+    "ctranslate2": ("converters", [*_TORCH, "ctranslate2==4.9.4"]),
+    "onnx": ("converters", [*_TORCH, "onnxruntime==1.32.0", "onnx"]),
+    "openvino": ("converter-openvino", ["optimum-intel==2.2.0", "nncf==3.4.0", "transformers==5.5.4"]),
 }
 _READER = "av==18.1.1"
 _SILERO = "silero-vad==6.3"
@@ -87,7 +89,7 @@ class Peers:
             progress(f"Converting {model} for {format}")
             with building(target) as partial:
                 arguments = _converter(format, model if "/" in model else f"openai/whisper-{model}", partial)
-                python = self._python(f"converter-{format}", CONVERTERS[format])
+                python = self._python(*CONVERTERS[format])
                 machine.measure([python, *arguments], self.environment())
         return target
 
