@@ -49,6 +49,9 @@ class Network:
             int8_cache=encoder.shortcuts.int8_cache,
         )
 
+    def has_stepper(self, shape: StepShape) -> bool:
+        return shape in self._steppers
+
     def stepper(self, shape: StepShape) -> Stepper:
         kept = self._steppers.pop(shape, None)
         if len(self._steppers) == _KEPT_STEPPERS:

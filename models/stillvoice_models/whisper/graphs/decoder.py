@@ -9,7 +9,7 @@ import numpy as np
 from stillvoice_models.runtime.graphs.layers import HIDDEN, Node, assemble, cast, port
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
-from stillvoice_models.whisper.graphs.int8_cache import SCALES, Int8Cache
+from stillvoice_models.whisper.graphs.int8_cache import BLOCK, SCALES, Int8Cache, key_blocks
 from stillvoice_models.whisper.graphs.layers import WhisperGraph, WhisperLayers
 
 
@@ -105,11 +105,19 @@ class _Builder:
     def mask_input(self, name: str, length: int) -> Node:
         return cast(self.input(name, [1, self.graph.queries, length], "f32"), self.profile.compute_type)
 
-    def cache_inputs(self, kind: str, index: int, length: int, element_type: str) -> tuple[Node, Node]:
+    def cache_inputs(self, kind: str, index: int, length: int) -> tuple[Node, Node]:
         """Keys lie transposed, so that no step has to turn them."""
-        heads, size = self.layers.heads, self.head_size
+        heads, size, element_type = self.layers.heads, self.head_size, self.profile.cache_type
         keys = self.input(f"{kind}_keys.{index}", [heads, size, length], element_type)
         return keys, self.input(f"{kind}_values.{index}", [heads, length, size], element_type)
+
+    def int8_cache_inputs(self, index: int) -> Int8Cache:
+        heads, size, frames = self.layers.heads, self.head_size, self.graph.frames
+        return Int8Cache(
+            self.input(f"cross_keys.{index}", [heads, key_blocks(frames), size, BLOCK], "i8"),
+            self.input(f"cross_values.{index}", [heads, frames, size], "i8"),
+            self.input(f"cross_scales.{index}", [heads, SCALES, size], "f32"),
+        )
 
     def self_mask(self) -> Node | None:
         queries = self.graph.queries
@@ -138,7 +146,7 @@ class _Builder:
             return layers.add_attended(x, ops.matmul(attention, values, False, False), name)
 
         # Scores are joined instead of keys, so the cache is read in place and never copied.
-        past_keys, past_values = self.cache_inputs("self", index, self.graph.slots, self.profile.cache_type)
+        past_keys, past_values = self.cache_inputs("self", index, self.graph.slots)
         scores = ops.concat([ops.matmul(queries, past_keys, False, False), scores], 3)
         attention = cast(self.softmax(scores, mask), self.profile.cache_type)
         past, new = ops.variadic_split(attention, 3, [self.graph.slots, self.graph.queries]).outputs()
@@ -149,13 +157,11 @@ class _Builder:
         layers, name = self.layers, f"decoder.layers.{index}.encoder_attn"
         queries = layers.queries(layers.operand(layers.norm(x, f"{name}_layer_norm")), name)
         if self.graph.int8_cache:
-            keys, values = self.cache_inputs("cross", index, self.graph.frames, "i8")
-            scales = self.input(f"cross_scales.{index}", [layers.heads, SCALES, self.head_size], "f32")
-            cache = Int8Cache(keys, values, scales)
+            cache = self.int8_cache_inputs(index)
             attention = self.softmax(cache.scores(layers, queries), mask)
             attended = cache.attended(layers, attention)
         else:
-            keys, values = self.cache_inputs("cross", index, self.graph.frames, self.profile.cache_type)
+            keys, values = self.cache_inputs("cross", index, self.graph.frames)
             attention = self.softmax(ops.matmul(queries, keys, False, False), mask)
             attended = ops.matmul(cast(attention, self.profile.cache_type), values, False, False)
         if heads := [head for layer, head in self.model.alignment_heads if layer == index]:

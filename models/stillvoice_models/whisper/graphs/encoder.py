@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from stillvoice_models.runtime.graphs.layers import Node, assemble, cast, port, reshape
+from stillvoice_models.runtime.graphs.layers import Node, Operand, assemble, cast, port, reshape
 from stillvoice_models.runtime.openvino import ops, ov
 from stillvoice_models.runtime.profiles import Profile
 from stillvoice_models.whisper.graphs.int8_cache import Int8Cache
@@ -65,32 +65,41 @@ class EncoderGraph(WhisperGraph):
     def build(self, profile: Profile) -> ov.Model:
         model, size = self.model, self.model.dimensions
         layers = WhisperLayers(model.weights, profile, size.encoder_heads, int8=self.shortcuts.int8)
-        mel = port("mel", [1, size.mel_bins, 2 * self.context], "f32")
-        x = _convolve(layers, cast(mel, profile.compute_type), "encoder.conv1", stride=1)
-        x = ops.transpose(_convolve(layers, x, "encoder.conv2", stride=2), [0, 2, 1])
-        x = ops.add(
-            x, layers.constant(model.weights.tensor("encoder.embed_positions.weight")[None, : self.context])
-        )
+        mel, x = self.stem(layers)
         for index in range(size.encoder_layers):
             layer = f"encoder.layers.{index}"
-            x = _add_self_attention(layers, x, layer)
+            x = add_self_attention(layers, x, layer)
             if (thinning := self.shortcuts.thinning) and index == thinning.layer:
-                x = _thin(x, thinning.one_in)
+                x = thin(x, thinning.one_in)
             x = layers.add_feed_forward(x, layer)
 
         hidden_states = layers.operand(layers.norm(x, "encoder.layer_norm"))
-        cross = WhisperLayers(model.weights, profile, size.decoder_heads)
-        outputs: dict[str, Node] = {}
-        for index in range(size.decoder_layers):
-            name = f"decoder.layers.{index}.encoder_attn"
-            if self.shortcuts.int8_cache:
-                keys = cross.linear(hidden_states, f"{name}.k_proj", bias=False)
-                parts = Int8Cache.of(cross, keys, cross.linear(hidden_states, f"{name}.v_proj"))._asdict()
-            else:
-                keys = cross.keys(hidden_states, name, transposed=True)
-                parts = {"keys": keys, "values": cross.values(hidden_states, name)}
-            outputs |= {f"cross_{part}.{index}": node for part, node in parts.items()}
+        decoder = WhisperLayers(model.weights, profile, size.decoder_heads)
+        outputs = {
+            f"{name}.{index}": node
+            for index in range(size.decoder_layers)
+            for name, node in self.cross(decoder, hidden_states, f"decoder.layers.{index}").items()
+        }
         return assemble(self.name, [mel], outputs)
+
+    def stem(self, layers: WhisperLayers) -> tuple[Node, Node]:
+        """The port for the log-mel, and what the first layer takes."""
+        mel = port("mel", [1, self.model.dimensions.mel_bins, 2 * self.context], "f32")
+        x = _convolve(layers, cast(mel, layers.profile.compute_type), "encoder.conv1", stride=1)
+        x = ops.transpose(_convolve(layers, x, "encoder.conv2", stride=2), [0, 2, 1])
+        positions = layers.weights.tensor("encoder.embed_positions.weight")[None, : self.context]
+        return mel, ops.add(x, layers.constant(positions))
+
+    def cross(self, layers: WhisperLayers, hidden_states: Operand, layer: str) -> dict[str, Node]:
+        """What one decoder layer attends to."""
+        name = f"{layer}.encoder_attn"
+        if self.shortcuts.int8_cache:
+            keys = layers.linear(hidden_states, f"{name}.k_proj", bias=False)
+            parts = Int8Cache.of(layers, keys, layers.linear(hidden_states, f"{name}.v_proj"))._asdict()
+        else:
+            keys = layers.keys(hidden_states, name, transposed=True)
+            parts = {"keys": keys, "values": layers.values(hidden_states, name)}
+        return {f"cross_{part}": node for part, node in parts.items()}
 
 
 def _convolve(layers: WhisperLayers, x: Node, name: str, stride: int) -> Node:
@@ -100,7 +109,7 @@ def _convolve(layers: WhisperLayers, x: Node, name: str, stride: int) -> Node:
     )
 
 
-def _add_self_attention(layers: WhisperLayers, x: Node, layer: str) -> Node:
+def add_self_attention(layers: WhisperLayers, x: Node, layer: str) -> Node:
     name = f"{layer}.self_attn"
     normal = layers.operand(layers.norm(x, f"{name}_layer_norm"))
     queries, keys, values = (part(normal, name) for part in (layers.queries, layers.keys, layers.values))
@@ -108,7 +117,7 @@ def _add_self_attention(layers: WhisperLayers, x: Node, layer: str) -> Node:
     return layers.add_attended(x, ops.matmul(attention, values, False, False), name)
 
 
-def _thin(x: Node, one_in: int) -> Node:
+def thin(x: Node, one_in: int) -> Node:
     """The other frames stay as they are, because the later layers have never seen an average of two."""
     width = x.shape[2]
     kept = ops.slice(reshape(x, [1, -1, one_in * width]), [0], [(one_in - 1) * width], [1], [2])

@@ -5,15 +5,21 @@ Each channel is stored as its distance from its mean over the window, in 127ths 
 
 from typing import NamedTuple
 
-from stillvoice_models.runtime.graphs.layers import Layers, Node, cast
+from stillvoice_models.runtime.graphs.layers import Layers, Node, cast, reshape
 from stillvoice_models.runtime.openvino import ops
 
 #: For each channel: the keys' peak, the values' peak and the values' mean. Softmax ignores the keys' mean.
 SCALES = 3
+#: Keys lie in blocks of this many frames. The product reads those in one stream, at over twice the speed.
+BLOCK = 64
+
+
+def key_blocks(frames: int) -> int:
+    return -(-frames // BLOCK)
 
 
 class Int8Cache(NamedTuple):
-    #: [rows, heads, size, frames]
+    #: [rows, heads, blocks, size, BLOCK]
     keys: Node
     #: [rows, heads, frames, size]
     values: Node
@@ -26,13 +32,19 @@ class Int8Cache(NamedTuple):
         keys, key_peak, _ = _rounded(layers, keys)
         values, value_peak, mean = _rounded(layers, values)
         scales = ops.concat([key_peak, value_peak, mean], 1)
-        return cls(layers.split_heads(keys, transposed=True), *map(layers.split_heads, (values, scales)))
+        frames = keys.shape[1]
+        blocks = key_blocks(frames)
+        keys = ops.pad(keys, [0, 0, 0], [0, blocks * BLOCK - frames, 0], "constant")
+        keys = ops.transpose(reshape(keys, [1, blocks, BLOCK, layers.heads, -1]), [0, 3, 1, 4, 2])
+        return cls(keys, *map(layers.split_heads, (values, scales)))
 
     def scores(self, layers: Layers, queries: Node) -> Node:
-        scaled = layers.rounded(ops.multiply(cast(queries, "f32"), self._scale(0)))
-        return ops.multiply(
-            ops.matmul(scaled.values, _fractions(layers, self.keys), False, False), scaled.scale
-        )
+        rows, heads, count, size = queries.shape
+        queries = ops.multiply(cast(queries, "f32"), self._scale(0))
+        scaled = layers.rounded(reshape(queries, [rows, heads, 1, count, size]))
+        scores = ops.matmul(scaled.values, _fractions(layers, self.keys), False, False)
+        scores = ops.transpose(ops.multiply(scores, scaled.scale), [0, 1, 3, 2, 4])
+        return ops.slice(reshape(scores, [rows, heads, count, -1]), [0], [self.values.shape[2]], [1], [3])
 
     def attended(self, layers: Layers, attention: Node) -> Node:
         """A weight that rounds to zero counts as one on the mean, so faint attention is not lost."""

@@ -14,7 +14,7 @@ _BEAM_SLOTS = 640
 _BEAM_ROWS = 2
 _SHORT_SLOTS = 256
 _TASK_TOKENS = 4
-_BATCHED_FROM_SECONDS = 60.0
+_BATCHED_FROM_SECONDS = 40.0
 #: The short context is 10 s. Speech that runs up to its very end makes the decoder loop.
 _SHORT_CONTEXT = 500
 SHORT_CLIP_SECONDS = 8.0
@@ -54,7 +54,7 @@ def plan(model: Model, profile: Profile, preset: str, seconds: float | None, pro
         step = StepShape(slots=_SHORT_SLOTS)
     else:
         step = StepShape(slots=size.text_positions)
-    # Idle rows cost as much as busy ones, so a recording of a window or two gets one.
+    # An idle row slows each step, so a second one waits for a second window of some length.
     if seconds is None or seconds > _BATCHED_FROM_SECONDS:
         step = replace(step, rows=_rows(model, profile, encoder, step, seconds))
         short = None
@@ -84,5 +84,5 @@ def _rows(
     most = min(profile.rows, _BEAM_ROWS) if step.beams > 1 else profile.rows
     if seconds is not None:
         # A power of two, so that recordings of many lengths share few graphs.
-        most = min(most, 2 ** int(math.log2(seconds / model.window_seconds)))
+        most = min(most, max(2, 2 ** int(math.log2(seconds / model.window_seconds))))
     return max(1, min(most, int(profile.cache_bytes / row_bytes)))

@@ -26,6 +26,8 @@ Steps = Generator[Sequence[int], Prediction, Result]
 
 #: Finished windows that may wait for a slow earlier one.
 _MOST_WAITING = 16
+#: Windows that are encoded while the step graph compiles.
+_AHEAD_OF_COMPILE = 2
 
 
 @dataclass(frozen=True)
@@ -80,11 +82,16 @@ def run_rows(
 ) -> Iterator[Result]:
     """Yield `work`'s result for each window, in order. It starts on a row that holds the window encoded."""
     encoder = network.encoder
-    encoder.compile()  # before the rows take their memory
-    stepper = network.stepper(shape)
-    rows = [DecoderRow(network, cache, vocabulary, monitor) for cache in stepper.caches]
     tasks: deque[_Task[Result]] = deque()
     try:
+        if network.compiler.profile.compiles_quickly and not network.has_stepper(shape):
+            # A compile keeps only one core busy.
+            for window in queue.peek(min(shape.rows, _AHEAD_OF_COMPILE)):
+                encoder.start_ahead(_mel(network, window))
+        else:
+            encoder.compile()  # before the rows take their memory
+        stepper = network.stepper(shape)
+        rows = [DecoderRow(network, cache, vocabulary, monitor) for cache in stepper.caches]
         while True:
             while tasks and (outcome := tasks[0].outcome):
                 tasks.popleft()
@@ -94,7 +101,7 @@ def run_rows(
             free = next((row for row in rows if row.cache not in running), None)
             if free and len(tasks) < len(rows) + _MOST_WAITING and queue.peek():
                 window = queue.take()
-                if encoder.is_ahead:
+                if encoder.ahead:
                     encoder.take_ahead(free.cache, monitor.check)
                 else:
                     free.encode(window)
@@ -102,7 +109,7 @@ def run_rows(
                 tasks[-1].advance(None)
             elif running:
                 # Steps leave the cores waiting for memory and Python, so encode the next window meanwhile.
-                if len(rows) > 1 and not encoder.is_ahead and (upcoming := queue.peek()):
+                if len(rows) > 1 and not encoder.ahead and (upcoming := queue.peek()):
                     encoder.start_ahead(_mel(network, upcoming[0]))
                 for cache, prediction in stepper.step({c: task.feed for c, task in running.items()}).items():
                     running[cache].advance(prediction)

@@ -1,11 +1,13 @@
 """Text to tokens and back, and Whisper's special tokens."""
 
-import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from stillvoice.errors import ModelError
 from stillvoice.text.languages import LANGUAGES
@@ -25,14 +27,29 @@ _BYTES = {chr(byte): byte for byte in _PRINTABLE} | {
 }
 _CHARACTERS = {byte: character for character, byte in _BYTES.items()}
 
+#: Text that the tokenizer would first cut just as `_PIECE` does.
+_SIMPLE_TEXT = re.compile(r"(?: [A-Za-z]+[,.-]?)+")
+_PIECE = re.compile(r" [A-Za-z]+|.")
+
+
+class _Pieces(msgspec.Struct):
+    vocab: dict[str, int]
+
+
+class _Definition(msgspec.Struct):
+    """The parts of tokenizer.json that are needed. Skipping the others saves most of the time."""
+
+    added_tokens: list[dict[str, Any]]
+    model: _Pieces
+
 
 class Vocabulary:
     def __init__(self, tokenizer_file: Path, size: int) -> None:
         self._file = tokenizer_file
         with self._reading() as definition:
-            content = json.loads(definition)
-            special = {token["content"]: token["id"] for token in content["added_tokens"]}
-            ids: dict[str, int] = content["model"]["vocab"]
+            content = msgspec.json.decode(definition, type=_Definition)
+            special = {token["content"]: token["id"] for token in content.added_tokens}
+            self._ids = ids = content.model.vocab
             self._spellings = {token: text for text, token in ids.items()}
             self.end: int = special["<|endoftext|>"]
             self.start: int = special["<|startoftranscript|>"]
@@ -51,6 +68,10 @@ class Vocabulary:
 
     def encode(self, text: str) -> list[int]:
         """Text tokens only: what a user types never becomes a special token."""
+        # Our own English lines are of whole tokens, so they need no tokenizer.
+        if _SIMPLE_TEXT.fullmatch(text):
+            with suppress(KeyError):
+                return [self._ids[_spelling(piece)] for piece in _PIECE.findall(text)]
         plain = text.encode(errors="replace").decode().replace("<|", "< |")
         return list(self._tokenizer.encode(plain, add_special_tokens=False).ids)
 
