@@ -16,7 +16,7 @@ from stillvoice_models.runtime.graphs.streamed import block_inputs
 from stillvoice_models.runtime.openvino import ov
 from stillvoice_models.whisper.graphs.encoder import EncoderGraph
 from stillvoice_models.whisper.graphs.encoder_parts import EncoderPart, hidden_state_parts
-from stillvoice_models.whisper.kv_cache import KVCache
+from stillvoice_models.whisper.kv_cache import AudioCache
 
 #: From medium on, one pass can take seconds, too long to wait for after a cancel.
 _SLOW_WIDTH = 1024
@@ -55,7 +55,7 @@ class Encoder:
         """Unless it is streamed, this needs as much memory again as the weights, for a moment."""
         _ = self._stages
 
-    def encode(self, mel: Floats, cache: KVCache, check: inference.Check | None = None) -> None:
+    def encode(self, mel: Floats, cache: AudioCache, check: inference.Check | None = None) -> None:
         self.wait(check)
         self._run(mel, cache.cross, check)
 
@@ -63,7 +63,7 @@ class Encoder:
         """Encode in the background, for `take_ahead`. The first window compiles the encoder there."""
         self._ahead.append(self._thread.submit(self._run_ahead, mel))
 
-    def take_ahead(self, cache: KVCache, check: inference.Check) -> None:
+    def take_ahead(self, cache: AudioCache, check: inference.Check) -> None:
         """Gives `cache` the earliest window that was started."""
         _wait(self._ahead[0], check)
         tensors = self._ahead.popleft().result()

@@ -9,16 +9,25 @@ from numpy.typing import NDArray
 from stillvoice_models.runtime.openvino import ov
 
 
-class KVCache:
+class AudioCache:
+    """The keys and values of the audio alone, which are all that detection needs."""
+
+    def __init__(self, decoder: ov.InferRequest, row: int) -> None:
+        names = [port.any_name for port in decoder.model_inputs]
+        #: The encoder writes into these, and every decoder reads them in place.
+        self.cross = {
+            name: _row_of(decoder.get_tensor(name), row)
+            for name in names
+            if name.startswith("cross_") and name != "cross_mask"
+        }
+
+
+class KVCache(AudioCache):
     """Beams share one pool of slots and differ only in which they see, so reordering copies nothing."""
 
     def __init__(self, step: ov.InferRequest, row: int, layers: int) -> None:
+        super().__init__(step, row)
         self.row = row
-        names = (port.any_name for port in step.model_inputs)
-        #: The encoder writes into these, and every decoder reads them in place.
-        self.cross = {
-            name: _row_of(step.get_tensor(name), row) for name in names if name.startswith("cross_")
-        }
         self._keys = [step.get_tensor(f"self_keys.{layer}").data[row] for layer in range(layers)]
         self._values = [step.get_tensor(f"self_values.{layer}").data[row] for layer in range(layers)]
         self.beams: int = step.get_tensor("embedded_ids").shape[1]

@@ -11,7 +11,7 @@ from stillvoice_models.whisper.decoder_cache import DETECTION_SPANS, DecoderCach
 from stillvoice_models.whisper.encoder import Encoder
 from stillvoice_models.whisper.graphs.decoder import DecoderGraph
 from stillvoice_models.whisper.graphs.encoder import EncoderGraph
-from stillvoice_models.whisper.kv_cache import KVCache
+from stillvoice_models.whisper.kv_cache import AudioCache, KVCache
 from stillvoice_models.whisper.stepper import Embedding, Stepper, StepShape
 
 #: Each holds its own copy of the decoder. Two serve a mix of short and long recordings.
@@ -59,7 +59,11 @@ class Network:
         self._steppers[shape] = kept or Stepper(self.compiler, self.step_graph(shape))
         return self._steppers[shape]
 
-    def language_logits(self, cache: KVCache, start_token: int, spans: Sequence[slice]) -> Floats:
+    def detection_cache(self) -> AudioCache:
+        """The detection graph's own inputs, for a model that only detects and so needs no step graph."""
+        return AudioCache(self._decoder_request(1), 0)
+
+    def language_logits(self, cache: AudioCache, start_token: int, spans: Sequence[slice]) -> Floats:
         """[spans, languages]: what each span of encoder frames sounds like on its own."""
         request = self._decoder_request(1)
         request.get_tensor("embedded_ids").data[0] = self._embedding.of([start_token] * DETECTION_SPANS, 0)

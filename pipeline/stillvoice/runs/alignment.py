@@ -35,8 +35,8 @@ _MATCHED_SHARE = 0.25
 _UNHEARD_WORDS = 12
 #: So many words in a row may take the times of others that were heard in their place.
 _MISHEARD_WORDS = 3
-#: One unheard word shares the time of its neighbours, if they lie this close together.
-_SWALLOWED_SECONDS = 0.3
+#: Words with less than this between them are spoken in one breath.
+_CLOSE_SECONDS = 0.3
 #: Of the progress.
 _FIRST_PASS_SHARE = 0.8
 #: Slow speech. Unheard words take no longer than this each, however much else was said there.
@@ -169,10 +169,13 @@ def estimate_times(script: Sequence[str], heard: Sequence[Word]) -> Estimate:
     for (before, left), (after, right) in pairwise([(-1, -1), *pairs.items(), (len(script), len(parts))]):
         written, said = after - before - 1, right - left - 1
         if 0 < written <= _MISHEARD_WORDS and said and abs(written - said) <= 1:
-            anchors |= enumerate(_spread(script[before + 1 : after], parts[left + 1 : right]), before + 1)
+            instead = parts[left + 1 : right]
+            # Across a pause, there is no telling on which side a word belongs.
+            if all(later.start - earlier.end <= _CLOSE_SECONDS for earlier, later in pairwise(instead)):
+                anchors |= enumerate(_spread(script[before + 1 : after], instead), before + 1)
         elif (written, said) == (1, 0) and before in pairs and after in pairs:
             one, other = anchors[before], anchors[after]
-            if other.start - one.end <= _SWALLOWED_SECONDS:
+            if other.start - one.end <= _CLOSE_SECONDS:
                 shared = _spread(script[before : after + 1], [replace(one, end=other.end)])
                 anchors[before] = replace(one, end=shared[0].end)
                 anchors[before + 1] = shared[1]

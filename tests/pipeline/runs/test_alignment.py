@@ -79,6 +79,11 @@ def test_a_swallowed_word_shares_its_neighbours_time_but_not_a_pause():
     assert estimated(script, heard, pause=2).exact == [True, True, False, True, True]
 
 
+def test_misheard_words_around_a_pause_are_left_for_the_decoder():
+    found = estimated("we saw Niamh over there", "we saw knee of over there", pause=2)
+    assert found.exact == [True, True, False, True, True]
+
+
 def test_an_unheard_phrase_is_left_for_the_decoder():
     found = estimated("we saw two very old cats over there", "we saw dogs over there")
     assert found.exact == [True] * 2 + [False] * 4 + [True] * 2

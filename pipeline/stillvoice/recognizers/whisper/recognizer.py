@@ -8,9 +8,9 @@ from stillvoice.options import Options
 from stillvoice.recognizers.language import LanguageTracker
 from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer, WindowResult
 from stillvoice.recognizers.whisper.decoding.plan import SHORT_CLIP_SECONDS, Plan, plan
-from stillvoice.recognizers.whisper.decoding.row import DecoderRow, run_rows
+from stillvoice.recognizers.whisper.decoding.row import run_rows
 from stillvoice.recognizers.whisper.decoding.vocabulary import Vocabulary
-from stillvoice.recognizers.whisper.detection import RowDetector
+from stillvoice.recognizers.whisper.detection import LoneDetector
 from stillvoice.recognizers.whisper.previous_text import previous_text
 from stillvoice.recognizers.whisper.window_reader import WindowReader
 from stillvoice.speech.queue import WindowQueue
@@ -97,11 +97,9 @@ class WhisperRecognizer(ModelRecognizer):
                 return
         yield from self._run(job, chosen.encoder, chosen.step, queue, monitor)
 
-    def detector(self, monitor: Monitor) -> RowDetector:
+    def detector(self, monitor: Monitor) -> LoneDetector:
         chosen = self.plan(JobSpec(Options(), self.window_seconds))
-        network = self.network(chosen.encoder)
-        (cache,) = network.stepper(chosen.step).caches
-        return RowDetector(DecoderRow(network, cache, self.vocabulary, monitor), None)
+        return LoneDetector(self.network(chosen.encoder), self.vocabulary.start, monitor)
 
     def _run(
         self, job: JobSpec, encoder: EncoderGraph, step: StepShape, queue: WindowQueue, monitor: Monitor

@@ -11,7 +11,7 @@ from stillvoice import Engine, Options, transcribe
 from stillvoice.doubts import places_to_check
 from stillvoice.errors import Cancelled
 from stillvoice.recognizers.parakeet.reader import Reader
-from stillvoice.recognizers.whisper.detection import RowDetector
+from stillvoice.recognizers.whisper.detection import LoneDetector
 from tests.support.clips import (
     clip_keywords,
     clip_path,
@@ -44,9 +44,9 @@ def run(loaded):
 
 @pytest.fixture
 def detections(monkeypatch):
-    heard, logits = [], RowDetector.logits
+    heard, logits = [], LoneDetector.logits
     monkeypatch.setattr(
-        RowDetector, "logits", lambda self, *rest: heard.append(rest[0]) or logits(self, *rest)
+        LoneDetector, "logits", lambda self, *rest: heard.append(rest[0]) or logits(self, *rest)
     )
     return heard
 

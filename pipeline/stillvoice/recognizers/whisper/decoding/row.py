@@ -41,11 +41,11 @@ class DecoderRow:
 
     def encode(self, window: Window) -> None:
         self.monitor.check()
-        self.network.encoder.encode(_mel(self.network, window), self.cache, self.monitor.check)
+        self.network.encoder.encode(mel_for(self.network, window), self.cache, self.monitor.check)
         self.monitor.check()
 
 
-def _mel(network: Network, window: Window) -> Floats:
+def mel_for(network: Network, window: Window) -> Floats:
     return log_mel(window.samples, network.model.dimensions.mel_bins, 2 * network.encoder.graph.context)
 
 
@@ -87,7 +87,7 @@ def run_rows(
         if network.compiler.profile.compiles_quickly and not network.has_stepper(shape):
             # A compile keeps only one core busy.
             for window in queue.peek(min(shape.rows, _AHEAD_OF_COMPILE)):
-                encoder.start_ahead(_mel(network, window))
+                encoder.start_ahead(mel_for(network, window))
         else:
             encoder.compile()  # before the rows take their memory
         stepper = network.stepper(shape)
@@ -110,7 +110,7 @@ def run_rows(
             elif running:
                 # Steps leave the cores waiting for memory and Python, so encode the next window meanwhile.
                 if len(rows) > 1 and not encoder.ahead and (upcoming := queue.peek()):
-                    encoder.start_ahead(_mel(network, upcoming[0]))
+                    encoder.start_ahead(mel_for(network, upcoming[0]))
                 for cache, prediction in stepper.step({c: task.feed for c, task in running.items()}).items():
                     running[cache].advance(prediction)
             else:
