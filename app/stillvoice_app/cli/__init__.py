@@ -2,6 +2,7 @@
 
 import atexit
 import difflib
+import gc
 import os
 import sys
 import threading
@@ -95,6 +96,8 @@ def _dispatch(arguments: list[str]) -> int:
 
         print(f"stillvoice {version('stillvoice')}")
         return 0
+    # Spares Python a last search for garbage, which takes as long as a short command.
+    atexit.register(gc.freeze)
     with nullcontext() if hasattr(args, "mostly_idle") else staying_awake():
         return int(args.run(args))
 

@@ -5,10 +5,10 @@ import numpy as np
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.parakeet.architecture import MOST_FRAMES, block_name
 from stillvoice_models.parakeet.graphs.conformer import ConformerGraph, StreamedBlockGraph
-from stillvoice_models.parakeet.graphs.streamed import Input
 from stillvoice_models.parakeet.model import Model
 from stillvoice_models.runtime import inference
 from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.graphs.streamed import block_inputs
 from stillvoice_models.runtime.openvino import ov
 
 _CPU_LENGTHS = (24, 48, 80, 112, 144, 192, 232, 264, 296, 328, 352, MOST_FRAMES)
@@ -66,9 +66,5 @@ class EncoderCache:
         request = self._compiler.compile(graph).create_infer_request()
         if isinstance(graph, ConformerGraph):
             return [(request, {})]
-        inputs = [Input.named(port.any_name) for port in request.model_inputs[2:]]
-        weights = self._model.weights
-        return [
-            (request, {each.name: ov.Tensor(each.of(weights, block), shared_memory=True) for each in inputs})
-            for block in map(block_name, range(self._model.architecture.blocks))
-        ]
+        blocks = map(block_name, range(self._model.architecture.blocks))
+        return [(request, block_inputs(request, self._model.weights, block)) for block in blocks]

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -41,7 +41,6 @@ class Encoder:
         self._streams = graph.shortcuts.int8 and compiler.profile.int8_products == "matmul"
         is_slow = not self._streams and graph.model.dimensions.width >= _SLOW_WIDTH
         self._polls = compiler.profile.polls and is_slow
-        self._thread = ThreadPoolExecutor(1, "encoder")
         self._ahead: deque[Future[Tensors]] = deque()
         self._dropped = threading.Event()
         self._spare: deque[Tensors] = deque(maxlen=1)
@@ -61,7 +60,18 @@ class Encoder:
 
     def start_ahead(self, mel: Floats) -> None:
         """Encode in the background, for `take_ahead`. The first window compiles the encoder there."""
-        self._ahead.append(self._thread.submit(self._run_ahead, mel))
+        earlier, done = list(self._ahead), Future[Tensors]()
+
+        def work() -> None:
+            wait(earlier)
+            try:
+                done.set_result(self._run_ahead(mel))
+            except BaseException as error:
+                done.set_exception(error)
+
+        # Not an executor, which takes no work once a program's main thread has ended.
+        threading.Thread(target=work, name="encoder").start()
+        self._ahead.append(done)
 
     def take_ahead(self, cache: AudioCache, check: inference.Check) -> None:
         """Gives `cache` the earliest window that was started."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from stillvoice_models.parakeet.architecture import MOST_FRAMES, block_name
 from stillvoice_models.parakeet.graphs.graph import ParakeetGraph
-from stillvoice_models.parakeet.graphs.streamed import StreamedLayers
+from stillvoice_models.parakeet.graphs.streamed import MaskedLayers
 from stillvoice_models.runtime.graphs.layers import (
     HIDDEN,
     Layers,
@@ -75,7 +75,7 @@ class StreamedBlockGraph(ParakeetGraph):
     def build(self, profile: Profile) -> ov.Model:
         size, block = self.model.architecture, block_name(0)
         x, mask = _ports(self.frames, size.width)
-        layers = StreamedLayers(self.model.weights, profile, size.heads, block, mask, int8=self.int8)
+        layers = MaskedLayers(self.model.weights, profile, size.heads, block, mask, int8=self.int8)
         output = _block(layers, x, mask, block)
         return assemble(self.name, [x, mask, *layers.ports], {"output": output})
 

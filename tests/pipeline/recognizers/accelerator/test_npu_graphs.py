@@ -73,7 +73,7 @@ def test_no_large_tensor_is_copied_for_a_token(npu_graphs, monkeypatch):
 
     before = addresses()
     for name in cache.cross:
-        assert network.encoder._request.get_tensor(name).data.ctypes.data == before[name]
+        assert network.encoder._stages[0].request.get_tensor(name).data.ctypes.data == before[name]
         assert request.get_tensor(name).element_type == ov.Type.f16
 
     stepper.step({cache: [1]})

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from stillvoice_models.runtime.profiles import NPU, REFERENCE_CPU, cpu_profile
 from stillvoice_models.store.opening import open_model
 from stillvoice_models.whisper.encoder import Encoder
 from stillvoice_models.whisper.graphs.encoder import EncoderGraph, Shortcuts, Thinning
+from stillvoice_models.whisper.network import Network
 from stillvoice_models.whisper.stepper import StepShape
 from tests.support.clips import clip_path, clip_text, word_error_rate
 
@@ -73,7 +75,7 @@ def test_an_accelerator_has_one_thinned_encoder_for_fast_and_balanced():
     assert (chosen.encoder.frames, chosen.encoder.shortcuts.int8, chosen.short_encoder) == (1000, False, None)
 
 
-@pytest.mark.parametrize(("seconds", "rows"), [(60, 1), (61, 2), (119, 2), (200, 4), (3600, 8), (None, 8)])
+@pytest.mark.parametrize(("seconds", "rows"), [(40, 1), (41, 2), (119, 2), (200, 4), (3600, 8), (None, 8)])
 def test_a_recording_gets_no_more_rows_than_it_has_windows(seconds, rows):
     assert planned(None, INT8_CPU, "balanced", seconds).step.rows == rows
 
@@ -184,3 +186,28 @@ def test_a_program_can_end_while_a_window_is_encoded_ahead():
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.strip()
+
+
+@pytest.mark.thorough
+@pytest.mark.skipif(cpu_profile().int8_products != "matmul", reason="This CPU has no VNNI.")
+def test_a_streamed_encoder_thins_as_the_whole_graph_does():
+    model = open_model("tiny")
+    mel = log_mel(soundfile.read(clip_path("sample"), dtype="float32")[0], 80, 1000)
+    caches = []
+    for int8 in (False, True):
+        graph = EncoderGraph(model, 500, Shortcuts(int8, Thinning(1, one_in=4)))
+        network = Network(Compiler(INT8_CPU), graph, range(4))
+        caches.append(network.detection_cache())
+        network.encoder.encode(mel, caches[-1])
+    for name, whole in caches[0].cross.items():
+        assert np.linalg.norm(caches[1].cross[name].data - whole.data) < 0.15 * np.linalg.norm(whole.data)
+
+
+def test_a_fault_in_the_background_is_raised_where_its_window_is_taken():
+    encoder = Encoder(Mock(compile=Mock(side_effect=MemoryError)), EncoderGraph(open_model("tiny")))
+    for _ in range(2):
+        encoder.start_ahead(np.zeros((80, 3000), np.float32))
+    with pytest.raises(MemoryError):
+        encoder.take_ahead(Mock(), lambda: None)
+    encoder.drop_ahead()
+    assert not encoder.ahead
