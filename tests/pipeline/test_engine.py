@@ -56,6 +56,7 @@ def test_cancel_interrupts_a_slow_encoder(monkeypatch):
     monkeypatch.setattr(encoder, "_SLOW_WIDTH", 0)
     monkeypatch.setattr(inference, "_CHECK_MILLISECONDS", 1)
     engine, encode, finished = stillvoice.Engine("tiny", "cpu"), encoder.Encoder.encode, []
+    engine.transcribe(clip_path("check_a")).result()  # An engine's first window is encoded in the background.
 
     def cancelled_meanwhile(*arguments):
         job.cancel()

@@ -91,6 +91,7 @@ def test_speech_after_an_early_end_gets_a_second_look(run, sabotage):
 
 
 def test_a_skipped_sentence_gets_a_second_look(run, monkeypatch):
+    run(clip_path("check_a"), language="en")  # An engine's first window is encoded in the background.
     encode, skipped = DecoderRow.encode, clip_sentences("sample")[1]
 
     def deaf_to_the_middle(row, window):

@@ -26,13 +26,13 @@ from tests.support.clips import clip_path, clip_text, word_error_rate
 @pytest.fixture
 def contexts(monkeypatch):
     """The encoder context of each pass."""
-    used, encode = [], Encoder.encode
+    used = []
 
-    def noting(encoder, *arguments):
-        used.append(encoder.graph.context)
-        encode(encoder, *arguments)
+    def noting(samples, bins, frames):
+        used.append(frames // 2)
+        return log_mel(samples, bins, frames)
 
-    monkeypatch.setattr(Encoder, "encode", noting)
+    monkeypatch.setattr("stillvoice.recognizers.whisper.decoding.row.log_mel", noting)
     return used
 
 
