@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks import npu_accuracy, report
 from benchmarks.npu_accuracy import NPU_ON_CPU
 from stillvoice import Options
-from stillvoice.recognizers.whisper.recognizer import WhisperRecognizer
+from stillvoice.recognizers.families import recognizer_for
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.graph import Graph
 from stillvoice_models.runtime.openvino import core, ops, ov
@@ -60,13 +60,15 @@ def instrument(graph: ov.Model) -> list[str]:
             continue
         readers = list(node.output(0).get_target_inputs())
         wide = ops.convert(node, "f32")
+        if not _holds_mask(node, readers):
+            kinds.append(kind)
+            peaks.append(ops.reduce_max(ops.reshape(ops.abs(wide), [-1], False), [0], True))
+            # This changes no value. Without it the peaks are taken last, and every tensor is kept till then.
+            wide = ops.minimum(wide, peaks[-1])
         narrow = ops.convert(rounded(wide), "f16")
         varying.add(narrow.get_name())
         for reader in readers:
             reader.replace_source_output(narrow.output(0))
-        if not _holds_mask(node, readers):
-            kinds.append(kind)
-            peaks.append(ops.reduce_max(ops.reshape(ops.abs(wide), [-1], False), [0], True))
     result = ops.result(ops.concat(peaks, 0))
     result.output(0).set_names({"peaks"})
     graph.add_results([result])
@@ -75,6 +77,8 @@ def instrument(graph: ov.Model) -> list[str]:
 
 def _holds_mask(node: Any, readers: list[Any]) -> bool:
     """A mask's -10,000 is there on purpose, and would hide the peaks of what it is added to."""
+    if node.get_friendly_name().endswith("_masked"):
+        return True
     if node.get_type_name() == "Convert":
         return bool(node.input_value(0).get_node().get_friendly_name().endswith("_mask"))
     return node.get_type_name() == "Add" and any(r.get_node().get_type_name() == "Softmax" for r in readers)
@@ -115,10 +119,10 @@ def main() -> None:
     npu_accuracy.add_arguments(parser, minutes=4)
     args = parser.parse_args()
     model, recordings = open_model(args.model), npu_accuracy.chosen_speech(args)
-    rounding = WhisperRecognizer(model, compiler := RoundingCompiler())
+    rounding = recognizer_for(model, compiler := RoundingCompiler())
     options, results = rounding.trial_options(Options(prompt="Any prompt")), {}
     for name, recognizer in (
-        ("float32", WhisperRecognizer(model, Compiler(NPU_ON_CPU))),
+        ("float32", recognizer_for(model, Compiler(NPU_ON_CPU))),
         ("rounded to float16", rounding),
     ):
         report.progress(name)
