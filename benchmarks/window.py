@@ -120,13 +120,16 @@ def measure_stall(args: argparse.Namespace) -> None:
         clip = np.concatenate(list(open_audio(SAMPLE).blocks()))
         audio = Path(os.environ["STILLVOICE_HOME"], "speech.wav")
         soundfile.write(audio, np.resize(clip, int(args.minutes * 60 * SAMPLE_RATE)), SAMPLE_RATE)
-    window = open_window()
+    window, found = open_window(), []
+    window.parts.queue.segment_found.connect(lambda *_: found.append(time.perf_counter()))
+    dropped = time.perf_counter()
     window.adding.open_paths([audio])
     stall = run_until(
         lambda: window.parts.area.entry_id or any(job.message for job in window.parts.queue.jobs)
     )
     if window.parts.queue.jobs:
         raise SystemExit(window.parts.queue.jobs[0].message)
+    report("From drop to first words", found[0] - dropped, 5.0)
     report("Longest stall from drop to finished transcript", max(stall, rest(1)), 0.1)
     window.close()
 
