@@ -45,9 +45,9 @@ class LanguageTracker:
 
     def split(self, detector: Detector, window: Window) -> list[tuple[Window, LanguageSpan]]:
         """The window's parts by language."""
-        utterances = _utterances(window, detector.most_spans)
-        whole, *each = self._scores(detector, window, utterances)
-        if len(each) > 1 and (parts := self._parts(detector, window, utterances, each)):
+        spans = utterances(window, detector.most_spans)
+        whole, *each = self._scores(detector, window, spans)
+        if len(each) > 1 and (parts := self._parts(detector, window, spans, each)):
             return parts
         evidence = _evidence(whole, window)
         # A doubtful opening is settled by what follows it.
@@ -56,14 +56,14 @@ class LanguageTracker:
         return [(window, self._choose(window, whole, evidence))]
 
     def _parts(
-        self, detector: Detector, window: Window, utterances: Sequence[Span], scores: Sequence[Scores]
+        self, detector: Detector, window: Window, spans: Sequence[Span], scores: Sequence[Scores]
     ) -> list[tuple[Window, LanguageSpan]] | None:
         evidence = [
             _evidence(score, window.part(*span), _UTTERANCE_WEIGHT_SECONDS)
-            for score, span in zip(scores, utterances, strict=True)
+            for score, span in zip(scores, spans, strict=True)
         ]
         path = _steadiest_path(evidence)
-        cuts = [utterances[place][0] for place in range(1, len(path)) if path[place] != path[place - 1]]
+        cuts = [spans[place][0] for place in range(1, len(path)) if path[place] != path[place - 1]]
         if not cuts:
             return None
         # The encoder mixed the whole window into every frame, so each part is heard again alone.
@@ -108,7 +108,7 @@ def _evidence(scores: Scores, window: Window, full_weight_seconds: float = 8.0) 
     return evidence
 
 
-def _utterances(window: Window, most: int) -> list[Span]:
+def utterances(window: Window, most: int) -> list[Span]:
     """The window cut in its longest pauses, into parts that each have enough speech to judge."""
     cuts = [0.0, window.seconds]
     pauses = [(after[0] - before[1], (before[1] + after[0]) / 2) for before, after in pairwise(window.speech)]

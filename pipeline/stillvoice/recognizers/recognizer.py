@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, Self
 from stillvoice.options import Options
 from stillvoice.recognizers.abilities import require_abilities
 from stillvoice.speech.window import Span, Window
-from stillvoice.transcript import Notice, Segment
+from stillvoice.transcript import Notice, Segment, Word
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.family.abilities import Abilities
@@ -55,6 +55,10 @@ class WindowResult:
     @property
     def text(self) -> str:
         return "".join(segment.text for segment in self.segments)
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for segment in self.segments for word in segment.words]
 
     def after(self, notices: Iterable[Notice]) -> Self:
         """With these notices before its own."""

@@ -72,6 +72,14 @@ class Window:
         speech = [span for span in self.speech if overlap([span], start, end)]
         return max(start, speech[0][0] - _SOFT_EDGE), min(end, speech[-1][1] + _SOFT_EDGE)
 
+    def speech_at(self, start: float, end: float) -> "Window | None":
+        """The part that holds the speech between two times of the recording."""
+        spans = [span for span in self.speech if overlap([self.in_recording(*span)], start, end)]
+        if not spans:
+            return None
+        (low, _), (_, high) = self.in_recording(*spans[0]), self.in_recording(*spans[-1])
+        return self.part(spans[0][0] + max(0, start - low), spans[-1][1] - max(0, high - end))
+
     def middle_pause(self) -> float:
         """The time of the longest pause near the middle."""
         middle = self.seconds / 2

@@ -20,7 +20,7 @@ _CPU_LANES = 2
 
 
 class ParakeetRecognizer(ModelRecognizer):
-    """It can't tell the language, so it assumes the one that was given, or else the last one heard."""
+    """It takes the language to be the one given, or else the last one heard, or else that of its text."""
 
     model: Model
     window_seconds = 30.0

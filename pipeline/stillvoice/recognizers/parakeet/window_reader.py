@@ -13,9 +13,10 @@ from stillvoice.recognizers.parakeet.reader import Reader
 from stillvoice.recognizers.recognizer import JobSpec, LanguageSpan, WindowResult
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice.text.languages import LANGUAGES
+from stillvoice.text.written_language import language_chances
 from stillvoice.transcript import Notice, Segment
 from stillvoice.words.holes import HOLE_SECONDS, find_holes
-from stillvoice.words.segments import confidence, segment_of
+from stillvoice.words.segments import confidence, segment_of, text_of
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.runtime.inference import Check
 
@@ -42,8 +43,12 @@ class WindowReader:
         self._device = device
         self._check = check
         languages = job.options.possible_languages or reader.network.model.abilities.languages
+        self._languages = languages
         self._spoken = LanguageSpan(languages[0], 0, 1.0) if len(languages) == 1 else job.last_language
-        self._is_english = self._spoken is not None and self._spoken.language == "en"
+
+    @property
+    def _is_english(self) -> bool:
+        return self._spoken is not None and self._spoken.language == "en"
 
     def read(self, window: Window) -> Steps[WindowResult]:
         text = yield from self._hear(window, (0.0, window.seconds))
@@ -67,6 +72,10 @@ class WindowReader:
         words = self._reader.words(part, (yield part), alphabet, self._options.glossary, self._check)
         if part.is_unclear and len(words) <= _MOST_INVENTED_WORDS and confidence(words) < _SURE_IN_NOISE:
             words = []
+        if words and spoken is None:
+            chances = language_chances(text_of(words), self._languages)
+            language = max(chances, key=chances.__getitem__)
+            self._spoken = LanguageSpan(language, 0, chances[language])
         if self._is_english:
             words = as_written(words)
         holes = find_holes(part, words, _SHORT_HOLE_SECONDS)
