@@ -9,7 +9,7 @@ from stillvoice.options import Options
 from stillvoice.recognizers.finishing import joined
 from stillvoice.recognizers.language import LanguageTracker
 from stillvoice.recognizers.lineup import model_to_get
-from stillvoice.recognizers.mixing import TELLING_WORDS, Parts, Witnesses
+from stillvoice.recognizers.mixing import NONSENSE, TELLING_WORDS, Parts, Witnesses
 from stillvoice.recognizers.recognizer import (
     Detector,
     JobSpec,
@@ -28,8 +28,6 @@ from stillvoice.words.segments import confidence
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.store.catalogue import FIRST_MODEL
 
-#: A mean word probability, below which a text is nonsense.
-_NONSENSE = 0.5
 #: The first model must be this sure of its text to overrule a detector that is certain.
 _OVERRULES = 0.85
 
@@ -79,29 +77,49 @@ class _Routing:
         self._witnesses = Witnesses(written, self._hear_first, self._detect)
 
     def results(self) -> Generator[WindowResult, None, None]:
+        router = self._router
         while self._queue.peek():
-            last, parts = self._job.last_language, None
-            if last is None or not (self._router.second or last.language in self._router.languages):
-                yield self._accept(self._hear_afresh(self._queue.peek()[0]))
+            last = self._job.last_language
+            if last is None or last.language in router.languages:
+                yield from self._with_first()
                 continue
-            if self._router.second and last.language not in self._router.languages:
-                yield from self._with_second(self._router.second(self._monitor))
-            else:
-                parts = yield from self._with_first()
+            if router.second:
+                yield from self._with_second(router.second(self._monitor))
             for window in self._queue.peek():
-                yield self._accept(self._hear_parts(window, parts) if parts else self._hear_afresh(window))
+                yield self._accept(self._settled(window, self._hear_first(window)))
 
-    def _with_first(self) -> Generator[WindowResult, None, Parts | None]:
-        """Until the language changes. Returns the parts of the window in which it does."""
+    def _with_first(self) -> Generator[WindowResult, None, None]:
+        """Until a window has to be heard again, for which the model must be free."""
+        assumed = self._job.last_language
         with closing(self._recognize(self._router.first, self._job, self._queue.read_on())) as results:
             for result in results:
-                (window,) = self._queue.peek()
-                if parts := self._witnesses.other_parts(window, result):
-                    return parts
-                if _is_nonsense(result):
-                    return [(window, result.languages[0])]
+                if not self._stands(self._queue.peek()[0], result):
+                    break
                 yield self._accept(result)
-        return None
+            else:
+                return
+        (window,), last = self._queue.peek(), self._job.last_language
+        if last is None:
+            yield self._accept(self._settled(window, result))
+            return
+        if assumed is None and _languages(result) != [last.language]:
+            result = self._hear_first(window, last)
+        parts = self._witnesses.other_parts(window, result) or (_is_nonsense(result) and [(window, last)])
+        yield self._accept(self._hear_parts(window, parts) if parts else result)
+
+    def _stands(self, window: Window, result: WindowResult) -> bool:
+        last = self._job.last_language
+        is_right = _languages(result) == [last.language] if last else self._is_confirmed(window, result)
+        return is_right and not _is_nonsense(result) and not self._witnesses.may_be_mixed(window, result)
+
+    def _is_confirmed(self, window: Window, result: WindowResult) -> bool:
+        """Whether the language that the first model gave its own text is right, and is one for it."""
+        written = _languages(result)
+        if not written or written[0] not in self._router.languages or _is_nonsense(result):
+            return False
+        return self._witnesses.is_plain(result) or all(
+            [spoken.language] == written for _, spoken in self._detect(window)
+        )
 
     def _with_second(self, second: Recognizer) -> Generator[WindowResult, None, None]:
         """Until it hears a language of the first model."""
@@ -111,19 +129,13 @@ class _Routing:
                     return
                 yield self._accept(result)
 
-    def _hear_afresh(self, window: Window) -> WindowResult:
-        """A window whose language is open."""
-        result = self._hear_first(window)
-        written = [
-            spoken.language for spoken in result.languages if spoken.language in self._router.languages
-        ]
-        if not (written and self._witnesses.is_plain(result)):
-            parts = self._detect(window)
-            if [spoken.language for _, spoken in parts] != written or _is_nonsense(result):
-                return joined(
-                    window, [self._checked(part, self._hear(part, spoken)) for part, spoken in parts]
-                )
-        return self._checked(window, result)
+    def _settled(self, window: Window, result: WindowResult) -> WindowResult:
+        """`result` is the first model's, with no language assumed."""
+        if self._is_confirmed(window, result):
+            return self._checked(window, result)
+        parts = self._detect(window) or [(window, spoken) for spoken in result.languages]
+        heard = [self._checked(part, self._hear(part, spoken)) for part, spoken in parts]
+        return joined(window, heard or [result])
 
     def _checked(self, window: Window, result: WindowResult) -> WindowResult:
         """Heard again by parts, if the first model wrote it and it holds another language."""
@@ -158,7 +170,7 @@ class _Routing:
     def _hear_anyway(self, part: Window, detected: LanguageSpan) -> WindowResult:
         """No model is for the detected language. The detector may be wrong, which a sure text would show."""
         result = self._hear_first(part)
-        if confidence(result.words) >= _NONSENSE + (_OVERRULES - _NONSENSE) * detected.probability:
+        if confidence(result.words) >= NONSENSE + (_OVERRULES - NONSENSE) * detected.probability:
             return result
         return self._unread(part, result, detected)
 
@@ -179,13 +191,16 @@ class _Routing:
         (result,) = self._recognize(self._router.first, job, iter([part]))
         return result
 
-    def _detect(self, window: Window, since: Sequence[LanguageSpan] = ()) -> Parts:
-        heard = (*self._job.languages, *since)
+    def _detect(self, window: Window, since: Sequence[LanguageSpan] | None = ()) -> Parts:
+        """No parts where no detector is installed."""
+        heard = () if since is None else (*self._job.languages, *since)
         if self._detector is None:
-            guess = self._hear_first(window).languages or heard[-1:]
-            return [(window, guess[0] if guess else LanguageSpan("en", 0, 0))]
+            return []
         detector, codes = self._detector
-        tracker = LanguageTracker(codes, self._job.options.candidates, heard, lambda: self._queue.peek(3)[1:])
+        is_whole = window is self._queue.peek()[0]
+        tracker = LanguageTracker(
+            codes, self._job.options.candidates, heard, lambda: self._queue.peek(3)[1:] if is_whole else []
+        )
         return tracker.split(detector, window)
 
     @cached_property
@@ -209,5 +224,9 @@ class _Routing:
         return result
 
 
+def _languages(result: WindowResult) -> list[str]:
+    return [spoken.language for spoken in result.languages]
+
+
 def _is_nonsense(result: WindowResult) -> bool:
-    return len(result.words) >= TELLING_WORDS and confidence(result.words) < _NONSENSE
+    return len(result.words) >= TELLING_WORDS and confidence(result.words) < NONSENSE

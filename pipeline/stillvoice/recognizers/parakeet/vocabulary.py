@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 import regex
@@ -43,8 +44,7 @@ class Vocabulary:
         """To add to the tokens' scores. It hides control tokens, and the letters of other scripts."""
         script = language and _SCRIPTS.get(language, "Latin")
         if script not in self._hidden:
-            foreign = regex.compile(rf"^$|(?!\p{{{script}}})\p{{L}}" if script else "^$")
-            hidden = [bool(foreign.search(piece)) for piece in self.pieces]
+            hidden = [not piece or not is_in_script(piece, language) for piece in self.pieces]
             self._hidden[script] = np.where(hidden, np.float32(-np.inf), np.float32(0))
         return self._hidden[script]
 
@@ -67,6 +67,15 @@ class Vocabulary:
             return next((one for one in (character, base * plain) if one in self.tokens), _UNKNOWN)
 
         return "".join(map(known, text))
+
+
+def is_in_script(text: str, language: str | None) -> bool:
+    return not (language and _foreign_letter(_SCRIPTS.get(language, "Latin")).search(text))
+
+
+@cache
+def _foreign_letter(script: str) -> regex.Pattern[str]:
+    return regex.compile(rf"(?!\p{{{script}}})\p{{L}}")
 
 
 def without_unknowns(pieces: Sequence[str]) -> list[str]:

@@ -10,6 +10,7 @@ from typing import TypeVar
 from stillvoice.recognizers.finishing import Text, fill_holes, finished
 from stillvoice.recognizers.parakeet.english import as_written
 from stillvoice.recognizers.parakeet.reader import Reader
+from stillvoice.recognizers.parakeet.vocabulary import is_in_script
 from stillvoice.recognizers.recognizer import JobSpec, LanguageSpan, WindowResult
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice.text.languages import LANGUAGES
@@ -50,6 +51,13 @@ class WindowReader:
     def _is_english(self) -> bool:
         return self._spoken is not None and self._spoken.language == "en"
 
+    @property
+    def _alphabet(self) -> str | None:
+        """The language whose script the text must keep to."""
+        return (
+            self._spoken.language if self._spoken and self._spoken.probability >= _SURE_OF_LANGUAGE else None
+        )
+
     def read(self, window: Window) -> Steps[WindowResult]:
         text = yield from self._hear(window, (0.0, window.seconds))
         text = yield from fill_holes(text, partial(self._hear_hole, window))
@@ -67,15 +75,19 @@ class WindowReader:
         return result
 
     def _hear(self, window: Window, span: Span) -> Steps[Text]:
-        part, spoken = window.part(*span), self._spoken
-        alphabet = spoken.language if spoken and spoken.probability >= _SURE_OF_LANGUAGE else None
-        words = self._reader.words(part, (yield part), alphabet, self._options.glossary, self._check)
-        if part.is_unclear and len(words) <= _MOST_INVENTED_WORDS and confidence(words) < _SURE_IN_NOISE:
-            words = []
-        if words and spoken is None:
+        part = window.part(*span)
+        search = partial(
+            self._reader.words, part, (yield part), glossary=self._options.glossary, check=self._check
+        )
+        words = search(self._alphabet)
+        if words and self._spoken is None:
             chances = language_chances(text_of(words), self._languages)
             language = max(chances, key=chances.__getitem__)
             self._spoken = LanguageSpan(language, 0, chances[language])
+            if not is_in_script(text_of(words), self._alphabet):
+                words = search(language)
+        if part.is_unclear and len(words) <= _MOST_INVENTED_WORDS and confidence(words) < _SURE_IN_NOISE:
+            words = []
         if self._is_english:
             words = as_written(words)
         holes = find_holes(part, words, _SHORT_HOLE_SECONDS)
