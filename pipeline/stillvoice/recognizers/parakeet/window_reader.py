@@ -15,7 +15,7 @@ from stillvoice.recognizers.recognizer import JobSpec, LanguageSpan, WindowResul
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.written_language import language_chances
-from stillvoice.transcript import Notice, Segment
+from stillvoice.transcript import Notice, Segment, Word
 from stillvoice.words.holes import HOLE_SECONDS, find_holes
 from stillvoice.words.segments import confidence, segment_of, text_of
 from stillvoice_models.base.arrays import Floats
@@ -76,9 +76,11 @@ class WindowReader:
 
     def _hear(self, window: Window, span: Span) -> Steps[Text]:
         part = window.part(*span)
-        search = partial(
-            self._reader.words, part, (yield part), glossary=self._options.glossary, check=self._check
-        )
+        encoded = yield part
+
+        def search(alphabet: str | None) -> list[Word]:
+            return self._reader.words(part, encoded, alphabet, self._options.glossary, self._check)
+
         words = search(self._alphabet)
         if words and self._spoken is None:
             chances = language_chances(text_of(words), self._languages)

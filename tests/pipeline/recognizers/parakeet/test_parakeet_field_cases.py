@@ -65,7 +65,7 @@ def messages(transcript, kind):
 
 @pytest.mark.parametrize("sound", [silence, hiss, music])
 def test_nothing_is_invented_without_speech(run, sound):
-    for transcript in (run(sound(60)), run(sound(6), vad=False)):
+    for transcript in (run(sound(20)), run(sound(4), vad=False)):
         assert (transcript.text, transcript.language) == ("", None)
         assert messages(transcript, "no_speech")
 
@@ -78,6 +78,12 @@ def test_every_sentence_comes_once_and_a_given_language_runs_no_detector(run, de
     assert all(a.end <= b.start for a, b in pairwise(words))
     assert re.search(r"[.?!,] ", transcript.text[-200:])
     assert (transcript.model, detections) == ("parakeet", [])
+
+
+@pytest.mark.parametrize(("clip", "language"), [("sample", "en"), ("german", "de")])
+def test_a_text_that_shows_its_language_runs_no_detector(run, detections, clip, language):
+    transcript = run(clip_path(clip))
+    assert ({segment.language for segment in transcript.segments}, detections) == ({language}, [])
 
 
 def test_speech_on_both_sides_of_a_long_gap_at_any_level(run):

@@ -45,12 +45,12 @@ def test_text_that_it_is_unsure_of_is_flagged(random_parakeet):
     assert "language" in [notice.kind for notice in transcript.notices]
 
 
-def test_without_a_detector_the_text_has_no_language_and_a_notice(random_parakeet, monkeypatch, tmp_path):
+def test_without_a_detector_nonsense_gives_way_to_a_message(random_parakeet, monkeypatch, tmp_path):
     managing.remove("tiny")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     transcript = stillvoice.transcribe(clip_path("sample"), model=random_parakeet)
-    assert transcript.text and transcript.language is None
-    assert any("name it" in notice.message for notice in transcript.notices)
+    assert (transcript.text, transcript.language) == ("", None)
+    assert any("models download small" in notice.message for notice in transcript.notices)
 
 
 @pytest.mark.thorough
