@@ -1,6 +1,6 @@
 """The work of the two models on one block: who speaks when in each chunk, and what each voice is like."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,10 +10,21 @@ from numpy.typing import NDArray
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.speakers import filter_bank
-from stillvoice.speakers.blocks import BLOCK_CHUNKS, CHUNK, FRAME, HOP, PIECE, Block, BlockResult, reliability
+from stillvoice.speakers.blocks import (
+    BLOCK_CHUNKS,
+    CHUNK,
+    FRAME,
+    HOP,
+    PIECE,
+    Block,
+    BlockResult,
+    Pieces,
+    reliability,
+)
 from stillvoice.speech.levelling import audible
 from stillvoice.transcript import Notice
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.lanes import Item, Result, in_lanes
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime.inference import Check
 from stillvoice_models.speakers.model import (
@@ -99,31 +110,35 @@ class NetworkAnalyser:
         """Its graphs go with it."""
 
     def analyse(self, block: Block, check: Check) -> BlockResult:
-        activity = np.array(list(self._activity(block.samples, check)))
-        features = self._features(block.samples, activity > _SPEAKS, check)
-        pieces = []
-        for number, speaks in enumerate(activity > _SPEAKS):
-            check()
-            chunk = block.index * BLOCK_CHUNKS + number
+        starts = range(0, max(1, len(block.samples) - (CHUNK - HOP) * FRAME), HOP * FRAME)
+        chunks = [block.samples[start : start + CHUNK_SAMPLES] for start in starts]
+        activity = np.array(self._in_lanes(self._activity, chunks, check))
+        speaks = activity > _SPEAKS
+        features = self._features(block.samples, speaks, check)
+
+        def pieces_of(number: int) -> Pieces:
+            chunk, narrow = block.index * BLOCK_CHUNKS + number, _is_narrow(chunks[number])
             low, high = np.searchsorted(features.frames, [number * HOP, number * HOP + CHUNK])
             within = _Features(features.rows[low:high], features.frames[low:high] - number * HOP)
-            narrow = _is_narrow(block.samples[number * HOP * FRAME :][:CHUNK_SAMPLES])
-            for voice in range(CHUNK_VOICES):
-                for first, stop, seconds, embedding in self._pieces(within, speaks, voice):
-                    place = chunk * HOP + first, chunk * HOP + stop, chunk, voice
-                    pieces.append((*place, seconds, narrow, embedding))
-        rounded = np.rint(activity * 255).astype(np.uint8)
-        return BlockResult(block.index, self.fingerprint, rounded, np.array(pieces, PIECE))
+            pieces = [
+                (chunk * HOP + first, chunk * HOP + stop, chunk, voice, seconds, narrow, embedding)
+                for voice in range(CHUNK_VOICES)
+                for first, stop, seconds, embedding in self._pieces(within, speaks[number], voice)
+            ]
+            return np.array(pieces, PIECE)
 
-    def _activity(self, samples: Floats, check: Check) -> Iterator[Floats]:
-        for start in range(0, max(1, len(samples) - (CHUNK - HOP) * FRAME), HOP * FRAME):
-            check()
-            chunk = audible(samples[start : start + CHUNK_SAMPLES])
-            voices = np.zeros((CHUNK, CHUNK_VOICES), np.float32)
-            if chunk.any():
-                classes = self._network.classes(np.pad(chunk, (0, CHUNK_SAMPLES - len(chunk))))
-                voices[: len(chunk) // FRAME] = (classes @ _VOICES)[_NEAREST[: len(chunk) // FRAME]]
-            yield voices
+        pieces = np.concatenate(self._in_lanes(pieces_of, range(len(chunks)), check))
+        return BlockResult(block.index, self.fingerprint, np.rint(activity * 255).astype(np.uint8), pieces)
+
+    def _in_lanes(self, work: Callable[[Item], Result], items: Iterable[Item], check: Check) -> list[Result]:
+        return list(in_lanes(lambda item, _: work(item), items, self._network.lanes, check))
+
+    def _activity(self, samples: Floats) -> Floats:
+        chunk, voices = audible(samples), np.zeros((CHUNK, CHUNK_VOICES), np.float32)
+        if chunk.any():
+            classes = self._network.classes(np.pad(chunk, (0, CHUNK_SAMPLES - len(chunk))))
+            voices[: len(chunk) // FRAME] = (classes @ _VOICES)[_NEAREST[: len(chunk) // FRAME]]
+        return voices
 
     def _features(self, samples: Floats, speaks: NDArray[np.bool_], check: Check) -> _Features:
         """The trunk runs over the speech alone, and only once, though two chunks share each frame."""
@@ -134,14 +149,17 @@ class NetworkAnalyser:
         chosen = np.flatnonzero(speech.repeat(finer))
         chosen = chosen[chosen * filter_bank.HOP + filter_bank.WIDTH <= len(samples)]
         chosen = chosen[: len(chosen) // TRUNK_STRIDE * TRUNK_STRIDE]
-        rows = np.empty((len(chosen) // TRUNK_STRIDE, TRUNK_WIDTH), np.float32)
-        for start in range(0, len(chosen), TRUNK_FRAMES):
-            check()
-            # The last run reaches back to be full. Where even that is too little, the speech is repeated.
-            start = max(0, min(start, len(chosen) - TRUNK_FRAMES))
+
+        def rows_from(start: int) -> Floats:
             energies = filter_bank.log_energies(samples, np.resize(chosen[start:], TRUNK_FRAMES))
+            return self._network.features(energies - energies.mean(axis=0))
+
+        # The last run reaches back to be full. Where even that is too little, the speech is repeated.
+        starts = [max(0, min(at, len(chosen) - TRUNK_FRAMES)) for at in range(0, len(chosen), TRUNK_FRAMES)]
+        rows = np.empty((len(chosen) // TRUNK_STRIDE, TRUNK_WIDTH), np.float32)
+        for start, found in zip(starts, self._in_lanes(rows_from, starts, check), strict=True):
             target = rows[start // TRUNK_STRIDE :][: TRUNK_FRAMES // TRUNK_STRIDE]
-            target[:] = self._network.features(energies - energies.mean(axis=0))[: len(target)]
+            target[:] = found[: len(target)]
         return _Features(rows, chosen[::TRUNK_STRIDE] // finer)
 
     def _pieces(

@@ -1,14 +1,15 @@
 """Parakeet as our own static graphs."""
 
 from collections.abc import Generator, Iterator
+from queue import LifoQueue
 
 from stillvoice.options import Options
-from stillvoice.recognizers.parakeet.lanes import in_lanes
 from stillvoice.recognizers.parakeet.pace import HURRIED, NATURAL
 from stillvoice.recognizers.parakeet.reader import Reader
 from stillvoice.recognizers.parakeet.window_reader import WindowReader
 from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer, WindowResult
 from stillvoice.speech.window import Window
+from stillvoice_models.base.lanes import in_lanes
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.parakeet.model import Model
 from stillvoice_models.parakeet.network import Network
@@ -41,17 +42,24 @@ class ParakeetRecognizer(ModelRecognizer):
     def recognize(
         self, job: JobSpec, windows: Iterator[Window], monitor: Monitor
     ) -> Generator[WindowResult, None, None]:
-        def read(reader: Reader, window: Window, check: Check) -> WindowResult:
-            steps = WindowReader(reader, job, self.device, check).read(window)
+        readers, idle = self._readers_for(job.options), LifoQueue[Reader]()
+        for reader in reversed(readers):
+            idle.put(reader)
+
+        def read(window: Window, check: Check) -> WindowResult:
+            reader = idle.get()
             try:
+                steps = WindowReader(reader, job, self.device, check).read(window)
                 part = next(steps)
                 while True:
                     part = steps.send(reader.encode(part, check))
             except StopIteration as finished:
                 result: WindowResult = finished.value
                 return result
+            finally:
+                idle.put(reader)
 
-        return in_lanes(read, self._readers_for(job.options), windows, monitor.check)
+        return in_lanes(read, windows, len(readers), monitor.check)
 
     def close(self) -> None:
         self._readers.clear()
