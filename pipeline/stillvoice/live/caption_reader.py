@@ -9,6 +9,7 @@ from stillvoice.live.reader import Reader
 from stillvoice.live.seam import words_after
 from stillvoice.options import Options
 from stillvoice.recognizers.loading import Recognizers
+from stillvoice.recognizers.mixing import NONSENSE, TELLING_WORDS
 from stillvoice.recognizers.recognizer import Recognizer, SoFar
 from stillvoice.speech.window import Window
 from stillvoice.transcript import Notice, Word
@@ -19,8 +20,6 @@ from stillvoice_models.base.progress import Monitor
 _ENOUGH = ((1.5, 0.97), (3.0, 0.8), (6.0, 0.7), (30.0, 0.0))
 #: With less speech, a doubt about its language is not worth telling.
 _TELLING_SECONDS = 6.0
-#: So many words with a mean probability below this may be in another language.
-_TELLING_WORDS, _NONSENSE = 4, 0.5
 
 
 class CaptionReader(Reader):
@@ -66,14 +65,14 @@ class CaptionReader(Reader):
     def _follow_language(self, window: Window, words: Sequence[Word], new_speech: float) -> None:
         if self.settled:
             # Whisper writes something likely in any language that it is told, so its doubt shows nothing.
-            is_nonsense = len(words) >= _TELLING_WORDS and confidence(words) < _NONSENSE
+            is_nonsense = len(words) >= TELLING_WORDS and confidence(words) < NONSENSE
             if is_nonsense and self.detected and self._recognizer.abilities.needs_detector:
                 self.settled, self._undecided_seconds = False, 0.0
                 self._continue_with(self._options)
             return
         self._undecided_seconds += new_speech
         if self.detected is None:
-            self.settled = True  # No installed model can tell.
+            self.settled = self._undecided_seconds >= _TELLING_SECONDS  # No installed model can tell.
         elif any(
             self.detected.probability >= sure
             and (window.speech_seconds if sure else self._undecided_seconds) >= seconds

@@ -66,7 +66,7 @@ class Reader:
         return result
 
     def _take(self, result: WindowResult) -> list[Word]:
-        if words := [word for segment in result.segments for word in segment.words]:
+        if words := result.words:
             self._models |= dict.fromkeys(result.models or [self._recognizer.model_name])
             self._devices[result.device] = None
             if result.languages and not self._job.options.language:

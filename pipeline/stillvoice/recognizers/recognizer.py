@@ -70,6 +70,10 @@ class WindowResult:
     def text(self) -> str:
         return "".join(segment.text for segment in self.segments)
 
+    @property
+    def words(self) -> list[Word]:
+        return [word for segment in self.segments for word in segment.words]
+
     def after(self, notices: Iterable[Notice]) -> Self:
         """With these notices before its own."""
         return replace(self, notices=(*notices, *self.notices))

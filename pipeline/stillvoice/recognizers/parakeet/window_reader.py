@@ -10,12 +10,14 @@ from typing import TypeVar
 from stillvoice.recognizers.finishing import Text, fill_holes, finished
 from stillvoice.recognizers.parakeet.english import as_written
 from stillvoice.recognizers.parakeet.reader import Reader
+from stillvoice.recognizers.parakeet.vocabulary import is_in_script
 from stillvoice.recognizers.recognizer import JobSpec, LanguageSpan, WindowResult
 from stillvoice.speech.window import Span, Window, overlap
 from stillvoice.text.languages import LANGUAGES
-from stillvoice.transcript import Notice, Segment
+from stillvoice.text.written_language import language_chances
+from stillvoice.transcript import Notice, Segment, Word
 from stillvoice.words.holes import HOLE_SECONDS, find_holes
-from stillvoice.words.segments import confidence, segment_of
+from stillvoice.words.segments import confidence, segment_of, text_of
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.runtime.inference import Check
 
@@ -43,8 +45,19 @@ class WindowReader:
         self._device = device
         self._check = check
         languages = job.options.possible_languages or reader.network.model.abilities.languages
+        self._languages = languages
         self._spoken = LanguageSpan(languages[0], 0, 1.0) if len(languages) == 1 else job.last_language
-        self._is_english = self._spoken is not None and self._spoken.language == "en"
+
+    @property
+    def _is_english(self) -> bool:
+        return self._spoken is not None and self._spoken.language == "en"
+
+    @property
+    def _alphabet(self) -> str | None:
+        """The language whose script the text must keep to."""
+        return (
+            self._spoken.language if self._spoken and self._spoken.probability >= _SURE_OF_LANGUAGE else None
+        )
 
     def read(self, window: Window) -> Steps[WindowResult]:
         text = yield from self._hear(window, (0.0, window.seconds))
@@ -64,9 +77,19 @@ class WindowReader:
         return result
 
     def _hear(self, window: Window, span: Span) -> Steps[Text]:
-        part, spoken = window.part(*span), self._spoken
-        alphabet = spoken.language if spoken and spoken.probability >= _SURE_OF_LANGUAGE else None
-        words = self._reader.words(part, (yield part), alphabet, self._options.glossary, self._check)
+        part = window.part(*span)
+        encoded = yield part
+
+        def search(alphabet: str | None) -> list[Word]:
+            return self._reader.words(part, encoded, alphabet, self._options.glossary, self._check)
+
+        words = search(self._alphabet)
+        if words and self._spoken is None:
+            chances = language_chances(text_of(words), self._languages)
+            language = max(chances, key=chances.__getitem__)
+            self._spoken = LanguageSpan(language, 0, chances[language])
+            if not is_in_script(text_of(words), self._alphabet):
+                words = search(language)
         if part.is_unclear and len(words) <= _MOST_INVENTED_WORDS and confidence(words) < _SURE_IN_NOISE:
             words = []
         if self._is_english:
