@@ -10,7 +10,7 @@ from stillvoice.live.seam import words_after
 from stillvoice.options import Options
 from stillvoice.recognizers.loading import Recognizers
 from stillvoice.recognizers.mixing import NONSENSE, TELLING_WORDS
-from stillvoice.recognizers.recognizer import Recognizer, SoFar
+from stillvoice.recognizers.recognizer import LanguageSpan, Recognizer, SoFar
 from stillvoice.speech.window import Window
 from stillvoice.transcript import Notice, Word
 from stillvoice.words.segments import confidence
@@ -20,6 +20,8 @@ from stillvoice_models.base.progress import Monitor
 _ENOUGH = ((1.5, 0.97), (3.0, 0.8), (6.0, 0.7), (30.0, 0.0))
 #: With less speech, a doubt about its language is not worth telling.
 _TELLING_SECONDS = 6.0
+#: This much speech that gives hardly a word may be in another language.
+_WORDLESS_SECONDS = 3.0
 
 
 class CaptionReader(Reader):
@@ -33,6 +35,7 @@ class CaptionReader(Reader):
         self.settled = len(options.possible_languages) == 1
         self._clock, self._pace = clock, Pace()
         self._allowed: Callable[[str], bool] = is_quick
+        self._is_routing = self._has_changed = False
         self._read_to = self._undecided_seconds = 0.0
         super().__init__(recognizers, replace(options, preset="balanced"), monitor)
 
@@ -43,14 +46,21 @@ class CaptionReader(Reader):
         """The words after `known`, the confirmed ones in `window`. `earlier` came before it."""
         began, new = self._clock(), window.part(self._read_to - window.start, window.seconds)
         # Text in a language that was guessed wrongly would lead the model on in it.
-        result = self._recognize(window, SoFar(tuple(earlier) if self.settled else (), tuple(known)))
+        so_far = SoFar(tuple(earlier) if self.settled else (), tuple(known))
+        result = self._recognize(window, so_far)
+        if self._may_be_foreign(window, result.words):
+            self._is_routing = True
+            self._continue_with(self._options)
+            result = self._recognize(window, so_far)
         self._read_to, words = window.end, self._take(result)
         unwanted = ("missed_speech", "language" if window.speech_seconds < _TELLING_SECONDS else "")
         self._tell(*(notice for notice in result.notices if notice.kind not in unwanted))
         if self._pace.is_too_slow(self._clock() - began, new.seconds):
             self._lighten(result.models[-1] if result.models else self._recognizer.model_name)
-        if words and len(self._options.possible_languages) != 1:
-            self._follow_language(window, words, new.speech_seconds)
+        if words and self._is_routing:
+            self._follow_language()
+        elif words and not self.settled:
+            self._try_to_settle(window, new.speech_seconds)
         return words_after(known, words)
 
     def may_read(self, speech_seconds: float) -> bool:
@@ -62,14 +72,7 @@ class CaptionReader(Reader):
             return self._recognizers.for_job(self._job.options, self.monitor, among=self._allowed)
         return super()._choose()
 
-    def _follow_language(self, window: Window, words: Sequence[Word], new_speech: float) -> None:
-        if self.settled:
-            # Whisper writes something likely in any language that it is told, so its doubt shows nothing.
-            is_nonsense = len(words) >= TELLING_WORDS and confidence(words) < NONSENSE
-            if is_nonsense and self.detected and self._recognizer.abilities.needs_detector:
-                self.settled, self._undecided_seconds = False, 0.0
-                self._continue_with(self._options)
-            return
+    def _try_to_settle(self, window: Window, new_speech: float) -> None:
         self._undecided_seconds += new_speech
         if self.detected is None:
             self.settled = self._undecided_seconds >= _TELLING_SECONDS  # No installed model can tell.
@@ -78,8 +81,30 @@ class CaptionReader(Reader):
             and (window.speech_seconds if sure else self._undecided_seconds) >= seconds
             for seconds, sure in _ENOUGH
         ):
-            self.settled, self._job = True, replace(self._job, languages=(self.detected,))
-            self._continue_with(replace(self._options, language=self.detected.language, candidates=()))
+            self.settled = True
+            self._settle_on(self.detected)
+
+    def _settle_on(self, spoken: LanguageSpan) -> None:
+        self._is_routing, self._job = False, replace(self._job, languages=(spoken,))
+        self._continue_with(replace(self._options, language=spoken.language, candidates=()))
+
+    def _may_be_foreign(self, window: Window, words: Sequence[Word]) -> bool:
+        """Whisper writes something likely in any language that it is told, so only another model can tell."""
+        is_assumed = self._job.options.language and len(self._options.possible_languages) != 1
+        if not (is_assumed and self._recognizer.abilities.needs_detector) or window.is_unclear:
+            return False
+        if len(words) >= TELLING_WORDS:
+            return confidence(words) < NONSENSE
+        return window.speech_seconds >= _WORDLESS_SECONDS
+
+    def _follow_language(self) -> None:
+        """After a doubt. Once the language has really changed, every pass is routed, since it may again."""
+        if self.detected is None:
+            return
+        self._has_changed |= self.detected.language != self._job.languages[-1].language
+        self._job = replace(self._job, languages=(self.detected,))
+        if not self._has_changed:
+            self._settle_on(self.detected)
 
     def _continue_with(self, options: Options) -> None:
         self._job = replace(self._job, options=options)
