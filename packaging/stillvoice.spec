@@ -28,10 +28,12 @@ def modules_of(package):
 
 
 ours = ("stillvoice", "stillvoice_app", "stillvoice_models")
+# The X11 keyboard. xcffib loads cffi's compiled part by name.
+x11 = ["xcffib.xproto", "xcffib.xtest", "_cffi_backend"] if system == "linux" else []
 analysis = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     # chardet's compiled modules import each other, which no analysis sees.
-    hiddenimports=[module for package in (*ours, "chardet") for module in modules_of(package)],
+    hiddenimports=[module for package in (*ours, "chardet") for module in modules_of(package)] + x11,
     binaries=[(str(path), "openvino/libs") for path in contents.openvino_files(packages / "openvino/libs")],
     datas=[
         *(file for package in ours for file in collect_data_files(package)),

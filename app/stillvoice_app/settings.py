@@ -13,6 +13,7 @@ from stillvoice.library.folders import ORDERS
 from stillvoice.options import AUTO_MODEL, DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
 from stillvoice.text.languages import language_code
 from stillvoice_app.base.address import DEFAULT_PORT, MAX_PORT
+from stillvoice_app.base.hotkey import DEFAULT_HOTKEY, Hotkey
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
 
@@ -123,6 +124,11 @@ class Settings(Options):
     #: Whether the server runs while the window is open.
     serves: bool = False
     server_port: int = DEFAULT_PORT
+    dictates: bool = False
+    dictation_key: str = DEFAULT_HOTKEY
+    #: Whether closing the window leaves Stillvoice in the tray, while dictation is on.
+    stays_in_tray: bool = True
+    keeps_dictations: bool = False
 
     def __post_init__(self) -> None:
         require_choice("device", self.device, DEVICES)
@@ -132,6 +138,7 @@ class Settings(Options):
         for name in self.export_formats:
             require_choice("format", name, FORMATS)
         require_offset(self.export_offset)
+        Hotkey.parse(self.dictation_key)
         if self.speed not in SPEEDS or self.zoom not in ZOOM_STEPS:
             raise OptionError("That playback speed or text size is not offered; choose another.")
         if self.volume not in VOLUMES or self.step_back not in STEPS_BACK:

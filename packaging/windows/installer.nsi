@@ -118,6 +118,7 @@ SectionEnd
 Section Uninstall
   !insertmacro RemoveProgram
   Delete "$SMPROGRAMS\Stillvoice.lnk"
+  DeleteRegValue HKCU "Software\Microsoft\Windows\CurrentVersion\Run" Stillvoice
   !insertmacro ForEachSuffix Withdraw
   DeleteRegKey HKCU "${CLASSES}\${FILE_TYPE}"
   DeleteRegKey HKCU "${APPLICATION}"

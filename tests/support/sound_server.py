@@ -81,9 +81,12 @@ class SoundServer:
 
     def play(self, clip, output="room"):
         """Returns when the clip has been heard."""
+        assert self.start_playing(clip_samples(clip), output).wait(60) == 0
+
+    def start_playing(self, samples, output="room", *options):
         path = self._folder / "clip.wav"
-        soundfile.write(path, clip_samples(clip), 16000)
-        assert self._start("paplay", f"--device={output}", path).wait(60) == 0
+        soundfile.write(path, samples, 16000)
+        return self._start("paplay", f"--device={output}", *options, path)
 
     def _start(self, *command):
         environment = {**os.environ, **self.environment}

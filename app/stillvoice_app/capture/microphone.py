@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QIODevice, QObject, Qt, QThread, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QIODevice, QObject, Qt, QThread, QTimer, Signal
 from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSource, QMediaDevices
 
 from stillvoice import DeviceError, StillvoiceError
@@ -11,6 +11,9 @@ from stillvoice_app.capture.conversion import Converter
 from stillvoice_app.capture.pulse import RemovalWatcher, lost_sources
 
 NO_MICROPHONE = "No microphone was found; plug one in, and check that the system lets programs use it."
+MUTED = "The microphone hears nothing. Check that it is not muted, and that programs may use it."
+#: Below this peak an input is muted, not just in a quiet room.
+MUTED_PEAK = 1e-4
 _SAMPLE_TYPES = {"UInt8": "uint8", "Int16": "int16", "Int32": "int32", "Float": "float32"}
 _POLL_MS = 20
 _BUFFER_MICROSECONDS = 4_000_000
@@ -83,6 +86,12 @@ class Microphone(QObject):
         self._capture.requestInterruption()
         self._capture.wait()
         self._watcher.stop()
+
+    def release(self) -> None:
+        """Stop for good. `heard` has been emitted with all the audio when this returns."""
+        self.stop()
+        QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
+        self.deleteLater()
 
     def deliver(self, pcm: bytes) -> None:
         """Called on the capture thread."""

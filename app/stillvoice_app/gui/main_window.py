@@ -1,6 +1,6 @@
 """The main window: lays out the parts, sets the controllers to work, and closes."""
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -26,6 +26,9 @@ _SMALLEST = QSize(640, 330)
 
 
 class MainWindow(QMainWindow):
+    #: It has shut down, and is not just closed to the tray.
+    ended = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Stillvoice")
@@ -40,7 +43,10 @@ class MainWindow(QMainWindow):
         self._unwritten = UnwrittenSpeech(parts, redo)
         self._retiming, self._job_status = Retiming(parts), JobStatus(parts)
         self._library_files, self._reopening = LibraryFiles(parts), Reopening(parts)
-        fill_main_menu(parts, self.adding, self.choices, self._library_files)
+        fill_main_menu(parts, self.adding, self.choices, self._library_files, self.quit)
+        parts.dictation.window_wanted.connect(self.come_forward)
+        parts.dictation.settings_wanted.connect(self.choices.show_settings)
+        parts.dictation.quit_wanted.connect(self.quit)
         DropCatcher(self, "Drop to transcribe").dropped.connect(self.adding.open_paths)
         self._upkeep.start()
         parts.start()
@@ -56,6 +62,7 @@ class MainWindow(QMainWindow):
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
         self.raise_()
         self.activateWindow()
 
@@ -66,15 +73,25 @@ class MainWindow(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close():
+            event.ignore()
+        elif self.parts.dictation.stays_in_tray:
+            self.parts.record.save_now()
+        else:
+            self.shut_down()
+
+    def quit(self) -> None:
+        if self._may_close():
+            self.shut_down()
+            self.close()
+
+    def _may_close(self) -> bool:
         recording = "A recording is in progress. Stop it and close? What was recorded stays in the library."
         unsaved = "Your latest edits could not be saved. Close anyway and lose them?"
-        if self._closed or (
+        return self._closed or (
             (not self.parts.record.busy or confirm(self, "Stop and close", recording))
             and (self.parts.area.flush() or confirm(self, "Close", unsaved))
-        ):
-            self.shut_down()
-        else:
-            event.ignore()
+        )
 
     def shut_down(self) -> None:
         """Unfinished jobs continue at the next launch."""
@@ -88,3 +105,4 @@ class MainWindow(QMainWindow):
         self._library_files.close()
         self._upkeep.close()
         self.parts.close()
+        self.ended.emit()

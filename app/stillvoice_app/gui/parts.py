@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, QTimer
 
 from stillvoice.library import Library
+from stillvoice_app.gui.dictation.dictation import Dictation
 from stillvoice_app.gui.main_area.area import MainArea
 from stillvoice_app.gui.model_manager.first_step import ModelStep
 from stillvoice_app.gui.model_manager.speaker_step import SpeakerStep
@@ -39,6 +40,7 @@ class Parts(QObject):
         self.watcher = FolderWatcher(self)
         self.serving = Serving(models, self)
         self.record = Record(self.library, self.model_offers, preferences, self.messages, self)
+        self.dictation = Dictation(self.library, preferences, self.messages, self)
         self.queue_panel = QueuePanel(queue, models)
         self.library_panel = LibraryPanel(self.library, preferences)
         self.options, self.model_step = JobChoices(preferences), ModelStep(models, preferences)
@@ -62,6 +64,7 @@ class Parts(QObject):
             signal.connect(self._stay_awake)
         preferences.changed.connect(self._apply_settings)
         models.listed.connect(queue.advance)
+        self.dictation.stored.connect(self.library_panel.refresh)
         self.record.opened.connect(self.area.show_page)
         self.queue_panel.list.chosen.connect(self.area.show_job)
         self.library_panel.opened.connect(self.area.show_entry)
@@ -85,6 +88,7 @@ class Parts(QObject):
 
     def close(self) -> None:
         self.record.close()
+        self.dictation.close()
         self.watcher.watch("")
         self.serving.close()
         self.queue.close()
@@ -103,6 +107,7 @@ class Parts(QObject):
         self.theme.choose(self.preferences.now.theme)
         self.watcher.watch(self.preferences.now.watched_folder)
         self.serving.follow(self.preferences.now)
+        self.dictation.follow()
         self.sidebar.show_language(self.preferences.now.recipe().options.language)
 
     def _show_serving_problem(self, text: str) -> None:

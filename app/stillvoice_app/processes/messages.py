@@ -62,6 +62,14 @@ class Caption(Message):
     threads: int | None = None
 
 
+class Dictate(Message):
+    """Its speech follows as `Audio`."""
+
+    options: Options
+    device: str
+    threads: int | None = None
+
+
 class ListModels(Message): ...
 
 
@@ -110,7 +118,7 @@ class Cancel(Message): ...
 
 
 class Audio(Message):
-    #: PCM for captions, or a piece of an upload. Empty when no more will come.
+    #: PCM from a microphone, or a piece of an upload. Empty when no more will come.
     content: bytes
 
 
@@ -201,6 +209,7 @@ Task = (
     | FindSpeakers
     | Retime
     | Caption
+    | Dictate
     | ListModels
     | ChangeModel
     | CompileModel

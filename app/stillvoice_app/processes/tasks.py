@@ -1,15 +1,13 @@
 """What the worker can be asked to do. NumPy must load late, once the pipes are private."""
 
-import os
-import threading
 import traceback
 
-from stillvoice import Cancelled, FileError, Live, ModelError, OptionError, StillvoiceError
+from stillvoice import Cancelled, FileError, ModelError, OptionError, StillvoiceError
 from stillvoice.library import DamagedLibrary
 from stillvoice_app.base.wording import describe_failure
-from stillvoice_app.capture.pcm import samples_of
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.caller import Caller
+from stillvoice_app.processes.listening import caption, dictate
 from stillvoice_app.processes.revising import find_speakers, retime
 from stillvoice_app.processes.transcribing import transcribe
 from stillvoice_app.processes.uploads import load_model, transcribe_upload
@@ -26,7 +24,9 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
             case messages.Retime():
                 return retime(task, caller)
             case messages.Caption():
-                return _caption(task, caller)
+                return caption(task, caller)
+            case messages.Dictate():
+                return dictate(task, caller)
             case messages.LoadModel():
                 return load_model(task, caller)
             case messages.TranscribeUpload():
@@ -57,26 +57,6 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
             library_damaged=isinstance(error, DamagedLibrary),
             trace=f"{type(error).__name__}\n{''.join(frames)}",
         )
-
-
-def _caption(task: messages.Caption, caller: Caller) -> messages.Done:
-    recipe = task.recipe
-    live = Live(recipe.model, recipe.options, device=recipe.device, download=False, threads=task.threads)
-
-    def feed() -> None:
-        try:
-            while pcm := caller.audio.get():
-                live.feed(samples_of(pcm))
-        except Exception:
-            os._exit(1)
-        live.finish()
-
-    threading.Thread(target=feed, daemon=True).start()
-    live.load()
-    caller.send(messages.CaptionsReady())
-    for update in live:
-        caller.send(messages.Captioned(update))
-    return messages.Done()
 
 
 def _change_model(task: messages.ChangeModel, monitor: Monitor) -> messages.Done:

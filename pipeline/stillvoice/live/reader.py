@@ -40,6 +40,10 @@ class Reader:
         return "+".join(self._devices) or self._recognizer.device
 
     @property
+    def window_seconds(self) -> float:
+        return self._recognizer.window_seconds
+
+    @property
     def language(self) -> str | None:
         return self._job.options.language or (self.detected.language if self.detected else None)
 

@@ -24,7 +24,9 @@ _CREDITS = (
 )
 
 
-def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: LibraryFiles) -> None:
+def fill_main_menu(
+    parts: Parts, adding: Adding, choices: Choices, library: LibraryFiles, leave: Callable[[], None]
+) -> None:
     window, sidebar, menu = parts.sidebar.window(), parts.sidebar, parts.sidebar.menu
 
     def add(text: str, run: Callable[[], object], *keys: str) -> QAction:
@@ -59,7 +61,7 @@ def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: Libr
     add("&Keys", lambda: show_keys(parts), "Ctrl+F1")
     add("A&bout Stillvoice", lambda: _about(window))
     menu.addSeparator()
-    add("&Quit", window.close, "Ctrl+Q")
+    add("&Quit", leave, "Ctrl+Q")
     command(window, "Main menu", sidebar.show_menu, "F10")
     command(window, "Turn language detection on or off", parts.options.toggle_detection, "Alt+D")
 

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon
 
 from stillvoice import StillvoiceError
 from stillvoice_app.gui.launch import logs
@@ -20,7 +20,8 @@ from stillvoice_app.gui.widgets.dialogs import message_box
 _WARM_UP_MS = 300
 
 
-def run(files: Sequence[str]) -> int:
+def run(files: Sequence[str], *, in_tray: bool = False) -> int:
+    """`in_tray` starts it out of sight, if dictation is on."""
     _require_display()
     application = QApplication.instance() or QApplication(sys.argv[:1])
     QApplication.setApplicationName("Stillvoice")
@@ -47,7 +48,13 @@ def run(files: Sequence[str]) -> int:
     logs.catch_errors(window.parts.messages.warn)
     instance.received.connect(window.come_forward)
     instance.received.connect(window.adding.open_paths)
-    window.show()
+    instance.ordered.connect(window.parts.dictation.obey)
+    QApplication.setQuitOnLastWindowClosed(False)
+    window.ended.connect(application.quit, Qt.ConnectionType.QueuedConnection)
+    if not (in_tray and window.parts.preferences.now.dictates):
+        window.show()
+    elif not (window.isVisible() or QSystemTrayIcon.isSystemTrayAvailable()):
+        window.showMinimized()
     window.adding.open_paths(paths)
     QTimer.singleShot(_WARM_UP_MS, window, window.parts.area.warm_up)
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -1,14 +1,16 @@
-"""One window for each Stillvoice home; a later launch hands its files to it."""
+"""One window for each Stillvoice home; a later launch hands its files, or an order, to it."""
 
 import hashlib
 import json
 import os
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
+from shiboken6 import isValid
 
 from stillvoice.errors import StillvoiceError, attempting
 from stillvoice_app.base.window_lock import WindowLock
@@ -19,14 +21,52 @@ HAND_OVER_SECONDS = 15
 _MAX_BYTES = 8 * 2**20
 
 
+def _name() -> str:
+    digest = hashlib.sha256(os.fsencode(os.path.normcase(home().resolve()))).hexdigest()
+    return f"stillvoice-{digest[:16]}"
+
+
+def give_order(order: str) -> str:
+    """To the window's dictation. Waits for its answer, and returns the text in that."""
+    application = QCoreApplication.instance() or QCoreApplication([])
+    socket = QLocalSocket(application)
+    socket.connectToServer(_name())
+    if not socket.waitForConnected(1000):
+        raise StillvoiceError(
+            "Stillvoice is not running; open its window, or run `stillvoice dictate` first."
+        )
+    socket.write(json.dumps(order).encode() + b"\n")
+    while not socket.canReadLine():
+        # In short waits, so that Ctrl+C is heard.
+        if (
+            not socket.waitForReadyRead(200)
+            and socket.state() != QLocalSocket.LocalSocketState.ConnectedState
+        ):
+            raise StillvoiceError("Stillvoice ended before it answered; open it and try again.")
+    problem, text = json.loads(bytes(socket.readLine().data()))
+    if problem:
+        raise StillvoiceError(problem)
+    return str(text)
+
+
+def _answer(socket: QLocalSocket, problem: str, text: str) -> bool:
+    """False if whoever asked is gone."""
+    if not isValid(socket) or socket.state() != QLocalSocket.LocalSocketState.ConnectedState:
+        return False
+    socket.write(json.dumps([problem, text]).encode() + b"\n")
+    socket.flush()
+    return True
+
+
 class SingleInstance(QObject):
     #: The paths that a later launch was given; there may be none.
     received = Signal(object)
+    #: What `give_order` was given, and a function that answers it with a problem and a text.
+    ordered = Signal(str, object)
 
     def __init__(self) -> None:
         super().__init__()
-        digest = hashlib.sha256(os.fsencode(os.path.normcase(home().resolve()))).hexdigest()
-        self._name = f"stillvoice-{digest[:16]}"
+        self._name = _name()
         self._lock = WindowLock()
         self._server = QLocalServer(self)
         self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
@@ -73,7 +113,11 @@ class SingleInstance(QObject):
             if not socket.isOpen() or not socket.canReadLine():
                 continue
             try:
-                paths = [Path(name) for name in json.loads(bytes(socket.readLine().data()))]
+                request = json.loads(bytes(socket.readLine().data()))
+                if isinstance(request, str):
+                    self.ordered.emit(request, partial(_answer, socket))
+                    continue
+                paths = [Path(name) for name in request]
             except (ValueError, TypeError):
                 socket.abort()
                 continue

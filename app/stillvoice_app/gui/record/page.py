@@ -12,18 +12,18 @@ from stillvoice.live import LAGGING_SECONDS
 from stillvoice.options import AUTO_MODEL
 from stillvoice.recognizers.lineup import installed
 from stillvoice.text.timecodes import short_timecode
-from stillvoice_app.capture.microphone import NO_MICROPHONE, inputs
+from stillvoice_app.capture.microphone import MUTED, MUTED_PEAK, NO_MICROPHONE, inputs
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.model_offers import ModelOffers
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.record.caption_text import CaptionText
 from stillvoice_app.gui.record.large_captions import LargeCaptions
-from stillvoice_app.gui.record.meter import LevelMeter
 from stillvoice_app.gui.record.recorder import Recorder, State
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import STRETCH, button, choice, column, frame, icon, label, row, select
 from stillvoice_app.gui.widgets.message_tray import MessageTray
 from stillvoice_app.gui.widgets.messages import RECORD, Kind, Message, Messages
+from stillvoice_app.gui.widgets.meter import LevelMeter
 from stillvoice_app.gui.widgets.painted import Switch
 from stillvoice_app.processes.messages import Caption
 from stillvoice_models.store.catalogue import DETECTOR
@@ -31,8 +31,6 @@ from stillvoice_models.store.catalogue import DETECTOR
 #: The smallest download whose captions are of use.
 _OFFERED_MODEL = "base"
 _NO_CAPTIONS = ""
-#: Below this peak an input is muted, not just in a quiet room.
-_MUTED_PEAK = 1e-4
 _MUTED_SECONDS = 5.0
 #: Counted from the last sound, since a ring or a chime does not show that the call is heard.
 _UNHEARD_SECONDS = 15.0
@@ -204,12 +202,12 @@ class RecordPage(QWidget):
 
     def _on_level(self, peak: float) -> None:
         self.meter.show_peak(peak)
-        if peak > _MUTED_PEAK:
+        if peak > MUTED_PEAK:
             self._last_sound = self._recorder.seconds
 
     def _on_far_level(self, peak: float) -> None:
         self.far_meter.show_peak(peak)
-        if peak > _MUTED_PEAK:
+        if peak > MUTED_PEAK:
             self._last_far_sound = self._recorder.seconds
 
     def _on_update(self, update: LiveUpdate) -> None:
@@ -264,7 +262,7 @@ class RecordPage(QWidget):
         if recorder.paused:
             return "Paused. Nothing is recorded until you resume."
         if recorder.seconds - self._last_sound > _MUTED_SECONDS:
-            return "The microphone hears nothing. Check that it is not muted, and that programs may use it."
+            return MUTED
         if recorder.call and recorder.seconds - self._last_far_sound > _UNHEARD_SECONDS:
             return (
                 "The computer is playing nothing. If the others are talking, "

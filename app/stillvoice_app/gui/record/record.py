@@ -63,6 +63,10 @@ class Record(QObject):
         self.opened.emit(self.page)
         self.page.setFocus()
 
+    def save_now(self) -> None:
+        if self.recorder:
+            self.recorder.save_now()
+
     def close(self) -> None:
         """Store what is being recorded, with no more signals."""
         self.blockSignals(True)

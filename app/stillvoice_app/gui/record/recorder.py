@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtMultimedia import QAudioDevice
 
 from stillvoice import LiveUpdate, StillvoiceError
@@ -138,10 +138,7 @@ class Recorder(QObject):
     def _release_microphone(self) -> None:
         microphone, self._microphone = self._microphone, None
         if microphone:
-            microphone.stop()
-            # Its last blocks are still on their way to this thread.
-            QCoreApplication.sendPostedEvents(microphone, QEvent.Type.MetaCall)
-            microphone.deleteLater()
+            microphone.release()
 
     def _on_audio(self, pcm: bytes) -> None:
         self.captions.send(Audio(mixed(pcm) if self.call else pcm))

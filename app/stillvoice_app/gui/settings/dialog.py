@@ -21,6 +21,7 @@ from stillvoice.options import CHINESE_SCRIPTS, DEVICES
 from stillvoice.text.languages import language_code
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.settings.dictation_page import DictationPage
 from stillvoice_app.gui.settings.lists import model_list, preset_list
 from stillvoice_app.gui.settings.server_page import ServerPage
 from stillvoice_app.gui.widgets.basics import (
@@ -68,6 +69,8 @@ class SettingsDialog(Dialog):
         tabs.addTab(self._transcription_page(), "&Transcription")
         tabs.addTab(self._automation_page(), "&Automation")
         tabs.addTab(self._computer_page(), "This &computer")
+        self.dictation = DictationPage(preferences.now)
+        tabs.addTab(self.dictation, "&Dictation")
         self.server = ServerPage(preferences.now)
         tabs.addTab(self.server, "&Other programs")
         self.setLayout(column(tabs, self.problem, self.buttons("Save"), margins=(20, 16)))
@@ -180,7 +183,9 @@ class SettingsDialog(Dialog):
             theme=self.theme.currentData(),
             serves=self.server.switch.isChecked(),
             server_port=self.server.port.value(),
+            **self.dictation.choices(),
         )
+        self.dictation.apply_autostart()
 
 
 def _folder(box: QLineEdit, before: str) -> str:

@@ -1,0 +1,42 @@
+"""A key with its modifiers, written as Qt writes it: "Meta+Alt+Space"."""
+
+import string
+import sys
+from dataclasses import dataclass
+from typing import Self
+
+from stillvoice import OptionError
+
+#: No system uses it, and it holds neither AltGr nor a pair that makes Escape open something.
+DEFAULT_HOTKEY = "Meta+Alt+Space"
+MODIFIERS = ("Meta", "Ctrl", "Alt", "Shift")
+FUNCTION_KEYS = tuple(f"F{number}" for number in range(1, 25))
+_TYPING_KEYS = (*string.ascii_uppercase, *string.digits, "Space")
+_SILENT_KEYS = (*FUNCTION_KEYS, "Pause", "ScrollLock")
+
+
+@dataclass(frozen=True)
+class Hotkey:
+    key: str
+    modifiers: frozenset[str]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        names = {name.lower(): name for name in (*MODIFIERS, *_TYPING_KEYS, *_SILENT_KEYS)}
+        *modifiers, key = (names.get(part.strip().lower(), "") for part in text.split("+"))
+        is_usable = key in _SILENT_KEYS or (key in _TYPING_KEYS and set(modifiers) - {"Shift"})
+        if not (is_usable and set(modifiers) <= set(MODIFIERS)):
+            raise OptionError(
+                "That can't be the dictation key; choose a function key, or hold Ctrl, Alt or "
+                f"{_logo()} with Space, a digit or a letter from A to Z."
+            )
+        return cls(key, frozenset(modifiers))
+
+    def __str__(self) -> str:
+        """As the keys are labelled."""
+        held = (_logo() if name == "Meta" else name for name in MODIFIERS if name in self.modifiers)
+        return "+".join([*held, self.key])
+
+
+def _logo() -> str:
+    return "Win" if sys.platform == "win32" else "Super"

@@ -1,0 +1,39 @@
+"""What dictation needs of the system's keyboard. Only the keys that are asked for are ever seen."""
+
+from PySide6.QtCore import QObject, Signal
+
+from stillvoice import OptionError
+from stillvoice_app.base.hotkey import Hotkey
+
+
+class Keyboard(QObject):
+    """Making one takes the hotkey from all other programs, until `close`."""
+
+    #: It may repeat while the hotkey is held.
+    pressed = Signal()
+    escaped = Signal()
+
+    def take_escape(self, wanted: bool) -> None:
+        raise NotImplementedError
+
+    def is_held(self) -> bool:
+        """Whether the hotkey's own key is down."""
+        raise NotImplementedError
+
+    def is_modified(self) -> bool:
+        """Whether Shift, Ctrl, Alt or the logo key is down."""
+        raise NotImplementedError
+
+    def focus(self) -> int:
+        """The window that keys go to."""
+        raise NotImplementedError
+
+    def press_paste(self) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+
+def taken(hotkey: Hotkey) -> OptionError:
+    return OptionError(f"Another program or the system already uses {hotkey}; choose another dictation key.")

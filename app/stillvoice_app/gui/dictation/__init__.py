@@ -1,0 +1,1 @@
+"""Dictating into other programs."""

@@ -1,0 +1,119 @@
+"""Dictation, as the rest of the window sees it. Nothing of it loads until it is switched on."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
+
+from stillvoice import StillvoiceError, Transcript
+from stillvoice.library import Library, folders
+from stillvoice_app.base.hotkey import Hotkey
+from stillvoice_app.desktop.platforms import open_keyboard
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.widgets.messages import Kind, Message, Messages
+
+if TYPE_CHECKING:
+    from stillvoice_app.gui.dictation.dictator import Dictator
+
+HISTORY_FOLDER = "Dictations"
+#: Is given a problem and a text, of which one at most is not empty. It says whether anybody still listens.
+Answer = Callable[[str, str], bool]
+
+
+class Dictation(QObject):
+    #: The history has a new entry.
+    stored = Signal()
+    window_wanted = Signal()
+    settings_wanted = Signal()
+    quit_wanted = Signal()
+
+    def __init__(
+        self, library: Library, preferences: Preferences, messages: Messages, parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self._library, self._preferences, self._messages = library, preferences, messages
+        self.dictator: Dictator | None = None
+        self.tray: QSystemTrayIcon | None = None
+        self._key: str | None = None
+
+    @property
+    def stays_in_tray(self) -> bool:
+        """Without a tray, a hidden window could not be found again."""
+        wanted = self.tray is not None and self._preferences.now.stays_in_tray
+        return wanted and QSystemTrayIcon.isSystemTrayAvailable()
+
+    def follow(self) -> None:
+        settings = self._preferences.now
+        if (key := settings.dictation_key if settings.dictates else None) != self._key:
+            self.close()
+            self._key = key
+            if key:
+                self._open(Hotkey.parse(key))
+
+    def obey(self, order: str, answer: Answer) -> None:
+        """An order of `stillvoice dictate`: "toggle", "print", which also toggles, or "cancel"."""
+        if self.dictator is None:
+            answer("Dictation is off; switch it on in the window's Settings, under Dictation.", "")
+        elif order == "cancel":
+            self.dictator.listener.cancel()
+            answer("", "")
+        elif order == "print" and self.dictator.listener.listening:
+            self.dictator.toggle(lambda text: answer("", text))
+        else:
+            answer(self.dictator.toggle(), "")
+
+    def close(self) -> None:
+        self._messages.keep(self)
+        if self.dictator and self.tray:
+            self.dictator.close()
+            self.dictator.deleteLater()
+            self.tray.hide()
+            self.tray.deleteLater()
+        self.dictator = self.tray = self._key = None
+
+    def _open(self, hotkey: Hotkey) -> None:
+        from stillvoice_app.gui.dictation.dictator import Dictator
+
+        problem = ""
+        try:
+            keyboard = open_keyboard(hotkey)
+        except StillvoiceError as error:
+            keyboard, problem = open_keyboard(None), str(error)
+        self.dictator = dictator = Dictator(keyboard, self._preferences, self._messages, self)
+        dictator.dictated.connect(self._keep)
+        self._menu = menu = QMenu()
+        menu.addAction("&Open Stillvoice", self.window_wanted.emit)
+        copy = menu.addAction("&Copy the last dictation")
+        copy.triggered.connect(lambda: QApplication.clipboard().setText(dictator.last_text))
+        menu.aboutToShow.connect(lambda: copy.setEnabled(bool(dictator.last_text)))
+        menu.addAction("&Quit", self.quit_wanted.emit)
+        self.tray = QSystemTrayIcon(QApplication.windowIcon(), self)
+        self.tray.setToolTip(
+            f"Stillvoice: hold {hotkey} to dictate" if keyboard and not problem else "Stillvoice"
+        )
+        self.tray.setContextMenu(menu)
+        self.tray.activated.connect(self._on_tray)
+        self.tray.show()
+        if problem:
+            self._messages.keep(
+                self, Message(problem, Kind.WARNING, (("Settings…", self.settings_wanted.emit),))
+            )
+            self.window_wanted.emit()
+
+    def _on_tray(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+            self.window_wanted.emit()
+
+    def _keep(self, transcript: Transcript) -> None:
+        if not self._preferences.now.keeps_dictations:
+            return
+        try:
+            with self._library.changing():
+                entry_id = self._library.add(transcript, None, f"Dictation {datetime.now():%Y-%m-%d %H.%M}")
+                folders.move(self._library, [entry_id], HISTORY_FOLDER)
+        except StillvoiceError as error:
+            self._messages.warn(str(error))
+        else:
+            self.stored.emit()

@@ -1,0 +1,153 @@
+"""Dictation while it is switched on: from the hotkey to the text in another program."""
+
+import textwrap
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+
+from stillvoice import Options, StillvoiceError, Transcript
+from stillvoice.text.scripts import is_cjk, is_unspaced
+from stillvoice.text.spacing import one_line
+from stillvoice_app.capture.microphone import MUTED, MUTED_PEAK, inputs
+from stillvoice_app.desktop.keyboard import Keyboard
+from stillvoice_app.desktop.pasting import Paster
+from stillvoice_app.gui.dictation.indicator import Indicator
+from stillvoice_app.gui.dictation.listener import Listener, Speech
+from stillvoice_app.gui.dictation.trigger import Trigger
+from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.widgets.messages import Messages, Offer
+from stillvoice_app.processes.messages import Dictate
+
+_NO_KEYBOARD = "This desktop lets no program insert text."
+_EXCERPT_LETTERS = 160
+
+
+def insertable(text: str) -> str:
+    """Without line breaks, which could run a command or send a message, and with a space for what follows."""
+    line = one_line(text)
+    return f"{line} " if line and not (is_unspaced(line[-1]) or is_cjk(line[-1])) else line
+
+
+class Dictator(QObject):
+    #: With each `Transcript` that has words.
+    dictated = Signal(object)
+
+    def __init__(
+        self, keyboard: Keyboard | None, preferences: Preferences, messages: Messages, parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self.last_text = ""
+        self._keyboard, self._preferences, self._messages = keyboard, preferences, messages
+        self.indicator, self.listener = Indicator(), Listener(self)
+        self.listener.changed.connect(self._show_state)
+        self.listener.level.connect(self._on_level)
+        self.listener.ended.connect(self._on_ended)
+        self.listener.problem.connect(self._warn)
+        self._is_heard = False
+        if keyboard:
+            self._trigger, self._paster = Trigger(keyboard, self), Paster(keyboard, self)
+            self._trigger.pressed.connect(self.toggle)
+            self._trigger.released.connect(self.listener.stop)
+            keyboard.escaped.connect(self.listener.cancel)
+            self._paster.refused.connect(self._offer)
+            self._paster.inserted.connect(self._show_state)
+        # The first look at the microphones is slow, and would cost the first syllable.
+        inputs()
+
+    def toggle(self, receiver: Callable[[str], bool] | None = None) -> str:
+        """Returns why it could not start, if so. A `receiver` gets the text of a dictation that ends."""
+        if self.listener.listening and self.listener.speech:
+            self.listener.speech.receiver = receiver
+            self.listener.stop()
+            return ""
+        settings = self._preferences.now
+        usual = settings.recipe().options
+        options = Options(
+            language=usual.language,
+            candidates=usual.candidates,
+            glossary=usual.glossary,
+            chinese_script=usual.chinese_script,
+        )
+        focus, self._is_heard = self._keyboard.focus() if self._keyboard else 0, False
+        try:
+            self.listener.start(Speech(Dictate(options, settings.device, settings.threads), focus))
+        except StillvoiceError as error:
+            self._warn(str(error))
+            return str(error)
+        return ""
+
+    def close(self) -> None:
+        self.listener.close()
+        if self._keyboard:
+            self._trigger.close()
+            self._paster.close()
+            self._keyboard.close()
+        self.indicator.close()
+        self.indicator.deleteLater()
+
+    def _show_state(self) -> None:
+        listener = self.listener
+        if self._keyboard:
+            self._keyboard.take_escape(listener.busy)
+        hint = "Escape cancels." if self._keyboard else ""
+        if listener.listening:
+            self.indicator.say("Listening" if self._is_heard else "Opening the microphone…", hint, level=True)
+        elif listener.busy:
+            self.indicator.say("Writing…", hint)
+        else:
+            self.indicator.hide()
+            self.indicator.meter.reset()
+
+    def _on_level(self, peak: float) -> None:
+        self.indicator.meter.show_peak(peak)
+        if not self._is_heard:
+            self._is_heard = True
+            self._show_state()
+
+    def _on_ended(self, speech: Speech, transcript: Transcript | None) -> None:
+        text = insertable(transcript.text) if transcript else ""
+        was_received = speech.receiver is not None and speech.receiver(text)
+        if transcript is None:
+            return
+        if text:
+            self.last_text = text
+            self.dictated.emit(transcript)
+        if text and not was_received:
+            self._insert(text, speech.focus)
+        doubts = [notice.message for notice in transcript.notices if notice.kind in ("language", "device")]
+        for doubt in doubts:
+            self._messages.warn(doubt)
+        if not text and not self.listener.busy:
+            why = MUTED if speech.peak <= MUTED_PEAK else " ".join(doubts)
+            self.indicator.say("No speech was heard.", why, brief=True)
+
+    def _insert(self, text: str, focus: int | None = None) -> None:
+        """Without `focus`, wherever it is now."""
+        if self._keyboard:
+            self._paster.paste(text, self._keyboard.focus() if focus is None else focus)
+        else:
+            self._offer(text, _NO_KEYBOARD)
+
+    def _offer(self, text: str, why: str) -> None:
+        excerpt = textwrap.shorten(text, _EXCERPT_LETTERS, placeholder="…")
+        excerpt = excerpt if len(excerpt) > 1 else text[:_EXCERPT_LETTERS]
+        copy: Offer = "Copy", partial(QGuiApplication.clipboard().setText, text)
+        # The window keeps it too, for the keyboard and for when the next dictation takes the indicator.
+        self._messages.warn(f"{why} “{excerpt}”", copy)
+        here: list[Offer] = [("Insert here", partial(self._insert, text))] if self._keyboard else []
+        self._show_problem(why, excerpt, *here, copy)
+
+    def _warn(self, problem: str) -> None:
+        self._messages.warn(problem)
+        self._show_problem("Dictation has stopped.", problem)
+
+    def _show_problem(self, title: str, detail: str, *offers: Offer) -> None:
+        def take_up(run: Callable[[], object]) -> None:
+            self._show_state()
+            run()
+
+        if not self.listener.listening:
+            closing = [(text, partial(take_up, run)) for text, run in offers]
+            self.indicator.say(title, detail, *closing, ("Close", self._show_state))

@@ -1,0 +1,155 @@
+"""From the microphone to a transcript, for one dictation after another. The audio stays in memory."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from stillvoice_app.capture.microphone import Microphone, find_input
+from stillvoice_app.capture.pcm import peak
+from stillvoice_app.processes.client import Worker
+from stillvoice_app.processes.messages import Audio, Dictate, Ending, Failed, Stopped, Transcribed
+
+#: A dictation that nobody ends is ended after this long.
+MAX_MINUTES = 30
+#: The model is freed this long after the last dictation.
+IDLE_MINUTES = 5
+#: People let go during their last syllable, and the system still holds some sound.
+_TAIL_MS = 120
+_CRASHED = "The program that writes the text ended unexpectedly; try again."
+
+
+@dataclass(eq=False)
+class Speech:
+    task: Dictate
+    #: The window that had the focus at its start.
+    focus: int
+    #: Takes the text in place of that window. It says whether it could.
+    receiver: Callable[[str], bool] | None = None
+    #: Kept so that a worker can start late, or again. The last block of a whole dictation is empty.
+    blocks: list[bytes] = field(default_factory=list)
+    peak: float = 0.0
+    is_cancelled: bool = False
+    was_retried: bool = False
+
+
+class Listener(QObject):
+    changed = Signal()
+    level = Signal(float)
+    #: The `Speech`, and its `Transcript`, or None if it was cancelled or has failed.
+    ended = Signal(object, object)
+    problem = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        #: The one that the microphone is open for.
+        self.speech: Speech | None = None
+        #: The worker has the first.
+        self._waiting: deque[Speech] = deque()
+        self._microphone: Microphone | None = None
+        self.worker = Worker(self)
+        self.worker.ended.connect(self._on_ended)
+        self._tail = self._timer(_TAIL_MS, self._release_microphone)
+        self._limit = self._timer(MAX_MINUTES * 60_000, self.stop)
+        self.idle = self._timer(IDLE_MINUTES * 60_000, self.worker.stop)
+
+    @property
+    def listening(self) -> bool:
+        return self.speech is not None and not self._tail.isActive()
+
+    @property
+    def busy(self) -> bool:
+        return any(not speech.is_cancelled for speech in self._waiting)
+
+    def start(self, speech: Speech) -> None:
+        """The microphone opens before all else. Raises DeviceError if there is none."""
+        self._release_microphone()
+        self._microphone = microphone = Microphone(find_input(None), lambda _: None, self)
+        microphone.heard.connect(self._on_audio)
+        microphone.failed.connect(self._on_microphone_failed)
+        microphone.start()
+        self.speech = speech
+        self._waiting.append(speech)
+        self._limit.start()
+        self._submit()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        if self.listening:
+            self._tail.start()
+            self.changed.emit()
+
+    def cancel(self) -> None:
+        """The one that is being spoken, or else all that wait for their text."""
+        for speech in [self.speech] if self.speech else self._waiting:
+            speech.is_cancelled = True
+        if self._waiting and self._waiting[0].is_cancelled:
+            self.worker.cancel()
+        self._release_microphone()
+        self.changed.emit()
+
+    def close(self) -> None:
+        self._release_microphone()
+        self.worker.stop()
+        while self._waiting:
+            self.ended.emit(self._waiting.popleft(), None)
+
+    def _timer(self, milliseconds: int, run: Callable[[], None]) -> QTimer:
+        timer = QTimer(self, singleShot=True, interval=milliseconds)
+        timer.timeout.connect(run)
+        return timer
+
+    def _release_microphone(self) -> None:
+        self._tail.stop()
+        self._limit.stop()
+        microphone, self._microphone = self._microphone, None
+        if microphone:
+            microphone.release()
+            self._add(b"")
+            self.speech = None
+
+    def _on_audio(self, pcm: bytes) -> None:
+        if self.speech:
+            self._add(pcm)
+            self.speech.peak = max(self.speech.peak, level := peak(pcm))
+            self.level.emit(level)
+
+    def _add(self, pcm: bytes) -> None:
+        if self.speech:
+            self.speech.blocks.append(pcm)
+            if self._waiting and self.speech is self._waiting[0]:
+                self.worker.send(Audio(pcm))
+
+    def _on_microphone_failed(self, message: str) -> None:
+        """What was said until then still gets its text."""
+        self._release_microphone()
+        self.changed.emit()
+        self.problem.emit(message)
+
+    def _submit(self) -> None:
+        while not self.worker.busy and self._waiting and self._waiting[0].is_cancelled:
+            self.ended.emit(self._waiting.popleft(), None)
+        if not self._waiting:
+            self.idle.start()
+        elif not self.worker.busy:
+            self.idle.stop()
+            self.worker.submit(self._waiting[0].task)
+            for pcm in self._waiting[0].blocks:
+                self.worker.send(Audio(pcm))
+
+    def _on_ended(self, ending: Ending) -> None:
+        speech = self._waiting[0]
+        if isinstance(ending, Stopped) and not (speech.is_cancelled or speech.was_retried):
+            speech.was_retried = True
+            return self._submit()
+        if speech is self.speech:
+            self._release_microphone()
+        self._waiting.popleft()
+        is_wanted = not speech.is_cancelled
+        self.changed.emit()
+        self.ended.emit(speech, ending.transcript if is_wanted and isinstance(ending, Transcribed) else None)
+        if is_wanted and not isinstance(ending, Transcribed):
+            self.worker.stop()
+            self.problem.emit(ending.message if isinstance(ending, Failed) else _CRASHED)
+        self._submit()

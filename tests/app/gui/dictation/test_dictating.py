@@ -1,0 +1,125 @@
+"""The window and its real worker, with a stand-in for the microphone, on a desktop that has no keyboard."""
+
+import os
+import signal
+
+import pytest
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QPushButton, QSystemTrayIcon
+
+from stillvoice_app.capture.pcm import pcm_of
+from stillvoice_app.gui.dictation import listener
+from stillvoice_app.gui.settings.dialog import SettingsDialog
+from tests.app.gui.driving import message_texts, pid_of, wait
+from tests.support.clips import clip_samples, clip_text
+from tests.support.command_line import run
+
+
+class Microphone(QObject):
+    heard, failed = Signal(bytes), Signal(str)
+    open = None
+
+    def __init__(self, *_):
+        super().__init__()
+
+    def start(self):
+        Microphone.open = self
+
+    def release(self):
+        Microphone.open = None
+
+
+@pytest.fixture
+def window(open_window, monkeypatch):
+    monkeypatch.setattr(listener, "Microphone", Microphone)
+    monkeypatch.setattr(listener, "find_input", lambda _: None)
+    return open_window(dictates=True, detect_language=False, device="cpu")
+
+
+def say(window, clip, order="toggle"):
+    answers = []
+
+    def answer(*given):
+        answers.append(given)
+        return True
+
+    window.parts.dictation.obey("toggle", answer)
+    Microphone.open.heard.emit(pcm_of(clip_samples(clip)))
+    window.parts.dictation.obey(order, answer)
+    return answers
+
+
+@pytest.mark.thorough
+def test_no_text_is_lost_to_a_cancel_before_it_a_crash_or_a_dictation_after_it(window, qtbot):
+    dictator = window.parts.dictation.dictator
+    worker, texts = dictator.listener.worker, [clip_text("check_a") + " ", clip_text("check_b") + " "]
+    say(window, "sample", "cancel")
+    first, second = say(window, "check_a", "print"), say(window, "check_b", "print")
+    wait(qtbot, lambda: len(first) == 2)
+    os.kill(pid_of(worker), signal.SIGTERM)
+    wait(qtbot, lambda: len(second) == 2)
+    assert [first[1], second[1]] == [("", text) for text in texts]
+    assert not (Microphone.open or dictator.indicator.isVisible() or window.parts.library.entries())
+
+    window.parts.preferences.update(keeps_dictations=True)
+    say(window, "check_a")
+    wait(qtbot, lambda: not dictator.listener.busy)
+    assert (
+        texts[0].strip() in dictator.indicator.detail.text() and texts[0].strip() in message_texts(window)[-1]
+    )
+    next(each for each in dictator.indicator.findChildren(QPushButton) if each.text() == "Copy").click()
+    assert QApplication.clipboard().text() == texts[0] and not dictator.indicator.isVisible()
+    (entry,) = window.parts.library.entries()
+    assert (entry.media, entry.folder) == (None, "Dictations")
+
+    assert dictator.listener.idle.isActive() and pid_of(worker)
+    dictator.listener.idle.start(0)
+    wait(qtbot, lambda: not pid_of(worker))
+
+
+@pytest.mark.thorough
+def test_a_missing_model_is_told(window, qtbot, home):
+    (home / "models" / "tiny").rename(home / "gone")
+    say(window, "check_a")
+    indicator = window.parts.dictation.dictator.indicator
+    wait(qtbot, lambda: indicator.title.text() == "Dictation has stopped.")
+    assert "small" in indicator.detail.text() and not Microphone.open
+
+
+def test_it_is_off_until_it_is_switched_on_and_a_bad_key_is_refused(open_window, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    parts, answers = open_window().parts, []
+    parts.dictation.obey("toggle", lambda *given: answers.append(given))
+    assert parts.dictation.dictator is None and answers[0][0].startswith("Dictation is off")
+    dialog = SettingsDialog(parts.preferences, parts.models, parts.area.window())
+    dialog.dictation.switch.setChecked(True)
+    dialog.dictation.key.setKeySequence(QKeySequence("D"))
+    dialog.accept()
+    assert "can't be the dictation key" in dialog.problem.text() and not parts.preferences.now.dictates
+    dialog.dictation.key.setKeySequence(QKeySequence("Ctrl+Alt+D"))
+    dialog.accept()
+    assert parts.dictation.dictator and parts.preferences.now.dictation_key == "Ctrl+Alt+D"
+    assert not list(tmp_path.iterdir())
+    parts.preferences.update(dictates=False)
+    assert parts.dictation.dictator is None
+
+
+@pytest.mark.parametrize("has_tray", [True, False])
+def test_closing_leaves_it_running_only_where_there_is_a_tray(window, monkeypatch, has_tray):
+    monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda: has_tray)
+    ended, dictation = [], window.parts.dictation
+    window.ended.connect(lambda: ended.append(True))
+    window.close()
+    assert not window.isVisible() and bool(ended) != has_tray
+    if has_tray:
+        show, _, leave = dictation.tray.contextMenu().actions()
+        show.trigger()
+        assert window.isVisible()
+        leave.trigger()
+    assert ended == [True] and dictation.dictator is None
+
+
+def test_an_order_needs_a_running_window(qapp):
+    result = run("dictate", "--toggle")
+    assert result.status == 1 and "Stillvoice is not running" in result.errors[0]
