@@ -79,12 +79,12 @@ def test_no_text_is_lost_to_a_cancel_before_it_a_crash_or_a_dictation_after_it(w
 
 
 @pytest.mark.thorough
-def test_a_missing_model_is_told(window, qtbot, home):
-    (home / "models" / "tiny").rename(home / "gone")
+def test_a_missing_model_is_told(window, qtbot):
+    window.parts.preferences.update(language="yue")
     say(window, "check_a")
     indicator = window.parts.dictation.dictator.indicator
-    wait(qtbot, lambda: indicator.title.text() == "Dictation has stopped.")
-    assert "small" in indicator.detail.text() and not Microphone.open
+    wait(qtbot, lambda: not window.parts.dictation.dictator.listener.busy)
+    assert "No installed model can write Cantonese" in indicator.detail.text() and not Microphone.open
 
 
 def test_it_is_off_until_it_is_switched_on_and_a_bad_key_is_refused(open_window, tmp_path, monkeypatch):
