@@ -1,4 +1,4 @@
-"""Where a long job's time goes. Nothing is encoded ahead here, so that the parts add up to the whole."""
+"""Where a long job's time goes. Steps wait for the encoder here, so that the parts add up to the whole."""
 
 import argparse
 import time
@@ -61,7 +61,9 @@ def main() -> None:
     args = parser.parse_args()
 
     recording, timers = corpus.long_form(args.speech, args.minutes), Timers()
-    Encoder.start_ahead = lambda encoder, _: encoder.compile()
+    start_ahead = Encoder.start_ahead
+    Encoder.start_ahead = lambda encoder, mel: (start_ahead(encoder, mel), encoder.wait(None))
+    timers.wrap(Encoder, "start_ahead", "Encoder")
     timers.wrap(Compiler, "compile", "Compiling")
     timers.wrap(Encoder, "encode", "Encoder")
     timers.wrap(row, "log_mel", "Log-mel")

@@ -1,12 +1,14 @@
-"""This CPU's matrix-multiply limit through OpenVINO, and the encoder time that it allows at best."""
+"""This CPU's limits for products and for reading memory, and the encoder time that they allow at best."""
 
 import argparse
 import time
+import timeit
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
-from benchmarks import report
+from benchmarks import machine, report
 from stillvoice.recognizers.whisper.decoding.plan import plan
 from stillvoice_models.runtime.openvino import core, ops, ov
 from stillvoice_models.runtime.profiles import cpu_profile
@@ -63,6 +65,13 @@ def operations_per_second(rows: int, width: int, precision: str, seconds: float)
     return 2 * DEPTH * rows * width**2 / min(times), kernel
 
 
+def bytes_per_second() -> float:
+    """The best rate at which all cores together read more memory than any cache holds."""
+    shares = np.ones((machine.cores(), 400_000_000 // machine.cores()), np.uint8)
+    with ThreadPoolExecutor(len(shares)) as threads:
+        return shares.size / min(timeit.repeat(lambda: list(threads.map(np.max, shares)), number=1))
+
+
 def encoder_operations(graph: EncoderGraph) -> tuple[float, float]:
     """Of one window: those with the layers' weights, and those of attention and the two convolutions."""
     size, thinning = graph.model.dimensions, graph.shortcuts.thinning
@@ -93,6 +102,7 @@ def main() -> None:
     report.print_setup()
     rows = [[precision, kernel, f"{rate / 1e9:,.0f}"] for precision, (rate, kernel) in limits.items()]
     report.print_table(["Precision", "Kernel", "GOP/s"], rows)
+    print(f"Memory is read at {bytes_per_second() / 1e9:.0f} GB/s.")
 
     encoder = plan(open_model(args.model), profile, "balanced", None, 0).encoder
     linear, other = encoder_operations(encoder)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from stillvoice import Options
+from stillvoice import Engine, Options
 from stillvoice.recognizers.whisper import recognizer as whisper
 from stillvoice.recognizers.whisper.decoding import plan as presets
 from stillvoice.recognizers.whisper.decoding.plan import plan
@@ -211,3 +211,12 @@ def test_a_fault_in_the_background_is_raised_where_its_window_is_taken():
         encoder.take_ahead(Mock(), lambda: None)
     encoder.drop_ahead()
     assert not encoder.ahead
+
+
+@pytest.mark.thorough
+def test_the_first_words_do_not_wait_until_eight_rows_are_filled(contexts, monkeypatch):
+    monkeypatch.setattr(presets, "_rows", lambda *_: 8)
+    audio = np.tile(soundfile.read(clip_path("numbered"), dtype="float32")[0], 2)
+    with Engine("tiny", "cpu") as engine:
+        assert next(engine.transcribe(audio, Options(language="en"))).text
+    assert len(contexts) == 3

@@ -28,6 +28,8 @@ Steps = Generator[Sequence[int], Prediction, Result]
 _MOST_WAITING = 16
 #: Windows that are encoded while the step graph compiles.
 _AHEAD_OF_COMPILE = 2
+#: More rows than this would keep the first words waiting, so after a compile the others start later.
+_QUICKLY_FILLED_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -83,11 +85,14 @@ def run_rows(
     """Yield `work`'s result for each window, in order. It starts on a row that holds the window encoded."""
     encoder = network.encoder
     tasks: deque[_Task[Result]] = deque()
+    most_tasks = shape.rows + _MOST_WAITING
     try:
         if network.compiler.profile.compiles_quickly and not network.has_stepper(shape):
             # A compile keeps only one core busy.
             for window in queue.peek(min(shape.rows, _AHEAD_OF_COMPILE)):
                 encoder.start_ahead(mel_for(network, window))
+            if shape.rows > _QUICKLY_FILLED_ROWS:
+                most_tasks = _AHEAD_OF_COMPILE
         else:
             encoder.compile()  # before the rows take their memory
         stepper = network.stepper(shape)
@@ -95,11 +100,12 @@ def run_rows(
         while True:
             while tasks and (outcome := tasks[0].outcome):
                 tasks.popleft()
+                most_tasks = shape.rows + _MOST_WAITING
                 yield outcome[0]
             monitor.check()
             running = {task.row.cache: task for task in tasks if task.outcome is None}
             free = next((row for row in rows if row.cache not in running), None)
-            if free and len(tasks) < len(rows) + _MOST_WAITING and queue.peek():
+            if free and len(tasks) < most_tasks and queue.peek():
                 window = queue.take()
                 if encoder.ahead:
                     encoder.take_ahead(free.cache, monitor.check)
