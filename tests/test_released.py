@@ -11,6 +11,7 @@ import importlib
 import inspect
 import io
 import json
+import re
 from pathlib import Path
 from unittest import mock
 
@@ -28,8 +29,8 @@ PUBLIC = {
 }
 #: Changed on purpose, each with its upgrade step in CHANGELOG.md.
 CHANGED = {"stillvoice transcribe -f"}
-#: The default model, as released and as it is now. Its upgrade step is there too.
-OLD_MODEL, NEW_MODEL = "'small'", "'auto'"
+#: The default models, as released and as they are now. Their upgrade steps are there too.
+OLD_MODELS, NEW_MODEL = "'small'|'base'", "'auto'"
 PROTOCOLS = ("__iter__", "__next__", "__enter__", "__exit__")
 
 
@@ -123,7 +124,7 @@ def accepts_old_calls(old, new):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
 def test_everything_that_was_released_is_still_there(release):
     today = surface()
-    for name, facts in json.loads(release.read_text("utf-8").replace(OLD_MODEL, NEW_MODEL)).items():
+    for name, facts in json.loads(re.sub(OLD_MODELS, NEW_MODEL, release.read_text("utf-8"))).items():
         assert name in today, f"{name} is gone"
         for fact, old in () if name in CHANGED else facts.items():
             new = today[name][fact]

@@ -7,7 +7,7 @@ import threading
 import docx
 import pytest
 
-from stillvoice import Cancelled, Engine, Live, OptionError, Options
+from stillvoice import Cancelled, Engine, Options
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.caller import Caller
 from stillvoice_app.processes.tasks import perform
@@ -58,19 +58,6 @@ def test_a_passage_is_redone_at_its_own_times(random_parakeet):
     recipe = Recipe("auto", "cpu", Options(language="en", start=4, end=7, preset="accurate"))
     passage = perform(messages.Transcribe(clip_path("sample"), recipe, "talk"), Caller(lambda _: None))
     assert 4 <= passage.segments[0].start < passage.segments[-1].end <= 7
-
-
-def test_live_captions_refuse_parakeet_before_downloading_it(random_parakeet):
-    for name in (random_parakeet, "parakeet"):
-        with Live(name, download=False) as live, pytest.raises(OptionError, match="can't caption live"):
-            live.load()
-
-
-@pytest.mark.thorough
-def test_live_captions_with_auto_take_their_own_default(install_model):
-    install_model("base")
-    with Live("auto", download=False) as live:
-        assert live.result().model == "base"
 
 
 @pytest.mark.thorough

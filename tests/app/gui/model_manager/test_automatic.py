@@ -178,14 +178,14 @@ def test_retiming_takes_parakeet_or_gets_it(having, here):
     assert window.parts.models.used_by(window.parts.retimer.task.recipe) == ("parakeet",)
 
 
-def test_recording_never_captions_with_parakeet_and_offers_a_model_that_does(having):
-    window = having("parakeet", DETECTOR)
+def test_recording_offers_a_better_model_than_the_detector(having):
+    window = having(DETECTOR)
     window.parts.record.open()
     choice = window.parts.record.page.model
-    assert choice.findText("parakeet") < 0 and choice.currentText() == DETECTOR
+    assert choice.currentText() == "Automatic" and choice.findText("base") < 0
     answer(window, "Download base (293 MB)")
     arrive(window, "base")
-    assert choice.currentText() == "base" and [each.text for each in on_screen(window)] == [news(window)]
+    assert choice.findText("base") > 0 and [each.text for each in on_screen(window)] == [news(window)]
 
 
 def test_a_released_versions_model_stays_chosen_and_automatic_is_offered(having):
