@@ -140,11 +140,13 @@ def _print(line: str) -> None:
 
 
 def _finish(transcription: Transcription, show: Callable[[str], None] | None) -> None:
+    if not show:
+        transcription.result()
+        return
     for count, segment in enumerate(transcription):
-        if show and not count and transcription.language_probability is not None:
+        if not count and transcription.language_probability is not None:
             show(f"Detected language: {LANGUAGES.get(transcription.language or '', transcription.language)}")
-        if show:
-            show(printed(segment))
+        show(printed(segment))
 
 
 def _joined(parts: list[Transcript]) -> Transcript:

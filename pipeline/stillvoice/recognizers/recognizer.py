@@ -49,6 +49,8 @@ class JobSpec:
     stream: str = ""
     #: Given for a *pass*: a window that may end within a word, and will soon be heard again with more.
     so_far: SoFar | None = None
+    #: Whether the text is read as it comes, so that early first words are worth a later end.
+    is_watched: bool = False
 
     @property
     def last_language(self) -> LanguageSpan | None:

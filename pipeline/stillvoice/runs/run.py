@@ -34,6 +34,7 @@ class Run:
         self.speech = speech
         self.monitor = monitor
         self.journal = journal
+        self.is_watched = True
         self._recognizer = recognizer
         self._analyser = analyser
         self._options = options
@@ -50,7 +51,7 @@ class Run:
         languages = tuple(span for result in done for span in result.languages)
 
         # 2. Window by window: audio, speech detection, decoding and word times.
-        job = JobSpec(self._options, self.speech.seconds, languages)
+        job = JobSpec(self._options, self.speech.seconds, languages, is_watched=self.is_watched)
         with closing(recognize(self._recognizer, self.speech, job, self.monitor)) as fresh:
             for result in self.speech.results(done, fresh, self.journal.append):
                 yield from self._take(result)

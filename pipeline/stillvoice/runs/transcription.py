@@ -40,6 +40,7 @@ class Transcription:
 
     def result(self) -> Transcript:
         """Do what is left, and return the whole transcript."""
+        self._run.is_watched = False
         for _ in self:
             pass
         return self._run.transcript()

@@ -114,7 +114,15 @@ class WhisperRecognizer(ModelRecognizer):
         self, job: JobSpec, encoder: EncoderGraph, step: StepShape, queue: WindowQueue, monitor: Monitor
     ) -> Iterator[WindowResult]:
         network = self.network(encoder)
-        return run_rows(network, step, self.vocabulary, monitor, queue, self._reader(job, queue).read)
+        return run_rows(
+            network,
+            step,
+            self.vocabulary,
+            monitor,
+            queue,
+            self._reader(job, queue).read,
+            hurry=job.is_watched,
+        )
 
     def _pass(
         self, job: JobSpec, so_far: SoFar, queue: WindowQueue, monitor: Monitor

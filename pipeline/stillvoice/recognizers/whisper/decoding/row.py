@@ -28,7 +28,6 @@ Steps = Generator[Sequence[int], Prediction, Result]
 _MOST_WAITING = 16
 #: Windows that are encoded while the step graph compiles.
 _AHEAD_OF_COMPILE = 2
-#: More rows than this would keep the first words waiting, so after a compile the others start later.
 _QUICKLY_FILLED_ROWS = 4
 
 
@@ -81,8 +80,13 @@ def run_rows(
     monitor: Monitor,
     queue: WindowQueue,
     work: Callable[[DecoderRow, Window], Steps[Result]],
+    *,
+    hurry: bool = False,
 ) -> Iterator[Result]:
-    """Yield `work`'s result for each window, in order. It starts on a row that holds the window encoded."""
+    """Yield `work`'s result for each window, in order. It starts on a row that holds the window encoded.
+
+    With `hurry`, the first result after a compile does not wait for many rows to be filled.
+    """
     encoder = network.encoder
     tasks: deque[_Task[Result]] = deque()
     most_tasks = shape.rows + _MOST_WAITING
@@ -91,7 +95,7 @@ def run_rows(
             # A compile keeps only one core busy.
             for window in queue.peek(min(shape.rows, _AHEAD_OF_COMPILE)):
                 encoder.start_ahead(mel_for(network, window))
-            if shape.rows > _QUICKLY_FILLED_ROWS:
+            if hurry and shape.rows > _QUICKLY_FILLED_ROWS:
                 most_tasks = _AHEAD_OF_COMPILE
         else:
             encoder.compile()  # before the rows take their memory
