@@ -1,15 +1,18 @@
 """The transcripts that the window keeps, for programs."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stillvoice.errors import OptionError, StillvoiceError
-from stillvoice.transcript import Transcript
+from stillvoice.transcript import Highlight, Transcript
 
 if TYPE_CHECKING:
     from stillvoice.library import Entry, Hit, Library
+    from stillvoice.library.replacements import Undone
+    from stillvoice.library.replacing import Replacement
     from stillvoice.library.restoring import Restored
 
 
@@ -54,6 +57,74 @@ class TranscriptLibrary:
             with suppress(StillvoiceError):  # It is added; the window backs up what is left.
                 library.back_up_entry(entry_id)
         return entry_id
+
+    def replace(
+        self,
+        old: str,
+        new: str,
+        ids: Iterable[int] = (),
+        *,
+        folder: str | None = None,
+        all: bool = False,
+        also: Iterable[str] = (),
+        match_case: bool = False,
+        dry_run: bool = False,
+    ) -> "Replacement":
+        """Replace whole words in text, speakers, notes and titles: in all the chosen transcripts, or none.
+
+        Choose them by `ids`, `folder` or `all`. `also` are other spellings of `old` to replace with it.
+        """
+        from stillvoice.editing.substitution import Substitution
+        from stillvoice.library import folders
+        from stillvoice.library.replacing import Replacing
+
+        names = Substitution(old, new, [also] if isinstance(also, str) else [*also], match_case=match_case)
+        with _opened() as library:
+            replacing = Replacing(library, names, folders.chosen(library, ids, folder, all))
+            if not dry_run:
+                replacing.carry_out(library)
+        return replacing.preview
+
+    def undo_replace(self) -> "Undone":
+        """Take back the latest replacement, in all its transcripts."""
+        from stillvoice.library import replacements
+
+        with _opened() as library:
+            return replacements.undo(library)
+
+    def clear_history(
+        self, ids: Iterable[int] = (), *, folder: str | None = None, all: bool = False
+    ) -> list[int]:
+        """Erase the earlier texts of these transcripts for good. Returns the ids of those that had any."""
+        from stillvoice.library import folders, replacements
+
+        with _opened() as library:
+            return replacements.clear_history(library, folders.chosen(library, ids, folder, all))
+
+    def save_clip(
+        self,
+        entry_id: int,
+        start: float,
+        end: float,
+        path: str | os.PathLike[str],
+        *,
+        bleep: Iterable[str] = (),
+        silence: Iterable[str] = (),
+        keep_names: bool = False,
+        overwrite: bool = False,
+    ) -> dict[str, list[tuple[float, float]]]:
+        """Save a passage's sound with these words covered, and return the times `bleeped` and `silenced`.
+
+        Names that were replaced are bleeped too, unless `keep_names`.
+        """
+        from stillvoice.library import clipping, folders
+
+        with _opened() as library:
+            folders.chosen(library, [entry_id], None, False)
+            return clipping.clip(
+                library, entry_id, Highlight(start, end), Path(path), bleep=bleep, silence=silence,
+                keep_names=keep_names, overwrite=overwrite,
+            )  # fmt: skip
 
     def backup(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> int:
         """Write every transcript into one ZIP file, and return their number.

@@ -19,3 +19,7 @@ def size(count: float) -> str:
 
 def transcripts(count: int) -> str:
     return f"{count:,} transcript{'s' * (count != 1)}"
+
+
+def places(count: int) -> str:
+    return f"{count:,} place{'s' * (count != 1)}"

@@ -103,8 +103,8 @@ def add_text_arguments(parser: argparse.ArgumentParser) -> Add:
 
 def add_audio_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("audio").add_argument
-    add("--start", default=0.0, type=_time, metavar="TIME", help="begin here: seconds, or h:mm:ss")
-    add("--end", type=_time, metavar="TIME", help="stop here")
+    add("--start", default=0.0, type=time_argument, metavar="TIME", help="begin here: seconds, or h:mm:ss")
+    add("--end", type=time_argument, metavar="TIME", help="stop here")
     add("--track", type=int, metavar="N", help="the audio track, from 1 (default: those with speech)")
     add("--channel", type=int, metavar="N", help="one channel only, from 1 (default: all)")
     add("--no-vad", dest="vad", action="store_false", help="use all the audio, not only detected speech")
@@ -146,7 +146,7 @@ def _threads(text: str) -> int | None:
     return None if text == "None" else int(text) or None
 
 
-def _time(text: str) -> float:
+def time_argument(text: str) -> float:
     try:
         return parse_timecode(text)
     except OptionError as error:

@@ -1,7 +1,6 @@
 """`stillvoice library`: the transcripts that the window keeps."""
 
 import argparse
-import json
 import signal
 import sys
 from collections.abc import Iterable, Iterator
@@ -15,9 +14,10 @@ from stillvoice import OptionError, StillvoiceError, TranscriptLibrary
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.window_lock import WindowLock
 from stillvoice_app.base.wording import transcripts
-from stillvoice_app.cli import output, streams
+from stillvoice_app.cli import library_names, output
 from stillvoice_app.cli.arguments import Commands, add_command
 from stillvoice_app.cli.documents import document_style
+from stillvoice_app.cli.library_output import print_result, table
 from stillvoice_app.cli.reporting import say
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def register(commands: Commands) -> None:
         action.add_argument("--folder", metavar="NAME", help="only this folder of the library")
     for action in (export, backup):
         action.add_argument("--overwrite", action="store_true", help="replace files of the same name")
-    for action in (listing, search, export, backup, restore, delete, repair):
+    for action in (listing, search, export, backup, restore, delete, repair, *library_names.register(add)):
         action.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
@@ -70,7 +70,7 @@ def _list(args: argparse.Namespace) -> int:
         )
         for e in entries
     )
-    _print(args, list(map(_described, entries)), _table(rows))
+    print_result(args, list(map(_described, entries)), table(rows))
     if not entries and not args.json:
         say("There are no transcripts; add some in the window, or with `transcribe --to-library`.")
     return 0
@@ -93,7 +93,7 @@ def _search(args: argparse.Namespace) -> int:
         source = hit.speaker if hit.kind == "text" else f"({hit.kind})"
         passage = f"{source}{':' * (hit.kind == 'text')} {hit.snippet}" if source else hit.snippet
         rows.append((hit.entry_id, short_timecode(hit.start), f"{hit.title}  |  {passage}"))
-    _print(args, list(map(asdict, hits)), _table(rows))
+    print_result(args, list(map(asdict, hits)), table(rows))
     if len(found) > len(hits):
         say(f"There are more than {args.limit:,} matches; raise --limit to see them.")
     elif not hits and not args.json:
@@ -141,11 +141,11 @@ def _export(args: argparse.Namespace) -> int:
             ):
                 saved.append({"id": entry.id, "title": entry.title, "files": list(map(str, paths))})
                 if not args.json:
-                    _print(args, None, map(str, paths))
+                    print_result(args, None, map(str, paths))
         except database.DamagedEntries:
-            _print(args, saved, [])
+            print_result(args, saved, [])
             raise
-    _print(args, saved, [])
+    print_result(args, saved, [])
     if not saved and not args.json:
         say("There are no transcripts to export.")
     return 0
@@ -159,16 +159,18 @@ def _back_up(args: argparse.Namespace) -> int:
     try:
         count = TranscriptLibrary().backup(path, overwrite=args.overwrite)
     except DamagedEntries as error:
-        _print(args, {"file": str(path), "transcripts": error.done, "damaged": error.titles}, [])
+        print_result(args, {"file": str(path), "transcripts": error.done, "damaged": error.titles}, [])
         raise
-    _print(args, {"file": str(path), "transcripts": count}, [f"Backed up {transcripts(count)} to {path}."])
+    print_result(
+        args, {"file": str(path), "transcripts": count}, [f"Backed up {transcripts(count)} to {path}."]
+    )
     return 0
 
 
 def _restore(args: argparse.Namespace) -> int:
     outcome = TranscriptLibrary().restore(Path(args.file).expanduser(), keep_both=args.keep_both)
     advice = ["Use --keep-both to add the backup's text beside it."] if outcome.differing else []
-    _print(args, asdict(outcome), [outcome.summary(), *advice])
+    print_result(args, asdict(outcome), [outcome.summary(), *advice])
     return 1 if outcome.damaged else 0
 
 
@@ -201,7 +203,7 @@ def _delete(args: argparse.Namespace) -> int:
         elif args.recording and media.exists():
             why = "another transcript or a job uses it" if is_take(media) else "Stillvoice did not record it"
             lines.append(f"Kept {media}, because {why}.")
-    _print(args, {"deleted": [entry.id for entry in entries], "recordings": gone}, lines)
+    print_result(args, {"deleted": [entry.id for entry in entries], "recordings": gone}, lines)
     return 0
 
 
@@ -219,18 +221,5 @@ def _repair(args: argparse.Namespace) -> int:
         lock.release()
     summary = outcome.summary() if count is None else f"The library is sound, and holds {transcripts(count)}."
     facts = asdict(outcome) | {"kept": outcome.kept and str(outcome.kept), "repaired": count is None}
-    _print(args, facts, [summary, *outcome.losses])
+    print_result(args, facts, [summary, *outcome.losses])
     return 0
-
-
-def _table(rows: Iterable[tuple[object, ...]]) -> list[str]:
-    """The last column is the user's text, whose width on a terminal can't be known."""
-    cells = [list(map(str, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join([*map(str.rjust, row[:-1], widths), row[-1]]) for row in cells]
-
-
-def _print(args: argparse.Namespace, value: object, lines: Iterable[str]) -> None:
-    # JSON in ASCII, which no terminal obeys and every shell passes on unharmed.
-    shown = [json.dumps(value)] if args.json else map(streams.printable, lines)
-    streams.write_output("".join(f"{line}\n" for line in shown).encode())

@@ -9,6 +9,7 @@ from typing import cast
 
 import av
 
+from stillvoice.audio.covering import Spans, covered
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.mixing import Mixer, together
 from stillvoice.audio.reading import open_audio
@@ -22,7 +23,14 @@ _MP3_BITS_A_SECOND = 128_000
 
 
 def encode_clip(
-    recording: Path, tracks: Sequence[int | None], channel: int | None, start: float, end: float, format: str
+    recording: Path,
+    tracks: Sequence[int | None],
+    channel: int | None,
+    start: float,
+    end: float,
+    format: str,
+    silence: Spans = (),
+    bleep: Spans = (),
 ) -> bytes:
     """In mono, with none of the recording's tags."""
     file, count = io.BytesIO(), 0
@@ -32,7 +40,8 @@ def encode_clip(
         for block in together(
             [_blocks(recording, track, channel, start, end) for track in tracks], CLIP_RATE
         ):
-            frame = av.AudioFrame.from_ndarray(block.clip(-1, 1).reshape(1, -1), "flt", "mono")
+            sound = covered(block, start + count / CLIP_RATE, CLIP_RATE, silence, bleep)
+            frame = av.AudioFrame.from_ndarray(sound.clip(-1, 1).reshape(1, -1), "flt", "mono")
             frame.sample_rate, frame.pts = CLIP_RATE, count
             container.mux(stream.encode(frame))
             count += len(block)

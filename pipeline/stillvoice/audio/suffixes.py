@@ -6,4 +6,5 @@ _AUDIO = (
 )
 _VIDEO = "3g2 3gp asf avi flv m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv rm ts vob webm wmv"
 
-MEDIA_SUFFIXES = frozenset(f".{ending}" for ending in f"{_AUDIO} {_VIDEO}".split())
+VIDEO_SUFFIXES = frozenset(f".{ending}" for ending in _VIDEO.split())
+MEDIA_SUFFIXES = VIDEO_SUFFIXES | {f".{ending}" for ending in _AUDIO.split()}

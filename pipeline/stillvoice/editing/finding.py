@@ -1,7 +1,7 @@
 """Find and replace. A phrase is also found where it runs on into the same speaker's next segment."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import regex
@@ -17,6 +17,9 @@ from stillvoice.transcript import Segment
 _SEAM, _NEW_TURN = "\n", "\0"
 _REST_OF_WORD = regex.compile(rf"[^\s{UNSPACED_SCRIPTS}]*")
 
+#: Gives the end of what is replaced at a match, and what takes its place.
+Edit = Callable[[regex.Match[str]], tuple[int, str]]
+
 
 class Piece(NamedTuple):
     """Characters `first:last` in the line of the segment at `number`."""
@@ -24,17 +27,6 @@ class Piece(NamedTuple):
     number: int
     first: int
     last: int
-
-
-def search_pattern(text: str, *, match_case: bool = False, whole_words: bool = False) -> regex.Pattern[str]:
-    """A pattern for `text` taken literally, except that straight and curly apostrophes are alike."""
-    words = regex.split(r"(?<=\S) (?=\S)", controls_as_spaces(text))
-    pattern = regex.sub("['’]", "['’]", f"[ {_SEAM}]".join(map(regex.escape, words)))
-    if whole_words:
-        letter = rf"(?![{UNSPACED_SCRIPTS}])[\p{{L}}\p{{N}}_]"
-        opens, closes = regex.match(letter, text[:1]), regex.match(letter, text[-1:])
-        pattern = (f"(?<!{letter})" if opens else "") + pattern + (f"(?!{letter})" if closes else "")
-    return regex.compile(pattern, 0 if match_case else regex.IGNORECASE)
 
 
 class RunningText:
@@ -63,15 +55,15 @@ class Matches:
 
     def __init__(self, text: RunningText, pattern: regex.Pattern[str]) -> None:
         self._segments, self._lines, self._starts = text.segments, text.lines, text.starts
-        found = pattern.finditer(text.string) if pattern.pattern else ()
-        self._spans = [match.span() for match in found]
+        self.found = list(pattern.finditer(text.string)) if pattern.pattern else []
+        self._spans = [match.span() for match in self.found]
 
     def __len__(self) -> int:
         return len(self._spans)
 
-    def pieces(self, match: int) -> list[Piece]:
-        """One for each segment that it lies in."""
-        (first, last), starts = self._spans[match], self._starts
+    def pieces(self, match: int, end: int | None = None) -> list[Piece]:
+        """One for each segment that it lies in. It may be taken to `end` elsewhere in the running text."""
+        first, last, starts = self._spans[match][0], end or self._spans[match][1], self._starts
         return [
             Piece(number, max(first - starts[number], 0), min(last - starts[number], len(line)))
             for number in range(bisect_right(starts, first) - 1, bisect_left(starts, last))
@@ -82,10 +74,11 @@ class Matches:
         """How many start before a place in a segment's line."""
         return bisect_left(self._spans, (self._starts[number] + offset,)) if self._spans else 0
 
-    def replace(self, matches: Iterable[int], replacement: str) -> Change:
-        lines, replacement = list(self._lines), controls_as_spaces(replacement)
+    def replace(self, matches: Iterable[int], edit: Edit) -> Change:
+        lines = list(self._lines)
         for match in sorted(matches, reverse=True):
-            _put(lines, self.pieces(match), replacement)
+            end, replacement = edit(self.found[match])
+            _put(lines, self.pieces(match, end), controls_as_spaces(replacement))
         return [
             Splice(number, [old], rewrite([old], [line]))
             for number, (old, was, line) in enumerate(zip(self._segments, self._lines, lines, strict=True))

@@ -58,8 +58,7 @@ def add_page_numbers(document: Document) -> None:
 
 
 def add_title_block(document: Document, transcript: Transcript, style: DocumentStyle) -> None:
-    recording = Path(style.recording)
-    title = one_line(style.title) or one_line(recording.stem) or "Transcript"
+    title = one_line(style.title) or one_line(_named_recording(transcript, style).stem) or "Transcript"
     document.core_properties.title = title[:_MAX_TITLE_PROPERTY]
     heading = document.styles["Title"]
     heading.font.size, heading.font.color.rgb = Pt(20), RGBColor(0, 0, 0)
@@ -80,11 +79,15 @@ def add_title_block(document: Document, transcript: Transcript, style: DocumentS
     line.paragraph_format.space_after = Pt(18)
 
 
+def _named_recording(transcript: Transcript, style: DocumentStyle) -> Path:
+    return Path("" if transcript.pseudonymised else style.recording)
+
+
 def _details(transcript: Transcript, style: DocumentStyle) -> dict[str, str]:
     seconds = max([transcript.duration, *(segment.end for segment in transcript.segments)])
     spoken = LANGUAGES.get(transcript.translated_from or "")
     return {
-        "Recording": ", ".join(file.name for file in files_of(Path(style.recording))),
+        "Recording": ", ".join(file.name for file in files_of(_named_recording(transcript, style))),
         **_date(style),
         "Length": timecode(milliseconds(seconds)),
         "Speakers": ", ".join(speakers(transcript.segments)),

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from stillvoice.errors import FileError, attempting
-from stillvoice.library import database, records, schema
+from stillvoice.library import database, records, replacements, schema
 from stillvoice.library.entries import Library
 from stillvoice.library.entry import Entry
 from stillvoice.library.snapshots import Snapshot, from_text
@@ -62,6 +62,9 @@ def write(library: Library, path: Path, *, overwrite: bool = False) -> int:
                     damaged.append(title)
                     continue
                 entries.append(snapshot.entry())
+                # A backup may be handed on, and these hold the names that were replaced.
+                for name in [name for name in snapshot.attachments if name.startswith(replacements.PREFIX)]:
+                    del snapshot.attachments[name]
                 # Without this, the library's transaction would report a full disk as its own error.
                 with attempting(f"write the backup {path}"):
                     archive.writestr(f"{entry_id}.jsonl", snapshot.to_text())

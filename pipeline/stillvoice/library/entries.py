@@ -32,7 +32,7 @@ from stillvoice_models.base.closing import Closing
 
 MAX_TITLE_CHARACTERS = 300
 #: The attachment that holds a snapshot of the text that was replaced.
-_FORMER = "former"
+FORMER = "former"
 
 T = TypeVar("T")
 
@@ -122,7 +122,7 @@ class Library(Closing):
             return snapshot
 
     def add(self, transcript: Transcript, media: Path | None, title: str | None = None) -> int:
-        title = _title(title or "") or _title(Path(media).stem if media else "") or "Untitled"
+        title = tidy_title(title or "") or tidy_title(Path(media).stem if media else "") or "Untitled"
         with self.changing():
             created = time.time()
             while self.created_at(created):  # Windows' coarse clock can give the same time twice.
@@ -146,8 +146,8 @@ class Library(Closing):
         """The present text is kept with its attachments, until the next replacement."""
         with self.changing():
             former = self.snapshot(entry_id)
-            former.attachments.pop(_FORMER, None)
-            self._write_whole(entry_id, transcript, {_FORMER: former.to_text()})
+            former.attachments.pop(FORMER, None)
+            self._write_whole(entry_id, transcript, {FORMER: former.to_text()})
 
     def swap_back(self, entry_id: int) -> None:
         """Undo a replacement. Doing it again redoes it, so that neither text is lost."""
@@ -189,6 +189,13 @@ class Library(Closing):
                 self._set(entry_id, details=records.encode_details(marked), edited=True)
                 labels.set_notes(db, entry_id, highlights)
 
+    def save_details(self, entry_id: int, details: Transcript, *, edited: bool) -> None:
+        """As a new revision, so that whoever has the entry open reads it again."""
+        with self.changing() as db:
+            revision = self.entry(entry_id).revision + 1
+            self._set(entry_id, details=records.encode_details(details), revision=revision, edited=edited)
+            labels.set_notes(db, entry_id, details.highlights)
+
     def attach(self, entry_id: int, name: str, value: object, *, minor: bool = False) -> None:
         """Store what belongs to the text, such as its places to check: dataclasses or plain JSON.
 
@@ -207,7 +214,7 @@ class Library(Closing):
             self._set(entry_id, facts=records.dump({name: value for name, value in merged.items() if value}))
 
     def rename(self, entry_id: int, title: str) -> None:
-        if not (title := _title(title)):
+        if not (title := tidy_title(title)):
             raise StillvoiceError("A title can't be blank; type a name for the transcript.")
         with self.changing() as db:
             self._set(entry_id, title=title)
@@ -243,11 +250,14 @@ class Library(Closing):
                 self.note(translation.id, translation_of=None)
             self._backup.erase(self._backup.copies(entry_id))
             self._backup.erase_unfinished()
-        if not self._database.empty_log():
+        if not self.empty_log():
             raise StillvoiceError(
                 f"The transcript is deleted, but another program is reading {self.path}; "
                 "close it and restart Stillvoice to erase the text from the disk."
             )
+
+    def empty_log(self) -> bool:
+        return self._database.empty_log()
 
     def back_up(self, seconds: float = math.inf) -> bool:
         """Bring the backup up to date, newest first. False if some of it is left after that much time."""
@@ -313,7 +323,7 @@ class Library(Closing):
             db.executemany("INSERT OR REPLACE INTO attachments VALUES (?, ?, ?)", rows)
 
     def _former(self, entry_id: int) -> Snapshot | None:
-        body = self._attached(entry_id, _FORMER)
+        body = self._attached(entry_id, FORMER)
         return None if body is None else snapshots.from_text(body)
 
     def _write_whole(self, entry_id: int, transcript: Transcript, attachments: dict[str, str]) -> None:
@@ -338,9 +348,9 @@ class Library(Closing):
                 entry_id,
                 partial=any(notice.kind == PARTIAL for notice in transcript.notices),
                 translated_from=transcript.translated_from,
-                replaced=_FORMER in attachments,
+                replaced=FORMER in attachments,
             )
 
 
-def _title(text: str) -> str:
+def tidy_title(text: str) -> str:
     return one_line(text)[:MAX_TITLE_CHARACTERS]

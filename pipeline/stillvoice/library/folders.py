@@ -52,6 +52,19 @@ def inside(entries: list[Entry], folder: str | None) -> list[Entry]:
     return [entry for entry in entries if entry.folder == name]
 
 
+def chosen(library: Library, ids: Iterable[int], folder: str | None, everything: bool) -> list[int]:
+    """The ids of the transcripts that exactly one of the three names."""
+    ids = list(ids)
+    if bool(ids) + (folder is not None) + everything != 1:
+        raise OptionError("Say which transcripts: give either their ids, or a folder, or all.")
+    if folder is not None:
+        return [entry.id for entry in inside(library.entries(), folder)]
+    known = library.titles()
+    if absent := [entry_id for entry_id in ids if entry_id not in known]:
+        raise OptionError(f"The library has no transcript {absent[0]}; list its entries to see their ids.")
+    return ids or list(known)
+
+
 def move(library: Library, entry_ids: Iterable[int], folder: str) -> str:
     """Returns the folder's name. A blank one takes them out of their folders."""
     moving = set(entry_ids)

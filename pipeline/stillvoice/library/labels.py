@@ -58,6 +58,11 @@ def erase(db: sqlite3.Connection, entry_id: int) -> None:
     """Leaves no trace of an entry's labels, nor of earlier ones."""
     for kind in KINDS:
         _set(db, entry_id, kind, [])
+    purge(db)
+
+
+def purge(db: sqlite3.Connection) -> None:
+    """Remove every trace of earlier labels."""
     db.execute("INSERT INTO labels (labels) VALUES ('rebuild')")
 
 

@@ -7,14 +7,14 @@ transcript is a third the size and opens sooner.
 
 import json
 import re
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import asdict, fields, is_dataclass, replace
 from itertools import starmap
 from operator import attrgetter
 from typing import Any
 
 import msgspec
 
-from stillvoice.transcript import Notice, Segment, Transcript, Word
+from stillvoice.transcript import FixedCue, Notice, Segment, Transcript, Word
 
 #: What decoding raises on a record that damage has altered.
 UNREADABLE = (ValueError, TypeError, LookupError, OverflowError, RecursionError)
@@ -62,6 +62,35 @@ def start_and_speaker(body: str) -> tuple[float, str | None]:
 def decode_segment(body: str) -> Segment:
     named = _named(body)
     return msgspec.convert(named | {"words": tuple(starmap(Word, named["words"]))}, Segment)
+
+
+class _SkimmedWord(msgspec.Struct, array_like=True, gc=False):
+    word: str
+
+
+class Skimmed(msgspec.Struct, gc=False):
+    """All of a segment that can hold words."""
+
+    start: float
+    text: str
+    words: list[_SkimmedWord]
+    speaker: str | None = None
+    cue: FixedCue | None = None
+
+
+def skim(bodies: list[str]) -> list[Skimmed]:
+    """Several times quicker than decoding them."""
+    try:
+        return msgspec.json.decode(f"[{','.join(bodies)}]", type=list[Skimmed])
+    except msgspec.DecodeError:  # the arrays of version 1, or a NaN
+        return msgspec.convert(list(map(_named, bodies)), list[Skimmed])
+
+
+def with_speaker(body: str, old: str | None, new: str | None) -> str:
+    # Quotes in a text are escaped, so nothing else in a body reads like this.
+    if (field := f'"speaker":{dump(old)}') in body:
+        return body.replace(field, f'"speaker":{dump(new)}', 1)
+    return encode_segment(replace(decode_segment(body), speaker=new))
 
 
 def encode_details(transcript: Transcript) -> str:

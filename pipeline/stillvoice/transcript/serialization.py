@@ -90,6 +90,7 @@ class _Transcript(msgspec.Struct):
     channel: Annotated[int, msgspec.Meta(ge=1)] | None = None
     speakers_by: Literal["channels", "tracks"] | None = None
     heard_apart: Literal["channels", "tracks"] | None = None
+    pseudonymised: bool | None = None
 
 
 def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, Any]:
@@ -114,6 +115,7 @@ def transcript_to_dict(transcript: Transcript, **derived: object) -> dict[str, A
         **({"channel": transcript.channel} if transcript.channel else {}),
         **({"speakers_by": transcript.speakers_by} if transcript.speakers_by else {}),
         **({"heard_apart": transcript.heard_apart} if transcript.heard_apart else {}),
+        **({"pseudonymised": True} if transcript.pseudonymised else {}),
     }
 
 

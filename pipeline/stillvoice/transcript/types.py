@@ -113,6 +113,8 @@ class Transcript:
     speakers_by: str | None = None
     #: "channels" or "tracks", when they were heard apart only because their speech differs.
     heard_apart: str | None = None
+    #: A name was replaced in it, so its exports take neither the name nor the tags of the recording's file.
+    pseudonymised: bool = False
 
     @property
     def text(self) -> str:

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stillvoice.editing.draft import Draft
-from stillvoice.editing.finding import Matches, RunningText, search_pattern
+from stillvoice.editing.finding import Matches, RunningText
+from stillvoice.editing.patterns import search_pattern
 from stillvoice.editing.text import line_of
 from tests.support.transcripts_to_edit import spoken, timings
 
@@ -11,7 +12,7 @@ from tests.support.transcripts_to_edit import spoken, timings
 def replaced(lines, find, replacement, **options):
     draft = Draft([spoken(line, 50 * place) for place, line in enumerate(lines)])
     matches = Matches(RunningText(draft.segments), search_pattern(find, **options))
-    draft.apply(matches.replace(range(len(matches)), replacement))
+    draft.apply(matches.replace(range(len(matches)), lambda match: (match.end(), replacement)))
     return draft.segments, len(matches)
 
 

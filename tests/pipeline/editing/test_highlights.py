@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from stillvoice import Highlight, OptionError, Segment, Transcript
 from stillvoice.editing import speakers
 from stillvoice.editing.draft import Draft, Splice
-from stillvoice.editing.finding import Matches, RunningText, search_pattern
+from stillvoice.editing.finding import Matches, RunningText
 from stillvoice.editing.highlights import locate, of_selection, text_of
 from stillvoice.editing.operations import replace_time_range
+from stillvoice.editing.patterns import search_pattern
 from stillvoice.editing.text import line_of
 from stillvoice.exports import render
 from stillvoice.exports.quoting import quote
@@ -158,7 +159,7 @@ def edit(draft, data, name):
             draft.retype(index - 1, 2, [" ".join(text[index - 1].split() + words)])
         case "replace":
             matches = Matches(RunningText(segments), search_pattern("w", match_case=True))
-            draft.apply(matches.replace(range(len(matches)), "ww"))
+            draft.apply(matches.replace(range(len(matches)), lambda match: (match.end(), "ww")))
         case "give":
             draft.apply(speakers.give_text(segments, (index, len(" ".join(head))), (index, 999), name))
         case "find":

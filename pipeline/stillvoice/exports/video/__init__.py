@@ -90,7 +90,7 @@ def _write(
             raise FileError.about(video, "$file has no picture; export its subtitles as a file instead.")
         size = source.size or 1
         with av.open(file, "w", format, container_options=_MP4_OPTIONS if format in MP4 else {}) as copy:
-            streams, left_out = copy_tracks(source, copy)
+            streams, left_out = copy_tracks(source, copy, with_words=not transcript.pseudonymised)
             cues = deque(add_subtitles(copy, transcript, style, source.start_time or 0))
             for packet in shown_packets(source, streams, format):
                 if cancel.is_set():

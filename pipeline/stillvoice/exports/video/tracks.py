@@ -2,12 +2,15 @@
 
 import io
 from fractions import Fraction
+from pathlib import Path
 
 import av
 from av.bitstream import BitStreamFilterContext
 from av.container import InputContainer, OutputContainer
 from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
+
+from stillvoice.audio.container import MediaFile, open_container
 
 MP4 = ("mp4", "mov")
 #: A codec that Matroska knows only by its tag in AVI or QuickTime is added as one of these at first.
@@ -17,23 +20,47 @@ _HEVC_TAGS = ("hev1", "dvh1")
 #: Under FFmpeg's usual tag, these would be read as another variant of the codec.
 _TAG_NAMES_VARIANT = ("prores", "hap", "magicyuv", "rawvideo", "speedhq", "utvideo")
 _NO_TAG = "\0\0\0\0"
+#: The tags that say how to play a file. Any other may hold a name.
+_TECHNICAL_TAGS = ("language", "timecode", "rotate", "stereo_mode", "alpha_mode")
 
 
 class UnfitError(Exception):
     """Its text is what the kind of file can't hold."""
 
 
-def copy_tracks(source: InputContainer, copy: OutputContainer) -> tuple[dict[int, Stream], list[str]]:
-    """The new track for each index of the source, and the kinds of those that are left out."""
+def tags_of(video: Path) -> list[str]:
+    """The texts that describe the file, its tracks and its chapters."""
+    with open_container(MediaFile(video)) as source:
+        tags = [source.metadata, *(stream.metadata for stream in source.streams)]
+        tags += [chapter["metadata"] for chapter in source.chapters()]
+        return [text for each in tags for text in each.values()]
+
+
+def copy_tracks(
+    source: InputContainer, copy: OutputContainer, *, with_words: bool
+) -> tuple[dict[int, Stream], list[str]]:
+    """The new track for each index of the source, and the kinds of those that are left out.
+
+    `with_words` also copies what people wrote: tags, the titles of chapters, subtitles and attachments.
+    """
+
+    def kept(tags: dict[str, str]) -> dict[str, str]:
+        return {name: text for name, text in tags.items() if with_words or name.lower() in _TECHNICAL_TAGS}
+
     streams, left_out = dict[int, Stream](), list[str]()
-    copy.metadata.update(source.metadata)
-    copy.set_chapters(source.chapters())
+    copy.metadata.update(kept(source.metadata))
+    copy.set_chapters([{**chapter, "metadata": kept(chapter["metadata"])} for chapter in source.chapters()])
     has_sound = any(stream.codec_context for stream in source.streams.audio)
     for stream in source.streams:
         kind = "cover" if stream.disposition & Disposition.attached_pic else stream.type
         if kind == "data" and _is_made_again(stream, source):
             continue
-        if kind in ("cover", "data") or (kind == "attachment" and copy.format.name != "matroska"):
+        is_withheld = not with_words and kind in ("subtitle", "attachment")
+        if (
+            is_withheld
+            or kind in ("cover", "data")
+            or (kind == "attachment" and copy.format.name != "matroska")
+        ):
             left_out.append(kind)
             continue
         # PyAV copies only what it has a decoder for, which an iPhone's spatial sound lacks.
@@ -47,7 +74,7 @@ def copy_tracks(source: InputContainer, copy: OutputContainer) -> tuple[dict[int
                 raise UnfitError(f"the {kind} track as it is") from error
             left_out.append(kind)
             continue
-        new.metadata.update(stream.metadata)
+        new.metadata.update(kept(stream.metadata))
         if isinstance(stream, VideoStream) and isinstance(new, VideoStream):
             _describe_picture(stream, new, copy.format.name)
         # Players start with the new subtitles.

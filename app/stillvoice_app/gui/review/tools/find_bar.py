@@ -1,12 +1,16 @@
 """Find and replace within the open transcript."""
 
+from functools import partial
+
 import regex
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from stillvoice.editing.draft import Change
-from stillvoice.editing.finding import Matches, RunningText, search_pattern
+from stillvoice.editing.finding import Edit, Matches, RunningText
+from stillvoice.editing.patterns import search_pattern
+from stillvoice.editing.substitution import MAX_CHARACTERS, fitted
 from stillvoice.text.spacing import controls_as_spaces
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.review.text_view.editor import Editor
@@ -16,7 +20,6 @@ from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import button, field, label, row
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
 
-MAX_CHARACTERS = 500
 #: With more matches, their new times are worked out on a thread.
 QUICK_MATCHES = 100
 
@@ -108,32 +111,33 @@ class FindBar(QWidget):
         if self._editor.isReadOnly():
             return
         if (number := self._selected_match()) is not None:
-            text, matches = controls_as_spaces(self.replacement.text()), self._matches()
-            head, *others = matches.pieces(number)
-            if others:  # Typing over it would join its segments.
-                self._editor.draft.apply(matches.replace([number], text))
-                self._editor.select(head.number, head.last + len(text))
+            edit, matches = self._edit(), self._matches()
+            (end, text), (head, *others) = edit(matches.found[number]), matches.pieces(number)
+            # Typing over it would join its segments, or leave the apostrophe of a possessive.
+            if others or end != matches.found[number].end():
+                self._editor.draft.apply(matches.replace([number], edit))
+                self._editor.select(head.number, (head.last if others else head.first) + len(text))
             else:
                 self._editor.insert_as_one_step(text)
         self.step(1)
 
     def replace_all(self) -> None:
         if not self._editor.isReadOnly():
-            self._replace(self._matches(), self._pattern(), self.replacement.text())
+            self._replace(self._matches(), self._pattern(), self._edit(), self.replacement.text())
 
-    def _replace(self, matches: Matches, pattern: regex.Pattern[str], text: str) -> None:
+    def _replace(self, matches: Matches, pattern: regex.Pattern[str], edit: Edit, text: str) -> None:
         draft = self._editor.draft.current
         segments = list(draft.segments)
 
         def work() -> Change:
-            return matches.replace(range(len(matches)), text)
+            return matches.replace(range(len(matches)), edit)
 
         def arrived(change: Change) -> None:
             if self._editor.draft.current is not draft:
                 self._editor.refused.emit("Nothing was replaced, because the transcript was closed first.")
                 self._show_tally()
             elif draft.segments != segments:  # typed in meanwhile
-                self._replace(Matches(RunningText(draft.segments), pattern), pattern, text)
+                self._replace(Matches(RunningText(draft.segments), pattern), pattern, edit, text)
             else:
                 self._finish_replacing(text, change, len(matches))
 
@@ -150,6 +154,9 @@ class FindBar(QWidget):
         self._show_tally()
         if count:
             self.replaced.emit(text, count)
+
+    def _edit(self) -> Edit:
+        return partial(fitted, old=self.wanted.text(), new=controls_as_spaces(self.replacement.text()))
 
     def _pattern(self) -> regex.Pattern[str]:
         case, whole = self.match_case.isChecked(), self.whole_words.isChecked()
