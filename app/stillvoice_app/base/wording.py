@@ -1,6 +1,12 @@
 """What the command line and the window say alike."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from stillvoice import StillvoiceError
+
+if TYPE_CHECKING:
+    from stillvoice.editing.mentions import Mention
 
 
 def describe_failure(error: BaseException, advice: str) -> str:
@@ -23,3 +29,11 @@ def transcripts(count: int) -> str:
 
 def places(count: int) -> str:
     return f"{count:,} place{'s' * (count != 1)}"
+
+
+def extent(mentions: "Sequence[Mention]") -> str:
+    return f"{places(len(mentions))} in {transcripts(len({mention.entry_id for mention in mentions}))}"
+
+
+def name_is_taken(name: str, count: int) -> str:
+    return f"“{name}” already stands in {transcripts(count)}; is that the same person?"

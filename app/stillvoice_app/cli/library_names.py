@@ -1,7 +1,6 @@
 """The actions of `stillvoice library` that take a name out: `replace`, `undo`, `clear-history` and `clip`."""
 
 import argparse
-import shlex
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from stillvoice import TranscriptLibrary
 from stillvoice.text.timecodes import short_timecode
-from stillvoice_app.base.wording import places, transcripts
+from stillvoice_app.base.wording import extent, name_is_taken, places, transcripts
 from stillvoice_app.cli.arguments import time_argument
 from stillvoice_app.cli.library_output import print_result, table
 
@@ -66,26 +65,23 @@ def _replace(args: argparse.Namespace) -> int:
 
 
 def _report(args: argparse.Namespace, outcome: "Replacement") -> list[str]:
-    from stillvoice.editing.mentions import LEFT_OUT
-
     lines = table(
         (
             m.entry_id,
             "" if m.start is None else short_timecode(m.start),
             m.kind,
-            f"{m.before}[{m.found} → {m.replacement or LEFT_OUT}]{m.after}",
+            m.before + m.change + m.after,
         )
         for m in outcome.mentions
     )
-    extent = f"{places(len(lines))} in {transcripts(len({m.entry_id for m in outcome.mentions}))}"
     if not lines:
         lines = [f"“{args.old}” is not in those transcripts, so nothing was replaced."]
     elif args.dry_run:
-        lines.append(f"This would replace {extent}. Nothing was changed.")
+        lines.append(f"This would replace {extent(outcome.mentions)}. Nothing was changed.")
     else:
-        lines.append(f"Replaced {extent}. `stillvoice library undo` takes it back.")
+        lines.append(f"Replaced {extent(outcome.mentions)}. `stillvoice library undo` takes it back.")
     if outcome.taken and outcome.mentions:
-        lines.append(f"“{args.new}” was in {transcripts(outcome.taken)} already; is that the same person?")
+        lines.append(name_is_taken(args.new, outcome.taken))
     if near := outcome.near_spellings:
         lines.append("Near spellings, which are not replaced unless you add their flags:")
         lines += [f"  --also {_quoted(each.text)}  ({places(each.count)})" for each in near]
@@ -96,7 +92,7 @@ def _report(args: argparse.Namespace, outcome: "Replacement") -> list[str]:
 
 def _quoted(text: str) -> str:
     """Windows' shells know only double quotes."""
-    return text if shlex.quote(text) == text or text.isalpha() else f'"{text}"'
+    return text if text.isalpha() else f'"{text}"'
 
 
 def _undo(args: argparse.Namespace) -> int:

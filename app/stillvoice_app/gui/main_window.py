@@ -13,6 +13,7 @@ from stillvoice_app.gui.controllers.library_upkeep import LibraryUpkeep
 from stillvoice_app.gui.controllers.main_menu import fill_main_menu
 from stillvoice_app.gui.controllers.redo import Redo
 from stillvoice_app.gui.controllers.reopening import Reopening
+from stillvoice_app.gui.controllers.replacing_everywhere import ReplacingEverywhere
 from stillvoice_app.gui.controllers.results import Results
 from stillvoice_app.gui.controllers.retiming import Retiming
 from stillvoice_app.gui.controllers.translating import Translating
@@ -38,7 +39,8 @@ class MainWindow(QMainWindow):
         self._translating = Translating(parts, redo, self.choices.show_models)
         self._retiming, self._job_status = Retiming(parts, self.choices), JobStatus(parts)
         self._library_files, self._reopening = LibraryFiles(parts), Reopening(parts)
-        fill_main_menu(parts, self.adding, self.choices, self._library_files)
+        self.replacing = ReplacingEverywhere(parts)
+        fill_main_menu(parts, self.adding, self.choices, self._library_files, self.replacing)
         DropCatcher(self, "Drop to transcribe").dropped.connect(self.adding.open_paths)
         self._upkeep.start()
         parts.start()
@@ -83,6 +85,7 @@ class MainWindow(QMainWindow):
         self.parts.preferences.update(geometry=geometry, sidebar_width=self.parts.columns.sidebar_width)
         self.adding.close()
         self._reopening.close()
+        self.replacing.close()
         self._library_files.close()
         self._upkeep.close()
         self.parts.close()

@@ -103,6 +103,9 @@ class Draft:
             last, earlier = self.history.done.pop(), self.history.done.pop()
             self.history.done.append(Step([*earlier.change, *last.change], earlier.before, last.after))
 
+    def forget_history(self) -> None:
+        self.history, self._typing = History(), None
+
     def end_undo_step(self) -> None:
         self._last_typed = 0.0
 

@@ -25,8 +25,6 @@ from stillvoice_models.store.catalogue import CATALOGUE
 KINDS = TITLE, SPEAKER, TEXT, NOTE, DETAIL, RECORDING = (
     "title", "speaker", "text", "note", "detail", "recording",
 )  # fmt: skip
-#: What is said of a recording in place of a replacement.
-LEFT_OUT = "left out of exports"
 _CONTEXT = 40
 
 
@@ -47,6 +45,10 @@ class Mention:
     after: str
     #: Empty for the recording, whose name and tags are left out of exports instead.
     replacement: str
+
+    @property
+    def change(self) -> str:
+        return f"[{self.found} → {self.replacement or 'left out of exports'}]"
 
 
 class Revised(NamedTuple):

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import regex
@@ -145,7 +146,7 @@ def _is_near(word: str, name: str, sound: str) -> bool:
         return True
     if name in (word[1:], word[2:]) and unicodedata.bidirectional(name[0]) in ("R", "AL"):
         return True
-    if _sound(word[:2])[:1] != sound[:1]:
+    if _first_sound(word[:2]) != sound[:1]:
         return False
     allowed = int(len(sound) >= _LONG)
     return OSA.distance(_sound(word), sound, score_cutoff=allowed) <= allowed
@@ -159,6 +160,11 @@ def _sound(word: str) -> str:
     for written, sound in _SOUNDS:
         word = written.sub(sound, word)
     return word
+
+
+@lru_cache(maxsize=4096)
+def _first_sound(letters: str) -> str:
+    return _sound(letters)[:1]
 
 
 def _is_small(text: str) -> bool:

@@ -169,9 +169,9 @@ def test_a_clip_covers_chosen_words_and_replaced_names(tmp_path):
 def test_a_model_no_longer_hears_a_bleeped_word(tmp_path):
     library, recording = TranscriptLibrary(), clip_path("sample")
     with Engine("tiny", device="cpu") as engine:
-        text = engine.transcribe(recording)
+        text = engine.transcribe(recording).result()
         assert "computer" in text.text
         library.replace("computer", "P1", [entry_id := library.add(text, recording)])
         library.save_clip(entry_id, 0, text.duration, tmp_path / "clip.mp3")
-        heard = engine.transcribe(tmp_path / "clip.mp3").text
+        heard = engine.transcribe(tmp_path / "clip.mp3").result().text
     assert "comp" not in heard.lower() and len(heard) > 0.7 * len(text.text)

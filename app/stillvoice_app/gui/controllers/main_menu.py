@@ -10,14 +10,17 @@ from stillvoice_app.gui.controllers.adding import Adding
 from stillvoice_app.gui.controllers.choices import Choices
 from stillvoice_app.gui.controllers.helping import show_keys, show_manual
 from stillvoice_app.gui.controllers.library_files import LibraryFiles
+from stillvoice_app.gui.controllers.replacing_everywhere import ReplacingEverywhere
 from stillvoice_app.gui.parts import Parts
-from stillvoice_app.gui.widgets.actions import command
+from stillvoice_app.gui.widgets.actions import command, item
 from stillvoice_app.gui.widgets.dialogs import message_box
 from stillvoice_app.gui.widgets.message_tray import MessageTray
 from stillvoice_models.base.storage import home
 
 
-def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: LibraryFiles) -> None:
+def fill_main_menu(
+    parts: Parts, adding: Adding, choices: Choices, library: LibraryFiles, replacing: ReplacingEverywhere
+) -> None:
     window, sidebar, menu = parts.sidebar.window(), parts.sidebar, parts.sidebar.menu
 
     def add(text: str, run: Callable[[], object], *keys: str) -> QAction:
@@ -41,6 +44,10 @@ def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: Libr
     add("Show or &hide the sidebar", parts.columns.toggle, "Ctrl+B")
     add("Go to the &next area", lambda: _focus_next_area(parts), "F6")
     menu.addSeparator()
+    names = menu.addMenu("Ps&eudonyms")
+    item(names, "&Replace a name…", replacing.ask)
+    item(names, "&Undo the last replacement…", replacing.undo_latest)
+    item(names, "&Clear the undo history…", replacing.clear_history)
     add("Back &up the library…", library.back_up)
     add("Rest&ore a backup…", library.restore)
     menu.addSeparator()

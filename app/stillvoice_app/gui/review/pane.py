@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QPalette
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -117,11 +117,7 @@ class ReviewPane(QWidget):
         self.warnings.redo_wanted.connect(self._redo)
         self.warnings.place_chosen.connect(self.checks.go_to_gap)
         self.find_bar.unmatched.connect(self.leftovers.look_for)
-        self.leftovers.speaker_chosen.connect(
-            lambda name: self.speakers.ask_and_rename(name, self.speaker_bar.chip_of(name))
-        )
-        self.leftovers.note_chosen.connect(self.highlights.write_note)
-        self.leftovers.title_chosen.connect(lambda: header.title.setFocus(Qt.FocusReason.TabFocusReason))
+        self.leftovers.replace_wanted.connect(self.find_bar.replace_everywhere)
         self.editor.verticalScrollBar().valueChanged.connect(self._on_scrolled)
         self.transport.player.trouble.connect(self._show_trouble)
         command(self, "Export", header.export_button.click, "Ctrl+E")
@@ -138,6 +134,7 @@ class ReviewPane(QWidget):
         self.highlights.reached.connect(self.listening.hear)
         self.highlights.done.connect(self.tell)
         self.highlights.clip_requested.connect(self.exporting.export_clip)
+        self.highlights.covered_clip_requested.connect(self.exporting.export_covered_clip)
         self.find_bar.replaced.connect(self._replaced)
         self.toolbar.term_chosen.connect(self.glossary_added)
         self.toolbar.redo_chosen.connect(self._redo_selection)

@@ -36,6 +36,7 @@ class LibraryPanel(QWidget):
     deleting = Signal(object)
     #: With the selected entries.
     delete_wanted = Signal(object)
+    replace_wanted = Signal(object)
     renamed = Signal(int)
     swap_wanted = Signal(int)
     again_wanted = Signal(int)
@@ -93,6 +94,7 @@ class LibraryPanel(QWidget):
         self._swap = add(
             "Bring back the replaced text", "Shift+F5", lambda entries: self.swap_wanted.emit(entries[0].id)
         )
+        add("Replace a name…", "", self.replace_wanted.emit)
         add("Delete…", "Del", self.delete_wanted.emit)
         self.entries.selectionModel().selectionChanged.connect(self._enable_commands)
 

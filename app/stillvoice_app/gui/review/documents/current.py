@@ -1,6 +1,6 @@
 """Which transcript is under review: a library entry, a running job's text, or none."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from stillvoice.editing.operations import Stretch, replace_stretches, replace_ti
 from stillvoice.editing.speakers import take_speakers
 from stillvoice.editing.subtitles.times import Move, take_times
 from stillvoice.library import Library
+from stillvoice.library.clipping import pseudonyms
 from stillvoice_app.gui.review.documents.open_documents import Document, OpenDocuments
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
 
@@ -65,6 +66,19 @@ class CurrentTranscript(QObject):
 
     def flush(self) -> bool:
         return self._documents.flush()
+
+    def forget_histories(self, entry_ids: Collection[int]) -> None:
+        self._documents.forget_histories(entry_ids)
+        if self.document and self.document.entry.id in entry_ids:
+            self.document.draft.forget_history()
+
+    def revive_histories(self, restored: Mapping[int, tuple[int, int]]) -> None:
+        self._documents.revive_histories(restored)
+
+    def pseudonyms(self) -> list[str]:
+        with self._reporting():
+            return pseudonyms(self._library, self.document.entry.id) if self.document else []
+        return []
 
     def transcript(self) -> Transcript:
         """All of it as it stands, without blank segments, other than cues that are drawings."""

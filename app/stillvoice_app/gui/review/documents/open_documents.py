@@ -1,5 +1,6 @@
 """The transcripts that are open for editing, and saving them as they change."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from stillvoice.doubts import Place, places_to_check
 from stillvoice.editing.draft import Draft, History
 from stillvoice.editing.highlights import Highlights
 from stillvoice.editing.long_lines import divided
-from stillvoice.library import Entry, Library, MissingEntry
+from stillvoice.library import Entry, Library, MissingEntry, replacements
 from stillvoice_app.base.background import Background
 
 SAVE_AFTER_MS = 600
@@ -89,6 +90,18 @@ class OpenDocuments(QObject):
         self._unsaved[document.entry.id] = document
         self._save_soon()
 
+    def forget_histories(self, entry_ids: Collection[int]) -> None:
+        for entry_id in entry_ids:
+            self._histories.pop(entry_id, None)
+
+    def revive_histories(self, restored: Mapping[int, tuple[int, int]]) -> None:
+        """For entries whose text at the second revision is again that of the first."""
+        for entry_id, (then, now) in restored.items():
+            revision, history = self._histories.get(entry_id, (None, History()))
+            if revision == then:
+                history.undone.clear()
+                self._histories[entry_id] = now, history
+
     def flush(self) -> bool:
         self._background.finish()
         for document in list(self._unsaved.values()):
@@ -145,5 +158,7 @@ def _save(path: Path, document: Document, segments: list[Segment], highlights: H
         if places is not document.stored_places:
             # Without their words, which the user may go on to remove from the text.
             library.attach(document.entry.id, _PLACES, [replace(p, text=p.text and "…") for p in places])
+        if revision != document.revision + 1:
+            replacements.apply_again(library, document.entry.id, document.revision)
     document.stored_places = places
     return revision

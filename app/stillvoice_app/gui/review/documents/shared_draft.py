@@ -26,11 +26,15 @@ class SharedDraft(QObject):
     typed = Signal()
     #: The segments or the highlights differ, for any reason, and the views have caught up.
     refreshed = Signal()
+    #: What can be undone or redone differs, though the text does not.
+    history_changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.current = Draft()
         self.right_to_left = self._complete = False
+        self._undo_earlier: Callable[[], object] | None = None
+        self._redo_later: Callable[[], object] | None = None
 
     @property
     def segments(self) -> list[Segment]:
@@ -43,6 +47,19 @@ class SharedDraft(QObject):
     @property
     def editable(self) -> bool:
         return self._complete and bool(self.segments)
+
+    @property
+    def can_undo(self) -> bool:
+        return self.editable and bool(self.current.history.done or self._undo_earlier)
+
+    @property
+    def can_redo(self) -> bool:
+        return self.editable and bool(self.current.history.undone or self._redo_later)
+
+    def extend_history(self, undo: Callable[[], object] | None, redo: Callable[[], object] | None) -> None:
+        """With the steps that lie beyond its two ends, and that span other transcripts too."""
+        self._undo_earlier, self._redo_later = undo, redo
+        self.history_changed.emit()
 
     def replace(self, draft: Draft, language: str | None) -> None:
         self.current, self.right_to_left, self._complete = draft, language in RIGHT_TO_LEFT, False
@@ -79,10 +96,16 @@ class SharedDraft(QObject):
         self._announce([], follow=False, marked=self.highlights != before)
 
     def undo(self) -> None:
-        self._travel(self.current.undo)
+        if self._undo_earlier and self.editable and not self.current.history.done:
+            self._undo_earlier()
+        else:
+            self._travel(self.current.undo)
 
     def redo(self) -> None:
-        self._travel(self.current.redo)
+        if self._redo_later and self.editable and not self.current.history.undone:
+            self._redo_later()
+        else:
+            self._travel(self.current.redo)
 
     def _travel(self, step: Callable[[], Change]) -> None:
         if self.editable:

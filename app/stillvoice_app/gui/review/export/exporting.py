@@ -12,14 +12,16 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 from stillvoice import FileError, Highlight
 from stillvoice.audio.parts import first_file, is_joined
 from stillvoice.editing.highlights import locate
+from stillvoice.editing.spoken_times import pieces_of, times_of
 from stillvoice.exports import FORMATS, DocumentStyle, render, save, save_all, save_clip
-from stillvoice.exports.clips import CLIP_FORMATS
+from stillvoice.exports.clips import CLIP_FORMATS, heard_on, is_in_clip
 from stillvoice.exports.offsets import for_recording, offset_seconds
 from stillvoice.exports.saving import portable_stem
 from stillvoice.text.timecodes import milliseconds, short_timecode, timecode
 from stillvoice_app.base.background import Background
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
+from stillvoice_app.gui.review.export.clip_dialog import ClipDialog
 from stillvoice_app.gui.review.export.document_dialog import DocumentDialog
 from stillvoice_app.gui.review.export.offset_dialog import OffsetDialog
 from stillvoice_app.gui.review.export.subtitle_dialog import SubtitleDialog
@@ -99,7 +101,8 @@ class Exporting(QObject):
 
         transcript, video = self._current.transcript(), self._current.media
         assert video is not None
-        suggestion = self._folder(video) / f"{portable_stem(video.stem)} subtitled{suffix_for(video)}"
+        stem = self._current.title if transcript.pseudonymised else video.stem
+        suggestion = self._folder(video) / f"{portable_stem(stem)} subtitled{suffix_for(video)}"
         chosen, _ = QFileDialog.getSaveFileName(
             self._pane, "Save a copy of the video", str(suggestion), f"Video (*{' *'.join(CONTAINERS)})"
         )
@@ -134,13 +137,30 @@ class Exporting(QObject):
             offset_seconds, for_recording(self._preferences.now.export_offset, recording), recording
         )
 
-    def export_clip(self, highlight: Highlight) -> None:
-        media = self._current.media
+    def export_covered_clip(self, highlight: Highlight) -> None:
+        self.export_clip(highlight, ask=True)
+
+    def export_clip(self, highlight: Highlight, *, ask: bool = False) -> None:
+        """It always asks which words to cover if a name that was replaced can be heard."""
+        media, segments = self._current.media, self._current.draft.segments
         if media is None or not os.path.isfile(media):  # noqa: PTH113 (never raises)
             self.done.emit("The recording is missing; relink it first.", None)
             return
-        track, channel = self._heard_on(highlight)
+        track, channel = heard_on(
+            self._current.details, (word.segment for word in locate(segments, highlight))
+        )
+        write = partial(save_clip, media, highlight, track=track, channel=channel)
         stem = portable_stem(f"{self._current.title} {short_timecode(highlight.start).replace(':', '.')}")
+        every = pieces_of(segments, self._current.pseudonyms())
+        names = [piece for piece in every if is_in_clip(times_of(segments, piece), highlight)]
+        if not (ask or names):
+            self._save_clip(write, media, stem)
+            return
+        dialog = ClipDialog(segments, highlight, names, self._pane.window())
+        dialog.chosen.connect(lambda how, times: self._save_clip(partial(write, **{how: times}), media, stem))
+        dialog.open()
+
+    def _save_clip(self, write: Callable[..., Path], media: Path, stem: str) -> None:
         kinds = {f"{name.upper()} (*.{name})": name for name in CLIP_FORMATS}
         chosen, kind = QFileDialog.getSaveFileName(
             self._pane, "Save as a clip", str(self._folder(media) / f"{stem}.mp3"), ";;".join(kinds)
@@ -149,18 +169,7 @@ class Exporting(QObject):
             return
         as_typed = Path(chosen).suffix[1:].lower() in CLIP_FORMATS
         path = Path(chosen if as_typed else f"{chosen}.{kinds.get(kind, 'mp3')}")
-        clip = partial(save_clip, media, highlight, path, track=track, channel=channel, overwrite=as_typed)
-        self._write(lambda _: [clip()], path.parent, media, float)
-
-    def _heard_on(self, highlight: Highlight) -> tuple[list[int] | int | None, int | None]:
-        """The quote's track and channel, so that its clip leaves out whoever is not quoted."""
-        details = self._current.details
-        feeds = [word.segment.feed for word in locate(self._current.draft.segments, highlight)]
-        if "tracks" in (details.speakers_by, details.heard_apart):
-            return sorted({feed for feed in feeds if feed}), details.channel
-        if "channels" in (details.speakers_by, details.heard_apart):
-            return details.track, feeds[0] if len(set(feeds)) == 1 else None
-        return details.track, details.channel
+        self._write(lambda _: [write(path, overwrite=as_typed)], path.parent, media, float)
 
     def copy(self) -> None:
         self._background.run(partial(render, self._current.transcript(), "txt"), self._copied)

@@ -112,6 +112,7 @@ class CueCommands(QWidget):
         )
         desk.shown.connect(self._refresh)
         draft.edited.connect(self._refresh)
+        draft.history_changed.connect(self._refresh)
         desk.timeline.menu_wanted.connect(partial(pop_up, self, self._fill_menu))
         desk.list.customContextMenuRequested.connect(
             lambda where: pop_up(self, self._fill_menu, desk.list.viewport().mapToGlobal(where))
@@ -136,8 +137,8 @@ class CueCommands(QWidget):
         for action in self._steps:
             action.setEnabled(count > 0)
         self._add.setEnabled(sheet is not None)
-        self._undo.setEnabled(draft.editable and bool(draft.current.history.done))
-        self._redo.setEnabled(draft.editable and bool(draft.current.history.undone))
+        self._undo.setEnabled(draft.can_undo)
+        self._redo.setEnabled(draft.can_redo)
         breaking = {0: "Within the limits", 1: "1 breaks a limit"}.get(count, f"{count:,} break a limit")
         self.summary.setText(breaking if sheet else "Limits")
 

@@ -29,6 +29,8 @@ class FindBar(QWidget):
     replaced = Signal(str, int)
     #: The words to find and their pattern while the text has no match, and otherwise no words.
     unmatched = Signal(str, object)
+    #: With the words, their replacement, and whether case counts.
+    everywhere_wanted = Signal(str, str, bool)
 
     def __init__(self, pane: QWidget, editor: Editor, tints: Tints) -> None:
         super().__init__()
@@ -46,6 +48,8 @@ class FindBar(QWidget):
         self.tally = label(kind="muted")
         self.replace_button = button("Replace", self.replace_one)
         self.replace_all_button = button("Replace all", self.replace_all)
+        tip = "Preview and replace in speakers, notes, titles and other transcripts too"
+        self.everywhere_button = button("Everywhere…", self.replace_everywhere, tip=tip)
         close = FlatButton("close", command(self, "Close find and replace", self.dismiss))
         steps = FlatButton("up", previous), FlatButton("down", following)
         grid = QGridLayout(self)
@@ -55,7 +59,8 @@ class FindBar(QWidget):
             row(self.match_case, self.whole_words, *steps, 4, self.tally, None, close, spacing=2), 0, 1
         )
         grid.addWidget(self.replacement, 1, 0)
-        grid.addLayout(row(self.replace_button, self.replace_all_button, None, spacing=6), 1, 1)
+        buttons = self.replace_button, self.replace_all_button, self.everywhere_button
+        grid.addLayout(row(*buttons, None, spacing=6), 1, 1)
         grid.setColumnStretch(0, 1)
         grid.setColumnStretch(1, 1)
         self.setTabOrder(self.wanted, self.replacement)
@@ -124,6 +129,9 @@ class FindBar(QWidget):
     def replace_all(self) -> None:
         if not self._editor.isReadOnly():
             self._replace(self._matches(), self._pattern(), self._edit(), self.replacement.text())
+
+    def replace_everywhere(self) -> None:
+        self.everywhere_wanted.emit(self.wanted.text(), self.replacement.text(), self.match_case.isChecked())
 
     def _replace(self, matches: Matches, pattern: regex.Pattern[str], edit: Edit, text: str) -> None:
         draft = self._editor.draft.current

@@ -23,6 +23,7 @@ from stillvoice_app.gui.widgets.basics import plain_tip
 from stillvoice_app.gui.widgets.painted import FlatButton
 
 Act = Callable[[Highlight], None]
+_COVERED_CLIP = "Save as a clip with words &bleeped…"
 
 
 class Highlights(QObject):
@@ -31,6 +32,7 @@ class Highlights(QObject):
     #: The stretch of time that the user has gone to.
     reached = Signal(float, float)
     clip_requested = Signal(object)
+    covered_clip_requested = Signal(object)
 
     def __init__(
         self,
@@ -63,6 +65,7 @@ class Highlights(QObject):
         self.list.add_command("Write a &note…", self.write_note, "F2")
         self.list.add_command("Copy as a &quote", self.copy, "Ctrl+C")
         self.list.add_command("Save as a &clip…", self.clip_requested.emit)
+        self.list.add_command(_COVERED_CLIP, self.covered_clip_requested.emit)
         self.list.add_command("&Remove", self.toggle, "Del")
         self.list.add_command("Copy &all with their notes", lambda _: self.copy_all())
         leave = command(self.list, "Back to the text", editor.setFocus, "Esc")
@@ -169,6 +172,7 @@ class Highlights(QObject):
     def _fill(self, menu: QMenu) -> None:
         self.fill_menu(menu)
         item(menu, "Save as a &clip…", partial(self._on_target, self.clip_requested.emit))
+        item(menu, _COVERED_CLIP, partial(self._on_target, self.covered_clip_requested.emit))
         menu.addSeparator()
         menu.addAction(self._listing)
 

@@ -5,14 +5,11 @@ from PySide6.QtCore import QObject, Signal
 
 from stillvoice.editing.speakers import speakers
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
-from stillvoice_app.gui.widgets.messages import Kind, Message, Messages, Offer
+from stillvoice_app.gui.widgets.messages import Kind, Message, Messages
 
 
 class Leftovers(QObject):
-    speaker_chosen = Signal(str)
-    #: With a highlight.
-    note_chosen = Signal(object)
-    title_chosen = Signal()
+    replace_wanted = Signal()
 
     def __init__(self, current: CurrentTranscript, messages: Messages) -> None:
         super().__init__(current)
@@ -29,18 +26,13 @@ class Leftovers(QObject):
 
     def _refresh(self) -> None:
         current, pattern, words = self._current, self._pattern, self._words
-        found: list[tuple[str, Offer]] = []
-        if pattern and current.document:
-            if name := next(filter(pattern.search, speakers(current.draft.segments)), None):
-                rename = "Rename the speaker", lambda: self.speaker_chosen.emit(name)
-                found.append((f"“{words}” is still in a speaker's name.", rename))
-            if noted := next((each for each in current.draft.highlights if pattern.search(each.note)), None):
-                edit = "Edit the note", lambda: self.note_chosen.emit(noted)
-                found.append((f"“{words}” is still in a note.", edit))
-            if pattern.search(current.title):
-                found.append(
-                    (f"“{words}” is still in the title.", ("Edit the title", self.title_chosen.emit))
-                )
-        text, offers = " ".join(text for text, _ in found), tuple(offer for _, offer in found)
-        warning = Message(text, Kind.WARNING, offers, self._messages.subject)
-        self._messages.keep(self, *[warning] * bool(found))
+        places = {
+            "a speaker's name": speakers(current.draft.segments) if pattern else [],
+            "a note": [marked.note for marked in current.draft.highlights],
+            "the title": [current.title],
+        }
+        found = [place for place, texts in places.items() if pattern and any(map(pattern.search, texts))]
+        text = " ".join(f"“{words}” is still in {place}." for place in found)
+        offer = "Replace everywhere…", self.replace_wanted.emit
+        warning = Message(text, Kind.WARNING, (offer,), self._messages.subject)
+        self._messages.keep(self, *[warning] * bool(found and current.document))

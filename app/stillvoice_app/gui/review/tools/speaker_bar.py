@@ -40,10 +40,6 @@ class SpeakerBar(QWidget):
 
     minimumSizeHint = sizeHint
 
-    def chip_of(self, name: str) -> QWidget:
-        self._refresh()
-        return self.more if self._chips[name].isHidden() else self._chips[name].name
-
     def _refresh(self) -> None:
         parts = shares(self._current.draft.segments)
         self._show_shares({name: parts[name] for name in self._roster.numbers})

@@ -49,12 +49,13 @@ class Toolbar(QWidget):
         editor.menu_requested.connect(lambda where: pop_up(self, self._fill_context_menu, where))
         for signal in (editor.draft.replaced, editor.draft.completed, editor.draft.edited):
             signal.connect(self._refresh)
+        editor.draft.history_changed.connect(self._refresh)
         self._show_zoom()
 
     def _refresh(self) -> None:
-        history, editable = self._editor.draft.current.history, not self._editor.isReadOnly()
-        self._undo.setEnabled(editable and bool(history.done))
-        self._redo.setEnabled(editable and bool(history.undone))
+        draft, editable = self._editor.draft, not self._editor.isReadOnly()
+        self._undo.setEnabled(editable and draft.can_undo)
+        self._redo.setEnabled(editable and draft.can_redo)
         self._speaker.setEnabled(editable)
         self._again.setEnabled(editable)
 

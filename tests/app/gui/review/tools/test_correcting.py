@@ -32,7 +32,7 @@ def test_find_steps_wraps_and_replaces(qtbot, pane, show, saved, press):
     assert bar.isHidden() and saved() == before
 
 
-def test_replace_all_says_where_a_name_remains_and_leaves_nothing_selected(pane, show, library):
+def test_replace_all_says_where_a_name_remains_and_leaves_nothing_selected(qtbot, pane, show):
     said = spoken("Ask Laura now", speaker="Laura"), spoken("Yes Laura", 9, speaker="Ben")
     show(Transcript(said, highlights=(Highlight(0, 0.4, "Ask", "laura laughs"),)))
     pane.current.rename(pane.current.document, "With Laura")
@@ -43,10 +43,9 @@ def test_replace_all_says_where_a_name_remains_and_leaves_nothing_selected(pane,
     bar.replace_all()
     assert all(place in warning(pane) for place in ("a speaker's name", "a note", "the title"))
     assert not pane.editor.textCursor().hasSelection()
-    answer(pane, "Rename the speaker")
-    type_name("P1")
-    pane.editor.draft.set_highlights([])
-    assert warning(pane) == "“Laura” is still in the title."
+    with qtbot.waitSignal(bar.everywhere_wanted) as wanted:
+        answer(pane, "Replace everywhere…")
+    assert wanted.args == ["Laura", "P1", False]
 
 
 def test_the_word_at_the_caret_goes_to_the_glossary(qtbot, pane, show, press):
