@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from stillvoice.cues.cue import Cue
-from stillvoice.cues.fixed import is_as_written
+from stillvoice.cues.fixed import is_as_written, shown
 from stillvoice.cues.markup import Mark, Marked, read_markup
 from stillvoice.cues.tags import converted
 from stillvoice.text.scripts import is_right_to_left
 from stillvoice.text.spacing import controls_as_spaces
 from stillvoice.text.timecodes import milliseconds
+from stillvoice.transcript import Segment
 
 #: The first character of what a player would take for markup. "3 < 4", "R&D" and "a --> b" need no help.
 _SRT_MARKUP = r"""<(?=/?[a-z][^<>]*>|[/\s]*(?:(?:[bisu]|br|font)(?:\s[^<>]*)?)?>)  # a tag
@@ -81,6 +83,16 @@ def _one_voice(cue: Cue, format: str, word_marks: Sequence[Mark]) -> str:
 def markup(marked: Marked, format: str) -> str:
     """What `read_markup` reads as `marked`."""
     return _written(marked.text, _with_direction(marked.text, list(marked.marks)), format)
+
+
+def with_present_cue(segment: Segment) -> Segment:
+    """A cue keeps the text that it came with, however its segment is corrected. This brings it up to date."""
+    if not (cue := segment.cue):
+        return segment
+    marked = shown(segment, cue, name_speaker=False)
+    if is_as_written(cue, marked.text):
+        return segment
+    return replace(segment, cue=replace(cue, text=markup(marked, cue.format)))
 
 
 def spoken_words(cue: Cue) -> list[SpokenWord]:

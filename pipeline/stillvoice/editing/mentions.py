@@ -1,12 +1,12 @@
 """Every place in one transcript where a name stands, and the transcript with those places replaced."""
 
-from collections import Counter
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import regex
 
+from stillvoice.cues.cue_text import with_present_cue
 from stillvoice.cues.markup import read_markup
 from stillvoice.editing.draft import Draft
 from stillvoice.editing.finding import Matches, RunningText
@@ -14,7 +14,7 @@ from stillvoice.editing.highlights import locate, text_of
 from stillvoice.editing.rewrite import with_words_of_its_text
 from stillvoice.editing.speakers import tidy_name
 from stillvoice.editing.substitution import Substitution
-from stillvoice.editing.subtitles.markup_names import renamed_cue, renamed_header, with_present_cue
+from stillvoice.editing.subtitles.markup_names import renamed_cue, renamed_header
 from stillvoice.editing.text import span_at
 from stillvoice.text.spacing import controls_as_spaces, one_line
 from stillvoice.transcript import Highlight, Segment, Transcript
@@ -36,15 +36,16 @@ class Mention:
     title: str
     #: One of KINDS.
     kind: str
-    #: Tells it from the others of its kind in that transcript.
-    number: int
+    #: In characters, from the start of the whole text or of its label.
+    offset: int
     #: None for what belongs to no moment.
     start: float | None
     before: str
     found: str
     after: str
     #: Empty for the recording, whose name and tags are left out of exports instead.
-    replacement: str
+    #: A place is the same place whatever it becomes.
+    replacement: str = field(compare=False)
 
     @property
     def change(self) -> str:
@@ -72,7 +73,6 @@ class Mentions:
     ) -> None:
         """`files` are the names and tags of the recording's files."""
         self._entry_id, self._title, self._transcript, self._names = entry_id, title, transcript, names
-        self._counts = Counter[str]()
         self.all: list[Mention] = []
         self._in_title = self._find(TITLE, None, title)
         firsts = {s.speaker: s.start for s in reversed(transcript.segments) if s.speaker}
@@ -95,7 +95,7 @@ class Mentions:
             for marked, found in zip(old.highlights, self._in_notes, strict=True)
         )
         draft = Draft(old.segments, highlights=tuple(notes))
-        chosen = [mention.number for mention in self._in_text if mention not in spared]
+        chosen = [number for number, mention in enumerate(self._in_text) if mention not in spared]
         draft.apply(self._matches.replace(chosen, names.edit))
         renamed = ((n, tidy_name(self._label(n, found, spared))) for n, found in self._in_speakers.items())
         speakers = {name: new for name, new in renamed if new and new != name}
@@ -188,8 +188,7 @@ class Mentions:
             after = (after.rsplit(" ", 1)[0] or after) + "…"
         words = controls_as_spaces(before).lstrip(), one_line(text[first:end]), controls_as_spaces(after)
         mention = Mention(
-            self._entry_id, self._title, kind, self._counts[kind], start, *words, new * (kind != RECORDING)
+            self._entry_id, self._title, kind, first, start, *words, new * (kind != RECORDING)
         )
-        self._counts[kind] += 1
         self.all.append(mention)
         return mention

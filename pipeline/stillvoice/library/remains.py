@@ -8,7 +8,6 @@ from stillvoice.editing.substitution import Substitution
 from stillvoice.library import database, folders
 from stillvoice.library.entries import Library
 
-UNDO_HISTORY = "the undo history, until you clear it"
 _NAMED = 3
 _MAX_HITS = 2000
 
@@ -18,9 +17,9 @@ def remains(library: Library, names: Substitution, entry_ids: Collection[int]) -
     holds, chosen, every = names.in_labels.search, set(entry_ids), library.entries()
     entries = [entry for entry in every if entry.id in chosen]
     paths = {path for entry in entries if entry.media for path in files_of(entry.media)}
-    found = ["the recordings, and whatever is transcribed or translated from them again"]
+    found = ["the recordings"]
     if named := sorted(path.name for path in paths if holds(path.name)):
-        found.append(f"the names of recordings' files: {_listed(named)}")
+        found.append(f"their files' names: {_listed(named)}")
     if named := sorted({str(path.parent) for path in paths if holds(str(path.parent))}):
         found.append(f"the names of folders on your disk: {_listed(named)}")
     if named := list(filter(holds, folders.names(entries))):
@@ -35,7 +34,7 @@ def remains(library: Library, names: Substitution, entry_ids: Collection[int]) -
             kept += [path] if holds(path.name + "\0" + path.read_text("utf-8", "replace")) else []
     if kept:
         found.append(f"copies that were kept after a fault: {_listed(list(map(str, kept)))}")
-    return [*found, "exports and backups that you made earlier", UNDO_HISTORY]
+    return [*found, "earlier exports and backups", "the undo history, until you clear it"]
 
 
 def _listed(names: Sequence[str]) -> str:

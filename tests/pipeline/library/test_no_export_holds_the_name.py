@@ -70,7 +70,7 @@ def test_no_format_or_layout_holds_it(tmp_path):
     library.add(replace(text, segments=(*text.segments, corrected)), recording)
     assert leaks(tmp_path / "before") == set(FORMATS)
     outcome = library.replace("Laura", "Eve", all=True)
-    assert "the names of recordings' files: “Laura_01.wav”" in outcome.remains
+    assert "their files' names: “Laura_01.wav”" in outcome.remains
     assert leaks(tmp_path / "after", LAYOUTS) == set()
     # Its JSON remembers this too.
     again, document = exports.load(*tmp_path.glob("after/Eve_01*.json")), DocumentStyle(layout="report")
@@ -88,9 +88,9 @@ def test_nor_do_the_tags_headers_and_earlier_words_of_imported_subtitles(tmp_pat
         segments = (replace(s, text=" Other words", words=(), speaker="Ben") for s in text.segments)
         text = replace(text, segments=tuple(segments))
     entry_id = library.add(text)
-    assert "json" in leaks(tmp_path / "before")
+    assert ("json" in leaks(tmp_path / "before")) == (format != "srt" or not corrected)
     library.replace("Laura", "Eve Doe", all=True)
-    assert leaks(tmp_path / "after") == set()
+    assert leaks(tmp_path / "after") == set() and "laura" not in repr(library.load(entry_id)).lower()
     again, now = exports.load(tmp_path / "after" / f"Untitled.{format}"), library.load(entry_id)
     assert [(s.start, s.end) for s in again.segments] == [(s.start, s.end) for s in text.segments]
     assert all(ours.text in theirs.text for ours, theirs in zip(now.segments, again.segments, strict=True))

@@ -125,6 +125,8 @@ class ReplacingEverywhere:
     def _replace(self, replacing: "Replacing", spared: "set[Mention]") -> None:
         chosen = [mention for mention in replacing.preview.mentions if mention not in spared]
         ids, remains = {mention.entry_id for mention in chosen}, replacing.preview.remains
+        if replacing.preview.near_spellings:
+            remains = [*remains, "any near spelling that you left"]
         if len(chosen) < len(replacing.preview.mentions):
             remains = ["the places that you unticked", *remains]
         clear = "Clear the history…", partial(self.clear_history, replacing.entry_ids)

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
+
+#: With its margins. Qt's own size for an item leaves out those of the style sheet.
+_BOX_WIDTH = 44
 
 
 class TickList(QListWidget):
@@ -17,11 +20,12 @@ class TickList(QListWidget):
 
     def show_items(self, items: Iterable[tuple[str, bool]]) -> None:
         """Each is a text, and whether it is ticked."""
-        row = self.currentRow()
+        row, metrics = self.currentRow(), self.fontMetrics()
         self.clear()
         for text, ticked in items:
             item = QListWidgetItem(text)
             item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+            item.setSizeHint(QSize(metrics.horizontalAdvance(text) + _BOX_WIDTH, metrics.height() + 8))
             self.addItem(item)
         self.setCurrentRow(min(row, self.count() - 1))
 

@@ -6,9 +6,8 @@ from dataclasses import replace
 import regex
 
 from stillvoice.cues.cue_text import markup
-from stillvoice.cues.fixed import is_as_written, shown
 from stillvoice.cues.markup import Mark, read_markup
-from stillvoice.transcript import FixedCue, Segment
+from stillvoice.transcript import FixedCue
 
 #: Gives a piece of text with names replaced.
 Renaming = Callable[[str], str]
@@ -48,16 +47,6 @@ def renamed_cue(cue: FixedCue, rename: Renaming) -> FixedCue:
     marks = tuple(Mark(m.place, _renamed(m.written, _IN_TAGS[cue.format], rename)) for m in marked.marks)
     text = cue.text if marks == marked.marks else markup(replace(marked, marks=marks), cue.format)
     return replace(cue, text=text, settings=_renamed(cue.settings, _IN_SETTINGS, rename))
-
-
-def with_present_cue(segment: Segment) -> Segment:
-    """A cue keeps the text that it came with, however its segment is corrected. This brings it up to date."""
-    if not (cue := segment.cue):
-        return segment
-    marked = shown(segment, cue, name_speaker=False)
-    if is_as_written(cue, marked.text):
-        return segment
-    return replace(segment, cue=replace(cue, text=markup(marked, cue.format)))
 
 
 def _renamed(text: str, parts: regex.Pattern[str], rename: Renaming) -> str:
