@@ -10,11 +10,11 @@ from stillvoice import FileError, OptionError, Transcript
 from stillvoice.exports import FORMATS, DocumentStyle, SubtitleStyle
 from stillvoice.exports.offsets import require_offset
 from stillvoice.library.folders import ORDERS
-from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
+from stillvoice.options import AUTO_MODEL, DEFAULT_MODEL, DEVICES, Options, require_choice, require_threads
 from stillvoice.text.languages import language_code
+from stillvoice_app.base.address import DEFAULT_PORT, MAX_PORT
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
-from stillvoice_models.store.catalogue import SPEAKERS
 
 VERSION = 1
 THEMES = ("system", "light", "dark")
@@ -24,9 +24,6 @@ VOLUMES = (10, 20, 40, 60, 80, 100)
 #: In seconds.
 STEPS_BACK = (0, 1, 2, 3, 5)
 ZOOM_STEPS = range(-3, 13)
-LOOPBACK = "127.0.0.1"
-DEFAULT_PORT = 8471
-MAX_PORT = 65535
 #: The options that concern one recording, and are not remembered.
 _NOT_STORED = ("start", "end", "track", "channel")
 
@@ -40,9 +37,11 @@ class Recipe:
     options: Options
 
     @property
-    def models(self) -> tuple[str, ...]:
-        """All that it needs from the store."""
-        return (self.model, SPEAKERS) if self.options.tells_voices_apart else (self.model,)
+    def is_automatic(self) -> bool:
+        return self.model == AUTO_MODEL
+
+    def automatic(self) -> "Recipe":
+        return replace(self, model=AUTO_MODEL)
 
     def with_options(self, **changes: Any) -> "Recipe":
         """Hearing one track or channel and making each a speaker rule each other out. The change wins."""
@@ -173,11 +172,6 @@ class SettingsFile(VersionedFile):
         if spoilt := [name for name in stored if name not in usable or usable[name] is not stored[name]]:
             self.note_partly_read(f"What was not understood in the settings was reset ({', '.join(spoilt)})")
         return cast(Settings, convert(usable, Settings))
-
-
-def server_address(port: int, host: str = LOOPBACK) -> str:
-    """What other programs call the base URL."""
-    return f"http://[{host}]:{port}/v1" if ":" in host else f"http://{host}:{port}/v1"
 
 
 def _accepts(name: str, value: object) -> bool:

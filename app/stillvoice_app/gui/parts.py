@@ -6,6 +6,7 @@ from stillvoice.library import Library
 from stillvoice_app.gui.main_area.area import MainArea
 from stillvoice_app.gui.model_manager.first_step import ModelStep
 from stillvoice_app.gui.model_manager.speaker_step import SpeakerStep
+from stillvoice_app.gui.model_offers import ModelOffers
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.record.record import Record
 from stillvoice_app.gui.settings.job_choices import JobChoices
@@ -13,7 +14,7 @@ from stillvoice_app.gui.sidebar.column import Sidebar
 from stillvoice_app.gui.sidebar.columns import Columns
 from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
 from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
-from stillvoice_app.gui.widgets.messages import MODELS, RECORD, Messages
+from stillvoice_app.gui.widgets.messages import MODELS, RECORD, Kind, Message, Messages
 from stillvoice_app.gui.widgets.theme import Theme
 from stillvoice_app.jobs.entry_worker import EntryWorker
 from stillvoice_app.jobs.model_store import ModelStore
@@ -31,12 +32,13 @@ class Parts(QObject):
         self.theme, self.messages = Theme(preferences.now.theme, self), Messages(self)
         self.library = Library(lazy=True)
         self.models = models = ModelStore(self)
-        self.queue = queue = JobQueue(lambda: preferences.now, models.has, self)
+        self.model_offers = ModelOffers(models, self.messages)
+        self.queue = queue = JobQueue(lambda: preferences.now, models.can_run, self)
         self.speaker_finder: EntryWorker[FindSpeakers] = EntryWorker(self)
         self.retimer: EntryWorker[Retime] = EntryWorker(self)
         self.watcher = FolderWatcher(self)
-        self.serving = Serving(self)
-        self.record = Record(self.library, models, preferences, self.messages, self)
+        self.serving = Serving(models, self)
+        self.record = Record(self.library, self.model_offers, preferences, self.messages, self)
         self.queue_panel = QueuePanel(queue, models)
         self.library_panel = LibraryPanel(self.library, preferences)
         self.options, self.model_step = JobChoices(preferences), ModelStep(models, preferences)
@@ -46,19 +48,20 @@ class Parts(QObject):
         self._speaker_step = SpeakerStep(models, queue, preferences, self.messages, self.area)
         self._awake = Awake()
 
-        for part in (preferences, queue, self.watcher, self.serving):
+        for part in (preferences, queue, self.watcher):
             part.problem.connect(self.messages.warn)
+        self.serving.problem.connect(self._show_serving_problem)
         models.problem.connect(lambda text: self.messages.warn(text, about=MODELS))
         self.record.problem.connect(lambda text: self.messages.warn(text, about=RECORD))
         self.model_step.download_started.connect(lambda: self.messages.forget(MODELS))
         self.library_panel.deleting.connect(lambda entry: self.messages.forget(entry.id))
+        self.library_panel.deleting.connect(lambda entry: self.model_offers.forget(entry.id))
         for work in (models, self.speaker_finder, self.retimer):
             work.progressed.connect(self._stay_awake)
         for signal in (queue.changed, self.record.changed):
             signal.connect(self._stay_awake)
         preferences.changed.connect(self._apply_settings)
         models.listed.connect(queue.advance)
-        models.completed.connect(self.serving.retry)
         self.record.opened.connect(self.area.show_page)
         self.queue_panel.list.chosen.connect(self.area.show_job)
         self.library_panel.opened.connect(self.area.show_entry)
@@ -101,6 +104,9 @@ class Parts(QObject):
         self.watcher.watch(self.preferences.now.watched_folder)
         self.serving.follow(self.preferences.now)
         self.sidebar.show_language(self.preferences.now.recipe().options.language)
+
+    def _show_serving_problem(self, text: str) -> None:
+        self.messages.keep(Serving, *([Message(text, Kind.WARNING)] if text else []))
 
     def _mark_shown(self) -> None:
         job, entry_id = self.area.job, self.area.entry_id
