@@ -187,8 +187,6 @@ class Mentions:
         if len(after) == _CONTEXT:
             after = (after.rsplit(" ", 1)[0] or after) + "…"
         words = controls_as_spaces(before).lstrip(), one_line(text[first:end]), controls_as_spaces(after)
-        mention = Mention(
-            self._entry_id, self._title, kind, first, start, *words, new * (kind != RECORDING)
-        )
+        mention = Mention(self._entry_id, self._title, kind, first, start, *words, new * (kind != RECORDING))
         self.all.append(mention)
         return mention

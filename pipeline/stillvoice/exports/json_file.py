@@ -4,8 +4,8 @@ import json
 import math
 from dataclasses import replace
 
-from stillvoice.doubts import places_to_check
 from stillvoice.cues.cue_text import with_present_cue
+from stillvoice.doubts import places_to_check
 from stillvoice.transcript import Transcript
 from stillvoice.transcript.serialization import transcript_to_dict
 
