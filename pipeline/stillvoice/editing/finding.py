@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from stillvoice.cues.cue_text import with_present_cue
 from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.rewrite import rewrite
 from stillvoice.editing.text import line_of
@@ -80,7 +81,7 @@ class Matches:
             end, replacement = edit(self.found[match])
             _put(lines, self.pieces(match, end), controls_as_spaces(replacement))
         return [
-            Splice(number, [old], rewrite([old], [line]))
+            Splice(number, [old], list(map(with_present_cue, rewrite([old], [line]))))
             for number, (old, was, line) in enumerate(zip(self._segments, self._lines, lines, strict=True))
             if line != was
         ]

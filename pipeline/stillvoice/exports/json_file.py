@@ -2,16 +2,13 @@
 
 import json
 import math
-from dataclasses import replace
 
-from stillvoice.cues.cue_text import with_present_cue
 from stillvoice.doubts import places_to_check
 from stillvoice.transcript import Transcript
 from stillvoice.transcript.serialization import transcript_to_dict
 
 
 def dumps(transcript: Transcript) -> str:
-    transcript = replace(transcript, segments=tuple(map(with_present_cue, transcript.segments)))
     places = [
         {"start": p.start, "end": p.end, "text": p.text, "reason": p.reason, "score": p.score}
         for p in places_to_check(transcript)

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stillvoice import FixedCue
 from stillvoice.editing.draft import Draft
 from stillvoice.editing.finding import Matches, RunningText
 from stillvoice.editing.patterns import search_pattern
@@ -45,6 +46,12 @@ def test_find_and_replace_take_text_literally(text, find, options, expected):
 )
 def test_a_phrase_is_replaced_across_segments(lines, find, replacement, expected):
     assert list(map(line_of, replaced(lines, find, replacement)[0])) == expected
+
+
+def test_a_fixed_cue_keeps_its_tags_but_not_the_replaced_word():
+    matches = Matches(RunningText([spoken("Ask Ann", cue=FixedCue("Ask <i>Ann</i>"))]), search_pattern("Ann"))
+    (splice,) = matches.replace([0], lambda match: (match.end(), "Eve"))
+    assert splice.new[0].cue.text == "Ask <i>Eve</i>"
 
 
 def test_its_words_keep_their_times():

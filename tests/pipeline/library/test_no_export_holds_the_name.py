@@ -88,7 +88,7 @@ def test_nor_do_the_tags_headers_and_earlier_words_of_imported_subtitles(tmp_pat
         segments = (replace(s, text=" Other words", words=(), speaker="Ben") for s in text.segments)
         text = replace(text, segments=tuple(segments))
     entry_id = library.add(text)
-    assert ("json" in leaks(tmp_path / "before")) == (format != "srt" or not corrected)
+    assert "json" in leaks(tmp_path / "before")
     library.replace("Laura", "Eve Doe", all=True)
     assert leaks(tmp_path / "after") == set() and "laura" not in repr(library.load(entry_id)).lower()
     again, now = exports.load(tmp_path / "after" / f"Untitled.{format}"), library.load(entry_id)
