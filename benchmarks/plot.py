@@ -43,7 +43,7 @@ def draw(axes: Axes, document: dict[str, Any]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", nargs="+", type=Path)
-    parser.add_argument("-o", "--output", type=Path, default=Path("docs/speed-against-wer.svg"))
+    parser.add_argument("-o", "--output", type=Path, default=Path("speed-against-wer.svg"))
     args = parser.parse_args()
 
     # Text stays text and ids stay the same, which keeps the file small and its diffs readable.

@@ -7,7 +7,7 @@ import time
 import numpy as np
 
 #: The machine of the catalogue's times: what `core_rate` gives there, and its threads.
-REFERENCE_RATE, REFERENCE_THREADS = 84e9, 2
+REFERENCE_RATE, REFERENCE_THREADS = 215e9, 2
 #: Products this small stay on one thread, and a trial is so short that some escape other programs.
 _SIZE, _PRODUCTS = 64, 32
 _SECONDS, _LEAST_TRIALS = 0.03, 5

@@ -1,7 +1,7 @@
 """Parakeet's part of the catalogue. Quick to import."""
 
 from stillvoice_models.family.abilities import Abilities
-from stillvoice_models.family.listing import Listing, PinnedFile
+from stillvoice_models.family.listing import Listing, Measured, PinnedFile
 
 #: Its rank is above that of each Whisper that it comes within a point of. docs/models.md has the figures.
 _RANKS = {
@@ -30,6 +30,7 @@ LISTINGS = {
         MULTILINGUAL,
         "About as accurate as turbo and much faster; for European languages.",
         aliases=("parakeet-tdt-0.6b-v3",),
+        measured=Measured(104, 2.5),
         pinned=tuple(PinnedFile(_REPOSITORY, _REVISION, *file) for file in _FILES),
         signature="a87108e4c80143bc67eafff2b16591a3",
     )

@@ -34,12 +34,12 @@ def whisper_abilities(languages: tuple[str, ...], translates: bool, rank: int) -
     )
 
 
-#: All that recommendations go by. From `benchmarks.speed` and `benchmarks.accuracy`.
+#: All that recommendations go by. From docs/performance.md and docs/accuracy.md.
 _MEASURED = {
-    "tiny": Measured(78, 6.7),
-    "base": Measured(99, 4.5, 22.0),
-    "small": Measured(288, 3.0, 12.4),
-    "large-v3-turbo": Measured(850, 2.0, 7.0),
+    "tiny": Measured(34, 6.7),
+    "base": Measured(65, 4.5, 22.0),
+    "small": Measured(114, 3.0, 12.4),
+    "large-v3-turbo": Measured(349, 2.0, 7.0),
 }
 _ALIASES = {"large-v3": ("large",), "large-v3-turbo": ("turbo",)}
 _SIGNATURES = {

@@ -63,9 +63,7 @@ def test_a_loop_is_retried(run, sabotage):
 
 
 @pytest.mark.thorough
-def test_a_loop_that_persists_is_flagged_and_later_speech_is_intact(run, sabotage, monkeypatch):
-    # With one row, the first seven attempts are all on the first window.
-    monkeypatch.setattr("stillvoice.recognizers.whisper.decoding.plan._rows", lambda *_: 1)
+def test_a_loop_that_persists_is_flagged_and_later_speech_is_intact(run, sabotage):
     sabotage(looping(times=7))
     transcript = run(between(clip_samples("numbered"), 0, 45), language="en")
     assert transcript.segments[0].flags == ("repetition",)

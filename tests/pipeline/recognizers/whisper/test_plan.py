@@ -75,9 +75,14 @@ def test_an_accelerator_has_one_thinned_encoder_for_fast_and_balanced():
     assert (chosen.encoder.frames, chosen.encoder.shortcuts.int8, chosen.short_encoder) == (1000, False, None)
 
 
-@pytest.mark.parametrize(("seconds", "rows"), [(40, 1), (41, 2), (119, 2), (200, 4), (3600, 8), (None, 8)])
+@pytest.mark.parametrize(("seconds", "rows"), [(60, 1), (61, 2), (119, 2), (200, 4), (3600, 8), (None, 8)])
 def test_a_recording_gets_no_more_rows_than_it_has_windows(seconds, rows):
     assert planned(None, INT8_CPU, "balanced", seconds).step.rows == rows
+
+
+@pytest.mark.parametrize(("products", "rows"), [("matmul", 2), ("convolution", 1)])
+def test_a_short_second_window_gets_a_row_only_with_vnni(products, rows):
+    assert planned("base", replace(REFERENCE_CPU, int8_products=products), "balanced", 45).step.rows == rows
 
 
 @pytest.mark.parametrize(("cores", "threads", "rows"), [(2, None, 4), (16, None, 8), (16, 2, 4), (2, 16, 4)])

@@ -14,7 +14,9 @@ _BEAM_SLOTS = 640
 _BEAM_ROWS = 2
 _SHORT_SLOTS = 256
 _TASK_TOKENS = 4
-_BATCHED_FROM_SECONDS = 40.0
+_BATCHED_FROM_SECONDS = 60.0
+#: With keys and values in int8, a further row adds less to a step.
+_INT8_BATCHED_FROM_SECONDS = 40.0
 #: The short context is 10 s. Speech that runs up to its very end makes the decoder loop.
 _SHORT_CONTEXT = 500
 SHORT_CLIP_SECONDS = 8.0
@@ -60,7 +62,8 @@ def plan(model: Model, profile: Profile, preset: str, seconds: float | None, pro
     else:
         step = StepShape(slots=size.text_positions)
     # An idle row slows each step, so a second one waits for a second window of some length.
-    if seconds is None or seconds > _BATCHED_FROM_SECONDS:
+    batched_from = _INT8_BATCHED_FROM_SECONDS if shortcuts.int8_cache else _BATCHED_FROM_SECONDS
+    if seconds is None or seconds > batched_from:
         step = replace(step, rows=_rows(model, profile, encoder, step, seconds))
         short = None
     return Plan(encoder, step, short)
