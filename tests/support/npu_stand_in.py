@@ -54,6 +54,7 @@ class StandIn:
         wrap(self_check, "require_right_text", self.check)
         wrap(host._Host, "run", self.run)
         wrap(encoder.Encoder, "encode", self.encode)
+        wrap(encoder.Encoder, "start_ahead", self.encode)
         wrap(inference, "run", self.infer)
         wrap(host, "serve", self.serve)
 
