@@ -33,9 +33,13 @@ class ModelOffers:
         text = f"Download {model.name} ({size(model.download_bytes)})"
         return text if model.download_bytes else f"Use {model.name}", start
 
+    def is_able(self, recipe: Recipe) -> bool:
+        """Until the store has been listed, the queue and the worker are left to find out."""
+        return self.models.rows is None or self.models.can_write(recipe)
+
     def when_able(self, recipe: Recipe, work: Work, *, about: Hashable) -> None:
         """Do the work now, or offer the speech model that it lacks."""
-        if self.models.rows is None or self.models.can_write(recipe):
+        if self.is_able(recipe):
             work()
             return
         model = model_advice.to_get(self.models, recipe)

@@ -82,6 +82,9 @@ class ModelStore(QObject):
         if not self.worker.busy:
             self._next()
 
+    def is_downloading(self, name: str) -> bool:
+        return messages.ChangeModel("download", name) in (self.task, *self._waiting)
+
     def cancel(self) -> None:
         dropped, self._waiting = self._waiting, []
         for task in dropped:
@@ -120,6 +123,8 @@ class ModelStore(QObject):
                 self.rows, self.speakers = models, speakers
             case messages.Compiling(name, str(device)):
                 self.compiling.emit(name, device)
+            case messages.Failed(message) if task == messages.ChangeModel("download", SPEAKERS):
+                self.problem.emit(f"The speaker models were not downloaded; all else works. {message}")
             case messages.Failed(message):
                 self.problem.emit(message)
             case messages.Stopped(crashed=True):

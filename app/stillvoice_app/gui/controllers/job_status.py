@@ -38,7 +38,7 @@ class JobStatus:
         )
         used = parts.models.used_by(job.recipe)  # Of two, only the finished text knows which wrote it.
         facts = wording.made_with(used[0] if len(used) == 1 else "Automatic", job.reported.device)
-        parts.area.pane.header.show_facts(language or "Detect the language", facts)
+        parts.area.pane.header.show_facts(language or "Language not known yet", facts)
         parts.area.pane.editor.setPlaceholderText("" if job.state.stopped else _ARRIVING)
         parts.messages.keep(self, self._state(job), *self._wrong_language(job))
 

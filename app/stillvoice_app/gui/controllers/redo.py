@@ -34,7 +34,7 @@ class Redo:
         pane.redo_selection_requested.connect(self._passage)
         pane.header.facts.clicked.connect(lambda: self._ask(self._parts.area.entry_id or 0))
 
-    def whole(self, entry_id: int, recipe: Recipe | None = None) -> None:
+    def whole(self, entry_id: int, recipe: Recipe | None = None, *, shows: bool = True) -> None:
         """By default with the current choices."""
         try:
             entry = self._parts.library.entry(entry_id)
@@ -44,17 +44,20 @@ class Redo:
         recipe = recipe or self._recipe()
         if entry.call and recipe.options.channel is None:
             recipe = recipe.with_options(speakers="channels")
-        chosen, is_open = self._parts.models.row(recipe.model), self._parts.area.entry_id == entry_id
-        if chosen and not is_able(recipe.options, chosen.abilities):
+        if (chosen := self._parts.models.row(recipe.model)) and not is_able(recipe.options, chosen.abilities):
             recipe = recipe.automatic()
+        area, offers = self._parts.area, self._parts.model_offers
+        # By the end of a download, the user may be typing.
+        shows = shows and offers.is_able(recipe)
 
         def start() -> None:
-            # After a download, the user may be reading something else.
-            stays = is_open and self._parts.area.entry_id != entry_id
-            if self._parts.area.flush() and (job := self._add(entry, recipe, entry.title)) and not stays:
-                self._parts.area.show_job(job)
+            if area.flush() and (job := self._add(entry, recipe, entry.title)):
+                if shows:
+                    area.show_job(job)
+                else:
+                    self._parts.messages.tell(f"“{entry.title}” is in the queue.")
 
-        self._parts.model_offers.when_able(recipe, start, about=entry_id)
+        offers.when_able(recipe, start, about=entry_id)
 
     def as_before(self, entry_id: int) -> Recipe:
         """It hears what it did, in the language that was given for it if one was."""

@@ -7,7 +7,7 @@ from stillvoice.editing.operations import heard_in
 from stillvoice.library.filing import entry_for
 from stillvoice_app.gui.controllers.redo import Redo
 from stillvoice_app.gui.parts import Parts
-from stillvoice_app.gui.widgets.messages import RECORD, Kind, folder_offer
+from stillvoice_app.gui.widgets.messages import RECORD, Kind, Message, folder_offer
 from stillvoice_app.jobs.job import Job
 from stillvoice_app.processes.messages import Filed, Passage
 
@@ -23,6 +23,7 @@ class Results:
         parts.queue.passage_redone.connect(self._on_passage)
         parts.queue.text_kept.connect(self._on_text_kept)
         parts.library_panel.swap_wanted.connect(self._swap_back)
+        parts.area.pane_made.connect(lambda pane: pane.current.draft.edited.connect(self._on_edited))
         parts.record.stored.connect(self._on_recorded)
         parts.record.recovered.connect(
             lambda entry_id: self._offer_redo(entry_id, _RECOVERED, everywhere=True)
@@ -35,8 +36,10 @@ class Results:
         if self._parts.sidebar.isHidden() and area.entry_id != filed.entry_id:
             messages.tell(_STORED.format(title=job.title), ("Open", lambda: area.show_entry(filed.entry_id)))
         if filed.replaced:
-            undo = "Undo", lambda: self._swap_back(filed.entry_id)
-            messages.offer(f"The text of “{job.title}” was replaced.", undo, about=filed.entry_id)
+            back = "Bring back the old text", lambda: self._swap_back(filed.entry_id)
+            news = f"The text of “{job.title}” was replaced."
+            messages.keep((Kind.OFFER, filed.entry_id))
+            messages.keep((self, filed.entry_id), Message(news, Kind.OFFER, (back,), filed.entry_id))
         if filed.export_problem:
             messages.warn(
                 f"“{job.title}” is in the library but was not exported. {filed.export_problem}",
@@ -46,6 +49,10 @@ class Results:
             QApplication.alert(area.window())
             for path in filed.exported[:1]:
                 messages.tell(f"Exported {path}.", folder_offer("Show folder", path.parent))
+
+    def _on_edited(self) -> None:
+        """Whoever corrects the new text has chosen it."""
+        self._parts.messages.keep((self, self._parts.area.entry_id))
 
     def _on_failed(self) -> None:
         """The queue shows it, but not while it is folded away."""
@@ -63,7 +70,7 @@ class Results:
         self._parts.messages.tell(news, ("Open", lambda: area.show_entry(entry_id)))
 
     def _swap_back(self, entry_id: int) -> None:
-        self._parts.messages.keep((Kind.OFFER, entry_id))
+        self._parts.messages.keep((self, entry_id))
         if self._parts.area.flush():
             try:
                 self._parts.library.swap_back(entry_id)
@@ -95,7 +102,9 @@ class Results:
     def _offer_redo(self, entry_id: int, news: str, *, everywhere: bool) -> None:
         self._parts.library_panel.refresh()
         entry = self._parts.library.entry(entry_id)
-        action = "Redo at full quality" if self._parts.library.segments(entry_id, 0, 1) else "Transcribe it"
+        action = (
+            "Transcribe at full quality" if self._parts.library.segments(entry_id, 0, 1) else "Transcribe it"
+        )
         action = "Transcribe with speakers" if entry.call else action
         offer = action, lambda: self._redo.whole(entry_id)
         self._parts.messages.offer(

@@ -1,14 +1,14 @@
 """Saying that speech needed a model which was not here, and curing that."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from stillvoice import Notice
 from stillvoice_app.gui.controllers.redo import Redo
-from stillvoice_app.gui.model_offers import Work
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.review import notices
-from stillvoice_app.gui.widgets.messages import Kind, Message
+from stillvoice_app.gui.widgets.messages import Kind, Message, Offer
 from stillvoice_app.gui.wording import language_name
 from stillvoice_app.jobs import model_advice
 from stillvoice_app.jobs.job import Job
@@ -26,39 +26,45 @@ class UnwrittenSpeech:
         parts.area.pane_made.connect(self._connect)
 
     def _connect(self, pane: "ReviewPane") -> None:
-        for signal in (pane.current.described, self._parts.models.listed, self._parts.queue.progressed):
+        for signal in (pane.current.described, self._parts.models.progressed, self._parts.queue.progressed):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
         area = self._parts.area
         if job := area.job:
-            self._say(job.id, job.reported.status.notices, "Start again", lambda: self._restart(job))
+            self._say(job.id, job.reported.status.notices, "Start again", partial(self._restart, job))
         elif area.entry_id is not None and (document := area.pane.current.document):
             entry_id = document.entry.id
-            self._say(entry_id, document.details.notices, "Transcribe again", lambda: self._again(entry_id))
+            self._say(entry_id, document.details.notices, "Transcribe again", partial(self._again, entry_id))
 
-    def _say(self, about: Hashable, told: Sequence[Notice], verb: str, cure: Work) -> None:
+    def _say(self, about: Hashable, told: Sequence[Notice], verb: str, cure: Callable[[bool], None]) -> None:
+        """`cure` is told whether it follows the click at once."""
         parts, languages = self._parts, notices.unwritten_languages(told)
         if languages:
             recipe = parts.preferences.now.recipe().automatic()
             recipe = recipe.with_options(language=None, candidates=languages, translate=False)
             names = " and ".join(map(language_name, languages[:_LANGUAGES_NAMED]))
             text = f"Speech in {names} was left out, because the model can't write it."
-            missing = None if parts.models.can_write(recipe) else model_advice.to_get(parts.models, recipe)
+            missing = (
+                None if parts.model_offers.is_able(recipe) else model_advice.to_get(parts.models, recipe)
+            )
         elif notices.lacked_detector(told):
             text = "The language was not checked, because no model on this computer could tell it."
             missing = None if model_advice.detecting(parts.models) else parts.models.row(DETECTOR)
         else:
             parts.messages.keep((self, about))
             return
-        offer = parts.model_offers.download(missing, cure, about=about) if missing else (verb, cure)
-        parts.messages.keep((self, about), Message(text, Kind.WARNING, (offer,), about))
+        offers: tuple[Offer, ...] = ((verb, partial(cure, True)),)
+        if missing:
+            download = parts.model_offers.download(missing, partial(cure, False), about=about)
+            offers = () if parts.models.is_downloading(missing.name) else (download,)
+        parts.messages.keep((self, about), Message(text, Kind.WARNING, offers, about))
 
-    def _again(self, entry_id: int) -> None:
+    def _again(self, entry_id: int, is_prompt: bool) -> None:
         recipe = self._redo.as_before(entry_id).automatic()
-        self._redo.whole(entry_id, recipe.with_options(language=None, candidates=()))
+        self._redo.whole(entry_id, recipe.with_options(language=None, candidates=()), shows=is_prompt)
 
-    def _restart(self, job: Job) -> None:
+    def _restart(self, job: Job, _: bool) -> None:
         """One that has finished meanwhile offers the cure with its transcript."""
         if job in self._parts.queue.jobs:
             self._parts.queue.restart(job, job.recipe.automatic())

@@ -53,9 +53,10 @@ class ModelsDialog(Dialog):
                 button("Import a file…", lambda: ask_for_model_file(self, models)),
                 button("Import a folder…", self._import_folder),
                 STRETCH,
-                button("Close", self.accept),
+                close := button("Close", self.accept),
             ),
         )
+        close.setFocus()
         DropCatcher(self, "Drop to import").dropped.connect(self._import)
         models.listed.connect(self._refresh)
         models.problem.connect(self.show_problem)
@@ -67,8 +68,8 @@ class ModelsDialog(Dialog):
         rows = sorted(
             self._models.rows or (), key=lambda model: (not model.available, not self._suggests(model))
         )
-        if speakers := self._models.speakers:  # after the speech models that are here
-            rows.insert(len(self._models.available()), speakers)
+        if speakers := self._models.speakers:
+            rows.insert(sum(model.available or self._suggests(model) for model in rows), speakers)
         if (rows, self._preferences.now.recipe()) == self._shown:
             return
         self._shown = rows, self._preferences.now.recipe()

@@ -89,12 +89,11 @@ class ModelStep(QWidget):
             return "Import it, or choose another."
         languages = " and ".join(map(language_name, model_advice.expected_languages(recipe.options)[:3]))
         choice = f"For {languages}, you get" if recipe.is_automatic else "You get"
-        speakers = ", and what it takes to tell speakers apart" * (len(self._downloads) > 1)
         sentences = [
-            f"{choice} the model “{model.name}”{speakers}.",
-            model_costs.reach(model),
+            f"{choice} the model “{model.name}”. {model_costs.reach(model)}".strip(),
             model_costs.pace(model.measured, self._models.cpu_speed) if model.measured else "",
-            _ONCE if self._downloads else "",
+            "Two small models that tell speakers apart come with it." * (len(self._downloads) > 1),
+            _ONCE * bool(self._downloads),
         ]
         return "\n".join(filter(None, sentences))
 

@@ -56,6 +56,7 @@ class RecordPage(QWidget):
         self._ticker = QTimer(self, interval=250)
         self._ticker.timeout.connect(self._refresh)
         models.listed.connect(self._list_models)
+        models.progressed.connect(self._offer_model)
         recorder.changed.connect(self._refresh)
         recorder.level.connect(self._on_level)
         recorder.far_level.connect(self._on_far_level)
@@ -178,12 +179,13 @@ class RecordPage(QWidget):
             self.model.addItem(name or "Off", name)
         wanted = (self._chosen_model, *_QUICK_MODELS, *offered)
         select(self.model, next(name for name in wanted if name in offered))
-        self._offer_model(names)
         self._refresh()
 
-    def _offer_model(self, names: list[str]) -> None:
+    def _offer_model(self) -> None:
         better = self._models.row(DEFAULT_LIVE_MODEL)
-        if not better or better.available or set(names) - {DETECTOR}:
+        names = {self.model.itemData(place) for place in range(self.model.count())} - {_NO_CAPTIONS}
+        is_due = not (self._recorder.busy or self._models.is_downloading(DEFAULT_LIVE_MODEL))
+        if not (better and is_due) or better.available or names - {DETECTOR}:
             self._messages.keep(self)
             return
         text = (
@@ -228,6 +230,7 @@ class RecordPage(QWidget):
             self.meter.reset()
             self.far_meter.reset()
         self._preview()
+        self._offer_model()
         for control in (self._pause, self._mark, self.pause, self.mark):
             control.setEnabled(state == State.RECORDING)
         self.pause.setText("Resume" if self._recorder.paused else "Pause")

@@ -83,7 +83,7 @@ class Header(QWidget):
             control.setEnabled(not running)
         name = written_language(details.language, details.translated_from)
         facts = joined(span(details.duration), made_with(details.model, details.device))
-        self.show_facts(sure_of(name, details.language_probability) or "No language", facts)
+        self.show_facts(sure_of(name, details.language_probability) or "Language unknown", facts)
 
     def show_facts(self, language: str, facts: str) -> None:
         self.language.setText(language)

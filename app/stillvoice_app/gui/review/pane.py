@@ -128,7 +128,8 @@ class ReviewPane(QWidget):
         command(self, "Copy the transcript", header.copy_button.click, "Ctrl+Shift+C")
         command(self, "Save now", self.flush, "Ctrl+S")
         self.current.described.connect(self._describe)
-        self.current.draft.replaced.connect(self.messages.drop_news)
+        for signal in (self.current.draft.replaced, self.current.draft.edited):
+            signal.connect(self.messages.drop_news)
         self.current.draft.completed.connect(self._on_complete)
         self.editor.escaped.connect(self.find_bar.dismiss)
         self.editor.refused.connect(self.tell)

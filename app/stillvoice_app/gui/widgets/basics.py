@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QIcon, QWheelEvent
+from PySide6.QtGui import QFont, QIcon, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -60,8 +60,17 @@ def label(
     return widget
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, and not a dialog's default one."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(text: str, clicked: Callable[[], object], kind: str = "", tip: str = "") -> QPushButton:
-    widget = QPushButton(text)
+    widget = _Button(text)
     widget.setProperty("kind", kind)
     widget.setToolTip(tip)
     widget.setAutoDefault(False)

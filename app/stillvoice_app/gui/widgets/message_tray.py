@@ -37,6 +37,8 @@ _LARGEST_SHARE = 0.6
 _NARROWEST_WORDS = 240
 _MARGIN = 8
 _LASTING = (Kind.OFFER, Kind.WARNING)
+#: From the top down. What leaves by itself moves no other message, and nothing moves Cancel.
+_TIERS = {Kind.NEWS: 0, Kind.OFFER: 1, Kind.WARNING: 1, Kind.OBSTACLE: 1, Kind.WORK: 2}
 
 
 class MessageTray(QWidget):
@@ -89,13 +91,19 @@ class MessageTray(QWidget):
             if key not in self._cards:
                 self._cards[key] = Card(self._messages)
                 self._cards[key].others.clicked.connect(self._show_or_hide_others)
-                self._stack.insertWidget(0, self._cards[key])  # so that the earlier ones stay put
+                self._stack.insertWidget(self._place_for(current[key]), self._cards[key])
             others = len(lasting) - 1 if key == lead else 0
             card = self._cards[key]
             card.others.setText("Show fewer" if self._shows_all else f"{others} more")
             card.others.setVisible(others > 0)
             card.show_message(current[key], self.width() - 2 * _MARGIN)
         self._share_height()
+
+    def _place_for(self, message: Message) -> int:
+        """Above the others of its tier, so that they stay put."""
+        tier = _TIERS[message.kind]
+        stacked = (card for card in self._cards.values() if self._stack.indexOf(card) >= 0)
+        return sum(_TIERS[card.message.kind] < tier for card in stacked)
 
     def _remove(self, card: "Card") -> None:
         if card.has_focus():

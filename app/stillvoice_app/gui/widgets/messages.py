@@ -99,14 +99,15 @@ class Messages(QObject):
             self.changed.emit()
 
     def drop_news(self) -> None:
-        """That about what is open, whose Undo would otherwise act on another text."""
+        """That about what is open, whose Undo would otherwise act on another text or a later edit."""
         if any(news.about is not None for news in self._topics.get(_NEWS, ())):
             self.keep(_NEWS)
 
     def hand_over(self, subject: Hashable, heir: Hashable, *, everywhere: bool) -> None:
+        """All but its offers, which concern the subject itself."""
         for messages in self._topics.values():
             for message in messages:
-                if message.about == subject:
+                if message.about == subject and message.kind != Kind.OFFER:
                     message.about, message.everywhere = heir, everywhere
         self.changed.emit()
 

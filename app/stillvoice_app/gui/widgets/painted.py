@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtGui import QAction, QColor, QCursor, QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -166,6 +166,12 @@ class FlatButton(QToolButton):
         least = whole.height() * (1 if self.glyph else 2)
         return QSize(min(least, whole.width()), whole.height()) if self._shrinks else whole
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            (self.showMenu if self.menu() else self.click)()
+        else:
+            super().keyPressEvent(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with smooth_painter(self) as painter:
             box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
@@ -186,7 +192,9 @@ class FlatButton(QToolButton):
 
     def _paint_ground(self, painter: QPainter, box: QRectF) -> QColor:
         """Returns the colour to draw on it with."""
-        hovered = self.isEnabled() and self.underMouse()
+        # Qt misses that the pointer has left while the button's menu was open.
+        is_under = self.underMouse() and self.rect().contains(self.mapFromGlobal(QCursor.pos()))
+        hovered = self.isEnabled() and is_under
         color = ink(self, 0.85 if self.isEnabled() else 0.3)
         ground = ink(self, 0.14 if self.isDown() else 0.07 if hovered else 0.0)
         if self._filled and self.isEnabled():

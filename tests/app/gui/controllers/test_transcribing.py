@@ -98,7 +98,7 @@ def test_redoing_in_another_language_spares_corrections(qtbot, window):
     assert window.parts.library.entry(untouched).language == "de"
 
     window.parts.area.show_entry(untouched)
-    answer(window, "Undo")
+    answer(window, "Bring back the old text")
     assert window.parts.area.pane.editor.toPlainText() == "Wrong."
     press(window.parts.library_panel.entries, Qt.Key.Key_F5, Qt.KeyboardModifier.ShiftModifier)
     assert stored_texts(window) == texts

@@ -56,7 +56,7 @@ def stop_and_redo(window, clip):
     click(window.parts.record.page, "Stop")
     wait(lambda: window.parts.area.entry_id is not None)
     live = entry_of(window)
-    answer(window, "Redo at full quality")
+    answer(window, "Transcribe at full quality")
     wait(lambda: not window.parts.queue.jobs)
     return {"large": large, "live": live, "redone": entry_of(window)}
 
@@ -82,7 +82,7 @@ def pause_and_mark(window, clip):
     wait(lambda: window.parts.area.entry_id is not None)
     wait(lambda: not subprocess.check_output(["pactl", "list", "short", "source-outputs"]).count(b"-native"))
     live = window.parts.library.load(1)
-    answer(window, "Redo at full quality")
+    answer(window, "Transcribe at full quality")
     wait(lambda: not window.parts.queue.jobs)
     both = live, window.parts.library.load(1)
     return {"texts": [each.text for each in both], "marked": [each.highlights[0].text for each in both]}

@@ -24,7 +24,8 @@ class SpeakerBar(QWidget):
         self._speakers, self._roster, self._current = speakers, roster, current
         self._chips: dict[str, _Chip] = {}
         self.more = FlatButton(tip="The other speakers", fill=self._fill_more)
-        self._row = row(STRETCH, self.more, spacing=4)
+        self.finding = FlatButton("speaker", speakers.find_action, text="Find speakers…", shrinks=True)
+        self._row = row(STRETCH, self.more, self.finding, spacing=4)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         # Shares take a pass over the whole text, which no key should wait for.
@@ -63,6 +64,7 @@ class SpeakerBar(QWidget):
                 self.setTabOrder(first, second)
         for name, share in parts.items():
             self._chips[name].show_share(share)
+        self.finding.setVisible(not parts and self._current.draft.editable)
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

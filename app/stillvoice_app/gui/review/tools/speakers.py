@@ -33,7 +33,7 @@ class Speakers(QObject):
         #: Whether the recording has played on since the caret was last moved.
         self._listened = False
         command(pane, "Speaker", self._pop_up_at_caret, "Ctrl+T")
-        self._find = command(pane, "&Find speakers…", self._want_finding, "Ctrl+Shift+T")
+        self.find_action = command(pane, "&Find speakers…", self._want_finding, "Ctrl+Shift+T")
         command(pane, "No speaker", lambda: self.assign(None), "Ctrl+0")
         for number in range(1, NUMBERED + 1):
             command(pane, f"Speaker {number}", partial(self._assign_numbered, number), f"Ctrl+{number}")
@@ -106,7 +106,7 @@ class Speakers(QObject):
             menu.addSeparator()
             item(menu, "Name &all unnamed segments…", partial(self.ask_and_rename, None))
         menu.addSeparator()
-        menu.addAction(self._find)
+        menu.addAction(self.find_action)
 
     def _chosen_turn(self) -> speakers.Turn | None:
         """None for the selection, unless that was left behind, out of sight, while listening."""
