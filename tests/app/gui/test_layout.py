@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
+    QAbstractSpinBox,
     QApplication,
     QComboBox,
     QDialog,
@@ -18,11 +19,14 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QScrollBar,
+    QTabWidget,
     QTextEdit,
     QWidget,
 )
 
-from stillvoice import Notice
+from stillvoice import Highlight, Notice
+from stillvoice_app.gui.controllers.speakers_dialog import SpeakersDialog
+from stillvoice_app.gui.widgets.join_dialog import JoinDialog
 from stillvoice_app.processes.client import Worker
 from stillvoice_app.processes.messages import ModelList
 from stillvoice_models.store import inventory
@@ -45,6 +49,7 @@ CONTROLS = (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
+    QAbstractSpinBox,
     QComboBox,
     QLineEdit,
     QPlainTextEdit,
@@ -79,8 +84,21 @@ def controls(window):
         each
         for each in window.findChildren(QWidget)
         if isinstance(each, CONTROLS) and not isinstance(each, QScrollBar | QHeaderView)
-        if each.isVisible() and each.window() is window and not isinstance(each.parent(), QLineEdit)
+        if each.isVisible()
+        and each.window() is window
+        and not isinstance(each.parent(), QLineEdit | QAbstractSpinBox)
     ]
+
+
+def assert_named_and_reached_by_tab(window, screen):
+    shown, reached = controls(window), set()
+    for control in shown:
+        name = QAccessible.queryAccessibleInterface(control).text(QAccessible.Text.Name)
+        assert control.accessibleName() or name, (screen, control)
+    for _ in range(2 * len(shown)):
+        QTest.keyClick(QApplication.focusWidget() or window, Qt.Key.Key_Tab)
+        reached.add(QApplication.focusWidget())
+    assert {each for each in shown if each.isEnabled()} <= reached, screen
 
 
 def screens(qtbot, window, tmp_path):
@@ -121,14 +139,7 @@ def test_every_control_is_whole_named_and_reached_by_tab(qtbot, window, tmp_path
         boxes = [QRect(each.mapTo(window, QPoint()), each.size()) for each in shown]
         assert window.size().toTuple() == size and all(map(window.rect().contains, boxes)), screen
         assert not [pair for pair in combinations(boxes, 2) if pair[0].intersects(pair[1])], screen
-        for control in shown:
-            name = QAccessible.queryAccessibleInterface(control).text(QAccessible.Text.Name)
-            assert control.accessibleName() or name, (screen, control)
-        reached = set()
-        for _ in range(2 * len(shown)):
-            QTest.keyClick(QApplication.focusWidget() or window, Qt.Key.Key_Tab)
-            reached.add(QApplication.focusWidget())
-        assert {each for each in shown if each.isEnabled()} <= reached, screen
+        assert_named_and_reached_by_tab(window, screen)
 
 
 def test_the_keys_go_from_the_first_step_to_the_text_that_takes_its_place(qtbot, window):
@@ -174,15 +185,50 @@ def test_in_a_narrow_window_the_sidebar_opens_over_the_text_until_a_transcript_i
     assert sidebar.isVisible() and not sidebar.rail.isVisible()
 
 
-def test_dialogs_fit_a_small_screen(qtbot, window):
+@pytest.mark.thorough
+def test_dialogs_fit_a_small_screen_and_their_controls_are_named_and_reached_by_tab(qtbot, window):
     pane = show_interview(qtbot, window, *[Notice("device", "The CPU took over.")] * 40)
+    window.parts.record.open()
+    window.parts.area.show_entry(1)
     for show in (
         lambda: opened(window, "Settings"),
         lambda: opened(window, "Models"),
+        lambda: opened(window, "Manual"),
+        lambda: JoinDialog([clip_path("sample"), clip_path("german")], window).open(),
+        lambda: pane.highlights.write_note(Highlight(0, 4, "One.")),
         pane.header.facts.click,
+        pane.speakers.find_action.trigger,
+        pane.exporting.edit_layout,
+        pane.exporting.edit_limits,
+        pane.exporting.edit_offset,
+        window.parts.record.page.large.show,
     ):
         show()
         (dialog,) = [each for each in window.findChildren(QDialog) if each.isVisible()]
         least = dialog.minimumSizeHint().expandedTo(dialog.minimumSize())
-        assert least.width() <= 624 and least.height() <= 440
+        assert least.width() <= 624 and least.height() <= 440, dialog
+        dialog.activateWindow()
+        tabs = dialog.findChild(QTabWidget)
+        for page in range(tabs.count() if tabs else 1):
+            if tabs:
+                tabs.setCurrentIndex(page)
+            assert_named_and_reached_by_tab(dialog, (dialog, page))
         dialog.close()
+
+
+def test_enter_presses_the_button_that_has_the_focus(window):
+    dialog = opened(window, "Settings")
+    dialog.prompt.setText("Not to be saved.")
+    (cancel,) = (each for each in dialog.findChildren(QAbstractButton) if each.text() == "Cancel")
+    press(cancel, Qt.Key.Key_Return)
+    assert not window.parts.preferences.now.prompt
+    press(window.parts.model_step.download, Qt.Key.Key_Return)
+    assert window.parts.models.task
+
+
+def test_a_transcript_without_speakers_offers_to_find_them(qtbot, window):
+    bar = show_interview(qtbot, window).speaker_bar
+    assert not bar.finding.isVisible()
+    window.parts.area.show_entry(window.parts.library.add(transcript_of("One."), clip_path("sample")))
+    click(bar, "Find speakers")
+    assert window.findChild(SpeakersDialog).isVisible()

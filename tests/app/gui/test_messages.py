@@ -1,12 +1,14 @@
 """Each message belongs to its transcript or job, and offers the cure."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel
 
 from stillvoice import Notice, Progress
 from stillvoice_app.gui.controllers.again_dialog import AgainDialog
 from stillvoice_app.gui.widgets import message_tray
+from stillvoice_app.gui.widgets.message_tray import Card
+from stillvoice_app.gui.widgets.messages import Kind
 from stillvoice_app.processes.client import Worker
 from stillvoice_app.processes.messages import Failed, Filed, ModelList, Progressed, SegmentFound
 from stillvoice_models.store import inventory
@@ -19,6 +21,7 @@ from tests.app.gui.driving import (
     pick,
     press,
     queued,
+    settle,
     transcript_of,
     wait,
     wait_until_idle,
@@ -132,6 +135,33 @@ def test_one_bar_and_one_time_left_cover_the_text_and_the_speakers(qtbot, staged
         fractions.append(work(staged).fraction)
         assert "left" in work(staged).text and (job.seconds_left(1.0) > 10) == (fractions[-1] < 1)
     assert fractions == sorted(fractions) and fractions[1] < fractions[3] == 1
+
+
+def test_cancel_stays_where_it_is_as_other_messages_come_and_go(qtbot, staged):
+    def cancel_at():
+        settle()
+        (card,) = (
+            each for each in staged.findChildren(Card) if each.isVisible() and each.message is work(staged)
+        )
+        return card.mapTo(staged, QPoint())
+
+    staged.parts.messages.tell("The model is ready.")
+    staged.parts.messages.warn("Something.")
+    queued(qtbot, staged, clip_path("sample"))
+    before = cancel_at()
+    for message in on_screen(staged, Kind.NEWS, Kind.WARNING):
+        staged.parts.messages.close(message)
+        assert cancel_at() == before
+
+
+def test_undo_is_withdrawn_when_it_would_take_back_a_later_edit(qtbot, staged):
+    queued(qtbot, staged, clip_path("sample"))
+    staged.parts.queue.worker.ended.emit(Filed(add(staged), replaced=True))
+    pane = staged.parts.area.pane
+    pane.tell("Found 2 people.", ("Undo", pane.current.draft.undo))
+    assert len(on_screen(staged)) == 2
+    press(pane.editor, Qt.Key.Key_A)
+    assert not on_screen(staged)
 
 
 def test_a_failure_behind_the_folded_sidebar_is_told(qtbot, staged):

@@ -21,6 +21,22 @@ def test_turbo_is_suggested_where_it_keeps_up_and_can_do_the_task(models):
     assert recommending.suggestion(entries, 100, translating=True) is None
 
 
+@pytest.mark.parametrize(
+    ("languages", "quick", "slow"),
+    [
+        (["en"], "parakeet", "parakeet"),
+        (["de", "fr"], "parakeet", "parakeet"),
+        (["nl"], TURBO, "parakeet"),
+        (["el"], TURBO, "small"),
+        (["de", "ja"], TURBO, "small"),
+        (["yue"], TURBO, TURBO),
+    ],
+)
+def test_the_first_download_suits_the_languages_and_the_computer(models, languages, quick, slow):
+    firsts = [recommending.downloads(inventory.list_models(), s * REAL_TIME, languages)[0] for s in (2, 0.5)]
+    assert [entry.name for entry in firsts] == [quick, slow]
+
+
 def test_a_fine_tune_does_not_get_the_figures_of_the_model_whose_name_it_takes(models, toy):
     managing.import_model(toy, "small")
     entries = {entry.name: entry for entry in inventory.list_models()}

@@ -7,7 +7,7 @@ from stillvoice_app.gui.model_manager.dialog import ModelsDialog
 from stillvoice_app.gui.model_manager.progress import describe_task
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.settings.dialog import SettingsDialog
-from stillvoice_app.gui.widgets.messages import Kind, Message, Offer, folder_offer
+from stillvoice_app.gui.widgets.messages import MODELS, Kind, Message, Offer, folder_offer
 from stillvoice_app.gui.wording import device_name, joined
 from stillvoice_app.jobs import model_advice
 from stillvoice_app.processes.messages import ChangeModel, CompileModel
@@ -18,6 +18,9 @@ from stillvoice_models.store.catalogue import CATALOGUE, SPEAKERS
 class Choices:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
+        #: The model whose download or import last failed.
+        self._failed = ""
+        parts.models.abandoned.connect(self._note_failure)
         parts.model_step.models_wanted.connect(self.show_models)
         parts.model_step.model_chosen.connect(self._choose_model)
         parts.area.arranged.connect(self._warn_of_conflict)
@@ -83,6 +86,9 @@ class Choices:
         cancel = "Cancel", models.cancel
         parts.messages.keep(models, Message(text, Kind.WORK, (cancel,), detail=note, fraction=fraction))
 
+    def _note_failure(self, task: ChangeModel) -> None:
+        self._failed = task.name
+
     def _on_model_changed(self, task: ChangeModel, name: str) -> None:
         messages, models, now = self._parts.messages, self._parts.models, self._parts.preferences.now
         if task.action == "pack":
@@ -91,6 +97,8 @@ class Choices:
         if name != SPEAKERS and not (now.model == AUTO_MODEL or models.has(now.model)):
             self._choose_model(AUTO_MODEL)
         if task.action != "remove":
+            if name == self._failed:
+                messages.forget(MODELS)
             self._tell_of_arrival(name)
             if hardware.accelerators_for(now.device):
                 models.request(CompileModel(name, now.device, now.preset))

@@ -108,7 +108,8 @@ class ModelsDialog(Dialog):
             lines[0] += f" It comes with {DETECTOR}, which tells it the language."
         if model.measured:
             lines.append(model_costs.summary(model.measured, self._models.cpu_speed))
-        badge = "In use" if in_use else "Suggested" * self._suggests(model)
+        is_used = model.name in self._models.used_by(self._preferences.now.recipe())
+        badge = "In use" * is_used if model.available else "Suggested" * self._suggests(model)
         return _row(model.name, facts, badge, lines, self._actions(model, in_use))
 
     def _actions(self, model: ModelEntry, in_use: bool) -> list[QPushButton]:

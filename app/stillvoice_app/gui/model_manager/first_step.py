@@ -19,6 +19,8 @@ from stillvoice_app.settings import Recipe
 from stillvoice_models.store.catalogue import ModelEntry
 
 _ONCE = "After this one download, Stillvoice needs no network."
+_OTHER_LANGUAGE = "If your recordings are in another language, choose it at the left first."
+_DROP = "You can drop recordings here already. Nothing leaves this computer."
 
 
 class ModelStep(QWidget):
@@ -59,6 +61,9 @@ class ModelStep(QWidget):
         self._recipe = recipe = job.recipe if job else settings.recipe()
         if models.rows is None or models.can_write(recipe) or (job and job.state != State.WAITING):
             return False
+        if not recipe.options.possible_languages:  # A language may be chosen after the drop.
+            chosen = settings.recipe().options
+            recipe = recipe.with_options(language=chosen.language, candidates=chosen.candidates)
         model, is_first = model_advice.to_get(models, recipe), not models.available()
         self._at_hand = model if model and model.available else model_advice.stand_in(models, recipe)
         # The speaker models are small, and asking about them would be a second step.
@@ -70,11 +75,9 @@ class ModelStep(QWidget):
             model_advice.why_missing(models, recipe) if is_lacking else "One step first: get a speech model"
         )
         self.advice.setText(self._describe(model, recipe))
-        self._next.setText(
-            f"“{job.title}” starts as soon as the model is here."
-            if job
-            else "You can drop recordings here already. Nothing leaves this computer."
-        )
+        coming = f"“{job.title}” starts as soon as the model is here." if job else _DROP
+        is_guess = is_first and recipe.is_automatic and not recipe.options.possible_languages
+        self._next.setText(f"{_OTHER_LANGUAGE}\n{coming}" if is_guess else coming)
         self.download.setText(f"Download ({size(sum(entry.download_bytes for entry in self._downloads))})")
         self.download.setVisible(bool(self._downloads))
         set_kind(self.download, "" if self._at_hand else "primary")

@@ -63,10 +63,10 @@ def label(
 class _Button(QPushButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter presses the button that has the focus, and not a dialog's default one."""
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
+        elif not event.isAutoRepeat():  # The focus may go on from Download to Cancel.
+            self.click()
 
 
 def button(text: str, clicked: Callable[[], object], kind: str = "", tip: str = "") -> QPushButton:

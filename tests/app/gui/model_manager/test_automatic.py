@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QLabel, QMessageBox
 
 from stillvoice import Notice
 from stillvoice_app.gui.controllers.again_dialog import AgainDialog
+from stillvoice_app.gui.widgets.messages import Kind
 from stillvoice_app.jobs.job import State
 from stillvoice_app.processes.client import Worker
-from stillvoice_app.processes.messages import ChangeModel, Done, ModelList, Status, Stopped
+from stillvoice_app.processes.messages import ChangeModel, Done, Failed, ModelList, Status, Stopped
 from stillvoice_models.base.storage import home
 from stillvoice_models.store import inventory
 from stillvoice_models.store.catalogue import DETECTOR
@@ -104,12 +105,14 @@ def test_work_that_waited_for_a_cancelled_download_does_not_start_later(having):
 
 def test_speech_that_no_model_could_write_is_transcribed_once_its_model_is_here(having):
     window = having("parakeet", DETECTOR, model="parakeet")
-    show(window, transcript_of("Text.", model="parakeet", notices=(JAPANESE,)))
+    entry_id = show(window, transcript_of("Text.", model="parakeet", notices=(JAPANESE,)))
     assert warning(window) == "Speech in Japanese was left out, because the model can't write it."
     answer(window, f"Download {TURBO} (1.6 GB)")
+    assert [message.offers for message in on_screen(window, Kind.WARNING)] == [()]
     arrive(window, TURBO)
     used, options = running(window)
     assert used == ("parakeet", TURBO) and options.language is None
+    assert window.parts.area.entry_id == entry_id  # The user may be typing by now.
 
 
 def test_a_running_job_starts_again_with_the_model_that_is_here(qtbot, having):
@@ -208,6 +211,17 @@ def test_transcribing_again_refuses_a_model_that_lacks_the_language(having):
     pick(dialog.language, "ja")
     click(dialog, "Transcribe")
     assert "does not know Japanese" in dialog.problem.text() and not window.parts.queue.jobs
+
+
+def test_a_failed_download_is_forgotten_once_its_model_is_here(having):
+    window = having("parakeet")
+    models = window.parts.models
+    models.request(ChangeModel("download", "small"))
+    models.worker.ended.emit(Failed("The hub is down."))
+    assert warning(window) == "The hub is down."
+    models.request(ChangeModel("download", "small"))
+    arrive(window, "small")
+    assert not warning(window)
 
 
 def test_about_credits_parakeet(having, monkeypatch):

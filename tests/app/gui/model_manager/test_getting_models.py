@@ -97,7 +97,7 @@ def test_the_first_download_brings_speakers_also_to_a_file_that_was_dropped_firs
 ):
     window, step = first_run(1.0, lacking := replace(speaker_models.entry(), download_bytes=33_000_000))
     (job,), models = queued(qtbot, window, clip_path("sample")), window.parts.models
-    assert "“sample” starts as soon as the model is here." in shown(step)
+    assert "“sample” starts as soon as the model is here." in "".join(shown(step))
     monkeypatch.setattr(models.worker, "submit", lambda _: setattr(models.worker, "busy", True))
     click(step, f"Download ({size(models.row('parakeet').download_bytes + lacking.download_bytes)})")
     for name in ("speakers", "parakeet"):
@@ -108,10 +108,10 @@ def test_the_first_download_brings_speakers_also_to_a_file_that_was_dropped_firs
     assert (job.state, job.recipe.options.speakers) == (State.RUNNING, "auto") and work(window)
 
 
-def test_the_suggested_model_takes_over_the_jobs_that_wait(qtbot, first_run):
+def test_a_language_that_is_chosen_after_the_drop_still_gets_its_model(qtbot, first_run):
     window, step = first_run(1.0)
-    window.parts.preferences.update(language="ja", detect_language=False)
     (job,), models = queued(qtbot, window, clip_path("sample")), window.parts.models
+    window.parts.preferences.update(language="ja", detect_language=False)
     click(step, "Download (1.6 GB)")
     name = models.task.name
     models.worker.ended.emit(Done(name))

@@ -18,6 +18,8 @@ from stillvoice_app.gui.widgets.actions import command, item, pop_up
 from stillvoice_app.gui.widgets.basics import STRETCH, row
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
 
+_SUMMARY_WIDTH = 116
+
 
 class CueCommands(QWidget):
     """Its keys work while it is showing. Those that typing needs work only in the list."""
@@ -140,6 +142,8 @@ class CueCommands(QWidget):
         self._redo.setEnabled(draft.editable and bool(draft.current.history.undone))
         breaking = {0: "Within the limits", 1: "1 breaks a limit"}.get(count, f"{count:,} break a limit")
         self.summary.setText(breaking if sheet else "Limits")
+        # The buttons that have a symbol give way first.
+        self.summary.setMinimumWidth(min(self.summary.sizeHint().width(), _SUMMARY_WIDTH))
 
     def _want_retiming(self) -> None:
         if (sheet := self._desk.live.ready) and any(cue.fixed for cue in sheet.cues):

@@ -24,6 +24,8 @@ from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, Rule
 _SHARES = [5600, 4400]
 #: In a lower window, the cues need all the room.
 _LOWEST_WITH_WAVEFORM = 450
+#: Without a picture, the cue's box is under the list too.
+_LOWEST_WITH_WAVEFORM_AND_BOX = 500
 
 
 class Stage(QWidget):
@@ -116,7 +118,8 @@ class Stage(QWidget):
         self._fit_waveform()
 
     def _fit_waveform(self) -> None:
-        self._waveform.setVisible(self.shows_cues and self.window().height() >= _LOWEST_WITH_WAVEFORM)
+        lowest = _LOWEST_WITH_WAVEFORM if self.picture.facts else _LOWEST_WITH_WAVEFORM_AND_BOX
+        self._waveform.setVisible(self.shows_cues and self.window().height() >= lowest)
 
     def _mark_switches(self) -> None:
         for shows_cues, switch in enumerate(self._switches):

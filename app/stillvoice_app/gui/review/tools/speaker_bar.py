@@ -24,7 +24,9 @@ class SpeakerBar(QWidget):
         self._speakers, self._roster, self._current = speakers, roster, current
         self._chips: dict[str, _Chip] = {}
         self.more = FlatButton(tip="The other speakers", fill=self._fill_more)
-        self.finding = FlatButton("speaker", speakers.find_action, text="Find speakers…", shrinks=True)
+        tip = "Find who says what, by their voices (Ctrl+Shift+T)"
+        self.finding = FlatButton("speaker", text="Find speakers", tip=tip, shrinks=True)
+        self.finding.clicked.connect(speakers.find_action.trigger)
         self._row = row(STRETCH, self.more, self.finding, spacing=4)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

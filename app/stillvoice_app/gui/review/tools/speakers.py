@@ -179,5 +179,7 @@ class Speakers(QObject):
         if chip or editor.isHidden():
             over = chip or self._pane
             place = chip.rect() if chip else QRect(over.rect().center(), over.rect().center())
+        if chip and chip.hasFocus():  # A renamed speaker gets a new chip.
+            editor.setFocus()
         # A job that ends meanwhile can put another transcript on show.
         NameBox(over, place, what, name, lambda new: draft is self._draft.current and keep(new))
