@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, Self
 from stillvoice.options import Options
 from stillvoice.recognizers.abilities import require_abilities
 from stillvoice.speech.window import Span, Window
-from stillvoice.transcript import Notice, Segment
+from stillvoice.transcript import Notice, Segment, Word
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.family.abilities import Abilities
@@ -56,6 +56,10 @@ class WindowResult:
     def text(self) -> str:
         return "".join(segment.text for segment in self.segments)
 
+    @property
+    def words(self) -> list[Word]:
+        return [word for segment in self.segments for word in segment.words]
+
     def after(self, notices: Iterable[Notice]) -> Self:
         """With these notices before its own."""
         return replace(self, notices=(*notices, *self.notices))
@@ -94,6 +98,9 @@ class Recognizer(Protocol):
 
 class ModelRecognizer(Recognizer):
     """One model as our own graphs, on one device, in this process. Each family has a subclass."""
+
+    #: How often the known clips are repeated in a window by which devices are timed.
+    timed_repeats = 1
 
     def __init__(self, model: SpeechModel, compiler: Compiler) -> None:
         self.model = model
