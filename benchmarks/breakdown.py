@@ -62,7 +62,7 @@ def main() -> None:
 
     recording, timers = corpus.long_form(args.speech, args.minutes), Timers()
     start_ahead = Encoder.start_ahead
-    Encoder.start_ahead = lambda encoder, mel: (start_ahead(encoder, mel), encoder._wait(None))
+    Encoder.start_ahead = lambda encoder, mel: (start_ahead(encoder, mel), encoder.wait(None))
     timers.wrap(Encoder, "start_ahead", "Encoder")
     timers.wrap(Compiler, "compile", "Compiling")
     timers.wrap(Encoder, "encode", "Encoder")

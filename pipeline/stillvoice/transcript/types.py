@@ -66,7 +66,7 @@ class Notice:
 
     Kinds: no_speech, missed_speech and skipped_sound (both with times), damaged_media, track, channel,
     device, resumed, journal, unheard_text, encoding, speakers, no_speakers, separate_channels,
-    separate_tracks, retimed, language, glossary, partial.
+    separate_tracks, retimed, language, glossary, partial, lighter_model.
     """
 
     kind: str
@@ -113,6 +113,8 @@ class Transcript:
     speakers_by: str | None = None
     #: "channels" or "tracks", when they were heard apart only because their speech differs.
     heard_apart: str | None = None
+    #: A name was replaced in it, so its exports take neither the name nor the tags of the recording's file.
+    pseudonymised: bool = False
 
     @property
     def text(self) -> str:

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QScrollBar,
     QTabWidget,
+    QTextBrowser,
     QTextEdit,
     QWidget,
 )
@@ -91,11 +92,12 @@ def controls(window):
 
 
 def assert_named_and_reached_by_tab(window, screen):
+    links = sum(view.toHtml().count("<a ") for view in window.findChildren(QTextBrowser))
     shown, reached = controls(window), set()
     for control in shown:
         name = QAccessible.queryAccessibleInterface(control).text(QAccessible.Text.Name)
         assert control.accessibleName() or name, (screen, control)
-    for _ in range(2 * len(shown)):
+    for _ in range(2 * len(shown) + links):
         QTest.keyClick(QApplication.focusWidget() or window, Qt.Key.Key_Tab)
         reached.add(QApplication.focusWidget())
     assert {each for each in shown if each.isEnabled()} <= reached, screen

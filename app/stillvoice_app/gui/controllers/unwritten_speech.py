@@ -12,7 +12,6 @@ from stillvoice_app.gui.widgets.messages import Kind, Message, Offer
 from stillvoice_app.gui.wording import language_name
 from stillvoice_app.jobs import model_advice
 from stillvoice_app.jobs.job import Job
-from stillvoice_models.store.catalogue import DETECTOR
 
 if TYPE_CHECKING:
     from stillvoice_app.gui.review.pane import ReviewPane
@@ -40,20 +39,12 @@ class UnwrittenSpeech:
     def _say(self, about: Hashable, told: Sequence[Notice], verb: str, cure: Callable[[bool], None]) -> None:
         """`cure` is told whether it follows the click at once."""
         parts, languages = self._parts, notices.unwritten_languages(told)
-        if languages:
-            recipe = parts.preferences.now.recipe().automatic()
-            recipe = recipe.with_options(language=None, candidates=languages, translate=False)
-            names = " and ".join(map(language_name, languages[:_LANGUAGES_NAMED]))
-            text = f"Speech in {names} was left out, because the model can't write it."
-            missing = (
-                None if parts.model_offers.is_able(recipe) else model_advice.to_get(parts.models, recipe)
-            )
-        elif notices.lacked_detector(told):
-            text = "The language was not checked, because no model on this computer could tell it."
-            missing = None if model_advice.detecting(parts.models) else parts.models.row(DETECTOR)
-        else:
+        if not any(map(notices.needs_model, told)):
             parts.messages.keep((self, about))
             return
+        names = " and ".join(map(language_name, languages[:_LANGUAGES_NAMED])) or "another language"
+        text = f"Speech in {names} was left out, because the model can't write it."
+        missing = model_advice.for_languages(parts.models, languages)
         offers: tuple[Offer, ...] = ((verb, partial(cure, True)),)
         if missing:
             download = parts.model_offers.download(missing, partial(cure, False), about=about)

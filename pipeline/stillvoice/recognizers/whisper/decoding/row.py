@@ -26,6 +26,9 @@ Steps = Generator[Sequence[int], Prediction, Result]
 
 #: Finished windows that may wait for a slow earlier one.
 _MOST_WAITING = 16
+#: Windows that are encoded while the step graph compiles.
+_AHEAD_OF_COMPILE = 2
+_QUICKLY_FILLED_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,11 @@ class DecoderRow:
 
     def encode(self, window: Window) -> None:
         self.monitor.check()
-        self.network.encoder.encode(_mel(self.network, window), self.cache, self.monitor.check)
+        self.network.encoder.encode(mel_for(self.network, window), self.cache, self.monitor.check)
         self.monitor.check()
 
 
-def _mel(network: Network, window: Window) -> Floats:
+def mel_for(network: Network, window: Window) -> Floats:
     return log_mel(window.samples, network.model.dimensions.mel_bins, 2 * network.encoder.graph.context)
 
 
@@ -77,24 +80,38 @@ def run_rows(
     monitor: Monitor,
     queue: WindowQueue,
     work: Callable[[DecoderRow, Window], Steps[Result]],
+    *,
+    hurry: bool = False,
 ) -> Iterator[Result]:
-    """Yield `work`'s result for each window, in order. It starts on a row that holds the window encoded."""
+    """Yield `work`'s result for each window, in order. It starts on a row that holds the window encoded.
+
+    With `hurry`, the first result after a compile does not wait for many rows to be filled.
+    """
     encoder = network.encoder
-    encoder.compile()  # before the rows take their memory
-    stepper = network.stepper(shape)
-    rows = [DecoderRow(network, cache, vocabulary, monitor) for cache in stepper.caches]
     tasks: deque[_Task[Result]] = deque()
+    most_tasks = shape.rows + _MOST_WAITING
     try:
+        if network.compiler.profile.compiles_quickly and not network.has_stepper(shape):
+            # A compile keeps only one core busy.
+            for window in queue.peek(min(shape.rows, _AHEAD_OF_COMPILE)):
+                encoder.start_ahead(mel_for(network, window))
+            if hurry and shape.rows > _QUICKLY_FILLED_ROWS:
+                most_tasks = _AHEAD_OF_COMPILE
+        else:
+            encoder.compile()  # before the rows take their memory
+        stepper = network.stepper(shape)
+        rows = [DecoderRow(network, cache, vocabulary, monitor) for cache in stepper.caches]
         while True:
             while tasks and (outcome := tasks[0].outcome):
                 tasks.popleft()
+                most_tasks = shape.rows + _MOST_WAITING
                 yield outcome[0]
             monitor.check()
             running = {task.row.cache: task for task in tasks if task.outcome is None}
             free = next((row for row in rows if row.cache not in running), None)
-            if free and len(tasks) < len(rows) + _MOST_WAITING and queue.peek():
+            if free and len(tasks) < most_tasks and queue.peek():
                 window = queue.take()
-                if encoder.is_ahead:
+                if encoder.ahead:
                     encoder.take_ahead(free.cache, monitor.check)
                 else:
                     free.encode(window)
@@ -102,8 +119,8 @@ def run_rows(
                 tasks[-1].advance(None)
             elif running:
                 # Steps leave the cores waiting for memory and Python, so encode the next window meanwhile.
-                if len(rows) > 1 and not encoder.is_ahead and (upcoming := queue.peek()):
-                    encoder.start_ahead(_mel(network, upcoming[0]))
+                if len(rows) > 1 and not encoder.ahead and (upcoming := queue.peek()):
+                    encoder.start_ahead(mel_for(network, upcoming[0]))
                 for cache, prediction in stepper.step({c: task.feed for c, task in running.items()}).items():
                     running[cache].advance(prediction)
             else:
