@@ -125,21 +125,22 @@ def test_a_running_job_starts_again_with_the_model_that_is_here(qtbot, having):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize(
-    ("has_detector", "told"),
-    [(True, "Speech in Japanese was left out"), (False, "Speech in another language")],
-)
-def test_the_real_notices_are_understood(
-    qtbot, parakeet, open_window, monkeypatch, tmp_path, has_detector, told
-):
+def test_the_real_notice_is_understood(qtbot, parakeet, open_window, monkeypatch, tmp_path):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty cache"))
-    if not has_detector:
-        shutil.rmtree(home() / "models" / "tiny")
     window = open_window(device="cpu")
     queued(qtbot, window, clip_path("japanese"))
     wait_until_idle(qtbot, window)
-    (message,) = (each for each in on_screen(window) if told in each.text)
+    (message,) = (each for each in on_screen(window) if "Speech in Japanese was left out" in each.text)
     assert message.offers[0][0].startswith("Download")
+
+
+@pytest.mark.parametrize(
+    ("also", "cure"), [((), "Download small (969 MB)"), (("small",), "Transcribe again")]
+)
+def test_speech_in_a_language_that_was_not_named_needs_a_whisper(having, also, cure):
+    unnamed = replace(JAPANESE, message=JAPANESE.message.replace("Japanese", "another language"))
+    show(window := having("parakeet", *also), transcript_of("Text.", notices=(unnamed,)))
+    assert "Speech in another language" in warning(window) and on_screen(window)[0].offers[0][0] == cure
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from stillvoice.exports import SubtitleStyle
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import button, label
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, scrolling
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
 # Field, label, lowest, highest, decimals, step and unit.
@@ -47,7 +47,9 @@ class SubtitleDialog(Dialog):
             wrap=True,
         )
         buttons = self.buttons("Save", restore)
-        self.lay_out(note, form, self.problem, buttons, spacing=14)
+        page = scrolling(frame(column(note, form, STRETCH, spacing=14, margins=(0, 0, 6, 0))))
+        self.lay_out(page, self.problem, buttons, spacing=14)
+        self.fit(500, 480)
         self._show(preferences.now.subtitles)
 
     def save(self) -> None:
