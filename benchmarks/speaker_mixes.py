@@ -178,12 +178,22 @@ def _turns(
         time = busy_until[speaker] + max(random.uniform(*style.gap), -length / 2)
 
 
-def _in_a_room(samples: Samples, reverberation: float, random: np.random.Generator) -> Samples:
+def in_a_room(samples: Samples, reverberation: float, random: np.random.Generator) -> Samples:
     times = np.arange(round(reverberation * SAMPLE_RATE)) / SAMPLE_RATE
     echoes = random.standard_normal(len(times)) * 10 ** (-3 * times / reverberation) * (times > 0.003)
     echoes *= 10 ** (-random.uniform(3, 14) / 20) / np.linalg.norm(echoes)
     echoes[0] = 1
     return signal.oaconvolve(samples, echoes)[: len(samples)].astype(np.float32)
+
+
+@cache
+def _noise(path: Path) -> Samples:
+    return read_samples(path)
+
+
+def with_noise(samples: Samples, speech: Path, random: np.random.Generator) -> Samples:
+    noise = np.resize(_noise(speech / "nonspeech" / f"{random.choice(_NOISES)}.ogg"), len(samples))
+    return samples + noise * samples.std() / noise.std() * 10 ** (-random.uniform(12, 30) / 20)
 
 
 def through_a_telephone(samples: Samples, codec: str) -> Samples:
@@ -211,11 +221,10 @@ def mix(speech: Path, part: str, style: Style, count: int, seed: int) -> tuple[S
         for samples, at, said in turns:
             if said.speaker == name:
                 track[round(at * SAMPLE_RATE) :][: len(samples)] += samples
-        track = _in_a_room(track, reverberation, random) if style.room else track
+        track = in_a_room(track, reverberation, random) if style.room else track
         mixed += track * 10 ** (random.uniform(-1.2, 1.2) * style.variation / 20)
     if style.room or style.telephone:
-        noise = np.resize(read_samples(speech / "nonspeech" / f"{random.choice(_NOISES)}.ogg"), length)
-        mixed += noise * mixed.std() / noise.std() * 10 ** (-random.uniform(12, 30) / 20)
+        mixed = with_noise(mixed, speech, random)
     if style.telephone:
         mixed = through_a_telephone(mixed, random.choice(["ULAW", "GSM610"]))
     return mixed * np.float32(0.8 / np.abs(mixed).max()), [said for _, _, said in turns]

@@ -54,10 +54,19 @@ def cases(name: str, part: str, speech: Path = corpus.DEFAULT_SPEECH) -> Iterato
             yield _mixed_case(path)
         return
     for recording in corpus.read_manifest(speech):
-        held_out = any(meeting in recording.name for meeting in _HELD_OUT_MEETINGS)
+        held_out = is_held_out(recording)
         chosen = recording.within("long" if name == "ami" else name) and held_out == (part == "held-out")
         if chosen and recording.corpus.startswith("AMI"):
             yield _real_case(recording)
+
+
+def is_held_out(meeting: corpus.Recording) -> bool:
+    return any(name in meeting.name for name in _HELD_OUT_MEETINGS)
+
+
+def real_turns(recording: corpus.Recording) -> list[Turn]:
+    lines = map(str.split, recording.path.with_suffix(".rttm").read_text(encoding="utf-8").splitlines())
+    return [(float(line[3]), float(line[3]) + float(line[4]), line[7]) for line in lines]
 
 
 def _write(path: Path, samples: mixes.Samples, said: list[mixes.Said]) -> None:
@@ -89,8 +98,7 @@ def _mixed_case(path: Path) -> Case:
 
 
 def _real_case(recording: corpus.Recording) -> Case:
-    lines = map(str.split, recording.path.with_suffix(".rttm").read_text(encoding="utf-8").splitlines())
-    turns = [(float(line[3]), float(line[3]) + float(line[4]), line[7]) for line in lines]
+    turns = real_turns(recording)
     reference = json.loads(Path(recording.alignment or "").read_text(encoding="utf-8"))
     transcript = mixes.transcribed(recording, "small")
 

@@ -49,6 +49,7 @@ class Recipe:
         if changes.get("end", self.options.end) is not None:
             # A passage that is redone keeps the speakers that it has, and the feeds that they are heard on.
             changes["speakers"] = self.options.speakers if self.options.hears_feeds_apart else "off"
+            changes["known_voices"] = False
         for what in ("track", "channel"):
             if changes.get("speakers") == f"{what}s":
                 changes[what] = None

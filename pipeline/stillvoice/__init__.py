@@ -2,11 +2,12 @@
 
 from stillvoice.engine import Engine, find_speakers, join_recordings, transcribe
 from stillvoice.errors import Cancelled, DeviceError, FileError, ModelError, OptionError, StillvoiceError
+from stillvoice.known_people import People, Person
 from stillvoice.live.session import Live
 from stillvoice.live.update import LiveUpdate
 from stillvoice.options import Options
 from stillvoice.runs.transcription import Transcription
-from stillvoice.transcript import FixedCue, Highlight, Notice, Segment, Transcript, Word
+from stillvoice.transcript import FixedCue, Highlight, Notice, Segment, Transcript, VoiceMatch, Word
 from stillvoice.transcript_library import TranscriptLibrary
 from stillvoice_models.base.progress import Progress
 
@@ -23,12 +24,15 @@ __all__ = [
     "Notice",
     "OptionError",
     "Options",
+    "People",
+    "Person",
     "Progress",
     "Segment",
     "StillvoiceError",
     "Transcript",
     "TranscriptLibrary",
     "Transcription",
+    "VoiceMatch",
     "Word",
     "find_speakers",
     "join_recordings",

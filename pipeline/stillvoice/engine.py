@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -76,8 +76,10 @@ class Engine(Closing):
         source = _rereadable(source, sample_rate, monitor)
         speech = AllSpeech(source, options)
         speech.audio.hold()
-        # Before the slow work, since their models may be missing.
-        analyser = self._loaded_analyser(monitor) if options.tells_voices_apart else None
+        if options.tells_voices_apart:
+            self._loaded_analyser(monitor)  # Before the slow work, since their models may be missing.
+        # Channels and tracks need no speaker models, so naming them starts no download.
+        analyser = partial(self._loaded_analyser, monitor, download=options.tells_voices_apart)
         recognizer = self._free_recognizer(options, monitor)
         journal = Journal(_resumable(source, resume), options, recognizer.fingerprint)
         self._running = Transcription(Run(recognizer, speech, options, monitor, journal, analyser))
@@ -146,6 +148,7 @@ class Engine(Closing):
         *,
         track: int | None = None,
         channel: int | None = None,
+        known_voices: bool = True,
         on_progress: OnProgress | None = None,
         cancel: threading.Event | None = None,
         resume: bool = False,
@@ -153,8 +156,8 @@ class Engine(Closing):
     ) -> Transcript:
         """The same words with their speakers. `source` is their recording; no Whisper model is loaded.
 
-        Speakers that a person gave stay, and names carry over. `track` and `channel` default to the
-        transcript's.
+        Speakers that a person gave stay, and names carry over. Remembered people are named, unless
+        `known_voices` is off. `track` and `channel` default to the transcript's.
         """
         from stillvoice.runs.journal import Journal
         from stillvoice.runs.speaker_pass import SpeakerPass
@@ -173,7 +176,7 @@ class Engine(Closing):
                 )
             (track,) = feeds
         track = transcript.track if track is None else track
-        options = Options(speakers=speakers, track=track, channel=channel)
+        options = Options(speakers=speakers, track=track, channel=channel, known_voices=known_voices)
         monitor = _monitor(on_progress, cancel)
         source = _rereadable(source, sample_rate, monitor)
         audio = SpeechSource(source, options).audio
@@ -220,11 +223,11 @@ class Engine(Closing):
 
         return Recognizers(self._model, self._device, self._engine, self._download, self._threads)
 
-    def _loaded_analyser(self, monitor: Monitor) -> "Analyser":
+    def _loaded_analyser(self, monitor: Monitor, *, download: bool = True) -> "Analyser":
         if self._analyser is None:
             from stillvoice.recognizers.loading import open_analyser
 
-            self._analyser = open_analyser(self._device, self._download, monitor, self._threads)
+            self._analyser = open_analyser(self._device, self._download and download, monitor, self._threads)
         return self._analyser
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from stillvoice.errors import OptionError
 from stillvoice.text.languages import language_code
@@ -56,6 +56,9 @@ class Options:
     verbatim: bool = False
     #: Pauses of at least this many seconds are written into the text, as "(2.5)".
     mark_pauses: float | None = None
+    #: False leaves speakers numbered though their voices are remembered.
+    # Not in the repr, by which a library knows what an earlier release has transcribed already.
+    known_voices: bool = field(default=True, repr=False)
 
     def __post_init__(self) -> None:
         detect = self.language is None or self.language.lower() == "auto"

@@ -23,10 +23,13 @@ class TranscriptLibrary:
         with _opened() as library:
             return folders.in_order(folders.inside(library.entries(), folder), order)
 
-    def search(self, words: str, *, folder: str | None = None, limit: int = 100) -> "list[Hit]":
+    def search(
+        self, words: str, *, folder: str | None = None, speaker: str | None = None, limit: int = 100
+    ) -> "list[Hit]":
+        """With a `speaker`, only in what that person says."""
         within = None if folder is None else {entry.id for entry in self.entries(folder=folder)}
         with _opened() as library:
-            return library.search(words, limit, within)
+            return library.search(words, limit, within, speaker)
 
     def load(self, entry_id: int) -> Transcript:
         from stillvoice.library import MissingEntry
@@ -55,15 +58,16 @@ class TranscriptLibrary:
                 library.back_up_entry(entry_id)
         return entry_id
 
-    def backup(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> int:
+    def backup(self, path: str | os.PathLike[str], *, overwrite: bool = False, voices: bool = False) -> int:
         """Write every transcript into one ZIP file, and return their number.
 
-        Damaged ones are left out, and named by an error once the file is written.
+        Damaged ones are left out, and named by an error once the file is written. With `voices`, it also
+        holds the remembered people's voice prints.
         """
         from stillvoice.library import backup_file
 
         with _opened() as library:
-            return backup_file.write(library, Path(path), overwrite=overwrite)
+            return backup_file.write(library, Path(path), overwrite=overwrite, voices=voices)
 
     def restore(self, path: str | os.PathLike[str], *, keep_both: bool = False) -> "Restored":
         """Add the transcripts that the library lacks. `keep_both` also adds those whose text differs."""

@@ -1,6 +1,6 @@
 """What the command line and the window say alike."""
 
-from stillvoice import StillvoiceError
+from stillvoice import Person, StillvoiceError, VoiceMatch
 
 
 def describe_failure(error: BaseException, advice: str) -> str:
@@ -19,3 +19,28 @@ def size(count: float) -> str:
 
 def transcripts(count: int) -> str:
     return f"{count:,} transcript{'s' * (count != 1)}"
+
+
+def recordings(count: int) -> str:
+    return f"{count:,} recording{'s' * (count != 1)}"
+
+
+def voice_match(match: VoiceMatch) -> str:
+    if match.sure:
+        return f"{match.speaker} is named {match.name}, by their voice."
+    return f"{match.speaker} may be {match.name}."
+
+
+def remembered(person: Person) -> str:
+    return f"The voice of {person.name} is remembered, from {recordings(person.recordings)}."
+
+
+def forgotten(name: str) -> str:
+    return f"The voice of {name} is forgotten. Transcripts keep the name."
+
+
+def damaged_voices(count: int) -> str:
+    return (
+        f"{count:,} of the remembered voices can't be read; add whoever is missing again. "
+        "Forgetting anybody also erases what is damaged."
+    )

@@ -102,12 +102,19 @@ def add_text_arguments(parser: argparse.ArgumentParser) -> Add:
 
 
 def add_audio_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("audio").add_argument
+    add_range_arguments(add := parser.add_argument_group("audio").add_argument)
+    add("--no-vad", dest="vad", action="store_false", help="use all the audio, not only detected speech")
+
+
+def add_range_arguments(add: Add) -> None:
     add("--start", default=0.0, type=_time, metavar="TIME", help="begin here: seconds, or h:mm:ss")
     add("--end", type=_time, metavar="TIME", help="stop here")
     add("--track", type=int, metavar="N", help="the audio track, from 1 (default: those with speech)")
     add("--channel", type=int, metavar="N", help="one channel only, from 1 (default: all)")
-    add("--no-vad", dest="vad", action="store_false", help="use all the audio, not only detected speech")
+
+
+def add_known_voices_argument(add: Add) -> None:
+    add("--no-known-voices", dest="known_voices", action="store_false", help="name no remembered people")
 
 
 def add_encoding_argument(parser: argparse.ArgumentParser, file: str) -> None:

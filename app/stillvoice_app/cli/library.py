@@ -1,23 +1,23 @@
 """`stillvoice library`: the transcripts that the window keeps."""
 
 import argparse
-import json
 import signal
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from stillvoice import OptionError, StillvoiceError, TranscriptLibrary
+from stillvoice import OptionError, People, StillvoiceError, TranscriptLibrary
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.window_lock import WindowLock
 from stillvoice_app.base.wording import transcripts
-from stillvoice_app.cli import output, streams
+from stillvoice_app.cli import output
 from stillvoice_app.cli.arguments import Commands, add_command
 from stillvoice_app.cli.documents import document_style
+from stillvoice_app.cli.listing import require_known, show, table
 from stillvoice_app.cli.reporting import say
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ def register(commands: Commands) -> None:
     output.add_style_arguments(export)
     backup = add("backup", _back_up, "write all transcripts into one file")
     backup.add_argument("-o", "--output", required=True, metavar="FILE", help="such as library.zip")
+    backup.add_argument("--voices", action="store_true", help="also the remembered people's voice prints")
     restore = add("restore", _restore, "add the transcripts of a backup that the library lacks")
     restore.add_argument("file", metavar="FILE", help="a backup, or another data folder")
     restore.add_argument("--keep-both", action="store_true", help="also add those whose text differs")
@@ -52,6 +53,8 @@ def register(commands: Commands) -> None:
 
     for action in (listing, search, export):
         action.add_argument("--folder", metavar="NAME", help="only this folder of the library")
+    listing.add_argument("--speaker", metavar="NAME", help="only those in which this person speaks")
+    search.add_argument("--speaker", metavar="NAME", help="only in what this person says")
     for action in (export, backup):
         action.add_argument("--overwrite", action="store_true", help="replace files of the same name")
     for action in (listing, search, export, backup, restore, delete, repair):
@@ -60,6 +63,9 @@ def register(commands: Commands) -> None:
 
 def _list(args: argparse.Namespace) -> int:
     entries = TranscriptLibrary().entries(folder=args.folder, order=args.sort.lower())
+    if args.speaker is not None:
+        own = {entry.id for entry in People().transcripts(args.speaker)}
+        entries = [entry for entry in entries if entry.id in own]
     rows = (
         (
             e.id,
@@ -70,8 +76,10 @@ def _list(args: argparse.Namespace) -> int:
         )
         for e in entries
     )
-    _print(args, list(map(_described, entries)), _table(rows))
-    if not entries and not args.json:
+    show(args, list(map(_described, entries)), table(rows))
+    if not entries and args.speaker is not None and not args.json:
+        say("No transcript has a speaker of that name.")
+    elif not entries and not args.json:
         say("There are no transcripts; add some in the window, or with `transcribe --to-library`.")
     return 0
 
@@ -87,13 +95,13 @@ def _described(entry: "Entry") -> dict[str, object]:
 def _search(args: argparse.Namespace) -> int:
     if args.limit < 1:
         raise OptionError(f"The limit can't be {args.limit}; give 1 or more.")
-    found = TranscriptLibrary().search(" ".join(args.words), folder=args.folder, limit=args.limit + 1)
+    found = TranscriptLibrary().search(" ".join(args.words), folder=args.folder, speaker=args.speaker, limit=args.limit + 1)
     hits, rows = found[: args.limit], []
     for hit in hits:
         source = hit.speaker if hit.kind == "text" else f"({hit.kind})"
         passage = f"{source}{':' * (hit.kind == 'text')} {hit.snippet}" if source else hit.snippet
         rows.append((hit.entry_id, short_timecode(hit.start), f"{hit.title}  |  {passage}"))
-    _print(args, list(map(asdict, hits)), _table(rows))
+    show(args, list(map(asdict, hits)), table(rows))
     if len(found) > len(hits):
         say(f"There are more than {args.limit:,} matches; raise --limit to see them.")
     elif not hits and not args.json:
@@ -111,11 +119,6 @@ def _cleaning_up_if_terminated() -> Iterator[None]:
         signal.signal(signal.SIGTERM, before)
 
 
-def _require_known(ids: Iterable[int], known: Iterable[int]) -> None:
-    if absent := sorted(set(ids) - set(known)):
-        raise OptionError(f"The library has no transcript {absent[0]}; see `stillvoice library list`.")
-
-
 @_cleaning_up_if_terminated()
 def _export(args: argparse.Namespace) -> int:
     from stillvoice.library import DamagedLibrary, Library, database, exporting, folders
@@ -127,7 +130,7 @@ def _export(args: argparse.Namespace) -> int:
     saved = []
     with Library() as library:
         known = set(library.titles())
-        _require_known(args.ids, known)
+        require_known(args.ids, known)
         if args.folder is not None:
             listed = []
             for entry_id in known:
@@ -141,11 +144,11 @@ def _export(args: argparse.Namespace) -> int:
             ):
                 saved.append({"id": entry.id, "title": entry.title, "files": list(map(str, paths))})
                 if not args.json:
-                    _print(args, None, map(str, paths))
+                    show(args, None, map(str, paths))
         except database.DamagedEntries:
-            _print(args, saved, [])
+            show(args, saved, [])
             raise
-    _print(args, saved, [])
+    show(args, saved, [])
     if not saved and not args.json:
         say("There are no transcripts to export.")
     return 0
@@ -157,18 +160,19 @@ def _back_up(args: argparse.Namespace) -> int:
 
     path = Path(args.output).expanduser()
     try:
-        count = TranscriptLibrary().backup(path, overwrite=args.overwrite)
+        count = TranscriptLibrary().backup(path, overwrite=args.overwrite, voices=args.voices)
     except DamagedEntries as error:
-        _print(args, {"file": str(path), "transcripts": error.done, "damaged": error.titles}, [])
+        show(args, {"file": str(path), "transcripts": error.done, "damaged": error.titles}, [])
         raise
-    _print(args, {"file": str(path), "transcripts": count}, [f"Backed up {transcripts(count)} to {path}."])
+    what = transcripts(count) + " and the remembered voices" * args.voices
+    show(args, {"file": str(path), "transcripts": count}, [f"Backed up {what} to {path}."])
     return 0
 
 
 def _restore(args: argparse.Namespace) -> int:
     outcome = TranscriptLibrary().restore(Path(args.file).expanduser(), keep_both=args.keep_both)
     advice = ["Use --keep-both to add the backup's text beside it."] if outcome.differing else []
-    _print(args, asdict(outcome), [outcome.summary(), *advice])
+    show(args, asdict(outcome), [outcome.summary(), *advice])
     return 1 if outcome.damaged else 0
 
 
@@ -180,7 +184,7 @@ def _delete(args: argparse.Namespace) -> int:
 
     lock, queue = WindowLock(), QueueFile()
     with Library() as library:
-        _require_known(args.ids, library.titles())
+        require_known(args.ids, library.titles())
         entries, jobs = list(map(library.entry, dict.fromkeys(args.ids))), queue.load()
         deletion = Deletion(library, entries, jobs)
         if deletion.jobs:
@@ -201,7 +205,7 @@ def _delete(args: argparse.Namespace) -> int:
         elif args.recording and media.exists():
             why = "another transcript or a job uses it" if is_take(media) else "Stillvoice did not record it"
             lines.append(f"Kept {media}, because {why}.")
-    _print(args, {"deleted": [entry.id for entry in entries], "recordings": gone}, lines)
+    show(args, {"deleted": [entry.id for entry in entries], "recordings": gone}, lines)
     return 0
 
 
@@ -219,18 +223,5 @@ def _repair(args: argparse.Namespace) -> int:
         lock.release()
     summary = outcome.summary() if count is None else f"The library is sound, and holds {transcripts(count)}."
     facts = asdict(outcome) | {"kept": outcome.kept and str(outcome.kept), "repaired": count is None}
-    _print(args, facts, [summary, *outcome.losses])
+    show(args, facts, [summary, *outcome.losses])
     return 0
-
-
-def _table(rows: Iterable[tuple[object, ...]]) -> list[str]:
-    """The last column is the user's text, whose width on a terminal can't be known."""
-    cells = [list(map(str, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join([*map(str.rjust, row[:-1], widths), row[-1]]) for row in cells]
-
-
-def _print(args: argparse.Namespace, value: object, lines: Iterable[str]) -> None:
-    # JSON in ASCII, which no terminal obeys and every shell passes on unharmed.
-    shown = [json.dumps(value)] if args.json else map(streams.printable, lines)
-    streams.write_output("".join(f"{line}\n" for line in shown).encode())

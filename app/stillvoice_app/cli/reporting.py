@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
-from stillvoice import Notice, Progress, StillvoiceError
-from stillvoice_app.base.wording import describe_failure
+from stillvoice import Notice, Progress, StillvoiceError, VoiceMatch
+from stillvoice_app.base.wording import describe_failure, voice_match
 from stillvoice_app.cli.streams import abandon, printable
 from stillvoice_models.base.closing import Closing
 
@@ -30,6 +30,11 @@ def report_error(message: str) -> None:
 def report_notices(notices: Iterable[Notice], label: str) -> None:
     for notice in notices:
         say(f"{label}: {notice.message}")
+
+
+def report_voices(matches: Iterable[VoiceMatch], label: str) -> None:
+    for match in matches:
+        say(f"{label}: {voice_match(match)}")
 
 
 def describe(error: Exception) -> str:

@@ -8,7 +8,7 @@ from stillvoice.imports.transcripts import read_transcript
 from stillvoice.transcript.lone_speaker import without_speakers
 from stillvoice_app.cli import arguments
 from stillvoice_app.cli.output import Output, add_output_arguments
-from stillvoice_app.cli.reporting import ProgressReporter, report_notices
+from stillvoice_app.cli.reporting import ProgressReporter, report_notices, report_voices
 
 
 def register(commands: arguments.Commands) -> None:
@@ -27,6 +27,7 @@ def register(commands: arguments.Commands) -> None:
     add("--afresh", action="store_true", help="first remove the speakers and names that it has")
     add("--track", type=int, metavar="N", help="the audio track, from 1 (default: the transcript's)")
     add("--channel", type=int, metavar="N", help="one channel only, from 1 (default: the transcript's)")
+    arguments.add_known_voices_argument(add)
     arguments.add_device_argument(add)
     arguments.add_encoding_argument(parser, "TRANSCRIPT")
     add_output_arguments(parser)
@@ -49,10 +50,12 @@ def run(args: argparse.Namespace) -> int:
             args.speakers,
             track=args.track,
             channel=args.channel,
+            known_voices=args.known_voices,
             on_progress=progress,
             resume=True,
         )
     news = (n for n in transcript.notices if n.kind == "speakers" or n not in saved.content.notices)
     report_notices(news, str(args.media))
+    report_voices(transcript.voice_matches, str(args.media))
     output.write_or_rescue(transcript, args.media)
     return 0

@@ -18,7 +18,7 @@ from stillvoice_app.cli import arguments
 from stillvoice_app.cli.batch import Batch
 from stillvoice_app.cli.keeping import add_library_arguments, keeping_from
 from stillvoice_app.cli.output import STANDARD_INPUT, Output, add_output_arguments
-from stillvoice_app.cli.reporting import ProgressReporter, report_notices, say
+from stillvoice_app.cli.reporting import ProgressReporter, report_notices, report_voices, say
 from stillvoice_app.cli.streams import write_output
 from stillvoice_app.cli.whisper_flags import WhisperFlags, add_whisper_flags, printed
 
@@ -58,6 +58,7 @@ def register(commands: arguments.Commands) -> None:
         metavar="auto|N|channels|tracks|off",
         help="say who speaks: by voice, or a person to each channel or track (default: off)",
     )
+    arguments.add_known_voices_argument(add)
     arguments.add_audio_arguments(parser)
     add_output_arguments(parser, many=True)
     add_library_arguments(parser)
@@ -72,7 +73,8 @@ def run(args: argparse.Namespace) -> int:
     if args.join:
         batch.join(quiet=args.quiet)
     output.prepare(batch.files, [Path(args.glossary)] if args.glossary else [])
-    keeping = keeping_from(args, args.model, args.engine, clips)
+    unnamed = () if options.known_voices else ("unnamed",)
+    keeping = keeping_from(args, args.model, args.engine, clips, *unnamed)
     # Standard output is for the transcript, unless that is saved.
     show = (say if output.prints else _print) if whisper.verbose else None
 
@@ -94,6 +96,7 @@ def run(args: argparse.Namespace) -> int:
                     _finish(transcriptions[-1], show)
             transcript = _joined([transcription.result() for transcription in transcriptions])
             report_notices(transcript.notices, str(file))
+            report_voices(transcript.voice_matches, str(file))
             try:
                 if keeping:
                     keeping.keep(transcript, file)

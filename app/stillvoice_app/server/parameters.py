@@ -47,6 +47,7 @@ def parameters_of(form: Form, served: str, translate: bool) -> Parameters:
         prompt=form.last("prompt"),
         glossary=form.fields["keywords"],
         speakers="auto" if format == "diarized_json" else "off",
+        known_voices=False,
     )
     return Parameters(options, format, stream, granularities, "logprobs" in form.fields["include"])
 

@@ -80,6 +80,12 @@ class Audio:
             return self
         return Audio(self._track, self._name, 0.0, math.inf, self.channel)
 
+    def between(self, start: float, end: float) -> "Audio":
+        """The same sound with another time range."""
+        part = Audio(self._track, self._name, start, end, self.channel)
+        part._is_one_of_several = self._is_one_of_several
+        return part
+
     def take_in(self, feeds: Collection["Audio"]) -> None:
         """What was learnt by reading its channels or tracks in its place."""
         self.duration = max(audio.duration or 0.0 for audio in feeds)

@@ -12,12 +12,11 @@ from stillvoice.doubts import speaker_doubt
 from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.operations import middle, segment_at
 from stillvoice.editing.text import Span, line_of, word_spans
-from stillvoice.text.spacing import one_line
 from stillvoice.transcript import Segment, Word
 from stillvoice.transcript.cutting import changes, cut, has_word_times, may_be_cut
+from stillvoice.transcript.speaker_names import name_key, tidy_name
 from stillvoice.transcript.types import OVERLAP
 
-MAX_SPEAKER_CHARACTERS = 80
 #: Long enough to know a voice by.
 SAMPLE_SECONDS = 6.0
 
@@ -34,10 +33,6 @@ class Turn(NamedTuple):
 def speakers(segments: Sequence[Segment]) -> list[str]:
     """In the order that they first speak."""
     return list(dict.fromkeys(segment.speaker for segment in segments if segment.speaker))
-
-
-def tidy_name(name: str | None) -> str | None:
-    return one_line(name or "")[:MAX_SPEAKER_CHARACTERS] or None
 
 
 def numbered(names: Sequence[str], earlier: Mapping[str, int]) -> dict[str, int]:
@@ -104,6 +99,17 @@ def rename_speaker(segments: Sequence[Segment], old: str | None, new: str | None
     name = tidy_name(new)
     indices = (index for index, segment in enumerate(segments) if segment.speaker == old)
     return _each(segments, indices, lambda s: [replace(s, speaker=name) if name else _given(s, None)])
+
+
+def name_speakers(segments: Sequence[Segment], names: Mapping[str, str]) -> Change:
+    """Rename several at once, but never to a name that another speaker has."""
+    present, given = speakers(segments), dict[str | None, str]()
+    for old, new in names.items():
+        others = (given.get(other, other) for other in present if other != old)
+        if name_key(new) not in map(name_key, others):
+            given[old] = new
+    indices = (index for index, segment in enumerate(segments) if segment.speaker in given)
+    return _each(segments, indices, lambda segment: [replace(segment, speaker=given[segment.speaker])])
 
 
 def set_speaker(segments: Sequence[Segment], indices: Iterable[int], name: str | None) -> Change:

@@ -12,9 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from stillvoice.library import records
-from stillvoice.library.erasing import erase_files
+from stillvoice.erasing import erase_unfinished, erase_whole
 from stillvoice.library.snapshots import Snapshot, from_text
-from stillvoice_models.base.storage import partial_in, replace_file, write_file
+from stillvoice_models.base.storage import write_file
 
 _SUFFIX = ".jsonl.gz"
 
@@ -63,15 +63,10 @@ class Backup:
         return stale
 
     def erase(self, copies: Iterable[Path]) -> None:
-        for path in copies:
-            # Renamed first, so that a crash can't leave a half-overwritten file under a backup's name.
-            with suppress(FileNotFoundError):
-                replace_file(path, hidden := partial_in(self.folder))
-                erase_files([hidden])
+        erase_whole(copies)
 
     def erase_unfinished(self) -> None:
-        """What a program left that was killed while it wrote or erased a copy."""
-        erase_files(self.folder.glob(".*.partial"))
+        erase_unfinished(self.folder)
 
     def copies(self, entry_id: int) -> list[Path]:
         return list(self.folder.glob(f"{entry_id}-*{_SUFFIX}"))

@@ -17,6 +17,7 @@ from stillvoice.library import database, records, schema
 from stillvoice.library.entries import Library
 from stillvoice.library.entry import Entry
 from stillvoice.library.snapshots import Snapshot, from_text
+from stillvoice.people import store
 from stillvoice_models.base.errors import refuse_newer_version
 from stillvoice_models.base.storage import atomic_write, remove_abandoned_partials, sync_folder
 
@@ -24,6 +25,7 @@ SUFFIX = ".zip"
 #: Several hundred hours of one transcript.
 MAX_SNAPSHOT_BYTES = 256 * 2**20
 _CONTENTS = "stillvoice-library.json"
+_PEOPLE = "people/"
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, *records.UNREADABLE)
 
 #: A transcript's title, and what reads it. That gives None if it is damaged.
@@ -35,11 +37,12 @@ class _Listed(msgspec.Struct):
     title: str
 
 
-def write(library: Library, path: Path, *, overwrite: bool = False) -> int:
+def write(library: Library, path: Path, *, overwrite: bool = False, voices: bool = False) -> int:
     """The library as it is at one moment, whatever is saved meanwhile. Returns the number of transcripts.
 
-    Raises `DamagedEntries` after writing all the others.
+    Raises `DamagedEntries` after writing all the others. With `voices` it also holds the remembered people.
     """
+    people = store.Store().records() if voices else []
     with attempting(f"write the backup {path}"):
         if path.is_dir():
             raise FileError(f"{path} is a folder; give a name for the file, such as library{SUFFIX}.")
@@ -50,7 +53,7 @@ def write(library: Library, path: Path, *, overwrite: bool = False) -> int:
         path.parent.mkdir(parents=True, exist_ok=True)
         remove_abandoned_partials(path.parent)
         with (
-            atomic_write(path) as file,
+            atomic_write(path, private=voices) as file,
             zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
             library.reading(),
         ):
@@ -67,6 +70,8 @@ def write(library: Library, path: Path, *, overwrite: bool = False) -> int:
                     archive.writestr(f"{entry_id}.jsonl", snapshot.to_text())
             listed = [{"id": entry.id, "title": entry.title} for entry in _originals_first(entries)]
             with attempting(f"write the backup {path}"):
+                for record in people:
+                    archive.writestr(f"{_PEOPLE}{record.id}.json", store.encode(record))
                 archive.writestr(_CONTENTS, json.dumps({"version": schema.VERSION, "entries": listed}))
         sync_folder(path.parent)
     if damaged:
@@ -87,6 +92,21 @@ def opened(path: Path, into: Library) -> Iterator[list[Item]]:
             is_database = file.read(16) == b"SQLite format 3\0"
         with (_library_items if is_database else _zipped_items)(path) as items:
             yield items
+
+
+def people_in(path: Path) -> list[store.Record | None]:
+    """Of a file that `opened` takes. None stands for one that is damaged. Only a backup has any."""
+
+    def record(name: str) -> store.Record | None:
+        with suppress(OSError, *_DAMAGED), archive.open(name) as member:
+            return store.decode(member.read(store.MAX_FILE_BYTES))
+        return None
+
+    if not zipfile.is_zipfile(path):
+        return []
+    with attempting(f"read {path}"), zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if name.startswith(_PEOPLE) and name.endswith(".json")]
+        return list(map(record, names[: store.MAX_PEOPLE]))
 
 
 @contextmanager

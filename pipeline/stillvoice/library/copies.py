@@ -14,7 +14,7 @@ from stillvoice.exports.saving import portable_stem
 from stillvoice.imports.transcripts import load
 from stillvoice.library import database
 from stillvoice.library.entry import Entry
-from stillvoice.library.erasing import erase_files
+from stillvoice.erasing import erase_files
 from stillvoice.library.terms import terms
 from stillvoice.transcript import Segment, Transcript
 

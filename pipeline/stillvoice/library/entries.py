@@ -6,7 +6,7 @@ import math
 import sqlite3
 import sys
 import time
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,12 +27,14 @@ from stillvoice.library.entry import (
 )
 from stillvoice.library.snapshots import Snapshot
 from stillvoice.text.spacing import one_line
-from stillvoice.transcript import Highlight, Segment, Transcript
+from stillvoice.transcript import Highlight, Segment, Transcript, VoiceMatch
 from stillvoice_models.base.closing import Closing
 
 MAX_TITLE_CHARACTERS = 300
 #: The attachment that holds a snapshot of the text that was replaced.
 _FORMER = "former"
+#: The one that holds, for each speaker who may be a remembered person, that person's id and never their name.
+SUGGESTIONS = "suggestions"
 
 T = TypeVar("T")
 
@@ -101,9 +103,11 @@ class Library(Closing):
         with self.reading() as db:
             return list(map(records.decode_segment, segment_rows.bodies(db, entry_id, first, count)))
 
-    def search(self, query: str, limit: int = 100, within: Container[int] | None = None) -> list[search.Hit]:
+    def search(
+        self, query: str, limit: int = 100, within: Container[int] | None = None, speaker: str | None = None
+    ) -> list[search.Hit]:
         with self.reading() as db:
-            return search.find(db, query, min(max(0, limit), sys.maxsize), within)
+            return search.find(db, query, min(max(0, limit), sys.maxsize), within, speaker)
 
     def attachment(self, entry_id: int, name: str, kind: type[T]) -> T | None:
         with self.reading():
@@ -198,6 +202,12 @@ class Library(Closing):
             (changed,) = self._columns(entry_id, "changed")
             self._set(entry_id, **({"changed": changed} if minor else {}))
             self._attach(entry_id, {name: records.dump(value)})
+
+    def keep_suggestions(self, entry_id: int, matches: Iterable[VoiceMatch]) -> None:
+        with self.changing():
+            unsure = {found.speaker: found.person_id for found in matches if not found.sure}
+            if unsure or self._attached(entry_id, SUGGESTIONS):
+                self.attach(entry_id, SUGGESTIONS, unsure, minor=True)
 
     def note(self, entry_id: int, **facts: object) -> None:
         """Set some of an `Entry`'s facts."""
@@ -324,6 +334,7 @@ class Library(Closing):
             labels.set_notes(db, entry_id, transcript.highlights)
             db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))
             self._attach(entry_id, attachments)
+            self.keep_suggestions(entry_id, transcript.voice_matches)
             details, language = records.encode_details(transcript), transcript.language
             duration = float(transcript.duration)
             self._set(

@@ -8,6 +8,7 @@ from stillvoice.library import records
 from stillvoice.library.terms import terms
 from stillvoice.text.spacing import one_line
 from stillvoice.transcript import Highlight
+from stillvoice.transcript.speaker_names import name_key
 
 KINDS = TITLE, SPEAKER, NOTE = "title", "speaker", "note"
 #: A rowid is the entry's id, the kind and a number, so that one entry's labels are a range.
@@ -72,6 +73,21 @@ def matching(db: sqlite3.Connection, expression: str) -> Iterator[tuple[int, str
         "FROM labels WHERE labels MATCH ? ORDER BY kind, entry DESC, rowid"
     )
     return ((entry, KINDS[kind], row) for entry, kind, row in db.execute(query, (expression,)).fetchall())
+
+
+def speakers(db: sqlite3.Connection) -> dict[str, list[int]]:
+    """Each speaker's name, with the entries that have it. Both are newest first."""
+    is_speaker = f"rowid % {_ENTRY_STEP} / {_KIND_STEP} = {KINDS.index(SPEAKER)}"
+    found: dict[str, list[int]] = {}
+    query = f"SELECT text, rowid / {_ENTRY_STEP} FROM labels WHERE {is_speaker} ORDER BY rowid DESC"
+    for name, entry_id in db.execute(query):
+        found.setdefault(str(name), []).append(entry_id)
+    return found
+
+
+def spoken_in(db: sqlite3.Connection, name: str) -> set[int]:
+    key = name_key(name)
+    return {entry_id for own, ids in speakers(db).items() if name_key(own) == key for entry_id in ids}
 
 
 def read(db: sqlite3.Connection, row: int) -> Label:

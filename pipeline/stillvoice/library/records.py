@@ -65,7 +65,7 @@ def decode_segment(body: str) -> Segment:
 
 
 def encode_details(transcript: Transcript) -> str:
-    return dump(_stated(transcript, "segments", "language", "duration"))
+    return dump(_stated(transcript, "segments", "language", "duration", "voice_matches"))
 
 
 def decode_details(details: str, language: str | None, duration: float) -> Transcript:

@@ -6,6 +6,8 @@ from pathlib import Path
 from stillvoice.library import backup_file, folders, records
 from stillvoice.library.entries import Library
 from stillvoice.library.snapshots import Snapshot
+from stillvoice.people.store import Record, Store
+from stillvoice.transcript.speaker_names import name_key
 
 _TITLES_NAMED = 5
 
@@ -20,12 +22,16 @@ class Restored:
     differing: list[str] = field(default_factory=list)
     #: The titles of those that can't be read.
     damaged: list[str] = field(default_factory=list)
+    #: The names of the people whose voices it has added.
+    people: list[str] = field(default_factory=list)
 
     def summary(self) -> str:
         count = len(self.added)
         sentences = [f"Added {count:,} transcript{'s' * (count != 1)}."]
         if self.present:
             sentences.append(f"{self.present:,} {'was' if self.present == 1 else 'were'} there already.")
+        if self.people:
+            sentences.append(f"Remembered again by voice: {_named(self.people)}.")
         if self.differing:
             sentences.append(f"The library keeps its own, different text of {_named(self.differing)}.")
         if self.damaged:
@@ -69,7 +75,23 @@ def restore(library: Library, path: Path, *, keep_both: bool = False) -> Restore
                     here
                 ).translation_of:
                     library.note(here, translation_of=original)
+    _restore_people(backup_file.people_in(path), outcome)
     return outcome
+
+
+def _restore_people(people: list[Record | None], outcome: Restored) -> None:
+    """Somebody who is remembered already, under any name, keeps the voice that they have."""
+    if not people:
+        return
+    with (store := Store()).locked():
+        taken = {key for record in store.records() for key in (record.id, name_key(record.name))}
+        for record in people:
+            if record is None:
+                outcome.damaged.append("a remembered voice")
+            elif taken.isdisjoint(keys := (record.id, name_key(record.name))):
+                store.put(record)
+                taken.update(keys)
+                outcome.people.append(record.name)
 
 
 def _same_text(ours: Snapshot, theirs: Snapshot) -> bool:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from stillvoice.editing.text import joiner, line_of, span_at
 from stillvoice.library import labels, text_index
-from stillvoice.library.records import decode_segment
+from stillvoice.library.records import decode_segment, start_and_speaker
 from stillvoice.library.spellings import spellings
 from stillvoice.library.terms import locate, terms
 from stillvoice.transcript import Segment
+from stillvoice.transcript.speaker_names import name_key
 
 MAX_QUERY_CHARACTERS = 500
 SNIPPET_BEFORE = 24
@@ -77,13 +78,22 @@ class _Match(NamedTuple):
     query: _Query
 
 
-def find(db: sqlite3.Connection, text: str, limit: int, within: Container[int] | None = None) -> list[Hit]:
-    """Labels, passages with the exact phrase, then those with all of its words; newest transcript first."""
+def find(
+    db: sqlite3.Connection, text: str, limit: int, within: Container[int] | None, speaker: str | None
+) -> list[Hit]:
+    """Labels, passages with the exact phrase, then those with all of its words; newest transcript first.
+
+    With a `speaker`, only passages that they say.
+    """
     spelt = (tuple(filter(None, map(_term_tuple, s.split()))) for s in spellings(text[:MAX_QUERY_CHARACTERS]))
     if not (queries := [_Query(list(map(list, words))) for words in dict.fromkeys(spelt) if words]):
         return []
     titles = dict(db.execute("SELECT id, title FROM entries"))
     wanted = {entry_id for entry_id in titles if within is None or entry_id in within}
+    if speaker is not None:
+        matches = _passages(db, queries, wanted & labels.spoken_in(db, speaker))
+        own = islice((match for match in matches if _is_said_by(db, match, speaker)), limit)
+        return [_hit(db, match, titles[match.entry_id]) for match in own]
     passages = list(islice(_passages(db, queries, wanted), limit))
     any_spelling = " OR ".join(f"({query.all_words})" for query in queries)
     labelled = (found for found in labels.matching(db, any_spelling) if found[0] in wanted)
@@ -167,9 +177,17 @@ def _across(db: sqlite3.Connection, shard: int, query: _Query) -> Iterator[_Matc
                 yield _Match(entry_id, position, tuple(rows), query)
 
 
+def _bodies(db: sqlite3.Connection, match: _Match) -> Iterator[str]:
+    return (db.execute("SELECT body FROM segments WHERE id = ?", (row,)).fetchone()[0] for row in match.rows)
+
+
+def _is_said_by(db: sqlite3.Connection, match: _Match, speaker: str) -> bool:
+    names = (start_and_speaker(body)[1] for body in _bodies(db, match))
+    return all(name_key(name or "") == name_key(speaker) for name in names)
+
+
 def _hit(db: sqlite3.Connection, match: _Match, title: str) -> Hit:
-    bodies = (db.execute("SELECT body FROM segments WHERE id = ?", (row,)).fetchone() for row in match.rows)
-    first, *others = (decode_segment(body) for (body,) in bodies)
+    first, *others = map(decode_segment, _bodies(db, match))
     line = line_of(first)
     for more in map(line_of, others):
         line += joiner(line, more) + more

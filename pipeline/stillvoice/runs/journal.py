@@ -1,12 +1,13 @@
 """Finished windows, written as they complete, so that an interrupted job continues where it stopped.
 
 A journal is JSON lines: a header, then a line for each window in order, then one for each block in which
-speakers have been analysed. Those hold voice prints, which are removed with the text.
+speakers have been analysed. Those hold voice prints, which are overwritten with the text.
 """
 
 import hashlib
 import json
 import os
+import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +20,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from stillvoice.audio.parts import files_of
+from stillvoice.erasing import erase_after, erase_files
 from stillvoice.errors import StillvoiceError
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import LanguageSpan, WindowResult
@@ -27,7 +29,7 @@ from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Segment
 from stillvoice.transcript.serialization import notice_to_dict, segment_to_dict, transcript_from_dict
 from stillvoice_models.base.errors import describe_os_error
-from stillvoice_models.base.storage import home, remove_older
+from stillvoice_models.base.storage import home
 
 FORMAT_VERSION = 1
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -66,7 +68,22 @@ def discard(media: str | os.PathLike[str]) -> None:
     """Remove what unfinished jobs on this recording have left."""
     for path in _journals_of(media):
         with suppress(OSError):
-            path.unlink()
+            erase_files([path])
+
+
+def erase_voice_prints() -> None:
+    """Of every journal, since none says whose they are. Its job keeps its text, and hears the voices again."""
+    for path in _folder().glob("*.jsonl"):
+        with suppress(FileNotFoundError):
+            if (first := path.read_bytes().find(b'\n{"block":')) >= 0:
+                erase_after(path, first + 1)
+
+
+def _erase_old() -> None:
+    for path in _folder().iterdir():
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _KEPT_SECONDS:
+                erase_files([path])
 
 
 def texts(but: Iterable[Path]) -> Iterator[tuple[Path, list[Segment]]]:
@@ -106,6 +123,7 @@ class Journal:
         self._blocks: list[BlockResult] = []
         # Neither the text nor the voice prints depend on the count, so a job with another one continues too.
         options = replace(options, speakers="off") if options.tells_voices_apart else options
+        options = replace(options, known_voices=True)
         defaults = asdict(Options())
         # Only chosen options count, so that a release that adds one still finds the journal.
         chosen = sorted((name, value) for name, value in asdict(options).items() if value != defaults[name])
@@ -121,7 +139,7 @@ class Journal:
             return []
         with self._dispensable(), suppress(Timeout):
             _folder().mkdir(parents=True, exist_ok=True)
-            remove_older(_folder(), "*", _KEPT_SECONDS)
+            _erase_old()
             self._lock.acquire(timeout=0)
             identity = "".join(map(_file_identity, files_of(self._media)))
             header = _line({"format_version": FORMAT_VERSION, "file": identity})
@@ -129,7 +147,7 @@ class Journal:
             results = [result for result in saved if isinstance(result, WindowResult)]
             self._blocks = [result for result in saved if isinstance(result, BlockResult)]
             with self._path.open("ab") as file:
-                file.truncate(length)
+                erase_after(self._path, length)
                 file.write(b"" if length else header)
             if results:
                 self.notices.append(
@@ -172,7 +190,7 @@ class Journal:
             return
         with suppress(OSError):
             if finished:
-                self._path.unlink()
+                erase_files([self._path])
         self._lock.release()
         with suppress(OSError):
             Path(self._lock.lock_file).unlink()

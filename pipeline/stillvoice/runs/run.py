@@ -1,11 +1,12 @@
 """A transcription's stages, in order."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
-from stillvoice.errors import DeviceError, FileError
+from stillvoice.errors import DeviceError, FileError, ModelError, OptionError
 from stillvoice.options import Options
+from stillvoice.people import naming
 from stillvoice.recognizers.recognizer import JobSpec, LanguageSpan, Recognizer, WindowResult
 from stillvoice.runs.driver import recognize
 from stillvoice.runs.feeds import AllSpeech
@@ -13,7 +14,7 @@ from stillvoice.runs.journal import Journal
 from stillvoice.runs.speaker_pass import SpeakerPass
 from stillvoice.runs.survey import left_out_notices
 from stillvoice.speakers.analysis import Analyser
-from stillvoice.transcript import Notice, Segment, Transcript
+from stillvoice.transcript import Notice, Segment, Transcript, VoiceMatch
 from stillvoice.words.pauses import with_pause_marks
 from stillvoice_models.base.progress import Monitor, Progress
 
@@ -28,9 +29,9 @@ class Run:
         options: Options,
         monitor: Monitor,
         journal: Journal,
-        analyser: Analyser | None = None,
+        analyser: Callable[[], Analyser] | None = None,
     ) -> None:
-        """With an `analyser`, it also tells the voices apart."""
+        """`analyser` is called if voices are to be told apart, or compared with those that are known."""
         self.speech = speech
         self.monitor = monitor
         self.journal = journal
@@ -42,6 +43,7 @@ class Run:
         self._models: dict[str, None] = {}
         self._devices: dict[str, None] = {}
         self._notices: list[Notice] = []
+        self._voice_matches: tuple[VoiceMatch, ...] = ()
 
     def stages(self) -> Generator[Segment, None, None]:
         # 1. Take up the windows that an interrupted run finished.
@@ -60,8 +62,10 @@ class Run:
         self._report(self.speech.seconds or self.speech.audio.duration or 0.0)
 
         # 4. Who said what. The segments that were yielded have no speakers; the transcript's do.
-        if self._analyser:
-            self._find_speakers(self._analyser)
+        if self._analyser and self._options.tells_voices_apart:
+            self._find_speakers(self._analyser())
+        elif self._analyser and self._options.hears_feeds_apart and self._options.known_voices:
+            self._name_feeds(self._analyser)
         if self._options.mark_pauses is not None:
             self._segments = with_pause_marks(self._segments, self._options.mark_pauses)
 
@@ -80,6 +84,7 @@ class Run:
             channel=self._options.channel,
             speakers_by=str(self._options.speakers) if self._options.hears_feeds_apart else None,
             heard_apart=None if self._options.hears_feeds_apart else self.speech.apart,
+            voice_matches=self._voice_matches,
         )
 
     @property
@@ -140,7 +145,21 @@ class Run:
             # The recording is read again, and may be gone by now. That must not cost the text.
             self._notices.append(Notice("no_speakers", f"The text is whole, but has no speakers. {error}"))
         else:
-            self._segments, self._notices = list(found.segments), list(found.notices)
+            self._take_speakers(found)
+
+    def _name_feeds(self, analyser: Callable[[], Analyser]) -> None:
+        text, audio = self.transcript(), self.speech.audio
+        try:
+            named = naming.named_if_possible(
+                text, lambda: naming.listen(text, audio, analyser(), self.monitor)
+            )
+        except (ModelError, DeviceError, OptionError) as error:
+            named = naming.without_names(text, error)
+        self._take_speakers(named)
+
+    def _take_speakers(self, found: Transcript) -> None:
+        self._segments, self._notices = list(found.segments), list(found.notices)
+        self._voice_matches = found.voice_matches
 
     def _report(self, done: float) -> None:
         total = self.speech.seconds

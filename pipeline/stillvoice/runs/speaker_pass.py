@@ -1,5 +1,6 @@
 """Finds the speakers of a finished transcript, be it fresh or corrected."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -8,20 +9,17 @@ import numpy as np
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.audio.reading import Audio
-from stillvoice.errors import OptionError
 from stillvoice.options import Options
+from stillvoice.people.naming import named_if_possible
+from stillvoice.people.voices import voices_in
 from stillvoice.runs.journal import Journal
 from stillvoice.runs.survey import checked_blocks
 from stillvoice.speakers.analysis import Analyser
 from stillvoice.speakers.blocks import BLOCK_SECONDS, BlockResult, Numbers, cut_blocks
 from stillvoice.speakers.diarization import Diarization
-from stillvoice.speakers.labels import label, timed_words
-from stillvoice.text.timecodes import short_timecode
+from stillvoice.speakers.labels import label, require_recording_of, timed_words
 from stillvoice.transcript import Notice, Segment, Transcript
 from stillvoice_models.base.progress import Monitor, Progress
-
-#: A word that starts later than this after the recording's end is not of this recording.
-_SLACK_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -49,9 +47,8 @@ class SpeakerPass:
         # 1. Block by block: who speaks when in each 10 s, and a voice print for each piece of that.
         with self.analyser.working(self.monitor) as about_device:
             results = list(self._analyse(feeds, spans, stride))
-        # 2. The voice prints of the whole recording are grouped into speakers, and then dropped.
+        # 2. The voice prints of the whole recording are grouped into speakers.
         diarization = Diarization(results, words, wanted, self.monitor.check)
-        del results
         # 3. Each word gets a speaker, and segments are cut where that changes.
         apart = delays if len(feeds) > 1 else None
         segments = label(transcript.segments, origin, diarization, self.monitor.check, apart)
@@ -67,7 +64,12 @@ class SpeakerPass:
         elif wanted and found < wanted:
             voices = "one voice was" if found == 1 else f"{found} voices were"
             notices.append(Notice("speakers", f"Only {voices} found, not {wanted}."))
-        return replace(transcript, segments=tuple(segments), notices=tuple(notices))
+        labelled = replace(transcript, segments=tuple(segments), notices=tuple(notices), voice_matches=())
+        if not self.options.known_voices:
+            return labelled
+        # 4. Those who are remembered get their names. No voice print is kept.
+        shifts = {feed: delay - origin for feed, delay in {None: 0.0, **delays}.items()}
+        return named_if_possible(labelled, lambda: voices_in(results, _spans_by_speaker(segments, shifts)))
 
     def _feeds(self, transcript: Transcript) -> dict[int | None, Audio]:
         """The sound that its segments were heard in. The recording may be a mono copy, without feeds."""
@@ -103,12 +105,15 @@ class SpeakerPass:
                     self.monitor.report(Progress("speakers", min(done, total), total, self.analyser.device))
                     if is_last:
                         break
-            if (last := float(spans[feed][:, 0].max())) > reached + _SLACK_SECONDS:
-                raise OptionError(
-                    f"The transcript runs to {short_timecode(last)} and the recording only to "
-                    f"{short_timecode(reached)}; give the recording that it was made from."
-                )
+            require_recording_of(float(spans[feed][:, 0].max()), reached)
 
 
 def _spans(segments: Iterable[Segment]) -> Numbers:
     return np.array([(word.start, word.end) for segment in segments for word in timed_words(segment)])
+
+
+def _spans_by_speaker(segments: Iterable[Segment], shifts: dict[int | None, float]) -> dict[str, Numbers]:
+    spans: defaultdict[str, list[Numbers]] = defaultdict(list)
+    for segment in segments:
+        spans[segment.speaker or ""].append(_spans([segment]) + shifts.get(segment.feed, shifts[None]))
+    return {speaker: np.concatenate(own) for speaker, own in spans.items()}

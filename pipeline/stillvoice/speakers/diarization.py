@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stillvoice.speakers.blocks import (
     BLOCK_CHUNKS,
@@ -21,7 +22,7 @@ from stillvoice.speech.window import runs
 from stillvoice_models.base.arrays import Floats
 
 #: A piece helps to find the speakers if words lie in this share of it. Laughter and music have none.
-_WORDED = 0.4
+WORDED = 0.4
 #: In frames: how far a word may be mistimed, and the pause that ends a turn.
 _WORD_MARGIN, _PAUSE_IN_A_TURN = 5, 15
 #: Turns a cosine into log odds.
@@ -47,11 +48,7 @@ class Diarization:
         check: Callable[[], None] = lambda: None,
     ) -> None:
         """`words` holds each word's start and end."""
-        self._activity = {
-            result.index * BLOCK_CHUNKS + number: activity
-            for result in results
-            for number, activity in enumerate(result.activity)
-        }
+        self._activity = activity_by_chunk(results)
         self._frames = max(self._activity, default=0) * HOP + CHUNK
         self._worded = np.zeros(self._frames, bool)
         for start, end in (words / FRAME_SECONDS).astype(int).tolist():
@@ -105,18 +102,31 @@ class Diarization:
                 yield start * FRAME_SECONDS, stop * FRAME_SECONDS, speaker
 
     def _telling_seconds(self, pieces: Pieces) -> Numbers:
-        """The speech that each piece adds. Most frames lie in two chunks, and must not count twice."""
-        seconds = np.zeros(len(pieces))
-        places = pieces[["first", "stop", "chunk", "voice"]].tolist()
-        for index, (first, stop, chunk, voice) in enumerate(places):
-            speaks = self._activity[chunk] > 127
-            alone = np.flatnonzero(speaks[:, voice] & (speaks.sum(axis=1) == 1)) + chunk * HOP
-            alone = alone[(first <= alone) & (alone < stop)]
-            if len(alone) and self._worded[alone].mean() >= _WORDED:
-                early = alone < (chunk + 1) * HOP
-                shared = np.where(early, chunk - 1 in self._activity, chunk + 1 in self._activity)
-                seconds[index] = pieces["seconds"][index] * (1 - shared.mean() / 2)
-        return seconds
+        solo = solo_speech(pieces, self._activity)
+        return np.array([s if s and self._worded[frames].mean() >= WORDED else 0.0 for frames, s in solo])
+
+
+def activity_by_chunk(results: Sequence[BlockResult]) -> dict[int, NDArray[np.uint8]]:
+    return {
+        result.index * BLOCK_CHUNKS + number: activity
+        for result in results
+        for number, activity in enumerate(result.activity)
+    }
+
+
+def solo_speech(
+    pieces: Pieces, activity: dict[int, NDArray[np.uint8]]
+) -> Iterator[tuple[NDArray[np.intp], float]]:
+    """For each piece: the frames in which nobody else speaks, and the seconds of speech that it adds.
+
+    Most frames lie in two chunks, and must not count twice.
+    """
+    for first, stop, chunk, voice, seconds in pieces[["first", "stop", "chunk", "voice", "seconds"]].tolist():
+        speaks = activity[chunk] > 127
+        alone = np.flatnonzero(speaks[:, voice] & (speaks.sum(axis=1) == 1)) + chunk * HOP
+        alone = alone[(first <= alone) & (alone < stop)]
+        shared = np.where(alone < (chunk + 1) * HOP, chunk - 1 in activity, chunk + 1 in activity)
+        yield alone, seconds * (1 - shared.mean() / 2) if len(alone) else 0.0
 
 
 def _chances(pieces: Pieces, odds: Numbers) -> Floats:

@@ -8,8 +8,10 @@ from itertools import count, pairwise
 
 import numpy as np
 
+from stillvoice.errors import OptionError
 from stillvoice.speakers.assignment import Assignment, assign
 from stillvoice.speakers.diarization import Diarization
+from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Segment, Word
 from stillvoice.transcript.cutting import changes, cut, may_be_cut
 from stillvoice.transcript.types import OVERLAP
@@ -18,6 +20,8 @@ from stillvoice.transcript.types import OVERLAP
 SUREST = 0.99
 #: A segment is flagged when this share of its words is overlapped. A murmur of assent is not worth a listen.
 _OVERLAPPED_SHARE = 0.3
+#: A word that starts later than this after the recording's end is not of this recording.
+_SLACK_SECONDS = 2.0
 _NUMBERED = re.compile(r"Speaker \d+")
 
 
@@ -28,6 +32,14 @@ def numbered_names() -> Iterator[str]:
 def timed_words(segment: Segment) -> Sequence[Word]:
     """A segment that must stay whole counts as one long word."""
     return segment.words if may_be_cut(segment) else [Word(segment.text, segment.start, segment.end)]
+
+
+def require_recording_of(last_word: float, duration: float) -> None:
+    if last_word > duration + _SLACK_SECONDS:
+        raise OptionError(
+            f"The transcript runs to {short_timecode(last_word)} and the recording only to "
+            f"{short_timecode(duration)}; give the recording that it was made from."
+        )
 
 
 def label(

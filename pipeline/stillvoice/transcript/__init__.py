@@ -1,5 +1,5 @@
 """What a transcription yields, and its JSON."""
 
-from stillvoice.transcript.types import FixedCue, Highlight, Notice, Segment, Transcript, Word
+from stillvoice.transcript.types import FixedCue, Highlight, Notice, Segment, Transcript, VoiceMatch, Word
 
-__all__ = ["FixedCue", "Highlight", "Notice", "Segment", "Transcript", "Word"]
+__all__ = ["FixedCue", "Highlight", "Notice", "Segment", "Transcript", "VoiceMatch", "Word"]

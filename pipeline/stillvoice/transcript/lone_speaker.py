@@ -1,19 +1,16 @@
 """A single voice that nobody has named, whose label would tell a reader nothing."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from stillvoice.transcript.speaker_names import is_numbered
 from stillvoice.transcript.types import Segment, Transcript
-
-#: As Stillvoice and other programs number the voices that they find.
-_UNNAMED = re.compile(r"Speaker \d+|SPEAKER_\d+")
 
 
 def has_lone_speaker(segments: Sequence[Segment]) -> bool:
     """Not where a person has begun to label the text, nor where subtitles came with the label."""
     name = next((segment.speaker for segment in segments if segment.speaker), "")
-    if not _UNNAMED.fullmatch(name) or any(s.speaker and s.speaker != name for s in segments):
+    if not is_numbered(name) or any(s.speaker and s.speaker != name for s in segments):
         return False
     given = [segment for segment in segments if segment.speaker_is_given]
     if any(segment.cue for segment in given):

@@ -1,6 +1,6 @@
 """What a transcription yields. Times are seconds on the recording's timeline."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 #: The flag of a segment during which somebody else speaks too.
 OVERLAP = "overlap"
@@ -87,6 +87,19 @@ class Highlight:
 
 
 @dataclass(frozen=True, slots=True)
+class VoiceMatch:
+    """A speaker who sounds like a remembered person."""
+
+    #: As they were numbered, such as "Speaker 2".
+    speaker: str
+    name: str
+    #: Whether their segments have been given the name. If not, it is a suggestion to confirm.
+    sure: bool
+    #: Stands for the person under any name.
+    person_id: str = field(default="", repr=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Transcript:
     segments: tuple[Segment, ...]
     _: KW_ONLY
@@ -113,6 +126,8 @@ class Transcript:
     speakers_by: str | None = None
     #: "channels" or "tracks", when they were heard apart only because their speech differs.
     heard_apart: str | None = None
+    #: What the job that made it found. No export holds them.
+    voice_matches: tuple[VoiceMatch, ...] = field(default=(), compare=False)
 
     @property
     def text(self) -> str:

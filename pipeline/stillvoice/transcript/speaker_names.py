@@ -1,0 +1,37 @@
+"""What counts as a speaker's name, and as the same name."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from stillvoice.errors import OptionError
+from stillvoice.text.spacing import one_line
+from stillvoice.transcript.types import Segment
+
+MAX_SPEAKER_CHARACTERS = 80
+#: As Stillvoice and other programs number the voices that they find.
+_NUMBERED = re.compile(r"Speaker \d+|SPEAKER_\d+")
+
+
+def tidy_name(name: str | None) -> str | None:
+    return one_line(name or "")[:MAX_SPEAKER_CHARACTERS] or None
+
+
+def is_numbered(name: str) -> bool:
+    return bool(_NUMBERED.fullmatch(name))
+
+
+def name_key(name: str) -> str:
+    """The same for a name in any letter case, however its accents were typed."""
+    return unicodedata.normalize("NFKC", tidy_name(name) or "").casefold().strip()
+
+
+def speaker_called(segments: Sequence[Segment], name: str) -> str:
+    """The speaker as the transcript spells them."""
+    speakers = list(dict.fromkeys(segment.speaker for segment in segments if segment.speaker))
+    if found := [own for own in speakers if own == name] or [
+        own for own in speakers if name_key(own) == name_key(name)
+    ]:
+        return found[0]
+    remedy = f"choose one of {', '.join(speakers[:10])}" if speakers else "find its speakers first"
+    raise OptionError(f"The transcript has no speaker “{tidy_name(name) or ''}”; {remedy}.")
