@@ -5,29 +5,46 @@ The figures were tuned with `python -m benchmarks.voices --part tuning`.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from stillvoice.people.store import Packed, Record, Sample
 from stillvoice.people.voices import Voice, unit
+from stillvoice.speakers.blocks import reliability
 from stillvoice.transcript import VoiceMatch
 from stillvoice.transcript.speaker_names import name_key
 from stillvoice_models.base.arrays import Floats
 
-#: The least cosine for a name, and the same where only the remembered voice came by telephone.
-_SURE, _SURE_ACROSS = 0.62, 0.55
-#: It must also be this far above the voice's usual cosine with other people.
-_ABOVE_USUAL = 0.48
-#: That usual cosine, until there are people to measure it on. A telephone makes all voices more alike.
-_USUAL, _USUAL_BY_TELEPHONE = 0.08, 0.24
-#: How many people those two count for.
+
+class _Bar(NamedTuple):
+    #: The least likeness for a name.
+    least: float
+    #: That of two different people, until there are enough people to measure it on.
+    usual: float
+
+
+#: By whether the voice came by telephone, and whether the remembered one did. It makes all voices more alike.
+_BARS = {
+    (False, False): _Bar(0.63, 0.08),
+    (False, True): _Bar(0.55, 0.05),
+    (True, False): _Bar(0.62, 0.20),
+    (True, True): _Bar(0.68, 0.26),
+}
+#: How many people a `usual` counts for.
 _PRIOR_PEOPLE = 5
+#: A name also needs a likeness this far above the voice's usual one.
+_ABOVE_USUAL = 0.49
+#: The weight of a sample's full print beside its imitated telephone, which is never quite the real one.
+_WIDE_IN_NARROW = 0.5
+#: Shorter speech gets no more allowance for its noise than this many seconds do.
+_SHORTEST_ALLOWED_FOR = 3.0
 #: The lead that a name needs over the next person, and over the next speaker.
 _LEAD = 0.08
 #: A match that falls short by less than this is a suggestion.
 _LIKELY = 0.12
 #: In seconds of speech: for a suggestion, and for a name.
-_LEAST_HEARD, _LEAST_NAMED = 1.0, 2.0
+_LEAST_HEARD, _LEAST_NAMED = 1.0, 1.5
 #: A sample with a lower cosine is taken for another person's.
 _UNLIKE, _UNLIKE_BY_TELEPHONE = 0.35, 0.42
 #: Beyond this many seconds, a sample tells more of its room than of its speaker.
@@ -38,7 +55,7 @@ _FULL_SAMPLE = 30.0
 class _Likeliest:
     speaker: str
     person: Record
-    #: How far the cosine is above what a name needs.
+    #: How far the likeness is above what a name needs.
     surplus: float
     #: Over the next person.
     lead: float
@@ -65,8 +82,8 @@ def match(voices: dict[str, Voice], people: Sequence[Record], taken: Collection[
 
 
 def may_be(sample: Sample, person: Record) -> bool:
-    narrow = sample.wide is None or not _has_wide(person)
-    cosine = _print_of(person, narrow) @ unpacked(sample.narrow if narrow else sample.wide or b"")
+    narrow = sample.wide is None or _by_telephone(person, narrow=False)
+    cosine = _print_of(person, narrow) @ _vector(sample, narrow)
     return bool(cosine >= (_UNLIKE_BY_TELEPHONE if narrow else _UNLIKE))
 
 
@@ -75,22 +92,32 @@ def unpacked(packed: Packed) -> Floats:
 
 
 def _likeliest(speaker: str, voice: Voice, people: Sequence[Record], prints: Floats) -> _Likeliest:
-    cosines = np.einsum("pw,w->p", prints, voice.vector)
-    best = int(cosines.argmax())
-    others = np.delete(cosines, best)
-    prior = _USUAL_BY_TELEPHONE if voice.narrow else _USUAL
-    usual = (others.sum() + prior * _PRIOR_PEOPLE) / (len(others) + _PRIOR_PEOPLE)
-    least = _SURE if voice.narrow or _has_wide(people[best]) else _SURE_ACROSS
-    surplus = cosines[best] - max(least, usual + _ABOVE_USUAL)
-    return _Likeliest(speaker, people[best], float(surplus), float(cosines[best] - others.max(initial=-1)))
+    """Likeness is the cosine that the voice would have if it had spoken for long."""
+    allowance = reliability(np.array(max(voice.seconds, _SHORTEST_ALLOWED_FOR)))
+    likeness = np.einsum("pw,w->p", prints, voice.vector) / allowance
+    best = int(likeness.argmax())
+    called = np.array([_by_telephone(person, voice.narrow) for person in people])
+    others, bar = np.delete(likeness, best), _BARS[voice.narrow, bool(called[best])]
+    # Only those who were heard in the same way tell what is usual.
+    peers = others[np.delete(called, best) == called[best]]
+    usual = (peers.sum() + bar.usual * _PRIOR_PEOPLE) / (len(peers) + _PRIOR_PEOPLE)
+    surplus = likeness[best] - max(bar.least, usual + _ABOVE_USUAL)
+    return _Likeliest(speaker, people[best], float(surplus), float(likeness[best] - others.max(initial=-1)))
 
 
-def _has_wide(person: Record) -> bool:
-    return any(sample.wide for sample in person.samples)
+def _by_telephone(person: Record, narrow: bool) -> bool:
+    """Whether a real call is in their print at that bandwidth."""
+    return (any if narrow else all)(sample.wide is None for sample in person.samples)
 
 
 def _print_of(person: Record, narrow: bool) -> Floats:
     """The mean of their samples at that bandwidth, or else at the other."""
-    wide = not narrow and _has_wide(person)
-    own = [(sample.wide if wide else sample.narrow, sample.seconds) for sample in person.samples]
-    return unit(np.sum([unpacked(p) * min(seconds, _FULL_SAMPLE) for p, seconds in own if p], axis=0))
+    samples = [sample for sample in person.samples if narrow or sample.wide] or person.samples
+    return unit(np.sum([_vector(s, narrow) * min(s.seconds, _FULL_SAMPLE) for s in samples], axis=0))
+
+
+def _vector(sample: Sample, narrow: bool) -> Floats:
+    if not sample.wide:
+        return unpacked(sample.narrow)
+    wide = unpacked(sample.wide)
+    return unit(unpacked(sample.narrow) + _WIDE_IN_NARROW * wide) if narrow else wide
