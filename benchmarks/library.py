@@ -18,7 +18,7 @@ from pathlib import Path
 from benchmarks.review import HAN, LATIN, ZIPF, chance, generate
 from stillvoice import Highlight
 from stillvoice.library import Library, backup_file, folders
-from stillvoice_app.gui.sidebar.library_panel import MAX_HITS
+from stillvoice_app.gui.sidebar.library_rows import MAX_HITS
 
 
 def fill(library: Library, hours: int) -> None:

@@ -4,7 +4,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -84,7 +84,7 @@ def _meetings(speech: Path) -> Iterator[Clip]:
     for recording in corpus.read_manifest(speech):
         if recording.corpus.startswith("AMI") and recording.within("long", "conversation"):
             samples, meeting = read_samples(recording.path), recording.path.stem.split("-")[1]
-            speaks = defaultdict(lambda length=len(samples): np.zeros(length, bool))
+            speaks = defaultdict(partial(np.zeros, len(samples), bool))
             for start, end, person in real_turns(recording):
                 speaks[person][round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)] = True
             alone = np.sum(list(speaks.values()), axis=0, dtype=np.uint8) == 1
@@ -101,7 +101,9 @@ def _calls(speech: Path) -> Iterator[Clip]:
             turns = real_turns(recording)
             sides = [np.concatenate(list(open_audio(recording.path, channel=n).blocks())) for n in (1, 2)]
             for person in dict.fromkeys(person for _, _, person in turns):
-                spans = [slice(round(a * SAMPLE_RATE), round(b * SAMPLE_RATE)) for a, b, p in turns if p == person]
+                spans = [
+                    slice(round(a * SAMPLE_RATE), round(b * SAMPLE_RATE)) for a, b, p in turns if p == person
+                ]
                 side = max(sides, key=lambda side: sum(np.abs(side[span]).sum() for span in spans))
                 yield from _numbered([side], person, recording.path.stem[-16:], "calls", "held-out")
 

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain, zip_longest
+from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -121,9 +121,7 @@ class Trials:
             own = ([(reader, turn) for turn in said[reader][:6]] for reader in readers[first : first + 3])
             speakers, turns = zip(*filter(None, chain(*zip_longest(*own))), strict=True)
             edges = np.cumsum([0, *map(len, turns)]) / SAMPLE_RATE
-            segments = (
-                Segment(a, b, " Turn.", (Word(" Turn.", a, b),)) for a, b in zip(edges, edges[1:], strict=False)
-            )
+            segments = (Segment(a, b, " Turn.", (Word(" Turn.", a, b),)) for a, b in pairwise(edges))
             yield np.concatenate(turns) / 20, Transcript(tuple(segments)), list(speakers)
 
     def in_conversation(self, how: str) -> Tally:
@@ -140,7 +138,9 @@ class Trials:
                 found = stage.find_speakers(transcript)
                 store.put(people[stranger])
                 for person in set(speakers):
-                    own = Counter(s.speaker for s, p in zip(found.segments, speakers, strict=True) if p == person)
+                    own = Counter(
+                        s.speaker for s, p in zip(found.segments, speakers, strict=True) if p == person
+                    )
                     label = own.most_common(1)[0][0]
                     likely = (m for m in found.voice_matches if label == (m.name if m.sure else m.speaker))
                     name, sure = next(((m.name, m.sure) for m in likely), (None, False))
@@ -152,10 +152,7 @@ class Trials:
         own = [clip for clip in clips(self.speech)[0].values() if clip.part == self.part]
         refused = len({clip.person for clip in own} - {record.name for record in self.people(how)})
         own = [clip for clip in own if clip.kind == "readers"]
-        pairs = [
-            replace(a, samples=np.concatenate([_level(a, 8), _level(b, 5)]))
-            for a, b in zip(own, own[1:], strict=False)
-        ]
+        pairs = [replace(a, samples=np.concatenate([_level(a, 8), _level(b, 5)])) for a, b in pairwise(own)]
         mixed = sum(self.sample(self.samples(pair, how)) is None for pair in pairs)
         total = sum(clip.part == self.part for clip in clips(self.speech)[0].values())
         return [how or "as recorded", f"{refused} of {total}", f"{mixed} of {len(pairs)}"]
@@ -172,17 +169,25 @@ class Trials:
             results = [_moved(result, index) for index in range(blocks)]
             starts = [120 * index + period * n for index in range(blocks) for n in range(int(120 // period))]
             spans = {
-                name: np.array([(at + s.start, at + s.end) for at in starts for s in segments if s.speaker == name])
+                name: np.array(
+                    [(at + s.start, at + s.end) for at in starts for s in segments if s.speaker == name]
+                )
                 for name in names.values()
             }
             began = time.process_time()
             naming.named_if_possible(Transcript(tuple(segments)), lambda r=results, s=spans: voices_in(r, s))
-            yield [f"Three speakers found by voice in {2 * blocks} minutes", f"{time.process_time() - began:.2f}"]
+            yield [
+                f"Three speakers found by voice in {2 * blocks} minutes",
+                f"{time.process_time() - began:.2f}",
+            ]
         two = Transcript(tuple(segment for segment in segments if segment.speaker != "Speaker 3"))
         audio, began = open_audio(samples), time.process_time()
         uncached = cpu_analyser(self.analyser.models)
         naming.named_if_possible(two, lambda: naming.listen(two, audio, uncached, Monitor()))
-        yield ["Two speakers not found by voice, with loading the models", f"{time.process_time() - began:.2f}"]
+        yield [
+            "Two speakers not found by voice, with loading the models",
+            f"{time.process_time() - began:.2f}",
+        ]
 
 
 def _level(clip: Clip, seconds: int) -> Samples:

@@ -74,7 +74,19 @@ def _dispatch(arguments: list[str]) -> int:
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="stillvoice")
-    for command in (transcribe, live, align, retime, speakers, people, export, library, serve, models, doctor):
+    for command in (
+        transcribe,
+        live,
+        align,
+        retime,
+        speakers,
+        people,
+        export,
+        library,
+        serve,
+        models,
+        doctor,
+    ):
         command.register(commands)
     if not arguments or not (arguments[0] in commands.choices or arguments[0].startswith("-")):
         try:

@@ -95,7 +95,9 @@ def _described(entry: "Entry") -> dict[str, object]:
 def _search(args: argparse.Namespace) -> int:
     if args.limit < 1:
         raise OptionError(f"The limit can't be {args.limit}; give 1 or more.")
-    found = TranscriptLibrary().search(" ".join(args.words), folder=args.folder, speaker=args.speaker, limit=args.limit + 1)
+    found = TranscriptLibrary().search(
+        " ".join(args.words), folder=args.folder, speaker=args.speaker, limit=args.limit + 1
+    )
     hits, rows = found[: args.limit], []
     for hit in hits:
         source = hit.speaker if hit.kind == "text" else f"({hit.kind})"

@@ -20,13 +20,19 @@ if TYPE_CHECKING:
 def register(commands: arguments.Commands) -> None:
     summary = "remember people's voices, so that their speech is named"
     parser = commands.add_parser("people", help=summary, description=f"{summary.capitalize()}.")
-    add = partial(arguments.add_command, parser.add_subparsers(title="actions", metavar="ACTION", required=True))
+    add = partial(
+        arguments.add_command, parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+    )
 
     adding = add("add", _add, "remember the voice in a recording, or improve one", operands="NAME RECORDING ")
     adding.add_argument("name", metavar="NAME")
-    adding.add_argument("media", type=Path, metavar="RECORDING", help="10 seconds or more of only that person")
+    adding.add_argument(
+        "media", type=Path, metavar="RECORDING", help="10 seconds or more of only that person"
+    )
     arguments.add_range_arguments(adding.add_argument)
-    adding.add_argument("--transcript", type=Path, metavar="FILE", help="hear one of this transcript's speakers")
+    adding.add_argument(
+        "--transcript", type=Path, metavar="FILE", help="hear one of this transcript's speakers"
+    )
     adding.add_argument("--speaker", metavar="LABEL", help="which, such as 'Speaker 2' (default: NAME)")
     listing = add("list", _list, "list the people who are remembered")
     rename = add("rename", _rename, "give a person another name")
@@ -160,7 +166,9 @@ def _confirm(args: argparse.Namespace) -> int:
         speakers.drop_suggestion(library, entry.id, speaker)
         try:
             with ProgressReporter(entry.title, quiet=args.quiet) as progress:
-                person = people.add_speaker(name, _recording_of(entry), transcript, speaker, on_progress=progress)
+                person = people.add_speaker(
+                    name, _recording_of(entry), transcript, speaker, on_progress=progress
+                )
         except (FileError, OptionError) as error:
             raise OptionError(f"{speaker} is now {name}, but the voice was not learnt. {error}") from error
     _show_remembered(args, person)

@@ -8,15 +8,18 @@ from stillvoice_app.gui.controllers.adding import Adding
 from stillvoice_app.gui.controllers.choices import Choices
 from stillvoice_app.gui.controllers.finding_speakers import FindingSpeakers
 from stillvoice_app.gui.controllers.job_status import JobStatus
+from stillvoice_app.gui.controllers.known_voices import KnownVoices
 from stillvoice_app.gui.controllers.library_files import LibraryFiles
 from stillvoice_app.gui.controllers.library_upkeep import LibraryUpkeep
 from stillvoice_app.gui.controllers.main_menu import fill_main_menu
+from stillvoice_app.gui.controllers.people import ManagingPeople
 from stillvoice_app.gui.controllers.redo import Redo
 from stillvoice_app.gui.controllers.reopening import Reopening
 from stillvoice_app.gui.controllers.results import Results
 from stillvoice_app.gui.controllers.retiming import Retiming
 from stillvoice_app.gui.controllers.translating import Translating
 from stillvoice_app.gui.controllers.unwritten_speech import UnwrittenSpeech
+from stillvoice_app.gui.controllers.voice_tasks import VoiceTasks
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.dialogs import confirm
 from stillvoice_app.gui.widgets.drops import DropCatcher
@@ -36,11 +39,13 @@ class MainWindow(QMainWindow):
         redo = Redo(parts)
         self._results, self._upkeep = Results(parts, redo), LibraryUpkeep(parts)
         self._finding_speakers = FindingSpeakers(parts)
+        voices = VoiceTasks(parts)
+        self._known_voices, self.people = KnownVoices(parts, voices), ManagingPeople(parts, voices)
         self._translating = Translating(parts, redo)
         self._unwritten = UnwrittenSpeech(parts, redo)
         self._retiming, self._job_status = Retiming(parts), JobStatus(parts)
         self._library_files, self._reopening = LibraryFiles(parts), Reopening(parts)
-        fill_main_menu(parts, self.adding, self.choices, self._library_files)
+        fill_main_menu(parts, self.adding, self.choices, self._library_files, self.people.show)
         DropCatcher(self, "Drop to transcribe").dropped.connect(self.adding.open_paths)
         self._upkeep.start()
         parts.start()
@@ -86,5 +91,6 @@ class MainWindow(QMainWindow):
         self.adding.close()
         self._reopening.close()
         self._library_files.close()
+        self.people.close()
         self._upkeep.close()
         self.parts.close()

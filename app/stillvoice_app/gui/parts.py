@@ -20,6 +20,7 @@ from stillvoice_app.jobs.entry_worker import EntryWorker
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.jobs.serving import Serving
+from stillvoice_app.jobs.voice_work import VoiceWork
 from stillvoice_app.jobs.watch import FolderWatcher
 from stillvoice_app.processes.messages import FindSpeakers, Retime
 from stillvoice_models.base.awake import Awake
@@ -36,6 +37,7 @@ class Parts(QObject):
         self.queue = queue = JobQueue(lambda: preferences.now, models.can_run, self)
         self.speaker_finder: EntryWorker[FindSpeakers] = EntryWorker(self)
         self.retimer: EntryWorker[Retime] = EntryWorker(self)
+        self.voice_work = VoiceWork(self)
         self.watcher = FolderWatcher(self)
         self.serving = Serving(self)
         self.record = Record(self.library, self.model_offers, preferences, self.messages, self)
@@ -55,7 +57,7 @@ class Parts(QObject):
         self.model_step.download_started.connect(lambda: self.messages.forget(MODELS))
         self.library_panel.deleting.connect(lambda entry: self.messages.forget(entry.id))
         self.library_panel.deleting.connect(lambda entry: self.model_offers.forget(entry.id))
-        for work in (models, self.speaker_finder, self.retimer):
+        for work in (models, self.speaker_finder, self.retimer, self.voice_work):
             work.progressed.connect(self._stay_awake)
         for signal in (queue.changed, self.record.changed):
             signal.connect(self._stay_awake)
@@ -91,12 +93,13 @@ class Parts(QObject):
         self.models.close()
         self.speaker_finder.worker.stop()
         self.retimer.worker.stop()
+        self.voice_work.worker.stop()
         self.area.show_welcome()
         self.library.close()
         self._awake.keep(False)
 
     def _stay_awake(self) -> None:
-        tasks = self.models.task, self.speaker_finder.task, self.retimer.task
+        tasks = self.models.task, self.speaker_finder.task, self.retimer.task, self.voice_work.task
         self._awake.keep(any((self.queue.worker.busy, self.record.busy, *tasks)))
 
     def _apply_settings(self) -> None:

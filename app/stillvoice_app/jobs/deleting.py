@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Sequence
 
 from stillvoice.audio.parts import files_of, is_joined
+from stillvoice.erasing import erase_files
 from stillvoice.errors import attempting
 from stillvoice.library import Entry, Library
-from stillvoice.erasing import erase_files
 from stillvoice_app.capture import takes
 from stillvoice_app.jobs.job import Job
 

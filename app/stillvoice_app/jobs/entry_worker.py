@@ -1,4 +1,4 @@
-"""Work on a transcript that exists: finding its speakers, or retiming it."""
+"""Work on a transcript that exists: finding or knowing its speakers, or retiming it."""
 
 from typing import Generic, TypeVar
 
@@ -9,7 +9,9 @@ from stillvoice.library import Entry
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
 
-T = TypeVar("T", bound=messages.FindSpeakers | messages.Retime)
+T = TypeVar(
+    "T", bound=messages.FindSpeakers | messages.Retime | messages.NameSpeakers | messages.RememberVoice
+)
 
 
 class EntryWorker(QObject, Generic[T]):
@@ -38,12 +40,17 @@ class EntryWorker(QObject, Generic[T]):
         if self.task and self.task.entry_id == entry.id:
             self.worker.cancel()
 
+    def _has_more(self) -> bool:
+        """Whether another task follows at once."""
+        return False
+
     def _on_report(self, report: messages.Progressed) -> None:
         self.progress = report.progress
         self.progressed.emit()
 
     def _on_end(self, ending: messages.Ending) -> None:
         task, self.task = self.task, None
-        self.worker.stop()  # whatever its memory holds of the voices goes with it
+        if not self._has_more():
+            self.worker.stop()  # whatever its memory holds of the voices goes with it
         self.progressed.emit()
         self.ended.emit(task, ending)

@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from stillvoice import LiveUpdate, Notice, Options, Progress, Segment, Transcript
+from stillvoice import LiveUpdate, Notice, Options, Person, Progress, Segment, Transcript, VoiceMatch
 from stillvoice.editing.subtitles.times import Move
 from stillvoice.exports import DocumentStyle, SubtitleStyle
 from stillvoice_app.settings import Recipe
@@ -45,6 +45,27 @@ class FindSpeakers(Message):
     #: Also where a person gave the speaker.
     afresh: bool = False
     #: Whether the user has agreed to download the speaker models.
+    download: bool = False
+    threads: int | None = None
+    device: str = "auto"
+
+
+class NameSpeakers(Message):
+    entry_id: int
+    media: Path
+    #: Whether the user has agreed to download the speaker models.
+    download: bool = False
+    threads: int | None = None
+    device: str = "auto"
+
+
+class RememberVoice(Message):
+    """The other fields are as for `NameSpeakers`."""
+
+    entry_id: int
+    media: Path
+    #: Of the speaker, and of the person.
+    name: str
     download: bool = False
     threads: int | None = None
     device: str = "auto"
@@ -156,6 +177,15 @@ class Transcribed(Message):
 class SpeakersFound(Message):
     segments: tuple[Segment, ...]
     notices: tuple[Notice, ...]
+    matches: tuple[VoiceMatch, ...] = ()
+
+
+class SpeakersNamed(Message):
+    matches: tuple[VoiceMatch, ...]
+
+
+class VoiceRemembered(Message):
+    person: Person
 
 
 class Retimed(Message):
@@ -199,6 +229,8 @@ class Stopped(Message):
 Task = (
     Transcribe
     | FindSpeakers
+    | NameSpeakers
+    | RememberVoice
     | Retime
     | Caption
     | ListModels
@@ -210,5 +242,16 @@ Task = (
 Request = Task | Cancel | Audio
 Report = Progressed | SegmentFound | Status | CaptionsReady | Captioned
 Ending = (
-    Filed | Passage | Transcribed | SpeakersFound | Retimed | ModelList | Compiling | Done | Failed | Stopped
+    Filed
+    | Passage
+    | Transcribed
+    | SpeakersFound
+    | SpeakersNamed
+    | VoiceRemembered
+    | Retimed
+    | ModelList
+    | Compiling
+    | Done
+    | Failed
+    | Stopped
 )

@@ -2,12 +2,21 @@
 
 from dataclasses import replace
 
-from stillvoice import Engine
+from stillvoice import Engine, People
 from stillvoice.editing.subtitles.times import Move
 from stillvoice.library import Library
 from stillvoice.transcript.lone_speaker import without_speakers
 from stillvoice_app.processes.caller import Caller
-from stillvoice_app.processes.messages import FindSpeakers, Retime, Retimed, SpeakersFound
+from stillvoice_app.processes.messages import (
+    FindSpeakers,
+    NameSpeakers,
+    RememberVoice,
+    Retime,
+    Retimed,
+    SpeakersFound,
+    SpeakersNamed,
+    VoiceRemembered,
+)
 
 
 def find_speakers(task: FindSpeakers, caller: Caller) -> SpeakersFound:
@@ -22,7 +31,25 @@ def find_speakers(task: FindSpeakers, caller: Caller) -> SpeakersFound:
             cancel=caller.cancel,
             resume=True,
         )
-    return SpeakersFound(found.segments, found.notices)
+    return SpeakersFound(found.segments, found.notices, found.voice_matches)
+
+
+def name_speakers(task: NameSpeakers, caller: Caller) -> SpeakersNamed:
+    with Library() as library:
+        transcript = library.load(task.entry_id)
+    with People(task.device, download=task.download, threads=task.threads) as people:
+        named = people.name_speakers(transcript, task.media, on_progress=caller.report, cancel=caller.cancel)
+    return SpeakersNamed(named.voice_matches)
+
+
+def remember_voice(task: RememberVoice, caller: Caller) -> VoiceRemembered:
+    with Library() as library:
+        transcript = library.load(task.entry_id)
+    with People(task.device, download=task.download, threads=task.threads) as people:
+        person = people.add_speaker(
+            task.name, task.media, transcript, on_progress=caller.report, cancel=caller.cancel
+        )
+    return VoiceRemembered(person)
 
 
 def retime(task: Retime, caller: Caller) -> Retimed:

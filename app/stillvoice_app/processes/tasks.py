@@ -10,7 +10,7 @@ from stillvoice_app.base.wording import describe_failure
 from stillvoice_app.capture.pcm import samples_of
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.caller import Caller
-from stillvoice_app.processes.revising import find_speakers, retime
+from stillvoice_app.processes.revising import find_speakers, name_speakers, remember_voice, retime
 from stillvoice_app.processes.transcribing import transcribe
 from stillvoice_app.processes.uploads import load_model, transcribe_upload
 from stillvoice_models.base.progress import Monitor
@@ -23,6 +23,10 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
                 return transcribe(task, caller)
             case messages.FindSpeakers():
                 return find_speakers(task, caller)
+            case messages.NameSpeakers():
+                return name_speakers(task, caller)
+            case messages.RememberVoice():
+                return remember_voice(task, caller)
             case messages.Retime():
                 return retime(task, caller)
             case messages.Caption():

@@ -131,11 +131,17 @@ def give_text(
     return [s for s in map(splice, range(last[0], first[0] - 1, -1)) if s.old != s.new]
 
 
-def take_speakers(segments: Sequence[Segment], found: Sequence[Segment], *, afresh: bool = False) -> Change:
+def take_speakers(
+    segments: Sequence[Segment],
+    found: Sequence[Segment],
+    names: Mapping[str, str] | None = None,
+    *,
+    afresh: bool = False,
+) -> Change:
     """Take over the speakers of what `find_speakers` returned, as one step.
 
     No word changes, so corrections that were made in the meantime stay. So do speakers that a person gave,
-    unless it is `afresh`.
+    unless it is `afresh`. `names` are those that numbered speakers got by their voices.
     """
     by_word = {word: segment for segment in found for word in segment.words}
 
@@ -145,7 +151,8 @@ def take_speakers(segments: Sequence[Segment], found: Sequence[Segment], *, afre
 
     def labelled(segment: Segment) -> list[Segment]:
         if (segment.speaker_is_given and not afresh) or not found:
-            return [segment]
+            name = (names or {}).get(segment.speaker or "")
+            return [replace(segment, speaker=name) if name else segment]
         sources = [source(item) for item in (segment.words if may_be_cut(segment) else [segment])]
         places = changes([like.speaker for like in sources])
         parts = zip(cut(segment, places), (sources[place] for place in (0, *places)), strict=True)

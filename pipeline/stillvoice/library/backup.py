@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from stillvoice.library import records
 from stillvoice.erasing import erase_unfinished, erase_whole
+from stillvoice.library import records
 from stillvoice.library.snapshots import Snapshot, from_text
 from stillvoice_models.base.storage import write_file
 

@@ -9,12 +9,12 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from stillvoice.erasing import erase_files
 from stillvoice.errors import StillvoiceError
 from stillvoice.exports.saving import portable_stem
 from stillvoice.imports.transcripts import load
 from stillvoice.library import database
 from stillvoice.library.entry import Entry
-from stillvoice.erasing import erase_files
 from stillvoice.library.terms import terms
 from stillvoice.transcript import Segment, Transcript
 

@@ -7,14 +7,12 @@ import numpy as np
 from stillvoice.errors import OptionError
 from stillvoice.people import matching
 from stillvoice.people.listening import Heard, hear
-from stillvoice.people.store import MAX_SAMPLES, Record, Sample, Store, new_id
+from stillvoice.people.store import LEAST_SECONDS, MAX_SAMPLES, Record, Sample, Store, new_id
 from stillvoice.people.telephone import by_telephone
 from stillvoice.people.voices import Voice
 from stillvoice.speakers.analysis import Analyser
 from stillvoice_models.base.progress import Monitor
 
-#: Of speech without its pauses. Ten seconds of a recording hold more.
-LEAST_SECONDS = 5.0
 _MOST_OVERLAP = 0.2
 #: Samples that are more alike are of one recording, which counts once.
 _SAME_RECORDING = 0.98

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -95,7 +95,7 @@ def _stretches(segments: Sequence[Segment], speaker: str) -> Iterator[Span]:
     for start, end in spans:
         if end - start > _PAUSE:
             edges = np.linspace(start, end, int((end - start) // _STRETCH) + 2).tolist()
-            yield from zip(edges, edges[1:], strict=False)
+            yield from pairwise(edges)
 
 
 def _spread(stretches: list[tuple[Audio, Span]], seconds: float) -> Iterator[tuple[Audio, Span]]:
@@ -110,7 +110,7 @@ def _spread(stretches: list[tuple[Audio, Span]], seconds: float) -> Iterator[tup
 
 
 def _read(audio: Audio, spans: list[Span], monitor: Monitor) -> Iterator[Floats]:
-    is_far = [False, *(b[0] - a[1] > _READ_THROUGH for a, b in zip(spans, spans[1:], strict=False))]
+    is_far = [False, *(b[0] - a[1] > _READ_THROUGH for a, b in pairwise(spans))]
     for near in np.split(np.array(spans), np.flatnonzero(is_far)):
         origin = float(near.min())
         if audio.duration and origin >= audio.duration:

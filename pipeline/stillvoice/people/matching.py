@@ -61,7 +61,9 @@ class _Likeliest:
     lead: float
 
 
-def match(voices: dict[str, Voice], people: Sequence[Record], taken: Collection[str] = ()) -> list[VoiceMatch]:
+def match(
+    voices: dict[str, Voice], people: Sequence[Record], taken: Collection[str] = ()
+) -> list[VoiceMatch]:
     """No person is matched twice, nor one whose name is `taken`. A speaker never gets a second choice."""
     heard = {speaker: voice for speaker, voice in voices.items() if voice.seconds >= _LEAST_HEARD}
     if not (heard and people):

@@ -33,7 +33,9 @@ def named(transcript: Transcript, records: Sequence[Record], voices: Voices) -> 
     taken = {segment.speaker for segment in transcript.segments if segment.speaker}
     matches = match({speaker: v for speaker, v in voices().items() if speaker in wanted}, records, taken)
     names: dict[str | None, str] = {found.speaker: found.name for found in matches if found.sure}
-    segments = (replace(s, speaker=names[s.speaker]) if s.speaker in names else s for s in transcript.segments)
+    segments = (
+        replace(s, speaker=names[s.speaker]) if s.speaker in names else s for s in transcript.segments
+    )
     return replace(transcript, segments=tuple(segments), voice_matches=tuple(matches))
 
 

@@ -27,6 +27,8 @@ from stillvoice_models.speakers.model import EMBEDDING_WIDTH
 FORMAT_VERSION = 1
 MAX_PEOPLE = 1000
 MAX_SAMPLES = 20
+#: The speech that a sample needs, without its pauses. Ten seconds of a recording hold more.
+LEAST_SECONDS = 5.0
 #: Many times what `MAX_SAMPLES` take.
 MAX_FILE_BYTES = 2**20
 _FILE_NAME = re.compile(r"([0-9a-f]{16})-(\d{1,15})\.json")

@@ -72,7 +72,7 @@ def discard(media: str | os.PathLike[str]) -> None:
 
 
 def erase_voice_prints() -> None:
-    """Of every journal, since none says whose they are. Its job keeps its text, and hears the voices again."""
+    """Of every journal, since none says whose they are. Its job keeps its text, and hears them again."""
     for path in _folder().glob("*.jsonl"):
         with suppress(FileNotFoundError):
             if (first := path.read_bytes().find(b'\n{"block":')) >= 0:

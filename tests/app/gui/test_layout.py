@@ -39,6 +39,7 @@ from tests.app.gui.driving import (
     warning,
 )
 from tests.support.clips import clip_path
+from tests.support.people import stored
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 CONTROLS = (
@@ -100,6 +101,9 @@ def screens(qtbot, window, tmp_path):
     yield "subtitles"
     window.parts.record.open()
     yield "record"
+    stored("Ann")
+    window.people.show()
+    yield "people"
 
 
 def test_the_text_has_most_of_a_laptops_height_also_with_a_warning(qtbot, window):

@@ -79,8 +79,10 @@ class FindingSpeakers:
 
     def _take(self, task: FindSpeakers, found: SpeakersFound, title: str) -> None:
         area, pane = self._parts.area, self._parts.area.pane
-        changed = pane.current.take_speakers(task.entry_id, found.segments, afresh=task.afresh)
+        names = {match.speaker: match.name for match in found.matches if match.sure}
+        changed = pane.current.take_speakers(task.entry_id, found.segments, names, afresh=task.afresh)
         pane.flush()
+        pane.current.keep_suggestions(task.entry_id, found.matches)
         count = len({segment.speaker for segment in found.segments} - {None})
         messages, entry_id = self._parts.messages, task.entry_id
         if area.entry_id != entry_id:
@@ -89,7 +91,8 @@ class FindingSpeakers:
             )
         elif changed:
             pane.tell(
-                "Found 1 person." if count == 1 else f"Found {count} people.",
+                ("Found 1 person." if count == 1 else f"Found {count} people.")
+                + f" Known by voice: {', '.join(names.values())}." * bool(names),
                 ("Undo", pane.current.draft.undo),
             )
         else:

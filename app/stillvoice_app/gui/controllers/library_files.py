@@ -6,14 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QMenu
 
-from stillvoice import StillvoiceError
+from stillvoice import People, StillvoiceError
 from stillvoice.library import Library, backup_file, exporting, restoring
 from stillvoice_app.base.background import Background
 from stillvoice_app.base.wording import transcripts
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.actions import item
+from stillvoice_app.gui.widgets.dialogs import confirm
 from stillvoice_app.gui.widgets.messages import Kind, Message, folder_offer
 
 T = TypeVar("T")
@@ -35,12 +36,17 @@ class LibraryFiles:
         # The dialog asked about replacing the name as typed, not one with a suffix added.
         as_typed = chosen.lower().endswith(backup_file.SUFFIX)
         path = Path(chosen if as_typed else chosen + backup_file.SUFFIX)
+        voices = QCheckBox("Also back up the remembered &voices")
+        question = "Remembered voices are personal data, so a backup holds them only if you ask."
+        if _has_people() and not confirm(parts.area, "Back up", question, voices):
+            return
+        write = partial(backup_file.write, path=path, overwrite=as_typed, voices=voices.isChecked())
 
         def done(count: int) -> None:
             news = f"Backed up {transcripts(count)} to {path.name}. Recordings are not in it."
             parts.messages.tell(news, folder_offer("Show folder", path.parent))
 
-        self._run("Backing up the library…", partial(backup_file.write, path=path, overwrite=as_typed), done)
+        self._run("Backing up the library…", write, done)
 
     def restore(self) -> None:
         kinds = f"{_BACKUPS};;Libraries (*.sqlite);;All files (*)"
@@ -107,3 +113,10 @@ class LibraryFiles:
         if parts.area.flush():
             parts.messages.keep(doing, Message(doing, Kind.WORK))
             self._background.run(perform, partial(end, done), partial(end, parts.library_panel.failed.emit))
+
+
+def _has_people() -> bool:
+    try:
+        return bool(People().list())
+    except StillvoiceError:
+        return False

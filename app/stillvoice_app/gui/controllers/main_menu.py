@@ -24,7 +24,9 @@ _CREDITS = (
 )
 
 
-def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: LibraryFiles) -> None:
+def fill_main_menu(
+    parts: Parts, adding: Adding, choices: Choices, library: LibraryFiles, show_people: Callable[[], None]
+) -> None:
     window, sidebar, menu = parts.sidebar.window(), parts.sidebar, parts.sidebar.menu
 
     def add(text: str, run: Callable[[], object], *keys: str) -> QAction:
@@ -48,6 +50,7 @@ def fill_main_menu(parts: Parts, adding: Adding, choices: Choices, library: Libr
     add("Show or &hide the sidebar", parts.columns.toggle, "Ctrl+B")
     add("Go to the &next area", lambda: _focus_next_area(parts), "F6")
     menu.addSeparator()
+    add("P&eople", show_people)
     add("Back &up the library…", library.back_up)
     add("Rest&ore a backup…", library.restore)
     menu.addSeparator()

@@ -89,12 +89,12 @@ class MainArea(QWidget):
             self._switch(None, entry_id)
             self.pane.show_entry(entry_id, at)
 
-    def show_page(self, page: QWidget) -> None:
+    def show_page(self, page: QWidget, subject: str = RECORD) -> None:
         if self._may_leave():
             self.show_welcome()
             self.page = page
             self._arrange()
-            self._messages.turn_to(RECORD)
+            self._messages.turn_to(subject)
             self._layout.addWidget(page, 1)
             page.show()
 

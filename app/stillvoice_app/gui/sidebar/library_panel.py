@@ -4,29 +4,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QDate, QEvent, QLocale, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 
 from stillvoice import StillvoiceError
 from stillvoice.library import Entry, Hit, Library, folders, labels
-from stillvoice.library.spellings import spellings
-from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
-from stillvoice_app.gui import wording
 from stillvoice_app.gui.preferences import Preferences
+from stillvoice_app.gui.sidebar import library_rows
 from stillvoice_app.gui.sidebar.folder_button import FolderButton
+from stillvoice_app.gui.sidebar.library_rows import MAX_HITS
 from stillvoice_app.gui.sidebar.row_list import RowList
-from stillvoice_app.gui.sidebar.rows import Row
 from stillvoice_app.gui.widgets.actions import item, refilled_menu
 from stillvoice_app.gui.widgets.basics import STRETCH, column, field, icon, label, row
 from stillvoice_app.gui.widgets.name_box import NameBox
 from stillvoice_app.gui.widgets.painted import menu_text
-
-MAX_HITS = 200
-MAX_QUERY_CHARACTERS = 200
-_TYPING_PAUSE_MS = 150
-_KINDS = {labels.SPEAKER: "Speaker: ", labels.NOTE: "Note: "}
 
 
 class LibraryPanel(QWidget):
@@ -53,11 +46,11 @@ class LibraryPanel(QWidget):
         #: The words to mark in the hits, in every spelling.
         self._marked: tuple[str, ...] = ()
         self._background = Background(self)
-        self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._typing = QTimer(self, singleShot=True, interval=library_rows.TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._search)
         self.search = field("Search all transcripts")
         self.search.setClearButtonEnabled(True)
-        self.search.setMaxLength(MAX_QUERY_CHARACTERS)
+        self.search.setMaxLength(library_rows.MAX_QUERY_CHARACTERS)
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(lambda: self._typing.start())
         self.search.installEventFilter(self)
@@ -69,11 +62,16 @@ class LibraryPanel(QWidget):
         self.folders.remove_wanted.connect(lambda: self._move(self._shown(), ""))
         self._empty = label(kind="muted", wrap=True)
         self._empty.setContentsMargins(10, 4, 10, 0)
-        self.entries = RowList("Library", _describe_entry, lambda entry: entry.id)
+        self.entries = RowList("Library", library_rows.entry_row, lambda entry: entry.id)
         self.entries.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.entries.chosen.connect(lambda entry: self.opened.emit(entry.id, None))
         self._add_commands()
-        self.hits = RowList("Search results", self._describe_hit, lambda hit: hit, detail_lines=2)
+        self.hits = RowList(
+            "Search results",
+            lambda hit: library_rows.hit_row(hit, self._marked),
+            lambda hit: hit,
+            detail_lines=2,
+        )
         self.hits.chosen.connect(self._open_hit)
         self.hits.hide()
         heading = row(self.folders, self._heading, STRETCH, spacing=0, margins=(2, 0))
@@ -157,18 +155,9 @@ class LibraryPanel(QWidget):
         self._background.run(find, self._on_found, self.failed.emit)
 
     def _on_found(self, hits: list[Hit]) -> None:
-        words = " ".join(spellings(self.search.text())).replace('"', " ").split()
-        self._marked = tuple(dict.fromkeys(words))
+        self._marked = library_rows.marked_words(self.search.text())
         self.hits.set_items(hits[:MAX_HITS])
-        count = f"First {MAX_HITS}" if len(hits) > MAX_HITS else str(len(hits) or "No")
-        heading = f"{count} {'match' if len(hits) == 1 else 'matches'}"
-        self._show(self.hits, heading, "Try fewer or shorter words.")
-
-    def _describe_hit(self, hit: Hit) -> Row:
-        when = "Title" if hit.kind == labels.TITLE else short_timecode(hit.start)
-        return Row(
-            hit.title, _KINDS.get(hit.kind, "") + hit.snippet, when, tip=hit.snippet, marked=self._marked
-        )
+        self._show(self.hits, library_rows.matches(len(hits)), "Try fewer or shorter words.")
 
     def _open_hit(self, hit: Hit) -> None:
         self.opened.emit(hit.entry_id, None if hit.kind == labels.TITLE else hit.start)
@@ -225,12 +214,3 @@ class LibraryPanel(QWidget):
         except StillvoiceError as error:
             self.failed.emit(error)
         self.refresh()
-
-
-def _describe_entry(entry: Entry) -> Row:
-    day = QDate(entry.created.year, entry.created.month, entry.created.day)
-    today = QDate.currentDate()
-    when = QLocale().toString(day, "d MMM" if day.year() == today.year() else "d MMM yyyy")
-    language = wording.written_language(entry.language, entry.translated_from)
-    facts = wording.joined("Partial" if entry.partial else "", wording.span(entry.duration), language)
-    return Row(entry.title, facts, "Today" if day == today else when, tip=str(entry.media or entry.title))

@@ -16,6 +16,7 @@ MAX_WARNINGS = 50
 WELCOME = "welcome"
 RECORD = "record"
 MODELS = "models"
+PEOPLE = "people"
 _NEWS = "news"
 
 

@@ -1,11 +1,11 @@
 """Typing a name where it stands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, QRect, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QCompleter, QLineEdit, QWidget
 from shiboken6 import isValid
 
 _NARROWEST = 200
@@ -15,9 +15,15 @@ class NameBox(QLineEdit):
     """Enter or a click elsewhere keeps the name, and Escape does not. An empty one is never kept."""
 
     def __init__(
-        self, over: QWidget, place: QRect, what: str, name: str, keep: Callable[[str], object]
+        self,
+        over: QWidget,
+        place: QRect,
+        what: str,
+        name: str,
+        keep: Callable[[str], object],
+        choices: Sequence[str] = (),
     ) -> None:
-        """`place` is in `over`."""
+        """`place` is in `over`. `choices` are listed under it, and typing narrows them down."""
         super().__init__(name, window := over.window(), placeholderText=what)
         self.setAccessibleName(what)
         self._keep: Callable[[str], object] | None = keep
@@ -30,6 +36,18 @@ class NameBox(QLineEdit):
         self.selectAll()
         self.setFocus()
         window.windowHandle().installEventFilter(self)
+        if choices:
+            self._list(choices)
+
+    def _list(self, choices: Sequence[str]) -> None:
+        completer = QCompleter(list(choices), self)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        self.setCompleter(completer)
+        completer.activated.connect(lambda _: self._end())
+        if popup := completer.popup():
+            popup.setAccessibleName("Names in use")
+        completer.complete()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Buttons take no focus, and Export must have the new name.
@@ -56,6 +74,8 @@ class NameBox(QLineEdit):
         keep, self._keep = self._keep, None
         if not keep:
             return
+        if (completer := self.completer()) and (popup := completer.popup()):
+            popup.hide()
         if self.hasFocus() and self._had_focus and isValid(self._had_focus):
             self._had_focus.setFocus()
         self.hide()

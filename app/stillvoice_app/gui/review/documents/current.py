@@ -1,18 +1,18 @@
 """Which transcript is under review: a library entry, a running job's text, or none."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from stillvoice import Segment, StillvoiceError, Transcript
+from stillvoice import Segment, StillvoiceError, Transcript, VoiceMatch
 from stillvoice.cues.fixed import without_blanks
 from stillvoice.doubts import Place, places_to_check
 from stillvoice.editing.draft import Change, Draft
 from stillvoice.editing.operations import Stretch, replace_stretches, replace_time_range
-from stillvoice.editing.speakers import take_speakers
+from stillvoice.editing.speakers import name_speakers, take_speakers
 from stillvoice.editing.subtitles.times import Move, take_times
 from stillvoice.library import Library
 from stillvoice_app.gui.review.documents.open_documents import Document, OpenDocuments
@@ -123,14 +123,24 @@ class CurrentTranscript(QObject):
         self._revise(entry_id, edit, lambda places: [*filter(stays, places), *doubted])
         return self.document is not None and self.document.entry.id == entry_id
 
-    def take_speakers(self, entry_id: int, found: Sequence[Segment], *, afresh: bool) -> bool:
+    def take_speakers(
+        self, entry_id: int, found: Sequence[Segment], names: Mapping[str, str], *, afresh: bool
+    ) -> bool:
         """In any transcript, as one step that can be undone. Returns whether anything changed."""
         doubted = [place for place in places_to_check(Transcript(tuple(found))) if place.about_speaker]
         return self._revise(
             entry_id,
-            lambda old: take_speakers(old, found, afresh=afresh),
+            lambda old: take_speakers(old, found, names, afresh=afresh),
             lambda places: list(dict.fromkeys([*places, *doubted])),
         )
+
+    def name_speakers(self, entry_id: int, names: Mapping[str, str]) -> bool:
+        """In any transcript, as one step that can be undone. Returns whether anything changed."""
+        return bool(names) and self._revise(entry_id, lambda old: name_speakers(old, names), lambda p: p)
+
+    def keep_suggestions(self, entry_id: int, matches: Sequence[VoiceMatch]) -> None:
+        with self._reporting():
+            self._library.keep_suggestions(entry_id, matches)
 
     def take_times(self, entry_id: int, moves: Sequence[Move]) -> bool:
         """In any transcript, as one step that can be undone. Returns whether anything changed."""

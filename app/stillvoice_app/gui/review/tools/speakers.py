@@ -10,6 +10,7 @@ from stillvoice import Segment
 from stillvoice.editing import speakers
 from stillvoice.editing.draft import Change
 from stillvoice.text.timecodes import short_timecode
+from stillvoice.transcript.speaker_names import is_numbered, name_key, tidy_name
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.widgets.actions import command, item, pop_up
@@ -25,6 +26,11 @@ class Speakers(QObject):
     #: What was done, for where the text does not show it.
     done = Signal(str)
     finding_wanted = Signal()
+    #: With a name that the user has given to a speaker, and that no other had.
+    named = Signal(str)
+    #: With the speaker whose voice it is.
+    remembering_wanted = Signal(str)
+    naming_wanted = Signal()
 
     def __init__(self, pane: QWidget, editor: Editor, player: Player) -> None:
         super().__init__(pane)
@@ -32,6 +38,8 @@ class Speakers(QObject):
         self._draft, self._roster = editor.draft, editor.roster
         #: Whether the recording has played on since the caret was last moved.
         self._listened = False
+        #: Gives the names to choose from, when one is typed.
+        self.names_in_use: Callable[[], list[str]] = list
         command(pane, "Speaker", self._pop_up_at_caret, "Ctrl+T")
         self._find = command(pane, "&Find speakers…", self._want_finding, "Ctrl+Shift+T")
         command(pane, "No speaker", lambda: self.assign(None), "Ctrl+0")
@@ -48,12 +56,14 @@ class Speakers(QObject):
 
     def rename(self, old: str | None, new: str) -> None:
         """The name of another speaker merges the two."""
-        new = speakers.tidy_name(new) or ""
+        new = tidy_name(new) or ""
         merges = old and new != old and new in self._roster.numbers
         self._roster.pass_on(old or "", new)
         self._apply(speakers.rename_speaker(self._draft.segments, old, new))
         if merges:
             self.done.emit(f"Merged {old} into {new}.")
+        elif new and new != old:
+            self.named.emit(new)
 
     def play_sample(self, name: str) -> None:
         if sample := speakers.sample(self._draft.segments, name):
@@ -83,6 +93,10 @@ class Speakers(QObject):
         if not self._draft.editable:
             return
         item(menu, f"&Rename {menu_text(name)} everywhere…", partial(self.ask_and_rename, name, chip))
+        if not is_numbered(name):
+            item(
+                menu, f"Remember the &voice of {menu_text(name)}", partial(self.remembering_wanted.emit, name)
+            )
         if others := [other for other in self._roster.numbers if other != name]:
             merging = menu.addMenu(f"&Merge {menu_text(name)} into")
             for other in others:
@@ -97,7 +111,7 @@ class Speakers(QObject):
         for name, number in self._roster.numbers.items():
             key = f"\tCtrl+{number}" if number <= NUMBERED else ""
             item(menu, menu_text(name) + key, partial(give, name), checked=name == current)
-        item(menu, "&New speaker…", partial(self._ask, "New speaker", "", give))
+        item(menu, "&New speaker…", partial(self._ask, "New speaker", "", partial(self._introduce, give)))
         if current:
             item(menu, "No speaker\tCtrl+0", partial(give, None))
             menu.addSeparator()
@@ -107,6 +121,8 @@ class Speakers(QObject):
             item(menu, "Name &all unnamed segments…", partial(self.ask_and_rename, None))
         menu.addSeparator()
         menu.addAction(self._find)
+        if any(map(is_numbered, self._roster.numbers)):
+            item(menu, "Name &known voices", self.naming_wanted.emit)
 
     def _chosen_turn(self) -> speakers.Turn | None:
         """None for the selection, unless that was left behind, out of sight, while listening."""
@@ -122,6 +138,12 @@ class Speakers(QObject):
 
     def _turn_of(self, index: int) -> speakers.Turn:
         return next(turn for turn in speakers.turns(self._draft.segments) if index in turn.indices)
+
+    def _introduce(self, give: Callable[[str], None], name: str) -> None:
+        before = set(self._roster.numbers)
+        give(name)
+        for new in self._roster.numbers.keys() - before:
+            self.named.emit(new)
 
     def _give_if_unchanged(
         self, segments: list[Segment], turn: speakers.Turn | None, name: str | None
@@ -179,5 +201,10 @@ class Speakers(QObject):
         if chip or editor.isHidden():
             over = chip or self._pane
             place = chip.rect() if chip else QRect(over.rect().center(), over.rect().center())
+        # The transcript's own would merge two speakers, for which there is a menu.
+        seen, choices = set(map(name_key, self._roster.numbers)), []
+        for other in self.names_in_use():
+            choices += [other] * (name_key(other) not in seen)
+            seen.add(name_key(other))
         # A job that ends meanwhile can put another transcript on show.
-        NameBox(over, place, what, name, lambda new: draft is self._draft.current and keep(new))
+        NameBox(over, place, what, name, lambda new: draft is self._draft.current and keep(new), choices)
