@@ -116,9 +116,9 @@ class Trials:
         for clip in (clip for clip in self.appearances() if clip.kind == "readers"):
             turns = np.array_split(clip.samples / clip.samples.std(), -(-clip.seconds // _TURN_SECONDS))
             said.setdefault(clip.person, []).extend(turns)
-        readers = list(said)
-        for first in range(0, len(readers) - 2, 3):
-            own = ([(reader, turn) for turn in said[reader][:6]] for reader in readers[first : first + 3])
+        readers = np.array(list(said)[: len(said) // 3 * 3])
+        for three in (*readers.reshape(-1, 3).tolist(), *readers.reshape(3, -1).T.tolist()):
+            own = ([(reader, turn) for turn in said[reader][:6]] for reader in three)
             speakers, turns = zip(*filter(None, chain(*zip_longest(*own))), strict=True)
             edges = np.cumsum([0, *map(len, turns)]) / SAMPLE_RATE
             segments = (Segment(a, b, " Turn.", (Word(" Turn.", a, b),)) for a, b in pairwise(edges))

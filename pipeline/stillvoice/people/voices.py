@@ -56,8 +56,12 @@ class Voice:
 
     @cached_property
     def _parts(self) -> list["Voice"]:
+        return self.parts(None)
+
+    def parts(self, count: int | None) -> list["Voice"]:
+        """From the one who says most. With a `count`, voices that are more alike are told apart too."""
         few = slice(None, None, len(self.pieces) // _COMPARED + 1)
-        centroids = find_centroids(self.pieces[few], self.weights[few], None, lambda: None)
+        centroids = find_centroids(self.pieces[few], self.weights[few], count, lambda: None)
         owners = np.einsum("pw,sw->ps", self.pieces["embedding"], centroids, dtype=np.float32).argmax(axis=1)
         parts = (Voice(self.pieces[owners == n], self.weights[owners == n]) for n in np.unique(owners))
         return sorted(parts, key=lambda part: -part.seconds)

@@ -45,6 +45,12 @@ def test_any_doubt_makes_a_suggestion(heard, expected):
     assert outcome([heard], people("Ann", "Bo")) == expected
 
 
+def test_a_speaker_who_hides_a_few_seconds_of_somebody_else_is_only_suggested():
+    own, other = voice(vector(0.9), seconds=17), voice(axis(9), seconds=2.2)
+    both = Voice(np.concatenate([own.pieces, other.pieces]), np.concatenate([own.weights, other.weights]))
+    assert both.is_one() and outcome([both], people("Ann")) == {0: "Ann?"}
+
+
 def test_of_two_speakers_who_are_like_one_person_only_a_clear_leader_is_named():
     known = people("Ann", "Bo")
     assert outcome([voice(vector(0.7, 0.6)), voice(vector(0.9))], known) == {1: "Ann"}
