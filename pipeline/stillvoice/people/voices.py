@@ -68,7 +68,7 @@ class Voice:
 
 
 def unit(vector: Numbers) -> Floats:
-    return np.asarray(vector / max(np.linalg.norm(vector), 1e-9), np.float32)
+    return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-9), np.float32)
 
 
 def voices_in(results: Sequence[BlockResult], spans: dict[str, Numbers]) -> dict[str, Voice]:

@@ -127,6 +127,21 @@ def test_a_migration_that_is_killed_at_any_statement_loses_nothing(tmp_path):
             assert [len(library.search(words)) for words in ("😀東", "host")] == [1, 1]
 
 
+@pytest.mark.thorough
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+@pytest.mark.parametrize("sample", ["library-2.sqlite", "library-2-folders.sqlite"])
+def test_the_second_releases_library_outlasts_a_kill_at_any_statement_of_its_first_opening(tmp_path, sample):
+    def content(path):
+        with Library(path) as library:
+            return [
+                (entry, library.load(entry.id), library.search(entry.title)) for entry in library.entries()
+            ]
+
+    subprocess.run([sys.executable, "-c", KILLED_MIGRATION, FORMATS / sample, tmp_path], check=True)
+    whole, *killed = map(content, sorted(tmp_path.glob("*.sqlite"), key=lambda path: -int(path.stem)))
+    assert whole and len(killed) > 3 and all(left == whole for left in killed)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_scrambled_bytes_give_a_message_or_the_text(path, seed):
     with Library(path) as library:

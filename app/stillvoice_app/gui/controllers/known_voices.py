@@ -123,10 +123,12 @@ class KnownVoices:
         return Message(text, Kind.OFFER, offers, self._parts.area.entry_id, detail=detail)
 
     def _confirm(self, match: VoiceMatch) -> None:
-        pane = self._parts.area.pane
-        pane.speakers.rename(match.speaker, match.name)
-        self._withdraw_offer()
-        self._remember(match.name)
+        self._load_suggestions()
+        is_remembered = match in self._suggested  # The command line may have forgotten them meanwhile.
+        self._parts.area.pane.speakers.rename(match.speaker, match.name)
+        if is_remembered:
+            self._withdraw_offer()
+            self._remember(match.name)
 
     def _decline(self, match: VoiceMatch) -> None:
         try:

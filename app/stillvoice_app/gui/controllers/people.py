@@ -39,7 +39,7 @@ class ManagingPeople:
         page.naming_wanted.connect(partial(self._guarded, self._name_everywhere))
         page.failed.connect(parts.library_panel.failed)
         for signal in (parts.voice_work.ended, parts.library_panel.refreshed):
-            signal.connect(lambda *_: page.isVisible() and page.refresh())
+            signal.connect(lambda *_: page.refresh() if page.isVisible() else None)
         return page
 
     def show(self) -> None:

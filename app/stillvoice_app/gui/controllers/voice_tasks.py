@@ -80,10 +80,8 @@ class VoiceTasks:
         else:
             text = f"Listening for known voices in “{work.title}”"
         left = f"{len(work.waiting):,} more to go" if work.waiting else ""
-        cancel, fraction = (
-            ("Cancel", partial(work.drop, lambda _: True)),
-            work.progress and work.progress.fraction,
-        )
+        cancel = "Cancel", partial(work.drop, lambda _: True)
+        fraction = work.progress.fraction if work.progress else None
         messages.keep(work, Message(text, Kind.WORK, (cancel,), detail=left, fraction=fraction))
 
     def _on_end(self, task: VoiceTask, ending: Ending) -> None:
