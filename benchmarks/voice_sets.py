@@ -13,6 +13,7 @@ from benchmarks import corpus
 from benchmarks import speaker_mixes as mixes
 from benchmarks.audio import SAMPLE_RATE, read_samples
 from benchmarks.speaker_mixes import PARTS, Samples
+from benchmarks.speaker_scores import Turn
 from benchmarks.speaker_sets import is_held_out, real_turns
 from stillvoice.audio.reading import open_audio
 from stillvoice.speech.window import runs
@@ -20,6 +21,8 @@ from stillvoice.speech.window import runs
 REMEMBERED_SECONDS = 10.0
 _STRETCH_SECONDS, _MOST_STRETCHES, _MOST_UTTERANCES = 15.0, 3, 5
 _LEAST_SECONDS = 2.0
+#: The mono call's turns give roles, and the manifest says who its caller is.
+_CALLERS = {"caller": "hv-44"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,14 @@ def changed(samples: Samples, name: str, how: str, speech: Path) -> Samples:
     if how == "telephone":
         samples = mixes.through_a_telephone(samples, random.choice(["ULAW", "GSM610"]))
     return samples * np.float32(0.8 / np.abs(samples).max())
+
+
+def whole_calls(speech: Path) -> Iterator[tuple[str, Samples, list[Turn]]]:
+    """Each call's session, its sound in mono, and its turns in order."""
+    for recording in corpus.read_manifest(speech):
+        if "Harper Valley" in recording.corpus:
+            turns = sorted((a, b, _CALLERS.get(person, person)) for a, b, person in real_turns(recording))
+            yield recording.path.stem[-16:], read_samples(recording.path), turns
 
 
 def _readers(speech: Path) -> Iterator[Clip]:

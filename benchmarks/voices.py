@@ -21,7 +21,7 @@ from benchmarks import corpus, report
 from benchmarks.audio import SAMPLE_RATE
 from benchmarks.cached_analyser import CachedAnalyser
 from benchmarks.speaker_mixes import PARTS, Samples
-from benchmarks.voice_sets import Clip, changed, clips
+from benchmarks.voice_sets import Clip, changed, clips, whole_calls
 from stillvoice import OptionError, Options, Segment, Transcript, Word
 from stillvoice.audio.reading import open_audio
 from stillvoice.people import naming
@@ -121,30 +121,46 @@ class Trials:
             own = ([(reader, turn) for turn in said[reader][:6]] for reader in three)
             speakers, turns = zip(*filter(None, chain(*zip_longest(*own))), strict=True)
             edges = np.cumsum([0, *map(len, turns)]) / SAMPLE_RATE
-            segments = (Segment(a, b, " Turn.", (Word(" Turn.", a, b),)) for a, b in pairwise(edges))
+            segments = (_turn(start, end) for start, end in pairwise(edges))
             yield np.concatenate(turns) / 20, Transcript(tuple(segments)), list(speakers)
 
     def in_conversation(self, how: str) -> Tally:
-        """As a job does it, from finding the speakers on. Each of the three is the stranger once."""
-        tally, store, people = Tally(), Store(), {record.name: record for record in self.people("")}
-        for record in people.values():
-            store.put(record)
+        """Each of the three is the stranger once."""
+        tally, known = Tally(), {record.name for record in self.people("")}
         for samples, transcript, speakers in self.conversations():
-            audio = open_audio(changed(samples, speakers[0], how, self.speech) if how else samples)
-            options = Options(speakers="auto")
-            for stranger in people.keys() & speakers:
-                store.erase(people[stranger])
-                stage = SpeakerPass(self.analyser, audio, options, Journal(None, options, ""), Monitor())
-                found = stage.find_speakers(transcript)
-                store.put(people[stranger])
-                for person in set(speakers):
-                    own = Counter(
-                        s.speaker for s, p in zip(found.segments, speakers, strict=True) if p == person
-                    )
-                    label = own.most_common(1)[0][0]
-                    likely = (m for m in found.voice_matches if label == (m.name if m.sure else m.speaker))
-                    name, sure = next(((m.name, m.sure) for m in likely), (None, False))
-                    tally.add(person, person in people and person != stranger, name, sure)
+            heard = changed(samples, speakers[0], how, self.speech) if how else samples
+            for stranger in known.intersection(speakers):
+                tally.update(self.as_a_job(heard, transcript, speakers, {stranger}))
+        return tally
+
+    def in_calls(self) -> Tally:
+        """Whoever is remembered from the call itself is a stranger in it."""
+        tally, remembered = Tally(), clips(self.speech)[0]
+        for session, samples, turns in whole_calls(self.speech) if self.part == "held-out" else ():
+            text = Transcript(tuple(_turn(start, end) for start, end, _ in turns))
+            own = {person for person, clip in remembered.items() if clip.session == session}
+            tally.update(self.as_a_job(samples, text, [person for _, _, person in turns], own))
+        return tally
+
+    def as_a_job(self, samples: Samples, text: Transcript, speakers: list[str], strangers: set[str]) -> Tally:
+        """From finding the speakers on. A person counts under the label that most of their turns get."""
+        tally, store, options = Tally(), Store(), Options(speakers="auto")
+        people = {record.name: record for record in self.people("") if record.name not in strangers}
+        held = {record.name: record for record in store.records()}
+        for name in held.keys() - people.keys():
+            store.erase(held[name])
+        for name in people.keys() - held.keys():
+            store.put(people[name])
+        stage = SpeakerPass(
+            self.analyser, open_audio(samples), options, Journal(None, options, ""), Monitor()
+        )
+        found = stage.find_speakers(text)
+        for person in set(speakers):
+            own = Counter(s.speaker for s, p in zip(found.segments, speakers, strict=True) if p == person)
+            label = own.most_common(1)[0][0]
+            likely = (m for m in found.voice_matches if label == (m.name if m.sure else m.speaker))
+            name, sure = next(((m.name, m.sure) for m in likely), (None, False))
+            tally.add(person, person in people, name, sure)
         return tally
 
     def refusals(self, how: str) -> list[str]:
@@ -190,6 +206,10 @@ class Trials:
         ]
 
 
+def _turn(start: float, end: float) -> Segment:
+    return Segment(start, end, " Turn.", (Word(" Turn.", start, end),))
+
+
 def _level(clip: Clip, seconds: int) -> Samples:
     return clip.samples[: seconds * SAMPLE_RATE] / clip.samples.std() / 20
 
@@ -210,7 +230,7 @@ def _sets(trials: Trials) -> Iterator[tuple[str, Sequence[Clip], str, str]]:
         yield title, [clip for clip in every if now != "room" or clip.kind == "readers"], then, now
     yield "Another chapter, meeting, call or day", later, "", ""
     yield "The same, by telephone", later, "", "telephone"
-    yield "Real telephone calls", [clip for clip in every if clip.kind == "calls"], "", ""
+    yield "Real calls, a side at a time", [clip for clip in every if clip.kind == "calls"], "", ""
 
 
 def main() -> None:
@@ -224,6 +244,7 @@ def main() -> None:
         os.environ["STILLVOICE_HOME"] = home  # The user's own people must not be touched.
         for title, how in ("Conversations of three", ""), ("Conversations by telephone", "telephone"):
             rows.append([title, *trials.in_conversation(how).row()])
+        rows.append(["Real calls, both sides mixed", *trials.in_calls().row()])
         costs = list(trials.costs())
     known = {record.name for record in trials.people("")}
     appearing = known & {clip.person for clip in trials.appearances()}

@@ -95,6 +95,7 @@ def test_backup_and_restore_work_while_the_window_is_open(filled, tmp_path):
     summary, advice = run("library", "restore", backup).out.splitlines()
     assert summary.startswith("Added 1 transcript.") and "“Zoë/1”" in summary and "--keep-both" in advice
     assert as_json("restore", backup, "--keep-both") == {
+        "people": [],
         "added": [4],
         "present": 1,
         "differing": [],

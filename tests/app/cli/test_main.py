@@ -90,6 +90,7 @@ def test_flags_become_options():
         *["--channel", "1", "--no-vad", "--chinese-script", "traditional", "--speakers", "3"],
     )
     assert vars(chosen) == {
+        "known_voices": True,
         "verbatim": False,
         "mark_pauses": None,
         "language": "de",
