@@ -14,10 +14,15 @@ _BEAM_SLOTS = 640
 _BEAM_ROWS = 2
 _SHORT_SLOTS = 256
 _TASK_TOKENS = 4
-_BATCHED_FROM_SECONDS = 60.0
+_BATCHED_FROM_SECONDS = 40.0
 #: The short context is 10 s. Speech that runs up to its very end makes the decoder loop.
 _SHORT_CONTEXT = 500
 SHORT_CLIP_SECONDS = 8.0
+
+#: For passes, in encoder frames: 10 and 15 s. In less than 10 s Whisper loses accuracy fast.
+PASS_CONTEXTS = (_SHORT_CONTEXT, 750)
+#: A longer glossary leaves a pass too few of the short cache's slots.
+_SHORT_PASS_PROMPT = 48
 
 #: Only shortcuts that were measured on that very model; see docs/performance.md.
 BALANCED_SHORTCUTS = {
@@ -54,11 +59,20 @@ def plan(model: Model, profile: Profile, preset: str, seconds: float | None, pro
         step = StepShape(slots=_SHORT_SLOTS)
     else:
         step = StepShape(slots=size.text_positions)
-    # Idle rows cost as much as busy ones, so a recording of a window or two gets one.
+    # An idle row slows each step, so a second one waits for a second window of some length.
     if seconds is None or seconds > _BATCHED_FROM_SECONDS:
         step = replace(step, rows=_rows(model, profile, encoder, step, seconds))
         short = None
     return Plan(encoder, step, short)
+
+
+def pass_plans(model: Model, profile: Profile, prompt_length: int) -> list[Plan]:
+    """For live captions, the shortest context first. An accelerator uses the graphs that it has for files."""
+    if not profile.compiles_quickly:
+        return [plan(model, profile, "balanced", model.window_seconds, prompt_length)]
+    slots = _SHORT_SLOTS if prompt_length < _SHORT_PASS_PROMPT else model.dimensions.text_positions
+    encoders = (EncoderGraph(model, context, Shortcuts(int8=True)) for context in PASS_CONTEXTS)
+    return [Plan(encoder, StepShape(slots=slots)) for encoder in encoders]
 
 
 def _shortcuts(model: Model, profile: Profile, preset: str) -> Shortcuts:
@@ -84,5 +98,5 @@ def _rows(
     most = min(profile.rows, _BEAM_ROWS) if step.beams > 1 else profile.rows
     if seconds is not None:
         # A power of two, so that recordings of many lengths share few graphs.
-        most = min(most, 2 ** int(math.log2(seconds / model.window_seconds)))
+        most = min(most, max(2, 2 ** int(math.log2(seconds / model.window_seconds))))
     return max(1, min(most, int(profile.cache_bytes / row_bytes)))
