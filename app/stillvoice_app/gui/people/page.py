@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QWidget
 
 from stillvoice import People, Person, StillvoiceError
@@ -95,8 +96,12 @@ class PeoplePage(QWidget):
         self._about.setText(_ABOUT if people else _NOBODY)
         self._naming.setEnabled(bool(people))
         self._lists.setVisible(bool(people))
-        self.setFocusProxy(self.people if people else None)  # type: ignore[arg-type]
         self._look()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # A focus proxy would hide the buttons before the list from the Tab key.
+        if self.people.isVisible():
+            self.people.setFocus()
 
     def _chosen(self) -> str | None:
         return next((person.name for person in self.people.selected()), None)
