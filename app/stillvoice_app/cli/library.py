@@ -14,10 +14,10 @@ from stillvoice import OptionError, People, StillvoiceError, TranscriptLibrary
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.window_lock import WindowLock
 from stillvoice_app.base.wording import transcripts
-from stillvoice_app.cli import output
+from stillvoice_app.cli import library_names, output
 from stillvoice_app.cli.arguments import Commands, add_command
 from stillvoice_app.cli.documents import document_style
-from stillvoice_app.cli.listing import require_known, show, table
+from stillvoice_app.cli.library_output import print_result, require_known, table
 from stillvoice_app.cli.reporting import say
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def register(commands: Commands) -> None:
     search.add_argument("--speaker", metavar="NAME", help="only in what this person says")
     for action in (export, backup):
         action.add_argument("--overwrite", action="store_true", help="replace files of the same name")
-    for action in (listing, search, export, backup, restore, delete, repair):
+    for action in (listing, search, export, backup, restore, delete, repair, *library_names.register(add)):
         action.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
@@ -76,7 +76,7 @@ def _list(args: argparse.Namespace) -> int:
         )
         for e in entries
     )
-    show(args, list(map(_described, entries)), table(rows))
+    print_result(args, list(map(_described, entries)), table(rows))
     if not entries and args.speaker is not None and not args.json:
         say("No transcript has a speaker of that name.")
     elif not entries and not args.json:
@@ -103,7 +103,7 @@ def _search(args: argparse.Namespace) -> int:
         source = hit.speaker if hit.kind == "text" else f"({hit.kind})"
         passage = f"{source}{':' * (hit.kind == 'text')} {hit.snippet}" if source else hit.snippet
         rows.append((hit.entry_id, short_timecode(hit.start), f"{hit.title}  |  {passage}"))
-    show(args, list(map(asdict, hits)), table(rows))
+    print_result(args, list(map(asdict, hits)), table(rows))
     if len(found) > len(hits):
         say(f"There are more than {args.limit:,} matches; raise --limit to see them.")
     elif not hits and not args.json:
@@ -146,11 +146,11 @@ def _export(args: argparse.Namespace) -> int:
             ):
                 saved.append({"id": entry.id, "title": entry.title, "files": list(map(str, paths))})
                 if not args.json:
-                    show(args, None, map(str, paths))
+                    print_result(args, None, map(str, paths))
         except database.DamagedEntries:
-            show(args, saved, [])
+            print_result(args, saved, [])
             raise
-    show(args, saved, [])
+    print_result(args, saved, [])
     if not saved and not args.json:
         say("There are no transcripts to export.")
     return 0
@@ -164,17 +164,17 @@ def _back_up(args: argparse.Namespace) -> int:
     try:
         count = TranscriptLibrary().backup(path, overwrite=args.overwrite, voices=args.voices)
     except DamagedEntries as error:
-        show(args, {"file": str(path), "transcripts": error.done, "damaged": error.titles}, [])
+        print_result(args, {"file": str(path), "transcripts": error.done, "damaged": error.titles}, [])
         raise
     what = transcripts(count) + " and the remembered voices" * args.voices
-    show(args, {"file": str(path), "transcripts": count}, [f"Backed up {what} to {path}."])
+    print_result(args, {"file": str(path), "transcripts": count}, [f"Backed up {what} to {path}."])
     return 0
 
 
 def _restore(args: argparse.Namespace) -> int:
     outcome = TranscriptLibrary().restore(Path(args.file).expanduser(), keep_both=args.keep_both)
     advice = ["Use --keep-both to add the backup's text beside it."] if outcome.differing else []
-    show(args, asdict(outcome), [outcome.summary(), *advice])
+    print_result(args, asdict(outcome), [outcome.summary(), *advice])
     return 1 if outcome.damaged else 0
 
 
@@ -207,7 +207,7 @@ def _delete(args: argparse.Namespace) -> int:
         elif args.recording and media.exists():
             why = "another transcript or a job uses it" if is_take(media) else "Stillvoice did not record it"
             lines.append(f"Kept {media}, because {why}.")
-    show(args, {"deleted": [entry.id for entry in entries], "recordings": gone}, lines)
+    print_result(args, {"deleted": [entry.id for entry in entries], "recordings": gone}, lines)
     return 0
 
 
@@ -225,5 +225,5 @@ def _repair(args: argparse.Namespace) -> int:
         lock.release()
     summary = outcome.summary() if count is None else f"The library is sound, and holds {transcripts(count)}."
     facts = asdict(outcome) | {"kept": outcome.kept and str(outcome.kept), "repaired": count is None}
-    show(args, facts, [summary, *outcome.losses])
+    print_result(args, facts, [summary, *outcome.losses])
     return 0

@@ -10,7 +10,7 @@ from stillvoice import FileError, OptionError, People, Person, VoiceMatch
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base import wording
 from stillvoice_app.cli import arguments
-from stillvoice_app.cli.listing import require_known, show, table
+from stillvoice_app.cli.library_output import print_result, require_known, table
 from stillvoice_app.cli.reporting import ProgressReporter, report_error, say
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def _add(args: argparse.Namespace) -> int:
 
 
 def _show_remembered(args: argparse.Namespace, person: Person) -> None:
-    show(args, asdict(person), [wording.remembered(person)])
+    print_result(args, asdict(person), [wording.remembered(person)])
 
 
 def _list(args: argparse.Namespace) -> int:
@@ -84,7 +84,7 @@ def _list(args: argparse.Namespace) -> int:
 
     people = People().list()
     rows = ((wording.recordings(p.recordings), short_timecode(p.seconds), p.name) for p in people)
-    show(args, list(map(asdict, people)), table(rows))
+    print_result(args, list(map(asdict, people)), table(rows))
     if damaged := Store().damaged():
         say(wording.damaged_voices(damaged))
     elif not people and not args.json:
@@ -100,13 +100,13 @@ def _rename(args: argparse.Namespace) -> int:
         why = "another speaker has the new one" if args.transcripts else "--transcripts was not given"
         if args.old.casefold() != person.name.casefold():
             lines.append(f"The old name stays in {wording.transcripts(len(left))}, because {why}.")
-    show(args, asdict(person), lines)
+    print_result(args, asdict(person), lines)
     return 0
 
 
 def _forget(args: argparse.Namespace) -> int:
     People().forget(args.name)
-    show(args, {"forgotten": args.name}, [wording.forgotten(args.name)])
+    print_result(args, {"forgotten": args.name}, [wording.forgotten(args.name)])
     return 0
 
 
@@ -128,7 +128,7 @@ def _find(args: argparse.Namespace) -> int:
                 report_error(f"Transcript {entry_id}: {error}")
                 status = 1
     facts = [{"id": e.id, "speaker": m.speaker, "name": m.name, "sure": m.sure} for e, m in found]
-    show(args, facts, table((e.id, f"{e.title}  |  {wording.voice_match(m)}") for e, m in found))
+    print_result(args, facts, table((e.id, f"{e.title}  |  {wording.voice_match(m)}") for e, m in found))
     if not args.json and not all(match.sure for _, match in found):
         say("To accept a suggestion: stillvoice people confirm ID SPEAKER NAME")
     elif not args.json and not found:

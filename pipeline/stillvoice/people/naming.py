@@ -32,6 +32,8 @@ def named(transcript: Transcript, records: Sequence[Record], voices: Voices) -> 
         return replace(transcript, voice_matches=())
     taken = {segment.speaker for segment in transcript.segments if segment.speaker}
     matches = match({speaker: v for speaker, v in voices().items() if speaker in wanted}, records, taken)
+    if transcript.pseudonymised:  # The name may be the very one that was taken out.
+        matches = [replace(found, sure=False) for found in matches]
     names: dict[str | None, str] = {found.speaker: found.name for found in matches if found.sure}
     segments = (
         replace(s, speaker=names[s.speaker]) if s.speaker in names else s for s in transcript.segments

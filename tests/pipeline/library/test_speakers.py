@@ -67,3 +67,12 @@ def test_a_suggestion_follows_its_person_and_the_library_never_holds_the_name(ho
         assert speakers.suggestions(library, entry_id) == [VoiceMatch("Speaker 1", "Ann", False)]
         People().forget("Ann")
         assert speakers.suggestions(library, entry_id) == []
+
+
+def test_replacing_a_name_says_that_a_remembered_voice_still_has_it():
+    library, _ = TranscriptLibrary(), stored("Laura Diaz")
+    entry_id = library.add(talk(("Laura", "Hi.")))
+    assert any(
+        "voices" in place and "Laura Diaz" in place
+        for place in library.replace("Laura", "P1", [entry_id]).remains
+    )

@@ -1,13 +1,16 @@
 """The rules of matching, on made-up voice prints."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stillvoice import OptionError
+from stillvoice import OptionError, Segment, Transcript
 from stillvoice.people.enrolment import remember
 from stillvoice.people.matching import match
+from stillvoice.people.naming import named
 from stillvoice.people.store import MAX_SAMPLES, Record, Store
 from stillvoice.people.voices import Voice, voices_in
 from stillvoice.speakers.blocks import PIECE
@@ -49,6 +52,14 @@ def test_a_speaker_who_hides_a_few_seconds_of_somebody_else_is_only_suggested():
     own, other = voice(vector(0.9), seconds=17), voice(axis(9), seconds=2.2)
     both = Voice(np.concatenate([own.pieces, other.pieces]), np.concatenate([own.weights, other.weights]))
     assert both.is_one() and outcome([both], people("Ann")) == {0: "Ann?"}
+
+
+def test_a_transcript_with_pseudonyms_gets_only_suggestions():
+    text = Transcript((Segment(0, 30, " Hello.", speaker="Speaker 1"),))
+    for pseudonymised, speaker in (False, "Ann"), (True, "Speaker 1"):
+        own = replace(text, pseudonymised=pseudonymised)
+        found = named(own, people("Ann"), lambda: {"Speaker 1": voice(vector(0.9))})
+        assert (found.segments[0].speaker, found.voice_matches[0].name) == (speaker, "Ann")
 
 
 def test_of_two_speakers_who_are_like_one_person_only_a_clear_leader_is_named():

@@ -68,7 +68,9 @@ def finish(qtbot, window):
 
 
 def people_page(qtbot, window):
-    next(action for action in window.parts.sidebar.menu.actions() if action.iconText() == "People").trigger()
+    next(
+        action for action in window.parts.sidebar.menu.actions() if action.iconText() == "People and voices"
+    ).trigger()
     return window.people.page
 
 

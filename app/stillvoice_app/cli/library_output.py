@@ -1,4 +1,4 @@
-"""Printing what a command found, as lines or as JSON."""
+"""What the actions of `stillvoice library` print."""
 
 import argparse
 import json
@@ -15,7 +15,7 @@ def table(rows: Iterable[tuple[object, ...]]) -> list[str]:
     return ["  ".join([*map(str.rjust, row[:-1], widths), row[-1]]) for row in cells]
 
 
-def show(args: argparse.Namespace, value: object, lines: Iterable[str]) -> None:
+def print_result(args: argparse.Namespace, value: object, lines: Iterable[str]) -> None:
     # JSON in ASCII, which no terminal obeys and every shell passes on unharmed.
     shown = [json.dumps(value)] if args.json else map(streams.printable, lines)
     streams.write_output("".join(f"{line}\n" for line in shown).encode())
