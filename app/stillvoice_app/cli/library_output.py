@@ -1,4 +1,4 @@
-"""What the actions of `stillvoice library` print."""
+"""What the actions of `stillvoice library` and `stillvoice people` print."""
 
 import argparse
 import json
