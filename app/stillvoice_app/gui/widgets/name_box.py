@@ -46,6 +46,7 @@ class NameBox(QLineEdit):
         self.setCompleter(completer)
         completer.activated.connect(lambda _: self._end())
         if popup := completer.popup():
+            popup.setObjectName("choices")
             popup.setAccessibleName("Names in use")
         completer.complete()
 
