@@ -12,13 +12,13 @@ from stillvoice.editing.draft import Draft
 from stillvoice.editing.finding import Matches, RunningText
 from stillvoice.editing.highlights import locate, text_of
 from stillvoice.editing.rewrite import with_words_of_its_text
-from stillvoice.editing.speakers import tidy_name
 from stillvoice.editing.substitution import Substitution
 from stillvoice.editing.subtitles.markup_names import renamed_cue, renamed_header
 from stillvoice.editing.text import span_at
 from stillvoice.text.spacing import controls_as_spaces, one_line
 from stillvoice.transcript import Highlight, Segment, Transcript
 from stillvoice.transcript.cutting import has_word_times
+from stillvoice.transcript.speaker_names import tidy_name
 from stillvoice_models.store.catalogue import CATALOGUE
 
 #: A detail is what no page shows but some export holds. A recording is the name or a tag of its file.
