@@ -1,9 +1,10 @@
-"""What the actions of `stillvoice library` print."""
+"""What the actions of `stillvoice library` and `stillvoice people` print."""
 
 import argparse
 import json
 from collections.abc import Iterable
 
+from stillvoice import OptionError
 from stillvoice_app.cli import streams
 
 
@@ -18,3 +19,8 @@ def print_result(args: argparse.Namespace, value: object, lines: Iterable[str]) 
     # JSON in ASCII, which no terminal obeys and every shell passes on unharmed.
     shown = [json.dumps(value)] if args.json else map(streams.printable, lines)
     streams.write_output("".join(f"{line}\n" for line in shown).encode())
+
+
+def require_known(ids: Iterable[int], known: Iterable[int]) -> None:
+    if absent := sorted(set(ids) - set(known)):
+        raise OptionError(f"The library has no transcript {absent[0]}; see `stillvoice library list`.")

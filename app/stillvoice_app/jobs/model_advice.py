@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLocale
 
 from stillvoice import Options
+from stillvoice.options import AUTO_MODEL
 from stillvoice.recognizers.abilities import is_able
 from stillvoice.recognizers.lineup import NoAbleModel, automatic, detector, installed
 from stillvoice.text.languages import LANGUAGES
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.settings import Recipe
-from stillvoice_models.store.catalogue import CATALOGUE, DETECTOR, ModelEntry
+from stillvoice_models.store.catalogue import CATALOGUE, DETECTOR, FIRST_MODEL, ModelEntry
 from stillvoice_models.store.recommending import downloads
 
 #: A model must rank this many times as high to count as more accurate.
@@ -32,6 +33,16 @@ def recommended(models: ModelStore, options: Options) -> ModelEntry | None:
 def to_get(models: ModelStore, recipe: Recipe) -> ModelEntry | None:
     """For a recipe whose speech model is missing. None if there is no such download."""
     return recommended(models, recipe.options) if recipe.is_automatic else models.row(recipe.model)
+
+
+def for_languages(models: ModelStore, languages: Sequence[str]) -> ModelEntry | None:
+    """The download that these languages need, if any. With none given, they are those that Parakeet lacks."""
+    recipe = Recipe(AUTO_MODEL, "auto", Options(candidates=tuple(languages)))
+    if languages:
+        return None if models.can_write(recipe) else to_get(models, recipe)
+    used = filter(None, map(models.row, models.used_by(recipe)))
+    has_one = any(row.available and row.abilities.detects_language for row in used)
+    return None if has_one else models.row(FIRST_MODEL)
 
 
 def why_missing(models: ModelStore, recipe: Recipe) -> str:

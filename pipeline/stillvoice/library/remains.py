@@ -5,8 +5,10 @@ from contextlib import suppress
 
 from stillvoice.audio.parts import files_of
 from stillvoice.editing.substitution import Substitution
+from stillvoice.errors import FileError
 from stillvoice.library import database, folders
 from stillvoice.library.entries import Library
+from stillvoice.people.store import Store
 
 _NAMED = 3
 _MAX_HITS = 2000
@@ -28,6 +30,9 @@ def remains(library: Library, names: Substitution, entry_ids: Collection[int]) -
         hits = (hit for name in names.spellings for hit in library.search(name, _MAX_HITS, others))
         if titles := {hit.entry_id: hit.title for hit in hits if holds(hit.snippet)}:
             found.append(f"other transcripts: {_listed(list(titles.values()))}")
+    with suppress(FileError):
+        if named := [record.name for record in Store().records() if holds(record.name)]:
+            found.append(f"the remembered voices, until you rename or forget {_listed(named)}")
     kept = database.damaged_files(library.path)
     for path in library.path.with_name("unsaved").glob("*.json"):
         with suppress(OSError):

@@ -26,7 +26,12 @@ _CREDITS = (
 
 
 def fill_main_menu(
-    parts: Parts, adding: Adding, choices: Choices, library: LibraryFiles, replacing: ReplacingEverywhere
+    parts: Parts,
+    adding: Adding,
+    choices: Choices,
+    library: LibraryFiles,
+    replacing: ReplacingEverywhere,
+    show_people: Callable[[], None],
 ) -> None:
     window, sidebar, menu = parts.sidebar.window(), parts.sidebar, parts.sidebar.menu
 
@@ -51,6 +56,7 @@ def fill_main_menu(
     add("Show or &hide the sidebar", parts.columns.toggle, "Ctrl+B")
     add("Go to the &next area", lambda: _focus_next_area(parts), "F6")
     menu.addSeparator()
+    add("People and &voices", show_people)
     names = menu.addMenu("Ps&eudonyms")
     item(names, "&Replace a name…", replacing.ask)
     item(names, "&Undo the last replacement…", replacing.undo_latest)
