@@ -12,12 +12,11 @@ from stillvoice.doubts import speaker_doubt
 from stillvoice.editing.draft import Change, Splice
 from stillvoice.editing.operations import middle, segment_at
 from stillvoice.editing.text import Span, line_of, word_spans
-from stillvoice.text.spacing import one_line
 from stillvoice.transcript import Segment, Word
 from stillvoice.transcript.cutting import changes, cut, has_word_times, may_be_cut
+from stillvoice.transcript.speaker_names import name_key, tidy_name
 from stillvoice.transcript.types import OVERLAP
 
-MAX_SPEAKER_CHARACTERS = 80
 #: Long enough to know a voice by.
 SAMPLE_SECONDS = 6.0
 
@@ -34,10 +33,6 @@ class Turn(NamedTuple):
 def speakers(segments: Sequence[Segment]) -> list[str]:
     """In the order that they first speak."""
     return list(dict.fromkeys(segment.speaker for segment in segments if segment.speaker))
-
-
-def tidy_name(name: str | None) -> str | None:
-    return one_line(name or "")[:MAX_SPEAKER_CHARACTERS] or None
 
 
 def numbered(names: Sequence[str], earlier: Mapping[str, int]) -> dict[str, int]:
@@ -106,6 +101,17 @@ def rename_speaker(segments: Sequence[Segment], old: str | None, new: str | None
     return _each(segments, indices, lambda s: [replace(s, speaker=name) if name else _given(s, None)])
 
 
+def name_speakers(segments: Sequence[Segment], names: Mapping[str, str]) -> Change:
+    """Rename several at once, but never to a name that another speaker has."""
+    present, given = speakers(segments), dict[str | None, str]()
+    for old, new in names.items():
+        others = (given.get(other, other) for other in present if other != old)
+        if name_key(new) not in map(name_key, others):
+            given[old] = new
+    indices = (index for index, segment in enumerate(segments) if segment.speaker in given)
+    return _each(segments, indices, lambda segment: [replace(segment, speaker=given[segment.speaker])])
+
+
 def set_speaker(segments: Sequence[Segment], indices: Iterable[int], name: str | None) -> Change:
     """Give whole segments, such as a turn's, to a speaker."""
     return _each(segments, indices, lambda segment: [_given(segment, name)])
@@ -125,11 +131,17 @@ def give_text(
     return [s for s in map(splice, range(last[0], first[0] - 1, -1)) if s.old != s.new]
 
 
-def take_speakers(segments: Sequence[Segment], found: Sequence[Segment], *, afresh: bool = False) -> Change:
+def take_speakers(
+    segments: Sequence[Segment],
+    found: Sequence[Segment],
+    names: Mapping[str, str] | None = None,
+    *,
+    afresh: bool = False,
+) -> Change:
     """Take over the speakers of what `find_speakers` returned, as one step.
 
     No word changes, so corrections that were made in the meantime stay. So do speakers that a person gave,
-    unless it is `afresh`.
+    unless it is `afresh`. `names` are those that numbered speakers got by their voices.
     """
     by_word = {word: segment for segment in found for word in segment.words}
 
@@ -139,7 +151,8 @@ def take_speakers(segments: Sequence[Segment], found: Sequence[Segment], *, afre
 
     def labelled(segment: Segment) -> list[Segment]:
         if (segment.speaker_is_given and not afresh) or not found:
-            return [segment]
+            name = (names or {}).get(segment.speaker or "")
+            return [replace(segment, speaker=name) if name else segment]
         sources = [source(item) for item in (segment.words if may_be_cut(segment) else [segment])]
         places = changes([like.speaker for like in sources])
         parts = zip(cut(segment, places), (sources[place] for place in (0, *places)), strict=True)

@@ -6,7 +6,7 @@ import math
 import sqlite3
 import sys
 import time
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,12 +27,14 @@ from stillvoice.library.entry import (
 )
 from stillvoice.library.snapshots import Snapshot
 from stillvoice.text.spacing import one_line
-from stillvoice.transcript import Highlight, Segment, Transcript
+from stillvoice.transcript import Highlight, Segment, Transcript, VoiceMatch
 from stillvoice_models.base.closing import Closing
 
 MAX_TITLE_CHARACTERS = 300
 #: The attachment that holds a snapshot of the text that was replaced.
-_FORMER = "former"
+FORMER = "former"
+#: The one that holds, for each speaker who may be a remembered person, that person's id and never their name.
+SUGGESTIONS = "suggestions"
 
 T = TypeVar("T")
 
@@ -101,9 +103,11 @@ class Library(Closing):
         with self.reading() as db:
             return list(map(records.decode_segment, segment_rows.bodies(db, entry_id, first, count)))
 
-    def search(self, query: str, limit: int = 100, within: Container[int] | None = None) -> list[search.Hit]:
+    def search(
+        self, query: str, limit: int = 100, within: Container[int] | None = None, speaker: str | None = None
+    ) -> list[search.Hit]:
         with self.reading() as db:
-            return search.find(db, query, min(max(0, limit), sys.maxsize), within)
+            return search.find(db, query, min(max(0, limit), sys.maxsize), within, speaker)
 
     def attachment(self, entry_id: int, name: str, kind: type[T]) -> T | None:
         with self.reading():
@@ -122,7 +126,7 @@ class Library(Closing):
             return snapshot
 
     def add(self, transcript: Transcript, media: Path | None, title: str | None = None) -> int:
-        title = _title(title or "") or _title(Path(media).stem if media else "") or "Untitled"
+        title = tidy_title(title or "") or tidy_title(Path(media).stem if media else "") or "Untitled"
         with self.changing():
             created = time.time()
             while self.created_at(created):  # Windows' coarse clock can give the same time twice.
@@ -146,8 +150,8 @@ class Library(Closing):
         """The present text is kept with its attachments, until the next replacement."""
         with self.changing():
             former = self.snapshot(entry_id)
-            former.attachments.pop(_FORMER, None)
-            self._write_whole(entry_id, transcript, {_FORMER: former.to_text()})
+            former.attachments.pop(FORMER, None)
+            self._write_whole(entry_id, transcript, {FORMER: former.to_text()})
 
     def swap_back(self, entry_id: int) -> None:
         """Undo a replacement. Doing it again redoes it, so that neither text is lost."""
@@ -189,6 +193,13 @@ class Library(Closing):
                 self._set(entry_id, details=records.encode_details(marked), edited=True)
                 labels.set_notes(db, entry_id, highlights)
 
+    def save_details(self, entry_id: int, details: Transcript, *, edited: bool) -> None:
+        """As a new revision, so that whoever has the entry open reads it again."""
+        with self.changing() as db:
+            revision = self.entry(entry_id).revision + 1
+            self._set(entry_id, details=records.encode_details(details), revision=revision, edited=edited)
+            labels.set_notes(db, entry_id, details.highlights)
+
     def attach(self, entry_id: int, name: str, value: object, *, minor: bool = False) -> None:
         """Store what belongs to the text, such as its places to check: dataclasses or plain JSON.
 
@@ -199,6 +210,12 @@ class Library(Closing):
             self._set(entry_id, **({"changed": changed} if minor else {}))
             self._attach(entry_id, {name: records.dump(value)})
 
+    def keep_suggestions(self, entry_id: int, matches: Iterable[VoiceMatch]) -> None:
+        with self.changing():
+            unsure = {found.speaker: found.person_id for found in matches if not found.sure}
+            if unsure or self._attached(entry_id, SUGGESTIONS):
+                self.attach(entry_id, SUGGESTIONS, unsure, minor=True)
+
     def note(self, entry_id: int, **facts: object) -> None:
         """Set some of an `Entry`'s facts."""
         assert FACTS.issuperset(facts)
@@ -207,7 +224,7 @@ class Library(Closing):
             self._set(entry_id, facts=records.dump({name: value for name, value in merged.items() if value}))
 
     def rename(self, entry_id: int, title: str) -> None:
-        if not (title := _title(title)):
+        if not (title := tidy_title(title)):
             raise StillvoiceError("A title can't be blank; type a name for the transcript.")
         with self.changing() as db:
             self._set(entry_id, title=title)
@@ -243,11 +260,14 @@ class Library(Closing):
                 self.note(translation.id, translation_of=None)
             self._backup.erase(self._backup.copies(entry_id))
             self._backup.erase_unfinished()
-        if not self._database.empty_log():
+        if not self.empty_log():
             raise StillvoiceError(
                 f"The transcript is deleted, but another program is reading {self.path}; "
                 "close it and restart Stillvoice to erase the text from the disk."
             )
+
+    def empty_log(self) -> bool:
+        return self._database.empty_log()
 
     def back_up(self, seconds: float = math.inf) -> bool:
         """Bring the backup up to date, newest first. False if some of it is left after that much time."""
@@ -313,7 +333,7 @@ class Library(Closing):
             db.executemany("INSERT OR REPLACE INTO attachments VALUES (?, ?, ?)", rows)
 
     def _former(self, entry_id: int) -> Snapshot | None:
-        body = self._attached(entry_id, _FORMER)
+        body = self._attached(entry_id, FORMER)
         return None if body is None else snapshots.from_text(body)
 
     def _write_whole(self, entry_id: int, transcript: Transcript, attachments: dict[str, str]) -> None:
@@ -324,6 +344,7 @@ class Library(Closing):
             labels.set_notes(db, entry_id, transcript.highlights)
             db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))
             self._attach(entry_id, attachments)
+            self.keep_suggestions(entry_id, transcript.voice_matches)
             details, language = records.encode_details(transcript), transcript.language
             duration = float(transcript.duration)
             self._set(
@@ -338,9 +359,9 @@ class Library(Closing):
                 entry_id,
                 partial=any(notice.kind == PARTIAL for notice in transcript.notices),
                 translated_from=transcript.translated_from,
-                replaced=_FORMER in attachments,
+                replaced=FORMER in attachments,
             )
 
 
-def _title(text: str) -> str:
+def tidy_title(text: str) -> str:
     return one_line(text)[:MAX_TITLE_CHARACTERS]

@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stillvoice import FixedCue
 from stillvoice.editing.draft import Draft
-from stillvoice.editing.finding import Matches, RunningText, search_pattern
+from stillvoice.editing.finding import Matches, RunningText
+from stillvoice.editing.patterns import search_pattern
 from stillvoice.editing.text import line_of
 from tests.support.transcripts_to_edit import spoken, timings
 
@@ -11,7 +13,7 @@ from tests.support.transcripts_to_edit import spoken, timings
 def replaced(lines, find, replacement, **options):
     draft = Draft([spoken(line, 50 * place) for place, line in enumerate(lines)])
     matches = Matches(RunningText(draft.segments), search_pattern(find, **options))
-    draft.apply(matches.replace(range(len(matches)), replacement))
+    draft.apply(matches.replace(range(len(matches)), lambda match: (match.end(), replacement)))
     return draft.segments, len(matches)
 
 
@@ -44,6 +46,12 @@ def test_find_and_replace_take_text_literally(text, find, options, expected):
 )
 def test_a_phrase_is_replaced_across_segments(lines, find, replacement, expected):
     assert list(map(line_of, replaced(lines, find, replacement)[0])) == expected
+
+
+def test_a_fixed_cue_keeps_its_tags_but_not_the_replaced_word():
+    matches = Matches(RunningText([spoken("Ask Ann", cue=FixedCue("Ask <i>Ann</i>"))]), search_pattern("Ann"))
+    (splice,) = matches.replace([0], lambda match: (match.end(), "Eve"))
+    assert splice.new[0].cue.text == "Ask <i>Eve</i>"
 
 
 def test_its_words_keep_their_times():

@@ -53,9 +53,10 @@ class ModelsDialog(Dialog):
                 button("Import a file…", lambda: ask_for_model_file(self, models)),
                 button("Import a folder…", self._import_folder),
                 STRETCH,
-                button("Close", self.accept),
+                close := button("Close", self.accept),
             ),
         )
+        close.setFocus()
         DropCatcher(self, "Drop to import").dropped.connect(self._import)
         models.listed.connect(self._refresh)
         models.problem.connect(self.show_problem)
@@ -67,8 +68,8 @@ class ModelsDialog(Dialog):
         rows = sorted(
             self._models.rows or (), key=lambda model: (not model.available, not self._suggests(model))
         )
-        if speakers := self._models.speakers:  # after the speech models that are here
-            rows.insert(len(self._models.available()), speakers)
+        if speakers := self._models.speakers:
+            rows.insert(sum(model.available or self._suggests(model) for model in rows), speakers)
         if (rows, self._preferences.now.recipe()) == self._shown:
             return
         self._shown = rows, self._preferences.now.recipe()
@@ -107,7 +108,8 @@ class ModelsDialog(Dialog):
             lines[0] += f" It comes with {DETECTOR}, which tells it the language."
         if model.measured:
             lines.append(model_costs.summary(model.measured, self._models.cpu_speed))
-        badge = "In use" if in_use else "Suggested" * self._suggests(model)
+        is_used = model.name in self._models.used_by(self._preferences.now.recipe())
+        badge = "In use" * is_used if model.available else "Suggested" * self._suggests(model)
         return _row(model.name, facts, badge, lines, self._actions(model, in_use))
 
     def _actions(self, model: ModelEntry, in_use: bool) -> list[QPushButton]:

@@ -59,6 +59,7 @@ class RecordPage(QWidget):
         self._ticker = QTimer(self, interval=250)
         self._ticker.timeout.connect(self._refresh)
         models.listed.connect(self._list_models)
+        models.progressed.connect(self._offer_model)
         recorder.changed.connect(self._refresh)
         recorder.level.connect(self._on_level)
         recorder.far_level.connect(self._on_far_level)
@@ -181,12 +182,12 @@ class RecordPage(QWidget):
             self.model.addItem(wording.model_name(name) if name else "Off", name)
         wanted = (self._chosen_model, *offered)
         select(self.model, next(name for name in wanted if name in offered))
-        self._offer_model(names)
         self._refresh()
 
-    def _offer_model(self, names: list[str]) -> None:
-        better = self._models.row(_OFFERED_MODEL)
-        if not better or better.available or set(names) - {DETECTOR}:
+    def _offer_model(self) -> None:
+        better, names = self._models.row(_OFFERED_MODEL), {model.name for model in self._models.available()}
+        is_due = not (self._recorder.busy or self._models.is_downloading(_OFFERED_MODEL))
+        if not (better and is_due) or better.available or names - {DETECTOR}:
             self._messages.keep(self)
             return
         text = (
@@ -231,6 +232,7 @@ class RecordPage(QWidget):
             self.meter.reset()
             self.far_meter.reset()
         self._preview()
+        self._offer_model()
         for control in (self._pause, self._mark, self.pause, self.mark):
             control.setEnabled(state == State.RECORDING)
         self.pause.setText("Resume" if self._recorder.paused else "Pause")

@@ -63,12 +63,9 @@ def unwritten_languages(notices: Iterable[Notice]) -> list[str]:
     return _named(notices, "sounds like {}, which")
 
 
-def lacked_detector(notices: Iterable[Notice]) -> bool:
-    return any(notice.kind == "language" and "can tell the language" in notice.message for notice in notices)
-
-
 def needs_model(notice: Notice) -> bool:
-    return bool(unwritten_languages([notice])) or lacked_detector([notice])
+    """Whether it tells of speech that the model can't write, in a language that is named or not."""
+    return notice.kind == "language" and "can't write" in notice.message
 
 
 def is_language_unsure(details: Transcript) -> bool:
