@@ -68,9 +68,13 @@ class X11Keyboard(Keyboard):
 
     def press_paste(self) -> None:
         """Unlike Ctrl+V, Shift+Insert is on every layout, and pastes in terminals too."""
-        keys, fake = [self._code_of("Shift"), self._code_of("Insert")], self._connection(xtest.key)
+        keys = [self._code_of("Shift"), self._code_of("Insert")]
+        self._read_soon.start()
+        if not (all(keys) and self._connection.core.QueryExtension(5, "XTEST").reply().present):
+            return  # Nothing reads the text, so it is offered.
+        fake = self._connection(xtest.key)
         for kind, codes in ((_KEY_PRESS, keys), (_KEY_RELEASE, keys[::-1])):
-            for code in codes if all(keys) else ():
+            for code in codes:
                 fake.FakeInput(kind, code, 0, self._root, 0, 0, 0)
         self._connection.flush()
 

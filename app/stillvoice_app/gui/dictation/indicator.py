@@ -32,7 +32,8 @@ class Indicator(QFrame):
         self.meter = LevelMeter("Microphone level")
         self._buttons = row(STRETCH)
         top = row(self.title, self.meter, grow=self.title)
-        self.setLayout(column(top, self.detail, self._buttons, spacing=4, margins=(14, 10)))
+        self._column = column(top, self.detail, self._buttons, spacing=4, margins=(14, 10))
+        self.setLayout(self._column)
         self._brief = QTimer(self, singleShot=True, interval=_BRIEF_MS)
         self._brief.timeout.connect(self.hide)
 
@@ -44,16 +45,19 @@ class Indicator(QFrame):
         self.detail.setVisible(bool(detail))
         self.meter.setVisible(level)
         for old in self.findChildren(QPushButton):
+            self._buttons.removeWidget(old)
             old.hide()
             old.deleteLater()
         for text, run in offers:
             self._buttons.addWidget(new := button(text, run))
             new.show()
+        self._buttons.setContentsMargins(0, 6 * bool(offers), 0, 0)
         self._brief.stop()
         if brief:
             self._brief.start()
         width = _WIDTH * self.fontMetrics().averageCharWidth()
-        self.setFixedSize(width, self.heightForWidth(width))
+        self._column.invalidate()
+        self.setFixedSize(width, self._column.totalHeightForWidth(width))
         room = (QGuiApplication.screenAt(QCursor.pos()) or self.screen()).availableGeometry()
         self.move(room.center().x() - width // 2, room.bottom() - self.height() - _ABOVE_EDGE)
         self.show()

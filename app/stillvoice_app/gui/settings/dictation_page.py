@@ -34,7 +34,8 @@ class DictationPage(QWidget):
         self.tray.setChecked(settings.stays_in_tray)
         self.autostart.setChecked(autostart.is_chosen())
         self.history.setChecked(settings.keeps_dictations)
-        key = frame(row(label("Key"), self.key, STRETCH, spacing=20))
+        logo = label("Meta is the Windows key.", "muted", scale=0.92)
+        key = frame(row(label("Key"), self.key, logo, STRETCH, spacing=20))
         details = frame(column(key, self.tray, self.autostart, self.history, spacing=12, margins=(0, 10)))
         if not has_keyboard():
             key.hide()
