@@ -152,7 +152,9 @@ def test_missing_qt_libraries_are_installed_by_root_and_asked_of_others(script, 
     with pytest.raises(SystemExit, match=r"sudo apt-get install libabsent1$"):
         script.prepare_system_for_tests()
     installs = [command for command in script.commands if "install" in command]
-    assert [c.endswith("libabsent1 pulseaudio pulseaudio-utils") for c in installs] == [True] * (user == 0)
+    assert [c.endswith("libabsent1 pulseaudio pulseaudio-utils xvfb xdotool") for c in installs] == [True] * (
+        user == 0
+    )
 
 
 def test_every_direct_dependency_has_a_pin_that_it_allows():

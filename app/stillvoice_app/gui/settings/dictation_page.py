@@ -27,7 +27,8 @@ class DictationPage(QWidget):
         self._settings = settings
         self.switch = QCheckBox("Dictate into other programs")
         self.key = QKeySequenceEdit(QKeySequence(settings.dictation_key), maximumSequenceLength=1)
-        self.key.setAccessibleName("Dictation key")
+        for part in (self.key, *self.key.findChildren(QWidget)):
+            part.setAccessibleName("Dictation key")
         self.tray = QCheckBox("Stay in the tray when the window is closed")
         self.autostart = QCheckBox("Start with the computer")
         self.history = QCheckBox("Keep the text of each dictation in the library")

@@ -11,7 +11,7 @@ from tests.support.desktop import HOTKEY, Desktop, wait_for
 from tests.support.sound_server import SoundServer
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_dictating_into_another_program(home):
     SettingsFile().save(Settings(dictates=True, detect_language=False, device="cpu"))
     with SoundServer() as sound, Desktop(sound.environment) as desktop:
