@@ -10,7 +10,7 @@ import signal
 import time
 
 SHARED = {
-    "loading the model": "stillvoice.engine:Engine._loaded",
+    "loading the model": "stillvoice.recognizers.loading:Recognizers.for_job",
     "compiling": "stillvoice_models.runtime.compiler:Compiler.compile",
     "writing the journal": "stillvoice.runs.journal:Journal._write",
     "exporting": "stillvoice.exports.receipts:Receipt.save",

@@ -101,7 +101,7 @@ def test_a_call_gets_speakers_by_default_and_then_one_for_each_channel(
     soundfile.write(media := tmp_path / "call.wav", conversation("ABAB")[0].T, 16000)
     wait(qtbot, lambda: window.parts.options.speakers.currentText() == "Automatic")
     statuses = set()
-    window.parts.queue.progressed.connect(lambda _: statuses.add(work(window).text))
+    window.parts.queue.progressed.connect(lambda _: work(window) and statuses.add(work(window).text))
     queued(qtbot, window, media)
     wait_until_idle(qtbot, window)
     pane = window.parts.area.pane
