@@ -16,6 +16,7 @@ from benchmarks.peers import Peers, add_peer_arguments
 from benchmarks.scoring import Tally
 from benchmarks.systems import ACCURATE_PEER, OURS, TIMED_PEERS, System, Worker
 from stillvoice.transcript import Transcript
+from stillvoice_models.store.catalogue import CATALOGUE
 
 Results = dict[str, list[tuple[Recording, Transcript]]]
 _DETECTED_SETS = ("language-id", "nonspeech")
@@ -84,6 +85,15 @@ def transcribe_sets(system: System, sets: dict[str, list[Recording]], since: flo
     return results
 
 
+def within_languages(sets: dict[str, list[Recording]], model: str) -> dict[str, list[Recording]]:
+    """Without the recordings in a language that the model would refuse."""
+    if model not in CATALOGUE:
+        return sets
+    known = (None, *CATALOGUE[model].abilities.languages)
+    kept = {name: [r for r in sets[name] if name in _DETECTED_SETS or r.language in known] for name in sets}
+    return {name: recordings for name, recordings in kept.items() if recordings}
+
+
 def row(measure: Measure, results: Sequence[Results]) -> list[str]:
     *others, baseline = (measure.tally(result) for result in results)
 
@@ -130,6 +140,7 @@ def main() -> None:
     peers, began = Peers.from_arguments(args), time.time()
     redone = () if args.fresh is None else args.fresh or OURS
     sets = {name: corpus.load_set(name, args.speech, joined=args.joined) for name in args.sets}
+    sets = within_languages(sets, args.model)
     results = [
         transcribe_sets(System(name, args.model, peers), sets, since=began if name in redone else 0.0)
         for name in args.systems
