@@ -2,6 +2,7 @@
 
 import atexit
 import difflib
+import gc
 import os
 import sys
 import threading
@@ -58,6 +59,7 @@ def _dispatch(arguments: list[str]) -> int:
         library,
         live,
         models,
+        people,
         retime,
         serve,
         speakers,
@@ -73,7 +75,19 @@ def _dispatch(arguments: list[str]) -> int:
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="stillvoice")
-    for command in (transcribe, live, align, retime, speakers, export, library, serve, models, doctor):
+    for command in (
+        transcribe,
+        live,
+        align,
+        retime,
+        speakers,
+        people,
+        export,
+        library,
+        serve,
+        models,
+        doctor,
+    ):
         command.register(commands)
     if not arguments or not (arguments[0] in commands.choices or arguments[0].startswith("-")):
         try:
@@ -95,6 +109,8 @@ def _dispatch(arguments: list[str]) -> int:
 
         print(f"stillvoice {version('stillvoice')}")
         return 0
+    # Spares Python a last search for garbage, which takes as long as a short command.
+    atexit.register(gc.freeze)
     with nullcontext() if hasattr(args, "mostly_idle") else staying_awake():
         return int(args.run(args))
 

@@ -1,6 +1,6 @@
 """What a transcription yields. Times are seconds on the recording's timeline."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 #: The flag of a segment during which somebody else speaks too.
 OVERLAP = "overlap"
@@ -66,7 +66,7 @@ class Notice:
 
     Kinds: no_speech, missed_speech and skipped_sound (both with times), damaged_media, track, channel,
     device, resumed, journal, unheard_text, encoding, speakers, no_speakers, separate_channels,
-    separate_tracks, retimed, language, glossary, partial.
+    separate_tracks, retimed, language, glossary, partial, lighter_model.
     """
 
     kind: str
@@ -84,6 +84,19 @@ class Highlight:
     #: The words as they now read, on one line. Empty if they have all been deleted.
     text: str = ""
     note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class VoiceMatch:
+    """A speaker who sounds like a remembered person."""
+
+    #: As they were numbered, such as "Speaker 2".
+    speaker: str
+    name: str
+    #: Whether their segments have been given the name. If not, it is a suggestion to confirm.
+    sure: bool
+    #: Stands for the person under any name.
+    person_id: str = field(default="", repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +126,10 @@ class Transcript:
     speakers_by: str | None = None
     #: "channels" or "tracks", when they were heard apart only because their speech differs.
     heard_apart: str | None = None
+    #: A name was replaced in it, so its exports take neither the name nor the tags of the recording's file.
+    pseudonymised: bool = False
+    #: What the job that made it found. No export holds them.
+    voice_matches: tuple[VoiceMatch, ...] = field(default=(), compare=False)
 
     @property
     def text(self) -> str:

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QLabel, QMessageBox
 
 from stillvoice import Notice
 from stillvoice_app.gui.controllers.again_dialog import AgainDialog
+from stillvoice_app.gui.widgets.messages import Kind
 from stillvoice_app.jobs.job import State
 from stillvoice_app.processes.client import Worker
-from stillvoice_app.processes.messages import ChangeModel, Done, ModelList, Status, Stopped
+from stillvoice_app.processes.messages import ChangeModel, Done, Failed, ModelList, Status, Stopped
 from stillvoice_models.base.storage import home
 from stillvoice_models.store import inventory
 from stillvoice_models.store.catalogue import DETECTOR
@@ -104,12 +105,14 @@ def test_work_that_waited_for_a_cancelled_download_does_not_start_later(having):
 
 def test_speech_that_no_model_could_write_is_transcribed_once_its_model_is_here(having):
     window = having("parakeet", DETECTOR, model="parakeet")
-    show(window, transcript_of("Text.", model="parakeet", notices=(JAPANESE,)))
+    entry_id = show(window, transcript_of("Text.", model="parakeet", notices=(JAPANESE,)))
     assert warning(window) == "Speech in Japanese was left out, because the model can't write it."
     answer(window, f"Download {TURBO} (1.6 GB)")
+    assert [message.offers for message in on_screen(window, Kind.WARNING)] == [()]
     arrive(window, TURBO)
     used, options = running(window)
     assert used == ("parakeet", TURBO) and options.language is None
+    assert window.parts.area.entry_id == entry_id  # The user may be typing by now.
 
 
 def test_a_running_job_starts_again_with_the_model_that_is_here(qtbot, having):
@@ -122,20 +125,22 @@ def test_a_running_job_starts_again_with_the_model_that_is_here(qtbot, having):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize(
-    ("has_detector", "told"), [(True, "Speech in Japanese was left out"), (False, "was not checked")]
-)
-def test_the_real_notices_are_understood(
-    qtbot, parakeet, open_window, monkeypatch, tmp_path, has_detector, told
-):
+def test_the_real_notice_is_understood(qtbot, parakeet, open_window, monkeypatch, tmp_path):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty cache"))
-    if not has_detector:
-        shutil.rmtree(home() / "models" / "tiny")
     window = open_window(device="cpu")
     queued(qtbot, window, clip_path("japanese"))
     wait_until_idle(qtbot, window)
-    (message,) = (each for each in on_screen(window) if told in each.text)
+    (message,) = (each for each in on_screen(window) if "Speech in Japanese was left out" in each.text)
     assert message.offers[0][0].startswith("Download")
+
+
+@pytest.mark.parametrize(
+    ("also", "cure"), [((), "Download small (969 MB)"), (("small",), "Transcribe again")]
+)
+def test_speech_in_a_language_that_was_not_named_needs_a_whisper(having, also, cure):
+    unnamed = replace(JAPANESE, message=JAPANESE.message.replace("Japanese", "another language"))
+    show(window := having("parakeet", *also), transcript_of("Text.", notices=(unnamed,)))
+    assert "Speech in another language" in warning(window) and on_screen(window)[0].offers[0][0] == cure
 
 
 @pytest.mark.parametrize(
@@ -178,14 +183,14 @@ def test_retiming_takes_parakeet_or_gets_it(having, here):
     assert window.parts.models.used_by(window.parts.retimer.task.recipe) == ("parakeet",)
 
 
-def test_recording_never_captions_with_parakeet_and_offers_a_model_that_does(having):
-    window = having("parakeet", DETECTOR)
+def test_recording_offers_a_better_model_than_the_detector(having):
+    window = having(DETECTOR)
     window.parts.record.open()
     choice = window.parts.record.page.model
-    assert choice.findText("parakeet") < 0 and choice.currentText() == DETECTOR
+    assert choice.currentText() == "Automatic" and choice.findText("base") < 0
     answer(window, "Download base (293 MB)")
     arrive(window, "base")
-    assert choice.currentText() == "base" and [each.text for each in on_screen(window)] == [news(window)]
+    assert choice.findText("base") > 0 and [each.text for each in on_screen(window)] == [news(window)]
 
 
 def test_a_released_versions_model_stays_chosen_and_automatic_is_offered(having):
@@ -208,6 +213,17 @@ def test_transcribing_again_refuses_a_model_that_lacks_the_language(having):
     pick(dialog.language, "ja")
     click(dialog, "Transcribe")
     assert "does not know Japanese" in dialog.problem.text() and not window.parts.queue.jobs
+
+
+def test_a_failed_download_is_forgotten_once_its_model_is_here(having):
+    window = having("parakeet")
+    models = window.parts.models
+    models.request(ChangeModel("download", "small"))
+    models.worker.ended.emit(Failed("The hub is down."))
+    assert warning(window) == "The hub is down."
+    models.request(ChangeModel("download", "small"))
+    arrive(window, "small")
+    assert not warning(window)
 
 
 def test_about_credits_parakeet(having, monkeypatch):

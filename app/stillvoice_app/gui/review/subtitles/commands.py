@@ -18,6 +18,8 @@ from stillvoice_app.gui.widgets.actions import command, item, pop_up
 from stillvoice_app.gui.widgets.basics import STRETCH, row
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
 
+_SUMMARY_WIDTH = 116
+
 
 class CueCommands(QWidget):
     """Its keys work while it is showing. Those that typing needs work only in the list."""
@@ -112,6 +114,7 @@ class CueCommands(QWidget):
         )
         desk.shown.connect(self._refresh)
         draft.edited.connect(self._refresh)
+        draft.history_changed.connect(self._refresh)
         desk.timeline.menu_wanted.connect(partial(pop_up, self, self._fill_menu))
         desk.list.customContextMenuRequested.connect(
             lambda where: pop_up(self, self._fill_menu, desk.list.viewport().mapToGlobal(where))
@@ -136,10 +139,12 @@ class CueCommands(QWidget):
         for action in self._steps:
             action.setEnabled(count > 0)
         self._add.setEnabled(sheet is not None)
-        self._undo.setEnabled(draft.editable and bool(draft.current.history.done))
-        self._redo.setEnabled(draft.editable and bool(draft.current.history.undone))
+        self._undo.setEnabled(draft.can_undo)
+        self._redo.setEnabled(draft.can_redo)
         breaking = {0: "Within the limits", 1: "1 breaks a limit"}.get(count, f"{count:,} break a limit")
         self.summary.setText(breaking if sheet else "Limits")
+        # The buttons that have a symbol give way first.
+        self.summary.setMinimumWidth(min(self.summary.sizeHint().width(), _SUMMARY_WIDTH))
 
     def _want_retiming(self) -> None:
         if (sheet := self._desk.live.ready) and any(cue.fixed for cue in sheet.cues):

@@ -24,7 +24,10 @@ class SpeakerBar(QWidget):
         self._speakers, self._roster, self._current = speakers, roster, current
         self._chips: dict[str, _Chip] = {}
         self.more = FlatButton(tip="The other speakers", fill=self._fill_more)
-        self._row = row(STRETCH, self.more, spacing=4)
+        tip = "Find who says what, by their voices (Ctrl+Shift+T)"
+        self.finding = FlatButton("speaker", text="Find speakers", tip=tip, shrinks=True)
+        self.finding.clicked.connect(speakers.find_action.trigger)
+        self._row = row(STRETCH, self.more, self.finding, spacing=4)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         # Shares take a pass over the whole text, which no key should wait for.
@@ -39,10 +42,6 @@ class SpeakerBar(QWidget):
         return QSize(self.fontMetrics().horizontalAdvance("Speakers") + 32, self.more.sizeHint().height())
 
     minimumSizeHint = sizeHint
-
-    def chip_of(self, name: str) -> QWidget:
-        self._refresh()
-        return self.more if self._chips[name].isHidden() else self._chips[name].name
 
     def _refresh(self) -> None:
         parts = shares(self._current.draft.segments)
@@ -63,6 +62,7 @@ class SpeakerBar(QWidget):
                 self.setTabOrder(first, second)
         for name, share in parts.items():
             self._chips[name].show_share(share)
+        self.finding.setVisible(not parts and self._current.draft.editable)
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
