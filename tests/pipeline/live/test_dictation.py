@@ -3,6 +3,9 @@ import pytest
 
 from stillvoice import Options
 from stillvoice.live.dictation import Dictation
+from stillvoice.recognizers.families import recognizer_for
+from stillvoice_models.runtime.compiler import Compiler
+from stillvoice_models.runtime.profiles import cpu_profile
 from tests.support.captioning import Only
 from tests.support.clips import clip_keywords, clip_samples, clip_text, plain_words, word_error_rate
 from tests.support.media import hiss, silence
@@ -30,7 +33,8 @@ def test_text_is_made_while_the_speaker_goes_on(recognizer):
 
 
 @pytest.mark.slow
-def test_ten_minutes_with_pauses_for_thought(recognizer):
+def test_ten_minutes_with_pauses_for_thought(parakeet_model):
+    recognizer = recognizer_for(parakeet_model, Compiler(cpu_profile()))
     turn = np.concatenate([clip_samples("check_a"), silence(10), clip_samples("check_b"), silence(15)])
     count = 600 * 16000 // len(turn) + 1
     spoken = f"{clip_text('check_a')} {clip_text('check_b')} " * count
