@@ -33,6 +33,8 @@ _UNSURE = 0.5
 _SURE_IN_NOISE = 0.9
 #: What the model invents in noise is less sure than that, and no longer than this.
 _MOST_INVENTED_WORDS = 4
+#: The model now and then garbles a whole window in capitals, and is right if it starts half a frame later.
+_NUDGE_SECONDS = 0.04
 #: A detected language must be this likely for other alphabets to be hidden.
 _SURE_OF_LANGUAGE = 0.9
 
@@ -60,6 +62,9 @@ class WindowReader:
 
     def read(self, window: Window) -> Steps[WindowResult]:
         text = yield from self._hear(window, (0.0, window.seconds))
+        if str(text).isupper() and confidence(text.words) < _SURE_IN_NOISE:
+            again = yield from self._hear(window, (_NUDGE_SECONDS, window.seconds))
+            text = max(text, again, key=lambda heard: confidence(heard.words))
         text = yield from fill_holes(text, partial(self._hear_hole, window))
         missed = [hole for hole in text.holes if overlap(window.speech, *hole) >= HOLE_SECONDS]
         spoken = self._spoken and self._spoken._replace(seconds=window.speech_seconds)

@@ -108,6 +108,11 @@ def test_a_dropped_sentence_is_heard_again(run, monkeypatch):
     assert (word_error_rate(clip_text("sample"), transcript.text), transcript.notices) == (0, ())
 
 
+def test_a_window_garbled_in_capitals_is_heard_again(run, shared_speech):
+    transcript = run(shared_speech / "english/test-other/2609-156975-0003.flac", language="en")
+    assert transcript.text.strip() == "The Egyptian background of the bondage."
+
+
 def test_two_languages_in_turns_are_each_written_as_spoken(run):
     german, middle = clip_samples("german"), clip_sentences("german")[2]["end"] + 0.1
     turns = (
