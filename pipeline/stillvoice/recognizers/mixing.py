@@ -6,7 +6,7 @@ about speech that the model was unsure of.
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 
 from stillvoice.recognizers.language import utterances
 from stillvoice.recognizers.recognizer import LanguageSpan, WindowResult
@@ -46,7 +46,7 @@ class Witnesses:
 
     def is_plain(self, result: WindowResult) -> bool:
         """Whether a text leaves no need to ask the detector for its language."""
-        shown = self._shown(result.words)
+        shown = self.shown(result.words)
         is_sure = confidence(result.words) >= _SURE_OF_WORDS
         return is_sure and shown is not None and shown.language not in _HAVE_RELATIVES
 
@@ -62,7 +62,7 @@ class Witnesses:
         """It leaves the model alone, which may be at work on later windows."""
         language = result.languages[0].language
         sentences = [segment for segment in result.segments if len(segment.words) >= TELLING_WORDS]
-        if any((shown := self._shown(s.words)) and shown.language != language for s in sentences):
+        if any((shown := self.shown(s.words)) and shown.language != language for s in sentences):
             return True
         doubts = [(confidence(sentence.words), sentence.start, sentence.end) for sentence in sentences]
         doubts += [(0, n.start or 0, n.end or 0) for n in result.notices if n.kind == "missed_speech"]
@@ -80,7 +80,9 @@ class Witnesses:
         for _, group in groupby(heard, lambda pair: self._verdict(pair[1])):
             spans, texts = zip(*group, strict=True)
             start, stretch = spans[0][0], window.part(spans[0][0], spans[-1][1])
-            for part, spoken in self._languages_of(stretch, texts[0], [spoken for _, spoken in found]):
+            for part, spoken in self._languages_of(
+                stretch, [*chain(*texts)], [spoken for _, spoken in found]
+            ):
                 if not found or found[-1][1].language != spoken.language:
                     found.append((start if found else 0, spoken))
                 start += part.seconds
@@ -88,16 +90,22 @@ class Witnesses:
         return [(window.part(start, end), spoken) for (start, spoken), end in zip(found, ends, strict=True)]
 
     def _verdict(self, words: Sequence[Word]) -> str:
-        shown = confidence(words) >= _SURE_OF_WORDS and self._shown(words)
+        shown = confidence(words) >= _SURE_OF_WORDS and self.shown(words)
         return shown.language if shown else "nonsense" if confidence(words) < NONSENSE else "unsure"
 
     def _languages_of(self, stretch: Window, words: Sequence[Word], before: Sequence[LanguageSpan]) -> Parts:
-        if confidence(words) >= _SURE_OF_WORDS and (shown := self._shown(words)):
+        sureness, shown = confidence(words), self.shown(words)
+        if sureness >= _SURE_OF_WORDS and shown:
             return [(stretch, shown)]
         is_speech = stretch.speech_seconds >= _FOREIGN_SECONDS and not stretch.is_unclear
-        return self.detect(stretch, None if is_speech and confidence(words) < NONSENSE else before)
+        parts = self.detect(stretch, None if is_speech and sureness < NONSENSE else before)
+        # The detector takes an accent for its language, in which the model would have written it.
+        if shown and sureness >= NONSENSE and all(spoken.language in self.written for _, spoken in parts):
+            return [(stretch, shown)]
+        return parts
 
-    def _shown(self, words: Sequence[Word]) -> LanguageSpan | None:
+    def shown(self, words: Sequence[Word]) -> LanguageSpan | None:
+        """The language that a text is clearly in."""
         if len(words) < TELLING_WORDS:
             return None
         chances = language_chances(text_of(words), self.written)

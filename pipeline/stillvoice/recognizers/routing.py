@@ -117,9 +117,11 @@ class _Routing:
         written = _languages(result)
         if not written or written[0] not in self._router.languages or _is_nonsense(result):
             return False
-        return self._witnesses.is_plain(result) or all(
-            [spoken.language] == written for _, spoken in self._detect(window)
-        )
+        if self._witnesses.is_plain(result):
+            return True
+        # The detector takes some accents for their language, so a clear text outweighs it.
+        allowed = self._router.languages if self._witnesses.shown(result.words) else written
+        return all(spoken.language in allowed for _, spoken in self._detect(window))
 
     def _with_second(self, second: Recognizer) -> Generator[WindowResult, None, None]:
         """Until it hears a language of the first model."""

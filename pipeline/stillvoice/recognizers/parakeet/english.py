@@ -20,6 +20,12 @@ _NUMBER_WORD = re.compile(
 )
 _MULTIPLES = ("hundred", "thousand")
 _SMALLEST_IN_DIGITS = 11
+#: Two words that become one. The word after them follows the bar.
+_SYMBOLS = (
+    (re.compile(r" (\d[\d,.]*(?<=\d)) percent([,.?!]?)\|"), r" \1%\2"),
+    (re.compile(r" (\d[\d,.]*(?<=\d)) dollars([,.?!]?)\|"), r" $\1\2"),
+    (re.compile(r" ([1-9]|1[0-2]) ([0-5]\d)\| (?:[AP]M|[ap]\.m)\b"), r" \1:\2"),
+)
 #: Without a vowel, so it is no word.
 _FRAGMENT = re.compile(r" [b-df-hj-np-tv-z]{1,2}")
 _SHORT_WORDS = ("my", "by", "vs", "mm", "hm", "km", "kg", "mg", "ml", "cm", "pm", "tv")
@@ -34,7 +40,24 @@ def as_written(words: Sequence[Word]) -> list[Word]:
     for is_number, run in groupby(enumerate(respelt), lambda each: _is_in_number(*texts[each[0] :][:3])):
         group = [word for _, word in run]
         written += _in_digits(group) if is_number else group
+    return _with_symbols(written)
+
+
+def _with_symbols(words: Sequence[Word]) -> list[Word]:
+    written: list[Word] = []
+    for place, word in enumerate(words):
+        after = text_of(words[place + 1 : place + 2])
+        for pattern, symbols in _SYMBOLS if written else ():
+            if found := pattern.match(f"{written[-1].word}{word.word}|{after}"):
+                written[-1] = _as_one([written[-1], word], found.expand(symbols))
+                break
+        else:
+            written.append(word)
     return written
+
+
+def _as_one(words: Sequence[Word], text: str) -> Word:
+    return Word(text, words[0].start, words[-1].end, min(word.probability for word in words))
 
 
 def _respelt(before: str, text: str, after: str, later: str) -> str:
@@ -69,6 +92,5 @@ def _in_digits(run: list[Word]) -> list[Word]:
             value = text2num(re.sub("^a ", "one ", spelt[1]), "en")
             if value >= _SMALLEST_IN_DIGITS:
                 digits = f"{value:,}" if value >= 10_000 else str(value)
-                probability = min(word.probability for word in run)
-                return [Word(f" {digits}{spelt[2]}", run[0].start, run[-1].end, probability)]
+                return [_as_one(run, f" {digits}{spelt[2]}")]
     return run

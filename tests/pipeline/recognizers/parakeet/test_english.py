@@ -15,7 +15,8 @@ def written(texts):
     ("heard", "expected"),
     [
         ("For twenty five euro.", "For 25 euro."),
-        ("It is a hundred and thirty four dollars and more.", "It is 134 dollars and more."),
+        ("It is a hundred and thirty four dollars and more.", "It is $134 and more."),
+        ("Open at 9 30 AM, fifty percent.", "Open at 9:30 AM, 50%."),
         ("Fifteen million, or forty thousand.", "15 million, or 40,000."),
         ("A twenty-five year old.", "A 25 year old."),
         ("Ask mister Gray, or write to misses Gray.", "Ask Mr. Gray, or write to Mrs. Gray."),
@@ -34,6 +35,7 @@ def test_numbers_titles_and_fragments_are_written_as_whisper_does(heard, expecte
         "The twenty first, at twelve point five.",
         "A few hundred, a canteen, twenty oh five.",
         "She misses John.",
+        "At 9 30 people left. In 2020, dollars fell.",
         "Leave 5 m minimum, by bye, my myth.",
     ],
 )

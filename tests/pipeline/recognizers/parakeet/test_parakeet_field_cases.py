@@ -113,6 +113,10 @@ def test_a_window_garbled_in_capitals_is_heard_again(run, shared_speech):
     assert transcript.text.strip() == "The Egyptian background of the bondage."
 
 
+def test_an_accent_is_not_taken_for_its_language(run, shared_speech):
+    assert run(shared_speech / "long/ami-EN2006a-0s.flac").language == "en"
+
+
 def test_two_languages_in_turns_are_each_written_as_spoken(run):
     german, middle = clip_samples("german"), clip_sentences("german")[2]["end"] + 0.1
     turns = (
