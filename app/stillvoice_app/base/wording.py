@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from stillvoice import StillvoiceError
+from stillvoice import Person, StillvoiceError, VoiceMatch
 
 if TYPE_CHECKING:
     from stillvoice.editing.mentions import Mention
@@ -37,3 +37,28 @@ def extent(mentions: "Sequence[Mention]") -> str:
 
 def name_is_taken(name: str, count: int) -> str:
     return f"“{name}” already stands in {transcripts(count)}; is that the same person?"
+
+
+def recordings(count: int) -> str:
+    return f"{count:,} recording{'s' * (count != 1)}"
+
+
+def voice_match(match: VoiceMatch) -> str:
+    if match.sure:
+        return f"{match.speaker} is named {match.name}, by their voice."
+    return f"{match.speaker} may be {match.name}."
+
+
+def remembered(person: Person) -> str:
+    return f"The voice of {person.name} is remembered, from {recordings(person.recordings)}."
+
+
+def forgotten(name: str) -> str:
+    return f"The voice of {name} is forgotten. Transcripts keep the name."
+
+
+def damaged_voices(count: int) -> str:
+    return (
+        f"{count:,} of the remembered voices can't be read; add whoever is missing again. "
+        "Forgetting anybody also erases what is damaged."
+    )

@@ -19,7 +19,7 @@ from stillvoice_app.cli.automatic import is_auto
 from stillvoice_app.cli.batch import Batch
 from stillvoice_app.cli.keeping import add_library_arguments, keeping_from
 from stillvoice_app.cli.output import STANDARD_INPUT, Output, add_output_arguments
-from stillvoice_app.cli.reporting import ProgressReporter, report_notices, say
+from stillvoice_app.cli.reporting import ProgressReporter, report_notices, report_voices, say
 from stillvoice_app.cli.streams import write_output
 from stillvoice_app.cli.whisper_flags import WhisperFlags, add_whisper_flags, printed
 
@@ -59,6 +59,7 @@ def register(commands: arguments.Commands) -> None:
         metavar="auto|N|channels|tracks|off",
         help="say who speaks: by voice, or a person to each channel or track (default: off)",
     )
+    arguments.add_known_voices_argument(add)
     arguments.add_audio_arguments(parser)
     add_output_arguments(parser, many=True)
     add_library_arguments(parser)
@@ -73,7 +74,8 @@ def run(args: argparse.Namespace) -> int:
     if args.join:
         batch.join(quiet=args.quiet)
     output.prepare(batch.files, [Path(args.glossary)] if args.glossary else [])
-    keeping = keeping_from(args, args.model, args.engine, clips)
+    unnamed = () if options.known_voices else ("unnamed",)
+    keeping = keeping_from(args, args.model, args.engine, clips, *unnamed)
     # Standard output is for the transcript, unless that is saved.
     show = (say if output.prints else _print) if whisper.verbose else None
 
@@ -97,6 +99,7 @@ def run(args: argparse.Namespace) -> int:
             if is_auto(args.model) and transcript.segments and not args.quiet:
                 say(f"{file}: Transcribed with {transcript.model.replace('+', ' and ')}.")
             report_notices(transcript.notices, str(file))
+            report_voices(transcript.voice_matches, str(file))
             try:
                 if keeping:
                     keeping.keep(transcript, file)
@@ -140,11 +143,13 @@ def _print(line: str) -> None:
 
 
 def _finish(transcription: Transcription, show: Callable[[str], None] | None) -> None:
+    if not show:
+        transcription.result()
+        return
     for count, segment in enumerate(transcription):
-        if show and not count and transcription.language_probability is not None:
+        if not count and transcription.language_probability is not None:
             show(f"Detected language: {LANGUAGES.get(transcription.language or '', transcription.language)}")
-        if show:
-            show(printed(segment))
+        show(printed(segment))
 
 
 def _joined(parts: list[Transcript]) -> Transcript:

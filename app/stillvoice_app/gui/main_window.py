@@ -1,6 +1,6 @@
 """The main window: lays out the parts, sets the controllers to work, and closes."""
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -8,9 +8,11 @@ from stillvoice_app.gui.controllers.adding import Adding
 from stillvoice_app.gui.controllers.choices import Choices
 from stillvoice_app.gui.controllers.finding_speakers import FindingSpeakers
 from stillvoice_app.gui.controllers.job_status import JobStatus
+from stillvoice_app.gui.controllers.known_voices import KnownVoices
 from stillvoice_app.gui.controllers.library_files import LibraryFiles
 from stillvoice_app.gui.controllers.library_upkeep import LibraryUpkeep
 from stillvoice_app.gui.controllers.main_menu import fill_main_menu
+from stillvoice_app.gui.controllers.people import ManagingPeople
 from stillvoice_app.gui.controllers.redo import Redo
 from stillvoice_app.gui.controllers.reopening import Reopening
 from stillvoice_app.gui.controllers.replacing_everywhere import ReplacingEverywhere
@@ -18,6 +20,7 @@ from stillvoice_app.gui.controllers.results import Results
 from stillvoice_app.gui.controllers.retiming import Retiming
 from stillvoice_app.gui.controllers.translating import Translating
 from stillvoice_app.gui.controllers.unwritten_speech import UnwrittenSpeech
+from stillvoice_app.gui.controllers.voice_tasks import VoiceTasks
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.dialogs import confirm
 from stillvoice_app.gui.widgets.drops import DropCatcher
@@ -27,6 +30,9 @@ _SMALLEST = QSize(640, 330)
 
 
 class MainWindow(QMainWindow):
+    #: It has shut down, and is not just closed to the tray.
+    ended = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Stillvoice")
@@ -37,12 +43,19 @@ class MainWindow(QMainWindow):
         redo = Redo(parts)
         self._results, self._upkeep = Results(parts, redo), LibraryUpkeep(parts)
         self._finding_speakers = FindingSpeakers(parts)
+        voices = VoiceTasks(parts)
+        self._known_voices, self.people = KnownVoices(parts, voices), ManagingPeople(parts, voices)
         self._translating = Translating(parts, redo)
         self._unwritten = UnwrittenSpeech(parts, redo)
         self._retiming, self._job_status = Retiming(parts), JobStatus(parts)
         self._library_files, self._reopening = LibraryFiles(parts), Reopening(parts)
         self.replacing = ReplacingEverywhere(parts)
-        fill_main_menu(parts, self.adding, self.choices, self._library_files, self.replacing)
+        fill_main_menu(
+            parts, self.adding, self.choices, self._library_files, self.replacing, self.people.show, self.quit
+        )
+        parts.dictation.window_wanted.connect(self.come_forward)
+        parts.dictation.settings_wanted.connect(self.choices.show_settings)
+        parts.dictation.quit_wanted.connect(self.quit)
         DropCatcher(self, "Drop to transcribe").dropped.connect(self.adding.open_paths)
         self._upkeep.start()
         parts.start()
@@ -58,6 +71,7 @@ class MainWindow(QMainWindow):
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
         self.raise_()
         self.activateWindow()
 
@@ -68,15 +82,25 @@ class MainWindow(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close():
+            event.ignore()
+        elif self.parts.dictation.stays_in_tray:
+            self.parts.record.save_now()
+        else:
+            self.shut_down()
+
+    def quit(self) -> None:
+        if self._may_close():
+            self.shut_down()
+            self.close()
+
+    def _may_close(self) -> bool:
         recording = "A recording is in progress. Stop it and close? What was recorded stays in the library."
         unsaved = "Your latest edits could not be saved. Close anyway and lose them?"
-        if self._closed or (
+        return self._closed or (
             (not self.parts.record.busy or confirm(self, "Stop and close", recording))
             and (self.parts.area.flush() or confirm(self, "Close", unsaved))
-        ):
-            self.shut_down()
-        else:
-            event.ignore()
+        )
 
     def shut_down(self) -> None:
         """Unfinished jobs continue at the next launch."""
@@ -89,5 +113,7 @@ class MainWindow(QMainWindow):
         self._reopening.close()
         self.replacing.close()
         self._library_files.close()
+        self.people.close()
         self._upkeep.close()
         self.parts.close()
+        self.ended.emit()

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, QTimer
 
 from stillvoice.library import Library
+from stillvoice_app.gui.dictation.dictation import Dictation
 from stillvoice_app.gui.main_area.area import MainArea
 from stillvoice_app.gui.model_manager.first_step import ModelStep
 from stillvoice_app.gui.model_manager.speaker_step import SpeakerStep
@@ -20,6 +21,7 @@ from stillvoice_app.jobs.entry_worker import EntryWorker
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.jobs.serving import Serving
+from stillvoice_app.jobs.voice_work import VoiceWork
 from stillvoice_app.jobs.watch import FolderWatcher
 from stillvoice_app.processes.messages import FindSpeakers, Retime
 from stillvoice_models.base.awake import Awake
@@ -36,9 +38,11 @@ class Parts(QObject):
         self.queue = queue = JobQueue(lambda: preferences.now, models.can_run, self)
         self.speaker_finder: EntryWorker[FindSpeakers] = EntryWorker(self)
         self.retimer: EntryWorker[Retime] = EntryWorker(self)
+        self.voice_work = VoiceWork(self)
         self.watcher = FolderWatcher(self)
         self.serving = Serving(models, self)
         self.record = Record(self.library, self.model_offers, preferences, self.messages, self)
+        self.dictation = Dictation(self.library, preferences, self.messages, self)
         self.queue_panel = QueuePanel(queue, models)
         self.library_panel = LibraryPanel(self.library, preferences)
         self.options, self.model_step = JobChoices(preferences), ModelStep(models, preferences)
@@ -56,12 +60,13 @@ class Parts(QObject):
         self.model_step.download_started.connect(lambda: self.messages.forget(MODELS))
         self.library_panel.deleting.connect(lambda entry: self.messages.forget(entry.id))
         self.library_panel.deleting.connect(lambda entry: self.model_offers.forget(entry.id))
-        for work in (models, self.speaker_finder, self.retimer):
+        for work in (models, self.speaker_finder, self.retimer, self.voice_work):
             work.progressed.connect(self._stay_awake)
         for signal in (queue.changed, self.record.changed):
             signal.connect(self._stay_awake)
         preferences.changed.connect(self._apply_settings)
         models.listed.connect(queue.advance)
+        self.dictation.stored.connect(self.library_panel.refresh)
         self.record.opened.connect(self.area.show_page)
         self.queue_panel.list.chosen.connect(self.area.show_job)
         self.library_panel.opened.connect(self.area.show_entry)
@@ -85,24 +90,27 @@ class Parts(QObject):
 
     def close(self) -> None:
         self.record.close()
+        self.dictation.close()
         self.watcher.watch("")
         self.serving.close()
         self.queue.close()
         self.models.close()
         self.speaker_finder.worker.stop()
         self.retimer.worker.stop()
+        self.voice_work.worker.stop()
         self.area.show_welcome()
         self.library.close()
         self._awake.keep(False)
 
     def _stay_awake(self) -> None:
-        tasks = self.models.task, self.speaker_finder.task, self.retimer.task
+        tasks = self.models.task, self.speaker_finder.task, self.retimer.task, self.voice_work.task
         self._awake.keep(any((self.queue.worker.busy, self.record.busy, *tasks)))
 
     def _apply_settings(self) -> None:
         self.theme.choose(self.preferences.now.theme)
         self.watcher.watch(self.preferences.now.watched_folder)
         self.serving.follow(self.preferences.now)
+        self.dictation.follow()
         self.sidebar.show_language(self.preferences.now.recipe().options.language)
 
     def _show_serving_problem(self, text: str) -> None:

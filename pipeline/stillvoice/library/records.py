@@ -94,7 +94,7 @@ def with_speaker(body: str, old: str | None, new: str | None) -> str:
 
 
 def encode_details(transcript: Transcript) -> str:
-    return dump(_stated(transcript, "segments", "language", "duration"))
+    return dump(_stated(transcript, "segments", "language", "duration", "voice_matches"))
 
 
 def decode_details(details: str, language: str | None, duration: float) -> Transcript:

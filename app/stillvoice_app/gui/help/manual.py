@@ -7,6 +7,7 @@ from PySide6.QtGui import QDesktopServices, QTextCursor
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from stillvoice_app.gui.help.pages import ROOT, PageView, read_pages
+from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import column, field, frame, row
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
@@ -24,6 +25,7 @@ class Manual(Dialog):
         self.search = field("Find in the manual")
         self.search.textChanged.connect(self._narrow)
         self.search.returnPressed.connect(self._find_next)
+        command(self, "Find in the manual", self.search.setFocus, "Ctrl+F")
         self.contents, self.view = QListWidget(), PageView()
         self.contents.setObjectName("contents")
         self.contents.setAccessibleName("Pages")

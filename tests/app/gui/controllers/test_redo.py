@@ -16,6 +16,11 @@ from tests.support.media import write_media
 pytestmark = pytest.mark.thorough
 
 
+@pytest.fixture(autouse=True)
+def only_tiny(monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty cache"))
+
+
 def shown(qtbot, window, transcript, media):
     window.parts.area.show_entry(window.parts.library.add(transcript, media))
     wait(qtbot, lambda: window.parts.area.pane.current.draft.editable and window.parts.models.rows)

@@ -18,7 +18,9 @@ def test_f1_opens_the_manual_whose_links_and_search_work(no_models, open_window)
     press(window, Qt.Key.Key_F1)
     manual = window.findChild(Manual)
     assert manual.view.toPlainText().startswith("The window")
-    assert manual.contents.count() == len(list((ROOT / "docs").glob("*.md"))) + 2
+    assert manual.contents.count() == len([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), "Keys"])
+    press(manual.view, Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier)
+    assert manual.search.hasFocus()
     manual.view.anchorClicked.emit(QUrl("formats.md#the-report"))
     assert manual.contents.currentItem().text() == "File formats"
     assert manual.view.textCursor().block().text() == "The report"
