@@ -121,7 +121,8 @@ class _Routing:
             return True
         # The detector takes some accents for their language, so a clear text outweighs it.
         allowed = self._router.languages if self._witnesses.shown(result.words) else written
-        return all(spoken.language in allowed for _, spoken in self._detect(window))
+        parts = self._detect(window)
+        return bool(parts) and all(spoken.language in allowed for _, spoken in parts)
 
     def _with_second(self, second: Recognizer) -> Generator[WindowResult, None, None]:
         """Until it hears a language of the first model."""
