@@ -33,15 +33,15 @@ class Keeping:
         with Library() as library, library.changing():
             pass
 
-    def kept_before(self, source: Path) -> Transcript | None:
-        """The text that the same command has put there, with any corrections since."""
+    def kept_before(self, source: Path) -> tuple[Transcript, str] | None:
+        """The text that the same command has put there, with any corrections since, and its title."""
         from stillvoice.library import Library
         from stillvoice.library.filing import filed_by
 
         with Library() as library:
             if entry_id := filed_by(library, self._job(source)):
                 say(f"{source}: It is transcript {entry_id} of the library already, so that text is used.")
-                return library.load(entry_id)
+                return library.load(entry_id), library.entry(entry_id).title
         return None
 
     def keep(self, transcript: Transcript, source: Path) -> None:

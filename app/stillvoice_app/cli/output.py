@@ -219,7 +219,8 @@ class Output:
         drop_abandoned()
         return status
 
-    def write(self, transcript: Transcript, source: Path) -> None:
+    def write(self, transcript: Transcript, source: Path, title: str = "") -> None:
+        """Once a name has been replaced, files are named `title`, since the source's name may hold it."""
         if self.prints:
             write_output(self._printable(transcript, source))
             self._printed = True
@@ -235,7 +236,14 @@ class Output:
                 return
             contents = {name: contents[name] for name in self._missing(source)}
         folder, stem = self._folder_of(source), self._stem_of(source)
-        if self._overwrite:
+        if transcript.pseudonymised and title not in ("", source.stem):
+            stem = portable_stem(title)
+            paths = {name: folder / f"{stem}.{name}" for name in contents}
+            there = {name for name, path in paths.items() if path.is_file() and path not in self._kept}
+            if not (contents := {n: c for n, c in contents.items() if not (self._skips and n in there)}):
+                self.tell(f"{source}: skipped, as its results are there already.")
+                return
+        elif self._overwrite:
             self._kept.discard(self._own_results(source).values())
         if receipt := self._receipts.get(source):
             saved = receipt.save(contents, folder, stem, overwrite=self._overwrite, keep=self._kept)
@@ -256,10 +264,10 @@ class Output:
             return False
         return file.parent in PathSet([self._folder_of(file)])
 
-    def write_or_rescue(self, transcript: Transcript, source: Path) -> None:
+    def write_or_rescue(self, transcript: Transcript, source: Path, title: str = "") -> None:
         """An hour's work must outlive a memory stick that was pulled out meanwhile."""
         try:
-            self.write(transcript, source)
+            self.write(transcript, source, title)
         except FileError as error:
             try:
                 (copy,) = save_all(transcript, home() / "unsaved", self._stem_of(source), ["json"])

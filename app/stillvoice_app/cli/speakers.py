@@ -57,5 +57,5 @@ def run(args: argparse.Namespace) -> int:
     news = (n for n in transcript.notices if n.kind == "speakers" or n not in saved.content.notices)
     report_notices(news, str(args.media))
     report_voices(transcript.voice_matches, str(args.media))
-    output.write_or_rescue(transcript, args.media)
+    output.write_or_rescue(transcript, args.media, args.transcript.stem)
     return 0

@@ -85,7 +85,8 @@ def run(args: argparse.Namespace) -> int:
             saved = output.saved_before(file, args.model, args.engine, clips)
             kept = keeping.kept_before(file) if keeping else None
             if kept and not saved:
-                output.write(kept, file)
+                text, title = kept
+                output.write(text, file, title)
             if kept or (saved and not keeping):
                 return
             source, transcriptions = _opened(file), []

@@ -14,7 +14,7 @@ import msgspec
 
 from stillvoice.errors import FileError, attempting
 from stillvoice.library import database, records, replacements, schema
-from stillvoice.library.entries import Library
+from stillvoice.library.entries import FORMER, Library
 from stillvoice.library.entry import Entry
 from stillvoice.library.snapshots import Snapshot, from_text
 from stillvoice.people import store
@@ -65,9 +65,7 @@ def write(library: Library, path: Path, *, overwrite: bool = False, voices: bool
                     damaged.append(title)
                     continue
                 entries.append(snapshot.entry())
-                # A backup may be handed on, and these hold the names that were replaced.
-                for name in [name for name in snapshot.attachments if name.startswith(replacements.PREFIX)]:
-                    del snapshot.attachments[name]
+                _drop_replaced_names(snapshot)
                 # Without this, the library's transaction would report a full disk as its own error.
                 with attempting(f"write the backup {path}"):
                     archive.writestr(f"{entry_id}.jsonl", snapshot.to_text())
@@ -80,6 +78,16 @@ def write(library: Library, path: Path, *, overwrite: bool = False, voices: bool
     if damaged:
         raise database.DamagedEntries(damaged, len(entries), f"backed up to {path}")
     return len(entries)
+
+
+def _drop_replaced_names(snapshot: Snapshot) -> None:
+    """A backup may be handed on, and the undo steps and the former text still hold them."""
+    for name in [name for name in snapshot.attachments if name.startswith(replacements.PREFIX)]:
+        del snapshot.attachments[name]
+    if snapshot.details().pseudonymised and snapshot.attachments.pop(FORMER, ""):
+        facts = json.loads(snapshot.row.facts)
+        facts.pop("replaced", None)
+        snapshot.row.facts = records.dump(facts)
 
 
 @contextmanager

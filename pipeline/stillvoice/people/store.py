@@ -84,7 +84,7 @@ def decode(content: bytes) -> Record | None:
 def usable_name(name: str) -> str:
     if not (tidy := tidy_name(name)):
         raise OptionError("A name can't be blank; type the person's name.")
-    if is_numbered(tidy):
+    if is_numbered(tidy.capitalize()) or is_numbered(tidy.upper()):
         raise OptionError(f"“{tidy}” is what Stillvoice calls any unknown voice; give the person's name.")
     return tidy
 

@@ -59,3 +59,14 @@ def test_bad_input_gets_one_sentence_and_changes_nothing(library, words):
     result = run("library", *words.split())
     assert result.status and len(result.errors) == 1 and "unexpected" not in result.err
     assert "Laura" in library.load(1).text
+
+
+@pytest.mark.thorough
+def test_transcribing_a_kept_recording_again_names_its_results_after_the_title(tmp_path, home_with_tiny):
+    media, folder = write_media(tmp_path / "Laura.wav", hiss(1)), tmp_path / "out"
+    command = "transcribe", media, "--model", "tiny", "--to-library"
+    assert run(*command).status == 0
+    run("library", "replace", "Laura", "Eve", "--all")
+    for flag in "--quiet", "--skip-existing", "--overwrite":
+        assert run(*command, "-o", folder, flag).status == 0
+        assert [file.name for file in folder.glob("[!.]*")] == ["Eve.txt"]

@@ -3,6 +3,7 @@
 import gzip
 import json
 import shutil
+import zipfile
 
 import pytest
 
@@ -105,6 +106,21 @@ def test_steps_are_undone_newest_first(library):
             replacements.undo(opened, first)
     assert [library.undo_replace().new for _ in range(2)] == ["P1", "Eve"]
     assert [text for *_, text in state(library)] == [text for *_, text in before]
+
+
+def test_a_backup_holds_no_replaced_name_and_keeps_other_former_texts(library, tmp_path):
+    with Library() as opened:
+        for entry_id in 1, 2:
+            opened.replace(entry_id, TALK)  # as transcribing again does
+    library.replace("Laura", "Eve", [1])
+    library.backup(path := tmp_path / "all.zip")
+    with zipfile.ZipFile(path) as archive:
+        assert b"laura" not in archive.read("1.jsonl").lower()
+    with Library() as opened:
+        for entry_id in 1, 2:
+            opened.remove(entry_id)
+    library.restore(path)
+    assert {entry.title for entry in library.entries() if entry.replaced} == {"Second"}
 
 
 def test_once_the_history_is_cleared_no_file_of_the_library_holds_the_name(library):

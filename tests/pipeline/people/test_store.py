@@ -60,7 +60,8 @@ def test_a_newer_format_is_refused_and_left_as_it_is(home):
 def test_names_are_tidied_and_known_in_any_case_or_composition():
     stored("Zoë"), stored("Bo")
     assert People().rename("ZOE\u0308", " Zoë\n Ray ").name == "Zoë Ray"
-    for new, reason in ("bo", "remembered already"), (" ", "blank"), ("Speaker 2", "any unknown voice"):
+    numbered = [(label, "any unknown voice") for label in ("Speaker 2", "speaker 2", "Speaker_02")]
+    for new, reason in ("bo", "remembered already"), (" ", "blank"), *numbered:
         with pytest.raises(OptionError, match=reason):
             People().rename("Zoë Ray", new)
     with pytest.raises(OptionError, match="Nobody called “Zoë”"):
