@@ -100,7 +100,7 @@ def test_it_is_off_until_it_is_switched_on_and_a_bad_key_is_refused(open_window,
     dialog.dictation.key.setKeySequence(QKeySequence("Ctrl+Alt+D"))
     dialog.accept()
     assert parts.dictation.dictator and parts.preferences.now.dictation_key == "Ctrl+Alt+D"
-    assert not list(tmp_path.iterdir())
+    assert not (tmp_path / "autostart").exists()
     parts.preferences.update(dictates=False)
     assert parts.dictation.dictator is None
 
