@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from stillvoice.errors import attempting
+from stillvoice.errors import OptionError, attempting
 from stillvoice.options import DEVICES, Options, require_choice, require_threads
 from stillvoice.transcript import Transcript
 from stillvoice_models.base.closing import Closing
@@ -158,6 +158,12 @@ class People(Closing):
         with attempting("erase the voice prints of unfinished jobs"):
             journal.erase_voice_prints()
         store.erase(record)
+        if record is None:
+            # The name may be mistyped, so this must not pass for success.
+            raise OptionError(
+                f"No readable file is of “{name}”, and the damaged ones have been erased; "
+                "see the list of people for who is still remembered."
+            )
 
     def close(self) -> None:
         if self._analyser:

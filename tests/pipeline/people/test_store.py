@@ -95,7 +95,8 @@ def test_a_damaged_file_spares_the_others_and_can_be_forgotten(home):
     stored("Bo")
     damaged.write_bytes(damaged.read_bytes()[:-40])
     assert names() == ["Bo"] and store.Store().damaged() == 1
-    People().forget("Ann")
+    with pytest.raises(OptionError, match="damaged ones have been erased"):
+        People().forget("Ann")
     assert names() == ["Bo"] and not damaged.exists()
 
 
