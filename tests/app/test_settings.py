@@ -29,6 +29,15 @@ def test_settings_with_the_fields_that_were_added_to_version_1_open():
     assert (loaded.library_folder, loaded.library_order, loaded.last_entry) == ("Köln", "title", 3)
 
 
+def test_settings_with_dictation_and_the_server_open():
+    shutil.copy(FORMATS / "settings-v1-dictation.json", home() / "settings.json")
+    loaded = SettingsFile().load()
+    assert (loaded.model, loaded.export_offset, loaded.sidebar_folded) == ("auto", "source", True)
+    assert (loaded.serves, loaded.server_port) == (True, 8123)
+    assert (loaded.dictates, loaded.dictation_key) == (True, "Ctrl+Alt+D")
+    assert (loaded.stays_in_tray, loaded.keeps_dictations) == (False, True)
+
+
 @FUZZ
 @given(st.sampled_from(list(sample("settings"))), JSON)
 def test_any_settings_file_loads_or_is_reported(key, value):

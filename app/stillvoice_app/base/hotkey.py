@@ -30,6 +30,9 @@ class Hotkey:
                 "That can't be the dictation key; choose a function key, or hold Ctrl, Alt or "
                 f"{_logo()} with Space, a digit or a letter from A to Z."
             )
+        if (key, set(modifiers)) == ("V", {"Ctrl"}):
+            # Each paste of a text would start the next dictation.
+            raise OptionError("Ctrl+V can't be the dictation key, because it pastes; choose another.")
         return cls(key, frozenset(modifiers))
 
     def __str__(self) -> str:

@@ -43,7 +43,9 @@ class Paster(QObject):
     def paste(self, text: str, focus: int) -> None:
         """Only if `focus` is still the window that has it."""
         self._work.append(self._steps(text, focus))
-        self._timer.start()
+        # An earlier text may be in the middle of a step, and starts the timer itself afterwards.
+        if len(self._work) == 1:
+            self._timer.start()
 
     def close(self) -> None:
         self._timer.stop()

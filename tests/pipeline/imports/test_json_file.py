@@ -77,3 +77,8 @@ def test_a_stored_call_knows_each_segments_channel():
         ("Speaker 1", 2),
         ("Speaker 2", 1),
     ]
+
+
+def test_a_stored_transcript_knows_that_a_name_was_replaced():
+    stored = load(paths.FORMATS / "transcript-1-pseudonymised.json")
+    assert (stored.text, stored.model, stored.pseudonymised) == ("Ask Eve.", "parakeet+small", True)

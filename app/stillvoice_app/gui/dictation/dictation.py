@@ -74,8 +74,12 @@ class Dictation(QObject):
         self.dictator = self.tray = self._key = None
 
     def _open(self, hotkey: Hotkey) -> None:
-        from stillvoice_app.gui.dictation.dictator import Dictator
-
+        try:
+            from stillvoice_app.gui.dictation.dictator import Dictator
+        except ImportError as error:
+            # Raising here would stop the window, and with it Settings, from opening at the next launch.
+            self._warn(f"Dictation is unavailable ({error}); install the missing system library.")
+            return
         problem = ""
         try:
             keyboard = open_keyboard(hotkey)
@@ -97,10 +101,11 @@ class Dictation(QObject):
         self.tray.activated.connect(self._on_tray)
         self.tray.show()
         if problem:
-            self._messages.keep(
-                self, Message(problem, Kind.WARNING, (("Settings…", self.settings_wanted.emit),))
-            )
-            self.window_wanted.emit()
+            self._warn(problem)
+
+    def _warn(self, problem: str) -> None:
+        self._messages.keep(self, Message(problem, Kind.WARNING, (("Settings…", self.settings_wanted.emit),)))
+        self.window_wanted.emit()
 
     def _on_tray(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger:

@@ -11,7 +11,7 @@ from stillvoice_app.server.key import stored_key
 from stillvoice_app.settings import Settings
 
 _HINT = (
-    "While this window is open, programs on this computer that speak OpenAI's interface, such as Buzz and "
+    "While Stillvoice runs, programs on this computer that speak OpenAI's interface, such as Buzz and "
     "Subtitle Edit, can use the model that you have chosen. Save, then give them this address and key."
 )
 
@@ -44,6 +44,7 @@ class ServerPage(QWidget):
     def _refresh(self) -> None:
         self._details.setEnabled(self.switch.isChecked())
         self.address.setText(server_address(self.port.value()))
+        self._problem.clear()
         try:
             if self.switch.isChecked():
                 self.key.setText(stored_key())

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 
 import pytest
 from PySide6.QtCore import QObject, Signal
@@ -103,6 +104,14 @@ def test_it_is_off_until_it_is_switched_on_and_a_bad_key_is_refused(open_window,
     assert not (tmp_path / "autostart").exists()
     parts.preferences.update(dictates=False)
     assert parts.dictation.dictator is None
+
+
+def test_the_window_opens_although_dictation_lacks_a_system_library(open_window, monkeypatch):
+    monkeypatch.setitem(sys.modules, "stillvoice_app.gui.dictation.dictator", None)
+    window = open_window(dictates=True)
+    assert any("Dictation is unavailable" in text for text in message_texts(window))
+    window.parts.preferences.update(dictates=False)
+    assert not any("Dictation" in text for text in message_texts(window))
 
 
 @pytest.mark.parametrize("has_tray", [True, False])

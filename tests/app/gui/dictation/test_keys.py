@@ -1,10 +1,13 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from stillvoice import OptionError
 from stillvoice_app.base.hotkey import Hotkey
 from stillvoice_app.desktop.keyboard import Keyboard
+from stillvoice_app.desktop.pasting import Paster
 from stillvoice_app.gui.dictation import trigger
 from stillvoice_app.gui.dictation.dictator import insertable
 
@@ -15,6 +18,12 @@ from stillvoice_app.gui.dictation.dictator import insertable
 def test_a_key_that_would_spoil_typing_is_refused(text):
     with pytest.raises(OptionError, match="choose a function key"):
         Hotkey.parse(text)
+
+
+def test_the_key_that_pastes_is_refused():
+    with pytest.raises(OptionError, match="it pastes"):
+        Hotkey.parse("Ctrl+V")
+    assert Hotkey.parse("Ctrl+Alt+V").key == "V"
 
 
 @given(
@@ -70,3 +79,27 @@ def test_what_the_key_means(qtbot, monkeypatch, strokes, expected):
                 key.pressed.emit()  # A held key repeats.
             qtbot.waitUntil(lambda: key.polls > 0, timeout=60_000)
     assert seen == expected
+
+
+def test_a_text_that_comes_while_the_system_keeps_a_paste_waiting_follows_it(qtbot):
+    later, refused = ["second"], []
+
+    class Slow(Keyboard):
+        def is_held(self):
+            if later:
+                paster.paste(later.pop(), 1)
+                QTest.qWait(50)
+            return False
+
+        def is_modified(self):
+            return False
+
+        def focus(self):
+            return 2
+
+    QApplication.clipboard().setText("mine")
+    paster = Paster(keyboard := Slow(), keyboard)
+    paster.refused.connect(lambda text, _: refused.append(text))
+    paster.paste("first", 1)
+    qtbot.waitUntil(lambda: len(refused) == 2, timeout=60_000)
+    assert refused == ["first", "second"] and QApplication.clipboard().text() == "mine"
