@@ -176,6 +176,7 @@ class Filed(Message):
 
 class Passage(Message):
     segments: tuple[Segment, ...]
+    model: str
 
 
 class Transcribed(Message):

@@ -25,7 +25,7 @@ def transcribe(task: Transcribe, caller: Caller) -> Filed | Passage:
     if task.recipe.options.end is not None:
         passage = _run(task, caller)
         _discard_journals(task)
-        return Passage(passage.segments)
+        return Passage(passage.segments, passage.model)
     media, identity = task.media, _status_of(task.media)
     with Library() as library:
         # Asked first, to learn before slow work whether the result can be kept.

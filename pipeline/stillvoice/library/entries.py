@@ -35,6 +35,8 @@ MAX_TITLE_CHARACTERS = 300
 FORMER = "former"
 #: The one that holds, for each speaker who may be a remembered person, that person's id and never their name.
 SUGGESTIONS = "suggestions"
+#: The attachment that names those of a transcript's models which wrote only passages of it.
+PASSAGE_MODELS = "passage_models"
 
 T = TypeVar("T")
 
@@ -199,6 +201,20 @@ class Library(Closing):
             revision = self.entry(entry_id).revision + 1
             self._set(entry_id, details=records.encode_details(details), revision=revision, edited=edited)
             labels.set_notes(db, entry_id, details.highlights)
+
+    def add_passage_model(self, entry_id: int, model: str) -> str:
+        """List the model that wrote a passage again among the transcript's. Returns them all."""
+        with self.changing():
+            details = self.details(entry_id)
+            listed = list(filter(None, details.model.split("+")))
+            if new := [name for name in model.split("+") if name and name not in listed]:
+                details = dataclasses.replace(details, model="+".join([*listed, *new]))
+                self._set(entry_id, details=records.encode_details(details))
+                self.attach(entry_id, PASSAGE_MODELS, [*self.passage_models(entry_id), *new])
+            return details.model
+
+    def passage_models(self, entry_id: int) -> list[str]:
+        return self.attachment(entry_id, PASSAGE_MODELS, list[str]) or []
 
     def attach(self, entry_id: int, name: str, value: object, *, minor: bool = False) -> None:
         """Store what belongs to the text, such as its places to check: dataclasses or plain JSON.

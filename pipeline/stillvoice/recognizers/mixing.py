@@ -13,12 +13,14 @@ from stillvoice.recognizers.recognizer import LanguageSpan, WindowResult
 from stillvoice.speech.window import Window
 from stillvoice.text.written_language import language_chances
 from stillvoice.transcript import Word
-from stillvoice.words.segments import confidence, text_of
+from stillvoice.words.segments import confidence, letters, text_of
 
 Parts = list[tuple[Window, LanguageSpan]]
 
 #: A text of at least this many words shows its language.
 TELLING_WORDS = 4
+#: The model may write a language that it lacks as a few long words, so this many letters tell too.
+_TELLING_LETTERS = 16
 #: A mean word probability. Below it, the speech may be in another language than the text.
 _SURE_OF_WORDS = 0.88
 _SURE_OF_LANGUAGE = 0.8
@@ -33,6 +35,11 @@ _MOST_DOUBTS = 2
 _MOST_UTTERANCES = 8
 #: The model may write a close relative that it lacks, such as Norwegian or Catalan, as one of these.
 _HAVE_RELATIVES = frozenset({"bg", "da", "es", "hr", "nl", "pt", "ru", "sv", "uk"})
+
+
+def is_nonsense(words: Sequence[Word]) -> bool:
+    is_telling = len(words) >= TELLING_WORDS or len(letters(text_of(words))) >= _TELLING_LETTERS
+    return is_telling and confidence(words) < NONSENSE
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,7 @@ class Witnesses:
     def may_be_mixed(self, window: Window, result: WindowResult) -> bool:
         """It leaves the model alone, which may be at work on later windows."""
         language = result.languages[0].language
-        sentences = [segment for segment in result.segments if len(segment.words) >= TELLING_WORDS]
+        sentences = [s for s in result.segments if len(s.words) >= TELLING_WORDS or is_nonsense(s.words)]
         if any((shown := self.shown(s.words)) and shown.language != language for s in sentences):
             return True
         doubts = [(confidence(sentence.words), sentence.start, sentence.end) for sentence in sentences]

@@ -9,7 +9,7 @@ from stillvoice.options import Options
 from stillvoice.recognizers.finishing import joined
 from stillvoice.recognizers.language import LanguageTracker
 from stillvoice.recognizers.lineup import model_to_get
-from stillvoice.recognizers.mixing import NONSENSE, TELLING_WORDS, Parts, Witnesses
+from stillvoice.recognizers.mixing import NONSENSE, Parts, Witnesses, is_nonsense
 from stillvoice.recognizers.recognizer import (
     Detector,
     JobSpec,
@@ -73,6 +73,8 @@ class _Routing:
         self._job = job
         self._queue = queue
         self._monitor = monitor
+        #: A device tells of its failure once, perhaps with a result that is then dropped.
+        self._device_notices: list[Notice] = []
         written = job.options.candidates or router.abilities.languages
         self._witnesses = Witnesses(written, self._hear_first, self._detect)
 
@@ -104,18 +106,20 @@ class _Routing:
             return
         if assumed is None and _languages(result) != [last.language]:
             result = self._hear_first(window, last)
-        parts = self._witnesses.other_parts(window, result) or (_is_nonsense(result) and [(window, last)])
+        parts = self._witnesses.other_parts(window, result) or (
+            is_nonsense(result.words) and [(window, last)]
+        )
         yield self._accept(self._hear_parts(window, parts) if parts else result)
 
     def _stands(self, window: Window, result: WindowResult) -> bool:
         last = self._job.last_language
         is_right = _languages(result) == [last.language] if last else self._is_confirmed(window, result)
-        return is_right and not _is_nonsense(result) and not self._witnesses.may_be_mixed(window, result)
+        return is_right and not is_nonsense(result.words) and not self._witnesses.may_be_mixed(window, result)
 
     def _is_confirmed(self, window: Window, result: WindowResult) -> bool:
         """Whether the language that the first model gave its own text is right, and is one for it."""
         written = _languages(result)
-        if not written or written[0] not in self._router.languages or _is_nonsense(result):
+        if not written or written[0] not in self._router.languages or is_nonsense(result.words):
             return False
         if self._witnesses.is_plain(result):
             return True
@@ -155,7 +159,7 @@ class _Routing:
         router = self._router
         if detected.language in router.languages:
             result = self._hear_first(part, detected)
-            if not _is_nonsense(result):
+            if not is_nonsense(result.words):
                 return result
             if router.second is None:
                 return result if router.open_detector else self._unread(part, result, None)
@@ -167,7 +171,7 @@ class _Routing:
         spoken, *others = result.languages
         if not others and spoken.language in router.languages and spoken.language != detected.language:
             again = self._hear_first(part, spoken)
-            return result if _is_nonsense(again) else again
+            return result if is_nonsense(again.words) else again
         return result
 
     def _hear_anyway(self, part: Window, detected: LanguageSpan) -> WindowResult:
@@ -219,17 +223,16 @@ class _Routing:
         self._router.working = recognizer
         with closing(recognizer.recognize(job, windows, self._monitor)) as results:
             for result in results:
+                self._device_notices += [notice for notice in result.notices if notice.kind == "device"]
                 yield replace(result, models=(recognizer.model_name,) if result.segments else ())
 
     def _accept(self, result: WindowResult) -> WindowResult:
         self._queue.take()
         self._job = replace(self._job, languages=(*self._job.languages, *result.languages))
-        return result
+        untold = [notice for notice in self._device_notices if notice not in result.notices]
+        self._device_notices = []
+        return result.after(untold)
 
 
 def _languages(result: WindowResult) -> list[str]:
     return [spoken.language for spoken in result.languages]
-
-
-def _is_nonsense(result: WindowResult) -> bool:
-    return len(result.words) >= TELLING_WORDS and confidence(result.words) < NONSENSE

@@ -130,10 +130,7 @@ class Run:
             self._notices += left_out_notices(self.speech.audio, self.monitor)
         if self._segments:
             self._notices += self.speech.skip_notices()
-        elif (
-            not any(notice.kind == "language" for notice in self._notices if notice.start is None)
-            or not self._languages
-        ):
+        elif not any(notice.kind == "language" for notice in self._notices if notice.start is None):
             self._languages.clear()
             remedy = "; if there is some, switch speech detection off" if self._options.vad else ""
             self._notices.append(Notice("no_speech", f"No speech found{remedy}."))

@@ -109,7 +109,9 @@ class Redo:
             if self._add(entry, replace(recipe, model=model), f"{entry.title}, {span}", stretches):
                 parts.messages.tell(f"Transcribing {span} again with {model}.", about=entry_id)
 
-        used = details.model.split("+")
+        # A model that has redone one passage is still the better one for the next.
+        redoers = parts.library.passage_models(entry_id)
+        used = [name for name in details.model.split("+") if name not in redoers]
         if model := model_advice.more_accurate(parts.models, used, recipe.options):
             redo_with(model.name)
             return
@@ -120,7 +122,7 @@ class Redo:
             offers.append(
                 parts.model_offers.download(wanted, partial(redo_with, wanted.name), about=entry_id)
             )
-        writers = made_with(details.model, "") or "this text's"
+        writers = made_with("+".join(used), "") or "this text's"
         text = f"No model on this computer is more accurate than {writers}."
         text += " Another may hear the passage differently." * bool(offers)
         parts.messages.keep(self)

@@ -87,6 +87,8 @@ class Results:
         if entry_for(parts.library, job.redo_of, job.media):
             fresh = heard_in(job.stretches, passage.segments) if job.stretches else passage.segments
             parts.area.pane.apply_redo(job.redo_of, options.start, options.end, fresh, job.stretches)
+            if fresh:
+                parts.area.pane.current.add_passage_model(job.redo_of, passage.model)
         else:
             parts.messages.warn(
                 f"“{job.title}” was not updated: its transcript is gone or has another recording."

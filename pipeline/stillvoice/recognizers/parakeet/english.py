@@ -88,7 +88,8 @@ def _in_digits(run: list[Word]) -> list[Word]:
     """Only a run that is exactly one number. "Twelve fifty" may be a price, a time or a year."""
     spelt = re.fullmatch(r" ([a-z -]+)([,.?!]?)", text_of(run).lower())
     with suppress(ValueError):
-        if spelt and not spelt[1].startswith(_MULTIPLES):
+        # A leading zero, as in a telephone number, would be lost.
+        if spelt and not spelt[1].startswith((*_MULTIPLES, "zero")):
             value = text2num(re.sub("^a ", "one ", spelt[1]), "en")
             if value >= _SMALLEST_IN_DIGITS:
                 digits = f"{value:,}" if value >= 10_000 else str(value)

@@ -144,6 +144,15 @@ def test_a_language_that_no_model_has_gets_a_message_and_no_nonsense(run):
     assert not messages(run(clip_path("japanese")), "no_speech")
 
 
+def test_without_a_detector_a_foreign_language_gets_a_message_and_no_nonsense(run, monkeypatch):
+    monkeypatch.setattr("stillvoice.recognizers.loading.detector", lambda entries: None)
+    transcript = run(clip_path("japanese"))
+    assert (transcript.text, transcript.language) == ("", None)
+    (message,) = messages(transcript, "language")
+    assert "another language" in message and "models download small" in message
+    assert not messages(transcript, "no_speech")
+
+
 def test_auto_gives_each_stretch_to_its_model(parakeet, install_model):
     install_model("base")
     speech = in_turns(clip_samples("sample"), clip_samples("japanese"), clip_samples("timed"))

@@ -137,6 +137,13 @@ class CurrentTranscript(QObject):
         self._revise(entry_id, edit, lambda places: [*filter(stays, places), *doubted])
         return self.document is not None and self.document.entry.id == entry_id
 
+    def add_passage_model(self, entry_id: int, model: str) -> None:
+        with self._reporting():
+            models = self._library.add_passage_model(entry_id, model)
+            if self.document and self.document.entry.id == entry_id:
+                self.document.details = replace(self.document.details, model=models)
+                self._describe(self.title, self.media, self.document.details)
+
     def take_speakers(
         self, entry_id: int, found: Sequence[Segment], names: Mapping[str, str], *, afresh: bool
     ) -> bool:
