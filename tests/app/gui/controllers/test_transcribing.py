@@ -166,12 +166,12 @@ def test_a_selection_is_redone_with_a_better_model(qtbot, install_model, open_wi
     assert finished.args[0].recipe.model != "tiny" and window.parts.area.flush()
     text = window.parts.library.load(entry_id).text
     assert "Wrong" not in text and text.endswith("Kept.") and len(text.split()) > 4
-    pane = window.parts.area.pane
-    assert window.parts.library.load(entry_id).model == pane.current.transcript().model == "tiny+base"
+    pane, better = window.parts.area.pane, finished.args[0].recipe.model
+    assert window.parts.library.load(entry_id).model == pane.current.transcript().model == f"tiny+{better}"
     with qtbot.waitSignal(window.parts.queue.passage_redone, timeout=PATIENCE) as finished:
         pane.redo_selection_requested.emit(entry_id, 4.0, 8.0)
-    assert finished.args[0].recipe.model == "base"
-    assert window.parts.library.details(entry_id).model == "tiny+base"
+    assert finished.args[0].recipe.model == better
+    assert window.parts.library.details(entry_id).model == f"tiny+{better}"
 
 
 @pytest.mark.slow
