@@ -185,4 +185,4 @@ def test_redos_leave_no_journal_and_spare_another_recordings_transcript(qtbot, w
         assert not list((home() / "journals").glob("*.jsonl"))
     texts = stored_texts(window)
     assert "Wrong" not in texts["mine"] and texts["mine"].endswith("Kept.")
-    assert texts["other"] == "Other." and "was not updated" in message_texts(window)[0]
+    assert texts["other"] == "Other." and "was not updated" in warning(window)
