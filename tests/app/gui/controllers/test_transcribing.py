@@ -166,6 +166,12 @@ def test_a_selection_is_redone_with_a_better_model(qtbot, install_model, open_wi
     assert finished.args[0].recipe.model != "tiny" and window.parts.area.flush()
     text = window.parts.library.load(entry_id).text
     assert "Wrong" not in text and text.endswith("Kept.") and len(text.split()) > 4
+    pane, better = window.parts.area.pane, finished.args[0].recipe.model
+    assert window.parts.library.load(entry_id).model == pane.current.transcript().model == f"tiny+{better}"
+    with qtbot.waitSignal(window.parts.queue.passage_redone, timeout=PATIENCE) as finished:
+        pane.redo_selection_requested.emit(entry_id, 4.0, 8.0)
+    assert finished.args[0].recipe.model == better
+    assert window.parts.library.details(entry_id).model == f"tiny+{better}"
 
 
 @pytest.mark.slow
@@ -179,4 +185,4 @@ def test_redos_leave_no_journal_and_spare_another_recordings_transcript(qtbot, w
         assert not list((home() / "journals").glob("*.jsonl"))
     texts = stored_texts(window)
     assert "Wrong" not in texts["mine"] and texts["mine"].endswith("Kept.")
-    assert texts["other"] == "Other." and "was not updated" in message_texts(window)[0]
+    assert texts["other"] == "Other." and "was not updated" in warning(window)
