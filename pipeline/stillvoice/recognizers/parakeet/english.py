@@ -20,6 +20,10 @@ _NUMBER_WORD = re.compile(
 )
 _MULTIPLES = ("hundred", "thousand")
 _SMALLEST_IN_DIGITS = 11
+#: After these a number is only part of an amount, as in "two or three hundred".
+_CONTINUED = re.compile(
+    r"(?: [mb]illion(?: and)?| (?:one|two|three|four|five|six|seven|eight|nine) (?:or|to))$", re.I
+)
 #: Two words that become one. The word after them follows the bar.
 _SYMBOLS = (
     (re.compile(r" (\d[\d,.]*(?<=\d)) percent([,.?!]?)\|"), r" \1%\2"),
@@ -39,7 +43,7 @@ def as_written(words: Sequence[Word]) -> list[Word]:
     written: list[Word] = []
     for is_number, run in groupby(enumerate(respelt), lambda each: _is_in_number(*texts[each[0] :][:3])):
         group = [word for _, word in run]
-        written += _in_digits(group) if is_number else group
+        written += _in_digits(group) if is_number and not _CONTINUED.search(text_of(written[-2:])) else group
     return _with_symbols(written)
 
 

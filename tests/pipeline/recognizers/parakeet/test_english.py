@@ -35,6 +35,7 @@ def test_numbers_titles_and_fragments_are_written_as_whisper_does(heard, expecte
         "The twenty first, at twelve point five.",
         "A few hundred, a canteen, twenty oh five.",
         "She misses John.",
+        "Two million five hundred thousand, give or take two or three hundred.",
         "Call zero eight hundred, then zero zero twelve.",
         "At 9 30 people left. In 2020, dollars fell.",
         "Leave 5 m minimum, by bye, my myth.",
