@@ -60,7 +60,8 @@ def test_a_newer_format_is_refused_and_left_as_it_is(home):
 def test_names_are_tidied_and_known_in_any_case_or_composition():
     stored("Zoë"), stored("Bo")
     assert People().rename("ZOE\u0308", " Zoë\n Ray ").name == "Zoë Ray"
-    for new, reason in ("bo", "remembered already"), (" ", "blank"), ("Speaker 2", "any unknown voice"):
+    numbered = [(label, "any unknown voice") for label in ("Speaker 2", "speaker 2", "Speaker_02")]
+    for new, reason in ("bo", "remembered already"), (" ", "blank"), *numbered:
         with pytest.raises(OptionError, match=reason):
             People().rename("Zoë Ray", new)
     with pytest.raises(OptionError, match="Nobody called “Zoë”"):
@@ -94,7 +95,8 @@ def test_a_damaged_file_spares_the_others_and_can_be_forgotten(home):
     stored("Bo")
     damaged.write_bytes(damaged.read_bytes()[:-40])
     assert names() == ["Bo"] and store.Store().damaged() == 1
-    People().forget("Ann")
+    with pytest.raises(OptionError, match="damaged ones have been erased"):
+        People().forget("Ann")
     assert names() == ["Bo"] and not damaged.exists()
 
 

@@ -108,6 +108,15 @@ def test_a_dropped_sentence_is_heard_again(run, monkeypatch):
     assert (word_error_rate(clip_text("sample"), transcript.text), transcript.notices) == (0, ())
 
 
+def test_a_window_garbled_in_capitals_is_heard_again(run, shared_speech):
+    transcript = run(shared_speech / "english/test-other/2609-156975-0003.flac", language="en")
+    assert transcript.text.strip() == "The Egyptian background of the bondage."
+
+
+def test_an_accent_is_not_taken_for_its_language(run, shared_speech):
+    assert run(shared_speech / "long/ami-EN2006a-0s.flac").language == "en"
+
+
 def test_two_languages_in_turns_are_each_written_as_spoken(run):
     german, middle = clip_samples("german"), clip_sentences("german")[2]["end"] + 0.1
     turns = (
@@ -133,6 +142,15 @@ def test_a_language_that_no_model_has_gets_a_message_and_no_nonsense(run):
     assert "Japanese" in message and "models download small" in message
     assert places_to_check(transcript)[0].reason == "Speech without text"
     assert not messages(run(clip_path("japanese")), "no_speech")
+
+
+def test_without_a_detector_a_foreign_language_gets_a_message_and_no_nonsense(run, monkeypatch):
+    monkeypatch.setattr("stillvoice.recognizers.loading.detector", lambda entries: None)
+    transcript = run(clip_path("japanese"))
+    assert (transcript.text, transcript.language) == ("", None)
+    (message,) = messages(transcript, "language")
+    assert "another language" in message and "models download small" in message
+    assert not messages(transcript, "no_speech")
 
 
 def test_auto_gives_each_stretch_to_its_model(parakeet, install_model):
