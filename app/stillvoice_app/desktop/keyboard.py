@@ -13,6 +13,10 @@ class Keyboard(QObject):
     pressed = Signal()
     escaped = Signal()
 
+    def take_hotkey(self, hotkey: Hotkey) -> None:
+        """For a keyboard that has none yet. Raises OptionError if it can't be had."""
+        raise NotImplementedError
+
     def take_escape(self, wanted: bool) -> None:
         raise NotImplementedError
 

@@ -28,7 +28,8 @@ _AFTERWARDS = 0.5
 class Paster(QObject):
     """One text at a time, in order."""
 
-    inserted = Signal()
+    #: The text. It may follow `refused`, if the program takes it late.
+    inserted = Signal(str)
     #: The text, and why.
     refused = Signal(str, str)
 
@@ -85,7 +86,7 @@ class Paster(QObject):
                 self.refused.emit(text, NOT_TAKEN)
                 yield from self._until_read(_LATE_WAIT, hurried=True)
             if self._was_read:
-                self.inserted.emit()
+                self.inserted.emit(text)
                 yield from _pause(_AFTERWARDS)
         finally:
             loan.give_back()

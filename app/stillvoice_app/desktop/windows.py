@@ -8,6 +8,7 @@ from ctypes import wintypes
 from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QWindow
 
+from stillvoice import OptionError
 from stillvoice_app.base.hotkey import FUNCTION_KEYS, Hotkey
 from stillvoice_app.desktop.keyboard import Keyboard, taken
 
@@ -50,11 +51,20 @@ class WindowsKeyboard(Keyboard):
         super().__init__()
         self._receiver = _Receiver(self._on_key)
         self._window = wintypes.HWND(self._receiver.winId())
-        self._code = (_CODES.get(hotkey.key) or ord(hotkey.key)) if hotkey else 0
-        self._mask = sum(_MASKS[name] for name in hotkey.modifiers) if hotkey else 0
-        if hotkey and not self._register(_HOTKEY, self._mask | _NO_REPEAT, self._code):
+        self._code = self._mask = 0
+        try:
+            if hotkey:
+                self.take_hotkey(hotkey)
+        except OptionError:
             self.close()
+            raise
+
+    def take_hotkey(self, hotkey: Hotkey) -> None:
+        code = _CODES.get(hotkey.key) or ord(hotkey.key)
+        mask = sum(_MASKS[name] for name in hotkey.modifiers)
+        if not self._register(_HOTKEY, mask | _NO_REPEAT, code):
             raise taken(hotkey)
+        self._code, self._mask = code, mask
 
     def take_escape(self, wanted: bool) -> None:
         for number, mask in ((_PLAIN_ESCAPE, 0), (_HELD_ESCAPE, self._mask)):

@@ -27,8 +27,8 @@ class X11Keyboard(Keyboard):
         super().__init__()
         self._connection = connection = xcffib.connect()
         self._root = connection.get_setup().roots[connection.pref_screen].root
-        self._hotkey, self._code = hotkey, 0
-        self._mask = sum(_MASKS[name] for name in hotkey.modifiers) if hotkey else 0
+        self._hotkey: Hotkey | None = None
+        self._code = self._mask = 0
         self._notifier = QSocketNotifier(connection.get_file_descriptor(), QSocketNotifier.Type.Read, self)
         self._notifier.activated.connect(self._read)
         # Events that come with a reply wait in the library, where the notifier does not see them.
@@ -36,13 +36,20 @@ class X11Keyboard(Keyboard):
         self._read_soon.timeout.connect(self._read)
         self._read_layout()
         try:
-            if hotkey and not self._code_of(hotkey.key):
-                raise OptionError(f"This keyboard layout has no {hotkey.key}; choose another dictation key.")
-            if hotkey and not self._grab_hotkey():
-                raise taken(hotkey)
+            if hotkey:
+                self.take_hotkey(hotkey)
         except OptionError:
             self.close()
             raise
+
+    def take_hotkey(self, hotkey: Hotkey) -> None:
+        if not self._code_of(hotkey.key):
+            raise OptionError(f"This keyboard layout has no {hotkey.key}; choose another dictation key.")
+        self._hotkey, self._mask = hotkey, sum(_MASKS[name] for name in hotkey.modifiers)
+        if not self._grab_hotkey():
+            self._ungrab(self._code)
+            self._hotkey, self._code = None, 0
+            raise taken(hotkey)
 
     def take_escape(self, wanted: bool) -> None:
         # While the hotkey is held, every key comes here anyway.

@@ -38,8 +38,8 @@ def dictate(task: Dictate, caller: Caller) -> Transcribed:
         _kept[key] = Recognizers(AUTO_MODEL, task.device, "static", False, task.threads)
     with Dictation(_kept[key], task.options, cold=cold) as dictation:
         _start_feeding(dictation, caller)
-        for _ in dictation:
-            pass
+        for update in dictation:
+            caller.send(Captioned(update))
         return Transcribed(dictation.result())
 
 

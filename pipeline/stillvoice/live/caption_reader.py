@@ -10,7 +10,7 @@ from stillvoice.live.seam import words_after
 from stillvoice.options import Options
 from stillvoice.recognizers.loading import Recognizers
 from stillvoice.recognizers.mixing import NONSENSE, TELLING_WORDS
-from stillvoice.recognizers.recognizer import LanguageSpan, Recognizer, SoFar
+from stillvoice.recognizers.recognizer import LanguageSpan, Recognizer, SoFar, WindowResult
 from stillvoice.speech.window import Window
 from stillvoice.transcript import Notice, Word
 from stillvoice.words.segments import confidence
@@ -37,6 +37,8 @@ class CaptionReader(Reader):
         self._allowed: Callable[[str], bool] = is_quick
         self._is_routing = self._has_changed = False
         self._read_to = self._undecided_seconds = 0.0
+        #: Of the words that were returned, and may yet come back as confirmed.
+        self._languages: dict[Word, str] = {}
         super().__init__(recognizers, replace(options, preset="balanced"), monitor)
 
     def warm_up(self, so_far: SoFar | None = None) -> None:
@@ -46,7 +48,7 @@ class CaptionReader(Reader):
         """The words after `known`, the confirmed ones in `window`. `earlier` came before it."""
         began, new = self._clock(), window.part(self._read_to - window.start, window.seconds)
         # Text in a language that was guessed wrongly would lead the model on in it.
-        so_far = SoFar(tuple(earlier) if self.settled else (), tuple(known))
+        so_far = SoFar(tuple(earlier) if self.settled else (), tuple(known), self._languages)
         result = self._recognize(window, so_far)
         if self._may_be_foreign(window, result.words):
             self._is_routing = True
@@ -61,7 +63,9 @@ class CaptionReader(Reader):
             self._follow_language()
         elif words and not self.settled:
             self._try_to_settle(window, new.speech_seconds)
-        return words_after(known, words)
+        following = words_after(known, words)
+        self._note_languages(following, result, window, {*earlier, *known})
+        return following
 
     def may_read(self, speech_seconds: float) -> bool:
         """Whether a guess is worth a pass. The language of the first syllables is anybody's guess."""
@@ -71,6 +75,18 @@ class CaptionReader(Reader):
         if self._recognizers.can_choose(self._job.options, self._allowed):
             return self._recognizers.for_job(self._job.options, self.monitor, among=self._allowed)
         return super()._choose()
+
+    def _note_languages(
+        self, following: Sequence[Word], result: WindowResult, window: Window, confirmed: set[Word]
+    ) -> None:
+        """`following` are the last words of `result`, perhaps with other times."""
+        written = [segment.language for segment in result.segments for _ in segment.words]
+        pairs = [*self._languages.items(), *zip(reversed(following), reversed(written), strict=False)]
+        self._languages = {
+            word: language
+            for word, language in pairs
+            if language and (word in confirmed or word.end >= window.start)
+        }
 
     def _try_to_settle(self, window: Window, new_speech: float) -> None:
         self._undecided_seconds += new_speech

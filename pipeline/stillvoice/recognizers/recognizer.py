@@ -1,8 +1,8 @@
 """What turns windows into text. Every engine and device sits behind this one interface."""
 
 from abc import abstractmethod
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol, Self
 
 from stillvoice.options import Options
@@ -34,6 +34,16 @@ class SoFar:
     earlier: tuple[Word, ...] = ()
     #: Those in the window. A model may write on from them, and then its result begins with them.
     known: tuple[Word, ...] = ()
+    #: The language that each was written in, where there is one.
+    languages: Mapping[Word, str] = field(default_factory=dict, compare=False)
+
+    def in_language(self, language: str) -> Self:
+        """Without the words of other languages, after which a model would translate what it hears."""
+
+        def kept(words: tuple[Word, ...]) -> tuple[Word, ...]:
+            return tuple(word for word in words if self.languages.get(word, language) == language)
+
+        return replace(self, earlier=kept(self.earlier), known=kept(self.known))
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,32 @@ def answer(text):
     print(json.dumps(text), flush=True)
 
 
+def take_over():
+    """Whether each try got a key: while another keyboard has it, after that, and a third keyboard's."""
+
+    def takes(keyboard):
+        try:
+            keyboard.take_hotkey(hotkey)
+        except OptionError:
+            return False
+        return True
+
+    hotkey = Hotkey.parse("Ctrl+F6")
+    owner, waiting, third = open_keyboard(hotkey), open_keyboard(None), open_keyboard(None)
+    tries = [takes(waiting), takes(waiting)]
+    owner.close()
+    tries += [takes(waiting), takes(third)]
+    waiting.close()
+    third.close()
+    return tries
+
+
 def obey():
     if not (line := sys.stdin.readline()):
         return QApplication.exit()
     text, window = json.loads(line)
+    if text == "take over":
+        return answer(take_over())
     if window:
         return paster.paste(text, int(window))
     try:

@@ -55,6 +55,11 @@ def test_a_key_that_is_taken_is_named(scene):
     assert try_key("Ctrl+F7", None) == try_key("Ctrl+F7", None) == "free"
 
 
+def test_a_key_can_be_taken_once_it_is_free(scene):
+    *_, ask = scene
+    assert ask("take over", None) == [False, False, True, False]
+
+
 def test_a_program_that_takes_no_text_is_noticed(scene):
     _, field, paste = scene
     field.ask("refuse")

@@ -7,6 +7,7 @@ import pytest
 
 from stillvoice.live.pace import Pace
 from stillvoice.recognizers.loading import Recognizers
+from stillvoice.text.scripts import is_cjk
 from tests.support.captioning import Run
 from tests.support.clips import (
     clip_keywords,
@@ -46,6 +47,16 @@ def test_a_language_that_parakeet_lacks_goes_to_whisper(parakeet, install_model)
     assert (run.reader.model, run.reader.language) == ("parakeet+base", "ja")
     assert run.text.startswith(" This is a short recording")
     assert sum("ぁ" <= letter <= "ん" for letter in run.text) > 5
+
+
+@pytest.mark.slow
+def test_words_in_the_language_before_do_not_make_whisper_translate(parakeet, install_model):
+    install_model("base")
+    english = clip_samples("check_a")
+    samples = np.concatenate([english, silence(2), clip_samples("mandarin")[: 12 * 16000]])
+    run = Run(recognizers(), samples, behind=True)
+    later = "".join(word.word for word in run.words if word.start > len(english) / 16000 + 1)
+    assert sum(map(is_cjk, later)) > 0.8 * sum(map(str.isalpha, later)) > 15
 
 
 @pytest.mark.thorough

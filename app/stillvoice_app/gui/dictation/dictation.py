@@ -2,22 +2,27 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
 from stillvoice import StillvoiceError, Transcript
 from stillvoice.library import Library, folders
 from stillvoice_app.base.hotkey import Hotkey
+from stillvoice_app.desktop.keyboard import Keyboard
 from stillvoice_app.desktop.platforms import open_keyboard
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.messages import Kind, Message, Messages
 
 if TYPE_CHECKING:
     from stillvoice_app.gui.dictation.dictator import Dictator
+    from stillvoice_app.gui.dictation.listener import Speech
 
 HISTORY_FOLDER = "Dictations"
+#: A hotkey that could not be had is tried again this often.
+RETRY_MS = 5000
 #: Is given a problem and a text, of which one at most is not empty. It says whether anybody still listens.
 Answer = Callable[[str, str], bool]
 
@@ -37,6 +42,9 @@ class Dictation(QObject):
         self.dictator: Dictator | None = None
         self.tray: QSystemTrayIcon | None = None
         self._key: str | None = None
+        self._retry: QTimer | None = None
+        #: The dictation that the last order began.
+        self._ordered: Speech | None = None
 
     @property
     def stays_in_tray(self) -> bool:
@@ -54,24 +62,31 @@ class Dictation(QObject):
 
     def obey(self, order: str, answer: Answer) -> None:
         """An order of `stillvoice dictate`: "toggle", "print", which also toggles, or "cancel"."""
+        ordered, self._ordered = self._ordered, None
         if self.dictator is None:
             answer("Dictation is off; switch it on in the window's Settings, under Dictation.", "")
         elif order == "cancel":
             self.dictator.listener.cancel()
             answer("", "")
         elif order == "print" and self.dictator.listener.listening:
-            self.dictator.toggle(lambda text: answer("", text))
+            self.dictator.toggle(answer)
+        elif order == "print" and ordered and ordered.problem:
+            # This order was meant to end it, and must not begin another.
+            answer(ordered.problem, "")
         else:
             answer(self.dictator.toggle(), "")
+            if self.dictator.listener.listening:
+                self._ordered = self.dictator.listener.speech
 
     def close(self) -> None:
         self._messages.keep(self)
+        self._stop_retrying()
         if self.dictator and self.tray:
             self.dictator.close()
             self.dictator.deleteLater()
             self.tray.hide()
             self.tray.deleteLater()
-        self.dictator = self.tray = self._key = None
+        self.dictator = self.tray = self._key = self._ordered = None
 
     def _open(self, hotkey: Hotkey) -> None:
         try:
@@ -94,14 +109,32 @@ class Dictation(QObject):
         menu.aboutToShow.connect(lambda: copy.setEnabled(bool(dictator.last_text)))
         menu.addAction("&Quit", self.quit_wanted.emit)
         self.tray = QSystemTrayIcon(QApplication.windowIcon(), self)
-        self.tray.setToolTip(
-            f"Stillvoice: hold {hotkey} to dictate" if keyboard and not problem else "Stillvoice"
-        )
+        self.tray.setToolTip(_hint(hotkey) if keyboard and not problem else "Stillvoice")
         self.tray.setContextMenu(menu)
         self.tray.activated.connect(self._on_tray)
         self.tray.show()
         if problem:
             self._warn(problem)
+        if problem and keyboard:
+            self._retry = QTimer(self, interval=RETRY_MS)
+            self._retry.timeout.connect(partial(self._try_again, keyboard, hotkey))
+            self._retry.start()
+
+    def _try_again(self, keyboard: Keyboard, hotkey: Hotkey) -> None:
+        try:
+            keyboard.take_hotkey(hotkey)
+        except StillvoiceError:
+            return
+        self._stop_retrying()
+        self._messages.keep(self)
+        if self.tray:
+            self.tray.setToolTip(_hint(hotkey))
+
+    def _stop_retrying(self) -> None:
+        if self._retry:
+            self._retry.stop()
+            self._retry.deleteLater()
+        self._retry = None
 
     def _warn(self, problem: str) -> None:
         self._messages.keep(self, Message(problem, Kind.WARNING, (("Settings…", self.settings_wanted.emit),)))
@@ -122,3 +155,7 @@ class Dictation(QObject):
             self._messages.warn(str(error))
         else:
             self.stored.emit()
+
+
+def _hint(hotkey: Hotkey) -> str:
+    return f"Stillvoice: hold {hotkey} to dictate"

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
@@ -21,7 +22,16 @@ from stillvoice_app.gui.widgets.messages import Messages, Offer
 from stillvoice_app.processes.messages import Dictate
 
 _NO_KEYBOARD = "This desktop lets no program insert text."
+_STOPPED = "Dictation has stopped."
+_DOUBTFUL = "Some speech may be missing or wrong."
 _EXCERPT_LETTERS = 160
+
+
+class _Problem(NamedTuple):
+    title: str
+    detail: str
+    #: The dictated text that is offered with it, if any.
+    text: str = ""
 
 
 def insertable(text: str) -> str:
@@ -44,24 +54,29 @@ class Dictator(QObject):
         self.listener.changed.connect(self._show_state)
         self.listener.level.connect(self._on_level)
         self.listener.ended.connect(self._on_ended)
-        self.listener.problem.connect(self._warn)
+        self.listener.failed.connect(self._on_failed)
+        self.listener.microphone_failed.connect(self._warn)
         self._is_heard = False
+        #: The indicator shows the first, whenever no dictation needs it.
+        self._problems: list[_Problem] = []
         if keyboard:
             self._trigger, self._paster = Trigger(keyboard, self), Paster(keyboard, self)
             self._trigger.pressed.connect(self.toggle)
             self._trigger.released.connect(self.listener.stop)
             keyboard.escaped.connect(self.listener.cancel)
             self._paster.refused.connect(self._offer)
-            self._paster.inserted.connect(self._show_state)
+            self._paster.inserted.connect(self._withdraw)
         # The first look at the microphones is slow, and would cost the first syllable.
         inputs()
 
-    def toggle(self, receiver: Callable[[str], bool] | None = None) -> str:
-        """Returns why it could not start, if so. A `receiver` gets the text of a dictation that ends."""
+    def toggle(self, receiver: Callable[[str, str], bool] | None = None) -> str:
+        """Returns why it could not start, if so. A `receiver` gets the outcome of a dictation that ends."""
         if self.listener.listening and self.listener.speech:
             self.listener.speech.receiver = receiver
             self.listener.stop()
             return ""
+        if not self.listener.busy:
+            del self._problems[:1]  # It has been seen, and the window keeps it.
         settings = self._preferences.now
         usual = settings.recipe().options
         options = Options(
@@ -96,6 +111,8 @@ class Dictator(QObject):
             self.indicator.say("Listening" if self._is_heard else "Opening the microphone…", hint, level=True)
         elif listener.busy:
             self.indicator.say("Writing…", hint)
+        elif self._problems:
+            self._show_problem(self._problems[0])
         else:
             self.indicator.hide()
             self.indicator.meter.reset()
@@ -107,21 +124,34 @@ class Dictator(QObject):
             self._show_state()
 
     def _on_ended(self, speech: Speech, transcript: Transcript | None) -> None:
-        text = insertable(transcript.text) if transcript else ""
-        was_received = speech.receiver is not None and speech.receiver(text)
+        text = self._keep(transcript) if transcript else ""
+        was_received = speech.receiver is not None and speech.receiver("", text)
         if transcript is None:
             return
-        if text:
-            self.last_text = text
-            self.dictated.emit(transcript)
         if text and not was_received:
             self._insert(text, speech.focus)
-        doubts = [notice.message for notice in transcript.notices if notice.kind in ("language", "device")]
-        for doubt in doubts:
-            self._messages.warn(doubt)
-        if not text and not self.listener.busy:
-            why = MUTED if speech.peak <= MUTED_PEAK else " ".join(doubts)
-            self.indicator.say("No speech was heard.", why, brief=True)
+        for notice in transcript.notices:
+            if notice.kind == "language":
+                self._warn(notice.message, _DOUBTFUL)
+            elif notice.kind == "device":
+                self._messages.warn(notice.message)
+        if not (text or self.listener.busy or self._problems):
+            self.indicator.say("No speech was heard.", MUTED if speech.peak <= MUTED_PEAK else "", brief=True)
+
+    def _on_failed(self, speech: Speech, recognised: Transcript) -> None:
+        """A part is only offered, since once inserted it could pass for the whole."""
+        if speech.receiver:
+            speech.receiver(speech.problem, "")
+        if text := self._keep(recognised):
+            self._offer(text, f"{speech.problem} The text until then is kept.")
+        else:
+            self._warn(speech.problem)
+
+    def _keep(self, transcript: Transcript) -> str:
+        if text := insertable(transcript.text):
+            self.last_text = text
+            self.dictated.emit(transcript)
+        return text
 
     def _insert(self, text: str, focus: int | None = None) -> None:
         """Without `focus`, wherever it is now."""
@@ -133,21 +163,36 @@ class Dictator(QObject):
     def _offer(self, text: str, why: str) -> None:
         excerpt = textwrap.shorten(text, _EXCERPT_LETTERS, placeholder="…")
         excerpt = excerpt if len(excerpt) > 1 else text[:_EXCERPT_LETTERS]
-        copy: Offer = "Copy", partial(QGuiApplication.clipboard().setText, text)
         # The window keeps it too, for the keyboard and for when the next dictation takes the indicator.
-        self._messages.warn(f"{why} “{excerpt}”", copy)
-        here: list[Offer] = [("Insert here", partial(self._insert, text))] if self._keyboard else []
-        self._show_problem(why, excerpt, *here, copy)
+        self._messages.warn(f"{why} “{excerpt}”", _copy_offer(text))
+        self._problems.append(_Problem(why, excerpt, text))
+        self._show_state()
 
-    def _warn(self, problem: str) -> None:
+    def _withdraw(self, inserted: str) -> None:
+        if offered := [problem for problem in self._problems if problem.text == inserted]:
+            self._problems.remove(offered[-1])
+            self._show_state()
+
+    def _warn(self, problem: str, title: str = _STOPPED) -> None:
         self._messages.warn(problem)
-        self._show_problem("Dictation has stopped.", problem)
+        self._problems.append(_Problem(title, problem))
+        self._show_state()
 
-    def _show_problem(self, title: str, detail: str, *offers: Offer) -> None:
+    def _show_problem(self, problem: _Problem) -> None:
         def take_up(run: Callable[[], object]) -> None:
+            self._problems.remove(problem)
             self._show_state()
             run()
 
-        if not self.listener.listening:
-            closing = [(text, partial(take_up, run)) for text, run in offers]
-            self.indicator.say(title, detail, *closing, ("Close", self._show_state))
+        offers: list[Offer] = []
+        if problem.text and self._keyboard:
+            offers.append(("Insert here", partial(self._insert, problem.text)))
+        if problem.text:
+            offers.append(_copy_offer(problem.text))
+        offers.append(("Close", lambda: None))
+        closing = [(label, partial(take_up, run)) for label, run in offers]
+        self.indicator.say(problem.title, problem.detail, *closing)
+
+
+def _copy_offer(text: str) -> Offer:
+    return "Copy", partial(QGuiApplication.clipboard().setText, text)

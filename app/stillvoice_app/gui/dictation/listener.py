@@ -2,14 +2,25 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from stillvoice import LiveUpdate, Transcript, Word
+from stillvoice.live.session import segments_of
 from stillvoice_app.capture.microphone import Microphone, find_input
 from stillvoice_app.capture.pcm import peak
 from stillvoice_app.processes.client import Worker
-from stillvoice_app.processes.messages import Audio, Dictate, Ending, Failed, Stopped, Transcribed
+from stillvoice_app.processes.messages import (
+    Audio,
+    Captioned,
+    Dictate,
+    Ending,
+    Failed,
+    Report,
+    Stopped,
+    Transcribed,
+)
 
 #: A dictation that nobody ends is ended after this long.
 MAX_MINUTES = 30
@@ -25,21 +36,25 @@ class Speech:
     task: Dictate
     #: The window that had the focus at its start.
     focus: int
-    #: Takes the text in place of that window. It says whether it could.
-    receiver: Callable[[str], bool] | None = None
+    #: Takes a problem or the text, in place of that window. It says whether it could.
+    receiver: Callable[[str, str], bool] | None = None
     #: Kept so that a worker can start late, or again. The last block of a whole dictation is empty.
     blocks: list[bytes] = field(default_factory=list)
     peak: float = 0.0
     is_cancelled: bool = False
     was_retried: bool = False
+    #: Why it was cut short, if it was.
+    problem: str = ""
 
 
 class Listener(QObject):
     changed = Signal()
     level = Signal(float)
-    #: The `Speech`, and its `Transcript`, or None if it was cancelled or has failed.
+    #: The `Speech`, and its `Transcript`, or None if it was cancelled.
     ended = Signal(object, object)
-    problem = Signal(str)
+    #: In place of `ended`: the `Speech`, and a `Transcript` of what was recognised until then.
+    failed = Signal(object, object)
+    microphone_failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -48,7 +63,11 @@ class Listener(QObject):
         #: The worker has the first.
         self._waiting: deque[Speech] = deque()
         self._microphone: Microphone | None = None
+        #: What the worker has written of the first in this attempt, and the most in any attempt.
+        self._words: list[Word] = []
+        self._most = LiveUpdate()
         self.worker = Worker(self)
+        self.worker.reported.connect(self._on_report)
         self.worker.ended.connect(self._on_ended)
         self._tail = self._timer(_TAIL_MS, self._release_microphone)
         self._limit = self._timer(MAX_MINUTES * 60_000, self.stop)
@@ -93,7 +112,7 @@ class Listener(QObject):
         self._release_microphone()
         self.worker.stop()
         while self._waiting:
-            self.ended.emit(self._waiting.popleft(), None)
+            self.ended.emit(self._take_first(), None)
 
     def _timer(self, milliseconds: int, run: Callable[[], None]) -> QTimer:
         timer = QTimer(self, singleShot=True, interval=milliseconds)
@@ -123,13 +142,15 @@ class Listener(QObject):
 
     def _on_microphone_failed(self, message: str) -> None:
         """What was said until then still gets its text."""
+        if self.speech:
+            self.speech.problem = message
         self._release_microphone()
         self.changed.emit()
-        self.problem.emit(message)
+        self.microphone_failed.emit(message)
 
     def _submit(self) -> None:
         while not self.worker.busy and self._waiting and self._waiting[0].is_cancelled:
-            self.ended.emit(self._waiting.popleft(), None)
+            self.ended.emit(self._take_first(), None)
         if not self._waiting:
             self.idle.start()
         elif not self.worker.busy:
@@ -138,18 +159,39 @@ class Listener(QObject):
             for pcm in self._waiting[0].blocks:
                 self.worker.send(Audio(pcm))
 
+    def _take_first(self) -> Speech:
+        speech = self._waiting.popleft()
+        speech.blocks.clear()
+        self._words, self._most = [], LiveUpdate()
+        return speech
+
+    def _on_report(self, report: Report) -> None:
+        if isinstance(report, Captioned):
+            self._words += report.update.confirmed
+            if len(self._words) > len(self._most.confirmed):
+                self._most = replace(report.update, confirmed=tuple(self._words))
+
     def _on_ended(self, ending: Ending) -> None:
-        speech = self._waiting[0]
+        speech, recognised = self._waiting[0], self._most
         if isinstance(ending, Stopped) and not (speech.is_cancelled or speech.was_retried):
-            speech.was_retried = True
+            speech.was_retried, self._words = True, []
             return self._submit()
         if speech is self.speech:
             self._release_microphone()
-        self._waiting.popleft()
-        is_wanted = not speech.is_cancelled
+        self._take_first()
         self.changed.emit()
-        self.ended.emit(speech, ending.transcript if is_wanted and isinstance(ending, Transcribed) else None)
-        if is_wanted and not isinstance(ending, Transcribed):
+        if speech.is_cancelled:
+            self.ended.emit(speech, None)
+        elif isinstance(ending, Transcribed):
+            self.ended.emit(speech, ending.transcript)
+        else:
             self.worker.stop()
-            self.problem.emit(ending.message if isinstance(ending, Failed) else _CRASHED)
+            speech.problem = ending.message if isinstance(ending, Failed) else _CRASHED
+            self.failed.emit(speech, _transcript_of(recognised))
         self._submit()
+
+
+def _transcript_of(update: LiveUpdate) -> Transcript:
+    words, language = list(update.confirmed), update.language
+    seconds = words[-1].end if words else 0.0
+    return Transcript(segments_of(words, language), language=language, duration=seconds, model=update.model)

@@ -56,6 +56,7 @@ def write_on(reader: WindowReader, so_far: SoFar, row: DecoderRow, window: Windo
     # An accelerator steps through the confirmed words, since a graph for them would take minutes to compile.
     row = replace(row, longest_stepped_prompt=0 if profile.compiles_quickly else room)
     spoken = _language(reader, row, window)
+    so_far = so_far.in_language(spoken.language)
     known = [word for word in so_far.known if 2 * window.start <= word.start + word.end <= 2 * window.end]
     after = min(window.seconds, max(0.0, known[-1].end - window.start)) if known else 0.0
     prompt = DecoderPrompt(

@@ -4,17 +4,24 @@ import os
 import signal
 import sys
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QPushButton, QSystemTrayIcon
 
+from stillvoice import Notice, Segment, Transcript
 from stillvoice_app.capture.pcm import pcm_of
+from stillvoice_app.desktop.keyboard import Keyboard, taken
+from stillvoice_app.desktop.pasting import FOCUS_MOVED
+from stillvoice_app.gui.dictation import dictation as dictation_module
 from stillvoice_app.gui.dictation import listener
 from stillvoice_app.gui.settings.dialog import SettingsDialog
-from tests.app.gui.driving import message_texts, pid_of, wait
+from stillvoice_app.processes.messages import Failed, Transcribed
+from tests.app.gui.driving import click, message_texts, pid_of, wait
 from tests.support.clips import clip_samples, clip_text
 from tests.support.command_line import run
+from tests.support.media import silence
 
 
 class Microphone(QObject):
@@ -29,6 +36,40 @@ class Microphone(QObject):
 
     def release(self):
         Microphone.open = None
+
+
+class Keys(Keyboard):
+    """Its hotkey is taken until `is_free`, and the focus never stays."""
+
+    is_free, hotkey, tries, looks = False, None, 0, 0
+
+    def take_hotkey(self, hotkey):
+        self.tries += 1
+        if not self.is_free:
+            raise taken(hotkey)
+        self.hotkey = hotkey
+
+    def focus(self):
+        self.looks += 1
+        return self.looks
+
+    def is_held(self, *_):
+        return False
+
+    is_modified = take_escape = close = is_held
+
+
+@pytest.fixture
+def keys(qapp, monkeypatch):
+    def open_keyboard(hotkey):
+        if hotkey:
+            keys.take_hotkey(hotkey)
+        return keys
+
+    keys = Keys()
+    monkeypatch.setattr(dictation_module, "open_keyboard", open_keyboard)
+    monkeypatch.setattr(dictation_module, "RETRY_MS", 10)
+    return keys
 
 
 @pytest.fixture
@@ -86,6 +127,79 @@ def test_a_missing_model_is_told(window, qtbot):
     indicator = window.parts.dictation.dictator.indicator
     wait(qtbot, lambda: not window.parts.dictation.dictator.listener.busy)
     assert "No installed model can write Cantonese" in indicator.detail.text() and not Microphone.open
+
+
+def order(window, name):
+    answers = []
+    window.parts.dictation.obey(name, lambda *given: answers.append(given) or True)
+    return answers
+
+
+def end_with(window, ending):
+    worker = window.parts.dictation.dictator.listener.worker
+    worker.stop()
+    worker.ended.emit(ending)
+
+
+@pytest.mark.thorough
+def test_a_second_crash_keeps_what_was_recognised_and_fails_the_print(window, qtbot):
+    dictator, reports = window.parts.dictation.dictator, []
+    worker = dictator.listener.worker
+    worker.reported.connect(reports.append)
+    order(window, "print")
+    Microphone.open.heard.emit(pcm_of(np.concatenate([clip_samples("nonstop")[: 23 * 16000], silence(2)])))
+    wait(qtbot, lambda: reports)
+    first = pid_of(worker)
+    os.kill(first, signal.SIGTERM)
+    wait(qtbot, lambda: pid_of(worker) not in (0, first))
+    os.kill(pid_of(worker), signal.SIGTERM)
+    wait(qtbot, lambda: not dictator.listener.busy)
+    assert "ended unexpectedly" in dictator.indicator.title.text()
+    click(dictator.indicator, "Copy")
+    recognised = "".join(word.word for word in reports[0].update.confirmed).strip()
+    assert QApplication.clipboard().text() == dictator.last_text == f"{recognised} "
+    assert len(recognised.split()) > 20
+    ((problem, text),) = order(window, "print")
+    assert "ended unexpectedly" in problem and not (text or Microphone.open)
+    assert order(window, "print") == [("", "")] and Microphone.open
+
+
+def test_a_print_that_waits_is_told_of_a_failure(window):
+    answers = say(window, "check_a", "print")
+    end_with(window, Failed("The model is damaged."))
+    assert answers[1:] == [("The model is damaged.", "")]
+
+
+@pytest.mark.thorough
+def test_a_refusal_during_the_next_dictation_is_shown_at_its_end(keys, window, qtbot):
+    indicator = window.parts.dictation.dictator.indicator
+    say(window, "check_a")
+    order(window, "toggle")
+    wait(qtbot, lambda: any(FOCUS_MOVED in text for text in message_texts(window)))
+    assert indicator.meter.isVisible()
+    order(window, "cancel")
+    assert indicator.isVisible() and indicator.title.text() == FOCUS_MOVED
+    click(indicator, "Copy")
+    assert QApplication.clipboard().text() == clip_text("check_a") + " " and not indicator.isVisible()
+
+
+def test_the_indicator_tells_of_a_language_that_was_not_written(window):
+    indicator, notice = window.parts.dictation.dictator.indicator, Notice("language", "It sounds like Thai.")
+    say(window, "check_a")
+    end_with(window, Transcribed(Transcript((Segment(0, 1, " Hello."),), notices=(notice,))))
+    click(indicator, "Copy")
+    assert indicator.isVisible() and indicator.detail.text() == notice.message
+    click(indicator, "Close")
+    assert not indicator.isVisible()
+
+
+def test_a_key_that_was_taken_at_launch_is_tried_again(keys, window, qtbot):
+    wait(qtbot, lambda: keys.tries > 2)
+    assert any("already uses" in text for text in message_texts(window))
+    keys.is_free = True
+    wait(qtbot, lambda: keys.hotkey)
+    assert not any("already uses" in text for text in message_texts(window))
+    assert str(keys.hotkey) in window.parts.dictation.tray.toolTip()
 
 
 def test_it_is_off_until_it_is_switched_on_and_a_bad_key_is_refused(open_window, tmp_path, monkeypatch):
