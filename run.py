@@ -73,8 +73,9 @@ def succeeds(*command, quiet=False):
 
 
 def fingerprint():
-    """Takes in the checkout's place, which an editable install records."""
+    """Takes in the checkout's place and its translations, which an editable install records and compiles."""
     files = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
+    files += [path.read_bytes() for path in sorted(ROOT.glob("pipeline/stillvoice/locales/*.po"))]
     return hashlib.sha256(b"\0".join([os.fsencode(ROOT), *files])).hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""Adds to our wheel what its packages' folders lack: the Silero speech detector, and the manual.
+"""Adds to our wheel what its packages' folders lack: the speech detector, the translations and the manual.
 
 The detector and its licence come from its makers' wheel. That requires torch, so it is downloaded without
 dependencies instead of being one.
@@ -43,6 +43,8 @@ def fetch_silero(folder: Path) -> None:
 class BuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         fetch_silero(Path(self.root, "models", "stillvoice_models", "silero"))
+        compiling = [sys.executable, "-c", "import locales; locales.compile_all()"]
+        subprocess.run(compiling, cwd=Path(self.root, "packaging"), check=True)
         if version != "editable":  # which reads the checkout's own
             for name in ("README.md", "CHANGELOG.md", "docs"):
                 build_data["force_include"][str(Path(self.root, name))] = f"stillvoice_app/manual/{name}"

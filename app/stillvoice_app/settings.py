@@ -1,5 +1,6 @@
 """The choices that the window remembers."""
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
@@ -130,6 +131,8 @@ class Settings(Options):
     #: Whether closing the window leaves Stillvoice in the tray, while dictation is on.
     stays_in_tray: bool = True
     keeps_dictations: bool = False
+    #: The window's language, such as "pt_BR". Empty follows the system.
+    locale: str = ""
 
     def __post_init__(self) -> None:
         require_choice("device", self.device, DEVICES)
@@ -166,6 +169,12 @@ class SettingsFile(VersionedFile):
             with suppress(FileError):
                 self.save(settings)  # or every launch would report it again
         return settings or Settings()
+
+    def locale(self) -> str:
+        """It is needed before anything is said, so what is wrong with the file is left to `load`."""
+        with suppress(OSError, *UNREADABLE):
+            return cast(str, convert(json.loads(self.path.read_bytes())["locale"], str))
+        return ""
 
     def save(self, settings: Settings) -> None:
         self.write(_stored(vars(settings)))

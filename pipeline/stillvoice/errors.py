@@ -23,9 +23,9 @@ class OptionError(StillvoiceError, ValueError):
 
 
 @contextmanager
-def attempting(attempt: str, remedy: str = "") -> Iterator[None]:
-    """Raise whatever the system refuses as a FileError."""
+def attempting(failure: str, remedy: str = "") -> Iterator[None]:
+    """Raise whatever the system refuses as a FileError. Both arguments are sentences."""
     try:
         yield
     except OSError as error:
-        raise FileError(describe_os_error(attempt, error, remedy)) from error
+        raise FileError(describe_os_error(failure, error, remedy)) from error

@@ -1,12 +1,11 @@
 """The window's handle on a worker process."""
 
-import json
 import logging
 import time
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
-from stillvoice_app.base.typed_json import UNREADABLE, convert, encode
+from stillvoice_app.base.typed_json import UNREADABLE, decode, encode
 from stillvoice_app.processes.messages import Cancel, Ending, Failed, Report, Request, Serve, Stopped, Task
 from stillvoice_models.base import child
 
@@ -74,7 +73,7 @@ class Worker(QObject):
                 self._read_on.start()
                 return
             try:
-                message = convert(json.loads(bytes(self._process.readLine().data())), Report | Ending)
+                message = decode(bytes(self._process.readLine().data()), Report | Ending)
             except UNREADABLE:
                 continue  # Printed by a start-up hook before the pipes became private.
             if isinstance(message, Ending):

@@ -2,7 +2,6 @@
 
 import contextlib
 import ctypes
-import json
 import os
 import signal
 import sys
@@ -11,7 +10,7 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import BinaryIO
 
-from stillvoice_app.base.typed_json import convert, encode
+from stillvoice_app.base.typed_json import decode, encode
 from stillvoice_app.processes.caller import Caller
 from stillvoice_app.processes.messages import Audio, Cancel, Message, Request, Task
 from stillvoice_app.processes.tasks import perform
@@ -50,7 +49,7 @@ def _listen(
     caller = Caller(send)
     try:
         for line in incoming:
-            match convert(json.loads(line), Request):
+            match decode(line, Request):
                 case Cancel():
                     caller.cancel.set()
                 case Audio(content):

@@ -1,7 +1,6 @@
 """The server's handle on its worker. The window's own needs Qt."""
 
 import asyncio
-import json
 import subprocess
 import sys
 from asyncio.subprocess import Process
@@ -9,7 +8,7 @@ from collections.abc import AsyncGenerator
 from contextlib import suppress
 from typing import IO, cast
 
-from stillvoice_app.base.typed_json import UNREADABLE, convert, encode
+from stillvoice_app.base.typed_json import UNREADABLE, decode, encode
 from stillvoice_app.processes.messages import Audio, Cancel, Ending, Report, Request, Stopped, Task
 from stillvoice_models.base import child
 from stillvoice_models.base.awake import staying_awake
@@ -90,7 +89,7 @@ async def _receive(process: Process) -> Report | Ending:
     assert process.stdout
     while line := await process.stdout.readline():
         with suppress(*UNREADABLE):  # Printed by a start-up hook, or cut off by a crash.
-            return cast(Report | Ending, convert(json.loads(line), Report | Ending))
+            return cast(Report | Ending, decode(line, Report | Ending))
     await process.wait()
     return Stopped(crashed=True)
 

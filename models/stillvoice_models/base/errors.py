@@ -4,9 +4,11 @@ import errno
 from pathlib import Path
 from typing import Self
 
-_CHECK = "check the path, its permissions and its drive"
-_FULL = "the disk is full; free some space"
-_IN_THE_WAY = "a file stands where a folder should; move it, or choose a folder"
+from stillvoice_models.base.phrases import Phrase, phrase, sentences
+
+_CHECK = phrase("Check the path, its permissions and its drive.")
+_FULL = phrase("The disk is full; free some space.")
+_IN_THE_WAY = phrase("A file stands where a folder should; move it, or choose a folder.")
 _CAUSES = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL, errno.EEXIST: _IN_THE_WAY, errno.ENOTDIR: _IN_THE_WAY}
 
 
@@ -17,12 +19,14 @@ class StillvoiceError(Exception):
     brief: str | None = None
 
     @classmethod
-    def about(cls, file: str | Path, sentence: str) -> Self:
-        """An error in the file that is being read, which `sentence` calls $file."""
-        error = cls(sentence.replace("$file", str(file), 1))
-        error.brief = sentence.replace(
-            "$file", "The file" if sentence.startswith("$file") else Path(file).name, 1
-        )
+    def about(cls, sentence: Phrase, *more: str) -> Self:
+        """An error in the file that is being read, which is the sentence's `{file}`."""
+        path = str(sentence.values["file"])
+        name = Path(path).name
+        # Other languages get the name, which fits any place in a sentence.
+        english = sentence.replace(path, "The file" if sentence.template.startswith("{file}") else name, 1)
+        error = cls(sentences(sentence, *more))
+        error.brief = sentences(Phrase(english, sentence.template, {**sentence.values, "file": name}), *more)
         return error
 
 
@@ -45,18 +49,23 @@ class DeviceError(StillvoiceError):
 class Cancelled(StillvoiceError):
     """The caller cancelled the work."""
 
-    def __init__(self, message: str = "Cancelled.") -> None:
+    def __init__(self, message: str = phrase("Cancelled.")) -> None:
         super().__init__(message)
 
 
-def describe_os_error(attempt: str, error: OSError, remedy: str = "") -> str:
-    """The sentence for an `attempt`, such as "read talk.srt", that the system refused."""
+def describe_os_error(failure: str, error: OSError, remedy: str = "") -> str:
+    """What the system refused, why and what to do. `failure` is a sentence, such as "Can't read talk.srt."."""
     if error.errno in _CAUSES:
-        return f"Can't {attempt}: {_CAUSES[error.errno]}."
-    return f"Can't {attempt} ({error.strerror or error}); {remedy or _CHECK}."
+        return sentences(failure, _CAUSES[error.errno])
+    cause = phrase("The system says “{reason}”.", reason=str(error.strerror or error).rstrip("."))
+    return sentences(failure, cause, remedy or _CHECK)
 
 
-def refuse_newer_version(what: str, version: float, supported: int, error: type[Exception]) -> None:
+def saved_by_newer(file: str | Path) -> Phrase:
+    return phrase("{file} was saved by a newer Stillvoice; update Stillvoice to open it.", file=file)
+
+
+def refuse_newer_version(refusal: str, version: float, supported: int, error: type[Exception]) -> None:
     """For every stored format: what a later release wrote is not damage, and must be left as it is."""
     if version > supported:
-        raise error(f"{what} was saved by a newer Stillvoice; update Stillvoice to open it.")
+        raise error(refusal)

@@ -3,6 +3,7 @@
 import difflib
 
 from stillvoice.errors import OptionError
+from stillvoice_models.base.phrases import Phrase
 
 #: In the order of their tokens. Only the v3 vocabulary has the last.
 LANGUAGES = {
@@ -37,6 +38,15 @@ _ALIASES = {
     "sinhalese": "si", "valencian": "ca",
 }  # fmt: skip
 _BY_NAME = {name.lower(): code for code, name in LANGUAGES.items()} | _ALIASES
+#: Where Unicode's locale data has another code than Whisper.
+_UNICODE_CODES = {"jw": "jv"}
+
+
+def language_name(code: str) -> str:
+    """A phrase, so that it is shown in the reader's language. An unknown code stands for itself."""
+    if code not in LANGUAGES:
+        return code
+    return Phrase(LANGUAGES[code], f"language:{_UNICODE_CODES.get(code, code)}")
 
 
 def language_code(text: str) -> str:

@@ -12,11 +12,13 @@ import msgspec
 from stillvoice.errors import FileError
 from stillvoice.transcript.types import FixedCue, Highlight, Notice, Segment, Transcript, Word
 from stillvoice_models.base.errors import refuse_newer_version
+from stillvoice_models.base.phrases import phrase, phrase_from_dict, phrase_to_dict
 
 FORMAT_VERSION = 1
 #: Over eleven days; it keeps the arithmetic on times exact.
 MAX_SECONDS = 1_000_000
 _LOWEST_LOGPROB = -1e4
+_NEWER = phrase("The transcript was saved by a newer Stillvoice; update Stillvoice to open it.")
 
 T = TypeVar("T")
 # The bounds also refuse NaN.
@@ -66,6 +68,7 @@ class _Notice(msgspec.Struct):
     message: str
     start: _Seconds | None = None
     end: _Seconds | None = None
+    phrase: Any = None
 
 
 class _Highlight(msgspec.Struct):
@@ -154,22 +157,27 @@ def _cue_to_dict(cue: FixedCue) -> dict[str, Any]:
 def notice_to_dict(notice: Notice) -> dict[str, Any]:
     return {
         "kind": notice.kind,
-        "message": notice.message,
+        "message": str.__str__(notice.message),
         "start": _finite_or_none(notice.start),
         "end": _finite_or_none(notice.end),
+        **({"phrase": kept} if (kept := phrase_to_dict(notice.message)) else {}),
     }
 
 
 def transcript_from_dict(data: object) -> Transcript:
     version = checked(data, _Versioned).format_version or FORMAT_VERSION
-    refuse_newer_version("The transcript", version, FORMAT_VERSION, FileError)
+    refuse_newer_version(_NEWER, version, FORMAT_VERSION, FileError)
     read = checked(data, _Transcript)
     if read.duration is None:
         read.duration = max((segment.end for segment in read.segments), default=0.0)
-    notices = tuple(_built(Notice, notice) for notice in read.notices or ())
+    notices = tuple(map(_notice, read.notices or ()))
     marked = sorted((_built(Highlight, h) for h in read.highlights or ()), key=lambda h: h.start)
     segments = tuple(map(_segment, read.segments))
     return _built(Transcript, read, segments=segments, notices=notices, highlights=tuple(marked))
+
+
+def _notice(read: _Notice) -> Notice:
+    return Notice(read.kind, phrase_from_dict(read.message, read.phrase), read.start, read.end)
 
 
 def _segment(read: _Segment) -> Segment:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from stillvoice.errors import OptionError
 from stillvoice.text.spacing import one_line
 from stillvoice.transcript.types import Segment
+from stillvoice_models.base.phrases import phrase
 
 MAX_SPEAKER_CHARACTERS = 80
 #: As Stillvoice and other programs number the voices that they find.
@@ -19,6 +20,12 @@ def tidy_name(name: str | None) -> str | None:
 
 def is_numbered(name: str) -> bool:
     return bool(_NUMBERED.fullmatch(name))
+
+
+def speaker_label(name: str) -> str:
+    """The name to show. "Speaker 2" is stored in English, and becomes a phrase."""
+    word, _, number = name.partition(" ")
+    return phrase("Speaker {number}", number=number) if word == "Speaker" and is_numbered(name) else name
 
 
 def name_key(name: str) -> str:

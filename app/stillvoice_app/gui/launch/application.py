@@ -12,10 +12,11 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon
 
 from stillvoice import StillvoiceError
-from stillvoice_app.gui.launch import logs
+from stillvoice_app.gui.launch import language, logs
 from stillvoice_app.gui.launch.single_instance import SingleInstance
 from stillvoice_app.gui.widgets.basics import APP_ICON
 from stillvoice_app.gui.widgets.dialogs import message_box
+from stillvoice_app.settings import SettingsFile
 
 _WARM_UP_MS = 300
 
@@ -30,6 +31,7 @@ def run(files: Sequence[str], *, in_tray: bool = False) -> int:
     if sys.platform == "win32" and not getattr(sys, "frozen", False):
         # Otherwise the taskbar shows Python's icon. A bundle's window must group with its shortcut.
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Stillvoice")
+    language.speak(SettingsFile().locale())
     paths = [Path(file).absolute() for file in files]
     instance = SingleInstance()
     try:

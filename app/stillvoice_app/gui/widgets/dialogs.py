@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QDialog, QMessageBox, QWidget
 
 from stillvoice import StillvoiceError
+from stillvoice_app.base.locale import shown
 from stillvoice_app.gui.widgets.basics import STRETCH, Part, button, column, label, row
 
 #: Room for a window's title bar and edges.
@@ -29,7 +30,7 @@ class Dialog(QDialog):
         self.resize(QSize(width, height).boundedTo(self.screen().availableSize() - _FRAME))
 
     def show_problem(self, text: str) -> None:
-        self.problem.setText(text)
+        self.problem.setText(shown(text))
         self.problem.show()
 
     def buttons(self, verb: str, *others: Part) -> QBoxLayout:
@@ -50,7 +51,7 @@ class Dialog(QDialog):
 
 
 def message_box(parent: QWidget | None, kind: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
-    box = QMessageBox(kind, title, text, parent=parent)
+    box = QMessageBox(kind, title, shown(text), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box
 

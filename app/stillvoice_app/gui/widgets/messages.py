@@ -8,6 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
+from stillvoice_app.base.locale import shown
+
 #: A button's text and what it does.
 Offer = tuple[str, Callable[[], object]]
 #: The oldest warnings make room past this many.
@@ -49,6 +51,9 @@ class Message:
     #: Whether it tells of one event, and so is over once an offer is taken up.
     once: bool = False
     closed: bool = False
+
+    def __post_init__(self) -> None:
+        self.text, self.detail = shown(self.text), shown(self.detail)
 
 
 class Messages(QObject):
