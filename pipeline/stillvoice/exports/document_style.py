@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from stillvoice.errors import OptionError
+from stillvoice.locales import ENGLISH, installed
 from stillvoice.options import require_choice
+from stillvoice_models.base.phrases import phrase
 
 #: These set their own times.
 ANALYSIS_LAYOUTS = ("nvivo", "maxqda", "atlasti")
@@ -32,11 +34,21 @@ class DocumentStyle:
     recording: str = ""
     #: As it is to be written; by default the day of the recording's file.
     date: str = ""
+    #: The language of headings, dates and numbered speakers: one of `stillvoice.locales.installed()`.
+    locale: str = "en"
 
     def __post_init__(self) -> None:
         require_choice("layout", self.layout, LAYOUTS)
         if self.paper is not None:
             require_choice("paper size", self.paper, PAPERS)
+        if self.locale != ENGLISH and self.locale not in installed():
+            raise OptionError(
+                phrase(
+                    "Documents can't be written in {locale}; choose one of {choices}.",
+                    locale=repr(self.locale),
+                    choices=installed(),
+                )
+            )
         if self.times is None:
             return
         if self.times not in TIMES and not (type(self.times) is int and 1 <= self.times <= MAX_INTERVAL):
