@@ -2,60 +2,90 @@
 
 from collections.abc import Iterable
 
+from stillvoice.text.languages import language_name
+from stillvoice_models.base.phrases import counted, phrase, sentences
 from stillvoice_models.family.listing import Measured
 from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry
 
-CAVEAT = (
+CAVEAT = phrase(
     "Times are estimates for this computer's processor. "
     "Errors are for read speech; expect more in conversation."
 )
-_HEADINGS = ("Model", "An hour of speech takes", "Word errors in English", "In other languages")
+_HEADINGS = "Model", "An hour of speech takes", "Word errors in English", "In other languages"  # untranslated
 
 
 def comparison(entries: Iterable[ModelEntry], speed: float) -> list[tuple[str, ...]]:
-    """The headings, and a row for each of these models that has been measured."""
+    """For the command line: the headings, and a row for each of these models that has been measured."""
     return [_HEADINGS, *((entry.name, *_cells(entry.measured, speed)) for entry in entries if entry.measured)]
 
 
 def summary(measured: Measured, speed: float) -> str:
-    """A row of the comparison as a sentence."""
-    time, english, others = _cells(measured, speed)
-    errors = [f"{english} in English"] * (measured.wer_english is not None)
-    errors += [f"{others} in other languages"] * (measured.wer_other_languages is not None)
-    return f"An hour of speech takes {time}." + f" Word errors: {', '.join(errors)}." * bool(errors)
+    """A row of the comparison as sentences."""
+    time = phrase("An hour of speech takes about {time}.", time=_roughly(measured.seconds / speed))
+    match _rates(measured):
+        case "", "":
+            errors = ""
+        case english, "":
+            errors = phrase("Word errors: {english} in English.", english=english)
+        case "", others:
+            errors = phrase("Word errors: {others} in other languages.", others=others)
+        case english, others:
+            errors = phrase(
+                "Word errors: {english} in English, {others} in other languages.",
+                english=english,
+                others=others,
+            )
+    return sentences(time, errors)
 
 
 def pace(measured: Measured, speed: float) -> str:
-    return f"An hour of speech takes about {_roughly(measured.seconds / speed)} on this computer."
+    time = _roughly(measured.seconds / speed)
+    return phrase("An hour of speech takes about {time} on this computer.", time=time)
 
 
 def reach(entry: ModelEntry) -> str:
-    count = len(entry.abilities.languages)
-    return f"It writes {count} {'European ' * entry.abilities.needs_detector}languages." if count > 1 else ""
+    if (count := len(entry.abilities.languages)) <= 1:
+        return ""
+    if entry.abilities.needs_detector:
+        # Translators: "It" is a speech model.
+        return counted("It writes {count} European language.", "It writes {count} European languages.", count)
+    # Translators: "It" is a speech model.
+    return counted("It writes {count} language.", "It writes {count} languages.", count)
 
 
 def suggesting(entry: ModelEntry) -> str:
-    return (
+    """For the command line."""
+    return (  # untranslated
         f"The model {entry.name} is suggested, above all for languages other than English. "
         "It should run faster than real time here."
     )
 
 
+def languages(entry: ModelEntry) -> str:
+    if count := len(entry.abilities.languages):
+        several = counted("{count} language", "{count} languages", count)
+        return language_name("en") if entry.abilities.english_only else several
+    return phrase("Any language") if entry.name == SPEAKERS else phrase("Unknown")
+
+
 def _cells(measured: Measured, speed: float) -> tuple[str, ...]:
-    rates = measured.wer_english, measured.wer_other_languages
-    errors = ("not measured" if rate is None else f"{rate:.{int(rate < 10)}f}%" for rate in rates)
-    return f"about {_roughly(measured.seconds / speed)}", *errors
+    errors = (rate or "not measured" for rate in _rates(measured))  # untranslated
+    return f"about {_roughly(measured.seconds / speed)}", *errors  # untranslated
+
+
+def _rates(measured: Measured) -> tuple[str, str]:
+    return _rate(measured.wer_english), _rate(measured.wer_other_languages)
+
+
+def _rate(rate: float | None) -> str:
+    return "" if rate is None else phrase("{rate}%", rate=round(float(rate), 1 if rate < 10 else None))
 
 
 def _roughly(seconds: float) -> str:
     """No more exact than an estimate is."""
     minutes = seconds / 60
     if minutes >= 57.5:
-        return f"{round(minutes / 30) / 2:g} h"
-    return f"{max(1, round(minutes)) if minutes < 12.5 else 5 * round(minutes / 5)} min"
-
-
-def languages(entry: ModelEntry) -> str:
-    if count := len(entry.abilities.languages):
-        return "English" if entry.abilities.english_only else f"{count} languages"
-    return "Any language" if entry.name == SPEAKERS else "Unknown"
+        halves = round(minutes / 30)
+        return phrase("{hours} h", hours=halves / 2 if halves % 2 else halves // 2)
+    rounded = max(1, round(minutes)) if minutes < 12.5 else 5 * round(minutes / 5)
+    return phrase("{minutes} min", minutes=rounded)
