@@ -1,50 +1,94 @@
-"""Jobs, sizes and times in words."""
+"""Jobs, sizes and times in words, in the window's language."""
+
+from collections.abc import Iterable
+from functools import cmp_to_key
+
+from PySide6.QtCore import QCollator, QLocale
 
 from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice.options import AUTO_MODEL
-from stillvoice.text.languages import LANGUAGES
+from stillvoice.text import languages
+from stillvoice_app.base.locale import present, shown, tr, trc, trn
 from stillvoice_app.jobs.job import Job, State
 
-LANGUAGES_BY_NAME = sorted(LANGUAGES.items(), key=lambda item: item[1])
 RIGHT_TO_LEFT = frozenset({"ar", "fa", "he", "ps", "sd", "ur", "yi"})
-#: For Open dialogs.
-RECORDINGS_FILTER = f"Audio and video (*{' *'.join(sorted(MEDIA_SUFFIXES))});;All files (*)"
 _PHASES = {
-    "downloading": "Downloading the model",
-    "preparing": "Preparing the model",
-    "loading": "Loading the model",
-    "compiling": "Compiling the model",
-    "speakers": "Finding speakers",
+    "downloading": tr("Downloading the model"),
+    "preparing": tr("Preparing the model"),
+    "loading": tr("Loading the model"),
+    "compiling": tr("Compiling the model"),
+    "transcribing": tr("Transcribing"),
+    "speakers": tr("Finding speakers"),
 }
 
 
+def file_filter(name: str, suffixes: Iterable[str] = ("",)) -> str:
+    """One kind of file for a file dialog. The patterns are kept out of the translations."""
+    return f"{name} (*{' *'.join(suffixes)})"
+
+
+ALL_FILES = file_filter(tr("All files"))
+#: For Open dialogs.
+RECORDINGS_FILTER = f"{file_filter(tr('Audio and video'), sorted(MEDIA_SUFFIXES))};;{ALL_FILES}"
+
+
 def joined(*parts: str | None) -> str:
-    return " · ".join(part for part in parts if part)
+    return " · ".join(shown(part) for part in parts if part)
 
 
-def language_name(code: str | None) -> str:
-    return LANGUAGES.get(code or "", code or "")
+def language_name(code: str | None, *, alone: bool = False) -> str:
+    """As it stands within a sentence, or `alone` in a list or label, where French too gives it a capital."""
+    name = shown(languages.language_name(code or ""))
+    return capitalized(name) if alone and code in languages.LANGUAGES else name
+
+
+def capitalized(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
+def _languages_by_name() -> list[tuple[str, str]]:
+    named = [(code, language_name(code, alone=True)) for code in languages.LANGUAGES]
+    order = cmp_to_key(QCollator(QLocale(present().name)).compare)
+    return sorted(named, key=lambda item: order(item[1]))
+
+
+LANGUAGES_BY_NAME = _languages_by_name()
 
 
 def written_language(code: str | None, translated_from: str | None) -> str:
-    name = language_name(code)
-    return f"{name}, translated from {language_name(translated_from)}" if translated_from else name
+    name = language_name(code, alone=True)
+    if not translated_from:
+        return name
+    return tr("{language}, translated from {spoken}", language=name, spoken=language_name(translated_from))
 
 
 def span(seconds: float) -> str:
     if round(seconds) < 60:
-        return f"{int(seconds)} s"
+        return tr("{seconds} s", seconds=int(seconds))
     hours, minutes = divmod(round(seconds / 60), 60)
-    return f"{hours} h {minutes:02} min" if hours else f"{minutes} min"
+    if hours:
+        return tr("{hours} h {minutes} min", hours=hours, minutes=f"{minutes:02}")
+    return tr("{minutes} min", minutes=minutes)
+
+
+def decimal(number: float) -> str:
+    """With no more decimals than it needs."""
+    return QLocale(present().region).toString(float(number))
+
+
+def percent(share: float) -> str:
+    """From the catalogue, because the window opens with percentages and ICU is slow to load."""
+    # Translators: a percentage. Space and place the sign as your language does.
+    return tr("{number}%", number=round(100 * share))
 
 
 def people(count: int) -> str:
-    return "1 person" if count == 1 else f"{count} people"
+    return trn("{count} person", "{count} people", count)
 
 
 def model_name(model: str) -> str:
     """Of a model that is chosen."""
-    return "Automatic" if model == AUTO_MODEL else model
+    return trc("model", "Automatic") if model == AUTO_MODEL else model
 
 
 def made_with(model: str, device: str) -> str:
@@ -54,7 +98,9 @@ def made_with(model: str, device: str) -> str:
 
 
 def sure_of(language: str, probability: float | None) -> str:
-    return f"{language} ({probability:.0%} sure)" if language and probability is not None else language
+    if not language or probability is None:
+        return language
+    return tr("{language} ({percent} sure)", language=language, percent=percent(probability))
 
 
 def device_name(device: str) -> str:
@@ -64,29 +110,31 @@ def device_name(device: str) -> str:
 def phase(job: Job, *, has_model: bool = True) -> str:
     match job.state:
         case State.RUNNING if job.reported.phase == "compiling" and job.reported.device:
-            return f"Compiling for the {device_name(job.reported.device)}"
+            # Translators: the device is CPU, GPU or NPU.
+            return tr("Compiling for the {device}", device=device_name(job.reported.device))
         case State.RUNNING if job.reported.phase == "timing":
-            return f"Timing the {device_name(job.reported.device)}"
+            # Translators: the speed of the CPU, GPU or NPU is being measured.
+            return tr("Timing the {device}", device=device_name(job.reported.device))
         case State.RUNNING:
-            return _PHASES.get(job.reported.phase, job.reported.phase.capitalize())
+            return _PHASES.get(job.reported.phase, tr("Starting"))
         case State.WAITING:
-            return "Waiting" if has_model else "Waiting for a model"
+            return tr("Waiting") if has_model else tr("Waiting for a model")
         case State.PAUSED:
-            return f"Paused at {job.overall:.0%}" if job.fraction else "Paused"
+            return tr("Paused at {percent}", percent=percent(job.overall)) if job.fraction else tr("Paused")
         case State.FAILED:
-            return "Failed"
+            return tr("Failed")
         case State.CANCELLED:
-            return "Cancelled"
+            return tr("Cancelled")
 
 
 def time_left(job: Job, cpu_speed: float) -> str:
     if job.state != State.RUNNING or (seconds := job.seconds_left(cpu_speed)) is None:
         return ""
-    return f"{span(max(5, 5 * round(seconds / 5)))} left"
+    return tr("{time} left", time=span(max(5, 5 * round(seconds / 5))))
 
 
-def job_language(job: Job) -> str:
-    return language_name(job.recipe.options.language or job.reported.status.language)
+def job_language(job: Job, *, alone: bool = False) -> str:
+    return language_name(job.recipe.options.language or job.reported.status.language, alone=alone)
 
 
 def bar_fraction(job: Job) -> float | None:
