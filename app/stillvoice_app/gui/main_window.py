@@ -4,6 +4,7 @@ from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.controllers.adding import Adding
 from stillvoice_app.gui.controllers.choices import Choices
 from stillvoice_app.gui.controllers.finding_speakers import FindingSpeakers
@@ -56,7 +57,7 @@ class MainWindow(QMainWindow):
         parts.dictation.window_wanted.connect(self.come_forward)
         parts.dictation.settings_wanted.connect(self.choices.show_settings)
         parts.dictation.quit_wanted.connect(self.quit)
-        DropCatcher(self, "Drop to transcribe").dropped.connect(self.adding.open_paths)
+        DropCatcher(self, tr("Drop to transcribe")).dropped.connect(self.adding.open_paths)
         self._upkeep.start()
         parts.start()
         parts.area.setFocus()
@@ -95,11 +96,13 @@ class MainWindow(QMainWindow):
             self.close()
 
     def _may_close(self) -> bool:
-        recording = "A recording is in progress. Stop it and close? What was recorded stays in the library."
-        unsaved = "Your latest edits could not be saved. Close anyway and lose them?"
+        recording = tr(
+            "A recording is in progress. Stop it and close? What was recorded stays in the library."
+        )
+        unsaved = tr("Your latest edits could not be saved. Close anyway and lose them?")
         return self._closed or (
-            (not self.parts.record.busy or confirm(self, "Stop and close", recording))
-            and (self.parts.area.flush() or confirm(self, "Close", unsaved))
+            (not self.parts.record.busy or confirm(self, tr("Stop and close"), recording))
+            and (self.parts.area.flush() or confirm(self, tr("Close"), unsaved))
         )
 
     def shut_down(self) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Hashable
 
+from stillvoice_app.base.locale import tr
 from stillvoice_app.base.wording import size
 from stillvoice_app.gui.widgets.messages import MODELS, Messages, Offer
 from stillvoice_app.jobs import model_advice
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.processes.messages import ChangeModel
 from stillvoice_app.settings import Recipe
+from stillvoice_models.base.phrases import sentences
 from stillvoice_models.store.catalogue import ModelEntry
 
 Work = Callable[[], object]
@@ -30,8 +32,8 @@ class ModelOffers:
             self._waiting.setdefault(model.name, {}).update({about: then} if then else {})
             self.models.request(task)
 
-        text = f"Download {model.name} ({size(model.download_bytes)})"
-        return text if model.download_bytes else f"Use {model.name}", start
+        text = tr("Download {model} ({size})", model=model.name, size=size(model.download_bytes))
+        return text if model.download_bytes else tr("Use {model}", model=model.name), start
 
     def is_able(self, recipe: Recipe) -> bool:
         """Until the store has been listed, the queue and the worker are left to find out."""
@@ -44,8 +46,10 @@ class ModelOffers:
             return
         model = model_advice.to_get(self.models, recipe)
         offer = self.download(model, work, about=about) if model else None
-        cure = "" if offer else " Import it, or choose another in Settings."
-        self._messages.warn(f"{model_advice.why_missing(self.models, recipe)}.{cure}", offer, about=about)
+        cure = "" if offer else tr("Import it, or choose another in Settings.")
+        self._messages.warn(
+            sentences(model_advice.why_missing(self.models, recipe), cure), offer, about=about
+        )
 
     def forget(self, about: Hashable) -> None:
         for waiting in self._waiting.values():

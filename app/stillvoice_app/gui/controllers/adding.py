@@ -11,17 +11,17 @@ from stillvoice.audio.parts import MAX_PARTS
 from stillvoice.imports.transcripts import TRANSCRIPT_SUFFIXES, load
 from stillvoice.library import Library
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.join_dialog import JoinDialog
-from stillvoice_app.gui.wording import RECORDINGS_FILTER
+from stillvoice_app.gui.wording import RECORDINGS_FILTER, file_filter
 from stillvoice_app.jobs.intake import Intake, sort_paths, title_of
 from stillvoice_app.jobs.job import Job
 from stillvoice_app.processes.messages import ChangeModel
 
-_FILTER = RECORDINGS_FILTER.replace(
-    ";;", f";;Subtitles and transcripts (*{' *'.join(TRANSCRIPT_SUFFIXES)});;", 1
-)
-_OFFER = "Each file gets its own transcript. Are they parts of one recording?"
+_TRANSCRIPTS = file_filter(tr("Subtitles and transcripts"), TRANSCRIPT_SUFFIXES)
+_FILTER = RECORDINGS_FILTER.replace(";;", f";;{_TRANSCRIPTS};;", 1)
+_OFFER = tr("Each file gets its own transcript. Are they parts of one recording?")
 
 
 class Adding:
@@ -45,18 +45,18 @@ class Adding:
     def choose_files(self) -> None:
         folder, brief = self._parts.preferences.now.last_folder, QFileDialog.Option.HideNameFilterDetails
         names, _ = QFileDialog.getOpenFileNames(
-            self._parts.area, "Add recordings", folder, _FILTER, options=brief
+            self._parts.area, tr("Add recordings"), folder, _FILTER, options=brief
         )
         self._open_chosen(*names)
 
     def choose_folder(self) -> None:
         folder = self._parts.preferences.now.last_folder
-        self._open_chosen(QFileDialog.getExistingDirectory(self._parts.area, "Add a folder", folder))
+        self._open_chosen(QFileDialog.getExistingDirectory(self._parts.area, tr("Add a folder"), folder))
 
     def choose_parts(self) -> None:
         area, preferences = self._parts.area, self._parts.preferences
         names, _ = QFileDialog.getOpenFileNames(
-            area, "Choose all the parts of the recording", preferences.now.last_folder, RECORDINGS_FILTER
+            area, tr("Choose all the parts of the recording"), preferences.now.last_folder, RECORDINGS_FILTER
         )
         if files := [Path(name) for name in names]:
             preferences.update(last_folder=str(files[0].parent))
@@ -86,7 +86,7 @@ class Adding:
             parts.area.show_job(jobs[0])
         if 1 < len(jobs) <= MAX_PARTS and len({job.media.parent for job in jobs}) == 1:
             self._offered = jobs
-            join = "Join them…", partial(self._join, [job.media for job in jobs])
+            join = tr("Join them…"), partial(self._join, [job.media for job in jobs])
             parts.messages.offer(_OFFER, join, about=self, everywhere=True)
 
     def _withdraw_offer(self) -> None:
@@ -112,7 +112,10 @@ class Adding:
         self._parts.area.show_entry(entry_id)
         if recording is None:
             self._parts.messages.tell(
-                f"“{title_of(path)}” was imported, but no recording of that name is beside it.",
+                tr(
+                    "“{title}” was imported, but no recording of that name is beside it.",
+                    title=title_of(path),
+                ),
                 about=entry_id,
             )
 

@@ -3,6 +3,7 @@
 from stillvoice.errors import OptionError
 from stillvoice.options import AUTO_MODEL
 from stillvoice.recognizers.abilities import require_abilities
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.model_manager.dialog import ModelsDialog
 from stillvoice_app.gui.model_manager.progress import describe_task
 from stillvoice_app.gui.parts import Parts
@@ -11,6 +12,7 @@ from stillvoice_app.gui.widgets.messages import MODELS, Kind, Message, Offer, fo
 from stillvoice_app.gui.wording import device_name, joined
 from stillvoice_app.jobs import model_advice
 from stillvoice_app.processes.messages import ChangeModel, CompileModel
+from stillvoice_models.base.phrases import sentences
 from stillvoice_models.devices import hardware
 from stillvoice_models.store.catalogue import CATALOGUE, SPEAKERS
 
@@ -55,7 +57,7 @@ class Choices:
     def _warn_of_conflict(self) -> None:
         """Choices that are each fine, but that a job would refuse together."""
         parts, recipe, conflict = self._parts, self._parts.preferences.now.recipe(), ""
-        offers: list[Offer] = [("Settings…", self.show_settings)]
+        offers: list[Offer] = [(tr("Settings…"), self.show_settings)]
         try:
             if model := parts.models.row(recipe.model):
                 require_abilities(recipe.options, model.name, model.abilities)
@@ -64,13 +66,15 @@ class Choices:
             offers.insert(0, self._automatic_offer())
         # The first step says it by itself.
         if not parts.models.used_by(recipe) and not (parts.models.task or self._shows_step()):
-            conflict = f"{model_advice.why_missing(parts.models, recipe)}, so new recordings would wait."
+            conflict = sentences(
+                model_advice.why_missing(parts.models, recipe), tr("New recordings would wait.")
+            )
             if wanted := model_advice.to_get(parts.models, recipe):
                 offers.insert(0, parts.model_offers.download(wanted))
         parts.messages.keep("conflict", *[Message(conflict, Kind.WARNING, tuple(offers))] * bool(conflict))
 
     def _automatic_offer(self) -> Offer:
-        return "Choose models automatically", lambda: self._choose_model(AUTO_MODEL)
+        return tr("Choose models automatically"), lambda: self._choose_model(AUTO_MODEL)
 
     def _shows_step(self) -> bool:
         return self._parts.model_step.isVisibleTo(self._parts.area)
@@ -83,7 +87,7 @@ class Choices:
             return
         text = joined(*describe_task(models.task, models.progress))
         note, fraction = (models.progress.note, models.progress.fraction) if models.progress else ("", None)
-        cancel = "Cancel", models.cancel
+        cancel = tr("Cancel"), models.cancel
         parts.messages.keep(models, Message(text, Kind.WORK, (cancel,), detail=note, fraction=fraction))
 
     def _note_failure(self, task: ChangeModel) -> None:
@@ -92,7 +96,9 @@ class Choices:
     def _on_model_changed(self, task: ChangeModel, name: str) -> None:
         messages, models, now = self._parts.messages, self._parts.models, self._parts.preferences.now
         if task.action == "pack":
-            messages.tell(f"Wrote {task.path}.", folder_offer("Show folder", task.path.parent))
+            messages.tell(
+                tr("Wrote {file}.", file=task.path), folder_offer(tr("Show folder"), task.path.parent)
+            )
             return
         if name != SPEAKERS and not (now.model == AUTO_MODEL or models.has(now.model)):
             self._choose_model(AUTO_MODEL)
@@ -109,28 +115,31 @@ class Choices:
             self._parts.models,
             self._parts.preferences.now.recipe(),
         )
-        ready = f"The model {name} is ready."
+        ready = tr("The model {model} is ready.", model=name)
         if name == SPEAKERS:
-            messages.tell("The speaker models are ready.")
+            messages.tell(tr("The speaker models are ready."))
         elif name in models.used_by(recipe) or (recipe.is_automatic and name in CATALOGUE):
             messages.tell(ready)
         elif name in models.used_by(recipe.automatic()):
-            messages.tell(f"{ready} New recordings still get {recipe.model}.", self._automatic_offer())
+            still = tr("New recordings still get {model}.", model=recipe.model)
+            messages.tell(sentences(ready, still), self._automatic_offer())
         else:
-            messages.tell(ready, ("Use it", lambda: self._choose_model(name)))
+            messages.tell(ready, (tr("Use it"), lambda: self._choose_model(name)))
 
     def _tell_of_compile(self, name: str, device: str) -> None:
+        device = device_name(device)
         doing = (
-            f"Compiling the model {name} for the {device_name(device)} in the background."
+            tr("Compiling the model {model} for the {device} in the background.", model=name, device=device)
             if self._parts.models.row(name)
-            else f"Compiling the speaker models for the {device_name(device)} in the background."
+            else tr("Compiling the speaker models for the {device} in the background.", device=device)
         )
-        lasting = "This happens once, can take several minutes, and goes on if you close the window."
-        self._parts.messages.tell(f"{doing} {lasting}")
+        lasting = tr("This happens once, can take several minutes, and goes on if you close the window.")
+        self._parts.messages.tell(sentences(doing, lasting))
 
     def _add_to_glossary(self, term: str) -> None:
         # First, since a model sees only the start of a long glossary.
         self._parts.preferences.update(glossary=(term, *self._parts.preferences.now.glossary))
         self._parts.messages.tell(
-            f"“{term}” is in the glossary for recordings you add.", ("Edit…", self.show_settings)
+            tr("“{term}” is in the glossary for recordings you add.", term=term),
+            (tr("Edit…"), self.show_settings),
         )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.widgets.messages import Kind, Message, Messages
 from stillvoice_app.jobs.entry_worker import EntryWorker
 
@@ -15,7 +16,7 @@ def report_progress(work: EntryWorker[Any], messages: Messages, doing: str, down
             return
         text = downloading if work.progress and work.progress.phase == "downloading" else doing
         fraction = work.progress.fraction if work.progress else None
-        cancel = "Cancel", work.worker.cancel
+        cancel = tr("Cancel"), work.worker.cancel
         messages.keep(work, Message(text, Kind.WORK, (cancel,), task.entry_id, fraction=fraction))
 
     work.progressed.connect(refresh)

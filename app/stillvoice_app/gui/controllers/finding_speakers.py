@@ -4,11 +4,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from stillvoice.library.filing import entry_for
+from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.controllers.entry_progress import report_progress
 from stillvoice_app.gui.controllers.speakers_dialog import SpeakersDialog
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.messages import Kind, Message
 from stillvoice_app.processes.messages import Ending, Failed, FindSpeakers, SpeakersFound, Stopped
+from stillvoice_models.base.phrases import sentences
 
 if TYPE_CHECKING:
     from stillvoice_app.gui.review.pane import ReviewPane
@@ -18,7 +20,7 @@ class FindingSpeakers:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         report_progress(
-            parts.speaker_finder, parts.messages, "Finding speakers", "Downloading the speaker models"
+            parts.speaker_finder, parts.messages, tr("Finding speakers"), tr("Downloading the speaker models")
         )
         parts.area.pane_made.connect(self._connect)
         parts.speaker_finder.ended.connect(self._on_end)
@@ -34,11 +36,14 @@ class FindingSpeakers:
         entry, models = current.document.entry, parts.models.speakers
         if parts.speaker_finder.task:
             parts.messages.tell(
-                f"The speakers of “{parts.speaker_finder.title}” are being found; wait, or cancel that.",
-                ("Cancel that", parts.speaker_finder.worker.cancel),
+                tr(
+                    "The speakers of “{title}” are being found; wait, or cancel that.",
+                    title=parts.speaker_finder.title,
+                ),
+                (tr("Cancel that"), parts.speaker_finder.worker.cancel),
             )
         elif not (recording := parts.area.pane.transport.player.media):
-            parts.area.pane.tell("The recording is missing; relink it first.")
+            parts.area.pane.tell(tr("The recording is missing; relink it first."))
         else:
             missing = models.download_bytes if models else 0
             has_given = any(segment.speaker_is_given for segment in current.draft.segments)
@@ -63,18 +68,22 @@ class FindingSpeakers:
         match ending:
             case Stopped(crashed=True):
                 parts.messages.warn(
-                    f"Finding the speakers of “{title}” stopped unexpectedly; ask again to continue.",
+                    tr(
+                        "Finding the speakers of “{title}” stopped unexpectedly; ask again to continue.",
+                        title=title,
+                    ),
                     about=task.entry_id,
                 )
                 return
             case Failed(message):
-                parts.messages.warn(
-                    f"The speakers of “{title}” were not found. {message}", about=task.entry_id
-                )
+                missed = tr("The speakers of “{title}” were not found.", title=title)
+                parts.messages.warn(sentences(missed, message), about=task.entry_id)
             case SpeakersFound() if entry_for(parts.library, task.entry_id, task.media):
                 self._take(task, ending, title)
             case SpeakersFound():
-                parts.messages.warn(f"“{title}” got no speakers: it is gone or has another recording.")
+                parts.messages.warn(
+                    tr("“{title}” got no speakers: it is gone or has another recording.", title=title)
+                )
         parts.queue.discard_journals(task.media)  # they hold voice prints
 
     def _take(self, task: FindSpeakers, found: SpeakersFound, title: str) -> None:
@@ -87,15 +96,14 @@ class FindingSpeakers:
         messages, entry_id = self._parts.messages, task.entry_id
         if area.entry_id != entry_id:
             messages.tell(
-                f"The speakers of “{title}” have been found.", ("Open", lambda: area.show_entry(entry_id))
+                tr("The speakers of “{title}” have been found.", title=title),
+                (tr("Open"), lambda: area.show_entry(entry_id)),
             )
         elif changed:
-            pane.tell(
-                ("Found 1 person." if count == 1 else f"Found {count} people.")
-                + f" Known by voice: {', '.join(names.values())}." * bool(names),
-                ("Undo", pane.current.draft.undo),
-            )
+            news = trn("Found {count} person.", "Found {count} people.", count)
+            known = tr("Known by voice: {names}.", names=list(names.values())) if names else ""
+            pane.tell(sentences(news, known), (tr("Undo"), pane.current.draft.undo))
         else:
-            pane.tell("Found the same speakers as before.")
+            pane.tell(tr("Found the same speakers as before."))
         notes = (Message(notice.message, Kind.OFFER, about=entry_id) for notice in found.notices)
         messages.keep(("speakers", entry_id), *notes)

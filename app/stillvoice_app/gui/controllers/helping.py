@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.help.keys import keys_page
 from stillvoice_app.gui.help.manual import KEYS, Manual, page_named
 from stillvoice_app.gui.parts import Parts
@@ -21,16 +22,18 @@ def key_areas(parts: Parts) -> dict[str, QWidget]:
     """Each after the one that holds it."""
     pane = parts.area.pane
     return {
-        "Anywhere": parts.sidebar.window(),
-        "In a transcript": pane,
-        "Playing": pane.transport,
-        "In the Text view": pane.toolbar,
-        "In the Subtitles view": pane.stage.commands,
-        "In the list of cues": pane.stage.desk.list,
-        "In the list of highlights": pane.highlights.list,
-        **({"While recording": page} if (page := parts.record.page) else {}),
-        "In the queue": parts.queue_panel,
-        "In the library": parts.library_panel,
+        # Translators: a heading in the list of keys, over those that work anywhere in the window.
+        tr("Anywhere"): parts.sidebar.window(),
+        tr("In a transcript"): pane,
+        # Translators: a heading in the list of keys, over those that play the recording.
+        tr("Playing"): pane.transport,
+        tr("In the Text view"): pane.toolbar,
+        tr("In the Subtitles view"): pane.stage.commands,
+        tr("In the list of cues"): pane.stage.desk.list,
+        tr("In the list of highlights"): pane.highlights.list,
+        **({tr("While recording"): page} if (page := parts.record.page) else {}),
+        tr("In the queue"): parts.queue_panel,
+        tr("In the library"): parts.library_panel,
     }
 
 

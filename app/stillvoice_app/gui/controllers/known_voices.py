@@ -7,16 +7,18 @@ from typing import TYPE_CHECKING
 from stillvoice import People, StillvoiceError, VoiceMatch
 from stillvoice.library import speakers
 from stillvoice.people.store import LEAST_SECONDS, Store
-from stillvoice.transcript.speaker_names import is_numbered, name_key
+from stillvoice.transcript.speaker_names import is_numbered, name_key, speaker_label
 from stillvoice_app.base import wording
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.controllers.voice_tasks import VoiceTasks
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.messages import Kind, Message
+from stillvoice_models.base.phrases import sentences
 
 if TYPE_CHECKING:
     from stillvoice_app.gui.review.pane import ReviewPane
 
-_OFFER, _SUGGESTIONS = "voice to remember", "suggested names"
+_OFFER, _SUGGESTIONS = "voice to remember", "suggested names"  # untranslated
 
 
 class KnownVoices:
@@ -58,14 +60,18 @@ class KnownVoices:
             is_known = bool(Store().find(name))
         except StillvoiceError:
             return
-        text, verb = f"Remember the voice of {name}?", "Remember"
-        detail = "It is kept on this computer, to name them in other recordings."
+        size = self._tasks.download_bytes()
+        text = tr("Remember the voice of {name}?", name=name)
+        # Translators: on a button, to store a person's voice.
+        verb = tr("Download and remember") if size else tr("Remember")
+        detail = tr("It is kept on this computer, to name them in other recordings.")
         if is_known:
-            text, verb = f"Improve the remembered voice of {name} with this recording?", "Improve"
-            detail = "They are then known in more rooms and on more lines."
-        if size := self._tasks.download_bytes():
-            verb = f"Download and {verb.lower()}"
-            detail += f" It needs two small models ({wording.size(size)})."
+            text = tr("Improve the remembered voice of {name} with this recording?", name=name)
+            verb = tr("Download and improve") if size else tr("Improve")
+            # Translators: "they" is one person, and the lines are telephone lines.
+            detail = tr("They are then known in more rooms and on more lines.")
+        if size:
+            detail = sentences(detail, tr("It needs two small models ({size}).", size=wording.size(size)))
         offers = ((verb, partial(self._remember, name, agreed=True)),)
         self._withdraw_offer()
         self._offered = name
@@ -112,14 +118,14 @@ class KnownVoices:
 
     def _question(self, match: VoiceMatch) -> Message:
         offers = (
-            ("Listen", partial(self._parts.area.pane.speakers.play_sample, match.speaker)),
-            ("Yes", partial(self._confirm, match)),
-            ("No", partial(self._decline, match)),
+            (tr("Listen"), partial(self._parts.area.pane.speakers.play_sample, match.speaker)),
+            (tr("Yes"), partial(self._confirm, match)),
+            (tr("No"), partial(self._decline, match)),
         )
-        text, detail = (
-            f"Is {match.speaker} {match.name}?",
-            "Yes names them, and improves the remembered voice.",
-        )
+        # Translators: such as "Is Speaker 2 Ann?".
+        text = tr("Is {speaker} {name}?", speaker=speaker_label(match.speaker), name=match.name)
+        # Translators: "Yes" is the button, and "them" is one speaker.
+        detail = tr("Yes names them, and improves the remembered voice.")
         return Message(text, Kind.OFFER, offers, self._parts.area.entry_id, detail=detail)
 
     def _confirm(self, match: VoiceMatch) -> None:

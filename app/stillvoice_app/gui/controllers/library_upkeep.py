@@ -9,17 +9,19 @@ from PySide6.QtWidgets import QCheckBox, QMessageBox
 from stillvoice import StillvoiceError
 from stillvoice.library import DamagedLibrary, Entry, Library, database
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import shown, tr, trn
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.dialogs import confirm, message_box
 from stillvoice_app.gui.widgets.messages import Kind, Message
 from stillvoice_app.jobs.deleting import Deletion
 from stillvoice_app.processes.messages import Failed
+from stillvoice_models.base.phrases import sentences
 
 BACK_UP_EVERY_MS = 20_000
 #: One turn of backing up, which is also the longest that it holds up closing.
 _BACK_UP_SECONDS = 1.0
 _LOSSES_SHOWN = 3
-_REPAIRING = "The library is damaged, and is being repaired…"
+_REPAIRING = tr("The library is damaged, and is being repaired…")
 
 
 class LibraryUpkeep:
@@ -71,15 +73,27 @@ class LibraryUpkeep:
 
     def _delete(self, entries: list[Entry]) -> None:
         parts = self._parts
-        what = f"the transcript “{entries[0].title}”" if len(entries) == 1 else f"{len(entries)} transcripts"
-        question = f"Delete {what} for good? Your own files and your exports are kept."
+        question = (
+            tr("Delete the transcript “{title}” for good?", title=entries[0].title)
+            if len(entries) == 1
+            else trn(
+                "Delete {count} transcript for good?", "Delete {count} transcripts for good?", len(entries)
+            )
+        )
+        question = sentences(question, tr("Your own files and your exports are kept."))
         if database.damaged_files(parts.library.path):
-            question += " The damaged library that a repair kept is deleted too, as it may hold the text."
+            damaged = tr("The damaged library that a repair kept is deleted too, as it may hold the text.")
+            question = sentences(question, damaged)
         try:
             count = len(Deletion(parts.library, entries, parts.queue.jobs).recordings)
-            recordings = "the recording" if count == 1 else f"the {count:,} recordings"
-            also = QCheckBox(f"Also delete {recordings} that Stillvoice made")
-            if not confirm(parts.library_panel, "Delete", question, also if count else None):
+            also = QCheckBox(
+                trn(
+                    "Also delete the recording that Stillvoice made",
+                    "Also delete the {count} recordings that Stillvoice made",
+                    count,
+                )
+            )
+            if not confirm(parts.library_panel, tr("Delete"), question, also if count else None):
                 return
             with_recordings = also.isChecked()
             # Anew, since jobs went on while the question was open.
@@ -100,7 +114,7 @@ class LibraryUpkeep:
     def _report(self, error: StillvoiceError) -> None:
         damaged = isinstance(error, DamagedLibrary) or isinstance(error.__cause__, DamagedLibrary)
         if not self._repairing:
-            self._parts.messages.warn(str(error), ("Repair it", self._repair) if damaged else None)
+            self._parts.messages.warn(str(error), (tr("Repair it"), self._repair) if damaged else None)
 
     def _repair(self) -> None:
         """Edits that can't be saved now wait in the pane, and go into the repaired library."""
@@ -126,14 +140,18 @@ class LibraryUpkeep:
         self._repairing.close()
         parts, self._repairing = self._parts, None
         parts.messages.keep(self)
+        summary, losses = shown(summary), list(map(shown, losses))
 
         def show_all() -> None:
-            box = message_box(parts.area, QMessageBox.Icon.NoIcon, "Repair", summary)
+            # Translators: a noun, the title of the report on a repair.
+            box = message_box(parts.area, QMessageBox.Icon.NoIcon, tr("Repair"), summary)
             box.setDetailedText("\n".join(losses))
             box.exec()
             box.deleteLater()
 
-        offer = (f"Show all {len(losses):,}", show_all) if len(losses) > _LOSSES_SHOWN else None
+        # Translators: on a button, to list the transcripts that are damaged.
+        text = trn("Show all {count}", "Show all {count}", len(losses))
+        offer = (text, show_all) if len(losses) > _LOSSES_SHOWN else None
         parts.messages.warn("\n".join([summary, *losses[:_LOSSES_SHOWN]]), offer)
         self._set_usable(True)
         if parts.area.entry_id is not None:

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from stillvoice.locales import ENGLISH
+from stillvoice_app.base.locale import present, shown, tr
 from stillvoice_app.gui.controllers.adding import Adding
 from stillvoice_app.gui.controllers.choices import Choices
 from stillvoice_app.gui.controllers.helping import show_keys, show_manual
@@ -15,14 +17,8 @@ from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.actions import command, item
 from stillvoice_app.gui.widgets.dialogs import message_box
 from stillvoice_app.gui.widgets.message_tray import MessageTray
+from stillvoice_models.base.phrases import sentences
 from stillvoice_models.base.storage import home
-
-_CREDITS = (
-    "The Whisper models are by OpenAI, under the MIT licence.\n\n"
-    "Parakeet TDT 0.6B v3 is by NVIDIA, under the licence CC BY 4.0 "
-    "(https://creativecommons.org/licenses/by/4.0/). Stillvoice converts it, and rounds its weights "
-    "to 8 bits. NVIDIA does not endorse Stillvoice."
-)
 
 
 def fill_main_menu(
@@ -45,37 +41,40 @@ def fill_main_menu(
         parts.library_panel.search.setFocus()
         parts.library_panel.search.selectAll()
 
-    sidebar.add_source(add("&Add recordings…", adding.choose_files, "Ctrl+O"), "add")
-    add("Add a &folder…", adding.choose_folder, "Ctrl+Shift+O")
-    add("&Join the parts of a recording…", adding.choose_parts)
-    record = sidebar.add_source(add("&Record", parts.record.open, "Ctrl+Shift+R"), "record")
-    parts.record.ticked.connect(lambda elapsed: record.setText(f" {elapsed or 'Record'}"))
+    sidebar.add_source(add(tr("&Add recordings…"), adding.choose_files, "Ctrl+O"), "add")
+    add(tr("Add a &folder…"), adding.choose_folder, "Ctrl+Shift+O")
+    add(tr("&Join the parts of a recording…"), adding.choose_parts)
+    # Translators: a verb, in the menu and on a button.
+    record = sidebar.add_source(add(tr("&Record"), parts.record.open, "Ctrl+Shift+R"), "record")
+    idle = record.text()
+    parts.record.ticked.connect(lambda elapsed: record.setText(f" {elapsed}" if elapsed else idle))
     parts.record.ticked.connect(sidebar.recording.setText)
     menu.addSeparator()
-    add("&Pause or resume all", parts.queue_panel.toggle_all, "Ctrl+Shift+P")
-    add("Search all &transcripts", search, "Ctrl+Shift+F")
-    add("Show or &hide the sidebar", parts.columns.toggle, "Ctrl+B")
-    add("Go to the &next area", lambda: _focus_next_area(parts), "F6")
+    add(tr("&Pause or resume all"), parts.queue_panel.toggle_all, "Ctrl+Shift+P")
+    add(tr("Search all &transcripts"), search, "Ctrl+Shift+F")
+    add(tr("Show or &hide the sidebar"), parts.columns.toggle, "Ctrl+B")
+    add(tr("Go to the &next area"), lambda: _focus_next_area(parts), "F6")
     menu.addSeparator()
-    add("People and &voices", show_people)
-    names = menu.addMenu("Ps&eudonyms")
-    item(names, "&Replace a name…", replacing.ask)
-    item(names, "&Undo the last replacement…", replacing.undo_latest)
-    item(names, "&Clear the undo history…", replacing.clear_history)
-    add("Back &up the library…", library.back_up)
-    add("Rest&ore a backup…", library.restore)
+    add(tr("People and &voices"), show_people)
+    names = menu.addMenu(tr("Ps&eudonyms"))
+    item(names, tr("&Replace a name…"), replacing.ask)
+    item(names, tr("&Undo the last replacement…"), replacing.undo_latest)
+    item(names, tr("&Clear the undo history…"), replacing.clear_history)
+    add(tr("Back &up the library…"), library.back_up)
+    add(tr("Rest&ore a backup…"), library.restore)
     menu.addSeparator()
-    sidebar.add_tool(add("&Models…", choices.show_models, "Ctrl+Shift+M"), "models")
-    sidebar.add_tool(add("&Settings…", choices.show_settings, "Ctrl+,"), "settings")
-    add("Open the &data folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(home())))
+    sidebar.add_tool(add(tr("&Models…"), choices.show_models, "Ctrl+Shift+M"), "models")
+    sidebar.add_tool(add(tr("&Settings…"), choices.show_settings, "Ctrl+,"), "settings")
+    add(tr("Open the &data folder"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(home())))
     menu.addSeparator()
-    add("Manua&l", lambda: show_manual(parts), "F1")
-    add("&Keys", lambda: show_keys(parts), "Ctrl+F1")
-    add("A&bout Stillvoice", lambda: _about(window))
+    add(tr("Manua&l"), lambda: show_manual(parts), "F1")
+    # Translators: the list of keyboard shortcuts.
+    add(tr("&Keys"), lambda: show_keys(parts), "Ctrl+F1")
+    add(tr("A&bout Stillvoice"), lambda: _about(window))
     menu.addSeparator()
-    add("&Quit", leave, "Ctrl+Q")
-    command(window, "Main menu", sidebar.show_menu, "F10")
-    command(window, "Turn language detection on or off", parts.options.toggle_detection, "Alt+D")
+    add(tr("&Quit"), leave, "Ctrl+Q")
+    command(window, tr("Main menu"), sidebar.show_menu, "F10")
+    command(window, tr("Turn language detection on or off"), parts.options.toggle_detection, "Alt+D")
 
 
 def _focus_next_area(parts: Parts) -> None:
@@ -88,23 +87,37 @@ def _focus_next_area(parts: Parts) -> None:
         (main, main),
         *((tray.cards, tray.first_button()) for tray in main.findChildren(MessageTray)),
     ]
-    shown = [(area, target) for area, target in areas if target and area.isVisible()]
+    visible = [(area, target) for area, target in areas if target and area.isVisible()]
     focused = QApplication.focusWidget()
     current = max(
-        (n for n, (area, _) in enumerate(shown) if focused and area.isAncestorOf(focused)), default=-1
+        (n for n, (area, _) in enumerate(visible) if focused and area.isAncestorOf(focused)), default=-1
     )
-    shown[(current + 1) % len(shown)][1].setFocus(Qt.FocusReason.TabFocusReason)
+    visible[(current + 1) % len(visible)][1].setFocus(Qt.FocusReason.TabFocusReason)
 
 
 def _about(window: QWidget) -> None:
     from importlib.metadata import version
 
-    text = (
-        f"Stillvoice {version('stillvoice')}\n\nOffline transcription. "
-        f"Free software under the MIT licence, built with OpenVINO and Qt.\n\n{_CREDITS}"
-        f"\n\nTranscripts, models and settings are in {home()}."
+    paragraphs = (
+        f"Stillvoice {version('stillvoice')}",  # untranslated
+        tr("Offline transcription. Free software under the MIT licence, built with OpenVINO and Qt."),
+        tr("The Whisper models are by OpenAI, under the MIT licence."),
+        tr(
+            "Parakeet TDT 0.6B v3 is by NVIDIA, under the licence CC BY 4.0 "
+            "(https://creativecommons.org/licenses/by/4.0/). Stillvoice converts it, and rounds its weights "
+            "to 8 bits. NVIDIA does not endorse Stillvoice."
+        ),
+        sentences(
+            tr("The window's translations into other languages are machine-made.")
+            if present().name == ENGLISH
+            else tr("This translation of the window is machine-made."),
+            # Translators: the manual is in English, so keep the name of its page as it is.
+            tr("The manual's page “Translating” says how to correct a translation or add one."),
+        ),
+        tr("Transcripts, models and settings are in {folder}.", folder=home()),
     )
-    box = message_box(window, QMessageBox.Icon.NoIcon, "About Stillvoice", text)
+    text = "\n\n".join(map(shown, paragraphs))
+    box = message_box(window, QMessageBox.Icon.NoIcon, tr("About Stillvoice"), text)
     box.setIconPixmap(QApplication.windowIcon().pixmap(64))
     box.exec()
     box.deleteLater()

@@ -6,13 +6,23 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeView
 
-from stillvoice.editing.mentions import TEXT, Mention
+from stillvoice.editing.mentions import DETAIL, NOTE, RECORDING, SPEAKER, TITLE, Mention
 from stillvoice.text.timecodes import short_timecode
+from stillvoice_app.base.locale import shown, tr, trc
 from stillvoice_app.gui.widgets.basics import plain_tip
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
-_HEADINGS = ("Where", "Change", "Transcript")
+_HEADINGS = (tr("Where"), trc("noun", "Change"), tr("Transcript"))
+#: A place in the text shows its time instead.
+_KINDS = {
+    TITLE: tr("Title"),
+    SPEAKER: tr("Speaker"),
+    NOTE: tr("Note"),
+    # Translators: a part of a transcript that no page shows, but some export holds.
+    DETAIL: tr("Detail"),
+    RECORDING: trc("noun", "Recording"),
+}
 _ROOT = QModelIndex()
 #: So that the change itself shows in a narrow window.
 _LEAD_CHARACTERS = 16
@@ -46,15 +56,16 @@ class MentionRows(QAbstractTableModel):
         mention = self.mentions[index.row()]
         if role == _Role.CheckStateRole and index.column() == 0:
             return Qt.CheckState.Unchecked if mention in self.spared else Qt.CheckState.Checked
+        change = shown(mention.change)
         if role == _Role.ToolTipRole:
-            return plain_tip(f"{mention.title}\n{mention.before}{mention.change}{mention.after}")
+            return plain_tip(f"{mention.title}\n{mention.before}{change}{mention.after}")
         if role != _Role.DisplayRole:
             return None
-        where = short_timecode(mention.start or 0) if mention.kind == TEXT else mention.kind.capitalize()
+        where = _KINDS.get(mention.kind) or short_timecode(mention.start or 0)
         before = mention.before
         if len(before) > _LEAD_CHARACTERS:
             before = "…" + before[-_LEAD_CHARACTERS:].split(" ", 1)[-1]
-        return (where, before + mention.change + mention.after, mention.title)[index.column()]
+        return (where, before + change + mention.after, mention.title)[index.column()]
 
     def setData(self, index: _Index, value: object, role: int = _Role.EditRole) -> bool:
         self.toggle(index.row())
@@ -68,14 +79,14 @@ class MentionRows(QAbstractTableModel):
 class MentionTable(QTreeView):
     def __init__(self) -> None:
         super().__init__(rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
-        self.setAccessibleName("Places to replace")
+        self.setAccessibleName(tr("Places to replace"))
         self.setObjectName("ticks")
         self.rows = MentionRows(self)
         self.setModel(self.rows)
         header, letter = self.header(), self.fontMetrics().averageCharWidth()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(0, self.fontMetrics().horizontalAdvance("Recording") + 44)
+        header.resizeSection(0, max(map(self.fontMetrics().horizontalAdvance, _KINDS.values())) + 44)
         header.resizeSection(2, 18 * letter)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -11,6 +11,7 @@ from stillvoice.library import speakers
 from stillvoice.transcript.speaker_names import name_key
 from stillvoice_app.base import wording
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.controllers.voice_tasks import VoiceTasks
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.dialogs import confirm
@@ -56,38 +57,50 @@ class ManagingPeople:
         if heard := [entry for entry in entries if entry.media]:
             self._tasks.name_speakers(heard)
         else:
-            self._parts.messages.tell("No transcript with a recording has speakers who are still numbered.")
+            self._parts.messages.tell(
+                tr("No transcript with a recording has speakers who are still numbered.")
+            )
 
     def _rename(self, old: str, new: str) -> None:
         if new == old:
             return
         parts, count = self._parts, len(People().transcripts(old))
-        also = QCheckBox(f"Also rename the speaker in {wording.transcripts(count)}")
+        also = QCheckBox(
+            trn(
+                "Also rename the speaker in {count} transcript",
+                "Also rename the speaker in {count} transcripts",
+                count,
+            )
+        )
         also.setChecked(everywhere := bool(count))
         if count:
-            if not confirm(parts.area, "Rename", f"Rename {old} to {new}?", also):
+            if not confirm(parts.area, tr("Rename"), tr("Rename {old} to {new}?", old=old, new=new), also):
                 return
             everywhere = also.isChecked()
 
         def done(person: Person) -> None:
             self.page.refresh(person.name)
             if everywhere and name_key(old) != name_key(new) and (left := People().transcripts(old)):
-                where = wording.transcripts(len(left))
                 parts.messages.warn(
-                    f"The old name stays in {where}, because another speaker has the new one."
+                    trn(
+                        "The old name stays in {count} transcript, because another speaker has the new one.",
+                        "The old name stays in {count} transcripts, because another speaker has the new one.",
+                        len(left),
+                    )
                 )
 
-        self._change(
-            old, f"Renaming {old}…", lambda: People().rename(old, new, in_transcripts=everywhere), done
-        )
+        doing = tr("Renaming {name}…", name=old)
+        self._change(old, doing, lambda: People().rename(old, new, in_transcripts=everywhere), done)
 
     def _forget(self, name: str) -> None:
-        question = f"Forget the voice of {name}? It is erased for good. Transcripts keep the name."
-        if confirm(self._parts.area, "Forget", question):
+        question = tr(
+            "Forget the voice of {name}? It is erased for good. Transcripts keep the name.", name=name
+        )
+        if confirm(self._parts.area, tr("Forget"), question):
             tell = self._parts.messages.tell
             self._change(
                 name,
-                f"Forgetting {name}…",
+                tr("Forgetting {name}…", name=name),
                 lambda: People().forget(name),
                 lambda _: tell(wording.forgotten(name)),
             )

@@ -10,6 +10,7 @@ from stillvoice.library import Entry
 from stillvoice.recognizers.abilities import is_able
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.timecodes import short_timecode
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.controllers.again_dialog import AgainDialog
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.messages import Kind, Message, Offer
@@ -17,9 +18,19 @@ from stillvoice_app.gui.wording import made_with
 from stillvoice_app.jobs import model_advice
 from stillvoice_app.jobs.job import Job
 from stillvoice_app.settings import Recipe
+from stillvoice_models.base.phrases import sentences
 
 if TYPE_CHECKING:
     from stillvoice_app.gui.review.pane import ReviewPane
+
+_NO_TRACK = tr(
+    "Some selected text has no known track, since it was added, joined or made by an earlier version; "
+    "leave it out, or transcribe the whole recording again with speakers by track."
+)
+_NO_CHANNEL = tr(
+    "Some selected text has no known channel, since it was added, joined or made by an earlier version; "
+    "leave it out, or transcribe the whole recording again with speakers by channel."
+)
 
 
 class Redo:
@@ -55,7 +66,7 @@ class Redo:
                 if shows:
                     area.show_job(job)
                 else:
-                    self._parts.messages.tell(f"“{entry.title}” is in the queue.")
+                    self._parts.messages.tell(tr("“{title}” is in the queue.", title=entry.title))
 
         offers.when_able(recipe, start, about=entry_id)
 
@@ -92,12 +103,7 @@ class Redo:
             details = replace(details, speakers_by=details.heard_apart)
         stretches = stretches if details.speakers_by else ()
         if details.speakers_by and not all(stretch.feed for stretch in stretches):
-            kind = details.speakers_by.removesuffix("s")
-            parts.messages.warn(
-                f"Some selected text has no known {kind}, since it was added, joined or made by an earlier "
-                f"version; leave it out, or transcribe the whole recording again with speakers by {kind}.",
-                about=entry_id,
-            )
+            parts.messages.warn(_NO_TRACK if details.speakers_by == "tracks" else _NO_CHANNEL, about=entry_id)
             return
         recipe = self._recipe().hearing_as(details).with_options(start=start, end=end, preset="accurate")
         recipe = recipe.with_options(
@@ -107,7 +113,9 @@ class Redo:
 
         def redo_with(model: str) -> None:
             if self._add(entry, replace(recipe, model=model), f"{entry.title}, {span}", stretches):
-                parts.messages.tell(f"Transcribing {span} again with {model}.", about=entry_id)
+                # Translators: {span} is a stretch of time, such as 1:05–1:30.
+                news = tr("Transcribing {span} again with {model}.", span=span, model=model)
+                parts.messages.tell(news, about=entry_id)
 
         # A model that has redone one passage is still the better one for the next.
         redoers = parts.library.passage_models(entry_id)
@@ -117,14 +125,16 @@ class Redo:
             return
         offers: list[Offer] = []
         if other := model_advice.second_opinion(parts.models, used, recipe.options):
-            offers.append((f"Try {other.name}", partial(redo_with, other.name)))
+            offers.append((tr("Try {model}", model=other.name), partial(redo_with, other.name)))
         if wanted := model_advice.upgrade(parts.models, used, recipe.options):
             offers.append(
                 parts.model_offers.download(wanted, partial(redo_with, wanted.name), about=entry_id)
             )
-        writers = made_with("+".join(used), "") or "this text's"
-        text = f"No model on this computer is more accurate than {writers}."
-        text += " Another may hear the passage differently." * bool(offers)
+        if writers := made_with("+".join(used), ""):
+            text = tr("No model on this computer is more accurate than {model}.", model=writers)
+        else:
+            text = tr("No model on this computer is more accurate than this text's.")
+        text = sentences(text, tr("Another may hear the passage differently.") if offers else "")
         parts.messages.keep(self)
         parts.messages.keep(self, Message(text, Kind.WARNING, tuple(offers), entry_id, once=True))
 
@@ -142,7 +152,10 @@ class Redo:
     ) -> Job | None:
         if entry.media is None or not entry.media.exists():
             self._parts.messages.warn(
-                f"The recording of “{entry.title}” can't be found; relink it, then try again.", about=entry.id
+                tr(
+                    "The recording of “{title}” can't be found; relink it, then try again.", title=entry.title
+                ),
+                about=entry.id,
             )
             return None
         job = Job(entry.media, recipe, title, redo_of=entry.id, stretches=stretches)

@@ -13,11 +13,13 @@ from stillvoice.library import Library
 from stillvoice.library.near_spellings import Spelling
 from stillvoice.library.replacing import Replacing
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import present, shown, tr
 from stillvoice_app.base.wording import extent, name_is_taken
 from stillvoice_app.gui.controllers.mention_table import MentionTable
 from stillvoice_app.gui.widgets.basics import button, choice, field, label, row, set_kind
 from stillvoice_app.gui.widgets.dialogs import Dialog
 from stillvoice_app.gui.widgets.tick_list import TickList
+from stillvoice_app.gui.wording import joined
 
 _TYPING_PAUSE_MS = 300
 #: Stands in until a replacement is typed, so that the places show already.
@@ -36,34 +38,34 @@ class ReplaceDialog(Dialog):
         parent: QWidget,
     ) -> None:
         """`scopes` are ids of transcripts, by their description. `remains` adds to the library's list."""
-        super().__init__("Replace everywhere", parent)
+        super().__init__(tr("Replace everywhere"), parent)
         self._library, self._scopes, self._more_remains = library, scopes, remains
         self._background, self._cancel = Background(self), threading.Event()
         self._replacing: Replacing | None = None
         self._offered: list[Spelling] = []
-        self.wanted, self.replacement = field("Find", "The name"), field("Replace with")
-        self.scope = choice("Where to replace", ((name, name) for name in scopes))
+        self.wanted, self.replacement = field(tr("Find"), tr("The name")), field(tr("Replace with"))
+        self.scope = choice(tr("Where to replace"), ((name, name) for name in scopes))
         self.scope.setMinimumWidth(120)
-        self.match_case, self.table = QCheckBox("Match &case"), MentionTable()
-        self.near = TickList("Near spellings to replace too")
+        self.match_case, self.table = QCheckBox(tr("Match &case")), MentionTable()
+        self.near = TickList(tr("Near spellings to replace too"))
         self.remains = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.remains.setAccessibleName("Where the name remains")
-        self.remains.setPlaceholderText("Whole words are replaced in text, speakers, notes and titles.")
+        self.remains.setAccessibleName(tr("Where the name remains"))
+        self.remains.setPlaceholderText(tr("Whole words are replaced in text, speakers, notes and titles."))
         line = self.fontMetrics().lineSpacing()
         self.near.setFixedHeight(2 * line + 26)
         self.remains.setFixedHeight(3 * line + 20)
         self.status = label(kind="muted", wrap=True, shrinks=True)
         self.status.setFixedHeight(2 * line + 2)
-        self.replace_button = button("Replace", self.accept, "primary")
+        self.replace_button = button(tr("Replace"), self.accept, "primary")
         self.replace_button.setDefault(True)
-        (near := label("&Also replace", "muted")).setBuddy(self.near)
+        (near := label(tr("&Also replace"), "muted")).setBuddy(self.near)
         self.lay_out(
             row(self.wanted, self.replacement),
             row(self.scope, self.match_case, grow=self.scope, spacing=14),
             self.table,
             row(near, self.near, grow=self.near),
             self.remains,
-            row(self.status, button("Cancel", self.reject), self.replace_button, grow=self.status),
+            row(self.status, button(tr("Cancel"), self.reject), self.replace_button, grow=self.status),
         )
         self.fit(780, 560)
 
@@ -93,7 +95,7 @@ class ReplaceDialog(Dialog):
         self._replacing = None
         self.replace_button.setEnabled(False)
         if self.wanted.text().strip():
-            self._say("Looking…")
+            self._say(tr("Looking…"))
             self._pause.start()
         else:
             self._pause.stop()
@@ -116,13 +118,14 @@ class ReplaceDialog(Dialog):
         preview.remains[1:1] = self._more_remains(replacing.names)
         self.table.rows.show(preview.mentions)
         self._offer(self._accepted(), preview.near_spellings)
-        self.remains.setPlainText(f"The name will remain in {'; '.join(preview.remains)}.")
+        places = "; ".join(map(shown, preview.remains))
+        self.remains.setPlainText(tr("The name will remain in these places: {places}.", places=places))
         self._count()
 
     def _empty(self, why: str | StillvoiceError) -> None:
         self.table.rows.show(())
         self.remains.clear()
-        self._say(str(why), "danger")
+        self._say(shown(why), "danger")
 
     def _accepted(self) -> list[Spelling]:
         return [self._offered[row] for row in self.near.ticked()]
@@ -131,16 +134,19 @@ class ReplaceDialog(Dialog):
         """Those that were there before keep their places."""
         places = {spelling.text: place for place, spelling in enumerate(self._offered)}
         self._offered = sorted([*accepted, *others], key=lambda each: places.get(each.text, len(places)))
-        self.near.show_items((f"{each.text} ({each.count:,})", each in accepted) for each in self._offered)
+        number = present().number
+        self.near.show_items(
+            (f"{each.text} ({number(each.count)})", each in accepted) for each in self._offered
+        )
 
     def _count(self) -> None:
         if not self._replacing:
             return
         preview, is_named = self._replacing.preview, bool(self.replacement.text().strip())
         chosen = [mention for mention in preview.mentions if mention not in self.table.rows.spared]
-        text = f"{extent(chosen)}." if preview.mentions else "Not found."
+        text = shown(extent(chosen)) if preview.mentions else tr("Not found.")
         if preview.taken and chosen and is_named:
-            text += " " + name_is_taken(self._replacing.names.new, preview.taken)
+            text = joined(text, name_is_taken(self._replacing.names.new, preview.taken))
         self._say(text)
         self.replace_button.setEnabled(bool(chosen) and is_named)
 

@@ -13,10 +13,11 @@ from stillvoice import StillvoiceError
 from stillvoice.library import Entry, Library, folders, replacements
 from stillvoice.library.replacements import Undone
 from stillvoice_app.base.background import Background
-from stillvoice_app.base.wording import extent, transcripts
+from stillvoice_app.base.locale import shown, tr, trn
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.dialogs import confirm
 from stillvoice_app.gui.widgets.messages import Kind, Message
+from stillvoice_models.base.phrases import sentences
 
 if TYPE_CHECKING:
     from stillvoice.editing.mentions import Mention
@@ -59,13 +60,16 @@ class ReplacingEverywhere:
         scopes = {}
         if chosen:
             name = (
-                f"In “{chosen[0].title}”" if len(chosen) == 1 else f"In {len(chosen):,} selected transcripts"
+                tr("In “{title}”", title=chosen[0].title)
+                if len(chosen) == 1
+                else trn("In {count} selected transcript", "In {count} selected transcripts", len(chosen))
             )
             scopes[name] = [entry.id for entry in chosen]
         own = {entry.folder for entry in chosen}
         for folder in sorted(folders.names(listed), key=lambda name: name not in own):
-            scopes[f"In the folder “{folder}”"] = [entry.id for entry in listed if entry.folder == folder]
-        scopes["In the whole library"] = [entry.id for entry in listed]
+            name = tr("In the folder “{folder}”", folder=folder)
+            scopes[name] = [entry.id for entry in listed if entry.folder == folder]
+        scopes[tr("In the whole library")] = [entry.id for entry in listed]
         ours = partial(remains, settings=parts.preferences.now, jobs=list(parts.queue.jobs))
         dialog = ReplaceDialog(parts.library.path, scopes, ours, parts.area.window())
         dialog.scope.setCurrentIndex(0 if chosen else len(scopes) - 1)
@@ -82,16 +86,29 @@ class ReplacingEverywhere:
             self._parts.library_panel.failed.emit(error)
             return
         if not step or not words:
-            self._parts.messages.tell("There is no replacement to undo.")
-        elif confirm(self._parts.area, "Undo", "Put “{}” back wherever it became “{}”?".format(*words)):
+            self._parts.messages.tell(tr("There is no replacement to undo."))
+        elif confirm(
+            self._parts.area,
+            tr("Undo"),
+            tr("Put “{old}” back wherever it became “{new}”?", old=words[0], new=words[1]),
+        ):
             self._undo(step)
 
     def clear_history(self, entry_ids: Collection[int] | None = None) -> None:
         """None stands for the whole library."""
-        which = "all transcripts" if entry_ids is None else transcripts(len(entry_ids))
-        question = (
-            f"Clear the undo history of {which}? "
-            "Replaced names and earlier texts are erased for good, also those that Shift+F5 would bring back."
+        count = len(self._parts.library_panel.listed if entry_ids is None else entry_ids)
+        question = sentences(
+            tr("Clear the undo history of all transcripts?")
+            if entry_ids is None
+            else trn(
+                "Clear the undo history of {count} transcript?",
+                "Clear the undo history of {count} transcripts?",
+                count,
+            ),
+            tr(
+                "Replaced names and earlier texts are erased for good, "
+                "also those that Shift+F5 would bring back."
+            ),
         )
 
         def clear(library: Library) -> set[int]:
@@ -105,11 +122,10 @@ class ReplacingEverywhere:
             self._steps, self._undone = {step: own for step, own in left.items() if own}, None
             if self._pane:
                 self._pane.current.forget_histories(ids)
-            self._parts.messages.tell("Cleared the undo history.")
+            self._parts.messages.tell(tr("Cleared the undo history."))
 
-        if confirm(self._parts.area, "Clear", question):
-            count = len(self._parts.library_panel.listed if entry_ids is None else entry_ids)
-            self._run("Clearing the undo history…", count, clear, done)
+        if confirm(self._parts.area, tr("Clear"), question):
+            self._run(tr("Clearing the undo history…"), count, clear, done)
 
     def close(self) -> None:
         self._watch.stop()
@@ -126,21 +142,25 @@ class ReplacingEverywhere:
         chosen = [mention for mention in replacing.preview.mentions if mention not in spared]
         ids, remains = {mention.entry_id for mention in chosen}, replacing.preview.remains
         if replacing.preview.near_spellings:
-            remains = [*remains, "any near spelling that you left"]
+            # Translators: an item in the list of places where a name remains.
+            remains = [*remains, tr("any near spelling that you left")]
         if len(chosen) < len(replacing.preview.mentions):
-            remains = ["the places that you unticked", *remains]
-        clear = "Clear the history…", partial(self.clear_history, replacing.entry_ids)
+            # Translators: an item in the list of places where a name remains.
+            remains = [tr("the places that you unticked"), *remains]
+        clear = tr("Clear the history…"), partial(self.clear_history, replacing.entry_ids)
 
         def done(step: int | None) -> None:
             assert step
             self._steps[step], self._undone = ids, None
-            offers = ("Undo", partial(self._undo, step)), clear
-            detail = f"The name remains in {'; '.join(remains)}."
-            self._parts.messages.keep(
-                _OUTCOME, Message(f"Replaced {extent(chosen)}.", Kind.OFFER, offers, detail=detail)
+            offers = (tr("Undo"), partial(self._undo, step)), clear
+            news = sentences(
+                trn("Replaced {count} place.", "Replaced {count} places.", len(chosen)),
+                trn("{count} transcript was changed.", "{count} transcripts were changed.", len(ids)),
             )
+            detail = tr("The name remains in these places: {places}.", places="; ".join(map(shown, remains)))
+            self._parts.messages.keep(_OUTCOME, Message(news, Kind.OFFER, offers, detail=detail))
 
-        self._run("Replacing…", len(ids), partial(replacing.carry_out, spared=spared), done)
+        self._run(tr("Replacing…"), len(ids), partial(replacing.carry_out, spared=spared), done)
 
     def _undo(self, step: int) -> None:
         def done(outcome: Undone) -> None:
@@ -151,18 +171,24 @@ class ReplacingEverywhere:
             if outcome.kept:
                 self._parts.messages.warn(outcome.summary())
             else:
-                self._parts.messages.tell(outcome.summary(), ("Redo", partial(self._redo, outcome)))
+                self._parts.messages.tell(outcome.summary(), (tr("Redo"), partial(self._redo, outcome)))
 
         count = len(self._steps.get(step, self._parts.library_panel.listed))
-        self._run("Undoing the replacement…", count, partial(replacements.undo, step=step), done)
+        self._run(tr("Undoing the replacement…"), count, partial(replacements.undo, step=step), done)
 
     def _redo(self, undone: Undone) -> None:
         def done(step: int) -> None:
             self._steps[step], self._undone = undone.entry_ids, None
-            self._parts.messages.tell(f"Replaced the name again in {transcripts(len(undone.entry_ids))}.")
+            self._parts.messages.tell(
+                trn(
+                    "Replaced the name again in {count} transcript.",
+                    "Replaced the name again in {count} transcripts.",
+                    len(undone.entry_ids),
+                )
+            )
 
         self._run(
-            "Replacing…", len(undone.patches), partial(replacements.record, patches=undone.patches), done
+            tr("Replacing…"), len(undone.patches), partial(replacements.record, patches=undone.patches), done
         )
 
     def _forget_redo(self) -> None:
@@ -174,11 +200,11 @@ class ReplacingEverywhere:
         """So that Ctrl+Z and Ctrl+Y reach a replacement once the open transcript's own steps are used up."""
         if self._pane:
             document, undone = self._pane.current.document, self._undone
-            shown = document.entry.id if document else None
-            step = max((step for step, ids in self._steps.items() if shown in ids), default=None)
+            open_id = document.entry.id if document else None
+            step = max((step for step, ids in self._steps.items() if open_id in ids), default=None)
             self._pane.current.draft.extend_history(
                 partial(self._undo, step) if step else None,
-                partial(self._redo, undone) if undone and shown in undone.entry_ids else None,
+                partial(self._redo, undone) if undone and open_id in undone.entry_ids else None,
             )
 
     def _catch_up(self) -> None:

@@ -1,18 +1,19 @@
 """Showing what jobs and Record have made."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QApplication
 
 from stillvoice import StillvoiceError
 from stillvoice.editing.operations import heard_in
 from stillvoice.library.filing import entry_for
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.controllers.redo import Redo
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.messages import RECORD, Kind, Message, folder_offer
 from stillvoice_app.jobs.job import Job
 from stillvoice_app.processes.messages import Filed, Passage
-
-_STORED = "“{title}” is in the library."
-_RECOVERED = "“{title}” was interrupted, and has been recovered into the library."
+from stillvoice_models.base.phrases import sentences
 
 
 class Results:
@@ -26,7 +27,7 @@ class Results:
         parts.area.pane_made.connect(lambda pane: pane.current.draft.edited.connect(self._on_edited))
         parts.record.stored.connect(self._on_recorded)
         parts.record.recovered.connect(
-            lambda entry_id: self._offer_redo(entry_id, _RECOVERED, everywhere=True)
+            lambda entry_id: self._offer_redo(entry_id, _recovered, everywhere=True)
         )
 
     def _on_filed(self, job: Job, filed: Filed) -> None:
@@ -34,21 +35,19 @@ class Results:
         self._parts.library_panel.refresh()
         (area.show_entry if area.job is job else area.reload)(filed.entry_id)
         if self._parts.sidebar.isHidden() and area.entry_id != filed.entry_id:
-            messages.tell(_STORED.format(title=job.title), ("Open", lambda: area.show_entry(filed.entry_id)))
+            messages.tell(_stored(job.title), (tr("Open"), lambda: area.show_entry(filed.entry_id)))
         if filed.replaced:
-            back = "Bring back the old text", lambda: self._swap_back(filed.entry_id)
-            news = f"The text of “{job.title}” was replaced."
+            back = tr("Bring back the old text"), lambda: self._swap_back(filed.entry_id)
+            news = tr("The text of “{title}” was replaced.", title=job.title)
             messages.keep((Kind.OFFER, filed.entry_id))
             messages.keep((self, filed.entry_id), Message(news, Kind.OFFER, (back,), filed.entry_id))
         if filed.export_problem:
-            messages.warn(
-                f"“{job.title}” is in the library but was not exported. {filed.export_problem}",
-                about=filed.entry_id,
-            )
+            missed = tr("“{title}” is in the library but was not exported.", title=job.title)
+            messages.warn(sentences(missed, filed.export_problem), about=filed.entry_id)
         if not self._parts.queue.jobs:
             QApplication.alert(area.window())
             for path in filed.exported[:1]:
-                messages.tell(f"Exported {path}.", folder_offer("Show folder", path.parent))
+                messages.tell(tr("Exported {file}.", file=path), folder_offer(tr("Show folder"), path.parent))
 
     def _on_edited(self) -> None:
         """Whoever corrects the new text has chosen it."""
@@ -59,15 +58,15 @@ class Results:
         parts = self._parts
         if parts.sidebar.isHidden() and not (parts.area.job and parts.area.job.state.stopped):
             parts.messages.warn(
-                "A recording could not be transcribed.", ("Show the queue", parts.columns.reveal)
+                tr("A recording could not be transcribed."), (tr("Show the queue"), parts.columns.reveal)
             )
 
     def _on_text_kept(self, job: Job, entry_id: int) -> None:
         area = self._parts.area
         self._parts.library_panel.refresh()
         area.reload(entry_id)
-        news = f"The text of “{job.title}” so far is in the library, marked as partial."
-        self._parts.messages.tell(news, ("Open", lambda: area.show_entry(entry_id)))
+        news = tr("The text of “{title}” so far is in the library, marked as partial.", title=job.title)
+        self._parts.messages.tell(news, (tr("Open"), lambda: area.show_entry(entry_id)))
 
     def _swap_back(self, entry_id: int) -> None:
         self._parts.messages.keep((self, entry_id))
@@ -91,24 +90,35 @@ class Results:
                 parts.area.pane.current.add_passage_model(job.redo_of, passage.model)
         else:
             parts.messages.warn(
-                f"“{job.title}” was not updated: its transcript is gone or has another recording."
+                tr(
+                    "“{title}” was not updated: its transcript is gone or has another recording.",
+                    title=job.title,
+                )
             )
 
     def _on_recorded(self, entry_id: int) -> None:
         is_watched = self._parts.area.page is self._parts.record.page
         self._parts.messages.hand_over(RECORD, entry_id, everywhere=not is_watched)
-        self._offer_redo(entry_id, _STORED, everywhere=False)
+        self._offer_redo(entry_id, _stored, everywhere=False)
         if is_watched:
             self._parts.area.show_entry(entry_id)
 
-    def _offer_redo(self, entry_id: int, news: str, *, everywhere: bool) -> None:
+    def _offer_redo(self, entry_id: int, news: Callable[[str], str], *, everywhere: bool) -> None:
         self._parts.library_panel.refresh()
         entry = self._parts.library.entry(entry_id)
         action = (
-            "Transcribe at full quality" if self._parts.library.segments(entry_id, 0, 1) else "Transcribe it"
+            tr("Transcribe at full quality")
+            if self._parts.library.segments(entry_id, 0, 1)
+            else tr("Transcribe it")
         )
-        action = "Transcribe with speakers" if entry.call else action
+        action = tr("Transcribe with speakers") if entry.call else action
         offer = action, lambda: self._redo.whole(entry_id)
-        self._parts.messages.offer(
-            news.format(title=entry.title), offer, about=entry_id, everywhere=everywhere
-        )
+        self._parts.messages.offer(news(entry.title), offer, about=entry_id, everywhere=everywhere)
+
+
+def _stored(title: str) -> str:
+    return tr("“{title}” is in the library.", title=title)
+
+
+def _recovered(title: str) -> str:
+    return tr("“{title}” was interrupted, and has been recovered into the library.", title=title)

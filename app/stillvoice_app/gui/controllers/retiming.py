@@ -3,17 +3,19 @@
 from functools import partial
 
 from stillvoice.library.filing import entry_for
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.controllers.entry_progress import report_progress
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.messages import Kind, Message
 from stillvoice_app.processes.messages import Ending, Failed, Retime, Retimed, Stopped
+from stillvoice_models.base.phrases import sentences
 
 
 class Retiming:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         parts.area.pane_made.connect(lambda pane: pane.stage.commands.retiming_wanted.connect(self._start))
-        report_progress(parts.retimer, parts.messages, "Retiming the subtitles")
+        report_progress(parts.retimer, parts.messages, tr("Retiming the subtitles"))
         parts.retimer.ended.connect(self._on_end)
         parts.library_panel.deleting.connect(parts.retimer.cancel_for)
 
@@ -24,11 +26,11 @@ class Retiming:
         player, recipe = pane.transport.player, parts.preferences.now.recipe()
         if parts.retimer.task:
             parts.messages.tell(
-                f"“{parts.retimer.title}” is being retimed; wait, or cancel that.",
-                ("Cancel that", parts.retimer.worker.cancel),
+                tr("“{title}” is being retimed; wait, or cancel that.", title=parts.retimer.title),
+                (tr("Cancel that"), parts.retimer.worker.cancel),
             )
         elif not player.media:
-            pane.tell("The recording is missing; relink it first.")
+            pane.tell(tr("The recording is missing; relink it first."))
         else:
             recipe = recipe.with_options(speakers="off", translate=False, prompt="")
             recipe = recipe.hearing_as(document.details)
@@ -49,15 +51,19 @@ class Retiming:
         match ending:
             case Stopped(crashed=True):
                 parts.messages.warn(
-                    f"Retiming “{title}” stopped unexpectedly; ask again to continue.", about=task.entry_id
+                    tr("Retiming “{title}” stopped unexpectedly; ask again to continue.", title=title),
+                    about=task.entry_id,
                 )
                 return
             case Failed(message):
-                parts.messages.warn(f"“{title}” was not retimed. {message}", about=task.entry_id)
+                missed = tr("“{title}” was not retimed.", title=title)
+                parts.messages.warn(sentences(missed, message), about=task.entry_id)
             case Retimed() if entry_for(parts.library, task.entry_id, task.media):
                 self._take(task, ending, title)
             case Retimed():
-                parts.messages.warn(f"“{title}” was not retimed: it is gone or has another recording.")
+                parts.messages.warn(
+                    tr("“{title}” was not retimed: it is gone or has another recording.", title=title)
+                )
         parts.queue.discard_journals(task.media)
 
     def _take(self, task: Retime, retimed: Retimed, title: str) -> None:
@@ -69,9 +75,10 @@ class Retiming:
             if notice.kind != "retimed":
                 warnings.append(Message(notice.message, Kind.WARNING, about=task.entry_id))
             elif area.entry_id == task.entry_id:
-                area.pane.tell(notice.message, ("Undo", area.pane.current.draft.undo) if changed else None)
-            else:
-                messages.tell(
-                    f"“{title}”: {notice.message}", ("Open", lambda: area.show_entry(task.entry_id))
+                area.pane.tell(
+                    notice.message, (tr("Undo"), area.pane.current.draft.undo) if changed else None
                 )
+            else:
+                news = tr("“{title}”: {message}", title=title, message=notice.message)
+                messages.tell(news, (tr("Open"), lambda: area.show_entry(task.entry_id)))
         messages.keep(("retimed", task.entry_id), *warnings)

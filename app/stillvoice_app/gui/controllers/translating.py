@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from stillvoice import StillvoiceError
 from stillvoice.library import Entry
 from stillvoice.library.translations import counterpart
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.controllers.redo import Redo
 from stillvoice_app.gui.parts import Parts
 
@@ -32,7 +33,9 @@ class Translating:
     def _show_link(self) -> None:
         button, other = self._parts.area.pane.header.counterpart, self._counterpart(self._parts.area.entry_id)
         button.setVisible(other is not None)
-        button.setText("Open the translation" if other and other.translation_of else "Open the original")
+        button.setText(
+            tr("Open the translation") if other and other.translation_of else tr("Open the original")
+        )
 
     def _open_counterpart(self) -> None:
         if other := self._counterpart(self._parts.area.entry_id):

@@ -8,6 +8,7 @@ from stillvoice import People, StillvoiceError, VoiceMatch
 from stillvoice.library import Entry
 from stillvoice.library.filing import entry_for
 from stillvoice_app.base import wording
+from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.widgets.dialogs import confirm
 from stillvoice_app.gui.widgets.messages import Kind, Message
@@ -21,6 +22,7 @@ from stillvoice_app.processes.messages import (
     Stopped,
     VoiceRemembered,
 )
+from stillvoice_models.base.phrases import sentences
 
 
 class VoiceTasks:
@@ -46,7 +48,7 @@ class VoiceTasks:
                 self._start(entries, NameSpeakers)
             else:
                 self._parts.messages.tell(
-                    "Nobody is remembered yet; name a speaker, and remember their voice."
+                    tr("Nobody is remembered yet; name a speaker, and remember their voice.")
                 )
         except StillvoiceError as error:
             self._parts.messages.warn(str(error))
@@ -55,8 +57,11 @@ class VoiceTasks:
         self, entries: Sequence[Entry], make: Callable[..., VoiceTask], *, agreed: bool = False
     ) -> None:
         parts, size = self._parts, self.download_bytes()
-        question = f"Knowing voices needs two small models, which are downloaded once ({wording.size(size)})."
-        if size and not (agreed or confirm(parts.area, "Download", question)):
+        question = tr(
+            "Knowing voices needs two small models, which are downloaded once ({size}).",
+            size=wording.size(size),
+        )
+        if size and not (agreed or confirm(parts.area, tr("Download"), question)):
             return
         if not parts.area.flush():  # the worker reads the text from the library
             return
@@ -66,7 +71,7 @@ class VoiceTasks:
                 task = make(entry.id, entry.media, download=size > 0, threads=now.threads, device=now.device)
                 self._work.add(task, entry.title)
             else:
-                parts.messages.tell(f"“{entry.title}” has no recording; relink it first.")
+                parts.messages.tell(tr("“{title}” has no recording; relink it first.", title=entry.title))
 
     def _show_progress(self) -> None:
         work, messages = self._work, self._parts.messages
@@ -74,13 +79,14 @@ class VoiceTasks:
             messages.keep(work)
             return
         if work.progress and work.progress.phase == "downloading":
-            text = "Downloading the speaker models"
+            text = tr("Downloading the speaker models")
         elif isinstance(task, RememberVoice):
-            text = f"Learning the voice of {task.name}"
+            text = tr("Learning the voice of {name}", name=task.name)
         else:
-            text = f"Listening for known voices in “{work.title}”"
-        left = f"{len(work.waiting):,} more to go" if work.waiting else ""
-        cancel = "Cancel", partial(work.drop, lambda _: True)
+            text = tr("Listening for known voices in “{title}”", title=work.title)
+        # Translators: the tasks that wait behind the present one.
+        left = trn("{count} more to go", "{count} more to go", len(work.waiting)) if work.waiting else ""
+        cancel = tr("Cancel"), partial(work.drop, lambda _: True)
         fraction = work.progress.fraction if work.progress else None
         messages.keep(work, Message(text, Kind.WORK, (cancel,), detail=left, fraction=fraction))
 
@@ -92,16 +98,16 @@ class VoiceTasks:
         if blames_model:
             self._work.drop(lambda _: True)  # They would fare no better.
         if isinstance(task, RememberVoice):
-            missed = f"The voice of {task.name} was not learnt."
+            missed = tr("The voice of {name} was not learnt.", name=task.name)
         else:
-            missed = f"Nobody was named in “{title}”."
+            missed = tr("Nobody was named in “{title}”.", title=title)
         match ending:
             case Stopped(crashed=True):
                 parts.messages.warn(
-                    f"{missed} The work stopped unexpectedly; try again.", about=task.entry_id
+                    sentences(missed, tr("The work stopped unexpectedly; try again.")), about=task.entry_id
                 )
             case Failed(message):
-                parts.messages.warn(f"{missed} {message}", about=task.entry_id)
+                parts.messages.warn(sentences(missed, message), about=task.entry_id)
             case VoiceRemembered(person):
                 parts.messages.tell(wording.remembered(person))
             case SpeakersNamed(matches) if entry_for(parts.library, task.entry_id, task.media):
@@ -120,11 +126,20 @@ class VoiceTasks:
         found, self._found, area = self._found, Counter(), self._parts.area
         count, named, unsure = found["transcripts"], found["named"], found["unsure"]
         is_shown = count == 1 and area.entry_id == last
-        text = f"Named {named:,} speaker{'s' * (named != 1)}" if named else "Knew nobody for sure"
-        text += "." if is_shown else f" in {wording.transcripts(count)}."
-        if unsure and not is_shown:
-            text += f" For {unsure:,} more there is a suggestion in the transcript."
+        text = (
+            trn("Named {count} speaker.", "Named {count} speakers.", named)
+            if named
+            else tr("Knew nobody for sure.")
+        )
+        if not is_shown:
+            heard = trn("Listened to {count} transcript.", "Listened to {count} transcripts.", count)
+            more = trn(
+                "For {count} more speaker there is a suggestion in the transcript.",
+                "For {count} more speakers there is a suggestion in the transcript.",
+                unsure,
+            )
+            text = sentences(heard, text, more if unsure else "")
         if is_shown and named:
-            area.pane.tell(text, ("Undo", area.pane.current.draft.undo))
+            area.pane.tell(text, (tr("Undo"), area.pane.current.draft.undo))
         else:
             self._parts.messages.tell(text)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtSvgWidgets import QSvgWidget
 from PySide6.QtWidgets import QWidget
 
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.widgets.basics import APP_ICON, STRETCH, button, column, frame, label, row
 
 _WIDTH = 530
@@ -19,13 +20,14 @@ class Welcome(QWidget):
         logo = QSvgWidget(str(APP_ICON))
         logo.setMaximumSize(72, 72)  # It gives way on a small screen.
         logo.renderer().setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
-        title = label("Drop recordings here", scale=2, bold=True)
-        detail = label("Audio, video or whole folders. Nothing leaves this computer.", "muted", scale=1.1)
+        title = label(tr("Drop recordings here"), scale=2, bold=True)
+        detail = label(tr("Audio, video or whole folders. Nothing leaves this computer."), "muted", scale=1.1)
         for text in (title, detail):
+            text.setWordWrap(True)
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.choose_files = button("Choose files…", self.files_wanted.emit, "primary")
-        self.sample = button("Try a sample", self.sample_wanted.emit, "link")
-        choose_folder = button("Choose a folder…", self.folder_wanted.emit)
+        self.choose_files = button(tr("Choose files…"), self.files_wanted.emit, "primary")
+        self.sample = button(tr("Try a sample"), self.sample_wanted.emit, "link")
+        choose_folder = button(tr("Choose a folder…"), self.folder_wanted.emit)
         ways = row(STRETCH, self.choose_files, choose_folder, STRETCH), 4, row(STRETCH, self.sample, STRETCH)
         self._step, self._invitation = step, frame(column(title, detail, 16, *ways))
         middle = frame(column(row(STRETCH, logo, STRETCH), 10, self._invitation, step))

@@ -99,7 +99,7 @@ def test_a_named_speaker_is_remembered_on_request_and_known_in_old_transcripts(
 
     click(people_page(qtbot, window), "&Name them in all transcripts")
     finish(qtbot, window)
-    assert news(window) == "Named 2 speakers in 3 transcripts."
+    assert news(window) == "Listened to 3 transcripts. Named 2 speakers."
     assert speakers(window, second) == speakers(window, third) == ["Ann", "Speaker 2"]
 
 

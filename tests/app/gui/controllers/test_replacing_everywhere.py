@@ -60,7 +60,7 @@ def test_a_folder_is_previewed_replaced_and_undone_with_one_key(qtbot, window, p
     dialog.near.item(0).setCheckState(Qt.CheckState.Checked)
     assert not dialog.replace_button.isEnabled()
     wait(qtbot, dialog.replace_button.isEnabled)
-    assert dialog.status.text() == "11 places in 2 transcripts." and "“Third”" in dialog.remains.toPlainText()
+    assert dialog.status.text() == "11 places in 2 transcripts" and "“Third”" in dialog.remains.toPlainText()
     row = next(n for n, m in enumerate(dialog.table.rows.mentions) if (m.entry_id, m.found) == (2, "Lora"))
     dialog.table.setCurrentIndex(dialog.table.rows.index(row, 1))
     press(dialog.table, Qt.Key.Key_Space)
