@@ -13,6 +13,7 @@ from stillvoice.editing.draft import Draft
 from stillvoice.editing.operations import Stretch, segment_at
 from stillvoice.library import Library
 from stillvoice.text.timecodes import short_timecode
+from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.playback.transport import Transport
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
@@ -38,6 +39,7 @@ from stillvoice_app.gui.widgets.join_dialog import JoinDialog
 from stillvoice_app.gui.widgets.messages import Kind, Message, Messages, Offer
 from stillvoice_app.gui.widgets.painted import Rule
 from stillvoice_app.gui.wording import RECORDINGS_FILTER
+from stillvoice_models.base.phrases import phrase
 
 
 class ReviewPane(QWidget):
@@ -120,9 +122,10 @@ class ReviewPane(QWidget):
         self.leftovers.replace_wanted.connect(self.find_bar.replace_everywhere)
         self.editor.verticalScrollBar().valueChanged.connect(self._on_scrolled)
         self.transport.player.trouble.connect(self._show_trouble)
-        command(self, "Export", header.export_button.click, "Ctrl+E")
-        command(self, "Copy the transcript", header.copy_button.click, "Ctrl+Shift+C")
-        command(self, "Save now", self.flush, "Ctrl+S")
+        # Translators: a verb.
+        command(self, tr("Export"), header.export_button.click, "Ctrl+E")
+        command(self, tr("Copy the transcript"), header.copy_button.click, "Ctrl+Shift+C")
+        command(self, tr("Save now"), self.flush, "Ctrl+S")
         self.current.described.connect(self._describe)
         for signal in (self.current.draft.replaced, self.current.draft.edited):
             signal.connect(self.messages.drop_news)
@@ -130,7 +133,7 @@ class ReviewPane(QWidget):
         self.editor.escaped.connect(self.find_bar.dismiss)
         self.editor.refused.connect(self.tell)
         self.gutter.speaker_clicked.connect(self.speakers.pop_up_for)
-        self.speakers.done.connect(lambda news: self.tell(news, ("Undo", self.current.draft.undo)))
+        self.speakers.done.connect(lambda news: self.tell(news, (tr("Undo"), self.current.draft.undo)))
         self.checks.reached.connect(self.listening.hear)
         self.highlights.reached.connect(self.listening.hear)
         self.highlights.done.connect(self.tell)
@@ -197,12 +200,13 @@ class ReviewPane(QWidget):
     ) -> None:
         """Put a passage that was transcribed again into its transcript."""
         if not segments:
-            message = (
-                f"No speech was found at {short_timecode(start)} this time, so the text there is unchanged."
+            message = phrase(
+                "No speech was found at {time} this time, so the text there is unchanged.",
+                time=short_timecode(start),
             )
             self.failed.emit(StillvoiceError(message))
         elif self.current.replace_passage(entry_id, start, end, segments, stretches):
-            self.tell(f"Updated the passage at {short_timecode(start)}.")
+            self.tell(tr("Updated the passage at {time}.", time=short_timecode(start)))
         self.current.flush()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -229,13 +233,13 @@ class ReviewPane(QWidget):
         )
 
     def _show_trouble(self, text: str, relinking_helps: bool) -> None:
-        offers = (("Relink…", self._relink),) if relinking_helps and self.current.document else ()
+        offers = ((tr("Relink…"), self._relink),) if relinking_helps and self.current.document else ()
         trouble = Message(text, Kind.WARNING, offers, self.messages.subject, once=True)
         self.messages.keep("playing")
         self.messages.keep("playing", *[trouble] * bool(text))
 
     def _on_complete(self) -> None:
-        self.editor.setPlaceholderText("This transcript has no text.")
+        self.editor.setPlaceholderText(tr("This transcript has no text."))
         media, top = self._reading
         details, segments = self.current.details, self.current.draft.segments
         by_track = "tracks" in (details.speakers_by, details.heard_apart)
@@ -255,9 +259,9 @@ class ReviewPane(QWidget):
     def _relink(self) -> None:
         if document := self.current.document:
             name = document.entry.media.name if document.entry.media else ""
-            title = f"Find the recording {name}".strip()
+            title = tr("Find the recording {file}", file=name) if name else tr("Find the recording")
             if document.entry.media and is_joined(document.entry.media):
-                title, name = "Find all the parts of the recording", ""
+                title, name = tr("Find all the parts of the recording"), ""
             chosen, _ = QFileDialog.getOpenFileNames(self, title, name, RECORDINGS_FILTER)
 
             def link(recording: Path, *_: object) -> None:
@@ -281,12 +285,12 @@ class ReviewPane(QWidget):
 
     def _redo_selection(self, start: float, end: float) -> None:
         if self.transport.player.media is None:
-            self.tell("The recording is missing; relink it first.")
+            self.tell(tr("The recording is missing; relink it first."))
         elif self.current.document:
             self.redo_selection_requested.emit(self.current.document.entry.id, start, end)
 
     def _replaced(self, text: str, count: int) -> None:
         term = text.strip()
-        offer = ("Add to the glossary", lambda: self.glossary_added.emit(term))
-        message = "Replaced 1 match." if count == 1 else f"Replaced {count:,} matches."
+        offer = (tr("Add to the glossary"), lambda: self.glossary_added.emit(term))
+        message = trn("Replaced {count} match.", "Replaced {count} matches.", count)
         self.tell(message, offer if 0 < len(term) <= MAX_TERM_CHARACTERS else None)

@@ -14,6 +14,7 @@ from stillvoice.editing.highlights import Highlights
 from stillvoice.editing.long_lines import divided
 from stillvoice.library import Entry, Library, MissingEntry, replacements
 from stillvoice_app.base.background import Background
+from stillvoice_models.base.phrases import phrase, sentences
 
 SAVE_AFTER_MS = 600
 RETRY_AFTER_MS = 5000
@@ -139,7 +140,8 @@ class OpenDocuments(QObject):
         self._delay.start(RETRY_AFTER_MS)
         already_told, self._failing = self._failing, True
         if not already_told:
-            failure = StillvoiceError(f"Your edits are not saved yet, but stay in this window. {error}")
+            unsaved = phrase("Your edits are not saved yet, but stay in this window.")
+            failure = StillvoiceError(sentences(unsaved, str(error)))
             failure.__cause__ = error
             self.failed.emit(failure)
 

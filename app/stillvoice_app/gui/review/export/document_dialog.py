@@ -5,38 +5,43 @@ from dataclasses import replace
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
 from stillvoice.exports.document_style import ANALYSIS_LAYOUTS, MAX_INTERVAL
+from stillvoice_app.base.locale import tr, trc
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.basics import choice, label, row, select
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
 LAYOUT_NAMES = {
-    "report": "Report, with title block and page numbers",
-    "plain": "Only the text",
-    "nvivo": "For NVivo",
-    "maxqda": "For MAXQDA",
-    "atlasti": "For ATLAS.ti",
+    "report": tr("Report, with title block and page numbers"),
+    "plain": tr("Only the text"),
+    "nvivo": tr("For NVivo"),
+    "maxqda": tr("For MAXQDA"),
+    "atlasti": tr("For ATLAS.ti"),
 }
 _TIMES = {
-    "": "On each paragraph, except in plain text",
-    "off": "None",
-    "turns": "On each turn",
-    "paragraphs": "On each paragraph",
-    "interval": "At intervals",
+    "": tr("On each paragraph, except in plain text"),
+    "off": trc("times", "None"),
+    "turns": tr("On each turn"),
+    "paragraphs": tr("On each paragraph"),
+    # Translators: a box with a number of seconds follows.
+    "interval": tr("At intervals"),
 }
-_PAPERS = {"": "Automatic", "a4": "A4", "letter": "US Letter"}
+_PAPERS = {"": trc("paper", "Automatic"), "a4": "A4", "letter": tr("US Letter")}
 
 
 class DocumentDialog(Dialog):
     def __init__(self, preferences: Preferences, parent: QWidget) -> None:
-        super().__init__("Document layout", parent)
+        super().__init__(tr("Document layout"), parent)
         self._preferences, style = preferences, preferences.now.documents
-        self.layouts = choice("Layout", LAYOUT_NAMES.items())
-        self.times, self.paper = choice("Times", _TIMES.items()), choice("Paper", _PAPERS.items())
-        self.interval = QSpinBox(minimum=1, maximum=MAX_INTERVAL, singleStep=30, prefix="of ", suffix=" s")
-        self.interval.setAccessibleName("Seconds from one time to the next")
+        self.layouts = choice(tr("Layout"), LAYOUT_NAMES.items())
+        # Translators: the timestamps in a document.
+        self.times, self.paper = choice(tr("Times"), _TIMES.items()), choice(tr("Paper"), _PAPERS.items())
+        self.interval = QSpinBox(
+            minimum=1, maximum=MAX_INTERVAL, singleStep=30, suffix=f" {trc('unit', 's')}"
+        )
+        self.interval.setAccessibleName(tr("Seconds from one time to the next"))
         self.interval.setMinimumHeight(28)
-        self.line_numbers = QCheckBox("&Number the lines in Word")
-        self.highlights = QCheckBox("Include &highlights and notes in Word and Markdown")
+        self.line_numbers = QCheckBox(tr("&Number the lines in Word"))
+        self.highlights = QCheckBox(tr("Include &highlights and notes in Word and Markdown"))
         select(self.layouts, style.layout)
         select(self.times, "interval" if isinstance(style.times, int) else style.times or "")
         select(self.paper, style.paper or "")
@@ -45,16 +50,16 @@ class DocumentDialog(Dialog):
         self.highlights.setChecked(style.highlights)
         form = QFormLayout()
         form.setHorizontalSpacing(20)
-        form.addRow("&Layout", self.layouts)
-        form.addRow(times := label("&Times"), row(self.times, self.interval, grow=self.times))
+        form.addRow(tr("&Layout"), self.layouts)
+        form.addRow(times := label(tr("&Times")), row(self.times, self.interval, grow=self.times))
         times.setBuddy(self.times)
-        form.addRow("&Paper", self.paper)
+        form.addRow(tr("&Paper"), self.paper)
         form.addRow(self.line_numbers)
         form.addRow(self.highlights)
         self._about = label(kind="muted", wrap=True)
-        parts = self._about, form, self.problem, self.buttons("Save")
+        parts = self._about, form, self.problem, self.buttons(tr("Save"))
         self.lay_out(*parts, spacing=14)
-        self.setMinimumWidth(500)
+        self._about.setMinimumWidth(460)
         for box in (self.layouts, self.times):
             box.currentIndexChanged.connect(self._offer)
         self._offer()
@@ -76,7 +81,7 @@ class DocumentDialog(Dialog):
         self.times.setEnabled(not own_times)
         self.interval.setVisible(not own_times and self.times.currentData() == "interval")
         self._about.setText(
-            "This layout sets its own times. Try one file in that program before you export many."
+            tr("This layout sets its own times. Try one file in that program before you export many.")
             if own_times
-            else "These choices shape exported Word documents, plain text and Markdown."
+            else tr("These choices shape exported Word documents, plain text and Markdown.")
         )

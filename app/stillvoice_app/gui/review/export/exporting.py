@@ -19,6 +19,7 @@ from stillvoice.exports.offsets import for_recording, offset_seconds
 from stillvoice.exports.saving import portable_stem
 from stillvoice.text.timecodes import milliseconds, short_timecode, timecode
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import present, shown, tr, trc, trn
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.review.export.clip_dialog import ClipDialog
@@ -27,18 +28,28 @@ from stillvoice_app.gui.review.export.offset_dialog import OffsetDialog
 from stillvoice_app.gui.review.export.subtitle_dialog import SubtitleDialog
 from stillvoice_app.gui.widgets.actions import item
 from stillvoice_app.gui.widgets.messages import folder_offer
+from stillvoice_app.gui.wording import file_filter
+from stillvoice_models.base.phrases import phrase, sentences
 
 NAMES = {
-    "txt": "Plain text",
-    "docx": "Word document",
-    "md": "Markdown",
-    "srt": "SRT subtitles",
-    "vtt": "WebVTT subtitles",
-    "ass": "ASS subtitles",
-    "lrc": "LRC lyrics",
-    "csv": "Spreadsheet",
-    "tsv": "Tab-separated table",
-    "json": "JSON with word times",
+    "txt": tr("Plain text"),
+    "docx": tr("Word document"),
+    "md": tr("Markdown"),
+    "srt": tr("SRT subtitles"),
+    "vtt": tr("WebVTT subtitles"),
+    "ass": tr("ASS subtitles"),
+    "lrc": tr("LRC lyrics"),
+    "csv": tr("Spreadsheet"),
+    "tsv": tr("Tab-separated table"),
+    "json": tr("JSON with word times"),
+}
+#: The kinds of track that a copy of a video may lack.
+_TRACKS = {
+    "cover": trc("kind of track", "cover"),
+    "data": trc("kind of track", "data"),
+    "attachment": trc("kind of track", "attachment"),
+    "subtitle": trc("kind of track", "subtitle"),
+    "unreadable audio": trc("kind of track", "unreadable audio"),  # untranslated
 }
 
 
@@ -61,20 +72,20 @@ class Exporting(QObject):
             item(menu, f"{text}…\t.{name}", partial(self.export, name))
         menu.addSeparator()
         if self._is_video and not is_joined(self._current.media or Path()):
-            item(menu, "Video with subtitles…", self.export_video)
-        item(menu, "All formats to a folder…", self.export_all)
-        item(menu, "Document layout…", self.edit_layout)
-        item(menu, "Subtitle limits…", self.edit_limits)
+            item(menu, tr("Video with subtitles…"), self.export_video)
+        item(menu, tr("All formats to a folder…"), self.export_all)
+        item(menu, tr("Document layout…"), self.edit_layout)
+        item(menu, tr("Subtitle limits…"), self.edit_limits)
         self.add_offset_item(menu)
 
     def add_offset_item(self, menu: QMenu) -> None:
-        item(menu, f"Start time…\t{self._preferences.now.export_offset}".strip(), self.edit_offset)
+        item(menu, f"{tr('Start time…')}\t{self._preferences.now.export_offset}".strip(), self.edit_offset)
 
     def export(self, name: str) -> None:
         transcript, title, media = self._current.transcript(), self._current.title, self._current.media
         suggestion = self._folder(media) / f"{portable_stem(title)}.{name}"
         chosen, _ = QFileDialog.getSaveFileName(
-            self._pane, "Export", str(suggestion), f"{NAMES[name]} (*.{name})"
+            self._pane, tr("Export"), str(suggestion), f"{NAMES[name]} (*.{name})"
         )
         if not chosen:
             return
@@ -88,7 +99,7 @@ class Exporting(QObject):
     def export_all(self) -> None:
         transcript, title, media = self._current.transcript(), self._current.title, self._current.media
         if chosen := QFileDialog.getExistingDirectory(
-            self._pane, "Export all formats", str(self._folder(media))
+            self._pane, tr("Export all formats"), str(self._folder(media))
         ):
             style, document = self._preferences.now.subtitles, self._document_style()
             write = partial(save_all, transcript, chosen, title, FORMATS, style=style, document=document)
@@ -102,15 +113,20 @@ class Exporting(QObject):
         transcript, video = self._current.transcript(), self._current.media
         assert video is not None
         stem = self._current.title if transcript.pseudonymised else video.stem
-        suggestion = self._folder(video) / f"{portable_stem(stem)} subtitled{suffix_for(video)}"
+        # Translators: a file's name, so without / \ : or quotation marks.
+        name = tr("{title} subtitled", title=portable_stem(stem))
+        suggestion = self._folder(video) / f"{name}{suffix_for(video)}"
         chosen, _ = QFileDialog.getSaveFileName(
-            self._pane, "Save a copy of the video", str(suggestion), f"Video (*{' *'.join(CONTAINERS)})"
+            self._pane,
+            tr("Save a copy of the video"),
+            str(suggestion),
+            file_filter(tr("Video"), CONTAINERS),
         )
         if not chosen:
             return
         target = Path(chosen if Path(chosen).suffix else chosen + suggestion.suffix)
         if target != Path(chosen) and target.exists():
-            self.failed.emit(FileError(f"{target} exists already; choose another name."))
+            self.failed.emit(FileError(phrase("{file} exists already; choose another name.", file=target)))
             return
         dialog = VideoDialog(transcript, video, target, self._preferences.now.subtitles, self._pane.window())
         dialog.saved.connect(partial(self._video_saved, target))
@@ -118,8 +134,13 @@ class Exporting(QObject):
         dialog.open()
 
     def _video_saved(self, target: Path, left_out: list[str]) -> None:
-        lacking = f", without the original's {' and '.join(sorted(set(left_out)))} tracks" * bool(left_out)
-        self.done.emit(f"Saved {target.name}{lacking}.", folder_offer("Open folder", target.parent))
+        news = tr("Saved {file}.", file=target.name)
+        if kinds := sorted({_TRACKS.get(kind, trc("kind of track", "unknown")) for kind in left_out}):
+            # Translators: the kinds are a list, such as “cover, data”.
+            news = tr(
+                "Saved {file}, without these tracks of the original: {kinds}.", file=target.name, kinds=kinds
+            )
+        self.done.emit(news, folder_offer(tr("Open folder"), target.parent))
 
     def edit_limits(self) -> None:
         SubtitleDialog(self._preferences, self._pane.window()).open()
@@ -144,7 +165,7 @@ class Exporting(QObject):
         """It always asks which words to cover if a name that was replaced can be heard."""
         media, segments = self._current.media, self._current.draft.segments
         if media is None or not os.path.isfile(media):  # noqa: PTH113 (never raises)
-            self.done.emit("The recording is missing; relink it first.", None)
+            self.done.emit(tr("The recording is missing; relink it first."), None)
             return
         track, channel = heard_on(
             self._current.details, (word.segment for word in locate(segments, highlight))
@@ -163,7 +184,7 @@ class Exporting(QObject):
     def _save_clip(self, write: Callable[..., Path], media: Path, stem: str) -> None:
         kinds = {f"{name.upper()} (*.{name})": name for name in CLIP_FORMATS}
         chosen, kind = QFileDialog.getSaveFileName(
-            self._pane, "Save as a clip", str(self._folder(media) / f"{stem}.mp3"), ";;".join(kinds)
+            self._pane, tr("Save as a clip"), str(self._folder(media) / f"{stem}.mp3"), ";;".join(kinds)
         )
         if not chosen:
             return
@@ -172,16 +193,20 @@ class Exporting(QObject):
         self._write(lambda _: [write(path, overwrite=as_typed)], path.parent, media, float)
 
     def copy(self) -> None:
-        self._background.run(partial(render, self._current.transcript(), "txt"), self._copied)
+        transcript, document = self._current.transcript(), DocumentStyle(locale=present().name)
+        self._background.run(partial(render, transcript, "txt", document=document), self._copied)
 
     def _copied(self, text: bytes) -> None:
         QApplication.clipboard().setText(text.decode("utf-8-sig").strip())
-        self.done.emit("Copied the transcript.", None)
+        self.done.emit(tr("Copied the transcript."), None)
 
     def _document_style(self) -> DocumentStyle:
         current = self._current
         return replace(
-            self._preferences.now.documents, title=current.title, recording=str(current.media or "")
+            self._preferences.now.documents,
+            title=current.title,
+            recording=str(current.media or ""),
+            locale=present().name,
         )
 
     def _folder(self, media: Path | None) -> Path:
@@ -204,8 +229,20 @@ class Exporting(QObject):
         self._background.run(write, lambda result: self._written(*result), self.failed.emit)
 
     def _written(self, paths: list[Path], offset: float) -> None:
-        what = f"{paths[0].stem} in {len(paths)} formats" if len(paths) > 1 else paths[0].name
+        news = tr("Exported {file}.", file=paths[0].name)
+        if len(paths) > 1:
+            news = trn(
+                "Exported {title} in {count} format.",
+                "Exported {title} in {count} formats.",
+                len(paths),
+                title=paths[0].stem,
+            )
         if offset:
             by = timecode(milliseconds(abs(offset)), ".").removesuffix(".000")
-            what += f", with times {by} {'later' if offset > 0 else 'earlier'}"
-        self.done.emit(f"Exported {what}.", folder_offer("Open folder", paths[0].parent))
+            later, earlier = (
+                # Translators: all the times in an export were moved by this much.
+                tr("The times are {time} later.", time=by),
+                tr("The times are {time} earlier.", time=by),
+            )
+            news = shown(sentences(news, later if offset > 0 else earlier))
+        self.done.emit(news, folder_offer(tr("Open folder"), paths[0].parent))

@@ -6,25 +6,30 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from stillvoice.exports import SubtitleStyle
+from stillvoice_app.base.locale import tr, trc
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, scrolling
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
+# Translators: seconds, after a number.
+_SECONDS = f" {trc('unit', 's')}"
 # Field, label, lowest, highest, decimals, step and unit.
 _LIMITS = (
-    ("line_width", "&Characters a line", 0, 500, 0, 1, ""),
-    ("max_lines", "&Lines a subtitle", 1, 10, 0, 1, ""),
-    ("min_duration", "&Shortest subtitle", 0, 600, 2, 0.1, " s"),
-    ("max_duration", "L&ongest subtitle", 0.1, 600, 1, 0.5, " s"),
-    ("gap", "&Gap between subtitles", 0, 2, 3, 0.01, " s"),
-    ("reading_speed", "&Reading speed", 1, 1000, 0, 1, " characters/s"),
-    ("max_pause", "&Pause that ends a subtitle", 0, 600, 1, 0.1, " s"),
+    ("line_width", tr("&Characters a line"), 0, 500, 0, 1, ""),
+    ("max_lines", tr("&Lines a subtitle"), 1, 10, 0, 1, ""),
+    ("min_duration", tr("&Shortest subtitle"), 0, 600, 2, 0.1, _SECONDS),
+    ("max_duration", tr("L&ongest subtitle"), 0.1, 600, 1, 0.5, _SECONDS),
+    ("gap", tr("&Gap between subtitles"), 0, 2, 3, 0.01, _SECONDS),
+    ("reading_speed", tr("&Reading speed"), 1, 1000, 0, 1, f" {trc('unit', 'characters/s')}"),
+    ("max_pause", tr("&Pause that ends a subtitle"), 0, 600, 1, 0.1, _SECONDS),
 )
+#: The margins and the scroll bar.
+_BESIDE_THE_PAGE = 60
 
 
 class SubtitleDialog(Dialog):
     def __init__(self, preferences: Preferences, parent: QWidget) -> None:
-        super().__init__("Subtitle limits", parent)
+        super().__init__(tr("Subtitle limits"), parent)
         self._preferences = preferences
         self.boxes: dict[str, QDoubleSpinBox] = {}
         form = QFormLayout()
@@ -35,21 +40,21 @@ class SubtitleDialog(Dialog):
             box.setMinimumHeight(28)
             box.setAccessibleName(text.replace("&", ""))
             form.addRow(text, box)
-        self.boxes["line_width"].setSpecialValueText("By language")
-        self.word_marks = QCheckBox("Mark when each &word is spoken, in VTT, ASS and LRC")
-        self.speaker_names = QCheckBox("Open each turn with its speaker's &name, in SRT and LRC")
+        self.boxes["line_width"].setSpecialValueText(tr("By language"))
+        self.word_marks = QCheckBox(tr("Mark when each &word is spoken, in VTT, ASS and LRC"))
+        self.speaker_names = QCheckBox(tr("Open each turn with its speaker's &name, in SRT and LRC"))
         form.addRow(self.word_marks)
         form.addRow(self.speaker_names)
-        restore = button("Restore defaults", lambda: self._show(SubtitleStyle()), "flat")
+        restore = button(tr("Restore defaults"), lambda: self._show(SubtitleStyle()), "flat")
         note = label(
-            "These shape exported subtitles. No word is dropped to meet them, and fixed cues stay.",
+            tr("These shape exported subtitles. No word is dropped to meet them, and fixed cues stay."),
             "muted",
             wrap=True,
         )
-        buttons = self.buttons("Save", restore)
-        page = scrolling(frame(column(note, form, STRETCH, spacing=14, margins=(0, 0, 6, 0))))
-        self.lay_out(page, self.problem, buttons, spacing=14)
-        self.fit(500, 480)
+        buttons = self.buttons(tr("Save"), restore)
+        page = frame(column(note, form, STRETCH, spacing=14, margins=(0, 0, 6, 0)))
+        self.lay_out(scrolling(page), self.problem, buttons, spacing=14)
+        self.fit(max(500, page.minimumSizeHint().width() + _BESIDE_THE_PAGE), 480)
         self._show(preferences.now.subtitles)
 
     def save(self) -> None:

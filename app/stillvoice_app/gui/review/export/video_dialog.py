@@ -10,6 +10,7 @@ from stillvoice import Cancelled, StillvoiceError, Transcript
 from stillvoice.exports import SubtitleStyle
 from stillvoice.exports.video import save_video
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.widgets.basics import STRETCH, ProgressBar, button, label, row
 from stillvoice_app.gui.widgets.dialogs import Dialog
 
@@ -24,11 +25,11 @@ class VideoDialog(Dialog):
     def __init__(
         self, transcript: Transcript, video: Path, target: Path, style: SubtitleStyle, parent: QWidget
     ) -> None:
-        super().__init__("Save the video", parent)
-        self.bar, cancel, done = ProgressBar("Progress of the copy"), threading.Event(), [0.0]
-        news = label(f"Copying the video to {target.name}", wrap=True)
-        self.lay_out(news, self.bar, row(STRETCH, button("Cancel", self.reject)), spacing=14)
-        self.setMinimumWidth(400)
+        super().__init__(tr("Save the video"), parent)
+        self.bar, cancel, done = ProgressBar(tr("Progress of the copy")), threading.Event(), [0.0]
+        news = label(tr("Copying the video to {file}", file=target.name), wrap=True)
+        self.lay_out(news, self.bar, row(STRETCH, button(tr("Cancel"), self.reject)), spacing=14)
+        news.setMinimumWidth(360)
         self.finished.connect(lambda: cancel.set())
         self.destroyed.connect(lambda: cancel.set())
         if application := QApplication.instance():

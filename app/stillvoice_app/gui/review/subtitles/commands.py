@@ -12,6 +12,7 @@ from stillvoice.editing.draft import Change
 from stillvoice.editing.subtitles import breaks, fixing
 from stillvoice.editing.subtitles.times import BRIEFEST
 from stillvoice.editing.subtitles.wording import italicize, with_italics
+from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.review.subtitles.desk import Desk
 from stillvoice_app.gui.review.subtitles.timing import Timing
 from stillvoice_app.gui.widgets.actions import command, item, pop_up
@@ -33,71 +34,78 @@ class CueCommands(QWidget):
         timing, draft = self.timing, desk.live.draft
         #: Those that need a chosen cue.
         self._of_cues: list[QAction] = []
-        self._undo = command(self, "Undo", draft.undo, "Ctrl+Z")
-        self._redo = command(self, "Redo", draft.redo, "Ctrl+Y", "Ctrl+Shift+Z")
-        self._add = command(self, "&Add", lambda: timing.add(None), "Ctrl+N")
-        split = self._command("&Split", self._split, "Ctrl+K")
-        join = self._command("&Join", self._join, "Ctrl+M")
-        delete = self._in_list("&Delete", self._delete, "Delete")
-        self._retime = command(self, "&Retime to the recording", self._want_retiming)
+        self._undo = command(self, tr("Undo"), draft.undo, "Ctrl+Z")
+        self._redo = command(self, tr("Redo"), draft.redo, "Ctrl+Y", "Ctrl+Shift+Z")
+        self._add = command(self, tr("&Add"), lambda: timing.add(None), "Ctrl+N")
+        split = self._command(tr("&Split"), self._split, "Ctrl+K")
+        join = self._command(tr("&Join"), self._join, "Ctrl+M")
+        delete = self._in_list(tr("&Delete"), self._delete, "Delete")
+        self._retime = command(self, tr("&Retime to the recording"), self._want_retiming)
         self._groups = (
             (
-                self._in_list("&Play the cue", timing.play, "Space"),
-                self._in_list("&Edit its text", desk.box.text.setFocus, "Return", "Enter"),
+                self._in_list(tr("&Play the cue"), timing.play, "Space"),
+                self._in_list(tr("&Edit its text"), desk.box.text.setFocus, "Return", "Enter"),
             ),
             (split, join, self._add, delete),
             (
-                self._command("&Italics", self._italics, "Ctrl+I"),
-                self._command("Break the &lines evenly", partial(desk.perform, breaks.wrap), "Ctrl+W"),
+                self._command(tr("&Italics"), self._italics, "Ctrl+I"),
+                self._command(tr("Break the &lines evenly"), partial(desk.perform, breaks.wrap), "Ctrl+W"),
                 self._command(
-                    "Let Stillvoice &cut it again", partial(desk.perform, fixing.release), "Ctrl+U"
+                    tr("Let Stillvoice &cut it again"), partial(desk.perform, fixing.release), "Ctrl+U"
                 ),
             ),
             (
                 self._retime,
-                self._command("S&tart at the playhead", partial(timing.set_to_playhead, True), "F11"),
-                self._command("E&nd at the playhead", partial(timing.set_to_playhead, False), "F12"),
+                self._command(tr("S&tart at the playhead"), partial(timing.set_to_playhead, True), "F11"),
+                self._command(tr("E&nd at the playhead"), partial(timing.set_to_playhead, False), "F12"),
                 self._command(
-                    "Start there, and shift all that &follow", timing.sync_to_playhead, "Shift+F11"
+                    tr("Start there, and shift all that &follow"), timing.sync_to_playhead, "Shift+F11"
                 ),
-                self._command("S&hift…", timing.ask_shift, "Ctrl+Shift+A"),
+                # Translators: a verb, to move cues in time.
+                self._command(tr("S&hift…"), timing.ask_shift, "Ctrl+Shift+A"),
             ),
         )
+        nudge = timing.nudge
         self._nudges = [
-            self._in_list(f"{what} {side}", partial(run, direction), f"{keys}{arrow}")
-            for what, keys, run in (
-                ("Start a frame", "", partial(timing.nudge, True, False)),
-                ("Start a word", "Ctrl+", partial(timing.nudge, True, True)),
-                ("End a frame", "Shift+", partial(timing.nudge, False, False)),
-                ("End a word", "Ctrl+Shift+", partial(timing.nudge, False, True)),
-                ("All a frame", "Alt+", timing.nudge_all),
-            )
-            for side, arrow, direction in (("earlier", "Left", -1), ("later", "Right", 1))
+            # Translators: the cue's start moves by one frame of the video.
+            self._in_list(tr("Start a frame earlier"), partial(nudge, True, False, -1), "Left"),
+            self._in_list(tr("Start a frame later"), partial(nudge, True, False, 1), "Right"),
+            self._in_list(tr("Start a word earlier"), partial(nudge, True, True, -1), "Ctrl+Left"),
+            self._in_list(tr("Start a word later"), partial(nudge, True, True, 1), "Ctrl+Right"),
+            self._in_list(tr("End a frame earlier"), partial(nudge, False, False, -1), "Shift+Left"),
+            self._in_list(tr("End a frame later"), partial(nudge, False, False, 1), "Shift+Right"),
+            self._in_list(tr("End a word earlier"), partial(nudge, False, True, -1), "Ctrl+Shift+Left"),
+            self._in_list(tr("End a word later"), partial(nudge, False, True, 1), "Ctrl+Shift+Right"),
+            # Translators: all the chosen cues move by one frame of the video.
+            self._in_list(tr("All a frame earlier"), partial(timing.nudge_all, -1), "Alt+Left"),
+            self._in_list(tr("All a frame later"), partial(timing.nudge_all, 1), "Alt+Right"),
         ]
         #: Of the waveform.
         self.zooms = (
-            command(self, "Zoom in", partial(desk.timeline.zoom, 1), "Ctrl++", "Ctrl+="),
-            command(self, "Zoom out", partial(desk.timeline.zoom, -1), "Ctrl+-"),
+            command(self, tr("Zoom in"), partial(desk.timeline.zoom, 1), "Ctrl++", "Ctrl+="),
+            command(self, tr("Zoom out"), partial(desk.timeline.zoom, -1), "Ctrl+-"),
         )
         self._views = (
-            self._command("Previous cue", partial(self._step, -1), "Alt+Up"),
-            self._command("Next cue", partial(self._step, 1), "Alt+Down"),
-            self._in_list("Previous frame", partial(timing.step_playhead, -1), ","),
-            self._in_list("Next frame", partial(timing.step_playhead, 1), "."),
+            self._command(tr("Previous cue"), partial(self._step, -1), "Alt+Up"),
+            self._command(tr("Next cue"), partial(self._step, 1), "Alt+Down"),
+            self._in_list(tr("Previous frame"), partial(timing.step_playhead, -1), ","),
+            self._in_list(tr("Next frame"), partial(timing.step_playhead, 1), "."),
             *self.zooms,
         )
         self._steps = (
-            command(self, "Previous cue that breaks a limit", partial(self._step_to_breach, -1), "Shift+F8"),
-            command(self, "Next cue that breaks a limit", partial(self._step_to_breach, 1), "F8"),
+            command(
+                self, tr("Previous cue that breaks a limit"), partial(self._step_to_breach, -1), "Shift+F8"
+            ),
+            command(self, tr("Next cue that breaks a limit"), partial(self._step_to_breach, 1), "F8"),
         )
-        self.summary = FlatButton(tip="Change the limits of subtitles", shrinks=True)
+        self.summary = FlatButton(tip=tr("Change the limits of subtitles"), shrinks=True)
         self.summary.clicked.connect(self.limits_wanted)
         glyphs = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
         edits = {"split": split, "join": join, "add": self._add, "delete": delete}
         words = [FlatButton(glyph, edit, text=edit.text(), shrinks=True) for glyph, edit in edits.items()]
-        tip = "Put the cues in time with the recording"
-        self.retime = FlatButton("clock", text="Retime", tip=tip, fill=self._fill_timing, shrinks=True)
-        self.more = FlatButton("more", tip="More commands", fill=self._fill_menu)
+        tip = tr("Put the cues in time with the recording")
+        self.retime = FlatButton("clock", text=tr("Retime"), tip=tip, fill=self._fill_timing, shrinks=True)
+        self.more = FlatButton("more", tip=tr("More commands"), fill=self._fill_menu)
         steps = map(FlatButton, ("up", "down"), self._steps)
         self.setLayout(
             row(
@@ -141,8 +149,9 @@ class CueCommands(QWidget):
         self._add.setEnabled(sheet is not None)
         self._undo.setEnabled(draft.can_undo)
         self._redo.setEnabled(draft.can_redo)
-        breaking = {0: "Within the limits", 1: "1 breaks a limit"}.get(count, f"{count:,} break a limit")
-        self.summary.setText(breaking if sheet else "Limits")
+        # Translators: it counts cues.
+        breaking = trn("{count} breaks a limit", "{count} break a limit", count)
+        self.summary.setText(breaking if count else tr("Within the limits") if sheet else tr("Limits"))
         # The buttons that have a symbol give way first.
         self.summary.setMinimumWidth(min(self.summary.sizeHint().width(), _SUMMARY_WIDTH))
 
@@ -150,19 +159,19 @@ class CueCommands(QWidget):
         if (sheet := self._desk.live.ready) and any(cue.fixed for cue in sheet.cues):
             self.retiming_wanted.emit()
         elif sheet:
-            self._desk.told.emit("These cues take their times from the recording already.")
+            self._desk.told.emit(tr("These cues take their times from the recording already."))
 
     def _fill_timing(self, menu: QMenu) -> None:
         menu.addActions(self._groups[-1])
-        menu.addMenu("N&udge").addActions(self._nudges)
+        menu.addMenu(tr("N&udge")).addActions(self._nudges)
 
     def _fill_menu(self, menu: QMenu) -> None:
         for group in self._groups:
             menu.addActions(group)
             menu.addSeparator()
-        menu.addMenu("N&udge").addActions(self._nudges)
-        menu.addMenu("&View").addActions(self._views)
-        item(menu, "Li&mits…", self.limits_wanted.emit)
+        menu.addMenu(tr("N&udge")).addActions(self._nudges)
+        menu.addMenu(tr("&View")).addActions(self._views)
+        item(menu, tr("Li&mits…"), self.limits_wanted.emit)
 
     def _step(self, direction: int) -> None:
         self._desk.choose(self._desk.list.rows.start + direction)

@@ -10,6 +10,7 @@ from stillvoice.cues.cue import Cue
 from stillvoice.editing.subtitles.parts import letter_ends
 from stillvoice.editing.text import from_utf16, to_utf16
 from stillvoice.text.scripts import is_right_to_left
+from stillvoice_app.base.locale import tr, trc
 from stillvoice_app.gui.review.subtitles.cue_list import cue_time
 from stillvoice_app.gui.widgets.basics import column, field, row
 from stillvoice_app.gui.widgets.painted import QuietLabel, Rule
@@ -24,8 +25,8 @@ class CueText(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("cueText")
-        self.setAccessibleName("The cue's text")
-        self.setAccessibleDescription("Enter breaks the line. Escape returns to the list.")
+        self.setAccessibleName(tr("The cue's text"))
+        self.setAccessibleDescription(tr("Enter breaks the line. Escape returns to the list."))
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)
@@ -93,11 +94,13 @@ class CueBox(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.start, self.end, self.text, self.remark = field("Start"), field("End"), CueText(), QuietLabel()
+        self.start, self.end = field(trc("of a cue", "Start")), field(trc("of a cue", "End"))
+        self.text, self.remark = CueText(), QuietLabel()
+        self.start.setToolTip(tr("Start: type a time such as 1:02.5, and press Enter"))
+        self.end.setToolTip(tr("End: type a time such as 1:02.5, and press Enter"))
         for time in (self.start, self.end):
             time.setFixedWidth(self.fontMetrics().horizontalAdvance("00:00:00.000") + 24)
             time.setAcceptDrops(False)
-            time.setToolTip(f"{time.accessibleName()}: type a time such as 1:02.5, and press Enter")
             time.editingFinished.connect(partial(self._time_finished, time))
         self.text.setFixedHeight(2 * self.start.sizeHint().height() + 12)
         fields = row(column(self.start, self.end, spacing=4), self.text, grow=self.text)

@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
@@ -32,13 +32,27 @@ from stillvoice.cues.sheet import CueSheet
 from stillvoice.cues.tags import converted
 from stillvoice.text.scripts import is_right_to_left
 from stillvoice.text.timecodes import timecode
+from stillvoice_app.base.locale import present, shown, tr
+from stillvoice_app.gui.review.text_view.roster import shown_name
 from stillvoice_app.gui.widgets.basics import plain_tip
-from stillvoice_app.gui.widgets.painted import ink, tint, warning
+from stillvoice_app.gui.widgets.painted import directed, ink, tint, warning
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _LEFT, _RIGHT = int(_Align.AlignLeft | _Align.AlignVCenter), int(_Align.AlignRight | _Align.AlignVCenter)
-FIXED = "It keeps the line breaks and times that it was given."
+FIXED = tr("It keeps the line breaks and times that it was given.")
+_HEADINGS = (
+    # Translators: a narrow column, of the cues' numbers.
+    tr("No."),
+    tr("Start, end"),
+    # Translators: a narrow column, of seconds.
+    tr("Secs"),
+    tr("Text"),
+    # Translators: a narrow column, of characters in a line.
+    tr("Chars"),
+    # Translators: a narrow column, of characters a second.
+    tr("CPS"),
+)
 _PADDING = 4
 _GAP = 10
 #: In widths of a digit.
@@ -61,10 +75,16 @@ class _Columns(NamedTuple):
     speed: QRect
 
 
+def _columns(metrics: QFontMetrics, total: int) -> _Columns:
+    """Of a row that is `total` wide. Each is one line high, and has room for its heading."""
+    headings = tuple(map(metrics.horizontalAdvance, _HEADINGS))
+    return _laid_out(metrics.horizontalAdvance("0"), headings, metrics.height(), total)
+
+
 @lru_cache(maxsize=4)
-def _columns(digit: int, height: int, total: int) -> _Columns:
-    """Of a row that is `total` wide, in a font of that digit's width and height. Each is one line high."""
-    widths = [5 * digit + 12, 10 * digit, 4 * digit, 0, 5 * digit, 5 * digit]
+def _laid_out(digit: int, headings: tuple[int, ...], height: int, total: int) -> _Columns:
+    figures = 5 * digit + 12, 10 * digit, 4 * digit, 0, 5 * digit, 5 * digit
+    widths = [width and max(width, heading) for width, heading in zip(figures, headings, strict=True)]
     if total - sum(widths) - 6 * _GAP < _NARROWEST_TEXT * digit:  # The figures give way to the words.
         widths[2] = widths[4] = widths[5] = 0
     widths[3] = max(0, total - sum(width + _GAP for width in widths if width) - _GAP)
@@ -100,12 +120,12 @@ class _Model(QAbstractListModel):
         if not self.sheet or role not in (_Role.AccessibleTextRole, _Role.ToolTipRole):
             return None
         row = index.row()
-        cue, messages = self.sheet.cues[row], [breach.message for breach in self.sheet.breaches[row]]
+        cue, messages = self.sheet.cues[row], [shown(breach.message) for breach in self.sheet.breaches[row]]
         if role == _Role.ToolTipRole:
             return plain_tip("\n".join(messages + [FIXED] * bool(cue.fixed)))
-        return " ".join(
-            [f"{row + 1}.", *cue.lines, f"{cue_time(cue.start)} to {cue_time(cue.end)}.", *messages]
-        )
+        # Translators: a cue's times.
+        times = tr("{start} to {end}.", start=cue_time(cue.start), end=cue_time(cue.end))
+        return " ".join([f"{row + 1}.", *(_named(cue, line) for line in cue.lines), times, *messages])
 
 
 class _Delegate(QStyledItemDelegate):
@@ -119,7 +139,8 @@ class _Delegate(QStyledItemDelegate):
             return
         cue, kinds = sheet.cues[row], {breach.kind for breach in sheet.breaches[row]}
         height, top, full, quiet = metrics.height(), box.top(), ink(view), ink(view, 0.66)
-        columns = _columns(metrics.horizontalAdvance("0"), height, box.width())
+        columns = _columns(metrics, box.width())
+        painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
 
         def write(
             cell: QRect, line: int, text: str, flags: int, colour: QColor, broken: object = False
@@ -147,12 +168,14 @@ class _Delegate(QStyledItemDelegate):
             painter.drawEllipse(QPointF(columns.number.right() - 3, top + height * 1.7), 3, 3)
         write(columns.times, 0, cue_time(cue.start), _RIGHT, quiet)
         write(columns.times, 1, cue_time(cue.end), _RIGHT, quiet, kinds & {"overlap", "gap"})
-        write(
-            columns.length, 0, f"{(cue.end - cue.start) / 1000:.1f}", _RIGHT, quiet, kinds & {"short", "long"}
-        )
-        write(columns.speed, 0, f"{min(999, reading_speed(cue)):.1f}", _RIGHT, quiet, "speed" in kinds)
+        length = present().number((cue.end - cue.start) / 1000, ".0")
+        speed = present().number(min(999.0, reading_speed(cue)), ".0")
+        write(columns.length, 0, length, _RIGHT, quiet, kinds & {"short", "long"})
+        write(columns.speed, 0, speed, _RIGHT, quiet, "speed" in kinds)
         if not cue.text:
-            write(columns.text, 0, "(drawing)" if cue.marks else "(no text)", _LEFT, quiet, "empty" in kinds)
+            # Translators: a cue that holds a shape and no words.
+            remark = tr("(drawing)") if cue.marks else tr("(no text)")
+            write(columns.text, 0, directed(remark), _LEFT, quiet, "empty" in kinds)
             return
         last, width = view.lines - 1, line_width(cue.text, sheet.details.language, sheet.style)
         backward = not cue.text.isascii() and is_right_to_left(cue.text)
@@ -161,7 +184,7 @@ class _Delegate(QStyledItemDelegate):
         for line, texts in enumerate([*zip(cue.lines[:last]), cue.lines[last:]]):
             if texts:
                 text = metrics.elidedText(
-                    " / ".join(texts), Qt.TextElideMode.ElideRight, columns.text.width()
+                    _named(cue, " / ".join(texts)), Qt.TextElideMode.ElideRight, columns.text.width()
                 )
                 painter.setFont(italic if cue.marks and _is_italic(cue, line) else upright)
                 write(columns.text, line, "\u202b" * backward + text, _RIGHT if backward else _LEFT, full)
@@ -183,7 +206,8 @@ class CueList(QTableView):
         self._model, self._selecting = _Model(self), False
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
-        self.setAccessibleName("Cues")
+        self.setAccessibleName(tr("Cues"))
+        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # as the timeline under it runs
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
@@ -191,7 +215,7 @@ class CueList(QTableView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.setStyleSheet("QTableView { selection-background-color: transparent; }")
+        self.setStyleSheet("QTableView { selection-background-color: transparent; }")  # untranslated
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().hide()
@@ -270,18 +294,19 @@ class Heading(QWidget):
         super().__init__()
         self._cues = cues
         self.setFixedHeight(self.fontMetrics().height() + 2 * _PADDING)
-        self.setToolTip("How many seconds a cue lasts, its characters a line, and its characters a second")
+        self.setToolTip(
+            tr("How many seconds a cue lasts, its characters a line, and its characters a second")
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         metrics = self._cues.fontMetrics()
-        columns = _columns(metrics.horizontalAdvance("0"), metrics.height(), self._cues.viewport().width())
+        columns = _columns(metrics, self._cues.viewport().width())
         with QPainter(self) as painter:
             painter.setPen(ink(self, 0.66))
-            for name, cell in zip(
-                ("No.", "Start, end", "Secs", "Text", "Chars", "CPS"), columns, strict=True
-            ):
-                side = _LEFT if name == "Text" else _RIGHT
-                painter.drawText(cell, side | Qt.TextFlag.TextDontClip, name if cell.width() else "")
+            painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+            for name, cell in zip(_HEADINGS, columns, strict=True):
+                if cell.width():
+                    painter.drawText(cell, _LEFT if cell is columns.text else _RIGHT, directed(name))
             painter.fillRect(0, self.height() - 1, self.width(), 1, ink(self, 0.11))
 
 
@@ -303,6 +328,12 @@ def _row_now(old: CueSheet, row: int, new: CueSheet) -> int:
         return min(alike, key=lambda n: abs(n - row))
     stays = row < len(new.cues) and (new.cues[row].start == was.start or new.cues[row].lines == was.lines)
     return row if stays else new.row_at(was.start)
+
+
+def _named(cue: Cue, line: str) -> str:
+    """With the label of a numbered speaker as the window shows it."""
+    is_labelled = line.startswith(f"{cue.speaker}:")
+    return shown_name(cue.speaker) + line.removeprefix(cue.speaker) if is_labelled else line
 
 
 def _is_italic(cue: Cue, line: int) -> bool:

@@ -14,6 +14,7 @@ from stillvoice.editing.subtitles.parts import letter_ends
 from stillvoice.editing.subtitles.wording import CueTyping, typed_text
 from stillvoice.editing.text import line_of
 from stillvoice.text.timecodes import milliseconds
+from stillvoice_app.base.locale import shown, tr, trn
 from stillvoice_app.gui.playback.transport import Transport
 from stillvoice_app.gui.review.subtitles.cue_box import CueBox
 from stillvoice_app.gui.review.subtitles.cue_list import FIXED, CueList, Heading
@@ -21,11 +22,12 @@ from stillvoice_app.gui.review.subtitles.live_sheet import LiveSheet
 from stillvoice_app.gui.review.subtitles.timeline import Timeline
 from stillvoice_app.gui.review.text_view.view import KEEP_ANCHOR, TextView
 from stillvoice_app.gui.widgets.basics import column
+from stillvoice_models.base.phrases import sentences
 
 MAX_TYPED_CHARACTERS = 1000
 #: Seeking in a video takes a while, so it waits until the arrow keys rest.
 _SEEK_AFTER_MS = 90
-_NOT_FIXED = "Stillvoice sets its line breaks and times until you do."
+_NOT_FIXED = tr("Stillvoice sets its line breaks and times until you do.")
 
 
 class Desk(QWidget):
@@ -71,7 +73,7 @@ class Desk(QWidget):
         try:
             change = edit(sheet, self.list.rows)
         except OptionError as error:
-            self.told.emit(str(error))
+            self.told.emit(shown(error))
             return False
         self._apply(change)
         if change and then is not None:
@@ -124,7 +126,13 @@ class Desk(QWidget):
             return
         if len(text) > MAX_TYPED_CHARACTERS and len(text) > len(was := typed_text(sheet, rows.start)):
             self.box.text.show_text(was)
-            self.told.emit(f"A cue holds {MAX_TYPED_CHARACTERS:,} characters; paste more in the Text view.")
+            self.told.emit(
+                trn(
+                    "A cue holds {count} character; paste more in the Text view.",
+                    "A cue holds {count} characters; paste more in the Text view.",
+                    MAX_TYPED_CHARACTERS,
+                )
+            )
             return
         if not self._typing:
             self._typing, self._last_typed = CueTyping(sheet, rows.start), 0.0
@@ -195,13 +203,14 @@ class Desk(QWidget):
         sheet, rows = self.live.ready, self.list.rows
         self.timeline.show_cues(self.list.sheet, rows)
         if not (sheet and rows):
-            waiting = "Cutting the cues…" if self.live.draft.editable else "There are no cues yet."
-            self.box.show_cue(None, "There are no cues; Ctrl+N adds one." if sheet else waiting)
+            waiting = tr("Cutting the cues…") if self.live.draft.editable else tr("There are no cues yet.")
+            self.box.show_cue(None, tr("There are no cues; Ctrl+N adds one.") if sheet else waiting)
             self.box.text.show_text("")
         else:
             cue, messages = sheet.cues[rows.start], [breach.message for breach in sheet.breaches[rows.start]]
             usual = FIXED if cue.fixed else _NOT_FIXED
-            remark = f"{len(rows):,} cues are chosen." if len(rows) > 1 else " ".join(messages) or usual
+            several = trn("{count} cue is chosen.", "{count} cues are chosen.", len(rows))
+            remark = several if len(rows) > 1 else shown(sentences(*messages)) or usual
             self.box.show_cue(cue, remark)
             if not self._typing:
                 self.box.text.show_text(typed_text(sheet, rows.start))

@@ -26,14 +26,18 @@ from stillvoice.cues.tags import alignment, converted
 from stillvoice.text.scripts import is_right_to_left
 from stillvoice.text.timecodes import milliseconds
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import shown, tr
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.review.subtitles.live_sheet import LiveSheet
 from stillvoice_app.gui.widgets.basics import STRETCH, button, row
+from stillvoice_models.base.phrases import sentences
 
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QVideoSink
 
     from stillvoice.audio.picture import Picture
+
+log = logging.getLogger(__name__)
 
 #: Qt reports no error for some codecs that it can't decode, and just sends no frames.
 _FIRST_FRAME_MS = 6000
@@ -65,12 +69,12 @@ class PictureView(QWidget):
         self._rest.timeout.connect(self._rested)
         self._patience = QTimer(self, singleShot=True, interval=_FIRST_FRAME_MS)
         self._patience.timeout.connect(self._give_up)
-        self.relink_button = button("Relink…", self.relink_requested.emit)
+        self.relink_button = button(tr("Relink…"), self.relink_requested.emit)
         self.setLayout(row(STRETCH, self.relink_button, STRETCH))
         self.relink_button.hide()
         self.setMinimumSize(200, 56)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setAccessibleName("Picture")
+        self.setAccessibleName(tr("Picture"))
         player.state_changed.connect(self._follow_recording)
         player.picture_failed.connect(self._fail)
         player.moved.connect(self._follow_cues)
@@ -126,7 +130,8 @@ class PictureView(QWidget):
             option.setTextDirection(Qt.LayoutDirection.RightToLeft)
         document.setDefaultFont(font)
         document.setDefaultTextOption(option)
-        document.setHtml(f"<div style='color: white; white-space: pre-wrap'>{_as_html(cue)}</div>")
+        markup = f"<div style='color: white; white-space: pre-wrap'>{_as_html(cue)}</div>"  # untranslated
+        document.setHtml(markup)
         document.setTextWidth(self.width() - 8)
         document.setTextWidth(document.idealWidth())
         size, margin = document.size(), picture.height() * _MARGIN
@@ -168,7 +173,9 @@ class PictureView(QWidget):
         try:
             from PySide6.QtMultimedia import QVideoSink
         except ImportError as error:
-            self._say(f"The picture can't be shown ({error}); install the missing system library.")
+            self._say(
+                tr("The picture can't be shown ({reason}); install the missing system library.", reason=error)
+            )
             return
         if not self._sink:
             self._sink = QVideoSink(self)
@@ -195,21 +202,24 @@ class PictureView(QWidget):
         if self._player.is_loading:  # as from a slow drive
             self._patience.start()
         else:
-            self._fail("no frame could be decoded")
+            self._fail(tr("No frame could be decoded"))
 
     def _fail(self, reason: str) -> None:
         codec = self.facts.codec.upper() if self.facts else ""
-        self._say(
-            f"The picture{f', in {codec},' if codec else ''} can't be shown: {reason}. The sound and the "
-            "editing still work. To see it, relink a copy in H.264."
+        failure = (
+            tr("The picture, in {codec}, can't be shown: {reason}.", codec=codec, reason=reason)
+            if codec
+            else tr("The picture can't be shown: {reason}.", reason=reason)
         )
+        remedy = tr("The sound and the editing still work. To see it, relink a copy in H.264.")
+        self._say(shown(sentences(failure, remedy)))
         self._spare_the_decoder()
 
     def _say(self, problem: str) -> None:
         self._patience.stop()
         self.problem = problem
         if problem:
-            logging.getLogger(__name__).warning("A video is shown without its picture.")
+            log.warning("A video is shown without its picture.")
         self.setAccessibleDescription(problem)
         self.relink_button.setVisible(bool(problem))
         self.update()

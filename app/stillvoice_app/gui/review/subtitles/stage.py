@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.playback.transport import Transport
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
@@ -42,13 +43,13 @@ class Stage(QWidget):
         self.picture = PictureView(transport.player, self.live)
         self.commands = CueCommands(self.desk, find)
         self._switches = (
-            FlatButton(text="Text", tip="The running text (Ctrl+Tab)"),
-            FlatButton(text="Subtitles", tip="The cues that will be exported (Ctrl+Tab)"),
+            FlatButton(text=tr("Text"), tip=tr("The running text (Ctrl+Tab)")),
+            FlatButton(text=tr("Subtitles"), tip=tr("The cues that will be exported (Ctrl+Tab)")),
         )
         for shows_cues, switch in enumerate(self._switches):
             switch.setCheckable(True)
             switch.clicked.connect(lambda _=False, wanted=bool(shows_cues): self._switch(wanted))
-        command(self, "Text or subtitles", lambda: self._switch(not self.shows_cues), "Ctrl+Tab")
+        command(self, tr("Text or subtitles"), lambda: self._switch(not self.shows_cues), "Ctrl+Tab")
         #: The row above the stage, with the commands of whichever view shows.
         self.toolbar = frame(row(MARGIN - 8, *self._switches, text_commands, self.commands, spacing=0))
         views = frame(column(text_view, self.desk, spacing=0, grow=self.desk))

@@ -12,6 +12,7 @@ from stillvoice.cues.sheet import CueSheet
 from stillvoice.cues.snapping import Frames, on_frame, snapped, words_between
 from stillvoice.editing.subtitles.times import possible_shift, possible_times
 from stillvoice.text.timecodes import short_timecode
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.playback.peaks import PEAKS_PER_SECOND, Peaks
 from stillvoice_app.gui.review.subtitles.cue_list import cue_time
 from stillvoice_app.gui.widgets.basics import scaled
@@ -57,7 +58,7 @@ class Timeline(QWidget):
         self.setFont(scaled(self.font(), 0.9))
         self.setFixedHeight(56 + 3 * self.fontMetrics().height())
         self.setMouseTracking(True)
-        self.setAccessibleName("Waveform with the cues")
+        self.setAccessibleName(tr("Waveform with the cues"))
         peaks.changed.connect(self._redraw)
 
     def show_cues(self, sheet: CueSheet | None, rows: range) -> None:
@@ -141,6 +142,7 @@ class Timeline(QWidget):
         if self._ground_for != (key := (self.start, self.span, self.width(), self.devicePixelRatioF())):
             self._ground, self._ground_for = self._drawn_ground(), key  # type: ignore[assignment]
         with QPainter(self) as painter:
+            painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # Time runs so in any language.
             painter.drawPixmap(0, 0, self._ground)
             if self._sheet:
                 self._draw_cues(painter, self._sheet)

@@ -9,10 +9,13 @@ from stillvoice.cues.snapping import Frames, next_word_edge, on_frame
 from stillvoice.editing.draft import Change
 from stillvoice.editing.subtitles import breaks, times
 from stillvoice.text.timecodes import milliseconds, parse_timecode
+from stillvoice_app.base.locale import shown, tr, trc, trn
 from stillvoice_app.gui.review.subtitles.cue_list import cue_time
 from stillvoice_app.gui.review.subtitles.desk import Desk
 from stillvoice_app.gui.widgets.basics import label
 from stillvoice_app.gui.widgets.dialogs import Dialog
+from stillvoice_app.gui.wording import decimal
+from stillvoice_models.base.phrases import phrase
 
 
 class Timing(QObject):
@@ -99,7 +102,7 @@ class Timing(QObject):
         try:
             self._set(is_start, milliseconds(parse_timecode(text)))
         except OptionError as error:
-            self._desk.told.emit(str(error))
+            self._desk.told.emit(shown(error))
         self._desk.choose(self._desk.list.rows.start, seek=False)  # which shows the time that it has
 
     def _set(self, is_start: bool, time: int) -> None:
@@ -110,8 +113,7 @@ class Timing(QObject):
             carried = time + cue.end - cue.start if time > cue.end - times.BRIEFEST else None
             wanted = (time, carried) if is_start else (None, time)
             if (got := times.possible_times(sheet, rows.start, *wanted)[not is_start]) != time:
-                edge, side = "start" if is_start else "end", "later" if got < time else "earlier"
-                raise OptionError(f"It can {edge} no {side} than {cue_time(got)}.")
+                raise OptionError(_furthest(is_start, got < time, cue_time(got)))
             return times.set_times(sheet, rows.start, *wanted)
 
         self._desk.perform(moved)
@@ -119,34 +121,51 @@ class Timing(QObject):
 
 class ShiftDialog(Dialog):
     def __init__(self, desk: Desk) -> None:
-        super().__init__("Shift cues", desk.window())
+        super().__init__(tr("Shift cues"), desk.window())
         self._desk, count = desk, len(desk.list.rows)
         self.seconds = QDoubleSpinBox(
-            decimals=3, singleStep=0.1, suffix=" s", minimum=-36_000, maximum=36_000
+            decimals=3, singleStep=0.1, suffix=f" {trc('unit', 's')}", minimum=-36_000, maximum=36_000
         )
         self.seconds.setMinimumHeight(28)
-        self.seconds.setAccessibleName("Seconds later")
-        self.onward = QCheckBox("Also all the cues that &follow")
+        self.seconds.setAccessibleName(tr("Seconds later"))
+        self.onward = QCheckBox(tr("Also all the cues that &follow"))
         form = QFormLayout()
-        form.addRow("&Later by", self.seconds)
-        chosen = "the chosen cue" if count == 1 else f"the {count:,} chosen cues"
-        note = label(f"This moves {chosen}. A negative number moves earlier.", "muted", wrap=True)
-        self.lay_out(note, form, self.onward, self.problem, self.buttons("Shift"), spacing=14)
+        # Translators: a box with a number of seconds follows.
+        form.addRow(tr("&Later by"), self.seconds)
+        about = trn(
+            "This moves the chosen cue. A negative number moves earlier.",
+            "This moves the {count} chosen cues. A negative number moves earlier.",
+            count,
+        )
+        note = label(about, "muted", wrap=True)
+        self.lay_out(note, form, self.onward, self.problem, self.buttons(trc("verb", "Shift")), spacing=14)
         self.seconds.setFocus()
         self.seconds.selectAll()
 
     def save(self) -> None:
         if not ((sheet := self._desk.live.ready) and (rows := self._desk.list.rows)):
-            raise OptionError("The cues are being cut; try again in a moment.")
+            raise OptionError(phrase("The cues are being cut; try again in a moment."))
         change = _shifted(sheet, rows, round(self.seconds.value() * 1000), onward=self.onward.isChecked())
         self._desk.perform(lambda *_: change)
+
+
+def _furthest(is_start: bool, is_latest: bool, time: str) -> str:
+    if is_start and is_latest:
+        # Translators: “it” is a cue.
+        return phrase("It can start no later than {time}.", time=time)
+    if is_start:
+        return phrase("It can start no earlier than {time}.", time=time)
+    if is_latest:
+        return phrase("It can end no later than {time}.", time=time)
+    return phrase("It can end no earlier than {time}.", time=time)
 
 
 def _shifted(sheet: CueSheet, rows: range, by: int, *, onward: bool) -> Change:
     rows = range(rows.start, len(sheet.cues)) if onward else rows
     if (possible := times.possible_shift(sheet, rows, by)) != by:
+        room = decimal(possible / 1000)
         raise OptionError(
-            f"There is room for only {possible / 1000:g} s; shift by less, or choose more cues."
+            phrase("There is room for only {seconds} s; shift by less, or choose more cues.", seconds=room)
         )
     return times.shift(sheet, rows, by)
 

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from stillvoice.editing import long_lines
 from stillvoice.editing.text import joiner, line_of
 from stillvoice.text.spacing import controls_as_spaces
+from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
 from stillvoice_app.gui.review.text_view.mirror import Mirror
 from stillvoice_app.gui.review.text_view.view import KEEP_ANCHOR, TextView
@@ -36,9 +37,9 @@ class Editor(TextView):
         self._mirror = Mirror(self)
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)  # dropped files are the window's business
-        self.setAccessibleName("Transcript")
+        self.setAccessibleName(tr("Transcript"))
         self.setAccessibleDescription(
-            "Enter splits a paragraph. Backspace at its start joins it to the last."
+            tr("Enter splits a paragraph. Backspace at its start joins it to the last.")
         )
         for signal in (draft.replaced, draft.completed, draft.changed):
             signal.connect(self._lock_or_unlock)
@@ -85,7 +86,13 @@ class Editor(TextView):
     def insertFromMimeData(self, source: QMimeData) -> None:
         text = source.text()
         if len(text) > MAX_PASTE_CHARACTERS:
-            self.refused.emit(f"That is over {MAX_PASTE_CHARACTERS:,} characters; paste it in smaller parts.")
+            self.refused.emit(
+                trn(
+                    "That is over {count} character; paste it in smaller parts.",
+                    "That is over {count} characters; paste it in smaller parts.",
+                    MAX_PASTE_CHARACTERS,
+                )
+            )
         elif text and not self.isReadOnly():
             lines = (controls_as_spaces(line) for line in text.splitlines() if line)
             self.insert_as_one_step("\n".join(piece for line in lines for piece in long_lines.pieces(line)))
@@ -138,7 +145,11 @@ class Editor(TextView):
             cursor.endEditBlock()
             self.draft.current.join_last_steps()
             self.refused.emit(
-                f"A segment holds {long_lines.MAX_LINE_CHARACTERS:,} characters, so this one was divided."
+                trn(
+                    "A segment holds {count} character, so this one was divided.",
+                    "A segment holds {count} characters, so this one was divided.",
+                    long_lines.MAX_LINE_CHARACTERS,
+                )
             )
 
     def _lock_or_unlock(self) -> None:

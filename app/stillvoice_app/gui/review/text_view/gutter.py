@@ -5,6 +5,8 @@ from PySide6.QtGui import QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEven
 from PySide6.QtWidgets import QApplication, QWidget
 
 from stillvoice.text.timecodes import short_timecode
+from stillvoice_app.base.locale import tr
+from stillvoice_app.gui.review.text_view.roster import shown_name
 from stillvoice_app.gui.review.text_view.view import PARAGRAPH_GAP, TextView
 from stillvoice_app.gui.widgets.painted import MARGIN, accent, directed, faded, ink
 
@@ -28,7 +30,7 @@ class Gutter(QWidget):
         self._refit = QTimer(self, singleShot=True, interval=0)  # once the view has laid itself out
         self._refit.timeout.connect(self.fit)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName("Times and speakers")
+        self.setAccessibleName(tr("Times and speakers"))
         view.installEventFilter(self)
         view.verticalScrollBar().installEventFilter(self)
         view.updateRequest.connect(self._repaint)
@@ -47,7 +49,7 @@ class Gutter(QWidget):
         widest = "00:00:00" if hours > 9 else "0:00:00" if hours else "00:00"
         self._time_width = QFontMetrics(self._font()).horizontalAdvance(widest) + 14
         bold = QFontMetrics(self._font(bold=True))
-        names = [bold.horizontalAdvance(name) + 22 for name in view.roster.numbers]
+        names = [bold.horizontalAdvance(shown_name(name)) + 22 for name in view.roster.numbers]
         self._speaker_width = min(MAX_SPEAKER_WIDTH, max(names, default=0))
         width, area = MARGIN + self._time_width + self._speaker_width, view.contentsRect()
         line = view.fontMetrics().horizontalAdvance("n") * LINE_WIDTH
@@ -71,6 +73,7 @@ class Gutter(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         segments = self._view.draft.segments
         with QPainter(self) as painter:
+            painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
             for indices, block, box in self._view.visible_paragraphs():
                 segment = segments[indices.start]
                 playing = self._playing is not None and self._playing in indices
@@ -87,7 +90,7 @@ class Gutter(QWidget):
                     painter.setFont(self._font(bold=not continues))
                     painter.setPen(colour)
                     name = painter.fontMetrics().elidedText(
-                        segment.speaker, Qt.TextElideMode.ElideRight, self._speaker_width - 16
+                        shown_name(segment.speaker), Qt.TextElideMode.ElideRight, self._speaker_width - 16
                     )
                     self._write(painter, MARGIN + self._time_width, baseline, directed(name))
                     painter.fillRect(QRectF(self._x(self.width() - 8, 2), top, 2, height), faded(colour, 0.6))

@@ -1,10 +1,14 @@
 """Each speaker's number, which gives it a key and a colour."""
 
+import re
+
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from stillvoice.editing.speakers import numbered, speakers
+from stillvoice.transcript.speaker_names import speaker_label, tidy_name
+from stillvoice_app.base.locale import shown
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
 from stillvoice_app.gui.widgets.painted import ink
 
@@ -14,6 +18,14 @@ _COLOURS = (
     ("#be2772", "#ff96c6"), ("#08718c", "#63d1ec"), ("#6b6b00", "#cfd165"), ("#7a5641", "#d2b19c"),
     ("#4f5d9e", "#aab4e8"),
 )  # fmt: skip
+
+
+def shown_name(name: str) -> str:
+    return shown(speaker_label(name))
+
+
+def _stored_name(number: int | str) -> str:
+    return f"Speaker {number}"  # untranslated
 
 
 class Roster(QObject):
@@ -40,7 +52,14 @@ class Roster(QObject):
         """Who has the number, or had it last, or else a new speaker."""
         gone = [(name, own) for name, own in reversed(self._earlier.items()) if name not in self.numbers]
         holders = (name for name, own in (*self.numbers.items(), *gone) if own == number)
-        return next(holders, f"Speaker {number}")
+        return next(holders, _stored_name(number))
+
+    def meant_by(self, typed: str) -> str:
+        """The name to store. A numbered speaker is typed as it is shown."""
+        name = tidy_name(typed) or ""
+        candidates = map(_stored_name, re.findall(r"\d+", name))
+        meant = next((own for own in candidates if tidy_name(shown_name(own)) == name), name)
+        return name if name in self.numbers and meant not in self.numbers else meant
 
     def pass_on(self, old: str, new: str) -> None:
         """Before a speaker is renamed."""

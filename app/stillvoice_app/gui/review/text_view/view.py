@@ -35,6 +35,8 @@ class TextView(QPlainTextEdit):
         self._layout = _SpacedLayout(document)
         document.setDocumentLayout(self._layout)
         self.setDocument(document)
+        # Sides are chosen by the transcript's language, so a mirrored window must not swap them.
+        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 

@@ -11,6 +11,7 @@ from stillvoice.editing.operations import confirm, segment_at
 from stillvoice.editing.text import line_of
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import shown, tr, trn
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.tints import Tints
@@ -33,13 +34,13 @@ class Checks(QWidget):
         self._spots: list[Spot] | None = []
         self._current: Spot | None = None
         self._steps = (
-            command(self, "Previous place to check", lambda: self.step(-1), "Shift+F8"),
-            command(self, "Next place to check", lambda: self.step(1), "F8"),
-            command(self, "Mark as correct and go on", self.confirm, "F7"),
+            command(self, tr("Previous place to check"), lambda: self.step(-1), "Shift+F8"),
+            command(self, tr("Next place to check"), lambda: self.step(1), "F8"),
+            command(self, tr("Mark as correct and go on"), self.confirm, "F7"),
         )
         self.reason = QuietLabel(Qt.AlignmentFlag.AlignRight)
         self.summary = FlatButton(
-            tip="Words that the model was unsure of, most doubtful first", fill=self._fill_menu
+            tip=tr("Words that the model was unsure of, most doubtful first"), fill=self._fill_menu
         )
         buttons = map(FlatButton, ("up", "down", "tick"), self._steps)
         self.setLayout(row(self.reason, 6, self.summary, *buttons, spacing=2, grow=self.reason))
@@ -117,7 +118,7 @@ class Checks(QWidget):
         self._current = spot
         self._editor.select(*spot[:3])
         self._editor.setFocus()
-        self.reason.setText(spot.place.reason)
+        self.reason.setText(shown(spot.place.reason))
         self.reached.emit(spot.place.start, spot.place.end)
 
     def _text_changed(self) -> None:
@@ -126,14 +127,17 @@ class Checks(QWidget):
 
     def _show_count(self) -> None:
         count = len(self.spots)
-        self.summary.setText(f"{count:,} to check" if count else "Nothing to check")
+        self.summary.setText(
+            # Translators: places in the text.
+            trn("{count} to check", "{count} to check", count) if count else tr("Nothing to check")
+        )
         self.summary.setEnabled(count > 0)
         for action in self._steps:
             action.setEnabled(count > 0)
 
     def _fill_menu(self, menu: QMenu) -> None:
-        menu.addAction("Most doubtful first").setEnabled(False)
+        menu.addAction(tr("Most doubtful first")).setEnabled(False)
         for spot in sorted(self.spots, key=lambda spot: -spot.place.score)[:LISTED]:
             words = line_of(self._editor.draft.segments[spot.segment])[spot.first : spot.last]
-            text = f"{menu_text(words or spot.place.reason)}\t{short_timecode(spot.place.start)}"
+            text = f"{menu_text(words or shown(spot.place.reason))}\t{short_timecode(spot.place.start)}"
             item(menu, text, partial(self._visit, spot))

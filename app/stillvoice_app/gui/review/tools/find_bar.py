@@ -13,6 +13,7 @@ from stillvoice.editing.patterns import search_pattern
 from stillvoice.editing.substitution import MAX_CHARACTERS, fitted
 from stillvoice.text.spacing import controls_as_spaces
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import tr, trc, trn
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.tints import Tints
 from stillvoice_app.gui.review.text_view.view import KEEP_ANCHOR
@@ -38,19 +39,23 @@ class FindBar(QWidget):
         self._background = Background(self)
         self._text: RunningText | None = None
         self._found: Matches | None = None
-        self.open_action = command(pane, "Find and replace", self.open, "Ctrl+F", "Ctrl+H")
-        previous = command(pane, "Previous match", lambda: self.step(-1), "Shift+F3")
-        following = command(pane, "Next match", lambda: self.step(1), "F3")
-        self.wanted, self.replacement = field("Find"), field("Replace with")
+        self.open_action = command(pane, tr("Find and replace"), self.open, "Ctrl+F", "Ctrl+H")
+        previous = command(pane, tr("Previous match"), lambda: self.step(-1), "Shift+F3")
+        following = command(pane, tr("Next match"), lambda: self.step(1), "F3")
+        self.wanted, self.replacement = field(tr("Find")), field(tr("Replace with"))
         for box in (self.wanted, self.replacement):
             box.setMaxLength(MAX_CHARACTERS)
-        self.match_case, self.whole_words = _toggle("Aa", "Match case"), _toggle("Word", "Whole words only")
+        self.match_case, self.whole_words = (
+            # Translators: two very short buttons, for matching case and for whole words.
+            _toggle(tr("Aa"), tr("Match case")),
+            _toggle(trc("whole words only", "Word"), tr("Whole words only")),
+        )
         self.tally = label(kind="muted")
-        self.replace_button = button("Replace", self.replace_one)
-        self.replace_all_button = button("Replace all", self.replace_all)
-        tip = "Preview and replace in speakers, notes, titles and other transcripts too"
-        self.everywhere_button = button("Everywhere…", self.replace_everywhere, tip=tip)
-        close = FlatButton("close", command(self, "Close find and replace", self.dismiss))
+        self.replace_button = button(tr("Replace"), self.replace_one)
+        self.replace_all_button = button(tr("Replace all"), self.replace_all)
+        tip = tr("Preview and replace in speakers, notes, titles and other transcripts too")
+        self.everywhere_button = button(tr("Everywhere…"), self.replace_everywhere, tip=tip)
+        close = FlatButton("close", command(self, tr("Close find and replace"), self.dismiss))
         steps = FlatButton("up", previous), FlatButton("down", following)
         grid = QGridLayout(self)
         grid.setContentsMargins(MARGIN, 8, MARGIN, 8)
@@ -142,7 +147,9 @@ class FindBar(QWidget):
 
         def arrived(change: Change) -> None:
             if self._editor.draft.current is not draft:
-                self._editor.refused.emit("Nothing was replaced, because the transcript was closed first.")
+                self._editor.refused.emit(
+                    tr("Nothing was replaced, because the transcript was closed first.")
+                )
                 self._show_tally()
             elif draft.segments != segments:  # typed in meanwhile
                 self._replace(Matches(RunningText(draft.segments), pattern), pattern, edit, text)
@@ -202,13 +209,15 @@ class FindBar(QWidget):
     def _show_tally(self) -> None:
         total, current = len(self._matches()), self._selected_match()
         if busy := self._background.busy:
-            self.tally.setText("Replacing…")
+            self.tally.setText(tr("Replacing…"))
         elif current is not None:
-            self.tally.setText(f"{current + 1:,} of {total:,}")
+            # Translators: which match is selected.
+            self.tally.setText(tr("{number} of {total}", number=current + 1, total=total))
+        elif total:
+            # Translators: matches in the text.
+            self.tally.setText(trn("{count} found", "{count} found", total))
         else:
-            self.tally.setText(
-                f"{total:,} found" if total else "Not in the text" if self.wanted.text() else ""
-            )
+            self.tally.setText(tr("Not in the text") if self.wanted.text() else "")
         self.unmatched.emit("" if total else self.wanted.text(), self._pattern())
         for widget in (self.replace_button, self.replace_all_button):
             widget.setEnabled(total > 0 and not busy and not self._editor.isReadOnly())

@@ -13,13 +13,22 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QAction, QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QFrame,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from stillvoice import Highlight
 from stillvoice.editing.highlights import locate
 from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import short_timecode
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.review.documents.shared_draft import SharedDraft
+from stillvoice_app.gui.review.text_view.roster import shown_name
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import STRETCH, column, label, row, scaled
 from stillvoice_app.gui.widgets.painted import FlatButton, directed, ink, paint_list_focus, paint_row_ground
@@ -31,11 +40,13 @@ WIDTH = 260
 _PAD = 10
 _GAP = 3
 _SHOWN_CHARACTERS = 160
-_WRAPPED = Qt.TextFlag.TextWordWrap.value | Qt.AlignmentFlag.AlignLeft.value
+_WRAPPED = Qt.TextFlag.TextWordWrap.value
 
 
 def excerpt(highlight: Highlight) -> str:
-    return f"“{_shortened(highlight.text)}”" if highlight.text else "There are no words here."
+    words = _shortened(highlight.text)
+    # Translators: a quotation, in your language's marks.
+    return tr("“{words}”", words=words) if highlight.text else tr("There are no words here.")
 
 
 def _shortened(text: str) -> str:
@@ -52,10 +63,9 @@ class HighlightList(QFrame):
         super().__init__()
         self._draft, self._shown = draft, list[tuple[Highlight, str]]()
         self.setObjectName("aside")
-        self.setFixedWidth(WIDTH)
         self.rows = rows = _Rows()
         rows.setObjectName("rows")
-        rows.setAccessibleName("Highlights")
+        rows.setAccessibleName(tr("Highlights"))
         rows.setItemDelegate(_RowPainter(rows))
         rows.setMouseTracking(True)
         rows.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -65,13 +75,16 @@ class HighlightList(QFrame):
         rows.itemSelectionChanged.connect(lambda: self._on_current(self.chosen.emit))
         rows.itemDoubleClicked.connect(lambda: self._on_current(self.opened.emit))
         self.setFocusProxy(rows)
-        self._hint = label("Select some words and press Ctrl+Shift+H.", "muted", wrap=True)
+        self._hint = label(tr("Select some words and press Ctrl+Shift+H."), "muted", wrap=True)
         self._hint.setContentsMargins(_PAD, 0, _PAD, 0)
-        more = FlatButton("more", tip="Commands for a highlight", fill=lambda m: m.addActions(rows.actions()))
-        close = FlatButton("close", tip="Close the list of highlights")
+        more = FlatButton(
+            "more", tip=tr("Commands for a highlight"), fill=lambda m: m.addActions(rows.actions())
+        )
+        close = FlatButton("close", tip=tr("Close the list of highlights"))
         close.clicked.connect(closing.trigger)
-        top = row(_PAD, label("Highlights", bold=True), STRETCH, more, close, spacing=0)
+        top = row(_PAD, label(tr("Highlights"), bold=True), STRETCH, more, close, spacing=0)
         self.setLayout(column(top, self._hint, rows, spacing=2, margins=(6, 4), grow=rows))
+        self.setFixedWidth(max(WIDTH, self.minimumSizeHint().width()))
         self._soon = QTimer(self, singleShot=True, interval=300)
         self._soon.timeout.connect(self._refill)
         draft.refreshed.connect(self._follow)
@@ -115,7 +128,8 @@ class HighlightList(QFrame):
 
     def _heading(self, highlight: Highlight) -> str:
         names = dict.fromkeys(word.segment.speaker for word in locate(self._draft.segments, highlight))
-        return joined(short_timecode(max(0.0, highlight.start)), one_line(", ".join(filter(None, names))))
+        listed = ", ".join(shown_name(name) for name in names if name)
+        return joined(short_timecode(max(0.0, highlight.start)), one_line(listed))
 
 
 class _Rows(QListWidget):
@@ -138,10 +152,14 @@ class _RowPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()
         paint_row_ground(painter, option)
+        # The lines stand on the window's side, but each runs in the direction of its own words.
+        painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        side = QStyle.visualAlignment(option.direction, Qt.AlignmentFlag.AlignLeading).value
         for box, text, font, color in self._parts(index):
+            place = QStyle.visualRect(option.direction, option.rect, box.translated(option.rect.topLeft()))
             painter.setFont(font)
             painter.setPen(color)
-            painter.drawText(box.translated(option.rect.topLeft()), _WRAPPED, text)
+            painter.drawText(place, _WRAPPED | side, text)
         painter.restore()
 
     def _parts(self, index: Index) -> list[tuple[QRect, str, QFont, QColor]]:

@@ -13,6 +13,7 @@ from stillvoice.editing.highlights import Position, locate, of_selection
 from stillvoice.editing.operations import segment_at
 from stillvoice.editing.text import line_of
 from stillvoice.exports import quote
+from stillvoice_app.base.locale import shown, tr, trc, trn
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.review.text_view.editor import Editor
@@ -21,9 +22,10 @@ from stillvoice_app.gui.review.tools.note_dialog import NoteDialog
 from stillvoice_app.gui.widgets.actions import command, item
 from stillvoice_app.gui.widgets.basics import plain_tip
 from stillvoice_app.gui.widgets.painted import FlatButton
+from stillvoice_models.base.phrases import phrase
 
 Act = Callable[[Highlight], None]
-_COVERED_CLIP = "Save as a clip with words &bleeped…"
+_COVERED_CLIP = tr("Save as a clip with words &bleeped…")
 
 
 class Highlights(QObject):
@@ -49,26 +51,30 @@ class Highlights(QObject):
         self._toggle, self._note, self._quote = (
             command(editor, text, partial(self._on_target, act), key)
             for text, act, key in (
-                ("&Highlight, or remove the highlight", self.toggle, "Ctrl+Shift+H"),
-                ("Write a &note…", self.write_note, "Ctrl+Shift+N"),
-                ("Copy as a &quote", self.copy, "Ctrl+Shift+X"),
+                (tr("&Highlight, or remove the highlight"), self.toggle, "Ctrl+Shift+H"),
+                (tr("Write a &note…"), self.write_note, "Ctrl+Shift+N"),
+                (tr("Copy as a &quote"), self.copy, "Ctrl+Shift+X"),
             )
         )
-        self._listing = command(pane, "&List of highlights", self._show_or_hide_list, "F4")
+        self._listing = command(pane, tr("&List of highlights"), self._show_or_hide_list, "F4")
         self._listing.setCheckable(True)
         self.button = FlatButton(
-            "highlight", text="Highlight", tip="Highlights and notes", fill=self._fill, shrinks=True
+            "highlight",
+            text=trc("verb", "Highlight"),
+            tip=tr("Highlights and notes"),
+            fill=self._fill,
+            shrinks=True,
         )
         self.list = HighlightList(self._draft, self._listing)
         self.list.chosen.connect(self.visit)
         self.list.opened.connect(self.write_note)
-        self.list.add_command("Write a &note…", self.write_note, "F2")
-        self.list.add_command("Copy as a &quote", self.copy, "Ctrl+C")
-        self.list.add_command("Save as a &clip…", self.clip_requested.emit)
+        self.list.add_command(tr("Write a &note…"), self.write_note, "F2")
+        self.list.add_command(tr("Copy as a &quote"), self.copy, "Ctrl+C")
+        self.list.add_command(tr("Save as a &clip…"), self.clip_requested.emit)
         self.list.add_command(_COVERED_CLIP, self.covered_clip_requested.emit)
-        self.list.add_command("&Remove", self.toggle, "Del")
-        self.list.add_command("Copy &all with their notes", lambda _: self.copy_all())
-        leave = command(self.list, "Back to the text", editor.setFocus, "Esc")
+        self.list.add_command(tr("&Remove"), self.toggle, "Del")
+        self.list.add_command(tr("Copy &all with their notes"), lambda _: self.copy_all())
+        leave = command(self.list, tr("Back to the text"), editor.setFocus, "Esc")
         leave.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         for signal in (self._draft.refreshed, self._draft.completed):
             signal.connect(self._refresh)
@@ -86,7 +92,7 @@ class Highlights(QObject):
             return
         self._draft.set_highlights(other for other in self._draft.highlights if other != highlight)
         if highlight.note:
-            self.done.emit("Removed the highlight and its note.", ("Undo", self._draft.undo))
+            self.done.emit(tr("Removed the highlight and its note."), (tr("Undo"), self._draft.undo))
 
     def write_note(self, highlight: Highlight) -> None:
         document = self._current.document
@@ -94,7 +100,9 @@ class Highlights(QObject):
         def keep(note: str) -> None:
             # A job that ends meanwhile can put another transcript on show.
             if document is not self._current.document:
-                raise StillvoiceError("Another transcript has been opened; copy your note, and add it again.")
+                raise StillvoiceError(
+                    phrase("Another transcript has been opened; copy your note, and add it again.")
+                )
             others = [other for other in self._draft.highlights if other != highlight]
             self._draft.set_highlights(
                 others + [replace(highlight, note=note)] * bool(note or highlight.text)
@@ -103,17 +111,17 @@ class Highlights(QObject):
         NoteDialog(highlight, keep, self._pane.window()).open()
 
     def copy(self, highlight: Highlight) -> None:
-        self._copy_quotes([replace(highlight, note="")], "Copied the quote.")
+        self._copy_quotes([replace(highlight, note="")], tr("Copied the quote."))
 
     def copy_all(self) -> None:
-        self._copy_quotes(self._current.transcript().highlights, "Copied the quotes and their notes.")
+        self._copy_quotes(self._current.transcript().highlights, tr("Copied the quotes and their notes."))
 
     def _copy_quotes(self, highlights: Sequence[Highlight], news: str) -> None:
         transcript, title = self._current.transcript(), self._current.title
         try:
             offset = self._offset()
         except StillvoiceError as error:
-            self.done.emit(str(error), None)
+            self.done.emit(shown(error), None)
             return
         quotes = (f"{quote(transcript, h, title, offset=offset)}\n{h.note}".strip() for h in highlights)
         QApplication.clipboard().setText("\n\n".join(quotes))
@@ -138,12 +146,12 @@ class Highlights(QObject):
         try:
             target = self._target()
         except StillvoiceError as error:
-            self.done.emit(str(error), None)
+            self.done.emit(shown(error), None)
         else:
             if target:
                 act(target)
             else:
-                self.done.emit("Select some words first.", None)
+                self.done.emit(tr("Select some words first."), None)
 
     def _target(self) -> Highlight | None:
         """The selection; or else the segment being heard, or the highlight or the segment at the caret."""
@@ -171,7 +179,7 @@ class Highlights(QObject):
 
     def _fill(self, menu: QMenu) -> None:
         self.fill_menu(menu)
-        item(menu, "Save as a &clip…", partial(self._on_target, self.clip_requested.emit))
+        item(menu, tr("Save as a &clip…"), partial(self._on_target, self.clip_requested.emit))
         item(menu, _COVERED_CLIP, partial(self._on_target, self.covered_clip_requested.emit))
         menu.addSeparator()
         menu.addAction(self._listing)
@@ -182,6 +190,7 @@ class Highlights(QObject):
 
     def _refresh(self) -> None:
         count = len(self._draft.highlights)
-        self.button.setText({0: "Highlight", 1: "1 highlight"}.get(count, f"{count:,} highlights"))
+        tally = trn("{count} highlight", "{count} highlights", count)
+        self.button.setText(tally if count else trc("verb", "Highlight"))
         for action in (self._toggle, self._note):
             action.setEnabled(self._draft.editable)

@@ -4,8 +4,10 @@ import regex
 from PySide6.QtCore import QObject, Signal
 
 from stillvoice.editing.speakers import speakers
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.widgets.messages import Kind, Message, Messages
+from stillvoice_models.base.phrases import sentences
 
 
 class Leftovers(QObject):
@@ -26,13 +28,14 @@ class Leftovers(QObject):
 
     def _refresh(self) -> None:
         current, pattern, words = self._current, self._pattern, self._words
-        places = {
-            "a speaker's name": speakers(current.draft.segments) if pattern else [],
-            "a note": [marked.note for marked in current.draft.highlights],
-            "the title": [current.title],
-        }
-        found = [place for place, texts in places.items() if pattern and any(map(pattern.search, texts))]
-        text = " ".join(f"“{words}” is still in {place}." for place in found)
-        offer = "Replace everywhere…", self.replace_wanted.emit
-        warning = Message(text, Kind.WARNING, (offer,), self._messages.subject)
+        names = speakers(current.draft.segments) if pattern else []
+        notes = [marked.note for marked in current.draft.highlights]
+        places = (
+            (tr("“{words}” is still in a speaker's name.", words=words), names),
+            (tr("“{words}” is still in a note.", words=words), notes),
+            (tr("“{words}” is still in the title.", words=words), [current.title]),
+        )
+        found = [said for said, texts in places if pattern and any(map(pattern.search, texts))]
+        offer = tr("Replace everywhere…"), self.replace_wanted.emit
+        warning = Message(sentences(*found), Kind.WARNING, (offer,), self._messages.subject)
         self._messages.keep(self, *[warning] * bool(found and current.document))

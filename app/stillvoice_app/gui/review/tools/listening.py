@@ -10,6 +10,7 @@ from stillvoice import StillvoiceError
 from stillvoice.editing.highlights import of_selection
 from stillvoice.editing.operations import segment_at
 from stillvoice.editing.text import span_at, word_spans
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.playback.transport import Transport
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.text_view.editor import Editor
@@ -35,7 +36,9 @@ class Listening(QObject):
         self._player, self._aids = transport.player, transport.aids
         self._hold_until = 0.0
         self._following = True
-        self.play_here = command(pane, "Play from here", self._play_from_caret, "Ctrl+Return", "Ctrl+Enter")
+        self.play_here = command(
+            pane, tr("Play from here"), self._play_from_caret, "Ctrl+Return", "Ctrl+Enter"
+        )
         self._player.moved.connect(self._mark)
         self._player.state_changed.connect(self._rejoin)
         transport.sought.connect(self.reveal)

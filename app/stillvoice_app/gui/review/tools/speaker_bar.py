@@ -7,11 +7,13 @@ from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QWidget
 
 from stillvoice.editing.speakers import shares
+from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
-from stillvoice_app.gui.review.text_view.roster import Roster
+from stillvoice_app.gui.review.text_view.roster import Roster, shown_name
 from stillvoice_app.gui.review.tools.speakers import Speakers
 from stillvoice_app.gui.widgets.basics import STRETCH, plain_tip, row
 from stillvoice_app.gui.widgets.painted import FlatButton, draw_glyph, menu_text, smooth_painter
+from stillvoice_app.gui.wording import percent
 
 _NAME_CHARACTERS = 24
 
@@ -23,9 +25,9 @@ class SpeakerBar(QWidget):
         super().__init__()
         self._speakers, self._roster, self._current = speakers, roster, current
         self._chips: dict[str, _Chip] = {}
-        self.more = FlatButton(tip="The other speakers", fill=self._fill_more)
-        tip = "Find who says what, by their voices (Ctrl+Shift+T)"
-        self.finding = FlatButton("speaker", text="Find speakers", tip=tip, shrinks=True)
+        self.more = FlatButton(tip=tr("The other speakers"), fill=self._fill_more)
+        tip = tr("Find who says what, by their voices (Ctrl+Shift+T)")
+        self.finding = FlatButton("speaker", text=tr("Find speakers"), tip=tip, shrinks=True)
         self.finding.clicked.connect(speakers.find_action.trigger)
         self._row = row(STRETCH, self.more, self.finding, spacing=4)
         self.setLayout(self._row)
@@ -39,7 +41,7 @@ class SpeakerBar(QWidget):
 
     def sizeHint(self) -> QSize:
         """The same with any speakers or none, so that finding them moves nothing."""
-        return QSize(self.fontMetrics().horizontalAdvance("Speakers") + 32, self.more.sizeHint().height())
+        return QSize(self.fontMetrics().horizontalAdvance(tr("Speakers")) + 32, self.more.sizeHint().height())
 
     minimumSizeHint = sizeHint
 
@@ -70,46 +72,57 @@ class SpeakerBar(QWidget):
 
     def _fit(self) -> None:
         before = self.width()
-        self.more.setText(f"{len(self._chips)} more")
+        self.more.setText(_more(len(self._chips)))
         widths = [chip.sizeHint().width() + self._row.spacing() for chip in self._chips.values()]
         room = self.width() - (self.more.sizeHint().width() if sum(widths) > self.width() else 0)
         for chip, width in zip(self._chips.values(), widths, strict=True):
             room -= width
             chip.setVisible(room >= 0)
         others = sum(chip.isHidden() for chip in self._chips.values())
-        self.more.setText(f"{others} more" if others < len(widths) else "Speakers")
+        self.more.setText(_more(others) if others < len(widths) else tr("Speakers"))
         self.more.setVisible(others > 0)
         if self.width() != before:  # Showing a chip carries out any layout that was pending.
             self._fit()
 
     def _fill_more(self, menu: QMenu) -> None:
-        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")  # untranslated
         for name, chip in self._chips.items():
             if chip.isHidden():
                 self._speakers.fill_speaker_menu(name, menu.addMenu(chip.name.text()), self.more)
 
 
+def _more(count: int) -> str:
+    # Translators: speakers that there is no room for.
+    return trn("{count} more", "{count} more", count)
+
+
 class _Chip(QWidget):
     def __init__(self, name: str, speakers: Speakers, roster: Roster) -> None:
         super().__init__()
-        self._speaker = name
+        self._speaker = shown_name(name)
         sample = _SampleButton(name, roster)
         sample.clicked.connect(lambda: speakers.play_sample(name))
         self.name = FlatButton(fill=lambda menu: speakers.fill_speaker_menu(name, menu, self.name))
         self.setLayout(row(sample, self.name, spacing=0))
 
     def show_share(self, share: float) -> None:
-        percent = f"{share:.0%}" if share >= 0.005 else "under 1%"
-        self.name.setText(f"{menu_text(self._speaker, _NAME_CHARACTERS)} · {percent}")
-        self.name.setToolTip(plain_tip(f"{self._speaker} has {percent} of the speaking time"))
+        if share >= 0.005:
+            part = percent(share)
+            tip = tr("{speaker} has {percent} of the speaking time", speaker=self._speaker, percent=part)
+        else:
+            part = tr("under 1%")
+            tip = tr("{speaker} has under 1% of the speaking time", speaker=self._speaker)
+        self.name.setText(f"{menu_text(self._speaker, _NAME_CHARACTERS)} · {part}")
+        self.name.setToolTip(plain_tip(tip))
 
 
 class _SampleButton(FlatButton):
     """A disc in the speaker's colour."""
 
     def __init__(self, name: str, roster: Roster) -> None:
-        super().__init__("play", tip=plain_tip(f"Play a sample of {name}"))
-        self.setAccessibleName(f"Play a sample of {name}")
+        purpose = tr("Play a sample of {speaker}", speaker=shown_name(name))
+        super().__init__("play", tip=plain_tip(purpose))
+        self.setAccessibleName(purpose)
         self._name, self._roster = name, roster
 
     def paintEvent(self, event: QPaintEvent) -> None:

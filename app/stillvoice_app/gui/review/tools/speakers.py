@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, QRect, Signal
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from stillvoice import Segment
@@ -11,8 +12,10 @@ from stillvoice.editing import speakers
 from stillvoice.editing.draft import Change
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript.speaker_names import is_numbered, name_key, tidy_name
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.review.text_view.editor import Editor
+from stillvoice_app.gui.review.text_view.roster import shown_name
 from stillvoice_app.gui.widgets.actions import command, item, pop_up
 from stillvoice_app.gui.widgets.name_box import NameBox
 from stillvoice_app.gui.widgets.painted import menu_text
@@ -20,6 +23,11 @@ from stillvoice_app.gui.widgets.painted import menu_text
 NUMBERED = 9
 #: About where the names begin in the margin.
 _NAMES_INSET = 60
+
+
+def with_key(text: str, key: str) -> str:
+    """For a menu's item whose key is handled elsewhere."""
+    return f"{text}\t{QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)}"
 
 
 class Speakers(QObject):
@@ -40,11 +48,12 @@ class Speakers(QObject):
         self._listened = False
         #: Gives the names to choose from, when one is typed.
         self.names_in_use: Callable[[], list[str]] = list
-        command(pane, "Speaker", self._pop_up_at_caret, "Ctrl+T")
-        self.find_action = command(pane, "&Find speakers…", self._want_finding, "Ctrl+Shift+T")
-        command(pane, "No speaker", lambda: self.assign(None), "Ctrl+0")
+        command(pane, tr("Speaker"), self._pop_up_at_caret, "Ctrl+T")
+        self.find_action = command(pane, tr("&Find speakers…"), self._want_finding, "Ctrl+Shift+T")
+        command(pane, tr("No speaker"), lambda: self.assign(None), "Ctrl+0")
         for number in range(1, NUMBERED + 1):
-            command(pane, f"Speaker {number}", partial(self._assign_numbered, number), f"Ctrl+{number}")
+            text = tr("Speaker {number}", number=number)
+            command(pane, text, partial(self._assign_numbered, number), f"Ctrl+{number}")
         player.moved.connect(self._playhead_moved)
         editor.cursorPositionChanged.connect(self._caret_moved)
         editor.draft.replaced.connect(self._caret_moved)
@@ -57,11 +66,13 @@ class Speakers(QObject):
     def rename(self, old: str | None, new: str) -> None:
         """The name of another speaker merges the two."""
         new = tidy_name(new) or ""
-        merges = old and new != old and new in self._roster.numbers
+        merges = new != old and new in self._roster.numbers
         self._roster.pass_on(old or "", new)
         self._apply(speakers.rename_speaker(self._draft.segments, old, new))
-        if merges:
-            self.done.emit(f"Merged {old} into {new}.")
+        if old and merges:
+            self.done.emit(
+                tr("Merged {speaker} into {other}.", speaker=shown_name(old), other=shown_name(new))
+            )
         elif new and new != old:
             self.named.emit(new)
 
@@ -89,40 +100,55 @@ class Speakers(QObject):
 
     def fill_speaker_menu(self, name: str, menu: QMenu, chip: QWidget | None = None) -> None:
         """What can be done with all that one speaker says."""
-        item(menu, f"&Play a sample of {menu_text(name)}", partial(self.play_sample, name))
+        who = menu_text(shown_name(name))
+        item(menu, tr("&Play a sample of {speaker}", speaker=who), partial(self.play_sample, name))
         if not self._draft.editable:
             return
-        item(menu, f"&Rename {menu_text(name)} everywhere…", partial(self.ask_and_rename, name, chip))
+        item(menu, tr("&Rename {speaker} everywhere…", speaker=who), partial(self.ask_and_rename, name, chip))
         if not is_numbered(name):
             item(
-                menu, f"Remember the &voice of {menu_text(name)}", partial(self.remembering_wanted.emit, name)
+                menu,
+                tr("Remember the &voice of {speaker}", speaker=who),
+                partial(self.remembering_wanted.emit, name),
             )
         if others := [other for other in self._roster.numbers if other != name]:
-            merging = menu.addMenu(f"&Merge {menu_text(name)} into")
+            # Translators: a submenu of the other speakers.
+            merging = menu.addMenu(tr("&Merge {speaker} into", speaker=who))
             for other in others:
-                item(merging, menu_text(other), partial(self.rename, name, other))
+                item(merging, menu_text(shown_name(other)), partial(self.rename, name, other))
 
     def _fill_menu(self, turn: speakers.Turn | None, menu: QMenu) -> None:
         """The turn is fixed as the menu opens, since the recording plays on. None is the selection."""
         current = turn.speaker if turn else self._draft.segments[self._editor.caret()[0]].speaker
-        subject = f"the turn at {short_timecode(turn.start)}" if turn else "the selection"
-        menu.addAction(f"Give {subject} to").setEnabled(False)
+        if turn:
+            # Translators: a heading in a menu, above the speakers.
+            heading = tr("Give the turn at {time} to", time=short_timecode(turn.start))
+        else:
+            # Translators: a heading in a menu, above the speakers.
+            heading = tr("Give the selection to")
+        menu.addAction(heading).setEnabled(False)
         give = partial(self._give_if_unchanged, list(self._draft.segments), turn)
         for name, number in self._roster.numbers.items():
-            key = f"\tCtrl+{number}" if number <= NUMBERED else ""
-            item(menu, menu_text(name) + key, partial(give, name), checked=name == current)
-        item(menu, "&New speaker…", partial(self._ask, "New speaker", "", partial(self._introduce, give)))
+            who = menu_text(shown_name(name))
+            text = with_key(who, f"Ctrl+{number}") if number <= NUMBERED else who
+            item(menu, text, partial(give, name), checked=name == current)
+        item(
+            menu,
+            tr("&New speaker…"),
+            partial(self._ask, tr("New speaker"), "", partial(self._introduce, give)),
+        )
         if current:
-            item(menu, "No speaker\tCtrl+0", partial(give, None))
+            item(menu, with_key(tr("No speaker"), "Ctrl+0"), partial(give, None))
             menu.addSeparator()
             self.fill_speaker_menu(current, menu)
         elif self._roster.numbers:
             menu.addSeparator()
-            item(menu, "Name &all unnamed segments…", partial(self.ask_and_rename, None))
+            item(menu, tr("Name &all unnamed segments…"), partial(self.ask_and_rename, None))
         menu.addSeparator()
         menu.addAction(self.find_action)
         if any(map(is_numbered, self._roster.numbers)):
-            item(menu, "Name &known voices", self.naming_wanted.emit)
+            # Translators: a command, to give names to the speakers whose voices are known.
+            item(menu, tr("Name &known voices"), self.naming_wanted.emit)
 
     def _chosen_turn(self) -> speakers.Turn | None:
         """None for the selection, unless that was left behind, out of sight, while listening."""
@@ -160,7 +186,12 @@ class Speakers(QObject):
         elsewhere = self._editor.caret()[0] not in turn.indices
         self._apply(change := speakers.set_speaker(segments, turn.indices, name))
         if change and elsewhere:
-            self.done.emit(f"Gave the turn at {short_timecode(turn.start)} to {name or 'nobody'}.")
+            time = short_timecode(turn.start)
+            self.done.emit(
+                tr("Gave the turn at {time} to {speaker}.", time=time, speaker=shown_name(name))
+                if name
+                else tr("Gave the turn at {time} to nobody.", time=time)
+            )
 
     def _apply(self, change: Change) -> None:
         listened = self._listened  # regrouping the text may shift the caret, which is not the user's doing
@@ -189,7 +220,7 @@ class Speakers(QObject):
         self.assign(self._roster.name_of(number))
 
     def ask_and_rename(self, old: str | None, chip: QWidget | None = None) -> None:
-        what = "The speaker's name" if old else "Name all unnamed segments"
+        what = tr("The speaker's name") if old else tr("Name all unnamed segments")
         self._ask(what, old or "", partial(self.rename, old), chip)
 
     def _ask(self, what: str, name: str, keep: Callable[[str], object], chip: QWidget | None = None) -> None:
@@ -208,5 +239,10 @@ class Speakers(QObject):
         for other in self.names_in_use():
             choices += [other] * (name_key(other) not in seen)
             seen.add(name_key(other))
-        # A job that ends meanwhile can put another transcript on show.
-        NameBox(over, place, what, name, lambda new: draft is self._draft.current and keep(new), choices)
+
+        def entered(typed: str) -> None:
+            # A job that ends meanwhile can put another transcript on show.
+            if draft is self._draft.current and typed != shown_name(name):
+                keep(self._roster.meant_by(typed))
+
+        NameBox(over, place, what, shown_name(name), entered, choices)

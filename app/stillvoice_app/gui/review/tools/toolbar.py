@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from stillvoice.editing.operations import Stretch, stretches_to_redo
 from stillvoice.editing.text import span_at
+from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.tools.highlights import Highlights
-from stillvoice_app.gui.review.tools.speakers import Speakers
+from stillvoice_app.gui.review.tools.speakers import Speakers, with_key
 from stillvoice_app.gui.widgets.actions import command, item, pop_up
 from stillvoice_app.gui.widgets.basics import row, scaled
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
@@ -30,17 +31,19 @@ class Toolbar(QWidget):
         super().__init__()
         self._editor, self._speakers, self._preferences = editor, speakers, preferences
         self._play_here, self._highlights = play_here, highlights
-        self._undo = command(self, "Undo", editor.draft.undo, "Ctrl+Z")
-        self._redo = command(self, "Redo", editor.draft.redo, "Ctrl+Y", "Ctrl+Shift+Z")
-        self._glossary = command(self, "Add to the &glossary", self._choose_term, "Ctrl+G")
-        self._again = command(self, "Transcribe &again with a better model", self._choose_redo, "Ctrl+R")
+        self._undo = command(self, tr("Undo"), editor.draft.undo, "Ctrl+Z")
+        self._redo = command(self, tr("Redo"), editor.draft.redo, "Ctrl+Y", "Ctrl+Shift+Z")
+        self._glossary = command(self, tr("Add to the &glossary"), self._choose_term, "Ctrl+G")
+        self._again = command(self, tr("Transcribe &again with a better model"), self._choose_redo, "Ctrl+R")
         self._zooms = (
-            command(self, "Larger text", lambda: self._zoom(1), "Ctrl++", "Ctrl+="),
-            command(self, "Smaller text", lambda: self._zoom(-1), "Ctrl+-"),
+            command(self, tr("Larger text"), lambda: self._zoom(1), "Ctrl++", "Ctrl+="),
+            command(self, tr("Smaller text"), lambda: self._zoom(-1), "Ctrl+-"),
         )
-        tip = "Say who speaks the selection or the turn (Ctrl+T)"
-        self._speaker = FlatButton("speaker", text="Speaker", tip=tip, fill=speakers.fill_menu, shrinks=True)
-        more = FlatButton("more", tip="More commands", fill=self._fill_more)
+        tip = tr("Say who speaks the selection or the turn (Ctrl+T)")
+        self._speaker = FlatButton(
+            "speaker", text=tr("Speaker"), tip=tip, fill=speakers.fill_menu, shrinks=True
+        )
+        more = FlatButton("more", tip=tr("More commands"), fill=self._fill_more)
         buttons = FlatButton("undo", self._undo), FlatButton("redo", self._redo), FlatButton("search", find)
         menus = self._speaker, highlights.button, more
         layout = row(*buttons, *menus, checks, spacing=2, margins=(4, 3, MARGIN - 8, 3), grow=checks)
@@ -71,7 +74,13 @@ class Toolbar(QWidget):
         if 0 < len(term) <= MAX_TERM_CHARACTERS:
             self.term_chosen.emit(term)
         else:
-            editor.refused.emit(f"Select a name or term of up to {MAX_TERM_CHARACTERS} characters to add it.")
+            editor.refused.emit(
+                trn(
+                    "Select a name or term of up to {count} character to add it.",
+                    "Select a name or term of up to {count} characters to add it.",
+                    MAX_TERM_CHARACTERS,
+                )
+            )
 
     def selected_stretches(self) -> tuple[Stretch, ...]:
         return stretches_to_redo(self._editor.draft.segments, self._editor.selected_segments())
@@ -83,7 +92,7 @@ class Toolbar(QWidget):
         if end > start:
             self.redo_chosen.emit(start, end)
         else:
-            self._editor.refused.emit("That segment has no length; select its neighbours too.")
+            self._editor.refused.emit(tr("That segment has no length; select its neighbours too."))
 
     def _zoom(self, step: int) -> None:
         if (zoom := self._preferences.now.zoom + step) in ZOOM_STEPS:
@@ -98,8 +107,8 @@ class Toolbar(QWidget):
         index = editor.textCursor().blockNumber()
         menu.addAction(self._play_here)
         menu.addSeparator()
-        item(menu, "&Split here\tEnter", editor.split).setEnabled(editable)
-        item(menu, "&Join to the paragraph above", lambda: editor.merge(index)).setEnabled(
+        item(menu, with_key(tr("&Split here"), "Enter"), editor.split).setEnabled(editable)
+        item(menu, tr("&Join to the paragraph above"), lambda: editor.merge(index)).setEnabled(
             editable and index > 0
         )
         menu.addActions([self._glossary, self._again])
@@ -116,9 +125,9 @@ class Toolbar(QWidget):
         menu.addSeparator()
         self._fill_corrections(menu)
         if editable:
-            self._speakers.fill_menu_at_caret(menu.addMenu("Spea&ker"))
+            self._speakers.fill_menu_at_caret(menu.addMenu(tr("Spea&ker")))
         menu.addSeparator()
-        item(menu, "Cu&t", editor.cut).setEnabled(editable and selected)
-        item(menu, "&Copy", editor.copy).setEnabled(selected)
-        item(menu, "&Paste", editor.paste).setEnabled(editable)
-        item(menu, "Se&lect all", editor.selectAll)
+        item(menu, tr("Cu&t"), editor.cut).setEnabled(editable and selected)
+        item(menu, tr("&Copy"), editor.copy).setEnabled(selected)
+        item(menu, tr("&Paste"), editor.paste).setEnabled(editable)
+        item(menu, tr("Se&lect all"), editor.selectAll)

@@ -20,7 +20,7 @@ def test_exports_and_quotes_start_at_the_chosen_time(qtbot, pane, show, tmp_path
     dialog = pane.findChild(OffsetDialog)
     select(dialog.starts, "source")
     dialog.save()
-    assert exported() == ("10:00:00", "Exported out.srt, with times 10:00:00 later.")
+    assert exported() == ("10:00:00", "Exported out.srt. The times are 10:00:00 later.")
     pane.highlights.copy(Highlight(0, 1))
     assert QApplication.clipboard().text().endswith("10:00:00)")
     select(dialog.starts, "typed")
