@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from stillvoice.transcript import Segment, Transcript, Word
 from stillvoice.transcript.types import OVERLAP
+from stillvoice_models.base.phrases import phrase
 
 #: At most this share of the words is pointed at, and never more places than anyone would step through.
 _SHARE, _FEWEST, _MOST = 0.05, 3, 200
@@ -13,11 +14,24 @@ _WORTH_CHECKING = 0.5
 #: Doubts about speakers have room of their own, so that neither kind crowds the other out.
 _MOST_ABOUT_SPEAKERS = 50
 _SURE_SPEAKER = 0.75
-_FLAG_REASONS = {"repetition": "The model repeated itself", "low_confidence": "Hard to make out"}
-_NOTICE_REASONS = {
-    "missed_speech": (1.0, "Speech without text"),
-    "skipped_sound": (0.6, "Sound that was skipped"),
+_FLAG_REASONS = {
+    "repetition": phrase("The model repeated itself"),
+    "low_confidence": phrase("Hard to make out"),
 }
+_NOTICE_REASONS = {
+    "missed_speech": (1.0, phrase("Speech without text")),
+    "skipped_sound": (0.6, phrase("Sound that was skipped")),
+}
+_UNSURE_WORDS = phrase("Unsure of these words")
+_UNSURE_SPEAKER = phrase("Unsure who speaks")
+_AT_ONCE = phrase("People talk at once")
+_REASONS = (
+    *_FLAG_REASONS.values(),
+    *(reason for _, reason in _NOTICE_REASONS.values()),
+    _UNSURE_WORDS,
+    _UNSURE_SPEAKER,
+    _AT_ONCE,
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,10 @@ class Place:
     score: float
     #: Whether the doubt is about who speaks, and not about the words.
     about_speaker: bool = False
+
+    def __post_init__(self) -> None:
+        # A stored place has only the English, which is the key of its phrase.
+        object.__setattr__(self, "reason", next((r for r in _REASONS if r == self.reason), self.reason))
 
 
 def places_to_check(transcript: Transcript) -> list[Place]:
@@ -55,9 +73,9 @@ def places_to_check(transcript: Transcript) -> list[Place]:
 
 def speaker_doubt(segment: Segment) -> Place | None:
     if segment.speaker and segment.speaker_probability < _SURE_SPEAKER:
-        reason, score = "Unsure who speaks", round(1 - max(0.0, segment.speaker_probability) * 0.7, 4)
+        reason, score = _UNSURE_SPEAKER, round(1 - max(0.0, segment.speaker_probability) * 0.7, 4)
     elif OVERLAP in segment.flags:
-        reason, score = "People talk at once", _WORTH_CHECKING
+        reason, score = _AT_ONCE, _WORTH_CHECKING
     else:
         return None
     return Place(segment.start, segment.end, segment.text.strip(), reason, score, about_speaker=True)
@@ -83,5 +101,5 @@ def _unsure_runs(segment: Segment) -> Iterator[Place]:
         elif run:
             text = "".join(unsure.word for _, unsure in run).strip()
             score = round(max(score for score, _ in run), 4)
-            yield Place(run[0][1].start, run[-1][1].end, text, "Unsure of these words", score)
+            yield Place(run[0][1].start, run[-1][1].end, text, _UNSURE_WORDS, score)
             run = []

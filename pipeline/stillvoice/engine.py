@@ -13,6 +13,7 @@ from stillvoice.options import DEFAULT_MODEL, DEVICES, ENGINES, Options, require
 from stillvoice.runs.transcription import Transcription
 from stillvoice.transcript import Transcript
 from stillvoice_models.base.closing import Closing
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor, OnProgress
 
 if TYPE_CHECKING:
@@ -104,11 +105,11 @@ class Engine(Closing):
         from stillvoice.runs.alignment import align
 
         if self._engine == "genai":
-            raise OptionError("The genai engine can't align a text; use the static engine.")
+            raise OptionError(phrase("The genai engine can't align a text; use the static engine."))
         options, monitor = options or Options(), _monitor(on_progress, cancel)
         source = _rereadable(source, sample_rate, monitor)
         if options.speakers != "off":
-            raise OptionError("Aligning finds no speakers; pass its result to find_speakers.")
+            raise OptionError(phrase("Aligning finds no speakers; pass its result to find_speakers."))
         return align(
             lambda: self._free_recognizer(options, monitor, aligning=True), source, text, options, monitor
         )
@@ -170,14 +171,18 @@ class Engine(Closing):
 
         if not Options(speakers=speakers).tells_voices_apart:
             raise OptionError(
-                "Give auto or a number of speakers; to make each channel or track one, transcribe again."
+                phrase(
+                    "Give auto or a number of speakers; to make each channel or track one, transcribe again."
+                )
             )
         if track is None and transcript.speakers_by == "tracks":
             feeds = {segment.feed for segment in transcript.segments if segment.feed}
             if len(feeds) != 1:
                 raise OptionError(
-                    "Each track of this transcript is a speaker, and voices are found on only one; "
-                    "correct the speakers yourself, or transcribe one track with speakers set to auto."
+                    phrase(
+                        "Each track of this transcript is a speaker, and voices are found on only one; "
+                        "correct the speakers yourself, or transcribe one track with speakers set to auto."
+                    )
                 )
             (track,) = feeds
         track = transcript.track if track is None else track
@@ -274,7 +279,7 @@ def join_recordings(files: Iterable[str | os.PathLike[str]]) -> Path:
     from stillvoice.audio.joining import join
 
     if isinstance(files, str | os.PathLike):
-        raise OptionError("Give the files to join as a list.")
+        raise OptionError(phrase("Give the files to join as a list."))
     return join(map(Path, files))
 
 

@@ -10,6 +10,7 @@ from stillvoice.errors import OptionError, attempting
 from stillvoice.options import DEVICES, Options, require_choice, require_threads
 from stillvoice.transcript import Transcript
 from stillvoice_models.base.closing import Closing
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.progress import Monitor, OnProgress, Progress
 
 if TYPE_CHECKING:
@@ -62,14 +63,12 @@ class People(Closing):
         name, monitor = store.usable_name(name), Monitor(on_progress, cancel or threading.Event())
         options = Options(start=start, end=end, track=track, channel=channel)
         speech = SpeechSource(rereadable(source, sample_rate, monitor.check), options)
-        subject = "That part of the recording" if start or end else "The recording"
-        choice = "the person's channel, or " if speech.audio.channels() > 1 and not channel else ""
-        remedy = f"choose {choice}a start and an end between which only they speak"
+        refusals = _refusals(is_part=bool(start or end), is_mix=speech.audio.channels() > 1 and not channel)
         analyser = self._loaded_analyser(monitor)
         with analyser.working(monitor):
             blocks = _reported(speech.audio, speech.seconds, analyser, monitor)
             heard = listening.hear(blocks, analyser, monitor)
-            sample = enrolment.sample_of(heard, analyser, monitor, subject, remedy)
+            sample = enrolment.sample_of(heard, analyser, monitor, *refusals)
         monitor.check()
         return _person(enrolment.remember(_store(), name, sample))
 
@@ -90,18 +89,25 @@ class People(Closing):
         """
         from stillvoice.people import enrolment, listening, store
         from stillvoice.people.voices import STRAYS
-        from stillvoice.transcript.speaker_names import speaker_called
+        from stillvoice.transcript.speaker_names import speaker_called, speaker_label
 
         speaker = speaker_called(transcript.segments, speaker or name)
         name, monitor = store.usable_name(name), Monitor(on_progress, cancel or threading.Event())
         audio = _audio_of(transcript, source, sample_rate, monitor)
-        remedy = "correct who says what, or find the speakers again"
+        several = phrase(
+            "What {speaker} says holds more than one voice; "
+            "correct who says what, or find the speakers again.",
+            speaker=speaker_label(speaker),
+        )
+        too_short = phrase(
+            "What {speaker} says is too short to know a voice by.", speaker=speaker_label(speaker)
+        )
         analyser = self._loaded_analyser(monitor)
         with analyser.working(monitor):
             monitor.report(Progress("speakers", device=analyser.device))
             said = listening.excerpt(transcript, speaker, audio, _EXCERPT_SECONDS, monitor)
-            heard, subject = listening.hear(said, analyser, monitor), f"What {speaker} says"
-            sample = enrolment.sample_of(heard, analyser, monitor, subject, remedy, strays=STRAYS)
+            heard = listening.hear(said, analyser, monitor)
+            sample = enrolment.sample_of(heard, analyser, monitor, several, too_short, strays=STRAYS)
         monitor.check()
         return _person(enrolment.remember(_store(), name, sample))
 
@@ -155,14 +161,17 @@ class People(Closing):
         store = _store()
         record = None if store.damaged() and not store.find(name) else store.get(name)
         # First, so that asking again finishes what was cut short.
-        with attempting("erase the voice prints of unfinished jobs"):
+        with attempting(phrase("Can't erase the voice prints of unfinished jobs.")):
             journal.erase_voice_prints()
         store.erase(record)
         if record is None:
             # The name may be mistyped, so this must not pass for success.
             raise OptionError(
-                f"No readable file is of “{name}”, and the damaged ones have been erased; "
-                "see the list of people for who is still remembered."
+                phrase(
+                    "No readable file is of “{name}”, and the damaged ones have been erased; "
+                    "see the list of people for who is still remembered.",
+                    name=name,
+                )
             )
 
     def close(self) -> None:
@@ -188,6 +197,21 @@ def _store() -> "Store":
     from stillvoice.people.store import Store
 
     return Store()
+
+
+def _refusals(*, is_part: bool, is_mix: bool) -> tuple[str, str]:
+    """Of a recording with several voices, and of one with too little speech."""
+    if is_part:
+        several = phrase("That part of the recording holds more than one voice.")
+        too_short = phrase("That part of the recording is too short to know a voice by.")
+    else:
+        several = phrase("The recording holds more than one voice.")
+        too_short = phrase("The recording is too short to know a voice by.")
+    if is_mix:
+        remedy = phrase("Choose the person's channel, or a start and an end between which only they speak.")
+    else:
+        remedy = phrase("Choose a start and an end between which only they speak.")
+    return sentences(several, remedy), too_short
 
 
 def _person(record: "Record") -> Person:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from stillvoice.errors import OptionError
 from stillvoice.text.languages import language_code
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.store import catalogue
 
 #: Chooses among the installed models, for each job.
@@ -23,12 +24,26 @@ MAX_SPEAKERS = 50
 
 def require_choice(what: str, value: object, choices: Sequence[str]) -> None:
     if value not in choices:
-        raise OptionError(f"Unknown {what} {value!r}; choose one of {', '.join(choices)}.")
+        raise OptionError(
+            # Translators: {option} is an option's name in English, such as "device".
+            phrase(
+                "Unknown {option} {value}; choose one of {choices}.",
+                option=what,
+                value=repr(value),
+                choices=list(choices),
+            )
+        )
 
 
 def require_threads(threads: int | None) -> None:
     if threads is not None and not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
-        raise OptionError(f"The number of threads must be from 1 to {MAX_THREADS}, not {threads}.")
+        raise OptionError(
+            phrase(
+                "The number of threads must be from 1 to {most}, not {value}.",
+                most=str(MAX_THREADS),
+                value=str(threads),
+            )
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,14 +85,27 @@ class Options:
         require_choice("preset", self.preset, PRESETS)
         require_choice("Chinese script", self.chinese_script, CHINESE_SCRIPTS)
         if not 0 <= self.start < (math.inf if self.end is None else self.end):
-            raise OptionError("The time range is empty; give a start of 0 or more and an end after it.")
+            raise OptionError(
+                phrase("The time range is empty; give a start of 0 or more and an end after it.")
+            )
         if self.mark_pauses is not None and not 0.2 <= self.mark_pauses < math.inf:
-            raise OptionError("A pause to mark lasts at least 0.2 seconds; give a number such as 1 or 2.5.")
-        for what, number in (("track", self.track), ("channel", self.channel)):
-            if number is not None and number < 1:
-                raise OptionError(f"There is no {what} {number}; {what}s are counted from 1.")
-            if number is not None and self.speakers == f"{what}s":
-                raise OptionError(f"Each {what} can't be a speaker if only one is heard; choose no {what}.")
+            raise OptionError(
+                phrase("A pause to mark lasts at least 0.2 seconds; give a number such as 1 or 2.5.")
+            )
+        if self.track is not None and self.track < 1:
+            raise OptionError(
+                phrase("There is no track {number}; tracks are counted from 1.", number=self.track)
+            )
+        if self.track is not None and self.speakers == "tracks":
+            raise OptionError(phrase("Each track can't be a speaker if only one is heard; choose no track."))
+        if self.channel is not None and self.channel < 1:
+            raise OptionError(
+                phrase("There is no channel {number}; channels are counted from 1.", number=self.channel)
+            )
+        if self.channel is not None and self.speakers == "channels":
+            raise OptionError(
+                phrase("Each channel can't be a speaker if only one is heard; choose no channel.")
+            )
 
     @property
     def possible_languages(self) -> Sequence[str]:
@@ -104,8 +132,14 @@ def _speakers(value: object) -> int | str:
         return text
     if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= MAX_SPEAKERS:
         return int(text)
-    choices = f"{', '.join(SPEAKER_CHOICES)} or a number from 1 to {MAX_SPEAKERS}"
-    raise OptionError(f"Speakers can't be {value!r}; choose {choices}.")
+    raise OptionError(
+        phrase(
+            "Speakers can't be {value}; choose {choices} or a number from 1 to {most}.",
+            value=repr(value),
+            choices=SPEAKER_CHOICES,
+            most=MAX_SPEAKERS,
+        )
+    )
 
 
 def _items(values: Sequence[str]) -> tuple[str, ...]:

@@ -113,7 +113,7 @@ def test_a_plainly_wrong_language_gets_a_notice(run, given, expected):
     transcript = run(clip_path("sample"), language=given)
     notices = [notice for notice in transcript.notices if notice.kind == "language"]
     assert [notice.kind for notice in notices] == expected
-    assert all("sounds like English" in notice.message for notice in notices)
+    assert all("sounds like English" in notice.message and notice.language == "en" for notice in notices)
 
 
 @pytest.mark.thorough

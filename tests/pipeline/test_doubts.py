@@ -1,5 +1,7 @@
+import msgspec
+
 from stillvoice import Segment, Transcript, Word
-from stillvoice.doubts import places_to_check
+from stillvoice.doubts import Place, places_to_check
 from tests.support.transcripts_to_edit import spoken
 
 
@@ -27,3 +29,9 @@ def test_doubts_about_words_and_about_speakers_do_not_crowd_each_other_out():
     unsure = {"speaker": "A", "speaker_probability": 0.6, "flags": ("low_confidence",)}
     places = places_to_check(Transcript(tuple(spoken("one two", 2 * n, **unsure) for n in range(300))))
     assert (len(places), sum(place.about_speaker for place in places)) == (200, 50)
+
+
+def test_a_stored_reason_can_be_translated():
+    stored = {"start": 0, "end": 1, "text": "", "reason": "Speech without text", "score": 1}
+    assert msgspec.convert(stored, Place).reason.template == "Speech without text"
+    assert msgspec.convert(stored | {"reason": "Of a later release"}, Place).reason == "Of a later release"

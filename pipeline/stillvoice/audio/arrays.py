@@ -14,6 +14,7 @@ from stillvoice.audio.resampling import Resampler, Sound
 from stillvoice.audio.scale import float_scale
 from stillvoice.errors import OptionError
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.phrases import phrase
 
 _MAX_CHANNELS = 64
 _RATES = range(1000, 768_001)
@@ -24,15 +25,27 @@ class ArrayTrack:
 
     def __init__(self, array: NDArray[Any], rate: int = SAMPLE_RATE) -> None:
         if rate not in _RATES:
-            raise OptionError(f"{rate!r} is not a sample rate; give the samples a second, such as 44100.")
+            raise OptionError(
+                phrase(
+                    "{value} is not a sample rate; give the samples a second, such as 44100.",
+                    value=repr(rate),
+                )
+            )
         if array.dtype.kind != "f" and array.dtype.name not in ("int16", "int32", "uint8"):
             raise OptionError(
-                f"Samples of type {array.dtype} can't be read; pass floats from -1 to 1, or int16."
+                phrase(
+                    "Samples of type {type} can't be read; pass floats from -1 to 1, or int16.",
+                    type=array.dtype,
+                )
             )
         if array.ndim not in (1, 2) or (array.ndim == 2 and min(array.shape) > _MAX_CHANNELS):
             raise OptionError(
-                f"An array of shape {array.shape} is not a recording; "
-                f"pass one row of samples for each of up to {_MAX_CHANNELS} channels."
+                phrase(
+                    "An array of shape {shape} is not a recording; "
+                    "pass one row of samples for each of up to {most} channels.",
+                    shape=str(array.shape),
+                    most=_MAX_CHANNELS,
+                )
             )
         if array.ndim == 1 or not array.size:
             array = array.reshape(array.size, 1)

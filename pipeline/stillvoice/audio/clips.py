@@ -15,6 +15,7 @@ from stillvoice.audio.mixing import Mixer, together
 from stillvoice.audio.reading import open_audio
 from stillvoice.errors import FileError
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.phrases import phrase
 
 #: What sound and video editors work in. The models' 16 kHz would sound dull.
 CLIP_RATE = 48_000
@@ -46,7 +47,9 @@ def encode_clip(
             container.mux(stream.encode(frame))
             count += len(block)
         if not count:
-            raise FileError.about(recording, "$file ends before that passage; choose the right recording.")
+            raise FileError.about(
+                phrase("{file} ends before that passage; choose the right recording.", file=recording)
+            )
         container.mux(stream.encode(None))
     return file.getvalue()
 

@@ -18,6 +18,7 @@ from stillvoice.audio.parts import is_joined
 from stillvoice.audio.suffixes import MEDIA_SUFFIXES
 from stillvoice.errors import FileError
 from stillvoice_models.base.errors import describe_os_error
+from stillvoice_models.base.phrases import phrase
 
 _REFERRING_FORMATS = {"concat", "dash", "hls", "imf", "rtp", "rtsp", "sap", "sdp", "vobsub"}
 _PLAYLIST_STARTS = (b"#EXTM3U", b"ffconcat", b"[playlist]")
@@ -46,7 +47,9 @@ class MediaFile:
         media._file, media._readers = file, 1
         weakref.finalize(media, file.close)
         if not file.seek(0, os.SEEK_END):
-            raise FileError.about(name, "$file is empty; check the program or the file that it comes from.")
+            raise FileError.about(
+                phrase("{file} is empty; check the program or the file that it comes from.", file=name)
+            )
         return media
 
     @contextlib.contextmanager
@@ -58,7 +61,7 @@ class MediaFile:
         try:
             yield cast(BinaryIO, _Reader(file, self._lock))
         except OSError as error:
-            raise FileError.about(self.path, describe_os_error("read $file", error)) from error
+            raise _unreadable(self.path, error) from error
         finally:
             with self._lock:
                 self._readers -= 1
@@ -117,7 +120,9 @@ class _Bytes:
 def open_container(media: MediaFile, part: range | None = None) -> Iterator[InputContainer]:
     path = media.path
     if is_joined(path):
-        raise FileError(f"“{path.stem}” lies in several files, and this needs one; use a single file.")
+        raise FileError(
+            phrase("“{title}” lies in several files, and this needs one; use a single file.", title=path.stem)
+        )
     with media.open() as file:
         options = {"ignore_length": "1"} if structure.has_stale_wav_header(file) else {}
         container = _open(file, path, part, options)
@@ -132,27 +137,50 @@ def _open_regular_file(path: Path) -> BinaryIO:
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
-            raise FileError.about(path, "$file is a folder; choose a recording inside it.")
+            raise FileError.about(phrase("{file} is a folder; choose a recording inside it.", file=path))
         if not stat.S_ISREG(status.st_mode):
-            raise FileError.about(path, "$file is a pipe or a device; save the recording as a file first.")
+            raise FileError.about(
+                phrase("{file} is a pipe or a device; save the recording as a file first.", file=path)
+            )
         if not status.st_size:
-            raise FileError.about(path, "$file is empty; check that it was saved or copied in full.")
+            raise FileError.about(
+                phrase("{file} is empty; check that it was saved or copied in full.", file=path)
+            )
         return path.open("rb")
     except (OSError, ValueError) as error:
         if path.parts and path.parts[0].lower() in ("http:", "https:"):
-            raise FileError.about(path, "$file is a web address; download the recording first.") from error
+            raise FileError.about(
+                phrase("{file} is a web address; download the recording first.", file=path)
+            ) from error
         if isinstance(error, ValueError | FileNotFoundError | NotADirectoryError):
-            raise FileError.about(path, "$file does not exist; check the name and the folder.") from error
-        raise FileError.about(path, describe_os_error("read $file", error)) from error
+            raise FileError.about(
+                phrase("{file} does not exist; check the name and the folder.", file=path)
+            ) from error
+        raise _unreadable(path, error) from error
+
+
+def _unreadable(path: Path, error: OSError) -> FileError:
+    return FileError.about(phrase("Can't read {file}.", file=path), describe_os_error("", error))
 
 
 def not_media(path: Path, head: bytes = b"") -> FileError:
-    remedy = "choose a recording such as MP3 or WAV"
     if head.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith((b"<!doctype", b"<html")):
-        remedy = "it is a web page, so download the recording itself"
+        message = phrase(
+            "{file} is not audio or video that can be read; "
+            "it is a web page, so download the recording itself.",
+            file=path,
+        )
     elif path.suffix.lower() in MEDIA_SUFFIXES or head.startswith(_MEDIA_STARTS):
-        remedy = "it is damaged or wrongly named, so copy or download it again"
-    return NotMediaError.about(path, f"$file is not audio or video that can be read; {remedy}.")
+        message = phrase(
+            "{file} is not audio or video that can be read; "
+            "it is damaged or wrongly named, so copy or download it again.",
+            file=path,
+        )
+    else:
+        message = phrase(
+            "{file} is not audio or video that can be read; choose a recording such as MP3 or WAV.", file=path
+        )
+    return NotMediaError.about(message)
 
 
 def _open(file: BinaryIO, path: Path, part: range | None, options: dict[str, str]) -> InputContainer:
@@ -166,13 +194,15 @@ def _open(file: BinaryIO, path: Path, part: range | None, options: dict[str, str
         head = file.read(16)
         if head.removeprefix(b"\xef\xbb\xbf").startswith(_PLAYLIST_STARTS):
             raise FileError.about(
-                path, "$file is a playlist; choose the recordings that it lists."
+                phrase("{file} is a playlist; choose the recordings that it lists.", file=path)
             ) from error
         if head[4:8] == b"ftyp":
             raise FileError.about(
-                path,
-                "$file lacks its index, as when recording or copying is cut off; "
-                "copy it again, or mend it with an MP4 repair tool.",
+                phrase(
+                    "{file} lacks its index, as when recording or copying is cut off; "
+                    "copy it again, or mend it with an MP4 repair tool.",
+                    file=path,
+                )
             ) from error
         raise not_media(path, head) from error
 

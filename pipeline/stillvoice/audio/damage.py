@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
+from stillvoice_models.base.phrases import counted, phrase
 
 #: Faults closer together than this many seconds count as one place.
 _SAME_PLACE = 1.0
@@ -29,7 +30,12 @@ class Damage:
         """What is wrong with one file of a joined recording, which begins at `start`."""
         for notice in part.notices():
             first, last = start + (notice.start or 0.0), start + (notice.end or 0.0)
-            message = f"In {name}, which begins at {short_timecode(start)}: {notice.message}"
+            message = phrase(
+                "In {file}, which begins at {start}: {notice}",
+                file=name,
+                start=short_timecode(start),
+                notice=notice.message,
+            )
             self._of_parts.append(replace(notice, message=message, start=first, end=last))
 
     def notices(self) -> list[Notice]:
@@ -37,15 +43,25 @@ class Damage:
         only_the_cut = self.cut_off_at is not None and self._start > self.cut_off_at - _SAME_PLACE
         if self._places and not only_the_cut:
             first, last = short_timecode(self._start), short_timecode(self._end)
-            where = f"at {first}"
-            if self._places > 1:
-                where = f"in {self._places} places from {first} to {last}"
-            message = f"Sound is missing or damaged {where}; everything readable was used."
+            message = counted(
+                "Sound is missing or damaged at {start}; everything readable was used.",
+                "Sound is missing or damaged in {count} places from {start} to {end}; "
+                "everything readable was used.",
+                self._places,
+                start=first,
+                end=last,
+            )
             notices.append(Notice("damaged_media", message, self._start, self._end))
         if (at := self.closed_jump) is not None:
-            message = f"The recording's clock jumps at {short_timecode(at)}; later times carry on from there."
+            message = phrase(
+                "The recording's clock jumps at {time}; later times carry on from there.",
+                time=short_timecode(at),
+            )
             notices.append(Notice("damaged_media", message, at, at))
         if (at := self.cut_off_at) is not None:
-            message = f"The recording is cut off at {short_timecode(at)}; everything before that was used."
+            message = phrase(
+                "The recording is cut off at {time}; everything before that was used.",
+                time=short_timecode(at),
+            )
             notices.append(Notice("damaged_media", message, at, at))
         return notices

@@ -14,6 +14,7 @@ from stillvoice.audio.parts import MAX_PARTS, Part, parts_of, save_parts
 from stillvoice.audio.resampling import Sound
 from stillvoice.audio.track import Track, list_tracks
 from stillvoice.errors import FileError, OptionError, attempting
+from stillvoice_models.base.phrases import phrase
 
 #: A part whose length has changed by more than this many seconds would move all later words.
 _SAME_LENGTH = 0.1
@@ -55,7 +56,13 @@ def join(files: Iterable[Path]) -> Path:
     """The path that stands for these files, heard in this order. No sound is copied."""
     paths = [file.absolute() for file in files]
     if not 1 <= len(paths) <= MAX_PARTS:
-        raise OptionError(f"A recording can have 1 to {MAX_PARTS} parts, and {len(paths):,} were given.")
+        raise OptionError(
+            phrase(
+                "A recording can have 1 to {most} parts, and {given} were given.",
+                most=MAX_PARTS,
+                given=len(paths),
+            )
+        )
     if len(paths) == 1:
         return paths[0]
     parts, samples = [], 0
@@ -74,8 +81,11 @@ def tracks_of(media: MediaFile) -> list[Track]:
         changed = _stamp(part.path) != part.stamp
         if changed and abs(_length(tracks) / SAMPLE_RATE - (part.end - part.start)) > _SAME_LENGTH:
             raise FileError(
-                f"{part.path} has changed its length since it was joined; "
-                "put the original back, or join the files again."
+                phrase(
+                    "{file} has changed its length since it was joined; "
+                    "put the original back, or join the files again.",
+                    file=part.path,
+                )
             )
     joined: list[Track] = []
     for alike in zip(*each, strict=True):
@@ -91,10 +101,21 @@ def _tracks_of_each(paths: list[Path]) -> list[list[Track]]:
         try:
             each.append(list_tracks(MediaFile(path)))
         except FileError as error:
-            raise FileError(f"Part {number} of {len(paths)} can't be used: {error}") from error
+            raise FileError(
+                phrase(
+                    "Part {number} of {total} can't be used: {reason}",
+                    number=number,
+                    total=len(paths),
+                    reason=error,
+                )
+            ) from error
         if len(each[-1]) != len(each[0]):
             raise FileError(
-                f"{paths[0]} and {path} differ in their number of audio tracks; transcribe them apart."
+                phrase(
+                    "{file} and {other} differ in their number of audio tracks; transcribe them apart.",
+                    file=paths[0],
+                    other=path,
+                )
             )
     return each
 
@@ -103,7 +124,11 @@ def _length(tracks: list[Track]) -> int:
     """In samples. The end is read, because a stated length can be a guess or count an encoder's padding."""
     readable = [track for track in tracks if track.channels()]
     if not readable:
-        raise FileError(f"{tracks[0].path} holds no sound that can be read; copy it again, or leave it out.")
+        raise FileError(
+            phrase(
+                "{file} holds no sound that can be read; copy it again, or leave it out.", file=tracks[0].path
+            )
+        )
     return max(
         position + len(sound.samples)
         for track in readable
@@ -112,6 +137,6 @@ def _length(tracks: list[Track]) -> int:
 
 
 def _stamp(path: Path) -> tuple[int, int]:
-    with attempting(f"read {path}"):
+    with attempting(phrase("Can't read {file}.", file=path)):
         status = path.stat()
     return status.st_size, status.st_mtime_ns

@@ -14,7 +14,8 @@ from typing import Annotated
 import msgspec
 
 from stillvoice.errors import FileError, attempting
-from stillvoice_models.base.errors import refuse_newer_version
+from stillvoice_models.base.errors import refuse_newer_version, saved_by_newer
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.storage import home, write_file
 
 VERSION = 1
@@ -55,12 +56,17 @@ def is_joined(recording: Path) -> bool:
     return False
 
 
+def name_in_messages(recording: Path) -> str:
+    """Nobody knows a joined recording by the path of its list."""
+    return recording.stem if is_joined(recording) else str(recording)
+
+
 def save_parts(parts: Sequence[Part]) -> Path:
     """The same parts get the same path, so an interrupted job finds its journal again."""
     content = json.dumps(msgspec.to_builtins(_List(VERSION, list(parts))), indent=1).encode()
     folder = lists_folder() / hashlib.sha256(content).hexdigest()[:16]
     path = folder / f"{parts[0].path.stem[:_MAX_STEM]} (joined){_SUFFIX}"
-    with attempting(f"write to {folder}"):
+    with attempting(phrase("Can't write to {folder}.", folder=folder)):
         if not path.is_file() or path.read_bytes() != content:
             write_file(path, content)
     return path
@@ -72,11 +78,14 @@ def parts_of(recording: Path) -> list[Part]:
         return []
     try:
         stored = json.loads(recording.read_bytes())
-        refuse_newer_version(str(recording), stored["version"], VERSION, FileError)
+        refuse_newer_version(saved_by_newer(recording), stored["version"], VERSION, FileError)
         return msgspec.convert(stored, _List).parts
     except (OSError, ValueError, TypeError, KeyError, RecursionError, msgspec.ValidationError) as error:
         raise FileError(
-            f"The list of parts {recording} is missing or damaged; join the files again, or relink to them."
+            phrase(
+                "The list of parts {file} is missing or damaged; join the files again, or relink to them.",
+                file=recording,
+            )
         ) from error
 
 

@@ -15,6 +15,7 @@ from stillvoice.audio.container import MediaFile
 from stillvoice.audio.damage import Damage
 from stillvoice.audio.joining import tracks_of
 from stillvoice.audio.mixing import Mixer, sane
+from stillvoice.audio.parts import name_in_messages
 from stillvoice.audio.resampling import Sound
 from stillvoice.audio.selection import choose_track, stretches, track_notice
 from stillvoice.audio.sources import Rereadable
@@ -23,8 +24,11 @@ from stillvoice.errors import FileError, OptionError
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.phrases import counted, phrase
 
-_OPPOSED = Notice("channel", "The channels were in opposite phase; one was turned over to keep the speech.")
+_OPPOSED = Notice(
+    "channel", phrase("The channels were in opposite phase; one was turned over to keep the speech.")
+)
 #: Wide music is in opposite phase now and then; that needs no notice.
 _OPPOSED_SECONDS = 2.0
 #: The samples that one mark of `Audio.muted` stands for.
@@ -129,7 +133,11 @@ class Audio:
                 self.duration = reached / SAMPLE_RATE
                 if self._start > max(self.duration, self._track.duration or 0.0) + 0.1:
                     raise OptionError.about(
-                        self._name, f"$file ends at {short_timecode(self.duration)}; give an earlier start."
+                        phrase(
+                            "{file} ends at {end}; give an earlier start.",
+                            file=self._name,
+                            end=short_timecode(self.duration),
+                        )
                     )
         found = damage.notices() + ([_OPPOSED] if mixer.opposed_seconds >= _OPPOSED_SECONDS else [])
         self.notices += [notice for notice in found if notice not in self.notices]
@@ -140,7 +148,11 @@ class Audio:
     def _refuse_if_too_long(self, end: float) -> None:
         if end - self._start > MAX_HOURS * 3600:
             raise FileError.about(
-                self._name, f"$file is longer than {MAX_HOURS} hours; give a shorter time range."
+                phrase(
+                    "{file} is longer than {hours} hours; give a shorter time range.",
+                    file=self._name,
+                    hours=MAX_HOURS,
+                )
             )
 
 
@@ -170,23 +182,26 @@ def open_audio(
     """
     end = math.inf if end is None else end
     if not 0 <= start < end or start >= 1e12:
-        raise OptionError("The time range is empty; give a start of 0 or more and an end after it.")
+        raise OptionError(phrase("The time range is empty; give a start of 0 or more and an end after it."))
     tracks: list[Track] = []
     chosen: Track | ArrayTrack
     if isinstance(source, np.ndarray | ArrayTrack):
         name, chosen = "The array", source if isinstance(source, ArrayTrack) else ArrayTrack(source)
-        _require_number(name, "audio track", track, 1)
+        _require_track(name, track, 1)
     elif isinstance(source, str | os.PathLike | MediaFile):
         media = source if isinstance(source, MediaFile) else MediaFile(Path(source))
-        name, tracks = str(media.path), tracks_of(media)
-        chosen = _find_track(tracks, track, speech_seconds)
+        name, tracks = name_in_messages(media.path), tracks_of(media)
+        chosen = _find_track(name, tracks, track, speech_seconds)
     else:
         raise OptionError(
-            f"A recording can't be given as {type(source).__name__}; "
-            "pass a path, a file's bytes, an open file or a NumPy array."
+            phrase(
+                "A recording can't be given as {type}; "
+                "pass a path, a file's bytes, an open file or a NumPy array.",
+                type=type(source).__name__,
+            )
         )
     if channel is not None:
-        _require_number(name, "channel", channel, chosen.channels())
+        _require_channel(name, channel, chosen.channels())
     audio = Audio(chosen, name, start, end, channel)
     audio.tracks = tracks
     if len(tracks) > 1 and isinstance(chosen, Track):
@@ -196,20 +211,50 @@ def open_audio(
 
 
 def _find_track(
-    tracks: list[Track], number: int | None, speech_seconds: Callable[[Floats], float] | None
+    name: str, tracks: list[Track], number: int | None, speech_seconds: Callable[[Floats], float] | None
 ) -> Track:
-    path = tracks[0].path
-    _require_number(str(path), "audio track", number, len(tracks))
+    _require_track(name, number, len(tracks))
     readable = [track for track in tracks if number in (None, track.number) and track.channels()]
-    if not readable:
-        what = "$file" if number is None else f"Audio track {number} of $file"
+    if readable:
+        return choose_track(readable, speech_seconds)
+    if number is None:
         raise FileError.about(
-            path, f"{what} holds no sound that can be read; if it plays elsewhere, save it again from there."
+            phrase(
+                "{file} holds no sound that can be read; if it plays elsewhere, save it again from there.",
+                file=name,
+            )
         )
-    return choose_track(readable, speech_seconds)
+    raise FileError.about(
+        phrase(
+            "Audio track {number} of {file} holds no sound that can be read; "
+            "if it plays elsewhere, save it again from there.",
+            number=number,
+            file=name,
+        )
+    )
 
 
-def _require_number(name: str, what: str, number: int | None, count: int) -> None:
+def _require_track(name: str, number: int | None, count: int) -> None:
     if number is not None and not 1 <= number <= count:
-        choices = "its only one is number 1" if count == 1 else f"choose one from 1 to {count}"
-        raise OptionError.about(name, f"$file has no {what} {number}; {choices}.")
+        raise OptionError.about(
+            counted(
+                "{file} has no audio track {number}; its only one is number 1.",
+                "{file} has no audio track {number}; choose one from 1 to {count}.",
+                count,
+                file=name,
+                number=number,
+            )
+        )
+
+
+def _require_channel(name: str, number: int, count: int) -> None:
+    if not 1 <= number <= count:
+        raise OptionError.about(
+            counted(
+                "{file} has no channel {number}; its only one is number 1.",
+                "{file} has no channel {number}; choose one from 1 to {count}.",
+                count,
+                file=name,
+                number=number,
+            )
+        )

@@ -13,6 +13,7 @@ from stillvoice.audio.mixing import Mixer
 from stillvoice.audio.track import Track
 from stillvoice.transcript import Notice
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.phrases import phrase
 
 _STRETCHES, _STRETCH_SECONDS = 6, 10
 #: How far in to listen where a stretch can be reached only by reading up to it.
@@ -42,8 +43,19 @@ def choose_track(tracks: list[Track], speech_seconds: Callable[[Floats], float] 
 
 
 def track_notice(track: Track, count: int) -> Notice:
-    label = f" ({track.label})" if track.label else ""
-    message = f"Used audio track {track.number}{label} of {count}; choose a track to hear another."
+    if track.label:
+        message = phrase(
+            "Used audio track {number} ({label}) of {total}; choose a track to hear another.",
+            number=track.number,
+            label=track.label,
+            total=count,
+        )
+    else:
+        message = phrase(
+            "Used audio track {number} of {total}; choose a track to hear another.",
+            number=track.number,
+            total=count,
+        )
     return Notice("track", message)
 
 

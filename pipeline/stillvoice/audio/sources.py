@@ -14,6 +14,7 @@ from stillvoice.audio import SAMPLE_RATE
 from stillvoice.audio.arrays import ArrayTrack
 from stillvoice.audio.container import MediaFile
 from stillvoice.errors import FileError, OptionError, attempting
+from stillvoice_models.base.phrases import phrase
 
 #: These can be opened any number of times.
 Rereadable: TypeAlias = str | os.PathLike[str] | NDArray[Any] | ArrayTrack | MediaFile
@@ -36,7 +37,7 @@ def rereadable(
         return ArrayTrack(source, SAMPLE_RATE if sample_rate is None else sample_rate)
     if sample_rate is not None:
         raise OptionError(
-            "A sample rate is for a NumPy array; leave it out for a file, which states its own."
+            phrase("A sample rate is for a NumPy array; leave it out for a file, which states its own.")
         )
     if isinstance(source, bytes | bytearray | memoryview):
         return MediaFile.holding(Path(name), io.BytesIO(source))
@@ -52,12 +53,14 @@ def rereadable(
 def _copy(stream: Any, name: str, check: Callable[[], None]) -> BinaryIO:
     """Many formats keep their index at the end, and a recording is read several times."""
     if isinstance(stream, io.TextIOBase):
-        raise OptionError(f"{name} is open as text; open it in binary mode, with 'rb'.")
+        raise OptionError(phrase("{file} is open as text; open it in binary mode, with 'rb'.", file=name))
     if getattr(stream, "closed", False):
-        raise OptionError(f"{name} is closed; pass a file that is open for reading.")
+        raise OptionError(phrase("{file} is closed; pass a file that is open for reading.", file=name))
     copy = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115 (its MediaFile closes it)
     try:
-        with attempting(f"copy {name.lower()} to a temporary file", "give it as a file's path"):
+        with attempting(
+            phrase("Can't copy the recording to a temporary file."), phrase("Give it as a file's path.")
+        ):
             chunk = stream.read(_CHUNK)
             # One that has just been written stands at its end.
             if not chunk and hasattr(stream, "seekable") and stream.seekable():
@@ -66,7 +69,13 @@ def _copy(stream: Any, name: str, check: Callable[[], None]) -> BinaryIO:
             while chunk:
                 check()
                 if copy.tell() + len(chunk) > MAX_STREAM_BYTES:
-                    raise FileError(f"{name} is over {MAX_STREAM_BYTES >> 30} GB; give it as a file's path.")
+                    raise FileError(
+                        phrase(
+                            "{file} is over {gigabytes} GB; give it as a file's path.",
+                            file=name,
+                            gigabytes=MAX_STREAM_BYTES >> 30,
+                        )
+                    )
                 copy.write(chunk)
                 chunk = stream.read(_CHUNK)
     except BaseException:

@@ -24,6 +24,7 @@ from stillvoice.audio.resampling import Resampler, Sound
 from stillvoice.audio.scale import float_scale
 from stillvoice.audio.timeline import JITTER, MAX_GAP, Piece, Timeline
 from stillvoice.errors import FileError
+from stillvoice_models.base.phrases import phrase
 
 #: Decoders need some sound before they are exact after a seek.
 _PREROLL = 2.0
@@ -187,7 +188,9 @@ def list_tracks(media: MediaFile) -> list[Track]:
     with open_container(media) as container, media.open() as file:
         if not container.streams.audio:
             if container.streams.video and container.format.name != "tty":  # FFmpeg shows text as video
-                raise FileError.about(path, "$file has no audio track; choose a file with sound.")
+                raise FileError.about(
+                    phrase("{file} has no audio track; choose a file with sound.", file=path)
+                )
             raise not_media(path)
         seconds = (container.duration or 0) / av.time_base
         believable = 0 < seconds < file.seek(0, os.SEEK_END) / _FEWEST_BYTES_A_SECOND

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from stillvoice.errors import OptionError, attempting
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.phrases import phrase
 
 #: Two minutes. More than that waits in a temporary file.
 _MEMORY_BYTES = 8 * 2**20
@@ -21,8 +22,12 @@ def as_floats(samples: NDArray[Any]) -> Floats:
         array = array[:, 0]
     if array.ndim != 1 or not (array.dtype.kind == "f" or array.dtype == np.int16):
         raise OptionError(
-            f"Samples of type {array.dtype} and shape {array.shape} can't be captioned; "
-            "pass one row of 16 kHz floats from -1 to 1, or int16."
+            phrase(
+                "Samples of type {type} and shape {shape} can't be captioned; "
+                "pass one row of 16 kHz floats from -1 to 1, or int16.",
+                type=array.dtype,
+                shape=str(array.shape),
+            )
         )
     if array.dtype == np.int16:
         return array.astype(np.float32) / np.float32(32768)

@@ -13,7 +13,9 @@ from stillvoice.recognizers.mixing import NONSENSE, TELLING_WORDS
 from stillvoice.recognizers.recognizer import LanguageSpan, Recognizer, SoFar, WindowResult
 from stillvoice.speech.window import Window
 from stillvoice.transcript import Notice, Word
+from stillvoice.transcript.types import ABOUT_LANGUAGE
 from stillvoice.words.segments import confidence
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 
 #: Seconds of speech, and the probability that settles the language with that much.
@@ -55,7 +57,7 @@ class CaptionReader(Reader):
             self._continue_with(self._options)
             result = self._recognize(window, so_far)
         self._read_to, words = window.end, self._take(result)
-        unwanted = ("missed_speech", "language" if window.speech_seconds < _TELLING_SECONDS else "")
+        unwanted = ("missed_speech", *(ABOUT_LANGUAGE if window.speech_seconds < _TELLING_SECONDS else ()))
         self._tell(*(notice for notice in result.notices if notice.kind not in unwanted))
         if self._pace.is_too_slow(self._clock() - began, new.seconds):
             self._lighten(result.models[-1] if result.models else self._recognizer.model_name)
@@ -135,8 +137,10 @@ class CaptionReader(Reader):
         self._allowed = allowed
         self._recognizer = self._choose()
         self._recognizers.close_unneeded()
-        message = (
-            f"This computer can't keep up with {slow}, so the captions go on with "
-            f"{self._recognizer.model_name}; to keep {slow}, choose it by name."
+        message = phrase(
+            "This computer can't keep up with {model}, so the captions go on with {lighter_model}; "
+            "to keep {model}, choose it by name.",
+            model=slow,
+            lighter_model=self._recognizer.model_name,
         )
         self._tell(Notice("lighter_model", message))

@@ -13,6 +13,7 @@ from stillvoice.options import DEFAULT_MODEL, DEVICES, Options, require_choice, 
 from stillvoice.transcript import Notice, Segment, Transcript, Word
 from stillvoice.words.segments import segment_of, sentences
 from stillvoice_models.base.closing import Closing
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor, OnProgress
 
 if TYPE_CHECKING:
@@ -43,7 +44,9 @@ class Live(Closing):
         require_choice("device", device, DEVICES)
         self._options = options or Options()
         if self._options.translate:
-            raise OptionError("Live captions can't translate; record first, then translate the recording.")
+            raise OptionError(
+                phrase("Live captions can't translate; record first, then translate the recording.")
+            )
         self._model = model if isinstance(model, str) else Path(model)
         self._device = device
         self._download = download
@@ -63,7 +66,7 @@ class Live(Closing):
         from stillvoice.live.backlog import as_floats
 
         if self._backlog.ended:
-            raise OptionError("This stream has ended; make a new Live for more audio.")
+            raise OptionError(phrase("This stream has ended; make a new Live for more audio."))
         self._backlog.put(as_floats(samples))
 
     def finish(self) -> None:
@@ -90,7 +93,7 @@ class Live(Closing):
             duration=round(self._backlog.total / SAMPLE_RATE, 3),
             model=reader.model,
             device=reader.device,
-            notices=(*reader.notices, *([] if words else [Notice("no_speech", "No speech found.")])),
+            notices=(*reader.notices, *([] if words else [Notice("no_speech", phrase("No speech found."))])),
         )
 
     def close(self) -> None:
@@ -107,7 +110,7 @@ class Live(Closing):
         with self._loading:
             if self._stream is None:
                 if self._closed:
-                    raise Cancelled("The captions were closed; make a new Live.")
+                    raise Cancelled(phrase("The captions were closed; make a new Live."))
                 self._stream = self._open(monitor)
             return self._stream
 

@@ -11,6 +11,7 @@ from stillvoice.live.backlog import Backlog
 from stillvoice.live.reader import Reader
 from stillvoice.live.update import LiveUpdate, Step
 from stillvoice.transcript import Word
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.read_ahead import ReadAhead
 
@@ -57,7 +58,7 @@ class Stream:
             return list(self._words)
 
     def close(self) -> None:
-        self._fail(Cancelled("The captions were closed before their end."))
+        self._fail(Cancelled(phrase("The captions were closed before their end.")))
         self._backlog.discard()
         self._chunks.close()
         self._thread.join()

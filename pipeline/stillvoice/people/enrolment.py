@@ -11,6 +11,7 @@ from stillvoice.people.store import LEAST_SECONDS, MAX_SAMPLES, Record, Sample, 
 from stillvoice.people.telephone import by_telephone
 from stillvoice.people.voices import Voice
 from stillvoice.speakers.analysis import Analyser
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.progress import Monitor
 
 _MOST_OVERLAP = 0.2
@@ -19,21 +20,26 @@ _SAME_RECORDING = 0.98
 
 
 def sample_of(
-    heard: Heard, analyser: Analyser, monitor: Monitor, subject: str, remedy: str, *, strays: float = 0.0
+    heard: Heard, analyser: Analyser, monitor: Monitor, several: str, too_short: str, *, strays: float = 0.0
 ) -> Sample:
-    """A refusal names the `subject`, and gives the `remedy` for several voices.
+    """`several` is the refusal of more than one voice, and `too_short` begins that of too little speech.
 
     Others may say the share `strays`, which is left out.
     """
     if heard.overlapped > _MOST_OVERLAP or (heard.voice and not heard.voice.is_one(strays)):
-        raise OptionError(f"{subject} holds more than one voice; {remedy}.")
+        raise OptionError(several)
     voice = heard.voice and heard.voice.main
     if not voice or voice.seconds < LEAST_SECONDS:
-        found = f"only {int(voice.seconds * 10) / 10:g} seconds of speech" if voice else "no speech"
-        raise OptionError(
-            f"{subject} is too short to know a voice by: it holds {found}; "
-            f"use a recording in which the person speaks for {2 * LEAST_SECONDS:g} seconds or more."
+        found = (
+            phrase("It holds only {seconds} seconds of speech.", seconds=int(voice.seconds * 10) / 10)
+            if voice
+            else phrase("It holds no speech.")
         )
+        remedy = phrase(
+            "Use a recording in which the person speaks for {seconds} seconds or more.",
+            seconds=round(2 * LEAST_SECONDS),
+        )
+        raise OptionError(sentences(too_short, found, remedy))
     if voice.narrow:
         return Sample(round(voice.seconds, 1), _packed(voice))
     # A telephone changes a voice print much, so calls are compared with a print that it has changed too.
@@ -47,8 +53,11 @@ def remember(store: Store, name: str, sample: Sample) -> Record:
         record = store.find(name) or Record(new_id(), name, ())
         if record.samples and not matching.may_be(sample, record):
             raise OptionError(
-                f"That voice is unlike the one remembered as “{record.name}”; "
-                "give another person another name, or forget the old voice first."
+                phrase(
+                    "That voice is unlike the one remembered as “{name}”; "
+                    "give another person another name, or forget the old voice first.",
+                    name=record.name,
+                )
             )
         vector = matching.unpacked(sample.narrow)
         kept = [old for old in record.samples if matching.unpacked(old.narrow) @ vector < _SAME_RECORDING]

@@ -12,6 +12,7 @@ from stillvoice.people.voices import Voice
 from stillvoice.speakers.analysis import Analyser
 from stillvoice.transcript import Notice, Transcript
 from stillvoice.transcript.speaker_names import is_numbered
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.progress import Monitor, Progress
 
 #: How much of each speaker is heard, where they have not been already.
@@ -50,7 +51,7 @@ def named_if_possible(transcript: Transcript, voices: Voices) -> Transcript:
 
 
 def without_names(transcript: Transcript, cause: Exception) -> Transcript:
-    notice = Notice("speakers", f"Nobody was named by their voice. {cause}")
+    notice = Notice("speakers", sentences(phrase("Nobody was named by their voice."), str(cause)))
     return replace(transcript, notices=(*transcript.notices, notice))
 
 

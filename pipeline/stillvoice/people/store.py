@@ -21,6 +21,7 @@ from stillvoice.erasing import erase_unfinished, erase_whole
 from stillvoice.errors import FileError, OptionError, attempting
 from stillvoice.transcript.speaker_names import is_numbered, name_key, tidy_name
 from stillvoice_models.base.errors import refuse_newer_version
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.storage import home, sync_folder, write_file
 from stillvoice_models.speakers.model import EMBEDDING_WIDTH
 
@@ -33,6 +34,7 @@ LEAST_SECONDS = 5.0
 MAX_FILE_BYTES = 2**20
 _FILE_NAME = re.compile(r"([0-9a-f]{16})-(\d{1,15})\.json")
 _WAIT_SECONDS = 20
+_NEWER = phrase("A remembered voice was saved by a newer Stillvoice; update Stillvoice to open it.")
 
 #: A voice print of unit length, as little-endian 16-bit floats.
 Packed = bytes
@@ -75,7 +77,7 @@ def decode(content: bytes) -> Record | None:
     """None if it is damaged."""
     with suppress(ValueError, RecursionError):
         version = msgspec.json.decode(content, type=_Versioned).format_version
-        refuse_newer_version("A remembered voice", version, FORMAT_VERSION, FileError)
+        refuse_newer_version(_NEWER, version, FORMAT_VERSION, FileError)
         record = msgspec.json.decode(content, type=Record)
         return replace(record, name=usable_name(record.name))
     return None
@@ -83,9 +85,11 @@ def decode(content: bytes) -> Record | None:
 
 def usable_name(name: str) -> str:
     if not (tidy := tidy_name(name)):
-        raise OptionError("A name can't be blank; type the person's name.")
+        raise OptionError(phrase("A name can't be blank; type the person's name."))
     if is_numbered(tidy.capitalize()) or is_numbered(tidy.upper()):
-        raise OptionError(f"“{tidy}” is what Stillvoice calls any unknown voice; give the person's name.")
+        raise OptionError(
+            phrase("“{name}” is what Stillvoice calls any unknown voice; give the person's name.", name=tidy)
+        )
     return tidy
 
 
@@ -115,14 +119,20 @@ class Store:
     def get(self, name: str) -> Record:
         if record := self.find(name):
             return record
-        raise OptionError(f"Nobody called “{tidy_name(name) or ''}” is remembered; see the list of people.")
+        raise OptionError(
+            phrase(
+                "Nobody called “{name}” is remembered; see the list of people.", name=tidy_name(name) or ""
+            )
+        )
 
     def put(self, record: Record) -> None:
         """Add it, or replace the one with its id."""
         with self.locked():
             files = self._files()
             if not (older := files.get(record.id, [])) and len(files) >= MAX_PEOPLE:
-                raise OptionError(f"{MAX_PEOPLE:,} people are remembered already; forget somebody first.")
+                raise OptionError(
+                    phrase("{most} people are remembered already; forget somebody first.", most=MAX_PEOPLE)
+                )
             number = _number(older[-1]) + 1 if older else 1
             write_file(self.folder / f"{record.id}-{number}.json", encode(record), private=True)
             sync_folder(self.folder)
@@ -134,7 +144,9 @@ class Store:
         with self.locked():
             record = self.get(old)
             if (other := self.find(new)) and other.id != record.id:
-                raise OptionError(f"“{other.name}” is remembered already; choose another name.")
+                raise OptionError(
+                    phrase("“{name}” is remembered already; choose another name.", name=other.name)
+                )
             self.put(record := replace(record, name=new))
         return record
 
@@ -151,12 +163,14 @@ class Store:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Nobody else reads or changes the store meanwhile."""
-        with attempting(f"use the remembered voices in {self.folder}"):
+        with attempting(phrase("Can't use the remembered voices in {folder}.", folder=self.folder)):
             self.folder.mkdir(0o700, exist_ok=True)
             try:
                 self._lock.acquire()
             except Timeout:
-                raise FileError("Another program is using the remembered voices; try again.") from None
+                raise FileError(
+                    phrase("Another program is using the remembered voices; try again.")
+                ) from None
             try:
                 yield
             finally:

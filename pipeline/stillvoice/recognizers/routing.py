@@ -21,10 +21,12 @@ from stillvoice.recognizers.recognizer import (
 from stillvoice.speech.queue import WindowQueue
 from stillvoice.speech.window import Window
 from stillvoice.text import written_language
-from stillvoice.text.languages import LANGUAGES
+from stillvoice.text.languages import language_name
 from stillvoice.transcript import Notice
+from stillvoice.transcript.types import UNWRITTEN_SPEECH
 from stillvoice.words.holes import missed_speech
 from stillvoice.words.segments import confidence
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.store.catalogue import FIRST_MODEL
 
@@ -184,13 +186,10 @@ class _Routing:
     def _unread(self, part: Window, result: WindowResult, detected: LanguageSpan | None) -> WindowResult:
         if part.is_unclear:
             return WindowResult(part.end, (), result.device)
-        name = LANGUAGES[detected.language] if detected else "another language"
-        model = model_to_get(detected.language) if detected else FIRST_MODEL
-        message = (
-            f"Some speech sounds like {name}, which {self._router.model_name} can't write; "
-            f"transcribe it with {model}, which `stillvoice models download {model}` gets."
+        notices = (
+            _unwritten(self._router.model_name, detected.language if detected else None),
+            missed_speech(part),
         )
-        notices = Notice("language", message), missed_speech(part)
         return WindowResult(part.end, (), result.device, (detected,) if detected else (), notices)
 
     def _hear_first(self, part: Window, spoken: LanguageSpan | None = None) -> WindowResult:
@@ -236,3 +235,22 @@ class _Routing:
 
 def _languages(result: WindowResult) -> list[str]:
     return [spoken.language for spoken in result.languages]
+
+
+def _unwritten(model: str, language: str | None) -> Notice:
+    if language:
+        message = phrase(
+            "Some speech sounds like {language}, which {model} can't write; "
+            "transcribe it with {other_model}, which `stillvoice models download {other_model}` gets.",
+            language=language_name(language),
+            model=model,
+            other_model=model_to_get(language),
+        )
+    else:
+        message = phrase(
+            "Some speech sounds like another language, which {model} can't write; "
+            "transcribe it with {other_model}, which `stillvoice models download {other_model}` gets.",
+            model=model,
+            other_model=FIRST_MODEL,
+        )
+    return Notice(UNWRITTEN_SPEECH, message, language=language)

@@ -17,6 +17,7 @@ from stillvoice.retiming.moving import INSTANT, move, stretched
 from stillvoice.retiming.search import LEFT_OUT, Route, best_route
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Segment, Transcript
+from stillvoice_models.base.phrases import counted, phrase, sentences
 
 #: Over ten hours of dialogue.
 MAX_CUES = 15_000
@@ -30,6 +31,7 @@ _IN_TIME = 0.15
 _LONGEST_CUE, _ALONE = 60.0, 1800.0
 #: This many unmatched cues in a row get a notice.
 _WORTH_CHECKING = 3
+_JUMPS_NAMED = 8
 
 
 def retime(subtitles: Transcript, heard: Transcript, check: Callable[[], None] = lambda: None) -> Transcript:
@@ -38,13 +40,18 @@ def retime(subtitles: Transcript, heard: Transcript, check: Callable[[], None] =
     segments = [subtitles.segments[index] for index in order]
     cues = spoken_cues(segments)
     if not heard.segments:
-        raise OptionError("No speech was found to time the subtitles by; try with speech detection off.")
+        raise OptionError(
+            phrase("No speech was found to time the subtitles by; try with speech detection off.")
+        )
     speech = Speech(heard)
     route = best_route(cues, speech, check)
     if not _belongs(cues, route, speech):
         raise OptionError(
-            "The subtitles fit neither the words of the recording nor its pauses; check that they are for "
-            "this episode and this audio track. Those in another language need a few minutes of speech."
+            phrase(
+                "The subtitles fit neither the words of the recording nor its pauses; check that they are "
+                "for this episode and this audio track. Those in another language need a few minutes "
+                "of speech."
+            )
         )
     rate, parts = fit(cues, route, speech)
     if rate == 1 and len(parts) == 1 and abs(parts[0].offset) < _IN_TIME:
@@ -79,10 +86,12 @@ def spoken_cues(segments: Sequence[Segment]) -> list[SpokenCue]:
         :1
     ]
     if not cues:
-        raise OptionError("No cue of the subtitles has any speech; choose subtitles with dialogue.")
+        raise OptionError(phrase("No cue of the subtitles has any speech; choose subtitles with dialogue."))
     if len(cues) > MAX_CUES:
         raise OptionError(
-            f"The subtitles have more than {MAX_CUES:,} cues with speech; retime them in parts."
+            phrase(
+                "The subtitles have more than {most} cues with speech; retime them in parts.", most=MAX_CUES
+            )
         )
     return cues
 
@@ -118,10 +127,14 @@ def _with_homeless(
             found[-1] = stretched(found[-1], found[-1].start, start)
         for count, segment in enumerate(segments[first:stop]):
             found.append(stretched(segment, start + count * INSTANT, start + (count + 1) * INSTANT))
-        what = f"{len(run)} cues" if len(run) > 1 else "1 cue"
-        message = (
-            f"The recording lacks the scene of {what}, from {short_timecode(segments[first].start)} in the "
-            f"subtitles; kept at {short_timecode(start)}, too briefly to be seen."
+        message = counted(
+            "The recording lacks the scene of {count} cue, from {start} in the subtitles; "
+            "kept at {time}, too briefly to be seen.",
+            "The recording lacks the scene of {count} cues, from {start} in the subtitles; "
+            "kept at {time}, too briefly to be seen.",
+            len(run),
+            start=short_timecode(segments[first].start),
+            time=short_timecode(start),
         )
         notices.append(Notice("unheard_text", message, start, found[-1].end))
     return found, notices
@@ -137,23 +150,40 @@ def _unmatched(
     for _, group in groupby(guessed, bool):
         if len(run := list(filter(None, group))) >= _WORTH_CHECKING:
             start, end = run[0].start, run[-1].end
-            message = (
-                f"{len(run)} cues from {short_timecode(start)} to {short_timecode(end)} were not heard, "
-                "and moved with their neighbours; check their times."
+            message = counted(
+                "{count} cue from {start} to {end} was not heard, and moved with its neighbours; "
+                "check its times.",
+                "{count} cues from {start} to {end} were not heard, and moved with their neighbours; "
+                "check their times.",
+                len(run),
+                start=short_timecode(start),
+                end=short_timecode(end),
             )
             yield Notice("unheard_text", message, start, end)
 
 
 def _summary(rate: float, parts: Sequence[Part]) -> str:
-    def changes() -> Iterator[str]:
-        start = parts[0].cues[0].start
-        if abs(shift := start * rate + parts[0].offset - start) >= 0.05:
-            yield f"began {abs(shift):.1f} s {'early' if shift > 0 else 'late'}"
-        if rate != 1:
-            yield f"ran {abs(rate - 1):.1%} too {'fast' if rate > 1 else 'slow'}"
-        if len(parts) > 1:
-            places = [short_timecode(max(0, part.cues[0].start * rate + part.offset)) for part in parts[1:]]
-            more = f" and {len(places) - 8} more places" if len(places) > 8 else ""
-            yield f"jumped at {', '.join(places[:8])}{more}"
+    return sentences(*_changes(rate, parts)) or phrase("The subtitles were in time already.")
 
-    return f"The subtitles {', and '.join(changes()) or 'were in time already'}."
+
+def _changes(rate: float, parts: Sequence[Part]) -> Iterator[str]:
+    start = parts[0].cues[0].start
+    shift, percent = start * rate + parts[0].offset - start, round(100 * abs(rate - 1), 1)
+    if shift >= 0.05:
+        yield phrase("The subtitles began {seconds} s early.", seconds=round(shift, 1))
+    elif shift <= -0.05:
+        yield phrase("The subtitles began {seconds} s late.", seconds=round(-shift, 1))
+    if rate > 1:
+        yield phrase("The subtitles ran {percent}% too fast.", percent=percent)
+    elif rate < 1:
+        yield phrase("The subtitles ran {percent}% too slow.", percent=percent)
+    places = [short_timecode(max(0, part.cues[0].start * rate + part.offset)) for part in parts[1:]]
+    if len(places) > _JUMPS_NAMED:
+        yield counted(
+            "The subtitles jumped at {times} and {count} more place.",
+            "The subtitles jumped at {times} and {count} more places.",
+            len(places) - _JUMPS_NAMED,
+            times=places[:_JUMPS_NAMED],
+        )
+    elif places:
+        yield phrase("The subtitles jumped at {times}.", times=places)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from stillvoice.errors import OptionError
 from stillvoice.retiming.evidence import STEP, Doubles, Speech, SpokenCue
+from stillvoice_models.base.phrases import phrase
 
 #: Cues may be this many seconds further off than the difference between their length and the recording's.
 MAX_OFFSET = 600.0
@@ -90,7 +91,9 @@ def _route(
     lowest = max(-starts[-1], min(-starts[0], slack) - margin)
     count = min(speech.steps - starts[0], max(0, slack) + margin) - lowest
     if count > _MOST_OFFSETS or count * len(cues) > _MOST_STATES:
-        raise OptionError("The subtitles and the recording differ in length by hours; retime them in parts.")
+        raise OptionError(
+            phrase("The subtitles and the recording differ in length by hours; retime them in parts.")
+        )
     # A cut could lead to any offset, and one of many will fit by chance.
     cut = _CUT + math.log(count / 4)
 

@@ -26,6 +26,7 @@ from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Transcript, Word
 from stillvoice.words.segments import letters, segment_of
+from stillvoice_models.base.phrases import counted, phrase
 from stillvoice_models.base.progress import Monitor, Progress
 
 #: About 55 hours of speech.
@@ -49,7 +50,9 @@ def align(
     load: Callable[[], Recognizer], source: Source, text: str | Transcript, options: Options, monitor: Monitor
 ) -> Transcript:
     if options.translate:
-        raise OptionError("A translation can't be aligned; give the text in the language that is spoken.")
+        raise OptionError(
+            phrase("A translation can't be aligned; give the text in the language that is spoken.")
+        )
     said = [] if isinstance(text, str) else [s for s in text.segments if one_line(s.text)]
     lines = split_lines(text if isinstance(text, str) else "\n".join(one_line(s.text) for s in said))
     script = [word for line in lines for word in line]
@@ -62,7 +65,7 @@ def align(
     heard = [word for result in results for segment in result.segments for word in segment.words]
     _refuse_if_too_dense(script, speech.audio.duration)
     if not heard:
-        raise OptionError("No speech was found to align the text to; try with speech detection off.")
+        raise OptionError(phrase("No speech was found to align the text to; try with speech detection off."))
 
     words, matched, exact = estimate_times(script, heard)
     middles = [(word.start + word.end) / 2 for word in words]
@@ -81,8 +84,9 @@ def align(
     for (start, stop), result in zip(doubtful.values(), timed, strict=False):
         if not result.segments:
             span = words[start].start, words[stop - 1].end
-            message = (
-                f"The text near {short_timecode(span[0])} is too dense to time exactly; check its times."
+            message = phrase(
+                "The text near {time} is too dense to time exactly; check its times.",
+                time=short_timecode(span[0]),
             )
             untimed.append(Notice("unheard_text", message, *span))
         for segment in result.segments:
@@ -112,19 +116,25 @@ def align(
 def _refuse_if_too_dense(script: Sequence[str], seconds: float | None) -> None:
     if seconds is not None and sum(map(len, script)) > _MOST_CHARACTERS_A_SECOND * max(1.0, seconds):
         raise OptionError(
-            f"The text's {len(script):,} words can't be spoken in {short_timecode(seconds)}; "
-            "check that the text and the recording belong together."
+            counted(
+                "The text's {count} word can't be spoken in {duration}; "
+                "check that the text and the recording belong together.",
+                "The text's {count} words can't be spoken in {duration}; "
+                "check that the text and the recording belong together.",
+                len(script),
+                duration=short_timecode(seconds),
+            )
         )
 
 
 def split_lines(text: str) -> list[list[str]]:
     """Each line's words with their leading spaces. Without spaces, each character is a word."""
-    too_long = OptionError(f"The text has more than {MOST_WORDS:,} words; align it in parts.")
+    too_long = OptionError(phrase("The text has more than {most} words; align it in parts.", most=MOST_WORDS))
     if len(text) > 20 * MOST_WORDS:
         raise too_long
     lines = [words for line in text.splitlines() if (words := _split_words(line))]
     if not lines:
-        raise OptionError("The text is empty; give the words that are spoken in the recording.")
+        raise OptionError(phrase("The text is empty; give the words that are spoken in the recording."))
     if sum(map(len, lines)) > MOST_WORDS:
         raise too_long
     return lines
@@ -241,12 +251,18 @@ def _recognize(
 
 def _mismatch_notices(words: Sequence[Word], matched: Sequence[bool]) -> Iterator[Notice]:
     if sum(matched) < _MATCHED_SHARE * len(matched):
-        message = "Little of the text was heard, so its times are guesses; check the text and the language."
+        message = phrase(
+            "Little of the text was heard, so its times are guesses; check the text and the language."
+        )
         yield Notice("unheard_text", message)
         return
     for first, stop in runs(~np.array(matched)):
         if stop - first >= _UNHEARD_WORDS:
             start, end = words[first].start, words[stop - 1].end
-            place = short_timecode(start)
-            message = f"{stop - first} words of the text were not heard near {place}; check their times."
+            message = counted(
+                "{count} word of the text was not heard near {time}; check its times.",
+                "{count} words of the text were not heard near {time}; check their times.",
+                stop - first,
+                time=short_timecode(start),
+            )
             yield Notice("unheard_text", message, start, end)

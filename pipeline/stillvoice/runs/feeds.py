@@ -16,7 +16,7 @@ from stillvoice.errors import OptionError
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import WindowResult
 from stillvoice.runs import survey
-from stillvoice.runs.survey import MAX_FEEDS, MUTING_SECONDS, Heard, listed
+from stillvoice.runs.survey import MAX_FEEDS, MUTING_SECONDS, Heard
 from stillvoice.speakers.bleed import Muted
 from stillvoice.speakers.labels import SUREST, numbered_names
 from stillvoice.speech.channels import Voices
@@ -24,6 +24,8 @@ from stillvoice.speech.detection import FRAME_SECONDS
 from stillvoice.speech.source import Source, SpeechSource
 from stillvoice.speech.window import Window, windows_after
 from stillvoice.transcript import Notice, Segment
+from stillvoice.transcript.speaker_names import speaker_label
+from stillvoice_models.base.phrases import all_of, counted, phrase, sentences
 from stillvoice_models.base.progress import Monitor, Progress
 
 
@@ -50,10 +52,7 @@ class AllSpeech(SpeechSource):
         self.apart = str(options.speakers) if options.hears_feeds_apart else None
         self._feeds = self.audio.feeds(self.apart) if self.apart else {}
         if len(self._feeds) > MAX_FEEDS:
-            raise OptionError(
-                f"The recording has {len(self._feeds)} {self.apart}, and up to {MAX_FEEDS} can be speakers; "
-                f"transcribe one {self._kind} at a time."
-            )
+            raise OptionError(_too_many(str(self.apart), len(self._feeds)))
         self._turns = {} if self.apart or options.track else survey.possible_turns(self.audio)
         # It holds only if no other track is heard.
         self._track_notices = self.audio.notices if self._turns else []
@@ -121,10 +120,6 @@ class AllSpeech(SpeechSource):
         skipped = [notice for feed in self._heard.values() for notice in feed.skip_notices()]
         return [*dict.fromkeys(skipped), *([Notice("speakers", self._summary())] if named else [])]
 
-    @property
-    def _kind(self) -> str:
-        return str(self.apart).removesuffix("s")
-
     def _choose_tracks(self, monitor: Monitor) -> None:
         if not (heard := survey.tracks_in_turn(self._turns, monitor)):
             self.audio.notices += self._track_notices
@@ -163,8 +158,8 @@ class AllSpeech(SpeechSource):
         self._hear(heard, past | mixed)
         if (mixed & ~past).any():
             self._heard[None] = self._source(self.audio.again(), past | ~mixed)
-        channels = listed("channel", list(heard)).capitalize()
-        self.audio.notices.append(Notice("channel", f"{channels} differ, and were transcribed apart."))
+        message = phrase("Channels {numbers} differ, and were transcribed apart.", numbers=all_of(heard))
+        self.audio.notices.append(Notice("channel", message))
 
     def _hear(self, heard: Heard, elsewhere: Muted | None = None) -> None:
         """`elsewhere` marks the frames of the time range that are not to be heard on any feed."""
@@ -216,15 +211,54 @@ class AllSpeech(SpeechSource):
         return tuple(replace(s, speaker=self._names[s.feed], speaker_probability=SUREST) for s in due)
 
     def _summary(self) -> str:
-        kind = self._kind
-        sentences = [", ".join(f"{name} is {kind} {feed}" for feed, name in self._names.items()) + "."]
-        if skipped := [feed for feed in self._feeds if feed not in self._heard]:
-            sentences.append(f"Skipped as silent or a copy of another: {listed(kind, skipped)}.")
+        told = self._about_tracks() if self.apart == "tracks" else self._about_channels()
+        hint = phrase("If several people speak, set speakers to auto.") if len(self._names) == 1 else ""
+        return sentences(*told, hint)
+
+    def _about_channels(self) -> Iterator[str]:
+        for feed, name in self._names.items():
+            yield phrase("{speaker} is channel {number}.", speaker=speaker_label(name), number=feed)
+        if skipped := self._unheard():
+            yield counted(
+                "Skipped as silent or a copy of another: channel {numbers}.",
+                "Skipped as silent or a copy of another: channels {numbers}.",
+                len(skipped),
+                numbers=all_of(skipped),
+            )
         if self._has_bleed:
-            sentences.append(f"What one {kind} picked up of another was left out, with any softer words.")
-        if len(self._names) == 1:
-            sentences.append("If several people speak, set speakers to auto.")
-        return " ".join(sentences)
+            yield phrase("What one channel picked up of another was left out, with any softer words.")
+
+    def _about_tracks(self) -> Iterator[str]:
+        for feed, name in self._names.items():
+            yield phrase("{speaker} is track {number}.", speaker=speaker_label(name), number=feed)
+        if skipped := self._unheard():
+            yield counted(
+                "Skipped as silent or a copy of another: track {numbers}.",
+                "Skipped as silent or a copy of another: tracks {numbers}.",
+                len(skipped),
+                numbers=all_of(skipped),
+            )
+        if self._has_bleed:
+            yield phrase("What one track picked up of another was left out, with any softer words.")
+
+    def _unheard(self) -> list[int]:
+        return [feed for feed in self._feeds if feed not in self._heard]
+
+
+def _too_many(kind: str, total: int) -> str:
+    if kind == "tracks":
+        return phrase(
+            "The recording has {total} tracks, and up to {most} can be speakers; "
+            "transcribe one track at a time.",
+            total=total,
+            most=MAX_FEEDS,
+        )
+    return phrase(
+        "The recording has {total} channels, and up to {most} can be speakers; "
+        "transcribe one channel at a time.",
+        total=total,
+        most=MAX_FEEDS,
+    )
 
 
 def _count_mixed(done: Sequence[WindowResult]) -> int:

@@ -29,6 +29,7 @@ from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Segment
 from stillvoice.transcript.serialization import notice_to_dict, segment_to_dict, transcript_from_dict
 from stillvoice_models.base.errors import describe_os_error
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.storage import home
 
 FORMAT_VERSION = 1
@@ -151,7 +152,12 @@ class Journal:
                 file.write(b"" if length else header)
             if results:
                 self.notices.append(
-                    Notice("resumed", f"Continued an interrupted run from {short_timecode(results[-1].end)}.")
+                    Notice(
+                        "resumed",
+                        phrase(
+                            "Continued an interrupted run from {time}.", time=short_timecode(results[-1].end)
+                        ),
+                    )
                 )
             return results
         return []
@@ -209,8 +215,11 @@ class Journal:
             yield
         except OSError as error:
             self.close(finished=True)
-            cause = describe_os_error("save the progress", error, "check Stillvoice's folder")
-            self.notices.append(Notice("journal", f"{cause} An interruption would start this file over."))
+            cause = describe_os_error(
+                phrase("Can't save the progress."), error, phrase("Check Stillvoice's folder.")
+            )
+            message = sentences(cause, phrase("An interruption would start this file over."))
+            self.notices.append(Notice("journal", message))
 
 
 def read_results(content: bytes, header: bytes) -> tuple[list[WindowResult | BlockResult], int]:

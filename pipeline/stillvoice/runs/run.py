@@ -15,7 +15,9 @@ from stillvoice.runs.speaker_pass import SpeakerPass
 from stillvoice.runs.survey import left_out_notices
 from stillvoice.speakers.analysis import Analyser
 from stillvoice.transcript import Notice, Segment, Transcript, VoiceMatch
+from stillvoice.transcript.types import ABOUT_LANGUAGE
 from stillvoice.words.pauses import with_pause_marks
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.progress import Monitor, Progress
 
 
@@ -130,10 +132,14 @@ class Run:
             self._notices += left_out_notices(self.speech.audio, self.monitor)
         if self._segments:
             self._notices += self.speech.skip_notices()
-        elif not any(notice.kind == "language" for notice in self._notices if notice.start is None):
+        elif not any(notice.kind in ABOUT_LANGUAGE for notice in self._notices if notice.start is None):
             self._languages.clear()
-            remedy = "; if there is some, switch speech detection off" if self._options.vad else ""
-            self._notices.append(Notice("no_speech", f"No speech found{remedy}."))
+            message = (
+                phrase("No speech found; if there is some, switch speech detection off.")
+                if self._options.vad
+                else phrase("No speech found.")
+            )
+            self._notices.append(Notice("no_speech", message))
 
     def _find_speakers(self, analyser: Analyser) -> None:
         stage = SpeakerPass(analyser, self.speech.audio, self._options, self.journal, self.monitor)
@@ -141,7 +147,8 @@ class Run:
             found = stage.find_speakers(self.transcript())
         except (FileError, DeviceError) as error:
             # The recording is read again, and may be gone by now. That must not cost the text.
-            self._notices.append(Notice("no_speakers", f"The text is whole, but has no speakers. {error}"))
+            message = sentences(phrase("The text is whole, but has no speakers."), str(error))
+            self._notices.append(Notice("no_speakers", message))
         else:
             self._take_speakers(found)
 

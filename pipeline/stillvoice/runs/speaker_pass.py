@@ -19,6 +19,7 @@ from stillvoice.speakers.blocks import BLOCK_SECONDS, BlockResult, Numbers, cut_
 from stillvoice.speakers.diarization import Diarization
 from stillvoice.speakers.labels import label, require_recording_of, timed_words
 from stillvoice.transcript import Notice, Segment, Transcript
+from stillvoice_models.base.phrases import counted, phrase
 from stillvoice_models.base.progress import Monitor, Progress
 
 
@@ -59,11 +60,18 @@ class SpeakerPass:
             *(notice for notice in about_device if notice not in transcript.notices),
         ]
         if all(segment.speaker_is_given for segment in segments):
-            message = "Every segment has a speaker that was given, and keeps it; remove them to start afresh."
+            message = phrase(
+                "Every segment has a speaker that was given, and keeps it; remove them to start afresh."
+            )
             notices.append(Notice("speakers", message))
         elif wanted and found < wanted:
-            voices = "one voice was" if found == 1 else f"{found} voices were"
-            notices.append(Notice("speakers", f"Only {voices} found, not {wanted}."))
+            message = counted(
+                "Only one voice was found, not {wanted}.",
+                "Only {count} voices were found, not {wanted}.",
+                found,
+                wanted=wanted,
+            )
+            notices.append(Notice("speakers", message))
         labelled = replace(transcript, segments=tuple(segments), notices=tuple(notices), voice_matches=())
         if not self.options.known_voices:
             return labelled

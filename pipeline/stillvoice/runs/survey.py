@@ -14,6 +14,7 @@ from stillvoice.speakers.bleed import Muted, levels, mix_alike, own_sound
 from stillvoice.speech.detection import CLEAR, FRAME_SECONDS, detect, speech_seconds
 from stillvoice.transcript import Notice
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.phrases import all_of, counted, phrase
 from stillvoice_models.base.progress import Monitor
 
 #: Each is read on a thread of its own, and compared with every other.
@@ -87,8 +88,12 @@ def tracks_in_turn(feeds: Mapping[int, Audio], monitor: Monitor) -> Heard:
 
 
 def turns_notice(numbers: list[int], audio: Audio) -> Notice:
-    used = f"{listed('track', numbers)} of {len(audio.tracks)}"
-    return Notice("track", f"Used audio {used}, which take turns; choose a track to hear only that one.")
+    message = phrase(
+        "Used audio tracks {numbers} of {total}, which take turns; choose a track to hear only that one.",
+        numbers=all_of(numbers),
+        total=len(audio.tracks),
+    )
+    return Notice("track", message)
 
 
 def _levels(feeds: Mapping[int, Audio], monitor: Monitor) -> dict[int, Floats]:
@@ -129,8 +134,27 @@ def left_out_notices(audio: Audio, monitor: Monitor) -> Iterator[Notice]:
                 monitor.check()
                 samples[number] = feed.sample()
             if others := [number for number in _speaking(samples, used) if number != used]:
-                remedy = f"if each {kind} is a person, set speakers to {kind}s"
-                yield Notice(f"separate_{kind}s", f"Speech on {listed(kind, others)} was left out; {remedy}.")
+                yield _left_out(kind, others)
+
+
+def _left_out(kind: str, numbers: list[int]) -> Notice:
+    if kind == "track":
+        message = counted(
+            "Speech on track {numbers} was left out; if each track is a person, set speakers to tracks.",
+            "Speech on tracks {numbers} was left out; if each track is a person, set speakers to tracks.",
+            len(numbers),
+            numbers=all_of(numbers),
+        )
+    else:
+        message = counted(
+            "Speech on channel {numbers} was left out; "
+            "if each channel is a person, set speakers to channels.",
+            "Speech on channels {numbers} was left out; "
+            "if each channel is a person, set speakers to channels.",
+            len(numbers),
+            numbers=all_of(numbers),
+        )
+    return Notice(f"separate_{kind}s", message)
 
 
 def _speaking(samples: dict[int, Floats], preferred: int) -> list[int]:
@@ -140,8 +164,3 @@ def _speaking(samples: dict[int, Floats], preferred: int) -> list[int]:
     if copied and speech_seconds(samples[preferred]) >= _LEAST_SPEECH:
         return [preferred]
     return [n for n, muted in own.items() if speech_seconds(mute(samples[n], 0, muted)) >= _LEAST_SPEECH]
-
-
-def listed(kind: str, numbers: list[int]) -> str:
-    *others, last = map(str, numbers)
-    return f"{kind}s {', '.join(others)} and {last}" if others else f"{kind} {last}"

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from stillvoice.errors import Cancelled, StillvoiceError
 from stillvoice.transcript import Notice, Segment, Transcript
+from stillvoice_models.base.phrases import phrase
 
 if TYPE_CHECKING:
     from stillvoice.runs.run import Run
@@ -31,7 +32,9 @@ class Transcription:
             return next(self._segments)
         except StopIteration:
             if not self._finished:
-                raise Cancelled("The transcription was stopped before its end; start it again.") from None
+                raise Cancelled(
+                    phrase("The transcription was stopped before its end; start it again.")
+                ) from None
             raise
 
     def cancel(self) -> None:
@@ -77,7 +80,7 @@ class Transcription:
             self._segments.close()
         except ValueError:
             raise StillvoiceError(
-                "This engine is busy on another thread; give each thread its own Engine."
+                phrase("This engine is busy on another thread; give each thread its own Engine.")
             ) from None
 
     def _run_to_the_end(self) -> Generator[Segment, None, None]:

@@ -15,6 +15,7 @@ from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Segment, Word
 from stillvoice.transcript.cutting import changes, cut, may_be_cut
 from stillvoice.transcript.types import OVERLAP
+from stillvoice_models.base.phrases import phrase
 
 #: 1 is kept for a speaker that a person gave.
 SUREST = 0.99
@@ -37,8 +38,12 @@ def timed_words(segment: Segment) -> Sequence[Word]:
 def require_recording_of(last_word: float, duration: float) -> None:
     if last_word > duration + _SLACK_SECONDS:
         raise OptionError(
-            f"The transcript runs to {short_timecode(last_word)} and the recording only to "
-            f"{short_timecode(duration)}; give the recording that it was made from."
+            phrase(
+                "The transcript runs to {end} and the recording only to {duration}; "
+                "give the recording that it was made from.",
+                end=short_timecode(last_word),
+                duration=short_timecode(duration),
+            )
         )
 
 

@@ -17,6 +17,7 @@ from stillvoice.speech.window import Window
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.read_ahead import ReadAhead
 
@@ -54,8 +55,12 @@ class SpeechSource:
         return [
             Notice(
                 "skipped_sound",
-                f"The sound from {short_timecode(start)} to {short_timecode(end)} was skipped as not speech; "
-                "if it is, switch speech detection off.",
+                phrase(
+                    "The sound from {start} to {end} was skipped as not speech; "
+                    "if it is, switch speech detection off.",
+                    start=short_timecode(start),
+                    end=short_timecode(end),
+                ),
                 round(start, 3),
                 round(end, 3),
             )

@@ -3,7 +3,7 @@
 import difflib
 
 from stillvoice.errors import OptionError
-from stillvoice_models.base.phrases import Phrase
+from stillvoice_models.base.phrases import Phrase, phrase
 
 #: In the order of their tokens. Only the v3 vocabulary has the last.
 LANGUAGES = {
@@ -57,6 +57,17 @@ def language_code(text: str) -> str:
             return candidate
         if candidate in _BY_NAME:
             return _BY_NAME[candidate]
-    close = difflib.get_close_matches(typed[:40], _BY_NAME, n=1)
-    hint = f"{_BY_NAME[close[0]]} ({LANGUAGES[_BY_NAME[close[0]]]})" if close else "en, de or zh"
-    raise OptionError(f"Unknown language {text[:40]!r}; use auto or a code such as {hint}.")
+    given = repr(text[:40])
+    if close := difflib.get_close_matches(typed[:40], _BY_NAME, n=1):
+        code = _BY_NAME[close[0]]
+        raise OptionError(
+            phrase(
+                "Unknown language {value}; use auto or a code such as {code} ({language}).",
+                value=given,
+                code=code,
+                language=language_name(code),
+            )
+        )
+    raise OptionError(
+        phrase("Unknown language {value}; use auto or a code such as en, de or zh.", value=given)
+    )

@@ -4,6 +4,7 @@ import math
 import re
 
 from stillvoice.errors import OptionError
+from stillvoice_models.base.phrases import phrase
 
 _TYPED = re.compile(r"(?:(?:(\d{1,4}):)?(\d{1,5}):)?(\d{1,7}(?:[.,]\d*)?|\.\d+)")
 #: Hours, minutes, seconds and frames. A semicolon marks drop-frame counting.
@@ -44,7 +45,7 @@ def parse_timecode(text: str) -> float:
         second = float(seconds.replace(",", "."))
         if (minutes is None or second < 60) and (hours is None or int(minutes) < 60):
             return int(hours or 0) * 3600 + int(minutes or 0) * 60 + second
-    raise OptionError(f"{text!r} is not a time such as 90, 1:30 or 1:02:30.5.")
+    raise OptionError(phrase("{value} is not a time such as 90, 1:30 or 1:02:30.5.", value=repr(text)))
 
 
 def parse_cue_time(text: str) -> float | None:

@@ -4,12 +4,14 @@ Readers check every field they use, ignore those they don't know, and raise File
 """
 
 import math
+import re
 from dataclasses import asdict
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
 from stillvoice.errors import FileError
+from stillvoice.text.languages import LANGUAGES
 from stillvoice.transcript.types import FixedCue, Highlight, Notice, Segment, Transcript, Word
 from stillvoice_models.base.errors import refuse_newer_version
 from stillvoice_models.base.phrases import phrase, phrase_from_dict, phrase_to_dict
@@ -19,6 +21,7 @@ FORMAT_VERSION = 1
 MAX_SECONDS = 1_000_000
 _LOWEST_LOGPROB = -1e4
 _NEWER = phrase("The transcript was saved by a newer Stillvoice; update Stillvoice to open it.")
+_SOUNDS_LIKE = re.compile(r"Some speech sounds like ([\w ]+), but ")
 
 T = TypeVar("T")
 # The bounds also refuse NaN.
@@ -68,6 +71,7 @@ class _Notice(msgspec.Struct):
     message: str
     start: _Seconds | None = None
     end: _Seconds | None = None
+    language: str | None = None
     phrase: Any = None
 
 
@@ -160,6 +164,7 @@ def notice_to_dict(notice: Notice) -> dict[str, Any]:
         "message": str.__str__(notice.message),
         "start": _finite_or_none(notice.start),
         "end": _finite_or_none(notice.end),
+        **({"language": notice.language} if notice.language else {}),
         **({"phrase": kept} if (kept := phrase_to_dict(notice.message)) else {}),
     }
 
@@ -177,7 +182,14 @@ def transcript_from_dict(data: object) -> Transcript:
 
 
 def _notice(read: _Notice) -> Notice:
-    return Notice(read.kind, phrase_from_dict(read.message, read.phrase), read.start, read.end)
+    message = phrase_from_dict(read.message, read.phrase)
+    return Notice(read.kind, message, read.start, read.end, read.language or _language_in_sentence(read))
+
+
+def _language_in_sentence(read: _Notice) -> str | None:
+    """Earlier releases stored the language that was heard only in the notice's English sentence."""
+    found = _SOUNDS_LIKE.match(read.message) if read.kind == "language" else None
+    return next((code for code, name in LANGUAGES.items() if name == found[1]), None) if found else None
 
 
 def _segment(read: _Segment) -> Segment:
@@ -193,8 +205,11 @@ def checked(data: object, layout: type[T]) -> T:
         return msgspec.convert(data, layout)
     except ValueError as error:
         raise FileError(
-            f"The transcript is damaged ({error}); "
-            "use JSON saved by Stillvoice, openai-whisper, WhisperX, whisper.cpp or transformers."
+            phrase(
+                "The transcript is damaged ({detail}); "
+                "use JSON saved by Stillvoice, openai-whisper, WhisperX, whisper.cpp or transformers.",
+                detail=error,
+            )
         ) from error
 
 

@@ -40,5 +40,15 @@ def speaker_called(segments: Sequence[Segment], name: str) -> str:
         own for own in speakers if name_key(own) == name_key(name)
     ]:
         return found[0]
-    remedy = f"choose one of {', '.join(speakers[:10])}" if speakers else "find its speakers first"
-    raise OptionError(f"The transcript has no speaker “{tidy_name(name) or ''}”; {remedy}.")
+    name = tidy_name(name) or ""
+    if not speakers:
+        raise OptionError(
+            phrase("The transcript has no speaker “{name}”; find its speakers first.", name=name)
+        )
+    raise OptionError(
+        phrase(
+            "The transcript has no speaker “{name}”; choose one of {speakers}.",
+            name=name,
+            speakers=speakers[:10],
+        )
+    )

@@ -4,6 +4,10 @@ from dataclasses import KW_ONLY, dataclass, field
 
 #: The flag of a segment during which somebody else speaks too.
 OVERLAP = "overlap"
+#: The kind of notice for speech that was left out, because the model can't write its language.
+UNWRITTEN_SPEECH = "unwritten_speech"
+#: The kinds of notice which say that speech is, or may be, in another language.
+ABOUT_LANGUAGE = ("language", UNWRITTEN_SPEECH)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,13 +70,15 @@ class Notice:
 
     Kinds: no_speech, missed_speech and skipped_sound (both with times), damaged_media, track, channel,
     device, resumed, journal, unheard_text, encoding, speakers, no_speakers, separate_channels,
-    separate_tracks, retimed, language, glossary, partial, lighter_model.
+    separate_tracks, retimed, language, unwritten_speech, glossary, partial, lighter_model.
     """
 
     kind: str
     message: str
     start: float | None = None
     end: float | None = None
+    #: The code of the language that the speech sounds like, where the message names one.
+    language: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from stillvoice.speech.window import Span, Window, overlap
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Segment, Word
 from stillvoice.words.segments import confidence, letters, opens_sentence, text_of, with_words
+from stillvoice_models.base.phrases import phrase
 
 #: Less speech than this is more often a laugh or an "um" than something missed.
 HOLE_SECONDS = 1.5
@@ -95,6 +96,9 @@ def missed_speech(hole: Window) -> Notice:
         round(hole.in_recording(*hole.speech[0])[0], 3),
         round(hole.in_recording(*hole.speech[-1])[1], 3),
     )
-    span = f"from {short_timecode(start)} to {short_timecode(end)}"
-    message = f"What sounds like speech {span} has no text; listen to it."
+    message = phrase(
+        "What sounds like speech from {start} to {end} has no text; listen to it.",
+        start=short_timecode(start),
+        end=short_timecode(end),
+    )
     return Notice("missed_speech", message, start, end)

@@ -25,7 +25,7 @@ def test_a_channel_is_remembered_and_named_until_it_is_forgotten(call, tmp_path)
     media, text = call
     (saved := tmp_path / "call.json").write_bytes(exports.render(text, "json"))
     refused = run("people", "add", "Bo", media)
-    assert refused.status == 1 and "more than one voice; choose the person's channel" in refused.errors[0]
+    assert refused.status == 1 and "more than one voice. Choose the person's channel" in refused.errors[0]
     assert (
         run("people", "add", "Bo", media, "--channel", 2).out
         == "The voice of Bo is remembered, from 1 recording.\n"

@@ -41,7 +41,7 @@ def test_late_and_drifting_subtitles_get_the_right_times_and_nothing_else_change
     assert re.sub(TIME, b"", printed) == re.sub(TIME, b"", late.read_bytes())
     cues = pysubs2.SSAFile.from_string(printed.decode("cp1252"))
     assert [cue.start / 1000 for cue in cues] == pytest.approx([cue[0] for cue in scene()], abs=0.3)
-    assert re.search(rb"began 4\.\d s late, and ran 4\.\d% too slow", err)
+    assert re.search(rb"began 4\.\d s late\. The subtitles ran 4\.\d% too slow", err)
 
 
 @pytest.mark.thorough

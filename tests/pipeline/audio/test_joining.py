@@ -130,6 +130,11 @@ def test_a_list_outside_the_data_folder_opens_nothing(files, tmp_path):
         read_all(copy)
 
 
+def test_an_error_names_the_recording_and_not_its_list(files):
+    with pytest.raises(OptionError, match=r"^0 \(joined\) has no audio track 2"):
+        read_all(join_recordings(files), track=2)
+
+
 def test_too_few_or_too_many_files(files):
     assert join_recordings(files[:1]) == files[0]
     for wrong in ([], files[:1] * (MAX_PARTS + 1), str(files[0])):

@@ -67,7 +67,7 @@ def test_what_is_too_short_or_holds_two_voices_is_refused(people):
     for samples, reason in (
         (a[:48_000], r"too short .* only [\d.]+ seconds of speech"),
         (noise, "holds no speech"),
-        (np.concatenate([a, b]), "more than one voice; choose a start and an end"),
+        (np.concatenate([a, b]), "more than one voice. Choose a start and an end"),
     ):
         with pytest.raises(OptionError, match=reason):
             people.add("Ann", samples)

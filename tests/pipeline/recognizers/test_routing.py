@@ -53,6 +53,7 @@ def test_a_few_long_words_of_nonsense_after_english_go_to_the_detector():
     english, japanese = routed(Scripted([ENGLISH, NONSENSE]), [(0.999, 0.001), (0.001, 0.999)])
     assert english.words and not japanese.words
     assert "sounds like Japanese" in japanese.notices[0].message
+    assert (japanese.notices[0].kind, japanese.notices[0].language) == ("unwritten_speech", "ja")
 
 
 def test_a_device_notice_outlives_the_result_that_brought_it():

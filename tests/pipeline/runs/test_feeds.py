@@ -31,7 +31,7 @@ def test_two_who_talk_at_once_on_a_stereo_call_are_both_kept(engine, tmp_path):
     streamed = tuple(job)
     assert streamed == job.result().segments
     assert order_of(job.result()) == "ABA" and errors(job.result(), truth, "ABA") < 0.15
-    assert [notice.message for notice in job.notices] == ["Speaker 1 is channel 2, Speaker 2 is channel 1."]
+    assert [notice.message for notice in job.notices] == ["Speaker 1 is channel 2. Speaker 2 is channel 1."]
     stored = load(save(job.result(), tmp_path / "call.json"))
     assert {(s.speaker, s.feed) for s in stored.segments} == {("Speaker 1", 2), ("Speaker 2", 1)}
 

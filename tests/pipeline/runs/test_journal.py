@@ -10,9 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stillvoice import Options
+from stillvoice import Notice, Options
+from stillvoice.recognizers.recognizer import WindowResult
 from stillvoice.recognizers.whisper.window_reader import WindowReader
 from stillvoice.runs import journal
+from stillvoice.text.languages import language_name
+from stillvoice_models.base.phrases import phrase, phrase_to_dict
 from tests.support.clips import clip_path
 from tests.support.paths import FORMATS
 
@@ -98,7 +101,19 @@ def test_a_full_disk_costs_only_the_journal(engine, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     transcript = engine.transcribe(clip_path("check_a"), resume=True).result()
     assert "children" in transcript.text
-    assert "the disk is full" in transcript.notices[0].message
+    assert "The disk is full" in transcript.notices[0].message
+
+
+def test_a_notice_keeps_its_phrase_and_language(media):
+    message = phrase("{language} was heard at {time}.", language=language_name("ja"), time="0:07")
+    notice = Notice("unwritten_speech", message, language="ja")
+    kept = journal.Journal(media, Options(), "model")
+    kept.open()
+    kept.append(WindowResult(9.0, (), "cpu", notices=(notice,)))
+    kept.close(finished=False)
+    [window] = journal.latest(media, 0)
+    assert window.notices == (notice,)
+    assert phrase_to_dict(window.notices[0].message) == phrase_to_dict(message)
 
 
 def test_the_first_format_still_opens():

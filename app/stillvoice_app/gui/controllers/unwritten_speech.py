@@ -5,6 +5,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from stillvoice import Notice
+from stillvoice.transcript.types import UNWRITTEN_SPEECH
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.controllers.redo import Redo
 from stillvoice_app.gui.parts import Parts
 from stillvoice_app.gui.review import notices
@@ -12,6 +14,7 @@ from stillvoice_app.gui.widgets.messages import Kind, Message, Offer
 from stillvoice_app.gui.wording import language_name
 from stillvoice_app.jobs import model_advice
 from stillvoice_app.jobs.job import Job
+from stillvoice_models.base.phrases import all_of
 
 if TYPE_CHECKING:
     from stillvoice_app.gui.review.pane import ReviewPane
@@ -31,19 +34,26 @@ class UnwrittenSpeech:
     def _refresh(self) -> None:
         area = self._parts.area
         if job := area.job:
-            self._say(job.id, job.reported.status.notices, "Start again", partial(self._restart, job))
+            self._say(job.id, job.reported.status.notices, tr("Start again"), partial(self._restart, job))
         elif area.entry_id is not None and (document := area.pane.current.document):
             entry_id = document.entry.id
-            self._say(entry_id, document.details.notices, "Transcribe again", partial(self._again, entry_id))
+            self._say(
+                entry_id, document.details.notices, tr("Transcribe again"), partial(self._again, entry_id)
+            )
 
     def _say(self, about: Hashable, told: Sequence[Notice], verb: str, cure: Callable[[bool], None]) -> None:
         """`cure` is told whether it follows the click at once."""
         parts, languages = self._parts, notices.unwritten_languages(told)
-        if not any(map(notices.needs_model, told)):
+        if not any(notice.kind == UNWRITTEN_SPEECH for notice in told):
             parts.messages.keep((self, about))
             return
-        names = " and ".join(map(language_name, languages[:_LANGUAGES_NAMED])) or "another language"
-        text = f"Speech in {names} was left out, because the model can't write it."
+        if names := list(map(language_name, languages[:_LANGUAGES_NAMED])):
+            text = tr(
+                "Speech in {languages} was left out, because the model can't write it.",
+                languages=all_of(names),
+            )
+        else:
+            text = tr("Speech in another language was left out, because the model can't write it.")
         missing = model_advice.for_languages(parts.models, languages)
         offers: tuple[Offer, ...] = ((verb, partial(cure, True)),)
         if missing:

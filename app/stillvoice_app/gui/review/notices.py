@@ -6,6 +6,8 @@ from dataclasses import replace
 from stillvoice import Notice, Transcript
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.timecodes import short_timecode
+from stillvoice.transcript.types import UNWRITTEN_SPEECH
+from stillvoice_app.base.locale import trn
 
 #: Below this, the window asks whether the language is right.
 UNSURE_LANGUAGE = 0.6
@@ -17,17 +19,6 @@ _FACTS = ("track", "channel", "device", "speakers", "retimed")
 _INCURABLE = ("partial", "no_speech", "damaged_media")
 #: What spoils the most comes first.
 _ORDER = ("language", *_INCURABLE, "separate_channels", "separate_tracks", "missed_speech", "skipped_sound")
-#: For one place, and for several.
-_SUMMARIES = {
-    "missed_speech": (
-        "What sounds like speech has no text from {start} to {end}.",
-        "What sounds like speech has no text in {count} places, first at {start}.",
-    ),
-    "skipped_sound": (
-        "Sound was skipped as not speech from {start} to {end}.",
-        "Sound was skipped as not speech in {count} places, first at {start}.",
-    ),
-}
 
 
 def lasting(details: Transcript) -> list[Notice]:
@@ -40,7 +31,7 @@ def warnings(details: Transcript, *, edited: bool = False) -> list[Notice]:
     Those whose cure is another model are left to whoever knows the models.
     """
     details = replace(
-        details, notices=tuple(notice for notice in lasting(details) if not needs_model(notice))
+        details, notices=tuple(notice for notice in lasting(details) if notice.kind != UNWRITTEN_SPEECH)
     )
     kinds = dict.fromkeys(notice.kind for notice in details.notices if notice.kind not in _FACTS)
     ranked = sorted(kinds, key=lambda kind: (*_ORDER, kind).index(kind))
@@ -55,17 +46,12 @@ def places(details: Transcript, kind: str) -> list[tuple[float, float]]:
 
 def heard_language(notices: Iterable[Notice]) -> str | None:
     """The language that a notice says was spoken, where another was chosen."""
-    return next(iter(_named(notices, "sounds like {}, but")), None)
+    return next(iter(_languages(notices, "language")), None)
 
 
 def unwritten_languages(notices: Iterable[Notice]) -> list[str]:
     """Those that were heard, and that the model can't write."""
-    return _named(notices, "sounds like {}, which")
-
-
-def needs_model(notice: Notice) -> bool:
-    """Whether it tells of speech that the model can't write, in a language that is named or not."""
-    return notice.kind == "language" and "can't write" in notice.message
+    return _languages(notices, UNWRITTEN_SPEECH)
 
 
 def is_language_unsure(details: Transcript) -> bool:
@@ -74,12 +60,33 @@ def is_language_unsure(details: Transcript) -> bool:
 
 
 def _summary(details: Transcript, kind: str) -> Notice:
-    if kind in _SUMMARIES and (spans := places(details, kind)):
+    if spans := places(details, kind):
         start, end = map(short_timecode, spans[0])
-        return Notice(kind, _SUMMARIES[kind][len(spans) > 1].format(start=start, end=end, count=len(spans)))
+        if kind == "missed_speech":
+            return Notice(
+                kind,
+                trn(
+                    "What sounds like speech has no text from {start} to {end}.",
+                    "What sounds like speech has no text in {count} places, first at {start}.",
+                    len(spans),
+                    start=start,
+                    end=end,
+                ),
+            )
+        if kind == "skipped_sound":
+            return Notice(
+                kind,
+                trn(
+                    "Sound was skipped as not speech from {start} to {end}.",
+                    "Sound was skipped as not speech in {count} places, first at {start}.",
+                    len(spans),
+                    start=start,
+                    end=end,
+                ),
+            )
     return next(notice for notice in details.notices if notice.kind == kind)
 
 
-def _named(notices: Iterable[Notice], phrase: str) -> list[str]:
-    said = " ".join(dict.fromkeys(notice.message for notice in notices if notice.kind == "language"))
-    return [code for code, name in LANGUAGES.items() if phrase.format(name) in said] if said else []
+def _languages(notices: Iterable[Notice], kind: str) -> list[str]:
+    named = dict.fromkeys(notice.language for notice in notices if notice.kind == kind)
+    return [code for code in named if code in LANGUAGES]

@@ -13,12 +13,13 @@ from stillvoice.recognizers.parakeet.reader import Reader
 from stillvoice.recognizers.parakeet.vocabulary import is_in_script
 from stillvoice.recognizers.recognizer import JobSpec, LanguageSpan, WindowResult
 from stillvoice.speech.window import Span, Window, overlap
-from stillvoice.text.languages import LANGUAGES
+from stillvoice.text.languages import language_name
 from stillvoice.text.written_language import language_chances
 from stillvoice.transcript import Notice, Segment, Word
 from stillvoice.words.holes import HOLE_SECONDS, find_holes
 from stillvoice.words.segments import confidence, segment_of, text_of
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.runtime.inference import Check
 
 Result = TypeVar("Result")
@@ -74,9 +75,10 @@ class WindowReader:
         result = finished(window, Text(text.segments, missed), spoken, self._options, self._device, tidy=tidy)
         result = replace(result, segments=tuple(map(_rated, result.segments)))
         if (given := self._options.language) and text.words and confidence(text.words) < _UNSURE:
-            message = (
-                f"Some speech is hard to make out as {LANGUAGES[given]}; if it is in another language, "
-                "choose that, or let the language be detected."
+            message = phrase(
+                "Some speech is hard to make out as {language}; "
+                "if it is in another language, choose that, or let the language be detected.",
+                language=language_name(given),
             )
             return result.after([Notice("language", message)])
         return result

@@ -19,6 +19,7 @@ from stillvoice.speech.window import Window
 from stillvoice.transcript import Notice, Word
 from stillvoice.words.holes import find_holes
 from stillvoice.words.segments import segment_of, text_of
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.devices import genai_cache, old_compiler
 from stillvoice_models.whisper.genai import Generated, Pipeline, has_device, read_export
@@ -43,18 +44,27 @@ class GenaiRecognizer:
         require_abilities(options, self.model_name, self._export.abilities)
         if len(options.candidates) > 1 and not options.language:
             raise OptionError(
-                "The genai engine can't limit detection to some languages; name one or use the static engine."
+                phrase(
+                    "The genai engine can't limit detection to some languages; "
+                    "name one or use the static engine."
+                )
             )
         if options.preset != "balanced":
             raise OptionError(
-                f"The genai engine has no {options.preset} preset; leave it out, or use the static engine."
+                phrase(
+                    "The genai engine has no {preset} preset; leave it out, or use the static engine.",
+                    preset=options.preset,
+                )
             )
         if self.device == "npu" and (options.glossary or options.prompt.strip()):
             raise OptionError(
-                "The genai engine takes no glossary or prompt on the NPU; use the CPU, or the static engine."
+                phrase(
+                    "The genai engine takes no glossary or prompt on the NPU; "
+                    "use the CPU, or the static engine."
+                )
             )
         if options.verbatim:
-            raise OptionError("The genai engine can't write verbatim; use the static engine.")
+            raise OptionError(phrase("The genai engine can't write verbatim; use the static engine."))
 
     def recognize(
         self, job: JobSpec, windows: Iterator[Window], monitor: Monitor
@@ -83,20 +93,26 @@ class GenaiRecognizer:
 
     def _open(self, device: str, threads: int | None) -> Pipeline:
         if device == "fastest":
-            raise OptionError("The genai engine can't time the devices; name one, or use the static engine.")
+            raise OptionError(
+                phrase("The genai engine can't time the devices; name one, or use the static engine.")
+            )
         if device == "auto" and has_device("npu"):
             try:
                 return self._load("npu")
             except DeviceError:
-                message = "OpenVINO GenAI failed on the NPU, so the CPU was used; choose the NPU to see why."
+                message = phrase(
+                    "OpenVINO GenAI failed on the NPU, so the CPU was used; choose the NPU to see why."
+                )
                 self._notices.append(Notice("device", message))
         return self._load("cpu" if device == "auto" else device, threads)
 
     def _load(self, device: str, threads: int | None = None) -> Pipeline:
         if old_compiler.is_too_slow(device, self._export.encoder_layers) and has_device(device):
             raise DeviceError(
-                "The NPU needs OpenVINO 2026.5 or later to compile a model larger than small; "
-                "use a smaller one, the CPU, or the static engine with a newer OpenVINO."
+                phrase(
+                    "The NPU needs OpenVINO 2026.5 or later to compile a model larger than small; "
+                    "use a smaller one, the CPU, or the static engine with a newer OpenVINO."
+                )
             )
         try:
             return Pipeline(self._export, device, genai_cache.folder(), threads)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from stillvoice.options import Options
 from stillvoice.transcript import Notice
+from stillvoice_models.base.phrases import counted, phrase, sentences
 
 #: No text this long fits, so it is not tokenised.
 _MOST_CHARACTERS = 20_000
@@ -27,11 +28,26 @@ def previous_text(options: Options, fits: Callable[[str], bool]) -> tuple[str, t
         return whole, ()
     kept = most(len(terms), lambda count: joined(count, min(len(words), _ROOM_FOR_PROMPT))[:_MOST_CHARACTERS])
     length = most(len(words), lambda length: joined(kept, length))
-    seen = []
-    if kept < len(terms):
-        last = f", up to “{terms[kept - 1]}”" if kept else ""
-        seen.append(f"the first {kept} of the glossary's {len(terms):,} terms{last}")
+    seen: list[str] = []
+    if terms and not kept:
+        seen.append(phrase("The model has room for none of the glossary's terms."))
+    elif kept < len(terms):
+        seen.append(
+            phrase(
+                "The model has room for only the first {kept} of the glossary's {total} terms, "
+                "up to “{term}”.",
+                kept=kept,
+                total=len(terms),
+                term=terms[kept - 1],
+            )
+        )
     if length < len(words):
-        seen.append(f"the last {length} characters of the prompt")
-    message = f"The model has room for only {' and '.join(seen)}; keep just what this recording needs."
+        seen.append(
+            counted(
+                "The model has room for only the last character of the prompt.",
+                "The model has room for only the last {count} characters of the prompt.",
+                length,
+            )
+        )
+    message = sentences(*seen, phrase("Keep just what this recording needs."))
     return joined(kept, length), (Notice("glossary", message),)

@@ -31,7 +31,7 @@ _SHORT_CONTEXT_LOGPROB = -0.6
 _PASS_PADDING = 25
 _FRAMES_A_SECOND = 50
 #: Too long to be stepped through, so it takes the prompt graph. It gives away no word of the self-check.
-_TRIAL_PROMPT = (
+_TRIAL_PROMPT = (  # untranslated
     "Good morning, and welcome back. Last week we spoke about rivers, mountains, trains and old maps. "
     "Today we turn to something else."
 )

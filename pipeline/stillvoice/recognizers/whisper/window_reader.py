@@ -16,9 +16,10 @@ from stillvoice.recognizers.whisper.detection import RowDetector, plainly_other_
 from stillvoice.recognizers.whisper.timing import time_words
 from stillvoice.recognizers.whisper.transcriber import Transcriber, decoded_segment
 from stillvoice.speech.window import Window
-from stillvoice.text.languages import LANGUAGES
+from stillvoice.text.languages import language_name
 from stillvoice.transcript import Notice
 from stillvoice.words.spelling import Spelling, spell
+from stillvoice_models.base.phrases import phrase
 
 
 @dataclass(frozen=True)
@@ -68,11 +69,13 @@ class WindowReader:
         given = self.options.language
         if given is None or not (heard := (yield from plainly_other_language(row, window, given))):
             return []
-        message = (
-            f"Some speech sounds like {LANGUAGES[heard]}, but was written as {LANGUAGES[given]}; "
-            f"choose {LANGUAGES[heard]}, or let the language be detected."
+        message = phrase(
+            "Some speech sounds like {language}, but was written as {written_language}; "
+            "choose {language}, or let the language be detected.",
+            language=language_name(heard),
+            written_language=language_name(given),
         )
-        return [Notice("language", message)]
+        return [Notice("language", message, language=heard)]
 
 
 def _time_script(

@@ -33,7 +33,7 @@ from tests.support.clips import clip_path
 from tests.support.paths import FORMATS
 
 TURBO = "large-v3-turbo"
-JAPANESE = Notice("language", "Some speech sounds like Japanese, which parakeet can't write; get small.")
+JAPANESE = Notice("unwritten_speech", "Some speech is left out.", language="ja")
 
 
 @pytest.fixture
@@ -138,7 +138,7 @@ def test_the_real_notice_is_understood(qtbot, parakeet, open_window, monkeypatch
     ("also", "cure"), [((), "Download small (969 MB)"), (("small",), "Transcribe again")]
 )
 def test_speech_in_a_language_that_was_not_named_needs_a_whisper(having, also, cure):
-    unnamed = replace(JAPANESE, message=JAPANESE.message.replace("Japanese", "another language"))
+    unnamed = replace(JAPANESE, language=None)
     show(window := having("parakeet", *also), transcript_of("Text.", notices=(unnamed,)))
     assert "Speech in another language" in warning(window) and on_screen(window)[0].offers[0][0] == cure
 

@@ -6,6 +6,7 @@ from itertools import cycle
 from PySide6.QtCore import QObject, Signal
 
 from stillvoice import Notice, Transcript
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.review import notices
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.widgets.messages import Kind, Message, Messages, Offer
@@ -13,10 +14,11 @@ from stillvoice_app.gui.wording import language_name
 
 #: For a kind of notice, the button that transcribes again and the options that it changes.
 _CURES: dict[str, tuple[str, dict[str, object]]] = {
-    "separate_channels": ("Transcribe each channel", {"speakers": "channels"}),
-    "separate_tracks": ("Transcribe each track", {"speakers": "tracks"}),
-    "skipped_sound": ("Transcribe all the sound", {"vad": False}),
+    "separate_channels": (tr("Transcribe each channel"), {"speakers": "channels"}),
+    "separate_tracks": (tr("Transcribe each track"), {"speakers": "tracks"}),
+    "skipped_sound": (tr("Transcribe all the sound"), {"vad": False}),
 }
+_CHOOSE = tr("Choose the language…")
 
 
 class Warnings(QObject):
@@ -39,27 +41,39 @@ class Warnings(QObject):
         details, entry = document.details, document.entry
         said = [self._worded(notice, details) for notice in notices.warnings(details, edited=entry.edited)]
         if notices.is_language_unsure(details) and not entry.edited:
-            text = f"The language may not be {language_name(details.translated_from or details.language)}."
-            said.insert(0, (text, [("Choose the language…", self.languages_wanted.emit)]))
+            text = tr("The language may not be {language}.", language=_spoken(details))
+            said.insert(0, (text, [(_CHOOSE, self.languages_wanted.emit)]))
         warnings = (Message(text, Kind.WARNING, tuple(offers), entry.id) for text, offers in said)
         self._messages.keep(("notices", entry.id), *warnings)
 
     def _worded(self, notice: Notice, details: Transcript) -> tuple[str, list[Offer]]:
-        offers: list[Offer] = []
-        if heard := notices.heard_language([notice]):
-            name, written = language_name(heard), language_name(details.translated_from or details.language)
-            offers.append((f"Transcribe in {name}", partial(self.language_chosen.emit, heard)))
-            offers.append(("Detect each language", partial(self.language_chosen.emit, "auto")))
-            return f"Some speech sounds like {name}, but was written as {written}.", offers
         if notice.kind == "language":
-            offers.append(("Detect each language", partial(self.language_chosen.emit, "auto")))
-            offers.append(("Choose the language…", self.languages_wanted.emit))
-            return f"{notice.message.partition(';')[0].rstrip('.')}.", offers
+            return self._about_language(notice, details)
+        offers: list[Offer] = []
         if places := notices.places(details, notice.kind):
             tour = cycle(places)
-            text = "Go there" if len(places) == 1 else "Go to the next"
+            # Translators: on a button that goes to a place in the recording.
+            text = tr("Go there") if len(places) == 1 else tr("Go to the next")
             offers.append((text, lambda: self.place_chosen.emit(*next(tour))))
         if notice.kind in _CURES:
             text, changes = _CURES[notice.kind]
             offers.append((text, partial(self.redo_wanted.emit, changes)))
         return notice.message, offers
+
+    def _about_language(self, notice: Notice, details: Transcript) -> tuple[str, list[Offer]]:
+        detect = tr("Detect each language"), partial(self.language_chosen.emit, "auto")
+        if not (heard := notices.heard_language([notice])):
+            text = tr("Some speech is hard to make out as {language}.", language=_spoken(details))
+            return text, [detect, (_CHOOSE, self.languages_wanted.emit)]
+        name = language_name(heard)
+        text = tr(
+            "Some speech sounds like {language}, but was written as {written_language}.",
+            language=name,
+            written_language=_spoken(details),
+        )
+        switch = tr("Transcribe in {language}", language=name), partial(self.language_chosen.emit, heard)
+        return text, [switch, detect]
+
+
+def _spoken(details: Transcript) -> str:
+    return language_name(details.translated_from or details.language)

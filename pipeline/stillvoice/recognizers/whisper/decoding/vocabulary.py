@@ -11,6 +11,7 @@ import msgspec
 
 from stillvoice.errors import ModelError
 from stillvoice.text.languages import LANGUAGES
+from stillvoice_models.base.phrases import phrase
 
 _TIMESTAMPS = 1501
 _SYMBOLS = [
@@ -97,7 +98,9 @@ class Vocabulary:
         try:
             yield self._file.read_text(encoding="utf-8")
         except Exception as error:  # tokenizers raises nothing narrower
-            raise ModelError(f"{self._file} is damaged; remove the model and get it again.") from error
+            raise ModelError(
+                phrase("{file} is damaged; remove the model and get it again.", file=self._file)
+            ) from error
 
 
 def _spelling(text: str) -> str:
