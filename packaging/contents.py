@@ -1,7 +1,6 @@
 """What goes into a bundle, and what stays out."""
 
 import re
-import shutil
 from pathlib import Path
 
 EXCLUDED_MODULES = [
@@ -44,8 +43,12 @@ def trim_qt(pyside: Path) -> None:
     for plugin in list((qt / "plugins").glob("*/*")):
         if plugin.is_file() and not _QT_PLUGINS.match(f"{plugin.parent.name}/{plugin.name}"):
             plugin.unlink()
-    shutil.rmtree(qt / "translations", ignore_errors=True)
     (qt / "opengl32sw.dll").unlink(missing_ok=True)
+
+
+def is_unused_translation(file: Path, locales: list[str]) -> bool:
+    """Of Qt's own, only those of its dialogs in our languages are needed."""
+    return file.suffix == ".qm" and file.stem.removeprefix("qtbase_") not in locales
 
 
 def openvino_files(libs: Path) -> list[Path]:

@@ -113,7 +113,8 @@ def prove_licences(computer: Computer) -> None:
 def prove_window(computer: Computer, model: str) -> None:
     exports = computer.documents / "exports"
     exports.mkdir()
-    settings = {"model": model, "export_formats": ["txt"], "export_folder": computer.spelled(exports)}
+    settings = {"model": model, "export_folder": computer.spelled(exports)}
+    settings |= {"locale": "de", "export_formats": ["txt", "docx"]}
     with socket.create_server((LOOPBACK, 0)) as free:
         settings |= {"serves": True, "server_port": (port := free.getsockname()[1])}
     (computer.data / "settings.json").write_text(json.dumps({"version": 1, **settings}))
@@ -132,10 +133,12 @@ def prove_window(computer: Computer, model: str) -> None:
         time.sleep(PICTURE_SECONDS)
         handed_over = computer.open_window(second).wait(120) == 0
         expect(handed_over and finishes(second), "a second launch hands its file to the open window")
+        with zipfile.ZipFile(exports / f"{first.stem}.docx") as report:
+            expect(b"Englisch" in report.read("word/document.xml"), "it speaks German when that is chosen")
         expect(HEARD in served_text(computer, port), "the window serves other programs")
         time.sleep(2)
         log = (computer.data / "logs" / "window.log").read_text("utf-8")
-        expect(window.poll() is None and not log, "the window logs no error, nor a missing picture", log)
+        expect(window.poll() is None and not log, "it logs no error, missing picture or missing Qt text", log)
         if computer.installed:
             expect(not computer.reinstall(), "the installer refuses while the window is open")
     finally:

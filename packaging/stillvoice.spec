@@ -89,6 +89,8 @@ def windows_details(name):
 binaries = [entry for entry in analysis.binaries if is_wanted(entry)]
 # This records the folder in which the bundle was built.
 datas = [entry for entry in analysis.datas if not entry[0].endswith("direct_url.json")]
+locales = [path.stem for path in (packages / "stillvoice" / "locales").glob("*.mo")]
+datas = [entry for entry in datas if not contents.is_unused_translation(Path(entry[0]), locales)]
 # PyInstaller's hook would load Qt into the command line and every worker. PySide6 finds its own files.
 scripts = [script for script in analysis.scripts if script[0] != "pyi_rth_pyside6"]
 code = PYZ(analysis.pure)

@@ -54,7 +54,7 @@ class Cancelled(StillvoiceError):
 
 
 def describe_os_error(failure: str, error: OSError, remedy: str = "") -> str:
-    """What the system refused, why and what to do. `failure` is a sentence, such as "Can't read talk.srt."."""
+    """What failed, why and what to do. `failure` and `remedy` are whole sentences."""
     if error.errno in _CAUSES:
         return sentences(failure, _CAUSES[error.errno])
     cause = phrase("The system says “{reason}”.", reason=str(error.strerror or error).rstrip("."))

@@ -1,0 +1,86 @@
+"""Every message is translated, and no text goes round the translations."""
+
+import gettext
+
+import pytest
+from babel.messages import Catalog
+
+
+def faults_in(script, source, name="app/stillvoice_app/gui/page.py"):
+    return [fault for _, fault in script("messages").faults(source, name)]
+
+
+@pytest.mark.thorough
+def test_no_text_bypasses_translation(script):
+    assert script("messages").all_faults() == []
+
+
+@pytest.mark.thorough
+def test_every_catalogue_is_up_to_date(script):
+    """If this fails, run `python packaging/locales.py`, and translate what it lists."""
+    locales = script("locales")
+    source = locales.template()
+    found = {
+        path.name: list(locales.faults(locales.read(path), source)) for path in locales.FOLDER.glob("*.po")
+    }
+    assert found and not any(found.values()), found
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'button("Cancel", close)',
+        'label(f"{count} left")',
+        'tr("Open {title}", title="the transcript")',
+        'tr(f"Open {title}")',
+        'tr("Open {title}", name=title)',
+        'tr("{count} places", count=n)',
+        'tr("{share:.0%} sure", share=share)',
+        'tr("Open") + title',
+    ],
+)
+def test_a_bypass_or_a_misuse_is_found(script, source):
+    assert len(faults_in(script, source)) == 1
+
+
+def test_a_sentence_of_the_library_is_found_too_but_not_one_of_the_command_line(script):
+    source = 'raise FileError(f"{path} is empty; choose another file.")'
+    assert faults_in(script, source, "pipeline/stillvoice/audio.py")
+    assert not faults_in(script, source, "app/stillvoice_app/cli/export.py")
+
+
+def test_keys_logs_and_messages_pass(script):
+    source = 'command(trn("One {a}", "{count} of {a}", n, a=a), "Ctrl+O"); log.error("It failed")'
+    assert not faults_in(script, source)
+
+
+def catalogue_of(*messages):
+    made = Catalog("de", fuzzy=False)
+    for english, translated, *flags in messages:
+        made.add(english, translated, flags=flags)
+    return made
+
+
+@pytest.mark.parametrize(
+    ("held", "fault"),
+    [
+        ([], "missing"),
+        ([("Open {title}", "{title} öffnen"), ("Old", "Alt")], "no longer"),
+        ([("Open {title}", "")], "not translated"),
+        ([("Open {title}", "{title} öffnen", "fuzzy")], "not translated"),
+        ([("Open {title}", "{Titel} öffnen")], "placeholders"),
+        ([("Open {title}", "Öffnen")], "placeholders"),
+    ],
+)
+def test_a_faulty_catalogue_is_found(script, held, fault):
+    (found,) = script("locales").faults(catalogue_of(*held), catalogue_of(("Open {title}", "")))
+    assert fault in found
+
+
+def test_a_message_with_wrong_placeholders_is_not_compiled(script, tmp_path):
+    places = ("{count} place", "{count} places"), ("Eine Stelle", "{count} Stellen")
+    script("locales").compile_catalogue(catalogue_of(("Open {title}", "{Titel}"), places), tmp_path / "de.mo")
+    with (tmp_path / "de.mo").open("rb") as file:
+        compiled = gettext.GNUTranslations(file)
+    assert compiled.gettext("Open {title}") == "Open {title}"
+    assert compiled.ngettext("{count} place", "", 1) == "Eine Stelle"
