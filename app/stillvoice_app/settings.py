@@ -17,6 +17,7 @@ from stillvoice_app.base.address import DEFAULT_PORT, MAX_PORT
 from stillvoice_app.base.hotkey import DEFAULT_HOTKEY, Hotkey
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
+from stillvoice_models.base.phrases import phrase
 
 VERSION = 1
 THEMES = ("system", "light", "dark")
@@ -144,11 +145,17 @@ class Settings(Options):
         require_offset(self.export_offset)
         Hotkey.parse(self.dictation_key)
         if self.speed not in SPEEDS or self.zoom not in ZOOM_STEPS:
-            raise OptionError("That playback speed or text size is not offered; choose another.")
+            raise OptionError(phrase("That playback speed or text size is not offered; choose another."))
         if self.volume not in VOLUMES or self.step_back not in STEPS_BACK:
-            raise OptionError("That volume or step back is not offered; choose another.")
+            raise OptionError(phrase("That volume or step back is not offered; choose another."))
         if not 1 <= self.server_port <= MAX_PORT:
-            raise OptionError(f"There is no port {self.server_port}; choose one from 1 to {MAX_PORT}.")
+            raise OptionError(
+                phrase(
+                    "There is no port {port}; choose one from 1 to {last}.",
+                    port=str(self.server_port),
+                    last=str(MAX_PORT),
+                )
+            )
         object.__setattr__(self, "language", language_code(self.language))
         object.__setattr__(self, "sidebar_width", min(max(self.sidebar_width, 0), 10_000))
         super().__post_init__()
@@ -161,7 +168,7 @@ class Settings(Options):
 
 class SettingsFile(VersionedFile):
     def __init__(self) -> None:
-        super().__init__("settings.json", "settings", VERSION)
+        super().__init__("settings.json", VERSION)
 
     def load(self) -> Settings:
         settings = self.read(self._parse)
@@ -177,7 +184,7 @@ class SettingsFile(VersionedFile):
         return ""
 
     def save(self, settings: Settings) -> None:
-        self.write(_stored(vars(settings)))
+        self.write(_stored(vars(settings) | {"documents": vars(settings.documents)}))
 
     def _parse(self, data: dict[str, Any]) -> Settings:
         """A value that is not understood resets only itself."""
@@ -187,7 +194,8 @@ class SettingsFile(VersionedFile):
         usable = {name: _usable(value, partial(_accepts, name)) for name, value in stored.items()}
         usable = {name: value for name, value in usable.items() if _accepts(name, value)}
         if spoilt := [name for name in stored if name not in usable or usable[name] is not stored[name]]:
-            self.note_partly_read(f"What was not understood in the settings was reset ({', '.join(spoilt)})")
+            loss = phrase("What was not understood in the settings was reset ({names}).", names=spoilt)
+            self.note_partly_read(loss)
         return cast(Settings, convert(usable, Settings))
 
 
@@ -218,4 +226,8 @@ def _largest_part(group: dict[str, Any], accepts: Callable[[object], bool]) -> d
 
 
 def _stored(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if name not in _NOT_STORED}
+    stored = {name: value for name, value in values.items() if name not in _NOT_STORED}
+    if isinstance(style := stored.get("documents"), dict):
+        # Documents are written in the language that the window has at the time.
+        stored["documents"] = {name: value for name, value in style.items() if name != "locale"}
+    return stored

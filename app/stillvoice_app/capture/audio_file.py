@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from stillvoice.audio import SAMPLE_RATE
 from stillvoice.errors import FileError, attempting
+from stillvoice_models.base.phrases import counted, phrase
 
 _BYTES_A_SECOND = 2 * SAMPLE_RATE
 #: WAV's sizes have 32 bits, which last for 37 hours of one channel.
@@ -29,8 +30,11 @@ class AudioFile:
         self.path, self.channels = path, channels
         self._size = 0
         if os.path.lexists(path):
-            raise FileError(f"{path} exists already; choose another name for the recording.")
-        with attempting(f"write the recording {path}"):
+            raise FileError(
+                phrase("{file} exists already; choose another name for the recording.", file=path)
+            )
+        self._failure = phrase("Can't write the recording {file}.", file=path)
+        with attempting(self._failure):
             self._file = path.open("xb", buffering=0)
             self._file.write(_header(0, channels))
         self._closed = threading.Event()
@@ -44,9 +48,14 @@ class AudioFile:
 
     def write(self, pcm: bytes) -> None:
         if self._size + len(pcm) > MAX_HOURS * 3600 * _BYTES_A_SECOND:
-            hours = MAX_HOURS / self.channels
-            raise FileError(f"The recording has reached its limit of {hours:g} hours; start another.")
-        with attempting(f"write the recording {self.path}"):
+            raise FileError(
+                counted(
+                    "The recording has reached its limit of {count} hour; start another.",
+                    "The recording has reached its limit of {count} hours; start another.",
+                    MAX_HOURS // self.channels,
+                )
+            )
+        with attempting(self._failure):
             self._file.seek(_HEADER.size + self._size)
             while pcm:
                 written = self._file.write(pcm)

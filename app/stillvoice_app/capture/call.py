@@ -11,8 +11,9 @@ from stillvoice import StillvoiceError
 from stillvoice_app.capture.microphone import Microphone
 from stillvoice_app.capture.sides import Sides
 from stillvoice_app.capture.system_sound import SystemSound
+from stillvoice_models.base.phrases import phrase
 
-NO_SYSTEM_SOUND = (
+NO_SYSTEM_SOUND = phrase(
     "The computer's sound can't be recorded just now, so the other side of the call is missing; "
     "check that speakers or headphones are connected. The microphone is still recorded."
 )
@@ -22,7 +23,7 @@ class Call(Microphone):
     """Its PCM is stereo. It goes on when the computer's sound is lost, but not without the microphone."""
 
     #: With a sentence for the user.
-    warned = Signal(str)
+    warned = Signal(object)
     _lost = Signal()
 
     def __init__(

@@ -9,12 +9,15 @@ from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSource, QMedi
 from stillvoice import DeviceError, StillvoiceError
 from stillvoice_app.capture.conversion import Converter
 from stillvoice_app.capture.pulse import RemovalWatcher, lost_sources
+from stillvoice_models.base.phrases import phrase
 
-NO_MICROPHONE = "No microphone was found; plug one in, and check that the system lets programs use it."
-MUTED = "The microphone hears nothing. Check that it is not muted, and that programs may use it."
+NO_MICROPHONE = phrase(
+    "No microphone was found; plug one in, and check that the system lets programs use it."
+)
+MUTED = phrase("The microphone hears nothing. Check that it is not muted, and that programs may use it.")
 #: Below this peak an input is muted, not just in a quiet room.
 MUTED_PEAK = 1e-4
-_SAMPLE_TYPES = {"UInt8": "uint8", "Int16": "int16", "Int32": "int32", "Float": "float32"}
+_SAMPLE_TYPES = {"UInt8": "uint8", "Int16": "int16", "Int32": "int32", "Float": "float32"}  # untranslated
 _POLL_MS = 20
 _BUFFER_MICROSECONDS = 4_000_000
 #: An input that delivers nothing for this long, not even silence, is gone.
@@ -30,7 +33,7 @@ def inputs() -> list[QAudioDevice]:
 
 
 def find_input(wanted: str | None) -> QAudioDevice:
-    """By its number in `inputs`, counted from 1, or by part of its name."""
+    """By its number in `inputs`, counted from 1, or by part of its name, as the command line asks."""
     if not (devices := inputs()):
         raise DeviceError(NO_MICROPHONE)
     if not wanted:
@@ -43,8 +46,8 @@ def find_input(wanted: str | None) -> QAudioDevice:
     )
     if len(matches) != 1:
         listed = "; ".join(f"{number}: {device.description()}" for number, device in enumerate(devices, 1))
-        problem = "Several microphones match" if matches else "No microphone matches"
-        raise DeviceError(f"{problem} {wanted!r}; choose one by its number ({listed}).")
+        problem = "Several microphones match" if matches else "No microphone matches"  # untranslated
+        raise DeviceError(f"{problem} {wanted!r}; choose one by its number ({listed}).")  # untranslated
     return matches[0]
 
 
@@ -56,7 +59,7 @@ class Microphone(QObject):
     #: The PCM that it did not take, while `paused`.
     overheard = Signal(bytes)
     #: At most once, with a sentence for the user. Capture has ended.
-    failed = Signal(str)
+    failed = Signal(object)
     _delivered = Signal(bytes)
     _dropped = Signal(bytes)
 
@@ -113,7 +116,7 @@ class Microphone(QObject):
 
 
 class _Capture(QThread):
-    failed = Signal(str)
+    failed = Signal(object)
 
     def __init__(self, device: QAudioDevice, sink: Callable[[bytes], None]) -> None:
         super().__init__()
@@ -130,8 +133,11 @@ class _Capture(QThread):
         stream = source.start() if layout.isValid() else None
         if stream is None or source.error().name != "NoError":
             self.failed.emit(
-                f"The microphone {self._device.description()} can't be opened; close other programs that "
-                "use it, and check that the system lets programs use the microphone."
+                phrase(
+                    "The microphone {name} can't be opened; close other programs that "
+                    "use it, and check that the system lets programs use the microphone.",
+                    name=self._device.description(),
+                )
             )
             return
         converter = Converter(
@@ -166,7 +172,7 @@ class _Capture(QThread):
 
 
 def _lost(device: QAudioDevice) -> str:
-    return (
-        f"The microphone {device.description()} was unplugged or stopped working; "
-        "reconnect it or choose another."
+    return phrase(
+        "The microphone {name} was unplugged or stopped working; reconnect it or choose another.",
+        name=device.description(),
     )

@@ -82,17 +82,19 @@ def played_file(path: str, notify: Callable[[str], None]) -> Source:
 
 def standard_input() -> Source:
     if sys.stdin is None or sys.stdin.isatty():
-        raise OptionError("Nothing is piped in; pipe 16 kHz mono 16-bit PCM to --input -, or name a file.")
+        raise OptionError(  # untranslated
+            "Nothing is piped in; pipe 16 kHz mono 16-bit PCM to --input -, or name a file."
+        )
     # A private descriptor: on Windows a thread blocked on standard input can hang the loading of libraries.
     stream = os.fdopen(os.dup(0), "rb", buffering=0)
     with open(os.devnull, "rb") as nothing:  # noqa: PTH123
         os.dup2(nothing.fileno(), 0)
 
     def blocks() -> Iterator[bytes]:
-        with attempting("read standard input", "check the pipe"):
+        with attempting("Can't read standard input.", "Check the pipe."):  # untranslated
             rest = read_pcm(stream)
             if (first := next(rest, b"")).startswith(_CONTAINERS):
-                raise FileError(
+                raise FileError(  # untranslated
                     "Standard input holds an audio file, not raw samples; name the file with --input, "
                     "or convert it with: ffmpeg -i FILE -f s16le -ac 1 -ar 16000 -"
                 )

@@ -23,14 +23,18 @@ from stillvoice.library import Library
 from stillvoice.live.session import segments_of
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.timecodes import short_timecode
+from stillvoice_app.base.locale import tr
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.capture.audio_file import AudioFile, repair
-from stillvoice_models.base.errors import refuse_newer_version
+from stillvoice_models.base.errors import refuse_newer_version, saved_by_newer
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.storage import home
 
 VERSION = 1
 _SUFFIX = ".captions"
-_NAME = re.compile(r"Recording \d{4}-\d\d-\d\d \d\d\.\d\d( \(\d+\))?\.wav")
+#: A take is known by its file's name, so that is the same in every language.
+_PREFIX = "Recording "  # untranslated
+_NAME = re.compile(rf"{_PREFIX}(\d{{4}}-\d\d-\d\d \d\d\.\d\d(?: \(\d+\))?)\.wav")
 #: Several times what the longest recording's words take.
 _MAX_BYTES = 128 * 2**20
 #: People mark what they have just heard, so a mark covers the words of this long before it.
@@ -56,8 +60,8 @@ class Take:
         self.marks: list[float] = []
         self._model, self._device = model, "cpu"
         self._language: str | None = None
-        names = (f"{stem}.wav" for stem in numbered(f"Recording {datetime.now():%Y-%m-%d %H.%M}"))
-        with attempting(f"make a recording in {folder()}"):
+        names = (f"{stem}.wav" for stem in numbered(f"{_PREFIX}{datetime.now():%Y-%m-%d %H.%M}"))
+        with attempting(phrase("Can't make a recording in {folder}.", folder=folder())):
             folder().mkdir(parents=True, exist_ok=True)
             path = next(folder() / name for name in names if not (folder() / name).exists())
             self._captions = captions_of(path)
@@ -102,7 +106,7 @@ def follow_folder(library: Library) -> None:
     here = folder()
     for entry in library.entries() if here.is_dir() or lists_folder().is_dir() else ():
         was = PureWindowsPath(entry.media or "")  # which takes either kind of slash
-        is_take = was.parent.name == here.name and was.name.startswith("Recording ")
+        is_take = was.parent.name == here.name and was.name.startswith(_PREFIX)
         now = here / was.name if is_take else same_list_here(was)
         if now and entry.media != now and now.is_file():
             library.relink(entry.id, now)
@@ -111,7 +115,7 @@ def follow_folder(library: Library) -> None:
 def recover(library: Library, captions: Path) -> int | None:
     """Put a take that was cut short into the library. None if there was nothing to add."""
     audio = captions.with_suffix(".wav")
-    with attempting(f"recover the interrupted recording {audio}"):
+    with attempting(phrase("Can't recover the interrupted recording {file}.", file=audio)):
         if not audio.exists() or any(entry.media == audio for entry in library.entries()):
             captions.unlink()
             return None
@@ -127,8 +131,11 @@ def recover(library: Library, captions: Path) -> int | None:
 def _store(library: Library, transcript: Transcript, audio: Path, channels: int) -> int | None:
     entry_id = None
     if transcript.duration:
+        named = _NAME.fullmatch(audio.name)
+        # Translators: a recording's title until it is renamed. {time} is such as 2027-03-01 14.05.
+        title = tr("Recording {time}", time=named[1]) if named else None
         with library.changing():
-            library.note(entry_id := library.add(transcript, audio), call=channels == 2)
+            library.note(entry_id := library.add(transcript, audio, title), call=channels == 2)
     with contextlib.suppress(OSError):
         captions_of(audio).unlink()
         if entry_id is None:
@@ -142,15 +149,17 @@ def _transcript(
     notices = []
     if not complete:
         end = min(seconds, words[-1].end if words else 0.0)
-        message = (
-            f"The captions stop at {short_timecode(end)}; redo the recording to get the rest of its text."
+        message = phrase(
+            "The captions stop at {time}; redo the recording to get the rest of its text.",
+            time=short_timecode(end),
         )
         notices.append(Notice("missed_speech", message, end, round(seconds, 3)))
     elif not words:
-        notices.append(Notice("no_speech", "No speech found."))
+        notices.append(Notice("no_speech", phrase("No speech found.")))
     segments = segments_of(words, language)
     marked = (
-        Highlight(max(0.0, at - _MARKED_SECONDS), at, note=f"Marked at {short_timecode(at)}.") for at in marks
+        Highlight(max(0.0, at - _MARKED_SECONDS), at, note=tr("Marked at {time}.", time=short_timecode(at)))
+        for at in marks
     )
     return Transcript(
         segments,
@@ -168,8 +177,8 @@ def _read(captions: Path) -> tuple[str, str | None, list[Word], list[float]]:
     model, language, words, marks = "", None, list[Word](), list[float]()
     with contextlib.suppress(*UNREADABLE, StopIteration), captions.open("rb") as file:
         lines = map(json.loads, file.read(_MAX_BYTES).splitlines())
-        header, what = next(lines), f"The interrupted recording {captions.with_suffix('.wav')}"
-        refuse_newer_version(what, convert(header["version"], int), VERSION, FileError)
+        header, refusal = next(lines), saved_by_newer(captions.with_suffix(".wav"))
+        refuse_newer_version(refusal, convert(header["version"], int), VERSION, FileError)
         model = convert(header["model"], str)
         for line in lines:
             words += [_word(*convert(fields, tuple[str, float, float, float])) for fields in line["words"]]

@@ -67,7 +67,7 @@ def _run(args: argparse.Namespace) -> int:
 def _clear() -> None:
     from stillvoice_models.devices import cache, faults, genai_cache, records, speeds
 
-    with attempting(f"clear the cache in {home()}", "close Stillvoice and try again"):
+    with attempting(f"Can't clear the cache in {home()}.", "Close Stillvoice and try again."):
         cache.clear()
         genai_cache.clear()
         records.forget_all(faults.folder())

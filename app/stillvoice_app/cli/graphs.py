@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         if os.path.lexists(file) and not args.overwrite:
             raise FileError(f"{file} already exists; choose another folder or add --overwrite.")
     for graph in graphs:
-        with attempting(f"write to {folder}", "choose another folder"):
+        with attempting(f"Can't write to {folder}.", "Choose another folder."):
             folder.mkdir(parents=True, exist_ok=True)
             written = write_ir(graph, profile, folder)
         if not args.quiet:

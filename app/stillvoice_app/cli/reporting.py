@@ -41,7 +41,7 @@ def describe(error: Exception) -> str:
     """A failure as a sentence. With STILLVOICE_DEBUG set, one that nobody foresaw is raised instead."""
     if os.environ.get("STILLVOICE_DEBUG") and not isinstance(error, StillvoiceError):
         raise error
-    return describe_failure(error, "set STILLVOICE_DEBUG=1 for the details to report")
+    return describe_failure(error, "Set STILLVOICE_DEBUG=1 for the details to report.")
 
 
 class ProgressReporter(Closing):

@@ -47,7 +47,9 @@ def write_output(data: bytes) -> None:
         if error.errno in (errno.EPIPE, errno.EINVAL):
             raise BrokenPipeError from error
         abandon(sys.stdout)
-        raise FileError(describe_os_error("write the output", error, "send it somewhere else")) from error
+        raise FileError(
+            describe_os_error("Can't write the output.", error, "Send it somewhere else.")
+        ) from error
 
 
 def abandon(stream: TextIO) -> None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from stillvoice.errors import attempting
+from stillvoice_models.base.phrases import phrase
 
 _NAME = "Stillvoice"
 
@@ -21,7 +22,7 @@ def command() -> list[str]:
 
 
 def choose(wanted: bool) -> None:
-    with attempting("change what starts with the computer"):
+    with attempting(phrase("Can't change what starts with the computer.")):
         if wanted:
             _add()
         else:
@@ -32,8 +33,10 @@ def choose(wanted: bool) -> None:
 if sys.platform == "win32":
     import winreg
 
+    _RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"  # untranslated
+
     def _list() -> winreg.HKEYType:
-        return winreg.CreateKey(winreg.HKEY_CURRENT_USER, r"Software\Microsoft\Windows\CurrentVersion\Run")
+        return winreg.CreateKey(winreg.HKEY_CURRENT_USER, _RUN)
 
     def is_chosen() -> bool:
         with suppress(OSError), _list() as key:
@@ -63,7 +66,9 @@ else:
         # Exec is unescaped twice: as a string, then as quoted arguments.
         quoted = (re.sub(r'["`$\\]', r"\\\g<0>", part) for part in command())
         line = " ".join(f'"{part}"' for part in quoted).replace("\\", "\\\\").replace("%", "%%")
-        text = f"[Desktop Entry]\nType=Application\nName={_NAME}\nExec={line}\nTerminal=false\n"
+        text = (
+            f"[Desktop Entry]\nType=Application\nName={_NAME}\nExec={line}\nTerminal=false\n"  # untranslated
+        )
         write_file(_entry(), text.encode(errors="surrogateescape"))
 
     def _remove() -> None:

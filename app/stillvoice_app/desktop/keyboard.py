@@ -1,9 +1,11 @@
 """What dictation needs of the system's keyboard. Only the keys that are asked for are ever seen."""
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QKeySequence
 
 from stillvoice import OptionError
-from stillvoice_app.base.hotkey import Hotkey
+from stillvoice_app.base.hotkey import Hotkey, logo
+from stillvoice_models.base.phrases import phrase
 
 
 class Keyboard(QObject):
@@ -39,5 +41,20 @@ class Keyboard(QObject):
         raise NotImplementedError
 
 
+def hotkey_label(hotkey: Hotkey) -> str:
+    """In the window's language. Qt calls the logo key Meta, as no keyboard does."""
+    others = native_keys(str(Hotkey(hotkey.key, hotkey.modifiers - {"Meta"})))
+    return f"{logo()}+{others}" if "Meta" in hotkey.modifiers else others
+
+
+def native_keys(keys: str) -> str:
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
 def taken(hotkey: Hotkey) -> OptionError:
-    return OptionError(f"Another program or the system already uses {hotkey}; choose another dictation key.")
+    return OptionError(
+        phrase(
+            "Another program or the system already uses {keys}; choose another dictation key.",
+            keys=hotkey_label(hotkey),
+        )
+    )

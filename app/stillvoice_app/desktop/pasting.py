@@ -8,10 +8,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from stillvoice_app.desktop.clipboard import Loan
 from stillvoice_app.desktop.keyboard import Keyboard
+from stillvoice_models.base.phrases import phrase
 
-FOCUS_MOVED = "The focus has moved, so the text was not inserted."
-KEYS_HELD = "A key is still held down, so the text was not inserted."
-NOT_TAKEN = "The program did not take the text."
+FOCUS_MOVED = phrase("The focus has moved, so the text was not inserted.")
+KEYS_HELD = phrase("A key is still held down, so the text was not inserted.")
+NOT_TAKEN = phrase("The program did not take the text.")
 
 _TICK_MS = 10
 #: In seconds, like those below.
@@ -31,7 +32,7 @@ class Paster(QObject):
     #: The text. It may follow `refused`, if the program takes it late.
     inserted = Signal(str)
     #: The text, and why.
-    refused = Signal(str, str)
+    refused = Signal(str, object)
 
     def __init__(self, keyboard: Keyboard, parent: QObject) -> None:
         super().__init__(parent)

@@ -17,7 +17,7 @@ assert sys.platform == "win32"
 _MASKS = {"Alt": 1, "Ctrl": 2, "Shift": 4, "Meta": 8}
 _NO_REPEAT = 0x4000
 _CODES = {
-    "Space": 0x20, "Pause": 0x13, "ScrollLock": 0x91,
+    "Space": 0x20, "Pause": 0x13, "ScrollLock": 0x91,  # untranslated
     **{name: 0x70 + place for place, name in enumerate(FUNCTION_KEYS)},
 }  # fmt: skip
 _ESCAPE, _CONTROL, _UNASSIGNED = 0x1B, 0x11, 0xE8

@@ -9,13 +9,14 @@ from xcffib import xproto, xtest
 
 from stillvoice import OptionError
 from stillvoice_app.base.hotkey import FUNCTION_KEYS, Hotkey
-from stillvoice_app.desktop.keyboard import Keyboard, taken
+from stillvoice_app.desktop.keyboard import Keyboard, native_keys, taken
+from stillvoice_models.base.phrases import phrase
 
 _MASKS = {"Shift": 1, "Ctrl": 4, "Alt": 8, "Meta": 64}
 #: Caps Lock and Num Lock count as modifiers, so a key is grabbed with and without each.
 _LOCKS = (0, 2, 16, 18)
 _ALT_GR = 128
-_KEYSYMS = {
+_KEYSYMS = {  # untranslated
     "Space": 0x20, "Pause": 0xFF13, "ScrollLock": 0xFF14, "Escape": 0xFF1B, "Insert": 0xFF63, "Shift": 0xFFE1,
     **{name: 0xFFBE + place for place, name in enumerate(FUNCTION_KEYS)},
 }  # fmt: skip
@@ -44,7 +45,12 @@ class X11Keyboard(Keyboard):
 
     def take_hotkey(self, hotkey: Hotkey) -> None:
         if not self._code_of(hotkey.key):
-            raise OptionError(f"This keyboard layout has no {hotkey.key}; choose another dictation key.")
+            raise OptionError(
+                phrase(
+                    "This keyboard layout has no {key}; choose another dictation key.",
+                    key=native_keys(hotkey.key),
+                )
+            )
         self._hotkey, self._mask = hotkey, sum(_MASKS[name] for name in hotkey.modifiers)
         if not self._grab_hotkey():
             self._ungrab(self._code)
@@ -75,7 +81,7 @@ class X11Keyboard(Keyboard):
 
     def press_paste(self) -> None:
         """Unlike Ctrl+V, Shift+Insert is on every layout, and pastes in terminals too."""
-        keys = [self._code_of("Shift"), self._code_of("Insert")]
+        keys = [self._code_of("Shift"), self._code_of("Insert")]  # untranslated
         self._read_soon.start()
         if not (all(keys) and self._connection.core.QueryExtension(5, "XTEST").reply().present):
             return  # Nothing reads the text, so it is offered.

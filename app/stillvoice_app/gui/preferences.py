@@ -11,7 +11,7 @@ from stillvoice_app.settings import SettingsFile
 
 class Preferences(QObject):
     changed = Signal()
-    problem = Signal(str)
+    problem = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

@@ -9,6 +9,7 @@ from stillvoice.errors import attempting
 from stillvoice.library import Entry, Library
 from stillvoice_app.capture import takes
 from stillvoice_app.jobs.job import Job
+from stillvoice_models.base.phrases import phrase
 
 
 class Deletion:
@@ -37,11 +38,12 @@ class Deletion:
         """Files go first, so that after a failure the entry is still there to be deleted again."""
         queued = {job.media for job in self._other_jobs if job.started}
         for path in self._lists_of_parts:
-            with attempting(f"delete {path}"):
+            with attempting(phrase("Can't delete {file}.", file=path)):
                 erase_files([path])
         for entry in self._entries:
             if entry.media and takes.is_take(entry.media):
-                with attempting(f"delete the recording {entry.media}", "close what plays it and try again"):
+                failure = phrase("Can't delete the recording {file}.", file=entry.media)
+                with attempting(failure, phrase("Close what plays it and try again.")):
                     erase_files([takes.captions_of(entry.media)])
                     erase_files([entry.media] if with_recordings and entry.media in self.recordings else [])
             self._library.delete(entry.id, queued)

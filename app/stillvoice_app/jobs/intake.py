@@ -9,6 +9,7 @@ from pathlib import Path
 from stillvoice.audio.folders import recordings_in
 from stillvoice.imports.pairing import best_named, recording_beside, without_exports
 from stillvoice.imports.transcripts import TRANSCRIPT_SUFFIXES
+from stillvoice_models.base.phrases import counted, phrase
 from stillvoice_models.store.catalogue import SPEAKER_FILES
 
 MAX_FOLDER_RECORDINGS = 5000
@@ -43,10 +44,17 @@ def sort_paths(paths: Iterable[Path]) -> Intake:
         elif any(os.path.lexists(path / name) for name in _MODEL_FILES):
             intake.models.append(path)
         elif not (found := list(islice(recordings_in(path), MAX_FOLDER_RECORDINGS + 1))):
-            intake.problems.append(f"There is no audio or video in {path}; choose another folder.")
+            intake.problems.append(
+                phrase("There is no audio or video in {folder}; choose another folder.", folder=path)
+            )
         elif len(found) > MAX_FOLDER_RECORDINGS:
             intake.problems.append(
-                f"{path} holds over {MAX_FOLDER_RECORDINGS:,} recordings; add its subfolders one by one."
+                counted(
+                    "{folder} holds over {count} recording; add its subfolders one by one.",
+                    "{folder} holds over {count} recordings; add its subfolders one by one.",
+                    MAX_FOLDER_RECORDINGS,
+                    folder=path,
+                )
             )
         else:
             intake.recordings += found

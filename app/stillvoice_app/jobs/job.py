@@ -59,7 +59,7 @@ class Job:
     #: The library entry that this job redoes: a passage of it if the options have an end, else all.
     redo_of: int | None = None
     state: State = State.WAITING
-    #: Why it failed.
+    #: Why it failed, as a phrase.
     message: str = ""
     fraction: float = 0.0
     #: When the first attempt began, as a Unix time.

@@ -11,6 +11,7 @@ from stillvoice.recognizers.lineup import NoAbleModel, automatic, detector, inst
 from stillvoice.text.languages import LANGUAGES
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.settings import Recipe
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.store.catalogue import CATALOGUE, DETECTOR, FIRST_MODEL, ModelEntry
 from stillvoice_models.store.recommending import downloads
 
@@ -47,12 +48,12 @@ def for_languages(models: ModelStore, languages: Sequence[str]) -> ModelEntry | 
 
 def why_missing(models: ModelStore, recipe: Recipe) -> str:
     if not recipe.is_automatic:
-        return f"The model {recipe.model} is not on this computer"
+        return phrase("The model {model} is not on this computer.", model=recipe.model)
     try:
         automatic(models.rows or (), recipe.options)
     except NoAbleModel as error:
-        return f"No model on this computer can {error.task}"
-    return "There is no speech model on this computer"
+        return f"No model on this computer can {error.task}."
+    return phrase("There is no speech model on this computer.")
 
 
 def stand_in(models: ModelStore, recipe: Recipe) -> ModelEntry | None:

@@ -7,6 +7,7 @@ from stillvoice.recognizers.lineup import NoAbleModel, automatic
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
 from stillvoice_app.settings import Recipe
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.store.catalogue import SPEAKERS, ModelEntry
 
 _Task = messages.ChangeModel | messages.CompileModel | messages.ListModels
@@ -24,7 +25,7 @@ class ModelStore(QObject):
     abandoned = Signal(object)
     #: A model and the device for which its compile has begun.
     compiling = Signal(str, str)
-    problem = Signal(str)
+    problem = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -124,11 +125,12 @@ class ModelStore(QObject):
             case messages.Compiling(name, str(device)):
                 self.compiling.emit(name, device)
             case messages.Failed(message) if task == messages.ChangeModel("download", SPEAKERS):
-                self.problem.emit(f"The speaker models were not downloaded; all else works. {message}")
+                loss = phrase("The speaker models were not downloaded; all else works.")
+                self.problem.emit(sentences(loss, message))
             case messages.Failed(message):
                 self.problem.emit(message)
             case messages.Stopped(crashed=True):
-                self.problem.emit("Work on the models stopped unexpectedly; try again.")
+                self.problem.emit(phrase("Work on the models stopped unexpectedly; try again."))
         self.rows = self.rows or []
         self._next()
         self.listed.emit()

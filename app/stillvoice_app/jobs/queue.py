@@ -11,18 +11,20 @@ from PySide6.QtCore import QObject, Signal
 from stillvoice import StillvoiceError
 from stillvoice.audio.parts import first_file
 from stillvoice.exports.receipts import Receipt
+from stillvoice_app.base.locale import present
 from stillvoice_app.jobs.job import Job, Reported, State
 from stillvoice_app.jobs.queue_file import QueueFile
 from stillvoice_app.jobs.unfinished_text import UnfinishedText
 from stillvoice_app.processes import messages
 from stillvoice_app.processes.client import Worker
 from stillvoice_app.settings import Recipe, Settings
+from stillvoice_models.base.phrases import counted, phrase
 
 MAX_JOBS = 5000
 #: A job that crashes the worker this often without getting further has failed.
 MAX_CRASHES = 3
 
-_CRASHED = (
+_CRASHED = phrase(
     "Transcription keeps stopping unexpectedly, perhaps for lack of memory; "
     "retry to continue from here, or choose a smaller model."
 )
@@ -42,7 +44,7 @@ class JobQueue(QObject):
     text_kept = Signal(object, int)
     #: With the worker's `Failed`.
     failed = Signal(object)
-    problem = Signal(str)
+    problem = Signal(object)
 
     def __init__(
         self, settings: Callable[[], Settings], can_run: Callable[[Recipe], bool], parent: QObject
@@ -71,7 +73,13 @@ class JobQueue(QObject):
             if same := known.get(job.work):
                 self._wake(same)
             elif len(self.jobs) >= MAX_JOBS:
-                self.problem.emit(f"The queue holds at most {MAX_JOBS:,} recordings; add the rest later.")
+                self.problem.emit(
+                    counted(
+                        "The queue holds at most {count} recording; add the rest later.",
+                        "The queue holds at most {count} recordings; add the rest later.",
+                        MAX_JOBS,
+                    )
+                )
                 break
             else:
                 known[job.work], job.added_with = job, now
@@ -233,7 +241,7 @@ class JobQueue(QObject):
             self._sharing,
             *export,
             settings.threads,
-            settings.documents,
+            replace(settings.documents, locale=present().name),
             settings.export_offset,
         )
 

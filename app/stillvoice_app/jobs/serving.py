@@ -7,11 +7,12 @@ from stillvoice_app.processes.client import Worker
 from stillvoice_app.processes.messages import Ending, Failed, Serve, ServedModel
 from stillvoice_app.settings import Settings
 from stillvoice_models.base import child
+from stillvoice_models.base.phrases import phrase, sentences
 
 
 class Serving(QObject):
     #: Why it can't serve. It is empty when that no longer holds.
-    problem = Signal(str)
+    problem = Signal(object)
 
     def __init__(self, models: ModelStore, parent: QObject) -> None:
         super().__init__(parent)
@@ -52,6 +53,6 @@ class Serving(QObject):
 
     def _on_ended(self, ending: Ending) -> None:
         self._server.stop()
-        crashed = "The server stopped unexpectedly; switch it off and on again in Settings."
+        crashed = phrase("The server stopped unexpectedly; switch it off and on again in Settings.")
         cause = ending.message if isinstance(ending, Failed) else crashed
-        self.problem.emit(f"Other programs can't use Stillvoice. {cause}")
+        self.problem.emit(sentences(phrase("Other programs can't use Stillvoice."), cause))

@@ -14,6 +14,7 @@ from stillvoice.library.filing import file_transcript
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
 from stillvoice_app.jobs.job import Job
+from stillvoice_models.base.phrases import phrase, sentences
 
 
 class UnfinishedText(QObject):
@@ -21,7 +22,7 @@ class UnfinishedText(QObject):
 
     #: A job, and the id of its partial transcript.
     kept = Signal(object, int)
-    problem = Signal(str)
+    problem = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -42,7 +43,8 @@ class UnfinishedText(QObject):
             return entry_id
 
         def failed(error: StillvoiceError) -> None:
-            self.problem.emit(f"The text of “{job.title}” so far could not be put in the library. {error}")
+            loss = phrase("The text of “{title}” so far could not be put in the library.", title=job.title)
+            self.problem.emit(sentences(loss, str(error)))
 
         self._background.run(
             work, lambda entry_id: self.kept.emit(job, entry_id) if entry_id else None, failed
@@ -88,7 +90,7 @@ def _file(job: Job, text: Transcript) -> int | None:
     if not text.segments:
         return None
     options, end = job.recipe.options, text.duration
-    message = f"This transcript is partial: its job was stopped at {short_timecode(end)}."
+    message = phrase("This transcript is partial: its job was stopped at {time}.", time=short_timecode(end))
     spoken = options.language or text.language
     translated = options.translate and spoken not in (None, "en")
     transcript = replace(

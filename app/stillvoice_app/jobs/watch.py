@@ -12,6 +12,7 @@ from stillvoice.errors import StillvoiceError, attempting
 from stillvoice_app.base.background import Background
 from stillvoice_app.base.typed_json import UNREADABLE, convert
 from stillvoice_app.base.versioned_file import VersionedFile
+from stillvoice_models.base.phrases import phrase
 
 VERSION = 1
 #: Polled, because change notifications are unreliable on network and synced folders.
@@ -24,11 +25,11 @@ Stamp = tuple[int, int]
 
 class FolderWatcher(QObject):
     arrived = Signal(object)
-    problem = Signal(str)
+    problem = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.file = VersionedFile("watched.json", "watched-folder list", VERSION)
+        self.file = VersionedFile("watched.json", VERSION)
         self._taken = self.file.read(_parse) or {}
         self._settling: dict[str, tuple[Stamp, float]] = {}
         self._folder = ""
@@ -86,7 +87,8 @@ def _parse(data: dict[str, Any]) -> dict[str, Stamp]:
 
 
 def _untaken(folder: Path, taken: dict[str, Stamp]) -> dict[str, Stamp]:
-    with attempting(f"read the watched folder {folder}", "reconnect it or choose another"):
+    failure = phrase("Can't read the watched folder {folder}.", folder=folder)
+    with attempting(failure, phrase("Reconnect it or choose another.")):
         next(folder.iterdir(), None)
     found = {}
     for path in recordings_in(folder):

@@ -54,7 +54,7 @@ def perform(task: messages.Task, caller: Caller) -> messages.Ending:
         expected = error if isinstance(error, StillvoiceError) else None
         frames = [] if expected else traceback.format_tb(error.__traceback__)
         return messages.Failed(
-            (expected and expected.brief) or describe_failure(error, "try again"),
+            (expected and expected.brief) or describe_failure(error),
             blames_model=isinstance(error, ModelError),
             blames_file=isinstance(error, FileError),
             blames_options=isinstance(error, OptionError),

@@ -79,7 +79,8 @@ def _received(caller: Caller) -> Iterator[BinaryIO]:
         except OSError as error:
             for _ in chunks:  # The rest would pile up in memory.
                 pass
-            raise StillvoiceError(describe_os_error("store the upload", error, "try again")) from error
+            problem = describe_os_error("Can't store the upload.", error, "Try again.")  # untranslated
+            raise StillvoiceError(problem) from error
         if caller.cancel.is_set():
             raise Cancelled
         yield cast(BinaryIO, file)

@@ -23,7 +23,7 @@ def main() -> None:
     try:
         asyncio.run(_serve(task))
     except Exception as error:
-        failed = Failed(describe_failure(error, "try again"), trace=type(error).__name__)
+        failed = Failed(describe_failure(error), trace=type(error).__name__)
         outgoing.write(encode(failed) + b"\n")
         outgoing.flush()
     os._exit(1)

@@ -18,7 +18,7 @@ def require_key(key: str) -> str:
 
 def stored_key() -> str:
     """It is made on first use, and again if its file is damaged."""
-    file = VersionedFile("server.json", "server key", VERSION, private=True)
+    file = VersionedFile("server.json", VERSION, private=True)
     if key := file.read(_parse):
         return key
     if file.path.exists():

@@ -15,6 +15,7 @@ from stillvoice_app.server.access import Access
 from stillvoice_app.server.form import Limits
 from stillvoice_app.server.routes import Routes
 from stillvoice_app.server.worker import Worker
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import OnProgress
 
 _USUAL_LIMITS = Limits()
@@ -34,7 +35,10 @@ async def listening(
     on_progress: OnProgress | None = None,
     limits: Limits = _USUAL_LIMITS,
 ) -> AsyncIterator[str]:
-    """Yields the base address once the model is loaded. `download` concerns only that start."""
+    """Yields the base address once the model is loaded. `download` concerns only that start.
+
+    The errors that the window can meet are phrases, since it shows them.
+    """
     # aiohttp's warnings and its log quote the headers of a malformed request, which can hold the key.
     for category in (BadContentDispositionHeader, BadContentDispositionParam):
         warnings.simplefilter("ignore", category)
@@ -63,7 +67,8 @@ async def _bind(runner: web.AppRunner, host: str, port: int) -> None:
         await web.TCPSite(runner, host, port).start()
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES):
-            raise OptionError(f"Port {port} is in use or reserved; choose another port.") from error
+            problem = phrase("Port {port} is in use or reserved; choose another port.", port=str(port))
+            raise OptionError(problem) from error
         raise OptionError(f"Can't listen on {host}; give an address of this computer.") from error
 
 
@@ -75,4 +80,6 @@ async def _load(worker: Worker, task: messages.LoadModel, on_progress: OnProgres
             case messages.Failed(problem):
                 raise StillvoiceError(problem)
             case messages.Stopped():
-                raise StillvoiceError("The model stopped while loading; choose another model or device.")
+                raise StillvoiceError(
+                    phrase("The model stopped while loading; choose another model or device.")
+                )

@@ -56,8 +56,8 @@ class Routes:
             return Refusal(error.status, f"Unknown address or method; use {_ADDRESSES}.").response()
         except Exception as error:
             if isinstance(error, OSError):
-                error = FileError(describe_os_error("handle the upload", error, "try again"))
-            return Refusal(500, describe_failure(error, "try again")).response()
+                error = FileError(describe_os_error("Can't handle the upload.", error, "Try again."))
+            return Refusal(500, describe_failure(error)).response()
 
     async def _models(self, request: web.Request) -> web.Response:
         return web.json_response({"object": "list", "data": list(map(self._card, (self._name, "whisper-1")))})

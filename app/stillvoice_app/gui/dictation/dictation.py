@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 from stillvoice import StillvoiceError, Transcript
 from stillvoice.library import Library, folders
 from stillvoice_app.base.hotkey import Hotkey
-from stillvoice_app.desktop.keyboard import Keyboard
+from stillvoice_app.base.locale import tr
+from stillvoice_app.desktop.keyboard import Keyboard, hotkey_label
 from stillvoice_app.desktop.platforms import open_keyboard
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.messages import Kind, Message, Messages
@@ -20,11 +21,13 @@ if TYPE_CHECKING:
     from stillvoice_app.gui.dictation.dictator import Dictator
     from stillvoice_app.gui.dictation.listener import Speech
 
-HISTORY_FOLDER = "Dictations"
+# Translators: the name of a folder in the library.
+HISTORY_FOLDER = tr("Dictations")
 #: A hotkey that could not be had is tried again this often.
 RETRY_MS = 5000
 #: Is given a problem and a text, of which one at most is not empty. It says whether anybody still listens.
 Answer = Callable[[str, str], bool]
+_OFF = "Dictation is off; switch it on in the window's Settings, under Dictation."  # untranslated
 
 
 class Dictation(QObject):
@@ -64,7 +67,7 @@ class Dictation(QObject):
         """An order of `stillvoice dictate`: "toggle", "print", which also toggles, or "cancel"."""
         ordered, self._ordered = self._ordered, None
         if self.dictator is None:
-            answer("Dictation is off; switch it on in the window's Settings, under Dictation.", "")
+            answer(_OFF, "")
         elif order == "cancel":
             self.dictator.listener.cancel()
             answer("", "")
@@ -93,7 +96,9 @@ class Dictation(QObject):
             from stillvoice_app.gui.dictation.dictator import Dictator
         except ImportError as error:
             # Raising here would stop the window, and with it Settings, from opening at the next launch.
-            self._warn(f"Dictation is unavailable ({error}); install the missing system library.")
+            self._warn(
+                tr("Dictation is unavailable ({reason}); install the missing system library.", reason=error)
+            )
             return
         problem = ""
         try:
@@ -103,11 +108,11 @@ class Dictation(QObject):
         self.dictator = dictator = Dictator(keyboard, self._preferences, self._messages, self)
         dictator.dictated.connect(self._keep)
         self._menu = menu = QMenu()
-        menu.addAction("&Open Stillvoice", self.window_wanted.emit)
-        copy = menu.addAction("&Copy the last dictation")
+        menu.addAction(tr("&Open Stillvoice"), self.window_wanted.emit)
+        copy = menu.addAction(tr("&Copy the last dictation"))
         copy.triggered.connect(lambda: QApplication.clipboard().setText(dictator.last_text))
         menu.aboutToShow.connect(lambda: copy.setEnabled(bool(dictator.last_text)))
-        menu.addAction("&Quit", self.quit_wanted.emit)
+        menu.addAction(tr("&Quit"), self.quit_wanted.emit)
         self.tray = QSystemTrayIcon(QApplication.windowIcon(), self)
         self.tray.setToolTip(_hint(hotkey) if keyboard and not problem else "Stillvoice")
         self.tray.setContextMenu(menu)
@@ -137,7 +142,9 @@ class Dictation(QObject):
         self._retry = None
 
     def _warn(self, problem: str) -> None:
-        self._messages.keep(self, Message(problem, Kind.WARNING, (("Settings…", self.settings_wanted.emit),)))
+        self._messages.keep(
+            self, Message(problem, Kind.WARNING, ((tr("Settings…"), self.settings_wanted.emit),))
+        )
         self.window_wanted.emit()
 
     def _on_tray(self, reason: QSystemTrayIcon.ActivationReason) -> None:
@@ -147,9 +154,11 @@ class Dictation(QObject):
     def _keep(self, transcript: Transcript) -> None:
         if not self._preferences.now.keeps_dictations:
             return
+        # Translators: a dictation's title in the library. {time} is such as 2027-03-01 14.05.
+        title = tr("Dictation {time}", time=f"{datetime.now():%Y-%m-%d %H.%M}")
         try:
             with self._library.changing():
-                entry_id = self._library.add(transcript, None, f"Dictation {datetime.now():%Y-%m-%d %H.%M}")
+                entry_id = self._library.add(transcript, None, title)
                 folders.move(self._library, [entry_id], HISTORY_FOLDER)
         except StillvoiceError as error:
             self._messages.warn(str(error))
@@ -158,4 +167,4 @@ class Dictation(QObject):
 
 
 def _hint(hotkey: Hotkey) -> str:
-    return f"Stillvoice: hold {hotkey} to dictate"
+    return tr("Stillvoice: hold {keys} to dictate", keys=hotkey_label(hotkey))

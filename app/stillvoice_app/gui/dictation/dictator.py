@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from stillvoice import Options, StillvoiceError, Transcript
 from stillvoice.text.scripts import is_cjk, is_unspaced
 from stillvoice.text.spacing import one_line
+from stillvoice_app.base.locale import tr
 from stillvoice_app.capture.microphone import MUTED, MUTED_PEAK, inputs
 from stillvoice_app.desktop.keyboard import Keyboard
 from stillvoice_app.desktop.pasting import Paster
@@ -20,10 +21,11 @@ from stillvoice_app.gui.dictation.trigger import Trigger
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.messages import Messages, Offer
 from stillvoice_app.processes.messages import Dictate
+from stillvoice_models.base.phrases import sentences
 
-_NO_KEYBOARD = "This desktop lets no program insert text."
-_STOPPED = "Dictation has stopped."
-_DOUBTFUL = "Some speech may be missing or wrong."
+_NO_KEYBOARD = tr("This desktop lets no program insert text.")
+_STOPPED = tr("Dictation has stopped.")
+_DOUBTFUL = tr("Some speech may be missing or wrong.")
 _EXCERPT_LETTERS = 160
 
 
@@ -106,11 +108,14 @@ class Dictator(QObject):
         listener = self.listener
         if self._keyboard:
             self._keyboard.take_escape(listener.busy)
-        hint = "Escape cancels." if self._keyboard else ""
+        # Translators: Escape is the key.
+        hint = tr("Escape cancels.") if self._keyboard else ""
         if listener.listening:
-            self.indicator.say("Listening" if self._is_heard else "Opening the microphone…", hint, level=True)
+            self.indicator.say(
+                tr("Listening") if self._is_heard else tr("Opening the microphone…"), hint, level=True
+            )
         elif listener.busy:
-            self.indicator.say("Writing…", hint)
+            self.indicator.say(tr("Writing…"), hint)
         elif self._problems:
             self._show_problem(self._problems[0])
         else:
@@ -136,14 +141,16 @@ class Dictator(QObject):
             elif notice.kind == "device":
                 self._messages.warn(notice.message)
         if not (text or self.listener.busy or self._problems):
-            self.indicator.say("No speech was heard.", MUTED if speech.peak <= MUTED_PEAK else "", brief=True)
+            self.indicator.say(
+                tr("No speech was heard."), MUTED if speech.peak <= MUTED_PEAK else "", brief=True
+            )
 
     def _on_failed(self, speech: Speech, recognised: Transcript) -> None:
         """A part is only offered, since once inserted it could pass for the whole."""
         if speech.receiver:
             speech.receiver(speech.problem, "")
         if text := self._keep(recognised):
-            self._offer(text, f"{speech.problem} The text until then is kept.")
+            self._offer(text, sentences(speech.problem, tr("The text until then is kept.")))
         else:
             self._warn(speech.problem)
 
@@ -164,7 +171,7 @@ class Dictator(QObject):
         excerpt = textwrap.shorten(text, _EXCERPT_LETTERS, placeholder="…")
         excerpt = excerpt if len(excerpt) > 1 else text[:_EXCERPT_LETTERS]
         # The window keeps it too, for the keyboard and for when the next dictation takes the indicator.
-        self._messages.warn(f"{why} “{excerpt}”", _copy_offer(text))
+        self._messages.warn(sentences(why, tr("“{text}”", text=excerpt)), _copy_offer(text))
         self._problems.append(_Problem(why, excerpt, text))
         self._show_state()
 
@@ -186,13 +193,13 @@ class Dictator(QObject):
 
         offers: list[Offer] = []
         if problem.text and self._keyboard:
-            offers.append(("Insert here", partial(self._insert, problem.text)))
+            offers.append((tr("Insert here"), partial(self._insert, problem.text)))
         if problem.text:
             offers.append(_copy_offer(problem.text))
-        offers.append(("Close", lambda: None))
+        offers.append((tr("Close"), lambda: None))
         closing = [(label, partial(take_up, run)) for label, run in offers]
         self.indicator.say(problem.title, problem.detail, *closing)
 
 
 def _copy_offer(text: str) -> Offer:
-    return "Copy", partial(QGuiApplication.clipboard().setText, text)
+    return tr("Copy"), partial(QGuiApplication.clipboard().setText, text)

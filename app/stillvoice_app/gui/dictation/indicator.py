@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCursor, QGuiApplication
 from PySide6.QtWidgets import QFrame, QPushButton
 
+from stillvoice_app.base.locale import shown, tr
 from stillvoice_app.gui.widgets.basics import STRETCH, button, column, label, row
 from stillvoice_app.gui.widgets.messages import Offer
 from stillvoice_app.gui.widgets.meter import LevelMeter
@@ -25,11 +26,11 @@ class Indicator(QFrame):
     def __init__(self) -> None:
         super().__init__(None, _FLAGS)
         self.setObjectName("indicator")
-        self.setWindowTitle("Stillvoice dictation")
+        self.setWindowTitle(tr("Stillvoice dictation"))
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.title, self.detail = label(bold=True, wrap=True), label(kind="muted", wrap=True)
-        self.meter = LevelMeter("Microphone level")
+        self.meter = LevelMeter(tr("Microphone level"))
         self._buttons = row(STRETCH)
         top = row(self.title, self.meter, grow=self.title)
         self._column = column(top, self.detail, self._buttons, spacing=4, margins=(14, 10))
@@ -40,8 +41,8 @@ class Indicator(QFrame):
     def say(
         self, title: str, detail: str = "", *offers: Offer, level: bool = False, brief: bool = False
     ) -> None:
-        self.title.setText(title)
-        self.detail.setText(detail)
+        self.title.setText(shown(title))
+        self.detail.setText(shown(detail))
         self.detail.setVisible(bool(detail))
         self.meter.setVisible(level)
         for old in self.findChildren(QPushButton):

@@ -21,6 +21,7 @@ from stillvoice_app.processes.messages import (
     Stopped,
     Transcribed,
 )
+from stillvoice_models.base.phrases import phrase
 
 #: A dictation that nobody ends is ended after this long.
 MAX_MINUTES = 30
@@ -28,7 +29,7 @@ MAX_MINUTES = 30
 IDLE_MINUTES = 5
 #: People let go during their last syllable, and the system still holds some sound.
 _TAIL_MS = 120
-_CRASHED = "The program that writes the text ended unexpectedly; try again."
+_CRASHED = phrase("The program that writes the text ended unexpectedly; try again.")
 
 
 @dataclass(eq=False)
@@ -43,7 +44,7 @@ class Speech:
     peak: float = 0.0
     is_cancelled: bool = False
     was_retried: bool = False
-    #: Why it was cut short, if it was.
+    #: Why it was cut short, if it was. It is a phrase, because `stillvoice dictate` prints it in English.
     problem: str = ""
 
 
@@ -54,7 +55,7 @@ class Listener(QObject):
     ended = Signal(object, object)
     #: In place of `ended`: the `Speech`, and a `Transcript` of what was recognised until then.
     failed = Signal(object, object)
-    microphone_failed = Signal(str)
+    microphone_failed = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -12,6 +12,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox, QSystemTrayIcon
 
 from stillvoice import StillvoiceError
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.launch import language, logs
 from stillvoice_app.gui.launch.single_instance import SingleInstance
 from stillvoice_app.gui.widgets.basics import APP_ICON
@@ -45,7 +46,7 @@ def run(files: Sequence[str], *, in_tray: bool = False) -> int:
     except StillvoiceError as error:
         instance.release()
         if QApplication.platformName() != "offscreen":
-            message_box(None, QMessageBox.Icon.Critical, "Stillvoice can't start", str(error)).exec()
+            message_box(None, QMessageBox.Icon.Critical, tr("Stillvoice can't start"), str(error)).exec()
         raise
     logs.catch_errors(window.parts.messages.warn)
     instance.received.connect(window.come_forward)
@@ -76,4 +77,6 @@ def _require_display() -> None:
     """Qt aborts the process when it finds no display."""
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(os.environ.get(name) for name in names):
-        raise StillvoiceError("There is no display for the window; use `stillvoice transcribe FILE` instead.")
+        raise StillvoiceError(  # untranslated
+            "There is no display for the window; use `stillvoice transcribe FILE` instead."
+        )

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import TracebackType
 
 from stillvoice_app.base.wording import describe_failure
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.storage import home
 
 log = logging.getLogger("stillvoice_app")
@@ -33,6 +34,6 @@ def catch_errors(tell: Callable[[str], None]) -> None:
     def hook(kind: type[BaseException], error: BaseException, frames: TracebackType | None) -> None:
         # An error's message can quote the transcript, so it is left out.
         log.error("%s\n%s", kind.__name__, "".join(traceback.format_tb(frames)))
-        tell(describe_failure(error, f"please report it with {log_path()}"))
+        tell(describe_failure(error, phrase("Please report it with {log}.", log=log_path())))
 
     sys.excepthook = hook

@@ -14,6 +14,7 @@ from shiboken6 import isValid
 
 from stillvoice.errors import StillvoiceError, attempting
 from stillvoice_app.base.window_lock import WindowLock
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.storage import home
 
 #: The first window may still be starting, or just be closing.
@@ -32,7 +33,7 @@ def give_order(order: str) -> str:
     socket = QLocalSocket(application)
     socket.connectToServer(_name())
     if not socket.waitForConnected(1000):
-        raise StillvoiceError(
+        raise StillvoiceError(  # untranslated
             "Stillvoice is not running; open its window, or run `stillvoice dictate` first."
         )
     socket.write(json.dumps(order).encode() + b"\n")
@@ -42,7 +43,9 @@ def give_order(order: str) -> str:
             not socket.waitForReadyRead(200)
             and socket.state() != QLocalSocket.LocalSocketState.ConnectedState
         ):
-            raise StillvoiceError("Stillvoice ended before it answered; open it and try again.")
+            raise StillvoiceError(  # untranslated
+                "Stillvoice ended before it answered; open it and try again."
+            )
     problem, text = json.loads(bytes(socket.readLine().data()))
     if problem:
         raise StillvoiceError(problem)
@@ -50,7 +53,7 @@ def give_order(order: str) -> str:
 
 
 def _answer(socket: QLocalSocket, problem: str, text: str) -> bool:
-    """False if whoever asked is gone."""
+    """False if whoever asked is gone. A phrase is sent as its English, for the command line."""
     if not isValid(socket) or socket.state() != QLocalSocket.LocalSocketState.ConnectedState:
         return False
     socket.write(json.dumps([problem, text]).encode() + b"\n")
@@ -74,7 +77,8 @@ class SingleInstance(QObject):
 
     def claim(self, paths: Sequence[Path]) -> bool:
         """False if another window has this home, and has taken the paths."""
-        with attempting(f"make the folder {home()}", "set STILLVOICE_HOME to another"):
+        failure = phrase("Can't make the folder {folder}.", folder=home())
+        with attempting(failure, phrase("Set STILLVOICE_HOME to another.")):
             home().mkdir(parents=True, exist_ok=True)
         deadline = time.monotonic() + HAND_OVER_SECONDS
         while not self._lock.take():
@@ -82,7 +86,7 @@ class SingleInstance(QObject):
                 return False
             if time.monotonic() > deadline:
                 raise StillvoiceError(
-                    "Stillvoice is already open but doesn't answer; close it and try again."
+                    phrase("Stillvoice is already open but doesn't answer; close it and try again.")
                 )
             time.sleep(0.1)
         QLocalServer.removeServer(self._name)

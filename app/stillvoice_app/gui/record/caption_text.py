@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 
 from stillvoice import LiveUpdate, Word
 from stillvoice.words.segments import sentences
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.widgets.basics import scaled
 from stillvoice_app.gui.wording import RIGHT_TO_LEFT
 
@@ -21,7 +22,7 @@ class CaptionText(QTextEdit):
 
     def __init__(self) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
-        self.setAccessibleName("Captions")
+        self.setAccessibleName(tr("Captions"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFont(scaled(self.font(), 1.3))
         self._last: Word | None = None

@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
+from stillvoice_app.base.locale import tr
+from stillvoice_app.desktop.keyboard import native_keys
 from stillvoice_app.gui.record.caption_text import CaptionText
 from stillvoice_app.gui.widgets.basics import button, column, label, row
 
@@ -14,18 +16,18 @@ _PARAGRAPHS = 20
 class LargeCaptions(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
-        self.setWindowTitle("Captions")
+        self.setWindowTitle(tr("Captions"))
         self.text = CaptionText()
         self.text.document().setMaximumBlockCount(_PARAGRAPHS)
         self.text.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.status = label(kind="muted", wrap=True)
         controls = row(self.status, spacing=2, grow=self.status)
         for text, keys, act in (
-            ("Smaller", ["Ctrl+-"], lambda: self._set_size(self._points / _STEP)),
-            ("Larger", ["Ctrl++", "Ctrl+="], lambda: self._set_size(self._points * _STEP)),
-            ("Full screen", ["F11"], self._toggle_full_screen),
+            (tr("Smaller"), ["Ctrl+-"], lambda: self._set_size(self._points / _STEP)),
+            (tr("Larger"), ["Ctrl++", "Ctrl+="], lambda: self._set_size(self._points * _STEP)),
+            (tr("Full screen"), ["F11"], self._toggle_full_screen),
         ):
-            controls.addWidget(button(text, act, "link", keys[0]))
+            controls.addWidget(button(text, act, "link", native_keys(keys[0])))
             for key in keys:
                 QShortcut(QKeySequence(key), self).activated.connect(act)
         self.setLayout(column(self.text, controls, margins=(28, 16)))

@@ -12,6 +12,7 @@ from stillvoice.live import LAGGING_SECONDS
 from stillvoice.options import AUTO_MODEL
 from stillvoice.recognizers.lineup import installed
 from stillvoice.text.timecodes import short_timecode
+from stillvoice_app.base.locale import shown, tr, trc
 from stillvoice_app.capture.microphone import MUTED, MUTED_PEAK, NO_MICROPHONE, inputs
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.model_offers import ModelOffers
@@ -34,7 +35,7 @@ _NO_CAPTIONS = ""
 _MUTED_SECONDS = 5.0
 #: Counted from the last sound, since a ring or a chime does not show that the call is heard.
 _UNHEARD_SECONDS = 15.0
-_BUTTON = {State.IDLE: "Start recording", State.RECORDING: "Stop", State.FINISHING: "Save now"}
+_BUTTON = {State.IDLE: tr("Start recording"), State.RECORDING: tr("Stop"), State.FINISHING: tr("Save now")}
 
 
 class RecordPage(QWidget):
@@ -69,47 +70,52 @@ class RecordPage(QWidget):
         self._list_inputs()
 
     def _lay_out(self) -> None:
-        tip = "Automatic takes the most accurate model that this computer keeps up with"
-        self.input, self.model = choice("Microphone"), choice("Caption model", (), self._on_model, tip=tip)
-        self.input.setPlaceholderText("None found")
+        tip = tr("Automatic takes the most accurate model that this computer keeps up with")
+        self.input, self.model = (
+            choice(tr("Microphone")),
+            choice(tr("Caption model"), (), self._on_model, tip=tip),
+        )
+        # Translators: no microphone.
+        self.input.setPlaceholderText(tr("None found"))
         self.input.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.input.setMinimumContentsLength(10)
         self.input.activated.connect(self._refresh)
         self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.toggle = button(_BUTTON[State.IDLE], self._on_toggle, "primary")
         self.toggle.setMinimumWidth(self.toggle.sizeHint().width() + 8)
-        self.elapsed, self.meter = label(scale=1.3, bold=True), LevelMeter("Microphone level")
-        self.call = Switch("Record a call")
-        self.call.setToolTip("Also record what the computer plays, so that each side becomes a speaker")
+        self.elapsed, self.meter = label(scale=1.3, bold=True), LevelMeter(tr("Microphone level"))
+        self.call = Switch(tr("Record a call"))
+        self.call.setToolTip(tr("Also record what the computer plays, so that each side becomes a speaker"))
         self.call.toggled.connect(self._refresh)
-        self.far_meter = LevelMeter("Level of the computer's sound")
+        self.far_meter = LevelMeter(tr("Level of the computer's sound"))
         self.status = label(kind="muted", wrap=True)
         self.text = CaptionText()
         self.large = LargeCaptions(self)
         self._pause = command(
-            self, "Pause or resume the recording", self._recorder.toggle_pause, "Ctrl+Space", "F9"
+            self, tr("Pause or resume the recording"), self._recorder.toggle_pause, "Ctrl+Space", "F9"
         )
-        self._mark = command(self, "Mark this moment", self._on_mark, "Ctrl+M")
-        self.pause = button("Resume", self._pause.trigger, tip=self._pause.toolTip())
+        self._mark = command(self, tr("Mark this moment"), self._on_mark, "Ctrl+M")
+        self.pause = button(tr("Resume"), self._pause.trigger, tip=self._pause.toolTip())
         self.pause.setMinimumWidth(self.pause.sizeHint().width())
-        self.mark = button("Mark", self._mark.trigger, tip=self._mark.toolTip())
+        # Translators: a verb, on the button that marks a moment of the recording.
+        self.mark = button(tr("Mark"), self._mark.trigger, tip=self._mark.toolTip())
         self.mark.setIcon(icon("flag"))
         self.status.setMinimumHeight(2 * self.status.fontMetrics().lineSpacing() + 2)
         self.elapsed.setMinimumWidth(self.elapsed.fontMetrics().horizontalAdvance("0:00:00"))
         tray = MessageTray(self._messages, self.text)
         tray.left.connect(self.setFocus)
         top = row(
-            label("Record", scale=1.35, bold=True),
+            label(trc("page", "Record"), scale=1.35, bold=True),
             STRETCH,
             self.call,
             6,
-            button("Large captions", self.large.show),
+            button(tr("Large captions"), self.large.show),
         )
         choices = row(
-            label("Microphone", "muted"),
+            label(tr("Microphone"), "muted"),
             self.input,
             6,
-            label("Captions", "muted"),
+            label(tr("Captions"), "muted"),
             self.model,
             grow=self.input,
         )
@@ -143,8 +149,9 @@ class RecordPage(QWidget):
 
     def _on_mark(self) -> None:
         self._recorder.mark()
-        news = (
-            f"Marked {short_timecode(self._recorder.seconds)}. It will be among the transcript's highlights."
+        news = tr(
+            "Marked {time}. It will be among the transcript's highlights.",
+            time=short_timecode(self._recorder.seconds),
         )
         self._messages.tell(news, about=RECORD)
 
@@ -179,7 +186,7 @@ class RecordPage(QWidget):
         self.model.clear()
         offered = [*([AUTO_MODEL] if installed(self._models.available()) else []), *names, _NO_CAPTIONS]
         for name in offered:
-            self.model.addItem(wording.model_name(name) if name else "Off", name)
+            self.model.addItem(wording.model_name(name) if name else tr("Off"), name)
         wanted = (self._chosen_model, *offered)
         select(self.model, next(name for name in wanted if name in offered))
         self._refresh()
@@ -191,9 +198,9 @@ class RecordPage(QWidget):
             self._messages.keep(self)
             return
         text = (
-            f"Captions by the model {DETECTOR} are rough. A small download improves them."
+            tr("Captions by the model {model} are rough. A small download improves them.", model=DETECTOR)
             if names
-            else "Captions need a model that is not on this computer. You can also record without them."
+            else tr("Captions need a model that is not on this computer. You can also record without them.")
         )
         self._messages.keep(self, Message(text, Kind.OFFER, (self._offers.download(better),), RECORD))
 
@@ -235,7 +242,7 @@ class RecordPage(QWidget):
         self._offer_model()
         for control in (self._pause, self._mark, self.pause, self.mark):
             control.setEnabled(state == State.RECORDING)
-        self.pause.setText("Resume" if self._recorder.paused else "Pause")
+        self.pause.setText(tr("Resume") if self._recorder.paused else tr("Pause"))
         self.toggle.setText(_BUTTON[state])
         self.toggle.setEnabled(not idle or (bool(self._inputs) and self._models.rows is not None))
         self.input.setEnabled(idle and bool(self._inputs))
@@ -244,36 +251,40 @@ class RecordPage(QWidget):
         self.far_meter.setVisible(self.call.isChecked())
         self.elapsed.setText(short_timecode(self._recorder.seconds))
         self.text.setPlaceholderText(
-            "Your words appear here as you speak." if self.model.currentData() else ""
+            tr("Your words appear here as you speak.") if self.model.currentData() else ""
         )
         status = self._status()
         self.status.setText(status)
-        self.large.status.setText("Not recording." if idle else status)
+        self.large.status.setText(tr("Not recording.") if idle else status)
         self.refreshed.emit()
 
     def _status(self) -> str:
         recorder = self._recorder
         if recorder.state == State.FINISHING:
-            return "The audio is saved. Finishing the captions…"
+            return tr("The audio is saved. Finishing the captions…")
         if recorder.state == State.IDLE:
             if not self._inputs:
-                return NO_MICROPHONE
+                return shown(NO_MICROPHONE)
             if self.call.isChecked():
-                return "All that the computer plays is recorded too. Wear headphones, and tell the others."
-            return "Speak to try the level. Nothing is kept until you start, and then only on this computer."
+                return tr(
+                    "All that the computer plays is recorded too. Wear headphones, and tell the others."
+                )
+            return tr(
+                "Speak to try the level. Nothing is kept until you start, and then only on this computer."
+            )
         if recorder.paused:
-            return "Paused. Nothing is recorded until you resume."
+            return tr("Paused. Nothing is recorded until you resume.")
         if recorder.seconds - self._last_sound > _MUTED_SECONDS:
-            return MUTED
+            return shown(MUTED)
         if recorder.call and recorder.seconds - self._last_far_sound > _UNHEARD_SECONDS:
-            return (
+            return tr(
                 "The computer is playing nothing. If the others are talking, "
                 "check that the call uses the system's default output."
             )
         if recorder.loading:
-            return "Recording. Captions start once the model has loaded."
+            return tr("Recording. Captions start once the model has loaded.")
         if not recorder.captions.busy:
-            return "Recording without captions."
+            return tr("Recording without captions.")
         if recorder.lag >= LAGGING_SECONDS:
-            return f"Captions are {wording.span(recorder.lag)} behind. No audio is lost."
-        return wording.joined("Recording", wording.language_name(recorder.language))
+            return tr("Captions are {time} behind. No audio is lost.", time=wording.span(recorder.lag))
+        return wording.joined(trc("state", "Recording"), wording.language_name(recorder.language, alone=True))

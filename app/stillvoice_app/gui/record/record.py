@@ -27,7 +27,7 @@ class Record(QObject):
     #: These two give the new entry's id.
     stored = Signal(int)
     recovered = Signal(int)
-    problem = Signal(str)
+    problem = Signal(object)
 
     def __init__(
         self,

@@ -7,12 +7,14 @@ from PySide6.QtMultimedia import QAudioDevice
 
 from stillvoice import LiveUpdate, StillvoiceError
 from stillvoice.library import Library
+from stillvoice_app.base.locale import tr
 from stillvoice_app.capture.call import Call
 from stillvoice_app.capture.microphone import Microphone
 from stillvoice_app.capture.pcm import channel, mixed, peak
 from stillvoice_app.capture.takes import Take
 from stillvoice_app.processes.client import Worker
 from stillvoice_app.processes.messages import Audio, Caption, Captioned, CaptionsReady, Done, Ending, Failed
+from stillvoice_models.base.phrases import sentences
 
 
 class State(Enum):
@@ -28,7 +30,7 @@ class Recorder(QObject):
     level = Signal(float)
     far_level = Signal(float)
     updated = Signal(object)
-    problem = Signal(str)
+    problem = Signal(object)
     #: The new entry's id, or None if there is none.
     ended = Signal(object)
 
@@ -129,9 +131,8 @@ class Recorder(QObject):
         try:
             entry_id = take.store(self._library, complete=complete)
         except StillvoiceError as error:
-            self.problem.emit(
-                f"{error} The recording is in {take.audio.path}, and is added at the next start."
-            )
+            kept = tr("The recording is in {file}, and is added at the next start.", file=take.audio.path)
+            self.problem.emit(sentences(str(error), kept))
         self.changed.emit()
         self.ended.emit(entry_id)
 
@@ -150,7 +151,7 @@ class Recorder(QObject):
             self.far_level.emit(peak(channel(pcm, 1)))
 
     def _on_microphone_failed(self, message: str) -> None:
-        self.problem.emit(message + (" What was recorded is kept." if self.seconds else ""))
+        self.problem.emit(sentences(message, tr("What was recorded is kept.") if self.seconds else ""))
         self.stop()
 
     def _on_report(self, report: CaptionsReady | Captioned) -> None:
@@ -171,9 +172,9 @@ class Recorder(QObject):
             why = (
                 ending.message
                 if isinstance(ending, Failed)
-                else "The program that makes them ended unexpectedly."
+                else tr("The program that makes the captions ended unexpectedly.")
             )
-            self.problem.emit(f"The captions stopped, but no audio is lost. {why}")
+            self.problem.emit(sentences(tr("The captions stopped, but no audio is lost."), why))
             self.updated.emit(LiveUpdate())
         if self.state == State.FINISHING:
             self.save_now(complete=complete)
