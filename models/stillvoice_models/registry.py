@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from stillvoice_models.base.errors import Unusable
+from stillvoice_models.base.phrases import one_of
 from stillvoice_models.family.listing import Listing
+from stillvoice_models.family.refusals import other_family
 
 if TYPE_CHECKING:
     from stillvoice_models.family.family import Family
@@ -31,6 +32,6 @@ def family_of(description: Mapping[str, Any]) -> AnyFamily:
     """The family that a config.json or a manifest names."""
     if not (folder := FOLDERS.get(str(description.get("model_type", UNSTATED_TYPE)))):
         titles = (family_of({"model_type": model_type}).title for model_type in FOLDERS)
-        raise Unusable(f"it is not a {' or '.join(titles)} model")
+        raise other_family(one_of(titles))
     family: AnyFamily = import_module(f"stillvoice_models.{folder}.family").FAMILY
     return family

@@ -104,7 +104,7 @@ class Benchmark:
             ):
                 tried = self._try_graphs(accelerators.supervisors[0], device, report)
         except Unavailable as failure:
-            report.problems.append(f"{failure.what}.")
+            report.problems.append(failure.reason)
         if not report.problems:
             for work in tried:
                 work.record(device).forget()
@@ -159,7 +159,7 @@ class Benchmark:
             supervisor.wait_until_ready(work, self._monitor)
             likeness = compare(supervisor.remote, report)
         except Unavailable as failure:
-            report.problems.append(f"{failure.what}.")
+            report.problems.append(failure.reason)
         report.graphs += [
             GraphReport(name, supervisor.remote.compile_seconds.get(name), likeness) for name in names
         ]

@@ -1,10 +1,9 @@
 """The files in a model's folder, as transformers or optimum saves them."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.checkpoints import files, safetensors, torch_file
 from stillvoice_models.checkpoints.tensors import LazyTensor
 
@@ -50,21 +49,27 @@ def read_tensors(folder: Path) -> dict[str, LazyTensor]:
     return tensors
 
 
+def no_weights() -> Unusable:
+    return Unusable(phrase("The model has no model.safetensors or pytorch_model.bin."))
+
+
 def weight_files(folder: Path) -> list[Path]:
     chosen = next((folder / name for name in WEIGHT_FILES if (folder / name).is_file()), None)
     if chosen is None:
-        raise Unusable("it has no model.safetensors or pytorch_model.bin")
+        raise no_weights()
     if chosen.suffix != ".json":
         return [chosen]
-    shards = [folder / name for name in shard_names(files.read_object(chosen))]
+    shards = [folder / name for name in shard_names(chosen)]
     for shard in shards:
         if not shard.is_file():
-            raise Unusable(f"{shard.name} is missing")
+            raise files.missing(shard.name)
     return shards
 
 
-def shard_names(index: Mapping[str, Any]) -> list[str]:
-    shards = set(files.checked(index.get("weight_map"), dict[str, str], "its list of shards").values())
+def shard_names(index: Path) -> list[str]:
+    shards = set(
+        files.checked(files.read_object(index).get("weight_map"), dict[str, str], index.name).values()
+    )
     if any(not name.strip(". ") or not name.isprintable() or set(name) & set("/\\:") for name in shards):
-        raise Unusable("its list of shards points outside its folder")
+        raise files.malformed("its list of shards points outside its folder")
     return sorted(shards)

@@ -34,7 +34,7 @@ class Graph:
     def __init__(self, path: Path) -> None:
         self._path, self._data = path, path.with_suffix(".bin")
         if not self._data.is_file():
-            raise Unusable(f"{self._data.name} is missing")
+            raise files.missing(self._data.name)
         try:
             text = files.read_description(path).decode()
             if "<!DOCTYPE" in text:  # The only way to define entities, which can expand without bound.
@@ -52,7 +52,7 @@ class Graph:
         except Unusable:
             raise
         except (ElementTree.ParseError, LookupError, ValueError) as error:
-            raise Unusable(f"{path.name} is damaged") from error
+            raise files.damaged(path.name) from error
         self.layers = list(layers.values())
 
     def constant(self, layer: Layer | None, depth: int = 0) -> LazyTensor | None:
@@ -86,10 +86,10 @@ class Graph:
             lengths = [int(length) for length in layer.settings["shape"].split(",") if length]
             place = [int(layer.settings["offset"]), int(layer.settings["size"])]
         except (KeyError, ValueError):
-            raise Unusable(f"{self._path.name} is damaged") from None
+            raise files.damaged(self._path.name) from None
         shape, (offset, size) = files.counts(lengths, self._path.name), files.counts(place, self._path.name)
         if size != files.byte_size(kind, shape):
-            raise Unusable(f"{self._path.name} is damaged")
+            raise files.damaged(self._path.name)
         return LazyTensor(shape, partial(files.read_floats, self._data, offset, kind, shape))
 
 

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from stillvoice_models.base.errors import Unusable
 from stillvoice_models.checkpoints import files
 from stillvoice_models.checkpoints.tensors import LazyTensor
 
@@ -17,11 +16,10 @@ def read_tensors(path: Path) -> dict[str, LazyTensor]:
     size = path.stat().st_size
     with path.open("rb") as file:
         prefix = file.read(8)
-        if prefix == b"version ":
-            raise Unusable(f"{path.name} is a Git LFS pointer, not the weights; run `git lfs pull`")
+        files.refuse_pointer(path, prefix)
         header_size = int.from_bytes(prefix, "little")
         if header_size > min(size - 8, files.MAX_DESCRIPTION_BYTES):
-            raise Unusable(f"{path.name} is cut short or damaged")
+            raise files.cut_short(path.name)
         header = files.parse_object(file.read(header_size), path.name)
     header.pop("__metadata__", None)
     tensors = {}
@@ -29,14 +27,14 @@ def read_tensors(path: Path) -> dict[str, LazyTensor]:
         if entry.get("dtype") == _COUNTER_TYPE:
             continue
         if entry.get("dtype") not in _FLOAT_TYPES:
-            raise Unusable(f"{path.name} holds weights that are not plain 16, 32 or 64-bit floats")
+            raise files.malformed(f"{path.name} holds weights that are not plain 16, 32 or 64-bit floats")
         kind = entry["dtype"].lower()
         shape = files.counts(entry.get("shape"), path.name)
         span = files.counts(entry.get("data_offsets"), path.name)
         if len(span) != 2 or span[1] - span[0] != files.byte_size(kind, shape):
-            raise Unusable(f"{path.name} is damaged")
+            raise files.damaged(path.name)
         if 8 + header_size + span[1] > size:
-            raise Unusable(f"{path.name} is cut short")
+            raise files.cut_short(path.name)
         read = partial(files.read_floats, path, 8 + header_size + span[0], kind, shape)
         tensors[name] = LazyTensor(shape, read)
     return tensors

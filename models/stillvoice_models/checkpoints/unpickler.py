@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.checkpoints import files
 
 #: large-v3 needs about 40,000.
 MAX_OPCODES = 1_000_000
@@ -38,13 +39,13 @@ def load(file: BinaryIO, builders: Builders, persistent: Callable[[Any], object]
     try:
         for count, (opcode, argument, _) in enumerate(pickletools.genops(file)):
             if count > MAX_OPCODES:
-                raise Unusable("its index holds far more than a model's")
+                raise files.malformed("its index holds far more than a model's")
             machine.run(opcode.name, argument)
         return machine.stack.pop()
     except Unusable:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, DeprecationWarning) as error:
-        raise Unusable("it is damaged or not a PyTorch file") from error
+        raise files.malformed("its index is not that of a PyTorch file") from error
 
 
 class _Machine:
@@ -113,5 +114,5 @@ class _Machine:
         if not isinstance(function, Global) or not isinstance(arguments, tuple) or len(arguments) > 8:
             raise TypeError
         if function.name not in self._builders:
-            raise Unusable(f"it holds Python objects ({function.name[:60]!r}) as well as weights")
+            raise files.malformed(f"it holds Python objects ({function.name[:60]!r}) as well as weights")
         return self._builders[function.name](*arguments)

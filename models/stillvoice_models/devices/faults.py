@@ -7,12 +7,13 @@ memory was short, or the driver was reset.
 import re
 import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
+from stillvoice_models.base.phrases import phrase, phrase_from_dict, phrase_to_dict
 from stillvoice_models.base.storage import home
 from stillvoice_models.devices import identity, records
 from stillvoice_models.devices.discovery import Device
@@ -22,19 +23,19 @@ _VERSION = 2
 _MOST_PASSING = 3
 _REST_SECONDS = 24 * 3600
 
-OUT_OF_MEMORY = "ran out of memory"
+OUT_OF_MEMORY, LOST = "memory", "lost"
 #: OpenVINO raises RuntimeError for everything, so only the words of C++, Level Zero and OpenCL tell.
 _PASSING_CAUSES = {
     OUT_OF_MEMORY: (
         r"bad.alloc|out.of.(host.|device.)?memory|not enough memory|(failed to|can ?not|can't) allocate"
         r"|CL_MEM_OBJECT_ALLOCATION_FAILURE|CL_OUT_OF_RESOURCES"
     ),
-    "was lost by its driver": r"DEVICE_(LOST|REMOVED|REQUIRES_RESET|IN_LOW_POWER_STATE|NOT_AVAILABLE)",
+    LOST: r"DEVICE_(LOST|REMOVED|REQUIRES_RESET|IN_LOW_POWER_STATE|NOT_AVAILABLE)",
 }
 
 
 def passing_cause(error: Exception | str) -> str | None:
-    """Words that follow "The NPU", or None if the error would come back."""
+    """OUT_OF_MEMORY or LOST, or None if the error would come back."""
     if isinstance(error, MemoryError):
         return OUT_OF_MEMORY
     return next(
@@ -45,7 +46,8 @@ def passing_cause(error: Exception | str) -> str | None:
 @dataclass(frozen=True)
 class Fault:
     model: str = ""
-    #: Follows "The NPU", as in "failed its self-check". Empty if nothing has gone wrong.
+    #: Such as "The NPU stopped answering.", or in older records just "stopped answering".
+    #: Empty if nothing has gone wrong.
     reason: str = ""
     #: Compiles that began and never reported an end.
     unfinished: int = 0
@@ -53,6 +55,8 @@ class Fault:
     passing: int = 0
     #: When the last of them came, in seconds since 1970.
     when: Annotated[int, msgspec.Meta(ge=0, lt=2**53)] = 0
+    #: Stored beside `reason`, so that it can be shown in another language.
+    phrase: Any = field(default=None, compare=False)
 
     @property
     def lasts(self) -> bool:
@@ -92,7 +96,8 @@ class FaultRecord:
 
     def _write(self, fault: Fault) -> None:
         if fault.reason or fault.unfinished:
-            records.write(self._path, replace(fault, model=self._model), _VERSION)
+            stored = replace(fault, model=self._model, phrase=phrase_to_dict(fault.reason))
+            records.write(self._path, stored, _VERSION)
         else:
             with suppress(OSError):
                 self._path.unlink()
@@ -104,8 +109,9 @@ def folder() -> Path:
 
 def read(path: Path) -> Fault:
     """A damaged record counts as none: the device is then checked again."""
-    newer = Fault("a model", "has a fault on record that only a newer Stillvoice can read")
-    return records.read(path, Fault, _VERSION, newer) or Fault()
+    newer = Fault("a model", phrase("Only a newer Stillvoice can read the record of this fault."))
+    fault = records.read(path, Fault, _VERSION, newer) or Fault()
+    return replace(fault, reason=phrase_from_dict(fault.reason, fault.phrase))
 
 
 def of(device: Device) -> list[Fault]:

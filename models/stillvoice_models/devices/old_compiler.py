@@ -2,6 +2,7 @@
 
 import re
 
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.devices import discovery
 from stillvoice_models.runtime.graph import Graph
 
@@ -16,9 +17,10 @@ def is_too_slow(device: str, encoder_layers: int) -> bool:
 
 
 def objection(device: str, graphs: list[Graph]) -> str | None:
-    """Words that follow "The NPU", or None if the compile is worth starting."""
+    """A sentence for the user, or None if the compile is worth starting."""
     if any(is_too_slow(device, graph.encoder_layers) for graph in graphs):
-        return (
-            "needs OpenVINO 2026.5 or later to compile a model this large (`pip install --upgrade openvino`)"
+        return phrase(
+            "The NPU needs OpenVINO 2026.5 or later to compile a model this large "
+            "(`pip install --upgrade openvino`)."
         )
     return None

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
-from stillvoice_models.base.errors import NewerFormat, refuse_newer_version
+from stillvoice_models.base.errors import NewerFormat, refuse_newer_version, saved_by_newer
 from stillvoice_models.base.storage import write_file
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ def read(path: Path, kind: type[T], version: int, if_newer: T | None = None) -> 
     try:
         with path.open("rb") as file:
             content = json.loads(file.read(_MOST_BYTES))
-        refuse_newer_version(path.name, content["version"], version, NewerFormat)
+        refuse_newer_version(saved_by_newer(path), content["version"], version, NewerFormat)
         return msgspec.convert(content, kind)
     except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
         return if_newer if isinstance(error, NewerFormat) else None

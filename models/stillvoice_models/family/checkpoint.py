@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from stillvoice_models.base.arrays import Floats, Shape
-from stillvoice_models.base.errors import Unusable
+from stillvoice_models.checkpoints import files
 from stillvoice_models.checkpoints.tensors import LazyTensor
 
 
@@ -41,12 +41,14 @@ class Checkpoint:
         for name, (shape, _, trained) in self.architecture.layout().items():
             if name not in self.tensors:
                 if trained:
-                    raise Unusable(f"the tensor {name} is missing")
+                    raise files.malformed(f"the tensor {name} is missing")
             elif self.tensors[name].shape != shape:
-                raise Unusable(f"the tensor {name} has the shape {self.tensors[name].shape}, not {shape}")
+                raise files.malformed(
+                    f"the tensor {name} has the shape {self.tensors[name].shape}, not {shape}"
+                )
 
     def read(self, name: str) -> Floats:
         values = self.tensors[name].read()
         if not (np.isfinite(values.min()) and np.isfinite(values.max())):
-            raise Unusable(f"the tensor {name} holds values that are not numbers")
+            raise files.malformed(f"the tensor {name} holds values that are not numbers")
         return values

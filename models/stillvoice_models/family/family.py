@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from stillvoice_models.base.errors import Unusable
+from stillvoice_models.checkpoints import files
 from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.checkpoint import Architecture, Checkpoint
 from stillvoice_models.family.listing import Listing
@@ -40,7 +40,7 @@ class Family(ABC, Generic[A, C, M]):
 
     def find_tokenizer(self, checkpoint: C, source: Path, folders_of: FoldersOf) -> bytes:
         if checkpoint.tokenizer is None:
-            raise Unusable("it has no tokenizer.json")
+            raise files.missing("tokenizer.json")
         return checkpoint.tokenizer
 
     def details(self, checkpoint: C, catalogue_name: str | None) -> Details:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from stillvoice_models.base.arrays import Shape
-from stillvoice_models.base.errors import Unusable
+from stillvoice_models.checkpoints import files
 from stillvoice_models.family.checkpoint import StoredTensor
 
 #: Three convolutions halve the mel frames, and the mel bins too.
@@ -48,11 +48,13 @@ class Architecture:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if type(value) is not int or not 1 <= value <= _LIMITS[name]:
-                raise Unusable(f"its {name.replace('_', ' ')} must be a number from 1 to {_LIMITS[name]}")
+                raise files.malformed(
+                    f"its {name.replace('_', ' ')} must be a number from 1 to {_LIMITS[name]}"
+                )
         if self.width % self.heads or self.width % 2:
-            raise Unusable("its width must be even, and its attention heads must divide it")
+            raise files.malformed("its width must be even, and its attention heads must divide it")
         if self.mel_bins % SUBSAMPLING or self.kernel % 2 == 0:
-            raise Unusable("its convolutions don't fit its input")
+            raise files.malformed("its convolutions don't fit its input")
 
     @property
     def blank(self) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from stillvoice_models.base.errors import Unusable
 from stillvoice_models.checkpoints import files
 from stillvoice_models.parakeet.architecture import SUBSAMPLING, Architecture
 
@@ -71,4 +70,4 @@ def architecture_of(config: Mapping[str, Any]) -> Architecture:
 def _require(config: Mapping[str, Any], required: Mapping[str, Any]) -> None:
     for name, value in required.items():
         if config[name] != value:
-            raise Unusable(f"its {name} differs from that of Parakeet TDT 0.6B v3, which is not supported")
+            raise files.malformed(f"its {name} differs from that of Parakeet TDT 0.6B v3")

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from stillvoice_models.base.arrays import Floats, Shape
-from stillvoice_models.base.errors import Unusable
+from stillvoice_models.checkpoints import files
 from stillvoice_models.checkpoints.tensors import LazyTensor
 from stillvoice_models.parakeet.architecture import MOST_FRAMES, Architecture, block_name
 
@@ -39,9 +39,9 @@ def folded(size: Architecture, source: Mapping[str, LazyTensor]) -> dict[str, La
     for _, parts in recipes.values():
         for name, shape in parts.items():
             if name not in source:
-                raise Unusable(f"the tensor {name} is missing")
+                raise files.malformed(f"the tensor {name} is missing")
             if source[name].shape != shape:
-                raise Unusable(f"the tensor {name} has the shape {source[name].shape}, not {shape}")
+                raise files.malformed(f"the tensor {name} has the shape {source[name].shape}, not {shape}")
     return {name: LazyTensor(shape, partial(read, name)) for name, shape in shapes.items()}
 
 

@@ -1,5 +1,6 @@
 """Parakeet's part of the catalogue. Quick to import."""
 
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.listing import Listing, Measured, PinnedFile
 
@@ -28,7 +29,7 @@ LISTINGS = {
         _REPOSITORY,
         sum(size for _, size, _ in _FILES),
         MULTILINGUAL,
-        "About as accurate as turbo and much faster; for European languages.",
+        phrase("About as accurate as turbo and much faster; for European languages."),
         aliases=("parakeet-tdt-0.6b-v3",),
         measured=Measured(104, 2.5),
         pinned=tuple(PinnedFile(_REPOSITORY, _REVISION, *file) for file in _FILES),

@@ -3,6 +3,8 @@
 import msgspec
 
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.checkpoints import files
+from stillvoice_models.family.refusals import DAMAGED_TOKENIZER, OTHER_TOKENIZER
 
 UNKNOWN = "<unk>"
 
@@ -26,11 +28,11 @@ def read_pieces(content: bytes, blank: int) -> list[str]:
     try:
         tokenizer = msgspec.json.decode(content, type=_Tokenizer)
     except (ValueError, RecursionError) as error:
-        raise Unusable("its tokenizer is damaged") from error
+        raise Unusable(DAMAGED_TOKENIZER) from error
     pieces = {token: piece for piece, token in tokenizer.model.vocab.items()}
     pieces |= {token.id: token.content for token in tokenizer.added_tokens}
     if pieces.keys() - {blank} != set(range(blank)):
-        raise Unusable("its tokenizer belongs to a model with another vocabulary")
+        raise Unusable(OTHER_TOKENIZER)
     if not any(piece.startswith("▁") for piece in pieces.values()):
-        raise Unusable("its tokenizer is not a Parakeet tokenizer")
+        raise files.malformed("its tokenizer is not a Parakeet tokenizer")
     return [pieces[token].replace("▁", " ") for token in range(blank)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from stillvoice_models.base.arrays import Floats
 from stillvoice_models.base.errors import DeviceError
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.runtime.openvino import ov
 
 #: Raises to stop an inference.
@@ -17,8 +18,8 @@ _CHECK_MILLISECONDS = 20
 
 class DeviceFault(DeviceError):
     def __init__(self, reason: str) -> None:
-        super().__init__(f"The device {reason}; use another device or model.")
-        #: Follows "The NPU", as in "failed its self-check".
+        super().__init__(sentences(reason, phrase("Use another device or model.")))
+        #: A sentence that names no device.
         self.reason = reason
 
 
@@ -50,5 +51,5 @@ def stop(request: ov.InferRequest) -> None:
 
 def finite(values: Floats) -> Floats:
     if not np.isfinite(values.sum()):
-        raise DeviceFault("gave numbers that are not finite")
+        raise DeviceFault(phrase("The model gave numbers that are not finite."))
     return values

@@ -49,10 +49,10 @@ class Contents:
         while block := source.read(files.BLOCK_BYTES):
             done += len(block)
             if done > (size or files.MAX_DESCRIPTION_BYTES):
-                raise Unusable(f"its {name} is larger than it should be")
+                raise files.too_large(name)
             digest.update(block)
             target.write(block)
             if size:
                 monitor.report(Progress("preparing", done, size))
         if digest.hexdigest() != self.checksums[name] or size not in (None, done):
-            raise Unusable(f"its {name} doesn't match its checksum")
+            raise Unusable(files.mismatched(name))

@@ -6,23 +6,34 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from stillvoice_models.base.errors import ModelError, NewerFormat, Unusable, describe_os_error
+from stillvoice_models.base.phrases import phrase, sentences
+from stillvoice_models.store.catalogue import SPEAKERS
+
+_GET_ANOTHER = phrase("Get a fresh copy, or choose another model.")
 
 
 @contextmanager
-def explained(
-    label: str | Path, remedy: str = "Get a fresh copy, or choose another model."
-) -> Iterator[None]:
+def explained(model: str, remedy: str = _GET_ANOTHER) -> Iterator[None]:
     try:
         yield
-    except NewerFormat as error:
-        raise ModelError(f"Can't use the model {label}: {error}") from error
     except Unusable as error:
-        raise ModelError(f"Can't use the model {label}: {error}. {remedy}") from error
+        refusal = phrase("Can't use the model {model}.", model=model)
+        if model == SPEAKERS:
+            refusal = phrase("Can't use the speaker models.")
+        raise ModelError(
+            sentences(refusal, str(error), "" if isinstance(error, NewerFormat) else remedy)
+        ) from error
     except OSError as error:
-        place = f" at {error.filename}" if error.filename else ""
-        raise ModelError(describe_os_error(f"read or store the model {label}{place}", error)) from error
+        failure = phrase("Can't read or store the model {model}.", model=model)
+        if error.filename:
+            failure = phrase(
+                "Can't read or store the model {model} at {path}.", model=model, path=error.filename
+            )
+        raise ModelError(describe_os_error(failure, error)) from error
     except MemoryError as error:
-        raise ModelError(f"There is not enough memory for {label}; choose a smaller model.") from error
+        raise ModelError(
+            phrase("There is not enough memory for {model}; choose a smaller model.", model=model)
+        ) from error
 
 
 def require_space(folder: Path, size: int) -> None:
@@ -30,6 +41,11 @@ def require_space(folder: Path, size: int) -> None:
     free = shutil.disk_usage(folder).free
     if size > free:
         raise ModelError(
-            f"The disk is too full: the model needs {size / 1e6:,.0f} MB on the drive of {folder}, "
-            f"which has {free / 1e6:,.0f} MB free. Free some space."
+            phrase(
+                "The disk is too full: the model needs {needed} MB on the drive of {folder}, "
+                "which has {free} MB free. Free some space.",
+                needed=round(size / 1e6),
+                folder=folder,
+                free=round(free / 1e6),
+            )
         )

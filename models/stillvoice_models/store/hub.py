@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from stillvoice_models import registry
 from stillvoice_models.base.errors import ModelError, Unusable
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import replace_file
 from stillvoice_models.checkpoints import files, folders
@@ -27,7 +28,7 @@ _UNAVAILABLE = 503
 #: For one request. The hub's limits start afresh every five minutes.
 MOST_WAITING_SECONDS = 330.0
 _UNSTATED_WAIT_SECONDS = 30.0
-_TOKEN_ADVICE = "Setting HF_TOKEN to the token of a free account raises the limit."
+_TOKEN_ADVICE = phrase("Setting HF_TOKEN to the token of a free account raises the limit.")
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,11 @@ class _RemoteFile:
 
 def fetch(repository: str, folder: Path, monitor: Monitor) -> None:
     """Fill `folder` with what preparing the model needs, keeping whatever an earlier attempt left there."""
-    offline = "Without a network, `stillvoice models import` a pack made on another computer."
+    offline = phrase("Without a network, `stillvoice models import` a pack made on another computer.")
     if (listing := catalogue.find(repository)) and listing.pinned:
         return fetch_pinned(listing.pinned, folder, monitor, offline)
-    with _reaching(repository, monitor, offline, "Check its name; a private or gated model needs HF_TOKEN."):
+    denied = phrase("Check its name; a private or gated model needs HF_TOKEN.")
+    with _reaching(repository, monitor, offline, denied):
         # The catalogue is public, so the hub needn't learn who is asking.
         return _CheckpointDownload(repository, folder, monitor, token="" if listing else _token()).run()
 
@@ -82,24 +84,28 @@ def _endpoint() -> str:
 @contextmanager
 def _reaching(repository: str, monitor: Monitor, if_offline: str, if_denied: str) -> Iterator[None]:
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
-        raise ModelError(
-            f"{repository} is not on this computer and HF_HUB_OFFLINE is set; unset it. {if_offline}"
+        problem = phrase(
+            "{model} is not on this computer and HF_HUB_OFFLINE is set; unset it.", model=repository
         )
+        raise ModelError(sentences(problem, if_offline))
     if not _endpoint().startswith(("https://", "http://")):
-        raise ModelError("HF_ENDPOINT must start with https:// or http://; correct it or unset it.")
+        raise ModelError(phrase("HF_ENDPOINT must start with https:// or http://; correct it or unset it."))
     monitor.report(Progress("downloading"))
     try:
         yield
     except transfer.Unreachable as error:
-        raise ModelError(
-            f"Can't download {repository} ({error}). Check the connection and try again, which resumes. "
-            + if_offline
-        ) from error
+        problem = phrase("Can't download {model}.", model=repository)
+        retry = phrase("Check the connection and try again, which resumes.")
+        raise ModelError(sentences(problem, str(error), retry, if_offline)) from error
     except transfer.Refused as error:
-        remedy = if_denied if error.status in _DENIED else "Try again later."
+        # Translators: the hub is Hugging Face's site for models. {status} is like "HTTP 404".
+        problem = phrase("The hub did not give out {model} ({status}).", model=repository, status=error)
+        remedy = if_denied if error.status in _DENIED else phrase("Try again later.")
         if error.status == _LIMITED:
-            remedy = f"It is limiting downloads; try again later, which resumes. {_TOKEN_ADVICE}"
-        raise ModelError(f"The hub did not give out {repository} ({error}). {remedy}") from error
+            remedy = sentences(
+                phrase("The hub is limiting downloads; try again later, which resumes."), _TOKEN_ADVICE
+            )
+        raise ModelError(sentences(problem, remedy)) from error
 
 
 @dataclass
@@ -138,8 +144,8 @@ class _Download:
                 pause = _UNSTATED_WAIT_SECONDS if error.retry_after is None else max(1.0, error.retry_after)
                 if (waited := waited + pause) > MOST_WAITING_SECONDS:
                     raise
-                advice = f" {_TOKEN_ADVICE}" if limited and not self.token else ""
-                note = f"The hub is busy; the download goes on in {pause:.0f} s.{advice}"
+                busy = phrase("The hub is busy; the download goes on in {seconds} s.", seconds=round(pause))
+                note = sentences(busy, _TOKEN_ADVICE if limited and not self.token else "")
                 self.monitor.report(Progress("downloading", note=note))
                 self.monitor.cancel.wait(pause)
 
@@ -160,7 +166,13 @@ class _Download:
             self._receive(file, partial)
             if not file.matches(partial, self.monitor):
                 partial.unlink()
-                raise ModelError(f"{file.name} of {self.repository} arrived damaged; download it again.")
+                raise ModelError(
+                    phrase(
+                        "{file} of {model} arrived damaged; download it again.",
+                        file=file.name,
+                        model=self.repository,
+                    )
+                )
         replace_file(partial, target)
 
     def _receive(self, file: _RemoteFile, partial: Path) -> None:
@@ -178,7 +190,7 @@ class _Download:
                                 return
                             self._report(output.tell())
                     if output.tell() < file.size:
-                        raise transfer.Unreachable("the connection broke off")
+                        raise transfer.Unreachable(phrase("The connection broke off."))
                 except (transfer.Unreachable, transfer.Refused) as error:
                     # A poor line may drop any number of times, as long as each attempt gets further.
                     failures = 0 if output.tell() > furthest else failures + 1
@@ -207,7 +219,9 @@ class _CheckpointDownload(_Download):
         wanted = [self._file(name) for name in dict.fromkeys(names)]
         self.total = sum(file.size for file in wanted)
         if self.total > MAX_DOWNLOAD_BYTES:
-            raise Unusable(f"it is larger than the limit of {MAX_DOWNLOAD_BYTES // 10**9} GB")
+            raise Unusable(
+                phrase("The model is larger than the limit of {size} GB.", size=MAX_DOWNLOAD_BYTES // 10**9)
+            )
         current = {name for file in wanted for name in (file.name, self._partial(file).name)}
         for path in self.folder.iterdir():
             if path.name not in current:
@@ -232,7 +246,7 @@ class _CheckpointDownload(_Download):
             }
         except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
             raise transfer.Unreachable(
-                "the answer is not the hub's; the network may want a sign-in"
+                phrase("The answer is not the hub's; the network may want a sign-in.")
             ) from None
         return revision, offered
 
@@ -247,7 +261,7 @@ class _CheckpointDownload(_Download):
 
     def _file(self, name: str) -> _RemoteFile:
         if name not in self._offered:
-            raise Unusable(f"it has no {name}")
+            raise files.missing(name)
         file = self._offered[name]
         if not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", str(file.checksum)):
             raise transfer.Refused(403)  # The hub masks the checksums of gated models.
@@ -259,12 +273,12 @@ class _CheckpointDownload(_Download):
         for name in folders.WEIGHT_FILES:
             if name in self._offered and name.endswith(".json"):
                 self.get(self._file(name))
-                return [name, *folders.shard_names(files.read_object(self.folder / name))]
+                return [name, *folders.shard_names(self.folder / name)]
             if name in self._offered:
                 return [name]
         if folders.OPTIMUM_FILES[0] in self._offered:
             return folders.OPTIMUM_FILES
-        raise Unusable("it has no model.safetensors or pytorch_model.bin")
+        raise folders.no_weights()
 
 
 def _token() -> str:

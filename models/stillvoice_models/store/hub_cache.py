@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.checkpoints import files, folders
 from stillvoice_models.family.listing import PinnedFile
@@ -66,10 +67,14 @@ def verify(snapshot: Path, pinned: Sequence[PinnedFile], monitor: Monitor) -> No
     """Without `pinned`: where the cache links to its blobs, a large file's name is its SHA-256."""
     for file in pinned:
         if not (path := snapshot / file.path).is_file() or files.checksum(path, monitor) != file.sha256:
-            raise Unusable(f"{file.name} in the Hugging Face cache doesn't match its checksum")
+            raise _mismatched(file.name)
     if not pinned and not folders.is_optimum_export(snapshot):
         for path in folders.weight_files(snapshot):
             # Only the first link: the blob may link on to a shared file, which is named by another hash.
             stated = path.readlink().name if path.is_symlink() else ""
             if re.fullmatch("[0-9a-f]{64}", stated) and files.checksum(path, monitor) != stated:
-                raise Unusable(f"{path.name} in the Hugging Face cache doesn't match its checksum")
+                raise _mismatched(path.name)
+
+
+def _mismatched(name: str) -> Unusable:
+    return Unusable(phrase("{file} in the Hugging Face cache doesn't match its checksum.", file=name))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.listing import Listing
 from stillvoice_models.store import bundled, catalogue, hub_cache, prepared
@@ -72,14 +73,15 @@ def _catalogue_entry(listing: Listing) -> ModelEntry:
 def _stored_entry(folder: Path) -> ModelEntry:
     manifest = _whole_manifest(folder)
     if manifest is None:
-        advice = "Damaged or from a newer Stillvoice; remove it, or update."
+        advice = phrase("Damaged or from a newer Stillvoice; remove it, or update.")
         return ModelEntry(folder.name, True, _size(folder), 0, Abilities(), advice)
     if manifest.source_path:
-        name, advice = manifest.source_path, "A prepared copy, renewed when the original changes."
+        name, advice = manifest.source_path, phrase("A prepared copy, renewed when the original changes.")
     elif folder.name.startswith("hub--"):
-        name, advice = manifest.name, "From the Hugging Face hub."
+        name, advice = manifest.name, phrase("From the Hugging Face hub.")
     else:
-        name, advice = folder.name, "Imported."
+        # Translators: describes a model.
+        name, advice = folder.name, phrase("Imported.")
     return ModelEntry(name, True, _size(folder), 0, manifest.abilities, advice)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.registry import AnyModel
 from stillvoice_models.store import bundled, names, packs, prepared, preparing, speaker_models, workspace
@@ -30,14 +31,16 @@ def import_model(path: str | Path, name: str | None = None, monitor: Monitor = U
     """Copy a pack, a model folder or a .pt file into the store, and return its name there."""
     source = names.of_path(path)
     if source.path is None or not os.path.exists(source.path):  # noqa: PTH110 (never raises)
-        raise ModelError(f"There is no model file or folder {path}; check the path.")
+        raise names.no_such_path(path)
     with explained(source.label):
         if not speaker_models.are_in(source.path):
             name = preparing.import_source(source, source.path, name, monitor)
             preparing.import_detector(source, source.path, monitor)
             return name
     if name is not None and name.lower() != SPEAKERS:
-        raise ModelError(f"The speaker models are always called {SPEAKERS}; import them without a name.")
+        raise ModelError(
+            phrase("The speaker models are always called {name}; import them without a name.", name=SPEAKERS)
+        )
     speaker_models.import_from(source.path, monitor)
     return SPEAKERS
 
@@ -48,9 +51,11 @@ def pack(name: str | Path, target: str | Path, monitor: Monitor = UNWATCHED) -> 
     Returns the name of the detector that went with it, if any.
     """
     reference, target, detector = _resolve(name), Path(target), None
-    with explained(reference.label, "Remove it and install it again."), ExitStack() as locks:
+    with explained(reference.label, phrase("Remove it and install it again.")), ExitStack() as locks:
         if target.is_dir() or not target.parent.is_dir():
-            raise ModelError(f"Can't write a pack to {target}; name a file in a folder that exists.")
+            raise ModelError(
+                phrase("Can't write a pack to {file}; name a file in a folder that exists.", file=target)
+            )
         if reference is speaker_models.REFERENCE:
             speaker_models.open_speaker_models(download=True, monitor=monitor)
             models = {"": (reference.folder, speaker_models.contents())}
@@ -72,13 +77,13 @@ def _packed(model: AnyModel) -> tuple[Path, Contents]:
 
 def _detector_to_pack(monitor: Monitor) -> "AnyModel | None":
     """Always one of the catalogue, since the user's own models are not handed on unasked."""
-    note = "The pack gets no language detector, so its users must name the language."
+    note: str = phrase("The pack gets no language detector, so its users must name the language.")
     try:
         for name in (*detectors(list_models()), DETECTOR):
             if name in CATALOGUE and (model := open_model(name, monitor=monitor)).catalogue_name == name:
                 return model
     except ModelError as error:
-        note += f" {error}"
+        note = sentences(note, str(error))
     monitor.report(Progress("preparing", note=note))
     return None
 
@@ -90,14 +95,27 @@ def remove(name: str | Path) -> None:
     reference = names.Reference(str(name), str(name)) if listed and "/" not in str(name) else _resolve(name)
 
     def refuse_to_wait(_: object) -> None:
-        raise ModelError(f"The model {reference.label} is being downloaded or prepared; cancel that first.")
+        raise ModelError(
+            phrase(
+                "The model {model} is being downloaded or prepared; cancel that first.", model=reference.label
+            )
+        )
 
     downloads = reference.download_folder
     with explained(reference.label), workspace.locked(reference, Monitor(refuse_to_wait)):
         if not reference.folder.exists() and not downloads.exists():
             if bundled.find(reference.catalogue_name):
-                raise ModelError(f"The model {reference.label} came with the program, and goes only with it.")
-            raise ModelError(f"The model {reference.label} is not installed; see `stillvoice models list`.")
+                raise ModelError(
+                    phrase(
+                        "The model {model} came with the program, and goes only with it.",
+                        model=reference.label,
+                    )
+                )
+            raise ModelError(
+                phrase(
+                    "The model {model} is not installed; see `stillvoice models list`.", model=reference.label
+                )
+            )
         if reference.folder.exists():
             workspace.uninstall(reference)
         shutil.rmtree(downloads, ignore_errors=True)

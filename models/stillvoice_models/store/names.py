@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.storage import home
 from stillvoice_models.checkpoints import folders
 from stillvoice_models.store import catalogue, hub_cache
@@ -53,7 +54,7 @@ def resolve(name_or_path: str | Path) -> Reference:
     """Short names come before paths, so a stray folder called `small` changes nothing; write `./small`."""
     text = str(name_or_path)
     if not text.strip() or "\0" in text:
-        raise ModelError("The model's name is empty or not text; see `stillvoice models list`.")
+        raise ModelError(phrase("The model's name is empty or not text; see `stillvoice models list`."))
     named = _by_name(text)
     is_short = named and "/" not in text and (named.repository or _exists(named.folder))
     if named and is_short and not (isinstance(name_or_path, Path) and _exists(name_or_path)):
@@ -68,15 +69,24 @@ def resolve(name_or_path: str | Path) -> Reference:
             return named
     if named and "/" not in text:
         raise unknown(text)
-    raise ModelError(f"There is no model file or folder {text}; check the path.")
+    raise no_such_path(text)
+
+
+def no_such_path(path: str | Path) -> ModelError:
+    return ModelError(phrase("There is no model file or folder {path}; check the path.", path=path))
 
 
 def unknown(name: str) -> ModelError:
     if name.lower() == catalogue.AUTO:
-        return ModelError(f"{name} is a choice among models; name one from `stillvoice models list`.")
+        return ModelError(
+            phrase("{name} is a choice among models; name one from `stillvoice models list`.", name=name)
+        )
     close = difflib.get_close_matches(name.lower().removeprefix("whisper-"), catalogue.CATALOGUE, n=1)
-    hint = f"did you mean {close[0]}?" if close else "see `stillvoice models list`."
-    return ModelError(f"There is no model called {name}; {hint}")
+    if close:
+        return ModelError(
+            phrase("There is no model called {name}; did you mean {model}?", name=name, model=close[0])
+        )
+    return ModelError(phrase("There is no model called {name}; see `stillvoice models list`.", name=name))
 
 
 def of_path(given: str | Path) -> Reference:
@@ -90,12 +100,18 @@ def of_path(given: str | Path) -> Reference:
 
 def for_import(name: str) -> Reference:
     if name.lower() == catalogue.AUTO:
-        raise ModelError(f"{name} stands for the automatic choice; import the model under another name.")
+        raise ModelError(
+            phrase("{name} stands for the automatic choice; import the model under another name.", name=name)
+        )
     if reference := _by_name(name):
         return reference
     raise ModelError(
-        f"{name!r} can't name a model; use up to {MAX_NAME_LENGTH} letters, digits, dots and single hyphens, "
-        "and no name that Windows reserves."
+        phrase(
+            "{name} can't name a model; use up to {limit} letters, digits, dots and single hyphens, "
+            "and no name that Windows reserves.",
+            name=repr(name),
+            limit=MAX_NAME_LENGTH,
+        )
     )
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from stillvoice_models.base.errors import ModelError, NewerFormat, Unusable
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.registry import AnyModel
 from stillvoice_models.store import bundled, inventory, names, prepared
@@ -46,11 +47,16 @@ def _get_detector(reference: names.Reference, download: bool, monitor: Monitor) 
             with explained(reference.label):
                 preparing.import_detector(reference, reference.path, monitor)
         if download and not inventory.detectors(inventory.list_models()):
-            note = f"{reference.name} can't tell which language is spoken, so {DETECTOR} comes with it."
+            note = phrase(
+                "{model} can't tell which language is spoken, so {detector} comes with it.",
+                model=reference.name,
+                detector=DETECTOR,
+            )
             monitor.report(Progress("downloading", note=note))
             _open(names.resolve(DETECTOR), True, monitor)
     except ModelError as error:
-        raise ModelError(f"{reference.name} is ready, but can't tell the language yet. {error}") from error
+        problem = phrase("{model} is ready, but can't tell the language yet.", model=reference.name)
+        raise ModelError(sentences(problem, str(error))) from error
 
 
 def _open(reference: names.Reference, download: bool, monitor: Monitor) -> "tuple[AnyModel, bool]":

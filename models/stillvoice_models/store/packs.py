@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.storage import atomic_write
 from stillvoice_models.checkpoints import files
@@ -21,7 +22,7 @@ def holds(path: Path, name: str) -> bool:
     """Whether `path` is a zip with a file of this name."""
     if not path.is_file() or not zipfile.is_zipfile(path):
         return False
-    with files.zip_errors(), zipfile.ZipFile(path) as archive:
+    with files.zip_errors(path), zipfile.ZipFile(path) as archive:
         return name in archive.namelist()
 
 
@@ -48,11 +49,11 @@ def opened(path: Path, manifest: str, within: str = "") -> Iterator[tuple[bytes,
     if path.is_dir():
         yield files.read_description(path / within / manifest), lambda name: (path / within / name).open("rb")
         return
-    with files.zip_errors(), zipfile.ZipFile(path) as archive:
+    with files.zip_errors(path), zipfile.ZipFile(path) as archive:
         # No name from the archive is ever used as a path, but such a pack is not one to trust.
         for name in map(PureWindowsPath, archive.namelist()):
             if name.anchor or ".." in name.parts:
-                raise Unusable("it holds a path that leaves its folder")
+                raise Unusable(phrase("The pack holds a path that leaves its folder."))
         require_within_limit(sum(member.file_size for member in archive.infolist()))
         yield (
             files.read_member(archive, within + manifest),
@@ -62,4 +63,6 @@ def opened(path: Path, manifest: str, within: str = "") -> Iterator[tuple[bytes,
 
 def require_within_limit(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
-        raise Unusable(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**9} GB")
+        raise Unusable(
+            phrase("The pack unpacks to more than the limit of {size} GB.", size=MAX_UNPACKED_BYTES // 10**9)
+        )

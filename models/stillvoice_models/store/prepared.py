@@ -12,13 +12,15 @@ from typing import Annotated
 import msgspec
 
 from stillvoice_models import registry
-from stillvoice_models.base.errors import NewerFormat, Unusable, refuse_newer_version
+from stillvoice_models.base.errors import NewerFormat, Unusable, refuse_newer_version, saved_by_newer
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.checkpoints import files
 from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.checkpoint import Architecture
 from stillvoice_models.family.family import Details
 from stillvoice_models.family.model import SpeechModel
+from stillvoice_models.family.refusals import DAMAGED_TOKENIZER
 from stillvoice_models.registry import AnyFamily, AnyModel
 from stillvoice_models.store import integrity, weights
 from stillvoice_models.store.contents import Contents
@@ -83,10 +85,11 @@ class Manifest:
 def parse_manifest(content: bytes) -> Manifest:
     fields = files.parse_object(content, MANIFEST)
     if fields.get("format") != FORMAT or type(fields.get("version")) is not int:
-        raise Unusable(f"its {MANIFEST} was not written by Stillvoice")
+        raise Unusable(phrase("{file} was not written by Stillvoice.", file=MANIFEST))
     # Only a later release can have written a family that this one lacks.
     is_known = str(fields.get("model_type", registry.UNSTATED_TYPE)) in registry.FOLDERS
-    refuse_newer_version("it", fields["version"] if is_known else math.inf, VERSION, NewerFormat)
+    version = fields["version"] if is_known else math.inf
+    refuse_newer_version(saved_by_newer(MANIFEST), version, VERSION, NewerFormat)
     family = registry.family_of(fields)
     with suppress(KeyError, TypeError, ValueError):
         return Manifest(
@@ -98,7 +101,7 @@ def parse_manifest(content: bytes) -> Manifest:
             msgspec.convert(fields.get("source_path"), str | None),
             msgspec.convert(fields.get("source_stamp"), str | None),
         )
-    raise Unusable(f"its {MANIFEST} is damaged")
+    raise files.damaged(MANIFEST)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -110,7 +113,7 @@ def load(folder: Path) -> AnyModel:
     manifest = read_manifest(folder)
     tokenizer = files.read_description(folder / TOKENIZER)
     if hashlib.sha256(tokenizer).hexdigest() != manifest.checksums[TOKENIZER]:
-        raise Unusable("its tokenizer is damaged")
+        raise Unusable(DAMAGED_TOKENIZER)
     family, architecture, details = manifest.family, manifest.architecture, manifest.details
     identity = json.dumps(
         [manifest.checksums, architecture.sizes(), family.fingerprinted(details)], sort_keys=True
@@ -129,7 +132,7 @@ def load(folder: Path) -> AnyModel:
 def verify(folder: Path, monitor: Monitor) -> None:
     path = folder / WEIGHTS
     if path.is_file() and not integrity.is_whole(path, read_manifest(folder).checksums[WEIGHTS], monitor):
-        raise DamagedWeights(f"its {WEIGHTS} is damaged, and doesn't match its checksum")
+        raise DamagedWeights(files.mismatched(WEIGHTS))
 
 
 def stamp(source: Path) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from stillvoice_models import registry
 from stillvoice_models.base.errors import ModelError, NewerFormat, Unusable
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import atomic_write, write_file
 from stillvoice_models.checkpoints import files, folders
@@ -37,11 +38,13 @@ def prepare(reference: Reference, *, download: bool, monitor: Monitor) -> None:
     downloads = reference.download_folder
     if not _install_from_cache(reference, reference.repository, download, monitor):
         if not download:
-            state = "damaged" if reference.folder.exists() else "not on this computer"
-            raise ModelError(
-                f"The model {reference.name} is {state}; run `stillvoice models download "
-                f"{reference.name}`, or import a pack of it."
+            state = phrase("The model {model} is not on this computer.", model=reference.name)
+            if reference.folder.exists():
+                state = phrase("The model {model} is damaged.", model=reference.name)
+            remedy = phrase(
+                "Run `stillvoice models download {model}`, or import a pack of it.", model=reference.name
             )
+            raise ModelError(sentences(state, remedy))
         from stillvoice_models.store import hub
 
         try:
@@ -90,7 +93,10 @@ def _is_installed(manifest: prepared.Manifest, target: Reference, monitor: Monit
         manifest.architecture,
     ):
         raise ModelError(
-            f"Another model is already called {target.name}; remove it first, or import under another name."
+            phrase(
+                "Another model is already called {name}; remove it first, or import under another name.",
+                name=target.name,
+            )
         )
     with suppress(OSError):
         return present.contents.are_intact(target.folder, monitor)

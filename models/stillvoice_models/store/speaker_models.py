@@ -6,7 +6,14 @@ from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 
-from stillvoice_models.base.errors import ModelError, NewerFormat, Unusable, refuse_newer_version
+from stillvoice_models.base.errors import (
+    ModelError,
+    NewerFormat,
+    Unusable,
+    refuse_newer_version,
+    saved_by_newer,
+)
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.checkpoints import files
 from stillvoice_models.family.abilities import Abilities
@@ -24,8 +31,6 @@ MANIFEST = "speakers.json"
 LICENCES = "LICENCES.txt"
 #: The dot keeps its folder apart from every speech model's.
 REFERENCE = Reference(SPEAKERS, f".{SPEAKERS}")
-
-_LABEL = "for speakers"
 
 
 def is_meant(name: str | Path) -> bool:
@@ -49,13 +54,13 @@ def entry() -> ModelEntry:
         size_bytes=sum(file.size for file in pinned) if installed else 0,
         download_bytes=0 if installed else sum(file.size for file in pinned if not _copies(file)),
         abilities=Abilities(),
-        advice="Two small models that tell who said what. They do not transcribe.",
+        advice=phrase("Two small models that tell who said what. They do not transcribe."),
     )
 
 
 def open_speaker_models(*, download: bool, monitor: Monitor) -> SpeakerModels:
     """Missing or damaged ones are taken from the Hugging Face cache, or else downloaded."""
-    with explained(_LABEL):
+    with explained(SPEAKERS):
         _refuse_newer_store()
         if not contents().are_intact(REFERENCE.folder, monitor):
             with workspace.locked(REFERENCE, monitor):
@@ -76,7 +81,7 @@ def are_in(path: Path) -> bool:
 
 
 def import_from(path: Path, monitor: Monitor) -> None:
-    with explained(_LABEL, _by_hand()), workspace.locked(REFERENCE, monitor):
+    with explained(SPEAKERS, _by_hand()), workspace.locked(REFERENCE, monitor):
         _refuse_newer_store()
         if packs.holds(path, MANIFEST):
             with packs.opened(path, MANIFEST) as (manifest, open_file):
@@ -89,11 +94,15 @@ def import_from(path: Path, monitor: Monitor) -> None:
 
 
 def _by_hand() -> str:
-    first, second = (f"{file.path} of {file.repository}" for file in catalogue.SPEAKER_FILES)
-    return (
-        f"On a computer that is online, run `stillvoice models pack {SPEAKERS} -o speakers.zip`, or save "
-        f"{first} and {second} from Hugging Face in one folder. "
-        "Then `stillvoice models import` that pack or folder here."
+    first, second = catalogue.SPEAKER_FILES
+    return phrase(
+        "On a computer that is online, run `stillvoice models pack speakers -o speakers.zip`, or save "
+        "{first_file} of {first_model} and {second_file} of {second_model} from Hugging Face in one folder. "
+        "Then `stillvoice models import` that pack or folder here.",
+        first_file=first.path,
+        first_model=first.repository,
+        second_file=second.path,
+        second_model=second.repository,
     )
 
 
@@ -102,7 +111,7 @@ def _refuse_newer(manifest: bytes) -> None:
     version = VERSION
     with suppress(Unusable):
         version = files.checked(files.parse_object(manifest, MANIFEST).get("version"), int, MANIFEST)
-    refuse_newer_version("it", version, VERSION, NewerFormat)
+    refuse_newer_version(saved_by_newer(MANIFEST), version, VERSION, NewerFormat)
 
 
 def _refuse_newer_store() -> None:
@@ -129,8 +138,11 @@ def _find(file: PinnedFile, folder: Path) -> Path:
     for path in (*_onnx_files(folder), folder / file.name):
         if _has_size(path, file):
             return path
-    state = "cut short or another file" if path.exists() else "missing"
-    raise Unusable(f"{file.name} is {state} in {folder}")
+    if path.exists():
+        raise Unusable(
+            phrase("{file} in {folder} is cut short, or is another file.", file=file.name, folder=folder)
+        )
+    raise Unusable(phrase("{file} is missing in {folder}.", file=file.name, folder=folder))
 
 
 def _fetch(download: bool, monitor: Monitor) -> None:
@@ -146,8 +158,11 @@ def _fetch(download: bool, monitor: Monitor) -> None:
     if missing := [file for file in pinned if file.name not in found]:
         if not download:
             raise ModelError(
-                f"The speaker models are not on this computer; run `stillvoice models download {SPEAKERS}`. "
-                f"If it is offline: {_by_hand()}"
+                phrase(
+                    "The speaker models are not on this computer; run `stillvoice models download speakers`. "
+                    "If it is offline: {steps}",
+                    steps=_by_hand(),
+                )
             )
         hub.fetch_pinned(missing, downloads, monitor, _by_hand())
     _install(lambda name: found.get(name, downloads / name).open("rb"), monitor)

@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 
 import truststore
 
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.base.read_ahead import ReadAhead
 from stillvoice_models.store.connecting import connect
@@ -26,6 +27,7 @@ CONNECT_SECONDS, STALL_SECONDS = 10.0, 30.0
 #: A mirror or a virus scanner may fetch much of a large file before it passes on the first byte.
 FILE_SECONDS = 180.0
 _BLOCK_BYTES = 2**18
+_NO_ANSWER = phrase("There was no answer.")
 
 
 class Unreachable(Exception):
@@ -85,7 +87,7 @@ def blocks(
         body = ReadAhead(_body(url, headers, start), monitor, abandoned, depth=16)
         yield from body.items(FILE_SECONDS if large else STALL_SECONDS, STALL_SECONDS)
     except TimeoutError:
-        raise Unreachable("no answer") from None
+        raise Unreachable(_NO_ANSWER) from None
     finally:
         abandoned.set()
 
@@ -106,8 +108,9 @@ def _body(url: str, headers: dict[str, str], start: int) -> Generator[bytes]:
     except (OSError, ValueError, http.client.HTTPException) as error:
         cause = getattr(error, "reason", None) or error
         if isinstance(cause, TimeoutError):
-            raise Unreachable("no answer") from error
-        raise Unreachable(str(getattr(cause, "strerror", None) or cause)[:120]) from error
+            raise Unreachable(_NO_ANSWER) from error
+        reason = str(getattr(cause, "strerror", None) or cause)[:120].rstrip(".")
+        raise Unreachable(phrase("The system says “{reason}”.", reason=reason)) from error
 
 
 def retry_after(headers: Message) -> float | None:

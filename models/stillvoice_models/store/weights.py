@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from stillvoice_models.base.arrays import Floats, Shape
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.family.checkpoint import Architecture, Checkpoint
 
@@ -85,7 +86,7 @@ class MappedWeights:
     def __init__(self, path: Path, architecture: Architecture) -> None:
         self._slots, size = _slots(architecture)
         if not path.is_file() or path.stat().st_size != size:
-            raise Unusable("its weights file is missing, damaged or cut short")
+            raise Unusable(phrase("{file} is missing, damaged or cut short.", file=path.name))
         with path.open("rb") as file:
             # Copy-on-write, though nothing writes: OpenVINO shares only arrays that are writeable.
             self._memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from stillvoice_models.base.errors import ModelError
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.base.storage import replace_file, write_file
 from stillvoice_models.store import integrity
@@ -88,5 +89,8 @@ def _move(source: Path, target: Path, reference: Reference) -> None:
         replace_file(source, target)
     except PermissionError as error:
         raise ModelError(
-            f"The model {reference.label} is in use or write-protected; close whatever uses it and try again."
+            phrase(
+                "The model {model} is in use or write-protected; close whatever uses it and try again.",
+                model=reference.label,
+            )
         ) from error

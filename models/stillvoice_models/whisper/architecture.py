@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import msgspec
 
 from stillvoice_models.base.arrays import Shape
-from stillvoice_models.base.errors import Unusable
+from stillvoice_models.checkpoints import files
 from stillvoice_models.family.checkpoint import StoredTensor
 from stillvoice_models.whisper.listings import Heads
 from stillvoice_models.whisper.model import Dimensions
@@ -38,12 +38,14 @@ class Architecture:
     def __post_init__(self) -> None:
         for name, value in self.sizes().items():
             if type(value) is not int or not 1 <= value <= _LIMITS[name]:
-                raise Unusable(f"its {name.replace('_', ' ')} must be a number from 1 to {_LIMITS[name]}")
+                raise files.malformed(
+                    f"its {name.replace('_', ' ')} must be a number from 1 to {_LIMITS[name]}"
+                )
         size = self.dimensions
         if size.width % size.encoder_heads or size.width % size.decoder_heads:
-            raise Unusable("its attention heads don't divide its width")
+            raise files.malformed("its attention heads don't divide its width")
         if size.audio_positions != 1500:
-            raise Unusable("it doesn't listen in 30-second windows")
+            raise files.malformed("it doesn't listen in 30-second windows")
 
     def sizes(self) -> dict[str, int]:
         return {**vars(self.dimensions), "encoder_ffn": self.encoder_ffn, "decoder_ffn": self.decoder_ffn}

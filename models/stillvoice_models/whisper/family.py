@@ -8,7 +8,8 @@ from typing import Any
 import msgspec
 
 from stillvoice_models.base.errors import Unusable
-from stillvoice_models.checkpoints import folders
+from stillvoice_models.base.phrases import phrase
+from stillvoice_models.checkpoints import files, folders, torch_file
 from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.family import Details, Family, FoldersOf
 from stillvoice_models.family.model import SpeechModel
@@ -38,14 +39,14 @@ class Whisper(Family[Architecture, WhisperCheckpoint, Model]):
         if path.is_file():
             return openai.read_file(path)
         if not path.is_dir():
-            raise Unusable("it is neither a file nor a folder")
+            raise Unusable(torch_file.NO_MODEL)
         if folders.is_optimum_export(path):
             from stillvoice_models.whisper.checkpoints import optimum
 
             return optimum.read_folder(path)
         if not folders.has_weights(path):
             if (path / "adapter_config.json").is_file():
-                raise Unusable("it is an adapter, which must first be merged into its base model")
+                raise Unusable(phrase("This is an adapter, which must first be merged into its base model."))
             if len(lone := list(path.glob("*.pt"))) == 1 and lone[0].is_file():
                 return openai.read_file(lone[0])
         return huggingface.read_folder(path)
@@ -72,7 +73,7 @@ class Whisper(Family[Architecture, WhisperCheckpoint, Model]):
     def read_manifest(self, fields: Mapping[str, Any]) -> tuple[Architecture, Details]:
         architecture = msgspec.convert({**fields["sizes"], "dimensions": fields["sizes"]}, Architecture)
         if not (heads := architecture.valid_heads(fields["alignment_heads"])):
-            raise Unusable("its alignment heads don't exist")
+            raise files.malformed("its alignment heads don't exist")
         translates = msgspec.convert(fields["translates"], bool)
         return architecture, {"translates": translates, "alignment_heads": heads}
 

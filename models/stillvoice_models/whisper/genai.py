@@ -1,4 +1,4 @@
-"""An optimum export run by Intel's own Whisper pipeline, OpenVINO GenAI."""
+"""An optimum export run by Intel's own Whisper pipeline, OpenVINO GenAI. The window never uses it."""
 
 import hashlib
 from collections.abc import Callable
@@ -38,7 +38,7 @@ class Generated:
     words: list[tuple[str, float, float]]
 
 
-def read_export(path: str | Path) -> Export:
+def read_export(path: str | Path) -> Export:  # untranslated
     folder = Path(path).expanduser().absolute()
     try:
         if not folder.is_dir():
@@ -54,9 +54,9 @@ def read_export(path: str | Path) -> Export:
             read_object(folder / name) for name in ("config.json", "generation_config.json")
         )
     except Unusable as error:
-        raise ModelError(f"Can't use {path}: {error}; export the model again.") from error
+        raise ModelError(f"Can't use {path}. {error} Export the model again.") from error
     except OSError as error:
-        raise ModelError(describe_os_error(f"read {path}", error)) from None
+        raise ModelError(describe_os_error(f"Can't read {path}.", error)) from None
     if config.get("model_type") != "whisper":
         raise ModelError(f"{path} is not an export of a Whisper model; {_REMEDY}.")
     if (folder / "openvino_decoder_with_past_model.xml").exists():
@@ -88,7 +88,9 @@ class Pipeline:
         self._export = export
         self.device = device
         if device != "cpu" and not has_device(device):
-            raise DeviceError(f"No {device.upper()} was found; run `stillvoice doctor`, or use the CPU.")
+            raise DeviceError(  # untranslated
+                f"No {device.upper()} was found; run `stillvoice doctor`, or use the CPU."
+            )
         # An accelerator takes minutes to compile what the CPU compiles in a second.
         settings = thread_limit(threads) if device == "cpu" else {"CACHE_DIR": str(cache)}
         try:
@@ -132,7 +134,7 @@ class Pipeline:
             raise self._failure("run", error) from error
         return Generated(language or result.language or "en", words)
 
-    def _failure(self, action: str, error: Exception) -> ModelError | DeviceError:
+    def _failure(self, action: str, error: Exception) -> ModelError | DeviceError:  # untranslated
         # OpenVINO's messages start with source locations and end with the reason.
         reason = (str(error).strip().splitlines() or ["no reason given"])[-1].strip(" .")[:200]
         what = f"OpenVINO GenAI could not {action} {self._export.folder}"
@@ -144,7 +146,7 @@ class Pipeline:
         return DeviceError(f"{what} on the {self.device.upper()} ({reason}); {remedy}.")
 
 
-def _import_genai() -> Any:
+def _import_genai() -> Any:  # untranslated
     """Late, since it is an extra, and so after `runtime` has switched OpenVINO's telemetry off."""
     try:
         import openvino_genai

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.family.abilities import Abilities
 from stillvoice_models.family.listing import Listing, Measured
 
@@ -107,23 +108,23 @@ def _distil(name: str, megabytes: int, rank: int, advice: str) -> WhisperListing
 
 
 _LISTINGS = (
-    _openai("tiny", 154, 39, "Fastest and least accurate; for rough drafts."),
-    _openai("tiny.en", 154, 39, "Like tiny, a little better on English."),
-    _openai("base", 293, 74, "Quick on old laptops; fine for clear speech."),
-    _openai("base.en", 293, 74, "Like base, a little better on English."),
-    _openai("small", 969, 244, "A good balance of speed and accuracy, in any language."),
-    _openai("small.en", 969, 244, "Like small, for English alone."),
-    _openai("medium", 3058, 769, "Slow; a good choice for translating."),
-    _openai("medium.en", 3058, 769, "Like medium, for English alone."),
-    _openai("large-v1", 6176, 1550, "The first large model; later ones are better."),
-    _openai("large-v2", 6176, 1550, "Very slow; worth trying where large-v3 invents text."),
-    _openai("large-v3", 3090, 1550, "The most accurate, and the slowest."),
-    _openai("large-v3-turbo", 1621, 809, "Nearly as accurate as large-v3, and faster."),
-    _distil("distil-small.en", 335, 122, "Close to small.en with a third of its decoder."),
-    _distil("distil-medium.en", 791, 384, "Close to medium.en with a far smaller decoder."),
-    _distil("distil-large-v2", 1515, 775, "Superseded by distil-large-v3.5."),
-    _distil("distil-large-v3", 1516, 775, "Close to large-v3 on English, and faster."),
-    _distil("distil-large-v3.5", 3029, 775, "The newest and most accurate distilled model."),
+    _openai("tiny", 154, 39, phrase("Fastest and least accurate; for rough drafts.")),
+    _openai("tiny.en", 154, 39, phrase("Like tiny, a little better on English.")),
+    _openai("base", 293, 74, phrase("Quick on old laptops; fine for clear speech.")),
+    _openai("base.en", 293, 74, phrase("Like base, a little better on English.")),
+    _openai("small", 969, 244, phrase("A good balance of speed and accuracy, in any language.")),
+    _openai("small.en", 969, 244, phrase("Like small, for English alone.")),
+    _openai("medium", 3058, 769, phrase("Slow; a good choice for translating.")),
+    _openai("medium.en", 3058, 769, phrase("Like medium, for English alone.")),
+    _openai("large-v1", 6176, 1550, phrase("The first large model; later ones are better.")),
+    _openai("large-v2", 6176, 1550, phrase("Very slow; worth trying where large-v3 invents text.")),
+    _openai("large-v3", 3090, 1550, phrase("The most accurate, and the slowest.")),
+    _openai("large-v3-turbo", 1621, 809, phrase("Nearly as accurate as large-v3, and faster.")),
+    _distil("distil-small.en", 335, 122, phrase("Close to small.en with a third of its decoder.")),
+    _distil("distil-medium.en", 791, 384, phrase("Close to medium.en with a far smaller decoder.")),
+    _distil("distil-large-v2", 1515, 775, phrase("Superseded by distil-large-v3.5.")),
+    _distil("distil-large-v3", 1516, 775, phrase("Close to large-v3 on English, and faster.")),
+    _distil("distil-large-v3.5", 3029, 775, phrase("The newest and most accurate distilled model.")),
 )
 
 LISTINGS = {listing.name: listing for listing in _LISTINGS}

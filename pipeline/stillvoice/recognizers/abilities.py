@@ -2,7 +2,8 @@
 
 from stillvoice.errors import OptionError
 from stillvoice.options import Options
-from stillvoice.text.languages import LANGUAGES
+from stillvoice.text.languages import language_name
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.family.abilities import Abilities
 
 
@@ -16,11 +17,25 @@ def is_able(options: Options, abilities: Abilities) -> bool:
 
 def require_abilities(options: Options, model: str, abilities: Abilities) -> None:
     if options.translate and not abilities.translates:
-        why = "knows only English" if abilities.english_only else "was not trained to translate"
-        raise OptionError(f"The model {model} {why}; translate with small, medium or large-v3.")
+        why = (
+            phrase("The model {model} knows only English.", model=model)
+            if abilities.english_only
+            else phrase("The model {model} was not trained to translate.", model=model)
+        )
+        # Translators: small, medium and large-v3 are names of models.
+        raise OptionError(sentences(why, phrase("Translate with small, medium or large-v3.")))
     if options.prompt.strip() and not abilities.takes_prompts:
-        raise OptionError(f"The model {model} takes no prompt; put names in the glossary, or choose small.")
+        raise OptionError(
+            # Translators: small is the name of a model.
+            phrase(
+                "The model {model} takes no prompt; put names in the glossary, or choose small.", model=model
+            )
+        )
     if code := abilities.missing_language((options.language, *options.candidates)):
         raise OptionError(
-            f"The model {model} does not know {LANGUAGES[code]}; choose another, such as large-v3."
+            phrase(
+                "The model {model} does not know {language}; choose another, such as large-v3.",
+                model=model,
+                language=language_name(code),
+            )
         )

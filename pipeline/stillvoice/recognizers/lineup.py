@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from stillvoice.errors import OptionError
 from stillvoice.options import Options
-from stillvoice.text.languages import LANGUAGES
+from stillvoice.text.languages import LANGUAGES, language_name
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.store.catalogue import CATALOGUE, DETECTOR, FIRST_MODEL, ModelEntry
 
 
@@ -19,8 +20,8 @@ class Lineup:
 
 
 class NoAbleModel(OptionError):
-    #: What no installed model can do, as in "write Japanese".
-    task = ""
+    #: The message's first sentence, without the remedy: "No model on this computer can write Japanese."
+    lack = ""
 
 
 def installed(entries: Iterable[ModelEntry]) -> list[ModelEntry]:
@@ -64,26 +65,26 @@ def model_to_get(language: str) -> str:
 
 def _able(entries: Sequence[ModelEntry], options: Options, aligning: bool) -> list[ModelEntry]:
     needs = [
-        (options.translate, "translates", "translate"),
-        (aligning, "aligns", "align a text"),
-        (options.prompt.strip(), "takes_prompts", "take a prompt"),
+        (options.translate, "translates", phrase("No model on this computer can translate.")),
+        (aligning, "aligns", phrase("No model on this computer can align a text.")),
+        (options.prompt.strip(), "takes_prompts", phrase("No model on this computer can take a prompt.")),
     ]
     able = list(entries)
-    for is_needed, ability, task in needs:
+    for is_needed, ability, lack in needs:
         if is_needed and not (able := [entry for entry in able if getattr(entry.abilities, ability)]):
-            raise _lacking(task, FIRST_MODEL)
+            raise _lacking(lack, FIRST_MODEL)
     for code in options.possible_languages:
         if not any(code in entry.abilities.languages for entry in able):
-            raise _lacking(f"write {LANGUAGES[code]}", model_to_get(code))
+            lack = phrase("No model on this computer can write {language}.", language=language_name(code))
+            raise _lacking(lack, model_to_get(code))
     wanted = set(options.possible_languages)
     return [entry for entry in able if not wanted or wanted.intersection(entry.abilities.languages)]
 
 
-def _lacking(task: str, model: str) -> NoAbleModel:
-    error = NoAbleModel(
-        f"No installed model can {task}; get {model} with `stillvoice models download {model}`."
-    )
-    error.task = task
+def _lacking(lack: str, model: str) -> NoAbleModel:
+    remedy = phrase("Get {model} with `stillvoice models download {model}`.", model=model)
+    error = NoAbleModel(sentences(lack, remedy))
+    error.lack = lack
     return error
 
 

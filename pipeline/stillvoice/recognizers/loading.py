@@ -11,6 +11,7 @@ from stillvoice.recognizers.lineup import Lineup, NoAbleModel, automatic, detect
 from stillvoice.recognizers.recognizer import ModelRecognizer, Recognizer
 from stillvoice.recognizers.routing import Router
 from stillvoice.speakers.analysis import Analyser, cpu_analyser
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.devices import hardware
 from stillvoice_models.runtime.compiler import Compiler
@@ -20,9 +21,10 @@ from stillvoice_models.store.inventory import list_models
 from stillvoice_models.store.opening import open_model
 from stillvoice_models.store.speaker_models import open_speaker_models
 
-_FIRST_MODEL_NOTE = (
-    f"No model is installed, so {FIRST_MODEL} is used. For English and 24 other European languages, "
-    "`stillvoice models download parakeet` gets a more accurate one."
+_FIRST_MODEL_NOTE = phrase(
+    "No model is installed, so {model} is used. For English and 24 other European languages, "
+    "`stillvoice models download parakeet` gets a more accurate one.",
+    model=FIRST_MODEL,
 )
 
 
@@ -72,7 +74,12 @@ class Recognizers:
                 f"{recognizer.fingerprint}+{chosen.second}",
             )
         if aligning and not recognizer.abilities.aligns:
-            raise OptionError(f"The model {recognizer.model_name} can't align a text; choose auto or small.")
+            raise OptionError(
+                # Translators: auto and small are names of models.
+                phrase(
+                    "The model {model} can't align a text; choose auto or small.", model=recognizer.model_name
+                )
+            )
         recognizer.check(options)
         self._needed = {name, chosen.second}
         return recognizer

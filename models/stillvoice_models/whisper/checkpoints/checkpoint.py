@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stillvoice_models.base.arrays import Floats
-from stillvoice_models.base.errors import Unusable
+from stillvoice_models.checkpoints import files
 from stillvoice_models.checkpoints.tensors import LazyTensor
 from stillvoice_models.family.checkpoint import Checkpoint
 from stillvoice_models.whisper.architecture import AUDIO_POSITIONS, TOKEN_EMBEDDING, Architecture
@@ -37,7 +37,7 @@ def _require_tied(embedding: Floats, projection: LazyTensor) -> None:
         # Allow for the two copies having been rounded to different precisions.
         if np.abs(difference, out=difference).max() <= max(embedding.max(), -embedding.min()) / 128:
             return
-    raise Unusable("its output layer (proj_out) differs from its token embedding, which is not supported")
+    raise files.malformed("its output layer (proj_out) differs from its token embedding")
 
 
 def _sinusoids(positions: int, width: int) -> Floats:

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.checkpoints import files, folders
 from stillvoice_models.checkpoints.tensors import LazyTensor
+from stillvoice_models.family.refusals import other_family
 from stillvoice_models.whisper.architecture import TOKEN_EMBEDDING, Architecture
 from stillvoice_models.whisper.checkpoints import tokenizer
 from stillvoice_models.whisper.checkpoints.checkpoint import OUTPUT_PROJECTION, WhisperCheckpoint
@@ -40,11 +42,13 @@ def read_architecture(folder: Path) -> Architecture:
 
 def architecture_of(config: Mapping[str, Any]) -> Architecture:
     if "model_type" not in config and "lang_ids" in config:
-        raise Unusable("it is in faster-whisper's format (CTranslate2), which is not supported")
+        raise Unusable(
+            phrase("The model is in faster-whisper's format (CTranslate2), which is not supported.")
+        )
     if config.get("model_type") != "whisper":
-        raise Unusable("it is not a Whisper model")
+        raise other_family("Whisper")
     if config.get("activation_function", "gelu") != "gelu":
-        raise Unusable("it uses an activation other than Whisper's GELU")
+        raise files.malformed("it uses an activation other than Whisper's GELU")
     # transformers may leave out what equals its defaults, which are tiny's sizes.
     dimensions = Dimensions(
         mel_bins=config.get("num_mel_bins", 80),

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from stillvoice_models.base.errors import Unusable
 from stillvoice_models.checkpoints import safetensors, torch_file
 from stillvoice_models.checkpoints.tensors import LazyTensor
+from stillvoice_models.family.refusals import other_family
 from stillvoice_models.whisper.architecture import TOKEN_EMBEDDING, Architecture
 from stillvoice_models.whisper.checkpoints import huggingface
 from stillvoice_models.whisper.checkpoints.checkpoint import WhisperCheckpoint
@@ -56,7 +56,7 @@ def _architecture(tensors: Mapping[str, LazyTensor], dims: Mapping[str, Any]) ->
         text_positions = tensors["decoder.embed_positions.weight"].shape[0]
         ffn = [tensors[f"{stack}.layers.0.fc1.weight"].shape[0] for stack in ("encoder", "decoder")]
     except (LookupError, ValueError):
-        raise Unusable("it is not a Whisper model") from None
+        raise other_family("Whisper") from None
     dimensions = Dimensions(
         mel_bins=mel_bins,
         width=width,

@@ -9,6 +9,8 @@ import numpy as np
 
 from stillvoice_models.base.arrays import Floats, Shape
 from stillvoice_models.base.errors import Unusable
+from stillvoice_models.base.phrases import phrase
+from stillvoice_models.checkpoints import files
 from stillvoice_models.checkpoints.openvino_ir import Graph, Layer, reshaped
 from stillvoice_models.checkpoints.tensors import LazyTensor
 from stillvoice_models.whisper.architecture import AUDIO_POSITIONS, TOKEN_EMBEDDING
@@ -33,7 +35,7 @@ def read_folder(folder: Path) -> WhisperCheckpoint:
         graph = Graph(folder / f"openvino_{stack}_model.xml")
         is_static = any(layer.type == "FakeQuantize" for layer in graph.layers)
         if is_static or graph.has_type("u4", "i4", "nf4", "f4", "f8"):
-            raise Unusable("only exports with --weight-format fp32, fp16 or int8 are supported")
+            raise Unusable(phrase("Only exports with --weight-format fp32, fp16 or int8 are supported."))
         for name, tensor in _tensors(graph, stack, shapes, size.width // heads):
             tensors.setdefault(name, tensor)
     return huggingface.checkpoint(folder, architecture, tensors)
@@ -104,13 +106,13 @@ def _query_projection(
             return _scaled(weight, before_bias * factor), bias and _scaled(bias, factor)
         elif layer.type not in ("Reshape", "Transpose", "Convert"):
             break
-    raise Unusable("its attention is laid out in a way that is not supported")
+    raise files.malformed("its attention is laid out in an unknown way")
 
 
 def _scalar(graph: Graph, layer: Layer | None) -> float:
     values = graph.constant(layer)
     if values is None or math.prod(values.shape) != 1:
-        raise Unusable("its attention is scaled in a way that is not supported")
+        raise files.malformed("its attention is scaled in an unknown way")
     return float(values.read().item())
 
 

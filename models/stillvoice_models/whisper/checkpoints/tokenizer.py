@@ -6,9 +6,11 @@ from itertools import chain
 from pathlib import Path
 
 from stillvoice_models.base.errors import ModelError, Unusable
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.checkpoints import files, folders
 from stillvoice_models.family.family import FoldersOf
 from stillvoice_models.family.listing import Listing
+from stillvoice_models.family.refusals import DAMAGED_TOKENIZER, OTHER_TOKENIZER
 from stillvoice_models.whisper.checkpoints.checkpoint import WhisperCheckpoint
 from stillvoice_models.whisper.listings import LISTINGS
 
@@ -39,10 +41,15 @@ def find(checkpoint: WhisperCheckpoint, source: Path, folders_of: FoldersOf) -> 
             if content := read_from(folder):
                 check(content := fitted(content), size.vocabulary)
                 return content
-    remedy = "put its tokenizer.json beside it"
+    problem = phrase(
+        "The model {model} comes without a tokenizer; put its tokenizer.json beside it.", model=source
+    )
     if lenders:
-        remedy += f", or first download or import {lenders[0].name}, whose tokenizer it can use"
-    raise ModelError(f"The model {source} comes without a tokenizer; {remedy}.")
+        remedy = phrase(
+            "Or first download or import {model}, whose tokenizer it can use.", model=lenders[0].name
+        )
+        raise ModelError(sentences(problem, remedy))
+    raise ModelError(problem)
 
 
 def _lenders(vocabulary: int, is_v3: bool) -> list[Listing]:
@@ -69,21 +76,21 @@ def check(content: bytes, vocabulary: int) -> None:
         Tokenizer.from_str(content.decode())
         numbers = {token["content"]: int(token["id"]) for token in json.loads(content)["added_tokens"]}
     except Exception as error:  # The library raises plain Exception.
-        raise Unusable("its tokenizer is damaged") from error
+        raise Unusable(DAMAGED_TOKENIZER) from error
     end, start = numbers.get(_END), numbers.get(_START)
     if end is None or start is None or start != end + 1:
-        raise Unusable("its tokenizer is not a Whisper tokenizer")
+        raise files.malformed("its tokenizer is not a Whisper tokenizer")
     first_timestamp = numbers.get("<|notimestamps|>", start + _CONTROL_TOKENS) + 1
     lacks_languages = vocabulary >= _MULTILINGUAL and start == _ENGLISH_START
     if first_timestamp + _TIMESTAMPS > vocabulary or lacks_languages:
-        raise Unusable("its tokenizer belongs to a model with another vocabulary")
+        raise Unusable(OTHER_TOKENIZER)
 
 
 def with_cantonese(content: bytes) -> bytes:
     """Turn the 99-language tokenizer into large-v3's: the same text tokens and one more language."""
     if b"<|yue|>" in content or b"<|translate|>" not in content:
         return content
-    tokenizer = files.parse_object(content, "its tokenizer")
+    tokenizer = files.parse_object(content, "tokenizer.json")
     try:
         added = tokenizer["added_tokens"]
         translate = next(token for token in added if token["content"] == "<|translate|>")
@@ -93,7 +100,7 @@ def with_cantonese(content: bytes) -> bytes:
                 token["id"] += 1
         tokenizer["added_tokens"] = sorted([*added, cantonese], key=lambda token: token["id"])
     except (KeyError, TypeError, StopIteration):
-        raise Unusable("its tokenizer is not a Whisper tokenizer") from None
+        raise files.malformed("its tokenizer is not a Whisper tokenizer") from None
     # It names control tokens by their old numbers.
     tokenizer["post_processor"] = None
     return json.dumps(tokenizer).encode()
@@ -105,7 +112,7 @@ def _from_vocabulary(folder: Path) -> bytes:
     lines = files.read_description(folder / "merges.txt").decode(errors="replace").splitlines()
     added = {_END: vocabulary.get(_END), **added}
     if not all(isinstance(number, int) for number in added.values()):
-        raise Unusable("its tokenizer is not a Whisper tokenizer")
+        raise files.malformed("its tokenizer is not a Whisper tokenizer")
     flags = {"special": True, "single_word": False, "lstrip": False, "rstrip": False, "normalized": False}
     byte_level = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True, "use_regex": True}
     merges = [line for line in lines if line and not line.startswith("#version")]

@@ -11,6 +11,7 @@ from stillvoice.recognizers.accelerator.supervisor import Supervisor
 from stillvoice.recognizers.accelerator.trials import Trial
 from stillvoice.transcript import Notice
 from stillvoice_models.base.closing import Closing
+from stillvoice_models.base.phrases import all_of, counted
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.devices import cache, discovery, hardware
 
@@ -63,9 +64,13 @@ class Accelerators(Closing):
     def take_notices(self, working: str) -> list[Notice]:
         """`working` is the device that has the job now."""
         notices = [notice for each in self.supervisors for notice in each.take_notices(working)]
-        if untimed := " and the ".join(name.upper() for name in self._untimed):
-            message = (
-                f"The {untimed} can't be timed during a compile, so a later job finds the fastest device."
+        if untimed := [name.upper() for name in self._untimed]:
+            # Translators: {devices} is like "NPU", or "CPU and NPU".
+            message = counted(
+                "The {devices} can't be timed during a compile, so a later job finds the fastest device.",
+                "The {devices} can't be timed during a compile, so a later job finds the fastest device.",
+                len(untimed),
+                devices=all_of(untimed),
             )
             notices.append(Notice("device", message))
         self._untimed = []

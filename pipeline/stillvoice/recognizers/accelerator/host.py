@@ -15,6 +15,7 @@ from stillvoice.recognizers.families import recognizer_for
 from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer
 from stillvoice.speakers.analysis import NetworkAnalyser
 from stillvoice.speech.window import Window
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.devices import discovery
 from stillvoice_models.registry import AnyModel
@@ -37,7 +38,7 @@ class _Pulse(Monitor):
 
 
 def serve(parent: Parent) -> None:
-    host = None
+    host, name = None, ""
     try:
         while request := parent.receive():
             parent.promise(INFERENCE_SECONDS)
@@ -52,7 +53,7 @@ def serve(parent: Parent) -> None:
                     host.perform(request)
                     parent.send(messages.Done())
     except Exception as error:
-        failure = failure_of(error)
+        failure = failure_of(error, name)
         # Recorded here, because a compile may have no parent any more.
         if failure.new and host and host.work:
             host.work.record(host.device).remember(failure.reason, passing=failure.passing)
@@ -103,7 +104,7 @@ class _Host:
 
     def _recognizer(self, work: ModelWork) -> ModelRecognizer:
         if work.fingerprint not in self._recognizers:
-            model = _open_model(work)
+            model = _open_model(work, self.device.name)
             self._recognizers[work.fingerprint] = recognizer_for(model, self._preparation.compiler)
         return self._recognizers[work.fingerprint]
 
@@ -123,8 +124,12 @@ class _Host:
             yield answer.window
 
 
-def _open_model(work: ModelWork) -> AnyModel:
+def _open_model(work: ModelWork, device: str) -> AnyModel:
     with suppress(OSError, ValueError):
         if (model := prepared.load(work.folder)).fingerprint == work.fingerprint:
             return model
-    raise Declined("could not open the model, which was changed or removed meanwhile", passing=False)
+    reason = phrase(
+        "The {device} could not open the model, which was changed or removed meanwhile.",
+        device=device.upper(),
+    )
+    raise Declined(reason, passing=False)

@@ -12,6 +12,7 @@ from typing import IO
 from stillvoice.recognizers.accelerator import serve
 from stillvoice.recognizers.accelerator.messages import GREETING, Failed, Reply, Request
 from stillvoice_models.base import child
+from stillvoice_models.base.phrases import phrase
 
 _TICK_SECONDS = 0.25
 #: How a process ends when a person or a shutdown ends it: Task Manager gives 1, and SIGHUP is -1.
@@ -20,17 +21,23 @@ _ENDED_FROM_OUTSIDE = (1, -1, -signal.SIGINT, -signal.SIGTERM)
 _STARVED = (-9, 0xC0000017, 0xC000012D)
 
 
-def failure_of_exit(status: int) -> Failed:
-    code = f"signal {-status}" if status < 0 else f"exit code {status:#x}"
+def failure_of_exit(status: int, name: str) -> Failed:
+    device, code = name.upper(), f"signal {-status}" if status < 0 else f"exit code {status:#x}"
     if status in (0, *_ENDED_FROM_OUTSIDE):
-        return Failed(f"lost its process ({code})", passing=True)
+        return Failed(
+            phrase("The {device} lost its process ({code}).", device=device, code=code), passing=True
+        )
     if status in _STARVED:
-        return Failed(f"lost its process, probably for lack of memory ({code})", passing=True, new=True)
-    return Failed(f"crashed ({code})", new=True)
+        reason = phrase(
+            "The {device} lost its process, probably for lack of memory ({code}).", device=device, code=code
+        )
+        return Failed(reason, passing=True, new=True)
+    return Failed(phrase("The {device} crashed ({code}).", device=device, code=code), new=True)
 
 
 class Link:
-    def __init__(self) -> None:
+    def __init__(self, device: str) -> None:
+        self._device = device
         #: Seconds since either side spoke. Counted in ticks, so that a laptop's sleep is not a hang.
         self.silence = 0.0
         self._replies: queue.SimpleQueue[Reply] = queue.SimpleQueue()
@@ -89,7 +96,7 @@ class Link:
                 reply = pickle.load(replies)
                 self.silence = 0.0
                 self._replies.put(reply)
-        self._replies.put(failure_of_exit(self._process.wait()))
+        self._replies.put(failure_of_exit(self._process.wait(), self._device))
         self._ended.set()
         self.let_go()
 

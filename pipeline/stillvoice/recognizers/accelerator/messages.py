@@ -70,7 +70,7 @@ class Done(Struct): ...
 class Failed(Struct):
     """The child's last message. The parent makes one for a child that ends or hangs without it."""
 
-    #: Follows "The NPU", as in "failed its self-check".
+    #: In whole sentences, such as "The NPU stopped answering."
     reason: str
     #: Whether a later job may fare better.
     passing: bool = False

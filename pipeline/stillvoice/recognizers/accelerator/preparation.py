@@ -9,6 +9,7 @@ from filelock import Timeout
 from stillvoice.recognizers.accelerator.failures import Declined, failure_of
 from stillvoice.recognizers.accelerator.parent import Parent
 from stillvoice_models.base.awake import staying_awake
+from stillvoice_models.base.phrases import counted, phrase, sentences
 from stillvoice_models.devices import cache, memory, old_compiler
 from stillvoice_models.devices.caching_compiler import CachingCompiler
 from stillvoice_models.devices.discovery import Device
@@ -24,7 +25,6 @@ MEMORY_WAIT_SECONDS = 60.0
 _RETRY_SECONDS = 0.2
 #: A single unfinished compile is forgiven, since a shutdown may have ended it.
 _MOST_UNFINISHED = 2
-_VANISHED = "stopped twice while compiling in the background"
 
 #: Raises unless the graphs work. It calls its argument between inferences.
 SelfCheck = Callable[[Check], None]
@@ -33,13 +33,14 @@ SelfCheck = Callable[[Check], None]
 class Preparation:
     def __init__(self, parent: Parent, device: Device) -> None:
         self.compiler = CachingCompiler(device, self._before_compile)
+        self._device = device.name.upper()
         self._parent = parent
         self._insist = False
 
     def make_ready(self, graphs: list[Graph], check: SelfCheck, record: FaultRecord, *, insist: bool) -> None:
         self._insist = insist
         if not insist:
-            _refuse_known_fault(record)
+            _refuse_known_fault(record, self._device)
         if self._load_checked(graphs):
             return
         if objection := old_compiler.objection(self.compiler.profile.name, graphs):
@@ -49,11 +50,14 @@ class Preparation:
         with self._turn_to_compile():
             # The process that held the lock before may have compiled these graphs, or failed on them.
             if not insist:
-                _refuse_known_fault(record)
+                _refuse_known_fault(record, self._device)
                 if record.recall().unfinished >= _MOST_UNFINISHED:
                     # The cause is unknown, and a shutdown or a lack of memory is likelier than a crash.
-                    record.remember(_VANISHED, passing=True)
-                    raise Declined(_VANISHED)
+                    reason = phrase(
+                        "The {device} stopped twice while compiling in the background.", device=self._device
+                    )
+                    record.remember(reason, passing=True)
+                    raise Declined(reason)
             if not all(map(self.compiler.load_checked, graphs)):
                 self._compile_and_check(graphs, check, record)
         self._parent.worth_finishing = lambda: False
@@ -77,12 +81,14 @@ class Preparation:
                 beat()
                 self.compiler.compile(graph)
                 if self._parent.gone and not self.compiler.saves:
-                    raise Declined("has no room to save its compiled model")
+                    raise Declined(
+                        phrase("The {device} has no room to save its compiled model.", device=self._device)
+                    )
             beat()
             check(beat)
         except Exception as error:
             # After a passing fault the graphs are as good as they were, and the next job checks them.
-            if not failure_of(error).passing:
+            if not failure_of(error, self._device).passing:
                 self.compiler.discard_unchecked(graphs)
             raise
         finally:
@@ -99,7 +105,8 @@ class Preparation:
                 lock.acquire(timeout=_RETRY_SECONDS)
             except Timeout:
                 if self._parent.gone:
-                    raise Declined("is compiling for another program") from None
+                    reason = phrase("The {device} is compiling for another program.", device=self._device)
+                    raise Declined(reason) from None
             except OSError:
                 break
         try:
@@ -128,10 +135,13 @@ class Preparation:
         """With `insist` it compiles after the wait anyway: the need is an estimate, and swap may meet it."""
         if (free := memory.free_bytes()) >= needed:
             return
-        lack = f"needs about {needed / 1e9:.1f} GB of memory to compile, and {free / 1e9:.1f} GB is free"
-        note = (
-            f"The {self.compiler.profile.name.upper()} {lack}; it waits a minute for you to close programs."
+        lack = phrase(
+            "The {device} needs about {needed} GB of memory to compile, and {free} GB is free.",
+            device=self._device,
+            needed=round(needed / 1e9, 1),
+            free=round(free / 1e9, 1),
         )
+        note = sentences(lack, phrase("The compile waits a minute for you to close programs."))
         deadline = time.monotonic() + MEMORY_WAIT_SECONDS
         while memory.free_bytes() < needed:
             if time.monotonic() > deadline:
@@ -142,11 +152,20 @@ class Preparation:
             time.sleep(_RETRY_SECONDS)
 
 
-def _refuse_known_fault(record: FaultRecord) -> None:
+def _refuse_known_fault(record: FaultRecord, device: str) -> None:
     fault = record.recall()
     if fault.lasts:
-        raise Declined(f"is left out because it earlier {fault.reason}", passing=False)
+        reason = phrase(
+            "The {device} is left out because it earlier failed: “{fault}”", device=device, fault=fault.reason
+        )
+        raise Declined(reason, passing=False)
     if fault.rests:
         raise Declined(
-            f"is left out for a day because it failed {fault.passing} times, and last {fault.reason}"
+            counted(
+                "The {device} is left out for a day because it failed {count} time, last with “{fault}”",
+                "The {device} is left out for a day because it failed {count} times, last with “{fault}”",
+                fault.passing,
+                device=device,
+                fault=fault.reason,
+            )
         )

@@ -12,6 +12,7 @@ from stillvoice.recognizers.accelerator.work import ModelWork, SpeakerWork, Work
 from stillvoice.recognizers.recognizer import JobSpec, WindowResult
 from stillvoice.speakers.blocks import Block, BlockResult
 from stillvoice.speech.window import Window
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.devices import memory
 from stillvoice_models.devices.discovery import Device
@@ -29,25 +30,31 @@ class Unavailable(DeviceError):
     def __init__(self, name: str, reason: str, *, passing: bool = False) -> None:
         #: Whether a later job may fare better.
         self.passing = passing
-        self.what = f"The {name.upper()} {reason}"
+        self.reason = reason
+        self._device = name.upper()
         remedy = (
-            "close other programs and try again, or use the CPU"
+            phrase("Close other programs and try again, or use the CPU.")
             if passing
-            else "use the CPU, or update its driver"
+            else phrase("Use the CPU, or update the {device}'s driver.", device=self._device)
         )
-        super().__init__(f"{self.what}; {remedy}.")
+        super().__init__(sentences(reason, remedy))
 
     def notice(self, instead: str) -> str:
         """What to tell the user when another device steps in."""
-        outlook = "a later job tries it again" if self.passing else "`stillvoice doctor` tells more"
-        return f"{self.what}, so the {instead.upper()} does the work and nothing is lost; {outlook}."
+        cover = phrase("Instead, the {device} does the work and nothing is lost.", device=instead.upper())
+        outlook = (
+            phrase("A later job tries the {device} again.", device=self._device)
+            if self.passing
+            else phrase("`stillvoice doctor` tells more.")
+        )
+        return sentences(self.reason, cover, outlook)
 
 
 class Absent(Unavailable):
     """The driver knows of no such device."""
 
     def __init__(self, name: str, advice: str) -> None:
-        super().__init__(name, "was not found")
+        super().__init__(name, advice)
         self.args = (advice,)
 
     def notice(self, instead: str) -> str:
@@ -68,9 +75,13 @@ class Remote:
         self._record: FaultRecord | None = None
         self._closed = False
         try:
-            self.link = Link()
+            self.link = Link(name)
         except OSError as error:
-            reason = f"could not get a process of its own ({error.strerror})"
+            reason = phrase(
+                "The {device} could not get a process of its own ({detail}).",
+                device=name.upper(),
+                detail=error.strerror,
+            )
             raise Unavailable(name, reason, passing=True) from error
         weakref.finalize(self, self.link.let_go)
         self._ask(messages.Open(name))
@@ -125,8 +136,12 @@ class Remote:
         reply = self.link.receive(timeout)
         match reply:
             case None if self._request and self.link.silence > self._busy.seconds:
-                starved = memory.is_exhausted()
-                reason = "stopped answering while memory was short" if starved else "stopped answering"
+                starved, device = memory.is_exhausted(), self.name.upper()
+                reason = (
+                    phrase("The {device} stopped answering while memory was short.", device=device)
+                    if starved
+                    else phrase("The {device} stopped answering.", device=device)
+                )
                 raise self._fail(messages.Failed(reason, passing=starved, new=True))
             case messages.Failed():
                 raise self._fail(reply)
@@ -195,9 +210,10 @@ class Remote:
         self._set_busy(messages.Busy(self._busy.seconds))
 
     def _fail(self, failure: messages.Failed) -> Unavailable:
-        reason = (
-            f"{failure.reason} while compiling {self._busy.graph}" if self._busy.graph else failure.reason
-        )
+        reason = failure.reason
+        if graph := self._busy.graph:
+            # Translators: {graph} is the name of a part of a model.
+            reason = sentences(reason, phrase("That happened while compiling {graph}.", graph=graph))
         self.kill()
         if failure.new and self._record:
             self._record.remember(reason, passing=failure.passing)

@@ -13,6 +13,7 @@ from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import JobSpec, ModelRecognizer
 from stillvoice.speech.window import Window
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.runtime.inference import DeviceFault
 from stillvoice_models.runtime.profiles import REFERENCE_CPU
@@ -67,7 +68,7 @@ def require_right_text(recognizer: ModelRecognizer, options: Options, monitor: M
     windows = {clip: _window(clip) for clip in ("check_a", "check_b")}
     first, second, again = (hear(recognizer, windows[clip]) for clip in ("check_a", "check_b", "check_a"))
     if first.text != again.text or abs(first.logprob - again.logprob) > _REPEAT_TOLERANCE:
-        raise DeviceFault("failed its self-check (it heard the same clip in two ways)")
+        raise DeviceFault(phrase("The self-check heard the same clip in two ways."))
 
     cpu = None
     for (clip, window), hearing in zip(windows.items(), (first, second), strict=True):
@@ -83,7 +84,7 @@ def require_right_text(recognizer: ModelRecognizer, options: Options, monitor: M
                 ours, theirs = (hear(listener, scripted, "en") for listener in (recognizer, cpu))
             if abs(ours.logprob - theirs.logprob) <= _CPU_TOLERANCE:
                 continue
-        raise DeviceFault("failed its self-check (it gave the wrong text for a known clip)")
+        raise DeviceFault(phrase("The self-check gave the wrong text for a known clip."))
 
 
 def _may_differ(hearing: _Hearing, on_cpu: _Hearing, known: str) -> bool:

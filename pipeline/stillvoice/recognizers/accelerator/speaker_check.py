@@ -7,6 +7,7 @@ import numpy as np
 from stillvoice.recognizers.accelerator.self_check import known_samples
 from stillvoice.speakers.filter_bank import HOP, WIDTH, log_energies
 from stillvoice_models.base.arrays import Floats
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.runtime.compiler import Compiler
 from stillvoice_models.runtime.inference import Check, DeviceFault
 from stillvoice_models.runtime.profiles import REFERENCE_CPU
@@ -35,11 +36,11 @@ def require_same_voices(network: SpeakerNetwork, models: SpeakerModels, check: C
     """Hear A, B and A again. Raises DeviceFault."""
     first, second, again = (_hear(network, clip, check) for clip in ("sample", "check_b", "sample"))
     if not first.distance(again) <= _REPEAT_TOLERANCE:
-        raise DeviceFault("failed its self-check (it heard the same voice in two ways)")
+        raise DeviceFault(phrase("The self-check heard the same voice in two ways."))
     cpu = SpeakerNetwork(models, Compiler(REFERENCE_CPU))
     for clip, voices in (("sample", first), ("check_b", second)):
         if not voices.distance(_hear(cpu, clip, check)) <= CPU_TOLERANCE:
-            raise DeviceFault("failed its self-check (it heard a known voice otherwise than the CPU)")
+            raise DeviceFault(phrase("The self-check heard a known voice otherwise than the CPU."))
 
 
 def _hear(network: SpeakerNetwork, clip: str, check: Check) -> Voices:

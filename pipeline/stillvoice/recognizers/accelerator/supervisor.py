@@ -3,8 +3,9 @@
 import time
 
 from stillvoice.recognizers.accelerator.remote import POLL_SECONDS, Absent, Remote, Unavailable
-from stillvoice.recognizers.accelerator.work import Work
+from stillvoice.recognizers.accelerator.work import SpeakerWork, Work
 from stillvoice.transcript import Notice
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.progress import Monitor, Progress
 from stillvoice_models.devices.discovery import Device
 
@@ -83,10 +84,7 @@ class Supervisor:
             self.give_up(work, failure)
             return False
         if not ready and self.remote.compiling and not self.insist:
-            self._announce(
-                f"{work.subject} being compiled for the {self.name.upper()}, once, and the job goes on "
-                "meanwhile; if the job ends first, that continues in the background for some minutes."
-            )
+            self._announce(_being_compiled(work, self.name.upper()))
             self._announce(self.remote.note)
         return ready
 
@@ -132,3 +130,16 @@ class Supervisor:
     def _forget_compile(self) -> None:
         self._announced.clear()
         self._news.clear()
+
+
+def _being_compiled(work: Work, device: str) -> str:
+    news = (
+        phrase("The speaker models are being compiled for the {device}, once.", device=device)
+        if isinstance(work, SpeakerWork)
+        else phrase("The model is being compiled for the {device}, once.", device=device)
+    )
+    outlook = phrase(
+        "The job goes on meanwhile; if it ends first, the compile continues in the background "
+        "for some minutes."
+    )
+    return sentences(news, outlook)

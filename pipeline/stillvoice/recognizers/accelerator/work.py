@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Self
 
 from stillvoice.options import Options
 from stillvoice.recognizers.recognizer import ModelRecognizer
@@ -14,8 +14,6 @@ from stillvoice_models.store.catalogue import SPEAKERS
 
 @dataclass(frozen=True)
 class ModelWork:
-    subject: ClassVar = "The model is"
-
     name: str
     folder: Path
     fingerprint: str
@@ -35,8 +33,6 @@ class ModelWork:
 
 @dataclass(frozen=True)
 class SpeakerWork:
-    subject: ClassVar = "The speaker models are"
-
     models: SpeakerModels
 
     def record(self, device: Device) -> FaultRecord:

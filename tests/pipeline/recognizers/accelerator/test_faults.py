@@ -85,7 +85,7 @@ def test_a_fault_in_the_compiler_leaves_the_cpu_working(npu, fault, words):
 @pytest.mark.parametrize("fault", ["abort", pytest.param("hang", marks=pytest.mark.slow)])
 def test_a_driver_that_fails_when_loaded_is_an_error_for_npu(npu, fault):
     npu.order(fault=fault, at="discovery")
-    with pytest.raises(DeviceError, match=r"The NPU (crashed|stopped answering).*use the CPU"):
+    with pytest.raises(DeviceError, match=r"The NPU (crashed|stopped answering).*Use the CPU"):
         opened("npu")
 
 
@@ -99,7 +99,7 @@ def test_a_fault_is_remembered_until_the_driver_changes(warm_npu):
     with opened("auto") as recognizer:
         results = recognize(recognizer, 1)
     assert devices(results) == ["cpu"]
-    assert "earlier reported an error" in device_notices(results)[0]
+    assert "earlier failed: “The NPU reported an error" in device_notices(results)[0]
 
     warm_npu.order(driver="2")
     warm_npu.hold_compiles()
@@ -117,7 +117,7 @@ def test_asking_for_the_npu_or_clearing_the_cache_gives_it_another_try(warm_npu)
             recognize(recognizer, 1)
         warm_npu.order()
         assert devices(recognize(recognizer, 1)) == ["npu"]
-    assert "With tiny it crashed" in run("doctor").out
+    assert "With tiny: “The NPU crashed" in run("doctor").out
     assert "crashed" not in run("doctor", "--clear-cache").out
     assert not remembered() and not cache.entries()
 
@@ -136,7 +136,7 @@ def test_compiles_that_keep_vanishing_in_the_background_are_given_up(npu):
     with opened("auto") as recognizer:
         recognize(recognizer, 1)
     npu.wait_until_gone()
-    assert remembered() == ["stopped twice while compiling in the background"]
+    assert remembered() == ["The NPU stopped twice while compiling in the background."]
     assert len(npu.events("compiling")) == 2
 
 

@@ -42,4 +42,4 @@ def test_it_is_declined_at_once_even_by_name_and_counts_as_no_fault(monkeypatch)
     record = FaultRecord(device, "turbo", "f1", beams=False)
     with pytest.raises(Declined, match="upgrade openvino") as raised:
         Preparation(Mock(), device).make_ready([encoder(32)], None, record, insist=True)
-    assert not failure_of(raised.value).new
+    assert not failure_of(raised.value, "npu").new

@@ -1,6 +1,7 @@
 """A lack of memory or a lost device costs one job its NPU, and nothing more."""
 
 import json
+import pickle
 import sys
 import time
 from dataclasses import replace
@@ -17,6 +18,7 @@ from stillvoice.recognizers.accelerator.failures import Declined, failure_of
 from stillvoice.recognizers.accelerator.link import failure_of_exit
 from stillvoice.recognizers.accelerator.preparation import Preparation
 from stillvoice.recognizers.recognizer import JobSpec
+from stillvoice_models.base.phrases import phrase_to_dict
 from stillvoice_models.base.progress import Monitor
 from stillvoice_models.devices import cache, faults, memory, speeds
 from stillvoice_models.devices.discovery import Device
@@ -56,12 +58,12 @@ DETECTING = JobSpec(Options(), 60)
     ],
 )
 def test_errors_are_told_apart(error, passing):
-    assert failure_of(error).passing == passing
+    assert failure_of(error, "npu").passing == passing
 
 
 def test_a_process_that_the_system_starved_has_not_crashed():
-    assert all(failure_of_exit(status).passing for status in (-9, 0xC0000017, -15, 1))
-    assert not any(failure_of_exit(status).passing for status in (-6, -11, 0xC0000005))
+    assert all(failure_of_exit(status, "npu").passing for status in (-9, 0xC0000017, -15, 1))
+    assert not any(failure_of_exit(status, "npu").passing for status in (-6, -11, 0xC0000005))
 
 
 def test_the_newer_stored_formats_open():
@@ -70,9 +72,21 @@ def test_the_newer_stored_formats_open():
     assert speeds.read(FORMATS / "device-speed-1.json") == 1.25
 
 
+def test_a_remembered_fault_can_be_told_in_another_language():
+    record, crash = FaultRecord(DEVICE, "tiny", "f1", beams=False), failure_of_exit(-6, "npu")
+    record.remember(crash.reason)
+    record.set_unfinished(1)
+    with pytest.raises(Declined) as raised:
+        Preparation(None, DEVICE).make_ready([], None, record, insist=False)
+    told = pickle.loads(pickle.dumps(failure_of(raised.value, "npu"))).reason.values["fault"]
+    for reason in (told, faults.read(FORMATS / "device-fault-2-phrase.json").reason):
+        assert reason == "The NPU crashed (signal 6)."
+        assert phrase_to_dict(reason) == phrase_to_dict(crash.reason)
+
+
 @given(
     st.dictionaries(
-        st.sampled_from(["version", "reason", "passing", "when", "seconds"]),
+        st.sampled_from(["version", "reason", "phrase", "passing", "when", "seconds"]),
         st.none() | st.integers() | st.just(10**400) | st.floats() | st.text(max_size=3),
     )
 )
@@ -105,7 +119,7 @@ def test_three_passing_faults_in_a_row_earn_a_day_of_rest(monkeypatch):
     record.remember("crashed")
     record.remember("ran out of memory", passing=True)
     record.note_success()
-    with pytest.raises(Declined, match="earlier crashed"):
+    with pytest.raises(Declined, match="earlier failed: “crashed”"):
         make_ready()
 
 
@@ -163,7 +177,7 @@ def test_the_cpu_finishes_and_the_next_job_is_on_the_npu_again(warm_npu, fault, 
         assert_each_window_once(results, 2)
         assert devices(results) == ["npu", "cpu"]
         (notice,) = device_notices(results)
-        assert words in notice and "tries it again" in notice
+        assert words in notice and "tries the NPU again" in notice
         assert [faults.read(path).passing for path in faults.folder().iterdir()] == [1]
         warm_npu.order()
         later = recognize(recognizer, 1)
@@ -213,7 +227,9 @@ def test_without_the_memory_auto_leaves_the_compile_to_a_later_job(npu):
 
     def told():
         results.extend(recognize(recognizer, 1))
-        return any("GB is free, so the CPU does the work" in notice for notice in device_notices(results))
+        return any(
+            "GB is free. Instead, the CPU does the work" in notice for notice in device_notices(results)
+        )
 
     with opened("auto") as recognizer:
         npu.wait_for(told)
