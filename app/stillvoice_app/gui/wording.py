@@ -79,7 +79,7 @@ def decimal(number: float) -> str:
 def percent(share: float) -> str:
     """From the catalogue, because the window opens with percentages and ICU is slow to load."""
     # Translators: a percentage. Space and place the sign as your language does.
-    return tr("{number}%", number=round(100 * share))
+    return tr("{rate}%", rate=round(100 * share))
 
 
 def people(count: int) -> str:

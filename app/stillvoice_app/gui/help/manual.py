@@ -6,6 +6,8 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QTextCursor
 from PySide6.QtWidgets import QListWidget, QWidget
 
+from stillvoice_app.base.locale import tr
+from stillvoice_app.gui.help.keys import keys_title
 from stillvoice_app.gui.help.pages import ROOT, PageView, read_pages
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import column, field, frame, row
@@ -18,26 +20,28 @@ KEYS = Path("keys")
 class Manual(Dialog):
     def __init__(self, keys: str, parent: QWidget) -> None:
         """`keys` is the list of keys, in HTML."""
-        super().__init__("Stillvoice manual", parent)
+        super().__init__(tr("Stillvoice manual"), parent)
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         self._texts = {KEYS: keys, **read_pages()}
         self._pages, self._page = list(self._texts), KEYS
-        self.search = field("Find in the manual")
+        self.search = field(tr("Find in the manual"))
         self.search.textChanged.connect(self._narrow)
         self.search.returnPressed.connect(self._find_next)
-        command(self, "Find in the manual", self.search.setFocus, "Ctrl+F")
+        command(self, tr("Find in the manual"), self.search.setFocus, "Ctrl+F")
         self.contents, self.view = QListWidget(), PageView()
         self.contents.setObjectName("contents")
-        self.contents.setAccessibleName("Pages")
+        self.contents.setAccessibleName(tr("Pages"))
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         titles = (text.partition("\n")[0].lstrip("# ") for text in list(self._texts.values())[1:])
-        self.contents.addItems(["Keys", *titles])
+        self.contents.addItems([keys_title(), *titles])
         for place in range(self.contents.count()):
             self.contents.item(place).setSizeHint(QSize(0, self.fontMetrics().height() + 12))
         self.contents.currentRowChanged.connect(lambda place: self.turn_to(self._pages[place]))
         self.view.anchorClicked.connect(self._follow)
         side = frame(column(self.search, self.contents, margins=(10, 12)), "sidebar")
         side.setFixedWidth(240)
+        for english in (self.contents, self.view):
+            english.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.setLayout(row(side, self.view, spacing=0))
         self.resize(min(980, parent.width()), min(700, parent.height()))
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextBlock, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QApplication, QFrame, QTextBrowser
 
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.widgets.basics import scaled
 
 _PACKAGE = Path(__file__).resolve().parents[2]
@@ -31,7 +32,7 @@ def anchor_of(heading: str) -> str:
 class PageView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
-        self.setAccessibleName("Page of the manual")
+        self.setAccessibleName(tr("Page of the manual"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFont(scaled(QApplication.font(), 1.1))
         self.document().setDocumentMargin(24)

@@ -1,5 +1,6 @@
 """Listing, downloading, importing, packing and removing models."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QPushButton, QScrollArea, QWi
 
 from stillvoice.options import AUTO_MODEL
 from stillvoice_app.base import model_costs
+from stillvoice_app.base.locale import shown, tr
 from stillvoice_app.base.wording import size
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.model_manager.progress import ModelProgress
@@ -20,11 +22,13 @@ from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.jobs.queue import JobQueue
 from stillvoice_app.processes.messages import ChangeModel
 from stillvoice_app.settings import Recipe
+from stillvoice_models.base.phrases import sentences
 from stillvoice_models.store.catalogue import DETECTOR, SPEAKERS, ModelEntry
 
 
 def ask_for_model_file(parent: QWidget, models: ModelStore) -> None:
-    path, _ = QFileDialog.getOpenFileName(parent, "Import a model", "", "Models (*.zip *.pt);;All files (*)")
+    kinds = wording.file_filter(tr("Models"), (".zip", ".pt")), wording.ALL_FILES
+    path, _ = QFileDialog.getOpenFileName(parent, tr("Import a model"), "", ";;".join(kinds))
     if path:
         models.request(ChangeModel("import", path=Path(path)))
 
@@ -35,29 +39,29 @@ class ModelsDialog(Dialog):
     def __init__(
         self, models: ModelStore, queue: JobQueue, preferences: Preferences, parent: QWidget
     ) -> None:
-        super().__init__("Models", parent)
+        super().__init__(tr("Models"), parent)
         self.fit(760, 620)
         self._models, self._queue, self._preferences = models, queue, preferences
         self._list = QScrollArea(widgetResizable=True)
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._shown: object = None
         self.lay_out(
-            label("Speech models", scale=1.4, bold=True),
-            label("Each is downloaded once, and then needs no network.", "muted"),
+            label(tr("Speech models"), scale=1.4, bold=True),
+            label(tr("Each is downloaded once, and then needs no network."), "muted", wrap=True),
             self._list,
-            label(model_costs.CAVEAT, "muted", scale=0.92, wrap=True),
+            label(shown(model_costs.CAVEAT), "muted", scale=0.92, wrap=True),
             self.problem,
             ModelProgress(models),
             4,
             row(
-                button("Import a file…", lambda: ask_for_model_file(self, models)),
-                button("Import a folder…", self._import_folder),
+                button(tr("Import a file…"), lambda: ask_for_model_file(self, models)),
+                button(tr("Import a folder…"), self._import_folder),
                 STRETCH,
-                close := button("Close", self.accept),
+                close := button(tr("Close"), self.accept),
             ),
         )
         close.setFocus()
-        DropCatcher(self, "Drop to import").dropped.connect(self._import)
+        DropCatcher(self, tr("Drop to import")).dropped.connect(self._import)
         models.listed.connect(self._refresh)
         models.problem.connect(self.show_problem)
         models.progressed.connect(self._on_progress)
@@ -82,14 +86,17 @@ class ModelsDialog(Dialog):
 
     def _automatic_row(self) -> QFrame:
         recipe = self._preferences.now.recipe()
-        advice = "Takes the best of your models for each language and task."
+        advice = tr("Takes the best of your models for each language and task.")
         if self._models.can_write(recipe.automatic()):
             first, *second = self._models.used_by(recipe.automatic())
-            advice += f" With your choices that is {first}" + (
-                f" where it does as well as {second[0]}, and otherwise {second[0]}." if second else "."
-            )
-        use = [] if recipe.is_automatic else [button("Use", lambda: self.model_chosen.emit(AUTO_MODEL))]
-        return _row(wording.model_name(AUTO_MODEL), "", "In use" * recipe.is_automatic, [advice], use)
+            advice = sentences(advice, _automatic_choice(first, *second[:1]))
+        name = wording.model_name(AUTO_MODEL)
+        # Translators: a verb, on a button beside a model.
+        text, spoken = tr("Use"), tr("Use {model}", model=name)
+        use = (
+            [] if recipe.is_automatic else [_action(text, spoken, lambda: self.model_chosen.emit(AUTO_MODEL))]
+        )
+        return _row(name, "", tr("In use") * recipe.is_automatic, [advice], use)
 
     def _suggests(self, model: ModelEntry) -> bool:
         return model == model_advice.recommended(self._models, self._preferences.now.recipe().options)
@@ -97,41 +104,46 @@ class ModelsDialog(Dialog):
     def _row(self, model: ModelEntry) -> QFrame:
         in_use = model.available and model.name == self._preferences.now.model
         facts = wording.joined(
-            model_costs.languages(model),
-            "translates" if model.abilities.translates else "",
-            f"{size(model.size_bytes)} on disk" if model.installed else "",
+            wording.capitalized(shown(model_costs.languages(model))),
+            # Translators: a fact about a model, which can translate into English.
+            tr("translates") if model.abilities.translates else "",
+            tr("{size} on disk", size=size(model.size_bytes)) if model.installed else "",
         )
-        lines = [model.advice]
+        detection = ""
         if model.name == model_advice.detecting(self._models):
-            lines[0] += " It tells the language for models that can't."
+            # Translators: "It" is a speech model.
+            detection = tr("It tells the language for models that can't.")
         elif model.abilities.needs_detector and not model.available:
-            lines[0] += f" It comes with {DETECTOR}, which tells it the language."
+            # Translators: "It" is a speech model, and {model} is another.
+            detection = tr("It comes with {model}, which tells it the language.", model=DETECTOR)
+        lines = [sentences(model.advice, detection)]
         if model.measured:
             lines.append(model_costs.summary(model.measured, self._models.cpu_speed))
         is_used = model.name in self._models.used_by(self._preferences.now.recipe())
-        badge = "In use" * is_used if model.available else "Suggested" * self._suggests(model)
+        badge = tr("In use") * is_used if model.available else tr("Suggested") * self._suggests(model)
         return _row(model.name, facts, badge, lines, self._actions(model, in_use))
 
     def _actions(self, model: ModelEntry, in_use: bool) -> list[QPushButton]:
         name = model.name
         if not model.available:
-            text = f"Download {size(model.download_bytes)}"
-            return [button(text, lambda: self._models.request(ChangeModel("download", name)))]
-        pack = button(
-            "Pack…",
-            lambda: self._pack(name),
-            "link",
-            tip="Write one file to carry to a computer with no network",
-        )
+            amount = size(model.download_bytes)
+            text = tr("Download {size}", size=amount)
+            spoken = tr("Download {model} ({size})", model=name, size=amount)
+            return [_action(text, spoken, lambda: self._models.request(ChangeModel("download", name)))]
+        # Translators: a verb: write a model into one file.
+        pack = _action(tr("Pack…"), tr("Pack {model}", model=name), lambda: self._pack(name), "link")
+        pack.setToolTip(tr("Write one file to carry to a computer with no network"))
         actions = [pack]
         if model.installed:
-            actions.append(button("Remove", lambda: self._remove(name), "link"))
+            spoken = tr("Remove {model}", model=name)
+            actions.append(_action(tr("Remove"), spoken, lambda: self._remove(name), "link"))
         if not in_use and model != self._models.speakers:
-            actions.append(button("Use only this", lambda: self.model_chosen.emit(name)))
+            spoken = tr("Use only {model}", model=name)
+            actions.append(_action(tr("Use only this"), spoken, lambda: self.model_chosen.emit(name)))
         return actions
 
     def _import_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Import a model's folder"):
+        if folder := QFileDialog.getExistingDirectory(self, tr("Import a model's folder")):
             self._import([Path(folder)])
 
     def _import(self, paths: list[Path]) -> None:
@@ -140,15 +152,18 @@ class ModelsDialog(Dialog):
 
     def _pack(self, name: str) -> None:
         suggested = Path.home() / f"stillvoice-{name.replace('/', '-')}.zip"
-        path, _ = QFileDialog.getSaveFileName(self, f"Pack {name}", str(suggested), "Model packs (*.zip)")
+        packs = wording.file_filter(tr("Model packs"), [".zip"])
+        path, _ = QFileDialog.getSaveFileName(self, tr("Pack {model}", model=name), str(suggested), packs)
         if path:
             self._models.request(ChangeModel("pack", name, Path(path)))
 
     def _remove(self, name: str) -> None:
-        question = f"Remove the model {name} from this computer? Transcripts are kept."
+        question = tr("Remove the model {model} from this computer? Transcripts are kept.", model=name)
         if any(job.state == State.RUNNING and self._uses(job.recipe, name) for job in self._queue.jobs):
-            self.show_problem(f"A recording is being transcribed with {name}; pause it first.")
-        elif confirm(self, "Remove", question):
+            self.show_problem(
+                tr("A recording is being transcribed with {model}; pause it first.", model=name)
+            )
+        elif confirm(self, tr("Remove"), question):
             self._queue.stop_worker()
             self._models.request(ChangeModel("remove", name))
 
@@ -164,12 +179,27 @@ class ModelsDialog(Dialog):
             self.problem.hide()
 
 
+def _automatic_choice(model: str, other: str = "") -> str:
+    if not other:
+        return tr("With your choices that is {model}.", model=model)
+    return tr(
+        "With your choices that is {model} where it does as well as {other}, and otherwise {other}.",
+        model=model,
+        other=other,
+    )
+
+
+def _action(text: str, spoken: str, clicked: Callable[[], object], kind: str = "") -> QPushButton:
+    """`spoken` names the model too, for a screen reader."""
+    widget = button(text, clicked, kind)
+    widget.setAccessibleName(spoken)
+    return widget
+
+
 def _row(name: str, facts: str, badge: str, lines: list[str], actions: list[QPushButton]) -> QFrame:
     heading = row(label(name, bold=True, scale=1.05), label(facts, "muted", scale=0.92, shrinks=True))
     if badge:
         heading.addWidget(label(badge, "badge", scale=0.88, bold=True))
     heading.addStretch()
-    text = column(heading, *(label(line, "muted", wrap=True) for line in lines), spacing=2)
-    for action in actions:
-        action.setAccessibleName(f"{action.text().rstrip('…').removesuffix(' this')} {name}")
+    text = column(heading, *(label(shown(line), "muted", wrap=True) for line in lines), spacing=2)
     return frame(row(text, *actions, spacing=4, margins=(2, 10), grow=text), "modelRow")

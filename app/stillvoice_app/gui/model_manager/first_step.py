@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from stillvoice.options import AUTO_MODEL
 from stillvoice_app.base import model_costs
+from stillvoice_app.base.locale import shown, tr
 from stillvoice_app.base.wording import size
 from stillvoice_app.gui.model_manager.progress import ModelProgress
 from stillvoice_app.gui.preferences import Preferences
@@ -16,11 +17,12 @@ from stillvoice_app.jobs.job import Job, State
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.processes.messages import ChangeModel
 from stillvoice_app.settings import Recipe
+from stillvoice_models.base.phrases import all_of, sentences
 from stillvoice_models.store.catalogue import ModelEntry
 
-_ONCE = "After this one download, Stillvoice needs no network."
-_OTHER_LANGUAGE = "If your recordings are in another language, choose it at the left first."
-_DROP = "You can drop recordings here already. Nothing leaves this computer."
+_ONCE = tr("After this one download, Stillvoice needs no network.")
+_OTHER_LANGUAGE = tr("If your recordings are in another language, choose it in the sidebar first.")
+_DROP = tr("You can drop recordings here already. Nothing leaves this computer.")
 
 
 class ModelStep(QWidget):
@@ -42,9 +44,9 @@ class ModelStep(QWidget):
         self.advice, self._next = label(wrap=True, shrinks=True), label(kind="muted", wrap=True, shrinks=True)
         for text in (self._title, self.advice, self._next):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.download = button("Download", self._download, "primary")
-        self.use = button("Use", self._use, "primary")
-        self._others = others = button("Other models, or import one…", self.models_wanted.emit, "link")
+        self.download = button("", self._download, "primary")
+        self.use = button("", self._use, "primary")
+        self._others = others = button(tr("Other models, or import one…"), self.models_wanted.emit, "link")
         self.offer = frame(
             column(row(STRETCH, self.use, self.download, STRETCH), row(STRETCH, others, STRETCH))
         )
@@ -72,16 +74,19 @@ class ModelStep(QWidget):
         self._downloads = [entry for entry in wanted if entry and entry.download_bytes]
         is_lacking = not is_first and not (recipe.is_automatic and self._at_hand)
         self._title.setText(
-            model_advice.why_missing(models, recipe) if is_lacking else "One step first: get a speech model"
+            shown(model_advice.why_missing(models, recipe))
+            if is_lacking
+            else tr("One step first: get a speech model")
         )
         self.advice.setText(self._describe(model, recipe))
-        coming = f"“{job.title}” starts as soon as the model is here." if job else _DROP
+        coming = tr("“{title}” starts as soon as the model is here.", title=job.title) if job else _DROP
         is_guess = is_first and recipe.is_automatic and not recipe.options.possible_languages
         self._next.setText(f"{_OTHER_LANGUAGE}\n{coming}" if is_guess else coming)
-        self.download.setText(f"Download ({size(sum(entry.download_bytes for entry in self._downloads))})")
+        total = size(sum(entry.download_bytes for entry in self._downloads))
+        self.download.setText(tr("Download ({size})", size=total))
         self.download.setVisible(bool(self._downloads))
         set_kind(self.download, "" if self._at_hand else "primary")
-        self.use.setText(f"Use {menu_text(self._at_hand.name)}" if self._at_hand else "Use")
+        self.use.setText(tr("Use {model}", model=menu_text(self._at_hand.name)) if self._at_hand else "")
         self.use.setVisible(self._at_hand is not None)
         self.setFocusProxy(self.use if self._at_hand else self.download if self._downloads else self._others)
         self.offer.setVisible(models.task is None)
@@ -89,16 +94,19 @@ class ModelStep(QWidget):
 
     def _describe(self, model: ModelEntry | None, recipe: Recipe) -> str:
         if not model:
-            return "Import it, or choose another."
-        languages = " and ".join(map(language_name, model_advice.expected_languages(recipe.options)[:3]))
-        choice = f"For {languages}, you get" if recipe.is_automatic else "You get"
-        sentences = [
-            f"{choice} the model “{model.name}”. {model_costs.reach(model)}".strip(),
+            return tr("Import it, or choose another.")
+        if recipe.is_automatic:
+            names = all_of(map(language_name, model_advice.expected_languages(recipe.options)[:3]))
+            choice = tr("For {languages}, you get the model “{model}”.", languages=names, model=model.name)
+        else:
+            choice = tr("You get the model “{model}”.", model=model.name)
+        lines = [
+            sentences(choice, model_costs.reach(model)),
             model_costs.pace(model.measured, self._models.cpu_speed) if model.measured else "",
-            "Two small models that tell speakers apart come with it." * (len(self._downloads) > 1),
+            tr("Two small models that tell speakers apart come with it.") * (len(self._downloads) > 1),
             _ONCE * bool(self._downloads),
         ]
-        return "\n".join(filter(None, sentences))
+        return "\n".join(shown(line) for line in lines if line)
 
     def _download(self) -> None:
         self.download_started.emit()

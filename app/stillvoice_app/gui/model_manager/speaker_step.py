@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from stillvoice_app.base.locale import tr
 from stillvoice_app.base.wording import size
 from stillvoice_app.gui.model_manager.dialog import ask_for_model_file
 from stillvoice_app.gui.preferences import Preferences
@@ -39,15 +40,15 @@ class SpeakerStep:
             self._messages.keep(self)
             return
         offers = (
-            (f"Download ({size(models.speakers.download_bytes)})", self._download),
-            ("Import…", lambda: ask_for_model_file(self._page, models)),
-            ("Not now", self._decline),
+            (tr("Download ({size})", size=size(models.speakers.download_bytes)), self._download),
+            (tr("Import…"), lambda: ask_for_model_file(self._page, models)),
+            (tr("Not now"), self._decline),
         )
         if wanted:
-            text = "Finding speakers needs two small models. Recordings wait for them."
+            text = tr("Finding speakers needs two small models. Recordings wait for them.")
             self._messages.keep(self, Message(text, Kind.OBSTACLE, offers))
         else:
-            text = "Stillvoice can tell who said what, with two small models."
+            text = tr("Stillvoice can tell who said what, with two small models.")
             self._messages.keep(self, Message(text, Kind.OFFER, offers, WELCOME))
 
     def _set_default(self) -> None:

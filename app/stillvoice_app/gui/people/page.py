@@ -12,6 +12,7 @@ from stillvoice.library import Entry, Hit, Library, speakers
 from stillvoice.people.store import Store
 from stillvoice_app.base import wording
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.sidebar import library_rows
 from stillvoice_app.gui.sidebar.row_list import RowList
 from stillvoice_app.gui.sidebar.rows import Row
@@ -20,8 +21,8 @@ from stillvoice_app.gui.widgets.message_tray import MessageTray
 from stillvoice_app.gui.widgets.messages import PEOPLE, Kind, Message, Messages
 from stillvoice_app.gui.widgets.name_box import NameBox
 
-_ABOUT = "Their speech is named whenever speakers are found. Voices are kept only on this computer."
-_NOBODY = (
+_ABOUT = tr("Their speech is named whenever speakers are found. Voices are kept only on this computer.")
+_NOBODY = tr(
     "Nobody is remembered yet. Name a speaker in a transcript, and Stillvoice offers to remember their voice."
 )
 _LIST_WIDTH = 220
@@ -42,17 +43,16 @@ class PeoplePage(QWidget):
         self._background = Background(self)
         self._marked: tuple[str, ...] = ()
         self._about = label(kind="muted", wrap=True)
-        self._naming = button("&Name them in all transcripts", self.naming_wanted.emit)
-        heading = row(label("People", scale=1.4, bold=True), STRETCH, self._naming)
+        self._naming = button(tr("&Name them in all transcripts"), self.naming_wanted.emit)
+        heading = row(label(tr("People"), scale=1.4, bold=True), STRETCH, self._naming)
 
-        self.people = RowList("People", _describe, lambda person: person.name)
-        self.people.setFixedWidth(_LIST_WIDTH)
+        self.people = RowList(tr("People"), _describe, lambda person: person.name)
         self.people.chosen.connect(self._look)
-        self.people.add_command("Rename", "F2", lambda _: self._ask_name())
-        self.people.add_command("Forget…", "Del", lambda _: self._want_forgetting())
-        rename, forget = button("&Rename", self._ask_name), button("&Forget…", self._want_forgetting)
+        self.people.add_command(tr("Rename"), "F2", lambda _: self._ask_name())
+        self.people.add_command(tr("Forget…"), "Del", lambda _: self._want_forgetting())
+        rename, forget = button(tr("&Rename"), self._ask_name), button(tr("&Forget…"), self._want_forgetting)
 
-        self.search = field("Search what this person says")
+        self.search = field(tr("Search what this person says"))
         self.search.setClearButtonEnabled(True)
         self.search.setMaxLength(library_rows.MAX_QUERY_CHARACTERS)
         typing = QTimer(self, singleShot=True, interval=library_rows.TYPING_PAUSE_MS)
@@ -60,9 +60,11 @@ class PeoplePage(QWidget):
         self.search.textChanged.connect(lambda: typing.start())
         self._count = label(kind="section", scale=0.9, bold=True, shrinks=True)
         self._count.setContentsMargins(10, 4, 0, 0)
-        self.entries = RowList("Their transcripts", library_rows.entry_row, lambda entry: entry.id)
+        # Translators: "Their" is of one person.
+        self.entries = RowList(tr("Their transcripts"), library_rows.entry_row, lambda entry: entry.id)
         self.hits = RowList(
-            "What they say",
+            # Translators: "they" is one person.
+            tr("What they say"),
             lambda hit: library_rows.hit_row(hit, self._marked),
             lambda hit: hit,
             detail_lines=2,
@@ -89,7 +91,7 @@ class PeoplePage(QWidget):
             people, damaged = [], 0
             self.failed.emit(error)
         warning = Message(wording.damaged_voices(damaged), Kind.WARNING, about=PEOPLE)
-        self._messages.keep("damaged voices", *[warning] * bool(damaged))
+        self._messages.keep(self, *[warning] * bool(damaged))
         self.people.set_items(people)
         if people and (chosen or not self.people.selected()):
             self.people.mark(chosen or people[0].name)
@@ -110,7 +112,7 @@ class PeoplePage(QWidget):
         self._background.abandon()
         if not (name := self._chosen()):
             return
-        self.search.setPlaceholderText(f"Search what {name} says")
+        self.search.setPlaceholderText(tr("Search what {name} says", name=name))
         words, path = self.search.text().strip(), self._path
 
         def find() -> list[Hit] | list[Entry]:
@@ -127,7 +129,8 @@ class PeoplePage(QWidget):
         self.hits.set_items(found[: library_rows.MAX_HITS] if words else [])
         self.entries.setVisible(not words)
         self.hits.setVisible(bool(words))
-        spoken = f"Speaks in {wording.transcripts(len(found))}" if found else "No transcript has this name"
+        spoken = trn("Speaks in {count} transcript", "Speaks in {count} transcripts", len(found))
+        spoken = spoken if found else tr("No transcript has this name")
         self._count.setText(library_rows.matches(len(found)) if words else spoken)
 
     def _open(self, rows: RowList, place: Callable[..., tuple[int, float | None]]) -> None:
@@ -141,7 +144,7 @@ class PeoplePage(QWidget):
             place = self.people.visualRect(index)
             place.setHeight(place.height() * 2 // 3)
             keep = partial(self.rename_wanted.emit, name)
-            NameBox(self.people.viewport(), place, "The person's name", name, keep)
+            NameBox(self.people.viewport(), place, tr("The person's name"), name, keep)
 
     def _want_forgetting(self) -> None:
         if name := self._chosen():
@@ -149,4 +152,5 @@ class PeoplePage(QWidget):
 
 
 def _describe(person: Person) -> Row:
-    return Row(person.name, f"Known from {wording.recordings(person.recordings)}", tip=person.name)
+    known = trn("Known from {count} recording", "Known from {count} recordings", person.recordings)
+    return Row(person.name, known, tip=person.name)

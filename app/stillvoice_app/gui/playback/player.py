@@ -9,6 +9,7 @@ from PySide6.QtCore import QLoggingCategory, QObject, QTimer, QUrl, Signal
 
 from stillvoice import FileError
 from stillvoice.audio.parts import Part, parts_of
+from stillvoice_app.base.locale import tr
 
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QMediaDevices, QMediaPlayer, QVideoSink
@@ -151,13 +152,14 @@ class Player(QObject):
         try:
             backend = self._made_backend()
         except ImportError as error:
-            self.trouble.emit(f"Sound is unavailable ({error}); install the missing system library.", False)
+            text = tr("Sound is unavailable ({reason}); install the missing system library.", reason=error)
+            self.trouble.emit(text, False)
             return None
         assert self._devices is not None
         device = self._devices.defaultAudioOutput()
         if device.isNull():
             self.trouble.emit(
-                "No speakers or headphones were found; connect some and press Play again.", False
+                tr("No speakers or headphones were found; connect some and press Play again."), False
             )
             return None
         if backend.audioOutput().device() != device:
@@ -255,7 +257,7 @@ class Player(QObject):
             return
         if self.playing:
             self.pause()
-            self.trouble.emit("The speakers or headphones were unplugged; press Play to go on.", False)
+            self.trouble.emit(tr("The speakers or headphones were unplugged; press Play to go on."), False)
         self._drop_backend()
 
     def _resume(self) -> None:
@@ -306,9 +308,10 @@ class Player(QObject):
         self._stop_at(self.duration if at_the_end else self.position)
         self._drop_backend()
         if not at_the_end:
-            self.trouble.emit(
-                f"The recording can't be played ({reason}); relink it to a playable copy.", True
+            text = tr(
+                "The recording can't be played ({reason}); relink it to a playable copy.", reason=reason
             )
+            self.trouble.emit(text, True)
 
     def _tick(self) -> None:
         assert self._backend is not None

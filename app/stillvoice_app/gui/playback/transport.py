@@ -4,7 +4,7 @@ import re
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -12,15 +12,17 @@ from stillvoice import Transcript
 from stillvoice.audio.parts import missing_file
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import shown, tr, trn
 from stillvoice_app.gui.playback.other_tracks import OtherTracks
 from stillvoice_app.gui.playback.peaks import Peaks
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.playback.typing_aids import TypingAids
 from stillvoice_app.gui.playback.waveform import SeekBar, Waveform
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.actions import command, item
-from stillvoice_app.gui.widgets.basics import button, column, frame, label, row
+from stillvoice_app.gui.widgets.actions import command, item, with_keys
+from stillvoice_app.gui.widgets.basics import button, column, frame, label, plain_tip, row
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
+from stillvoice_app.gui.wording import decimal, percent, span
 from stillvoice_app.settings import SPEEDS, STEPS_BACK, VOLUMES
 
 JUMP_SECONDS = 3
@@ -44,32 +46,35 @@ class Transport(QWidget):
         self.aids = TypingAids(self.player, preferences)
         self.peaks = Peaks(self)
         self.waveform, self.seek_bar = Waveform(self.peaks), SeekBar()
-        self._play = command(self, "Play or pause", self.aids.toggle, "Ctrl+Space", "F9")
-        back = command(self, f"Back {JUMP_SECONDS} seconds", lambda: self._jump(-1), "Ctrl+J", "Shift+F9")
-        forward = command(self, f"Forward {JUMP_SECONDS} seconds", lambda: self._jump(1), "Ctrl+L")
-        command(self, "Slower", lambda: self._step_speed(-1), "Ctrl+[", "Alt+,")
-        command(self, "Faster", lambda: self._step_speed(1), "Ctrl+]", "Alt+.")
-        command(self, "Quieter", lambda: self._step_volume(-1), "Ctrl+Down")
-        command(self, "Louder", lambda: self._step_volume(1), "Ctrl+Up")
-        self._loop = command(self, "&Loop the segment or selection", self._toggle_loop, "Ctrl+Shift+L")
+        self._play = command(self, tr("Play or pause"), self.aids.toggle, "Ctrl+Space", "F9")
+        text = trn("Back {count} second", "Back {count} seconds", JUMP_SECONDS)
+        back = command(self, text, lambda: self._jump(-1), "Ctrl+J", "Shift+F9")
+        text = trn("Forward {count} second", "Forward {count} seconds", JUMP_SECONDS)
+        forward = command(self, text, lambda: self._jump(1), "Ctrl+L")
+        command(self, tr("Slower"), lambda: self._step_speed(-1), "Ctrl+[", "Alt+,")
+        command(self, tr("Faster"), lambda: self._step_speed(1), "Ctrl+]", "Alt+.")
+        command(self, tr("Quieter"), lambda: self._step_volume(-1), "Ctrl+Down")
+        command(self, tr("Louder"), lambda: self._step_volume(1), "Ctrl+Up")
+        self._loop = command(self, tr("&Loop the segment or selection"), self._toggle_loop, "Ctrl+Shift+L")
         self._loop.setCheckable(True)
         self.loop_button = FlatButton("loop", self._loop)
-        tip = "Pause while I type: the sound waits for you, and then steps back a little"
-        self.typing_button = FlatButton("keyboard", text="Pause while I type", tip=tip, shrinks=True)
+        tip = tr("Pause while I type: the sound waits for you, and then steps back a little")
+        self.typing_button = FlatButton("keyboard", text=tr("Pause while I type"), tip=tip, shrinks=True)
         self.typing_button.setCheckable(True)
         self.typing_button.setChecked(preferences.now.pause_while_typing)
         self.typing_button.toggled.connect(lambda on: preferences.update(pause_while_typing=on))
-        self.volume_button = FlatButton("volume", tip="Volume", fill=self._fill_volumes)
+        self.volume_button = FlatButton("volume", tip=tr("Volume"), fill=self._fill_volumes)
         self._play_button = FlatButton("play", self._play, filled=True)
         self.speed_button = FlatButton(
-            text="0.75×", tip="Speed and other ways of playing", fill=self._fill_speed_menu
+            text=_times(0.75), tip=tr("Speed and other ways of playing"), fill=self._fill_speed_menu
         )
-        self.speed_button.setAccessibleName("Playback speed and options")
+        self.speed_button.setAccessibleName(tr("Playback speed and options"))
         self.speed_button.setFixedWidth(self.speed_button.sizeHint().width())
         self._elapsed, self._length = label(), label(kind="muted")
         #: In place of the controls, when there is nothing to play.
         self.message = label(wrap=True, shrinks=True)
-        self.relink_button = button("Relink…", self.relink_requested.emit)
+        # Translators: a button that asks where the transcript's recording now is.
+        self.relink_button = button(tr("Relink…"), self.relink_requested.emit)
         self._trouble = frame(row(self.message, self.relink_button, grow=self.message))
         buttons = FlatButton("back", back), self._play_button, FlatButton("forward", forward)
         sound = frame(column(self.waveform, self.seek_bar, spacing=0))
@@ -77,6 +82,8 @@ class Transport(QWidget):
         ways = self.loop_button, self.typing_button, self.volume_button, self.speed_button
         clock = 4, self._elapsed, 4, sound, 4, self._length, 4
         self._controls = frame(row(*buttons, *clock, *ways, spacing=2, grow=sound))
+        # Time runs from the left in a mirrored window too.
+        self._controls.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.setLayout(column(self._trouble, self._controls, margins=(MARGIN - 8, 3)))
         self.setFixedHeight(self._controls.sizeHint().height() + 6)
         self.setBackgroundRole(QPalette.ColorRole.Window)
@@ -109,17 +116,22 @@ class Transport(QWidget):
             if media:
                 # A sleeping network drive can take many seconds to answer.
                 self._checks.run(
-                    lambda: missing_file(media), self._checked, lambda error: self._close(str(error))
+                    lambda: missing_file(media), self._checked, lambda error: self._close(shown(error))
                 )
             else:
-                self._show_missing("This transcript has no recording; relink it to listen along.")
+                self._show_missing(tr("This transcript has no recording; relink it to listen along."))
         self.extend_to(details.duration)
 
     def _checked(self, missing: Path | None) -> None:
         if missing == self._media:
-            self._close(f"The recording is no longer at {missing}; relink it to listen along.")
+            self._close(tr("The recording is no longer at {file}; relink it to listen along.", file=missing))
         elif missing:
-            self._close(f"A part of the recording is no longer at {missing}; relink all the parts to listen.")
+            self._close(
+                tr(
+                    "A part of the recording is no longer at {file}; relink all the parts to listen.",
+                    file=missing,
+                )
+            )
 
     def _close(self, reason: str) -> None:
         self.player.open(None)
@@ -127,6 +139,7 @@ class Transport(QWidget):
 
     def _show_missing(self, message: str) -> None:
         self.message.setText(message)
+        self.message.setToolTip(plain_tip(message))  # The bar has room for only two lines.
         self._trouble.setVisible(bool(message))
         self._controls.setVisible(not message)
 
@@ -150,10 +163,12 @@ class Transport(QWidget):
     def _show_state(self) -> None:
         playing = self.player.playing and not self.player.sampling
         self._play_button.glyph = "pause" if playing else "play"
-        self._play_button.setAccessibleName("Pause" if playing else "Play")
+        # Translators: verbs, on a button.
+        self._play_button.setAccessibleName(tr("Pause") if playing else tr("Play"))
         self._play_button.update()
-        self.speed_button.setText(f"{self.player.speed:g}×")
-        self.volume_button.setToolTip(f"Volume: {self._preferences.now.volume}% (Ctrl+Up, Ctrl+Down)")
+        self.speed_button.setText(_times(self.player.speed))
+        volume = tr("Volume: {percent}", percent=percent(self._preferences.now.volume / 100))
+        self.volume_button.setToolTip(with_keys(volume, "Ctrl+Up", "Ctrl+Down"))
         self._loop.setChecked(self.aids.loop is not None)
 
     def _seek(self, seconds: float) -> None:
@@ -189,21 +204,21 @@ class Transport(QWidget):
     def _fill_volumes(self, menu: QMenu) -> None:
         now = self._preferences.now.volume
         for volume in reversed(VOLUMES):
-            item(menu, f"{volume}%", partial(self._set_volume, volume), checked=volume == now)
+            item(menu, percent(volume / 100), partial(self._set_volume, volume), checked=volume == now)
 
     def _fill_speed_menu(self, menu: QMenu) -> None:
         for speed in SPEEDS:
-            item(menu, f"{speed:g}×", partial(self._set_speed, speed), checked=speed == self.player.speed)
+            item(menu, _times(speed), partial(self._set_speed, speed), checked=speed == self.player.speed)
         menu.addSeparator()
         now, update = self._preferences.now, self._preferences.update
-        steps = menu.addMenu("Step &back on resuming")
+        steps = menu.addMenu(tr("Step &back on resuming"))
         for step in STEPS_BACK:
-            text = f"{step} s" if step else "Not at all"
+            text = span(step) if step else tr("Not at all")
             item(steps, text, partial(update, step_back=step), checked=step == now.step_back)
         on_click = now.play_on_click
         item(
             menu,
-            "Play a word when it is clicked",
+            tr("Play a word when it is clicked"),
             partial(update, play_on_click=not on_click),
             checked=on_click,
         )
@@ -212,12 +227,22 @@ class Transport(QWidget):
             others = self.other_tracks
             together = len(others.numbers) > 1 and not others.is_off
             if len(others.numbers) > 1:
-                item(menu, "All transcribed tracks", partial(others.choose, others.numbers), checked=together)
+                item(
+                    menu,
+                    tr("All transcribed tracks"),
+                    partial(others.choose, others.numbers),
+                    checked=together,
+                )
             for track in range(tracks):
                 chosen = track == self.player.track and not together
-                item(menu, f"Audio track {track + 1}", partial(self._set_track, track), checked=chosen)
+                name = tr("Audio track {number}", number=track + 1)
+                item(menu, name, partial(self._set_track, track), checked=chosen)
 
     def _set_track(self, track: int) -> None:
         self.player.set_track(track)
         self.other_tracks.choose(self.other_tracks.numbers, is_off=True)
         self.peaks.open(self._media, track + 1)
+
+
+def _times(speed: float) -> str:
+    return f"{decimal(speed)}×"

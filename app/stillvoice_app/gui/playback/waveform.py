@@ -4,6 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider, QWidget
 
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.playback.peaks import Peaks
 from stillvoice_app.gui.widgets.painted import accent, ink, smooth_painter
 
@@ -24,7 +25,7 @@ class Waveform(QWidget):
         self._bars_for: object = None
         self.setFixedHeight(30)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName("Waveform")
+        self.setAccessibleName(tr("Waveform"))
         peaks.changed.connect(self._redraw)
 
     @property
@@ -76,7 +77,7 @@ class SeekBar(QSlider):
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self.setAccessibleName("Position in seconds")
+        self.setAccessibleName(tr("Position in seconds"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSingleStep(5)
         self.setPageStep(60)

@@ -6,16 +6,17 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QKeySequenceEdit, QWidget
 
 from stillvoice_app.base.hotkey import Hotkey
+from stillvoice_app.base.locale import tr, trc
 from stillvoice_app.desktop import autostart
 from stillvoice_app.desktop.platforms import has_keyboard, open_keyboard
 from stillvoice_app.gui.widgets.basics import STRETCH, column, frame, label, row
 from stillvoice_app.settings import Settings
 
-_HOW = (
+_HOW = tr(
     "Hold the key and speak, or press it once to start and again to stop. The text appears at the cursor, "
     "and Escape cancels. The microphone is open only while you dictate."
 )
-_WITHOUT_KEYBOARD = (
+_WITHOUT_KEYBOARD = tr(
     "This desktop lets no program take a key or insert text. In its keyboard settings, give a shortcut "
     "the command “stillvoice dictate --toggle”. The text is then offered for copying."
 )
@@ -25,18 +26,18 @@ class DictationPage(QWidget):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
-        self.switch = QCheckBox("Dictate into other programs")
+        self.switch = QCheckBox(tr("Dictate into other programs"))
         self.key = QKeySequenceEdit(QKeySequence(settings.dictation_key), maximumSequenceLength=1)
         for part in (self.key, *self.key.findChildren(QWidget)):
-            part.setAccessibleName("Dictation key")
-        self.tray = QCheckBox("Stay in the tray when the window is closed")
-        self.autostart = QCheckBox("Start with the computer")
-        self.history = QCheckBox("Keep the text of each dictation in the library")
+            part.setAccessibleName(tr("Dictation key"))
+        self.tray = QCheckBox(tr("Stay in the tray when the window is closed"))
+        self.autostart = QCheckBox(tr("Start with the computer"))
+        self.history = QCheckBox(tr("Keep the text of each dictation in the library"))
         self.tray.setChecked(settings.stays_in_tray)
         self.autostart.setChecked(autostart.is_chosen())
         self.history.setChecked(settings.keeps_dictations)
-        logo = label("Meta is the Windows key.", "muted", scale=0.92)
-        key = frame(row(label("Key"), self.key, logo, STRETCH, spacing=20))
+        logo = label(tr("Meta is the Windows key."), "muted", scale=0.92, wrap=True)
+        key = frame(row(label(trc("keyboard", "Key")), self.key, logo, spacing=20, grow=logo))
         details = frame(column(key, self.tray, self.autostart, self.history, spacing=12, margins=(0, 10)))
         if not has_keyboard():
             key.hide()

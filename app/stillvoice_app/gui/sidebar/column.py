@@ -1,14 +1,19 @@
 """The left column: adding recordings with the choices for them, the queue, and the library."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
+from stillvoice_app.base.locale import tr, trc
 from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
 from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
+from stillvoice_app.gui.widgets.actions import command_name, key_name, with_keys
 from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, icon, label, row
 from stillvoice_app.gui.widgets.painted import FlatButton, Rule
 from stillvoice_app.gui.wording import language_name
+
+# Translators: short for automatic, on a button with room for about four letters.
+_DETECTED = trc("language", "Auto")
 
 
 class Sidebar(QFrame):
@@ -16,13 +21,13 @@ class Sidebar(QFrame):
         super().__init__()
         self.setObjectName("sidebar")
         self.menu = QMenu(self)
-        self.fold = FlatButton("sidebar", tip="Hide the sidebar (Ctrl+B)")
-        self.unfold = FlatButton("sidebar", tip="Show the sidebar (Ctrl+B)")
-        self._menu_buttons = FlatButton("menu", tip="Main menu"), FlatButton("menu", tip="Main menu")
+        self.fold = FlatButton("sidebar", tip=with_keys(tr("Hide the sidebar"), "Ctrl+B"))
+        self.unfold = FlatButton("sidebar", tip=with_keys(tr("Show the sidebar"), "Ctrl+B"))
+        self._menu_buttons = FlatButton("menu", tip=tr("Main menu")), FlatButton("menu", tip=tr("Main menu"))
         for widget in self._menu_buttons:
             widget.setMenu(self.menu)
         #: On the rail, it says whether the language is detected.
-        self.language = FlatButton(text="Auto")
+        self.language = FlatButton(text=_DETECTED)
         #: On the rail, it shows that a recording is going on.
         self.recording = label(kind="danger", scale=0.85, bold=True, shrinks=True)
         self.recording.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -48,10 +53,10 @@ class Sidebar(QFrame):
 
     def add_source(self, action: QAction, icon_name: str) -> QPushButton:
         """A button for a way of getting audio in."""
-        name, keys = action.iconText(), action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        widget = button(f" {name.rstrip('…')}", action.trigger, tip=keys)
+        name = command_name(action)
+        widget = button(f" {name}", action.trigger, tip=key_name(action.shortcut()))
         widget.setIcon(icon(icon_name))
-        widget.setAccessibleName(name.rstrip("…"))
+        widget.setAccessibleName(name)
         # Sharing the room equally would cut the longer text; a sidebar can't be narrower than they need.
         self._sources.addWidget(widget, widget.sizeHint().width())
         self._rail_sources.addWidget(small := FlatButton(icon_name, action))
@@ -59,13 +64,14 @@ class Sidebar(QFrame):
         return widget
 
     def add_tool(self, action: QAction, icon_name: str) -> None:
-        name = action.iconText().rstrip("…")
+        name = command_name(action)
         self._tools.addWidget(widget := FlatButton(icon_name, text=name, tip=action.toolTip(), shrinks=True))
         widget.clicked.connect(action.trigger)
 
     def show_language(self, code: str | None) -> None:
-        about = f"New recordings are in {language_name(code)}" if code else "The language is detected"
-        self.language.setText(code.upper() if code else "Auto")
+        chosen = tr("New recordings are in {language}", language=language_name(code))
+        about = chosen if code else tr("The language is detected")
+        self.language.setText(code.upper() if code else _DETECTED)
         self.language.setToolTip(about)
         self.language.setAccessibleName(about)
 

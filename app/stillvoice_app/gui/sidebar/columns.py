@@ -1,13 +1,15 @@
 """The sidebar beside the main area. It folds to a rail, and in a narrow window opens over the area."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.sidebar.column import Sidebar
 from stillvoice_app.gui.widgets.actions import command
 from stillvoice_app.gui.widgets.basics import row, set_kind
+from stillvoice_app.gui.widgets.painted import mirrored
 
 #: The sidebar stays beside the area while that leaves the area this much.
 NARROWEST_AREA = 590
@@ -31,7 +33,7 @@ class Columns(QWidget):
         self.setLayout(row(sidebar.rail, self._splitter, spacing=0, grow=self._splitter))
         sidebar.fold.clicked.connect(self.toggle)
         sidebar.unfold.clicked.connect(self.toggle)
-        self._escape = command(sidebar, "Hide the sidebar of a narrow window", self.close_drawer, "Esc")
+        self._escape = command(sidebar, tr("Hide the sidebar of a narrow window"), self.close_drawer, "Esc")
         self._escape.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
@@ -56,11 +58,15 @@ class Columns(QWidget):
             self._arrange(is_open=False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        was_narrow, self._is_narrow = self._is_narrow, self.width() <= NARROWEST_AREA + _USUAL_WIDTH
+        was_narrow, self._is_narrow = self._is_narrow, self.width() <= NARROWEST_AREA + self._usual_width()
         if self._is_narrow == was_narrow:
             self._arrange(is_open=not self._sidebar.isHidden())
         else:
             self._arrange(is_open=not (self._is_narrow or self._preferences.now.sidebar_folded))
+
+    def _usual_width(self) -> int:
+        """Longer words than the English ones need more."""
+        return max(_USUAL_WIDTH, self._sidebar.minimumSizeHint().width())
 
     def _arrange(self, *, is_open: bool) -> None:
         sidebar, focused = self._sidebar, QApplication.focusWidget()
@@ -69,7 +75,7 @@ class Columns(QWidget):
         if self._is_narrow:
             if sidebar.parent() is not self:
                 sidebar.setParent(self)
-            sidebar.setGeometry(0, 0, _USUAL_WIDTH, self.height())
+            sidebar.setGeometry(mirrored(QRect(0, 0, self._usual_width(), self.height()), self))
             sidebar.raise_()
         elif sidebar.parent() is self:
             self._splitter.insertWidget(0, sidebar)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 from stillvoice import StillvoiceError
 from stillvoice.library import Entry, Hit, Library, folders, labels
 from stillvoice_app.base.background import Background
+from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.sidebar import library_rows
 from stillvoice_app.gui.sidebar.folder_button import FolderButton
@@ -49,13 +50,13 @@ class LibraryPanel(QWidget):
         self._background = Background(self)
         self._typing = QTimer(self, singleShot=True, interval=library_rows.TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._search)
-        self.search = field("Search all transcripts")
+        self.search = field(tr("Search all transcripts"))
         self.search.setClearButtonEnabled(True)
         self.search.setMaxLength(library_rows.MAX_QUERY_CHARACTERS)
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(lambda: self._typing.start())
         self.search.installEventFilter(self)
-        self._heading = label("Library", "section", scale=0.9, bold=True)
+        self._heading = label(tr("Library"), "section", scale=0.9, bold=True)
         self._heading.setContentsMargins(10, 4, 0, 0)
         self.folders = FolderButton(preferences)
         self.folders.chosen.connect(self._arrange)
@@ -63,12 +64,12 @@ class LibraryPanel(QWidget):
         self.folders.remove_wanted.connect(lambda: self._move(self._shown(), ""))
         self._empty = label(kind="muted", wrap=True)
         self._empty.setContentsMargins(10, 4, 10, 0)
-        self.entries = RowList("Library", library_rows.entry_row, lambda entry: entry.id)
+        self.entries = RowList(tr("Library"), library_rows.entry_row, lambda entry: entry.id)
         self.entries.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.entries.chosen.connect(lambda entry: self.opened.emit(entry.id, None))
         self._add_commands()
         self.hits = RowList(
-            "Search results",
+            tr("Search results"),
             lambda hit: library_rows.hit_row(hit, self._marked),
             lambda hit: hit,
             detail_lines=2,
@@ -80,20 +81,25 @@ class LibraryPanel(QWidget):
 
     def _add_commands(self) -> None:
         add = self.entries.add_command
-        add("Rename", "F2", lambda entries: self._rename(entries[0]))
-        for title, fill in ("Move to folder", self._fill_folders), ("Export", self.export_menu_opened.emit):
+        add(tr("Rename"), "F2", lambda entries: self._rename(entries[0]))
+        submenus = (tr("Move to folder"), self._fill_folders), (tr("Export"), self.export_menu_opened.emit)
+        for title, fill in submenus:
             menu = refilled_menu(self, fill)
             menu.setTitle(title)
             self.entries.addAction(menu.menuAction())
         self._translate = add(
-            "Translate into English", "Ctrl+F5", lambda entries: self.translation_wanted.emit(entries[0].id)
+            tr("Translate into English"),
+            "Ctrl+F5",
+            lambda entries: self.translation_wanted.emit(entries[0].id),
         )
-        add("Transcribe again…", "F5", lambda entries: self.again_wanted.emit(entries[0].id))
+        add(tr("Transcribe again…"), "F5", lambda entries: self.again_wanted.emit(entries[0].id))
         self._swap = add(
-            "Bring back the replaced text", "Shift+F5", lambda entries: self.swap_wanted.emit(entries[0].id)
+            tr("Bring back the replaced text"),
+            "Shift+F5",
+            lambda entries: self.swap_wanted.emit(entries[0].id),
         )
-        add("Replace a name…", "", self.replace_wanted.emit)
-        add("Delete…", "Del", self.delete_wanted.emit)
+        add(tr("Replace a name…"), "", self.replace_wanted.emit)
+        add(tr("Delete…"), "Del", self.delete_wanted.emit)
         self.entries.selectionModel().selectionChanged.connect(self._enable_commands)
 
     def refresh(self) -> None:
@@ -146,7 +152,7 @@ class LibraryPanel(QWidget):
         self._background.abandon()
         if not (query := self.search.text().strip()):
             self.hits.set_items([])
-            self._show(self.entries, "", "Finished transcripts are kept here.")
+            self._show(self.entries, "", tr("Finished transcripts are kept here."))
             return
         path = self._library.path
 
@@ -159,7 +165,7 @@ class LibraryPanel(QWidget):
     def _on_found(self, hits: list[Hit]) -> None:
         self._marked = library_rows.marked_words(self.search.text())
         self.hits.set_items(hits[:MAX_HITS])
-        self._show(self.hits, library_rows.matches(len(hits)), "Try fewer or shorter words.")
+        self._show(self.hits, library_rows.matches(len(hits)), tr("Try fewer or shorter words."))
 
     def _open_hit(self, hit: Hit) -> None:
         self.opened.emit(hit.entry_id, None if hit.kind == labels.TITLE else hit.start)
@@ -181,24 +187,29 @@ class LibraryPanel(QWidget):
         self.entries.scrollTo(index := self.entries.rows.index(self._shown().index(entry)))
         place = self.entries.visualRect(index)
         place.setHeight(place.height() * 2 // 3)
-        NameBox(self.entries.viewport(), place, "Title", entry.title, keep)
+        NameBox(self.entries.viewport(), place, tr("Title"), entry.title, keep)
 
     def _fill_folders(self, menu: QMenu) -> None:
         entries = self.entries.selected()
         held = {entry.folder for entry in entries}
-        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")  # untranslated
         for name in self.folders.names:
             item(menu, menu_text(name), partial(self._move, entries, name), checked=held == {name})
         menu.addSeparator()
-        item(menu, "New folder…", partial(self._ask_folder, entries))
+        item(menu, tr("New folder…"), partial(self._ask_folder, entries))
         if any(held):
-            item(menu, "No folder", partial(self._move, entries, ""))
+            item(menu, tr("No folder"), partial(self._move, entries, ""))
 
     def _ask_folder(self, entries: list[Entry], old: str = "") -> None:
         place = self.folders.geometry()
+        place.setLeft(0)
         place.setRight(self.width())
         NameBox(
-            self, place, "The folder's name", old, lambda name: self._move(entries, name, follow=bool(old))
+            self,
+            place,
+            tr("The folder's name"),
+            old,
+            lambda name: self._move(entries, name, follow=bool(old)),
         )
 
     def _move(self, entries: list[Entry], folder: str, *, follow: bool = False) -> None:

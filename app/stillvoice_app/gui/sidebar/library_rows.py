@@ -1,17 +1,20 @@
 """How the library's transcripts and a search's hits are listed."""
 
+from datetime import date
+
 from PySide6.QtCore import QDate, QLocale
 
 from stillvoice.library import Entry, Hit, labels
 from stillvoice.library.spellings import spellings
 from stillvoice.text.timecodes import short_timecode
+from stillvoice.transcript.speaker_names import speaker_label
+from stillvoice_app.base.locale import present, tr, trn
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.sidebar.rows import Row
 
 MAX_HITS = 200
 MAX_QUERY_CHARACTERS = 200
 TYPING_PAUSE_MS = 150
-_KINDS = {labels.SPEAKER: "Speaker: ", labels.NOTE: "Note: "}
 
 
 def marked_words(query: str) -> tuple[str, ...]:
@@ -20,19 +23,36 @@ def marked_words(query: str) -> tuple[str, ...]:
 
 
 def matches(count: int) -> str:
-    shown = f"First {MAX_HITS}" if count > MAX_HITS else str(count or "No")
-    return f"{shown} {'match' if count == 1 else 'matches'}"
+    if count > MAX_HITS:
+        return trn("First {count} match", "First {count} matches", MAX_HITS)
+    return trn("{count} match", "{count} matches", count) if count else tr("No matches")
 
 
 def hit_row(hit: Hit, marked: tuple[str, ...]) -> Row:
-    when = "Title" if hit.kind == labels.TITLE else short_timecode(hit.start)
-    return Row(hit.title, _KINDS.get(hit.kind, "") + hit.snippet, when, tip=hit.snippet, marked=marked)
+    when = tr("Title") if hit.kind == labels.TITLE else short_timecode(hit.start)
+    found = hit.snippet
+    if hit.kind == labels.SPEAKER:
+        found = tr("Speaker: {name}", name=speaker_label(found))
+    elif hit.kind == labels.NOTE:
+        found = tr("Note: {note}", note=found)
+    return Row(hit.title, found, when, tip=hit.snippet, marked=marked)
 
 
 def entry_row(entry: Entry) -> Row:
-    day = QDate(entry.created.year, entry.created.month, entry.created.day)
-    today = QDate.currentDate()
-    when = QLocale().toString(day, "d MMM" if day.year() == today.year() else "d MMM yyyy")
     language = wording.written_language(entry.language, entry.translated_from)
-    facts = wording.joined("Partial" if entry.partial else "", wording.span(entry.duration), language)
-    return Row(entry.title, facts, "Today" if day == today else when, tip=str(entry.media or entry.title))
+    # Translators: a transcript that covers only a part of its recording.
+    facts = wording.joined(tr("Partial") if entry.partial else "", wording.span(entry.duration), language)
+    return Row(entry.title, facts, short_date(entry.created.date()), tip=str(entry.media or entry.title))
+
+
+def short_date(day: date) -> str:
+    today, region = date.today(), QLocale(present().region)
+    if day == today:
+        return tr("Today")
+    has_year = day.year != today.year
+    if region.language() != QLocale.Language.English:
+        return present().date(day, "yMMMd" if has_year else "MMMd")
+    # ICU is slow to load, and English has only two orders.
+    is_month_first = region.dateFormat().removeprefix("dddd").lstrip(", ").startswith("M")
+    patterns = ("MMM d", "MMM d, yyyy") if is_month_first else ("d MMM", "d MMM yyyy")  # untranslated
+    return region.toString(QDate(day.year, day.month, day.day), patterns[has_year])

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QListView, QWidget
 
+from stillvoice_app.base.locale import shown, tr
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.sidebar.row_list import RowList
 from stillvoice_app.gui.sidebar.rows import Row
@@ -22,20 +23,20 @@ class QueuePanel(QWidget):
         super().__init__()
         self._queue, self._models = queue, models
         self._heading = label(kind="section", scale=0.9, bold=True)
-        self.pause_all = button("Pause all", self.toggle_all, "link")
-        self.list = RowList("Queue", self._describe, lambda job: job.id, bars=True)
+        self.pause_all = button(tr("Pause all"), self.toggle_all, "link")
+        self.list = RowList(tr("Queue"), self._describe, lambda job: job.id, bars=True)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setDragDropMode(QListView.DragDropMode.InternalMove)
         self.list.rows.dragged.connect(lambda job, position: queue.move([job], position))
         self.list.button_clicked.connect(self._on_button)
         add = self.list.add_command
-        self._pause_command = add("Pause or resume", "Space", self._toggle)
-        self._retry_command = add("Retry", "R", self._retry)
-        self._cancel_command = add("Cancel", "C", lambda jobs: queue.cancel(*jobs))
-        add("Transcribe next", "Ctrl+Shift+Home", lambda jobs: self._shift(jobs, -len(queue.jobs)))
-        add("Move up", "Ctrl+Shift+Up", lambda jobs: self._shift(jobs, -1))
-        add("Move down", "Ctrl+Shift+Down", lambda jobs: self._shift(jobs, 1))
-        add("Remove from the queue", "Del", lambda jobs: queue.remove(*jobs))
+        self._pause_command = add(tr("Pause or resume"), "Space", self._toggle)
+        self._retry_command = add(tr("Retry"), "R", self._retry)
+        self._cancel_command = add(tr("Cancel"), "C", lambda jobs: queue.cancel(*jobs))
+        add(tr("Transcribe next"), "Ctrl+Shift+Home", lambda jobs: self._shift(jobs, -len(queue.jobs)))
+        add(tr("Move up"), "Ctrl+Shift+Up", lambda jobs: self._shift(jobs, -1))
+        add(tr("Move down"), "Ctrl+Shift+Down", lambda jobs: self._shift(jobs, 1))
+        add(tr("Remove from the queue"), "Del", lambda jobs: queue.remove(*jobs))
         self.list.selectionModel().selectionChanged.connect(self._enable_commands)
         self.setLayout(
             column(row(10, self._heading, STRETCH, self.pause_all, spacing=0), self.list, spacing=2)
@@ -52,11 +53,11 @@ class QueuePanel(QWidget):
         running, stopped = job.state == State.RUNNING, job.state.stopped
         phase = wording.phase(job, has_model=not self._models.lacks(job.recipe))
         if job.state == State.FAILED:
-            detail, aside = job.message, ""
+            detail, aside = shown(job.message), ""
         else:
             detail = wording.joined(phase, wording.time_left(job, self._models.cpu_speed))
             device = wording.device_name(job.reported.device) if running else ""
-            aside = wording.joined(device, wording.job_language(job))
+            aside = wording.joined(device, wording.job_language(job, alone=True))
         return Row(
             job.title,
             detail,
@@ -67,17 +68,17 @@ class QueuePanel(QWidget):
             active=running,
             failed=job.state == State.FAILED,
             buttons=("close", "retry" if stopped else "resume" if job.state == State.PAUSED else "pause"),
-            tip=f"{job.media}\n{job.message}".strip(),
+            tip=f"{job.media}\n{shown(job.message)}".strip(),
         )
 
     def _refresh(self) -> None:
         jobs = self._queue.jobs
         self.list.set_items(jobs)
         self.setVisible(bool(jobs))
-        self._heading.setText(f"Queue · {len(jobs)}")
+        self._heading.setText(wording.joined(tr("Queue"), str(len(jobs))))
         states = {job.state for job in jobs}
         going = any(state.going for state in states)
-        self.pause_all.setText("Pause all" if going else "Resume all")
+        self.pause_all.setText(tr("Pause all") if going else tr("Resume all"))
         self.pause_all.setVisible(going or State.PAUSED in states)
         if jobs:
             self._fit()

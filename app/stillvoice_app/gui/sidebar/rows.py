@@ -11,7 +11,6 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     QPointF,
     QRect,
-    QRectF,
     QSize,
     Qt,
     Signal,
@@ -22,11 +21,14 @@ from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QStyleOptionVie
 from stillvoice.editing.text import to_utf16
 from stillvoice_app.gui.widgets.basics import icon, plain_tip, scaled
 from stillvoice_app.gui.widgets.painted import directed, paint_row_ground
+from stillvoice_app.gui.wording import percent
 
 Index = QModelIndex | QPersistentModelIndex
 
 _PAD = 10
 _BUTTON = 24
+#: Of its line, so that a long aside leaves room for the rest.
+_ASIDE_SHARE = 0.6
 _ROOT = QModelIndex()
 
 
@@ -34,12 +36,12 @@ _ROOT = QModelIndex()
 class Row:
     title: str
     detail: str
-    #: At the right of the detail line, or of the title when the detail has several lines.
+    #: At the far end of the detail line, or of the title when the detail has several lines.
     aside: str = ""
     fraction: float | None = None
     active: bool = False
     failed: bool = False
-    #: Icon names, right to left.
+    #: Icon names, from the far end.
     buttons: tuple[str, ...] = ()
     tip: str = ""
     #: Words to pick out in a detail of several lines.
@@ -70,7 +72,7 @@ class RowModel(QAbstractListModel):
             return plain_tip(row.tip)
         if role == Qt.ItemDataRole.DisplayRole:
             return row.title
-        done = f"{row.fraction:.0%}" if row.fraction else ""
+        done = percent(row.fraction) if row.fraction else ""
         return ", ".join(filter(None, (row.title, row.detail, done, row.aside)))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -87,7 +89,16 @@ class RowModel(QAbstractListModel):
 
 
 def button_rect(row: QRect, number: int) -> QRect:
-    return QRect(row.right() - 4 - (number + 1) * _BUTTON, row.top() + 7, _BUTTON, _BUTTON)
+    return _placed(QRect(row.right() - 4 - (number + 1) * _BUTTON, row.top() + 7, _BUTTON, _BUTTON), row)
+
+
+def _placed(box: QRect, row: QRect) -> QRect:
+    """A row is laid out from the left, and mirrored with the window."""
+    return (
+        box.translated(row.left() + row.right() - box.left() - box.right(), 0)
+        if QApplication.isRightToLeft()
+        else box
+    )
 
 
 class RowPainter(QStyledItemDelegate):
@@ -120,8 +131,11 @@ class RowPainter(QStyledItemDelegate):
         painter.setFont(scaled(self._view.font(), 0.9))
         painter.setPen(palette.placeholderText().color())
         shared = title if self._detail_lines > 1 else detail
-        painter.drawText(shared, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop, row.aside)
-        shared.setWidth(shared.width() - painter.fontMetrics().horizontalAdvance(row.aside) - 6)
+        aside = _elided(painter, row.aside, int(_ASIDE_SHARE * shared.width()))
+        far_end = Qt.AlignmentFlag.AlignTrailing | Qt.AlignmentFlag.AlignTop
+        painter.drawText(_placed(shared, inner), far_end, aside)
+        shared.setWidth(shared.width() - painter.fontMetrics().horizontalAdvance(aside) - 6)
+        title, detail = _placed(title, inner), _placed(detail, inner)
         if row.failed:
             painter.setPen(palette.brightText().color())
         if self._detail_lines > 1:
@@ -133,13 +147,13 @@ class RowPainter(QStyledItemDelegate):
         _paint_line(painter, title, row.title)
 
         if row.fraction is not None:
-            bar = QRectF(inner.left(), inner.bottom() - 3, inner.width(), 4)
+            bar = QRect(inner.left(), inner.bottom() - 3, inner.width(), 4)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(palette.mid())
             painter.drawRoundedRect(bar, 2, 2)
-            bar.setWidth(bar.width() * row.fraction)
+            bar.setWidth(round(bar.width() * row.fraction))
             painter.setBrush(palette.link() if row.active else palette.placeholderText())
-            painter.drawRoundedRect(bar, 2, 2)
+            painter.drawRoundedRect(_placed(bar, inner), 2, 2)
         painter.restore()
 
 

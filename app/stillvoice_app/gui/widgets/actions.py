@@ -1,21 +1,45 @@
 """Commands and menus. A command's keys work wherever the focus is, while its owner is showing."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from stillvoice_app.base.locale import tr
+
+#: Where a script has no Latin letters, the mnemonic is added in brackets. Qt strips only its &.
+_ADDED_MNEMONIC = re.compile(r"\s*[(（]&\w[)）]")
+
 
 def command(owner: QWidget, text: str, run: Callable[[], object], *keys: str) -> QAction:
-    action = QAction(text, owner)
+    action = QAction(bare := _ADDED_MNEMONIC.sub("", text), owner)
+    if bare != text:
+        action.setIconText(action.iconText())
+        action.setToolTip(action.iconText())
+        action.setText(text)
     action.triggered.connect(lambda: run())
     if keys:
         action.setShortcuts([QKeySequence(key) for key in keys])
-        shown = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(f"{action.iconText()} ({shown})")
+        action.setToolTip(with_keys(action.iconText(), keys[0]))
         owner.addAction(action)
     return action
+
+
+def command_name(action: QAction) -> str:
+    """Without its mnemonic and its ellipsis."""
+    return action.iconText().rstrip("… \xa0")
+
+
+def key_name(keys: QKeySequence | str) -> str:
+    """As the keyboard is labelled, such as Strg+O in German."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def with_keys(tip: str, *keys: str) -> str:
+    # Translators: a tooltip, and the keys that do the same.
+    return tr("{tip} ({keys})", tip=tip, keys=list(map(key_name, keys)))
 
 
 def refilled_menu(owner: QWidget, fill: Callable[[QMenu], None]) -> QMenu:
@@ -44,9 +68,10 @@ def pop_up(owner: QWidget, fill: Callable[[QMenu], None], where: QPoint) -> None
 
 
 def drop_down(button: QWidget, fill: Callable[[QMenu], None]) -> None:
-    """A menu under a button at the window's right edge, which it must not overhang."""
+    """A menu under a button at the window's far edge, which it must not overhang."""
     menu = _passing_menu(button, fill)
-    menu.popup(button.mapToGlobal(QPoint(button.width() - menu.sizeHint().width(), button.height() + 2)))
+    left = 0 if button.isRightToLeft() else button.width() - menu.sizeHint().width()
+    menu.popup(button.mapToGlobal(QPoint(left, button.height() + 2)))
 
 
 def _passing_menu(owner: QWidget, fill: Callable[[QMenu], None]) -> QMenu:

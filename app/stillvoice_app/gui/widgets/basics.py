@@ -181,4 +181,4 @@ def _fill(
 
 def plain_tip(text: str) -> str:
     """Tooltips guess at HTML, and a user's text must stay text."""
-    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""  # untranslated

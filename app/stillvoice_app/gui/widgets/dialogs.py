@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QDialog, QMessageBox, QWidget
 
 from stillvoice import StillvoiceError
-from stillvoice_app.base.locale import shown
+from stillvoice_app.base.locale import shown, tr
 from stillvoice_app.gui.widgets.basics import STRETCH, Part, button, column, label, row
 
 #: Room for a window's title bar and edges.
@@ -36,7 +36,7 @@ class Dialog(QDialog):
     def buttons(self, verb: str, *others: Part) -> QBoxLayout:
         confirming = button(verb, self.accept, "primary")
         confirming.setDefault(True)
-        return row(*others, STRETCH, button("Cancel", self.reject), confirming)
+        return row(*others, STRETCH, button(tr("Cancel"), self.reject), confirming)
 
     def save(self) -> None:
         """Act on what was entered. A StillvoiceError is shown, and keeps the dialog open."""
@@ -61,7 +61,7 @@ def confirm(parent: QWidget, verb: str, question: str, option: QCheckBox | None 
     if option:
         box.setCheckBox(option)
     yes = box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole)
-    box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    box.setDefaultButton(box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
     box.exec()
     box.deleteLater()
     return box.clickedButton() is yes

@@ -17,7 +17,7 @@ class DropCatcher(QObject):
     def __init__(self, window: QWidget, invitation: str) -> None:
         super().__init__(window)
         self._window = window
-        self.overlay = label(invitation, scale=1.8, bold=True)
+        self.overlay = label(invitation, scale=1.8, bold=True, wrap=True)
         self.overlay.setParent(window)
         self.overlay.setObjectName("dropOverlay")
         self.overlay.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.widgets.basics import (
     STRETCH,
     ProgressBar,
@@ -71,7 +72,8 @@ class MessageTray(QWidget):
 
     def first_button(self) -> QWidget | None:
         buttons = (each for each in self.cards.findChildren(QAbstractButton) if each.isVisible())
-        return min(buttons, key=lambda each: each.mapTo(self, QPoint()).x(), default=None)
+        first = max if self.isRightToLeft() else min
+        return first(buttons, key=lambda each: each.mapTo(self, QPoint()).x(), default=None)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Show, QEvent.Type.Resize):
@@ -94,7 +96,9 @@ class MessageTray(QWidget):
                 self._stack.insertWidget(self._place_for(current[key]), self._cards[key])
             others = len(lasting) - 1 if key == lead else 0
             card = self._cards[key]
-            card.others.setText("Show fewer" if self._shows_all else f"{others} more")
+            # Translators: a button that shows further messages.
+            more = trn("{count} more", "{count} more", others)
+            card.others.setText(tr("Show fewer") if self._shows_all else more)
             card.others.setVisible(others > 0)
             card.show_message(current[key], self.width() - 2 * _MARGIN)
         self._share_height()
@@ -139,10 +143,10 @@ class Card(QFrame):
             label(kind="muted", wrap=True, shrinks=True),
         )
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._bar = ProgressBar("Progress")
+        self._bar = ProgressBar(tr("Progress"))
         self._offers: list[QPushButton] = []
         self.others = button("", lambda: None, "link")
-        self._close = FlatButton("close", tip="Close this message")
+        self._close = FlatButton("close", tip=tr("Close this message"))
         self._close.clicked.connect(lambda: messages.close(self.message))
         self._buttons = row(STRETCH, self.others, self._close, spacing=4)
         words = column(self._text, self._detail, self._bar, spacing=3, margins=(0, 4))

@@ -8,6 +8,8 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QCompleter, QLineEdit, QWidget
 from shiboken6 import isValid
 
+from stillvoice_app.base.locale import tr
+
 _NARROWEST = 200
 
 
@@ -47,7 +49,7 @@ class NameBox(QLineEdit):
         completer.activated.connect(lambda _: self._end())
         if popup := completer.popup():
             popup.setObjectName("choices")
-            popup.setAccessibleName("Names in use")
+            popup.setAccessibleName(tr("Names in use"))
         completer.complete()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QCursor, QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -53,7 +53,13 @@ def smooth_painter(widget: QWidget) -> QPainter:
     painter = QPainter(widget)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
+    painter.setLayoutDirection(widget.layoutDirection())
     return painter
+
+
+def mirrored(box: QRect, widget: QWidget) -> QRect:
+    """Where a box that was laid out from the left belongs, in the widget's own direction."""
+    return QStyle.visualRect(widget.layoutDirection(), widget.rect(), box)
 
 
 def paint_row_ground(painter: QPainter, option: QStyleOptionViewItem) -> None:
@@ -180,14 +186,16 @@ class FlatButton(QToolButton):
             if not self._labelled or (self.glyph and is_cut):
                 draw_glyph(painter, self.glyph, middle, 26 if self._filled else 19, color)
                 return
+            onward = QPointF(-1 if self.isRightToLeft() else 1, 0)
             if self.glyph:
-                draw_glyph(painter, self.glyph, QPointF(17, middle.y()), 19, color)
+                draw_glyph(painter, self.glyph, middle - onward * (self.width() / 2 - 17), 19, color)
             if self.menu():
-                draw_glyph(painter, "down", QPointF(box.right() - 11, middle.y()), 13, color)
+                draw_glyph(painter, "down", middle + onward * (self.width() / 2 - 12), 13, color)
             painter.setPen(color)
-            room, text = box.adjusted(28 if self.glyph else 6, 0, -19 if self.menu() else -5, 0), self.text()
+            room = self.rect().adjusted(29 if self.glyph else 7, 1, -20 if self.menu() else -6, -1)
+            room, text = mirrored(room, self), self.text()
             if is_cut:
-                text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room.width()))
+                text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
             painter.drawText(room, int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextHideMnemonic), text)
 
     def _paint_ground(self, painter: QPainter, box: QRectF) -> QColor:
@@ -234,7 +242,8 @@ class Switch(QCheckBox):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, radius = self.palette(), self._TRACK.height() / 2
-        track = QRectF(2, self.height() / 2 - radius, self._TRACK.width(), 2 * radius)
+        left = mirrored(QRect(QPoint(2, 0), self._TRACK), self).left()
+        track = QRectF(left, self.height() / 2 - radius, self._TRACK.width(), 2 * radius)
         with smooth_painter(self) as painter:
             if self.hasFocus():
                 painter.setPen(QPen(palette.text(), 1.5))
@@ -242,8 +251,9 @@ class Switch(QCheckBox):
             painter.drawRoundedRect(track, radius, radius)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor("white"))
-            x = track.right() - radius if self.isChecked() else track.left() + radius
+            x = track.right() - radius if self.isChecked() != self.isRightToLeft() else track.left() + radius
             painter.drawEllipse(QPointF(x, track.center().y()), radius - 3, radius - 3)
             painter.setPen(palette.text().color())
             flags = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextHideMnemonic.value
-            painter.drawText(self.rect().adjusted(self._TRACK.width() + 10, 0, 0, 0), flags, self.text())
+            room = self.rect().adjusted(self._TRACK.width() + 10, 0, 0, 0)
+            painter.drawText(mirrored(room, self), flags, self.text())

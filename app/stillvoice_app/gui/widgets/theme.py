@@ -57,10 +57,13 @@ class Theme(QObject):
         colours = DARK if _SCHEMES.get(self._choice, system) == Qt.ColorScheme.Dark else LIGHT
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        sheet = Template((_FOLDER / "style.qss").read_text(encoding="utf-8")).substitute(colours)
+        # Qt does not mirror a style sheet's borders.
+        leading, trailing = ("right", "left") if application.isRightToLeft() else ("left", "right")
+        template = Template((_FOLDER / "style.qss").read_text(encoding="utf-8"))
+        sheet = template.substitute(colours, leading=leading, trailing=trailing)
         if sheet != application.styleSheet():
             if not application.styleSheet():
-                application.setStyle("Fusion")
+                application.setStyle("Fusion")  # untranslated
                 font = application.font()
                 font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS))
                 application.setFont(font)

@@ -1,3 +1,6 @@
+from stillvoice import locales
+from stillvoice_app.gui import wording
+from stillvoice_app.settings import SettingsFile
 from tests.app.gui.driving import click, opened, pick
 
 
@@ -38,3 +41,37 @@ def test_settings_are_checked_then_remembered(open_window, tmp_path):
     assert window.height() == 610 and settings.threads == 1
     click(window.parts.options, "Stop translating into English")
     assert settings.translate and not window.parts.preferences.now.translate
+
+
+def test_the_windows_language_is_chosen_by_its_own_name_for_the_next_start(
+    no_models, open_window, monkeypatch
+):
+    monkeypatch.setattr(locales, "installed", lambda: ["en", "de", "es", "fr", "pt_BR", "zh_CN"])
+    window = open_window(locale="tlh", language="fr")
+    box = (dialog := opened(window, "Settings")).window_language
+    assert box.accessibleName() == "Language of the window" and box.currentText() == "The same as the system"
+    assert [box.itemText(index) for index in range(1, box.count())] == [
+        "English",
+        "Deutsch",
+        "Español",
+        "Français",
+        "Português (Brasil)",
+        "简体中文",
+    ]
+    pick(box, "pt_BR")
+    click(dialog, "Save")
+    assert SettingsFile().locale() == "pt_BR" and window.parts.preferences.now.language == "fr"
+
+    box = (dialog := opened(window, "Settings")).window_language
+    assert box.currentText() == "Português (Brasil)"
+    pick(box, "")
+    click(dialog, "Save")
+    assert SettingsFile().locale() == ""
+
+
+def test_languages_to_expect_may_be_typed_in_the_windows_language(no_models, open_window, monkeypatch):
+    window = open_window()
+    monkeypatch.setattr(wording, "LANGUAGES_BY_NAME", [("de", "Allemand"), ("fr", "法语")])
+    (dialog := opened(window, "Settings")).candidates.setText("allemand，法语、Spanish, it,")
+    click(dialog, "Save")
+    assert window.parts.preferences.now.candidates == ("de", "fr", "es", "it")
