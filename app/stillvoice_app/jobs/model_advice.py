@@ -52,7 +52,7 @@ def why_missing(models: ModelStore, recipe: Recipe) -> str:
     try:
         automatic(models.rows or (), recipe.options)
     except NoAbleModel as error:
-        return f"No model on this computer can {error.task}."
+        return error.lack
     return phrase("There is no speech model on this computer.")
 
 
