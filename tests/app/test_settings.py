@@ -4,6 +4,7 @@ import shutil
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stillvoice.exports import DocumentStyle
 from stillvoice_app.settings import Settings, SettingsFile
 from stillvoice_models.base.storage import home
 from tests.app.stored_json import FUZZ, JSON, sample
@@ -45,3 +46,9 @@ def test_any_settings_file_loads_or_is_reported(key, value):
     file = SettingsFile()
     loaded = file.load()
     assert file.problem or key == "version" or type(getattr(loaded, key)) is type(getattr(Settings(), key))
+
+
+def test_the_language_of_documents_is_not_remembered(add_catalogue):
+    SettingsFile().save(Settings(documents=DocumentStyle(paper="a4", locale=add_catalogue("de").name)))
+    assert "locale" not in json.loads((home() / "settings.json").read_bytes())["documents"]
+    assert SettingsFile().load().documents == DocumentStyle(paper="a4")

@@ -9,6 +9,7 @@ from typing import BinaryIO, cast
 
 from stillvoice import Cancelled, Engine, ModelError, OptionError, Options, Progress, StillvoiceError
 from stillvoice.audio import SAMPLE
+from stillvoice.transcript.types import ABOUT_LANGUAGE
 from stillvoice_app.processes.caller import Caller
 from stillvoice_app.processes.messages import (
     Done,
@@ -54,8 +55,9 @@ def transcribe_upload(task: TranscribeUpload, caller: Caller) -> Transcribed:
         transcript = transcription.result()
     # Clients show no notices, and would take these results for whole.
     notices = {notice.kind: notice.message for notice in transcript.notices}
-    if not transcript.segments and "language" in notices and "no_speech" not in notices:
-        raise OptionError(notices["language"])
+    about_language = [notice.message for notice in transcript.notices if notice.kind in ABOUT_LANGUAGE]
+    if not transcript.segments and about_language and "no_speech" not in notices:
+        raise OptionError(about_language[-1])
     if "no_speakers" in notices:
         raise StillvoiceError(notices["no_speakers"])
     return Transcribed(transcript)

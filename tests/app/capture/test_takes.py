@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from stillvoice import FileError, LiveUpdate, Word
 from stillvoice.library import Library
+from stillvoice_app.base import locale
 from stillvoice_app.capture import takes
 from tests.support.paths import FORMATS
 
@@ -81,3 +82,10 @@ def test_a_call_that_was_cut_short_is_still_a_call(library):
     take.audio.path.write_bytes(take.audio.path.read_bytes() + SECOND + b"\1\1\1")
     entry = library.entry(takes.recover(library, *takes.unfinished()))
     assert (entry.call, entry.duration, soundfile.read(entry.media)[0].shape) == (True, 1.5, (24000, 2))
+
+
+def test_the_title_follows_the_language_and_the_file_keeps_its_name(library, add_catalogue):
+    locale.use(add_catalogue("de", {"Recording {time}": "Aufnahme {time}"}))
+    audio = crashed()
+    entry = library.entry(takes.recover(library, takes.captions_of(audio)))
+    assert entry.title == audio.stem.replace("Recording", "Aufnahme") and takes.is_take(audio)

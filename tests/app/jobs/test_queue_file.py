@@ -6,13 +6,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stillvoice.editing.operations import Stretch
+from stillvoice_app.base.wording import describe_failure
 from stillvoice_app.gui import wording
 from stillvoice_app.jobs.job import Job, State
 from stillvoice_app.jobs.queue_file import QueueFile
 from stillvoice_app.settings import Settings
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.storage import home
 from tests.app.stored_json import FUZZ, JSON, sample
 from tests.support.paths import FORMATS
+
+ENGLISH = "Something unexpected went wrong (KeyError). Try again."
+GERMAN = {
+    "Something unexpected went wrong ({detail}).": "Etwas ist schiefgegangen ({detail}).",
+    "Try again.": "Bitte erneut versuchen.",
+}
 
 
 def test_a_version_1_queue_opens_and_keeps_its_layout():
@@ -69,3 +77,30 @@ def test_a_stored_passage_of_two_channels_opens():
     shutil.copy(FORMATS / "queue-v1-stretches.json", home() / "queue.json")
     (job,) = QueueFile().load()
     assert (job.redo_of, job.stretches) == (7, (Stretch(1, 3, 1), Stretch(2.5, 4, 2)))
+
+
+def test_a_failure_is_stored_in_english_and_shown_in_the_language_of_the_next_launch(add_catalogue):
+    failed = Job(Path("a.wav"), Settings().recipe(), phrase("Untitled"), message=describe_failure(KeyError()))
+    QueueFile().save([failed])
+    (stored,) = json.loads((home() / "queue.json").read_bytes())["jobs"]
+    assert (stored["title"], stored["message"]) == ("Untitled", ENGLISH)
+    (job,) = QueueFile().load()
+    shown = add_catalogue("de", GERMAN).shown(job.message)
+    assert shown == "Etwas ist schiefgegangen (KeyError). Bitte erneut versuchen."
+
+
+def test_a_stored_failure_with_its_phrase_opens(add_catalogue):
+    shutil.copy(FORMATS / "queue-v1-phrase.json", home() / "queue.json")
+    (job,) = QueueFile().load()
+    assert (job.state, job.message) == (State.FAILED, ENGLISH)
+    assert add_catalogue("de", GERMAN).shown(job.message).startswith("Etwas ist schiefgegangen (KeyError).")
+
+
+@FUZZ
+@given(JSON)
+def test_a_phrase_that_is_not_understood_leaves_the_english(value):
+    stored = sample("queue")
+    stored["jobs"][0] |= {"message": ENGLISH, "phrase": value}
+    (home() / "queue.json").write_text(json.dumps(stored))
+    file = QueueFile()
+    assert file.load()[0].message == ENGLISH and not file.problem

@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from stillvoice import Options, StillvoiceError, Transcript
 from stillvoice.text.scripts import is_cjk, is_unspaced
 from stillvoice.text.spacing import one_line
+from stillvoice.transcript.types import ABOUT_LANGUAGE
 from stillvoice_app.base.locale import tr
 from stillvoice_app.capture.microphone import MUTED, MUTED_PEAK, inputs
 from stillvoice_app.desktop.keyboard import Keyboard
@@ -136,7 +137,7 @@ class Dictator(QObject):
         if text and not was_received:
             self._insert(text, speech.focus)
         for notice in transcript.notices:
-            if notice.kind == "language":
+            if notice.kind in ABOUT_LANGUAGE:
                 self._warn(notice.message, _DOUBTFUL)
             elif notice.kind == "device":
                 self._messages.warn(notice.message)

@@ -5,8 +5,8 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
 from stillvoice_app.base.locale import tr
-from stillvoice_app.desktop.keyboard import native_keys
 from stillvoice_app.gui.record.caption_text import CaptionText
+from stillvoice_app.gui.widgets.actions import key_name
 from stillvoice_app.gui.widgets.basics import button, column, label, row
 
 _POINTS, _SMALLEST, _LARGEST, _STEP = 36.0, 16.0, 160.0, 1.2
@@ -27,7 +27,7 @@ class LargeCaptions(QDialog):
             (tr("Larger"), ["Ctrl++", "Ctrl+="], lambda: self._set_size(self._points * _STEP)),
             (tr("Full screen"), ["F11"], self._toggle_full_screen),
         ):
-            controls.addWidget(button(text, act, "link", native_keys(keys[0])))
+            controls.addWidget(button(text, act, "link", key_name(keys[0])))
             for key in keys:
                 QShortcut(QKeySequence(key), self).activated.connect(act)
         self.setLayout(column(self.text, controls, margins=(28, 16)))

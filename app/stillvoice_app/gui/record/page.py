@@ -186,7 +186,7 @@ class RecordPage(QWidget):
         self.model.clear()
         offered = [*([AUTO_MODEL] if installed(self._models.available()) else []), *names, _NO_CAPTIONS]
         for name in offered:
-            self.model.addItem(wording.model_name(name) if name else tr("Off"), name)
+            self.model.addItem(wording.model_name(name) if name else trc("captions", "Off"), name)
         wanted = (self._chosen_model, *offered)
         select(self.model, next(name for name in wanted if name in offered))
         self._refresh()

@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QPushButton, QSystemTrayIcon
 
 from stillvoice import Notice, Segment, Transcript
+from stillvoice_app.base import locale
 from stillvoice_app.capture.pcm import pcm_of
 from stillvoice_app.desktop.keyboard import Keyboard, taken
 from stillvoice_app.desktop.pasting import FOCUS_MOVED
@@ -18,6 +19,7 @@ from stillvoice_app.gui.dictation import dictation as dictation_module
 from stillvoice_app.gui.dictation import listener
 from stillvoice_app.gui.settings.dialog import SettingsDialog
 from stillvoice_app.processes.messages import Failed, Transcribed
+from stillvoice_models.base.phrases import phrase
 from tests.app.gui.driving import click, message_texts, pid_of, wait
 from tests.support.clips import clip_samples, clip_text
 from tests.support.command_line import run
@@ -25,7 +27,7 @@ from tests.support.media import silence
 
 
 class Microphone(QObject):
-    heard, failed = Signal(bytes), Signal(str)
+    heard, failed = Signal(bytes), Signal(object)
     open = None
 
     def __init__(self, *_):
@@ -126,7 +128,7 @@ def test_a_missing_model_is_told(window, qtbot):
     say(window, "check_a")
     indicator = window.parts.dictation.dictator.indicator
     wait(qtbot, lambda: not window.parts.dictation.dictator.listener.busy)
-    assert "No installed model can write Cantonese" in indicator.detail.text() and not Microphone.open
+    assert "No model on this computer can write Cantonese" in indicator.detail.text() and not Microphone.open
 
 
 def order(window, name):
@@ -168,6 +170,16 @@ def test_a_print_that_waits_is_told_of_a_failure(window):
     answers = say(window, "check_a", "print")
     end_with(window, Failed("The model is damaged."))
     assert answers[1:] == [("The model is damaged.", "")]
+
+
+def test_a_failure_is_shown_translated_and_printed_in_english(window, add_catalogue):
+    locale.use(add_catalogue("de", {"{name} is unplugged.": "{name} ist ausgesteckt."}))
+    order(window, "toggle")
+    Microphone.open.failed.emit(phrase("{name} is unplugged.", name="Desk"))
+    end_with(window, Transcribed(Transcript(())))
+    indicator = window.parts.dictation.dictator.indicator
+    assert indicator.detail.text() == message_texts(window)[-1] == "Desk ist ausgesteckt."
+    assert order(window, "print") == [("Desk is unplugged.", "")]
 
 
 @pytest.mark.thorough
