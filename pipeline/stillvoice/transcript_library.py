@@ -40,7 +40,9 @@ class TranscriptLibrary:
         with _opened() as library, suppress(MissingEntry):
             if 0 < entry_id < 2**63:
                 return library.load(entry_id)
-        raise OptionError(f"The library has no transcript {entry_id}; list its entries to see their ids.")
+        raise OptionError(  # untranslated
+            f"The library has no transcript {entry_id}; list its entries to see their ids."
+        )
 
     def add(
         self,

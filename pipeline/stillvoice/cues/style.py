@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from stillvoice.errors import OptionError
+from stillvoice_models.base.phrases import phrase
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,18 +37,37 @@ class SubtitleStyle:
             _require_count("number of words", self.max_words, 1000)
         _require_count("number of lines", self.max_lines, 10)
         _require_range("maximum duration", self.max_duration, 0.1, 600)
+        # The window's fields keep to all the other bounds.
+        if isinstance(self.min_duration, int | float) and self.min_duration > self.max_duration:
+            raise OptionError(
+                phrase(
+                    "The subtitles' minimum duration must be from 0 to {highest}, not {given}.",
+                    highest=figure(self.max_duration),
+                    given=figure(self.min_duration),
+                )
+            )
         _require_range("minimum duration", self.min_duration, 0, self.max_duration)
         _require_range("gap", self.gap, 0, 2)
         _require_range("reading speed", self.reading_speed, 1, 1000)
         _require_range("maximum pause", self.max_pause, 0, 600)
 
 
+def figure(value: float) -> float:
+    """For a message: two decimals at most, and none for a whole number."""
+    rounded = round(float(value), 2)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
 def _require_count(what: str, value: object, highest: int) -> None:
     if not isinstance(value, int) or not 1 <= value <= highest:
-        raise OptionError(f"The subtitles' {what} must be a whole number from 1 to {highest}, not {value}.")
+        raise OptionError(  # untranslated
+            f"The subtitles' {what} must be a whole number from 1 to {highest}, not {value}."
+        )
 
 
 def _require_range(what: str, value: object, lowest: float, highest: float) -> None:
     if not isinstance(value, int | float) or not lowest <= value <= highest:
         shown = f"{value:.3g}" if isinstance(value, float) else value
-        raise OptionError(f"The subtitles' {what} must be from {lowest:g} to {highest:g}, not {shown}.")
+        raise OptionError(  # untranslated
+            f"The subtitles' {what} must be from {lowest:g} to {highest:g}, not {shown}."
+        )

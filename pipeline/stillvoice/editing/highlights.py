@@ -15,6 +15,7 @@ from stillvoice.editing.text import common_ends, line_of, word_spans
 from stillvoice.errors import OptionError
 from stillvoice.text.spacing import needs_space, one_line
 from stillvoice.transcript import Highlight, Segment
+from stillvoice_models.base.phrases import phrase
 
 #: About 20 minutes of speech. Each key that is typed inside a highlight reads all of it.
 MAX_HIGHLIGHT_CHARACTERS = 20_000
@@ -49,7 +50,9 @@ def of_selection(segments: Sequence[Segment], first: Position, last: Position) -
     """A highlight of the words that a selection touches."""
     chosen = segments[first[0] : last[0] + 1]
     if sum(len(segment.text) for segment in chosen[:-1]) - first[1] + last[1] > MAX_HIGHLIGHT_CHARACTERS:
-        raise OptionError(f"A highlight holds {MAX_HIGHLIGHT_CHARACTERS:,} characters; select less text.")
+        raise OptionError(
+            phrase("A highlight holds {limit} characters; select less text.", limit=MAX_HIGHLIGHT_CHARACTERS)
+        )
     words = [
         word
         for word in _placed(chosen, first[0])

@@ -1,6 +1,6 @@
 """Every place in one transcript where a name stands, and the transcript with those places replaced."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -16,9 +16,10 @@ from stillvoice.editing.substitution import Substitution
 from stillvoice.editing.subtitles.markup_names import renamed_cue, renamed_header
 from stillvoice.editing.text import span_at
 from stillvoice.text.spacing import controls_as_spaces, one_line
-from stillvoice.transcript import Highlight, Segment, Transcript
+from stillvoice.transcript import Highlight, Notice, Segment, Transcript
 from stillvoice.transcript.cutting import has_word_times
 from stillvoice.transcript.speaker_names import tidy_name
+from stillvoice_models.base.phrases import Phrase, Value, phrase
 from stillvoice_models.store.catalogue import CATALOGUE
 
 #: A detail is what no page shows but some export holds. A recording is the name or a tag of its file.
@@ -49,7 +50,9 @@ class Mention:
 
     @property
     def change(self) -> str:
-        return f"[{self.found} → {self.replacement or 'left out of exports'}]"
+        if self.replacement:
+            return f"[{self.found} → {self.replacement}]"
+        return phrase("[{name} → left out of exports]", name=self.found)
 
 
 class Revised(NamedTuple):
@@ -60,6 +63,19 @@ class Revised(NamedTuple):
     speakers: dict[str, str]
     #: Those that now stand for something that was spoken.
     pseudonyms: list[str]
+
+
+def unsaid_values(message: str) -> Iterator[str]:
+    """The texts that a phrase keeps for other languages, and that its English does not hold."""
+
+    def texts(value: Value) -> Iterator[str]:
+        if isinstance(value, Phrase | tuple):
+            for inner in value.values.values() if isinstance(value, Phrase) else value:
+                yield from texts(inner)
+        if isinstance(value, str):
+            yield value
+
+    return (text for text in texts(message) if text not in message)
 
 
 class Mentions:
@@ -125,10 +141,16 @@ class Mentions:
             cue = segment.cue and renamed_cue(segment.cue, rename)
             return segment if cue == segment.cue else replace(segment, cue=cue)
 
+        def reworded(notice: Notice) -> Notice:
+            """A message that changes is plain text, which keeps no values."""
+            message = rename(notice.message)
+            changed = [text for text in unsaid_values(notice.message) if rename(text) != text]
+            return replace(notice, message=str.__str__(message) if changed else message)
+
         return replace(
             transcript,
             segments=tuple(map(tagged, transcript.segments)),
-            notices=tuple(replace(n, message=rename(n.message)) for n in transcript.notices),
+            notices=tuple(map(reworded, transcript.notices)),
             subtitle_header=renamed_header(transcript.subtitle_header, rename),
             # The model "small" is not Mr Small's, but a folder that somebody named may be.
             model="+".join(m if m in CATALOGUE else rename(m) for m in transcript.model.split("+")),

@@ -8,6 +8,7 @@ from stillvoice.editing.patterns import words_of, words_pattern
 from stillvoice.errors import OptionError
 from stillvoice.text.sentences import ends_sentence
 from stillvoice.text.spacing import one_line
+from stillvoice_models.base.phrases import phrase
 
 MAX_CHARACTERS = 500
 MAX_SPELLINGS = 200
@@ -25,13 +26,19 @@ class Substitution:
         self.old, self.new = one_line(old), one_line(new)
         self.spellings = list(dict.fromkeys([self.old, *map(one_line, also)]))
         if not all(any(map(str.isalnum, spelling)) for spelling in self.spellings):
-            raise OptionError("There is no word to look for; give the name that is to be replaced.")
+            raise OptionError(phrase("There is no word to look for; give the name that is to be replaced."))
         if not self.new:
-            raise OptionError("The replacement is blank; give a pseudonym, or a mark such as [name].")
+            raise OptionError(phrase("The replacement is blank; give a pseudonym, or a mark such as [name]."))
         if max(map(len, [self.new, *self.spellings])) > MAX_CHARACTERS:
-            raise OptionError(f"A name or its replacement holds {MAX_CHARACTERS} characters; shorten it.")
+            raise OptionError(
+                phrase(
+                    "A name or its replacement holds {limit} characters; shorten it.", limit=MAX_CHARACTERS
+                )
+            )
         if len(also) > MAX_SPELLINGS:
-            raise OptionError(f"Up to {MAX_SPELLINGS} other spellings are replaced at once; give fewer.")
+            raise OptionError(
+                phrase("Up to {limit} other spellings are replaced at once; give fewer.", limit=MAX_SPELLINGS)
+            )
         self.in_speech = words_pattern(self.spellings, match_case=match_case)
         #: For all that was typed or taken from the name of a file.
         self.in_labels = words_pattern(self.spellings, match_case=match_case, run_together=True)

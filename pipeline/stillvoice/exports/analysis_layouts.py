@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from stillvoice.exports.paragraphs import Paragraph
+from stillvoice.locales import Locale
 from stillvoice.text.timecodes import milliseconds, timecode
 
-NVIVO_COLUMNS = ("Timespan", "Speaker", "Content")
 #: MAXQDA takes no longer name.
 _LONGEST_NAME = 63
 
@@ -19,9 +19,9 @@ class Labels(NamedTuple):
     closing_time: str = ""
 
 
-def labels(found: Sequence[Paragraph], layout: str) -> Iterator[Labels]:
+def labels(found: Sequence[Paragraph], layout: str, locale: Locale) -> Iterator[Labels]:
     # They read what has no name as more of the speaker before.
-    unnamed = "Unknown" if any(paragraph.speaker for paragraph in found) else ""
+    unnamed = locale.trc("speaker", "Unknown") if any(paragraph.speaker for paragraph in found) else ""
     tenths = list(_rising([*(paragraph.start for paragraph in found), *(p.end for p in found[-1:])]))
     for paragraph, start, following in zip(found, tenths, tenths[1:], strict=False):
         name = paragraph.speaker or unnamed

@@ -8,6 +8,7 @@ from stillvoice.audio.parts import files_of
 from stillvoice.errors import OptionError
 from stillvoice.exports.saving import write_one
 from stillvoice.transcript import Highlight, Segment, Transcript
+from stillvoice_models.base.phrases import phrase
 
 CLIP_FORMATS = ("mp3", "wav", "flac")
 MAX_CLIP_SECONDS = 3600
@@ -37,14 +38,22 @@ def save_clip(
     source, target = Path(recording), Path(path)
     if (format := target.suffix[1:].lower()) not in CLIP_FORMATS:
         raise OptionError(
-            f"The name {target.name!r} shows no sound format; end it in one of {', '.join(CLIP_FORMATS)}."
+            phrase(
+                "The name {name} shows no sound format; end it in one of {formats}.",
+                name=repr(target.name),
+                formats=CLIP_FORMATS,
+            )
         )
     if highlight.end < highlight.start:
-        raise OptionError("The clip would end before it starts; give a later end.")
+        raise OptionError(phrase("The clip would end before it starts; give a later end."))
     if not 0 <= highlight.end - highlight.start <= MAX_CLIP_SECONDS:
-        raise OptionError("A clip lasts up to an hour; choose a shorter passage.")
+        raise OptionError(phrase("A clip lasts up to an hour; choose a shorter passage."))
     if os.path.realpath(target) in map(os.path.realpath, files_of(source)):
-        raise OptionError(f"{target} is the recording itself, which is never replaced; choose another name.")
+        raise OptionError(
+            phrase(
+                "{file} is the recording itself, which is never replaced; choose another name.", file=target
+            )
+        )
     start, end = max(0.0, highlight.start - _LEAD_IN), highlight.end + _LEAD_OUT
     tracks: Sequence[int | None] = (track or [None]) if isinstance(track, Sequence) else [track]
     contents = encode_clip(source, tracks, channel, start, end, format, _widened(silence), _widened(bleep))
@@ -71,6 +80,8 @@ def _widened(spans: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
     widened = []
     for start, end in spans:
         if not start <= end:
-            raise OptionError(f"A word to cover can't last from {start} to {end} s; give its start and end.")
+            raise OptionError(  # untranslated
+                f"A word to cover can't last from {start} to {end} s; give its start and end."
+            )
         widened.append((start - _COVER_MARGIN, end + _COVER_MARGIN))
     return widened

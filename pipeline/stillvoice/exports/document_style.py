@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from stillvoice.errors import OptionError
-from stillvoice.locales import ENGLISH, installed
+from stillvoice.exports.wording import require_locale
 from stillvoice.options import require_choice
-from stillvoice_models.base.phrases import phrase
 
 #: These set their own times.
 ANALYSIS_LAYOUTS = ("nvivo", "maxqda", "atlasti")
@@ -41,20 +40,15 @@ class DocumentStyle:
         require_choice("layout", self.layout, LAYOUTS)
         if self.paper is not None:
             require_choice("paper size", self.paper, PAPERS)
-        if self.locale != ENGLISH and self.locale not in installed():
-            raise OptionError(
-                phrase(
-                    "Documents can't be written in {locale}; choose one of {choices}.",
-                    locale=repr(self.locale),
-                    choices=installed(),
-                )
-            )
+        require_locale(self.locale)
         if self.times is None:
             return
         if self.times not in TIMES and not (type(self.times) is int and 1 <= self.times <= MAX_INTERVAL):
-            raise OptionError(
+            raise OptionError(  # untranslated
                 f"Times can't be {self.times!r}; choose {', '.join(TIMES)}, "
                 f"or a whole number of seconds from 1 to {MAX_INTERVAL}."
             )
         if self.layout in ANALYSIS_LAYOUTS:
-            raise OptionError(f"The {self.layout} layout sets its own times; leave the choice of times out.")
+            raise OptionError(  # untranslated
+                f"The {self.layout} layout sets its own times; leave the choice of times out."
+            )

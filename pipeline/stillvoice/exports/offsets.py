@@ -5,6 +5,7 @@ from pathlib import Path
 
 from stillvoice.errors import OptionError
 from stillvoice.text.timecodes import FRAME_TIME, parse_timecode
+from stillvoice_models.base.phrases import phrase
 
 SOURCE = "source"
 MAX_OFFSET_HOURS = 100
@@ -34,7 +35,9 @@ def offset_seconds(offset: Offset, recording: str = "") -> float:
     """A recording without a timecode starts at zero, as it does in a video editor."""
     if is_source(offset):
         if not recording:
-            raise OptionError("The source's timecode is read from its file; name the recording, or a time.")
+            raise OptionError(
+                phrase("The source's timecode is read from its file; name the recording, or a time.")
+            )
         return source_timecode(recording) or 0.0
     seconds, frames = _parts(offset)
     if not frames:
@@ -42,9 +45,17 @@ def offset_seconds(offset: Offset, recording: str = "") -> float:
     from stillvoice.audio.source_timecode import frame_rate
 
     if not (rate := recording and frame_rate(Path(recording))):
-        raise OptionError(f"The frames of {offset} need a video's rate; write seconds, as in 10:00:00.5.")
+        raise OptionError(
+            phrase("The frames of {time} need a video's rate; write seconds, as in 10:00:00.5.", time=offset)
+        )
     if abs(frames) >= rate:
-        raise OptionError(f"The video has {rate} frames a second, so {offset} is no time in it; check it.")
+        raise OptionError(
+            phrase(
+                "The video has {rate} frames a second, so {time} is no time in it; check it.",
+                rate=rate,
+                time=offset,
+            )
+        )
     return seconds + frames / rate
 
 
@@ -63,11 +74,18 @@ def _parts(offset: Offset) -> tuple[float, int]:
             seconds = sign * parse_timecode(":".join(time.groups()[:3]) if time else text or "0")
         except OptionError:
             raise OptionError(
-                f"The offset can't be {offset!r}; write {SOURCE}, or a time such as 90, -2.5 or 10:00:00:00."
+                # Translators: {keyword} is a word to type, which stays English.
+                phrase(
+                    "The offset can't be {text}; write {keyword}, or a time such as 90, -2.5 or 10:00:00:00.",
+                    text=repr(offset),
+                    keyword=SOURCE,
+                )
             ) from None
         frames = sign * int(time[4]) if time else 0
     else:
         seconds, frames = offset, 0
     if not abs(seconds) <= MAX_OFFSET_HOURS * 3600:
-        raise OptionError(f"An offset is at most {MAX_OFFSET_HOURS} hours; choose a smaller one.")
+        raise OptionError(
+            phrase("An offset is at most {limit} hours; choose a smaller one.", limit=MAX_OFFSET_HOURS)
+        )
     return seconds, frames

@@ -9,6 +9,8 @@ from stillvoice.editing.highlights import Position, locate
 from stillvoice.editing.operations import segment_at
 from stillvoice.editing.paragraphs import ends_paragraph
 from stillvoice.editing.text import line_of, word_spans
+from stillvoice.exports.wording import speaker_in
+from stillvoice.locales import Locale
 from stillvoice.text.spacing import needs_space, one_line
 from stillvoice.transcript import Segment, Transcript
 
@@ -49,8 +51,10 @@ class Paragraph:
     pieces: list[Words | Mark] = field(default_factory=list)
 
 
-def paragraphs(transcript: Transcript, times: str | int = "off", highlights: bool = False) -> list[Paragraph]:
-    """`times` is as in a `DocumentStyle`."""
+def paragraphs(
+    transcript: Transcript, times: str | int = "off", highlights: bool = False, locale: Locale | None = None
+) -> list[Paragraph]:
+    """`times` is as in a `DocumentStyle`. Numbered speakers are named as in `locale`."""
     segments = [segment for segment in transcript.segments if one_line(segment.text)]
     marks: dict[int, list[tuple[int, Mark]]] = defaultdict(list)
     for (index, offset), mark in (
@@ -80,6 +84,9 @@ def paragraphs(transcript: Transcript, times: str | int = "off", highlights: boo
         begins_turn = not (place and has_speakers and paragraph.speaker == found[place - 1][0].speaker)
         paragraph.timed = times == "paragraphs" or (times == "turns" and begins_turn)
         depth = _cut(paragraph, placed, depth)
+    if locale:
+        for paragraph, _ in found:
+            paragraph.speaker = speaker_in(locale, paragraph.speaker)
     return [paragraph for paragraph, _ in found]
 
 

@@ -2,9 +2,11 @@
 
 import re
 
-from stillvoice.exports.analysis_layouts import NVIVO_COLUMNS, labels
+from stillvoice.exports.analysis_layouts import labels
 from stillvoice.exports.document_style import ANALYSIS_LAYOUTS, DocumentStyle
 from stillvoice.exports.paragraphs import Closing, Paragraph, Time, Words, note_lines, paragraphs
+from stillvoice.imports.translated import nvivo_columns
+from stillvoice.locales import Locale
 from stillvoice.text.timecodes import milliseconds, timecode
 from stillvoice.transcript import Transcript
 
@@ -15,13 +17,15 @@ _OPENS_BLOCK = re.compile(r"^(?=[#+-])|^\d+(?=[.)])")
 
 
 def txt(transcript: Transcript, style: DocumentStyle) -> str:
-    found = paragraphs(transcript, style.times or "off")
+    locale = Locale(style.locale)
+    found = paragraphs(transcript, style.times or "off", locale=locale)
     if style.layout not in ANALYSIS_LAYOUTS:
         return "\n".join(map(_plain, found))
-    labelled = zip(found, labels(found, style.layout), strict=True)
+    labelled = zip(found, labels(found, style.layout, locale), strict=True)
     # Without the byte order mark, a Windows program may read the file in the system's code page.
     if style.layout == "nvivo":
-        rows = [NVIVO_COLUMNS, *((time, name, paragraph.text) for paragraph, (time, name, _) in labelled)]
+        headings = nvivo_columns(locale).values()
+        rows = [headings, *((time, name, paragraph.text) for paragraph, (time, name, _) in labelled)]
         return "\ufeff" + "".join("\t".join(row) + "\n" for row in rows)
     return "\ufeff" + "\n".join(
         " ".join(filter(None, (time, name and f"{name}:", paragraph.text, closing_time))) + "\n"
@@ -32,7 +36,9 @@ def txt(transcript: Transcript, style: DocumentStyle) -> str:
 def markdown(transcript: Transcript, style: DocumentStyle) -> str:
     """Notes are footnotes."""
     blocks, notes = [], list[str]()
-    for paragraph in paragraphs(transcript, style.times or "paragraphs", style.highlights):
+    for paragraph in paragraphs(
+        transcript, style.times or "paragraphs", style.highlights, Locale(style.locale)
+    ):
         text = f"`{_clock(paragraph.start)}` " * paragraph.timed
         text += f"**{_escape(paragraph.speaker)}:** " if paragraph.speaker else ""
         for piece in paragraph.pieces:

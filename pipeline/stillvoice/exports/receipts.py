@@ -73,7 +73,7 @@ class Receipt:
     def _read(self) -> _Note | None:
         with suppress(OSError, ValueError):
             note = msgspec.convert(json.loads(self.path.read_bytes()), _Note)
-            refuse_newer_version("The receipt", note.format_version, FORMAT_VERSION, ValueError)
+            refuse_newer_version("a newer receipt", note.format_version, FORMAT_VERSION, ValueError)
             return note
         return None
 

@@ -13,6 +13,7 @@ from stillvoice.exports.document_style import DocumentStyle
 from stillvoice.exports.formats import FORMATS, format_name, render
 from stillvoice.exports.offsets import Offset
 from stillvoice.transcript import Transcript
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.storage import (
     partial_in,
     remove_abandoned_partials,
@@ -40,18 +41,32 @@ def save(
     """Write one file, in the format its suffix names unless `format` is given."""
     target = Path(path)
     if format is None and target.suffix[1:].lower() not in FORMATS:
-        raise OptionError(f"The name {target.name!r} shows no format; end it in one of {', '.join(FORMATS)}.")
+        raise OptionError(
+            phrase(
+                "The name {name} shows no format; end it in one of {formats}.",
+                name=repr(target.name),
+                formats=FORMATS,
+            )
+        )
     return write_one(
         render(transcript, format or target.suffix, style, document, offset=offset), target, overwrite
     )
 
 
+def writing_to(path: Path) -> contextlib.AbstractContextManager[None]:
+    return attempting(phrase("Can't write to {path}.", path=path))
+
+
+def name_is_taken(path: Path) -> FileError:
+    return FileError(phrase("{file} exists already; choose another name, or ask to overwrite it.", file=path))
+
+
 def write_one(contents: bytes, target: Path, overwrite: bool) -> Path:
-    with attempting(f"write to {target}"), _staged(target.parent, [contents]) as staged:
+    with writing_to(target), _staged(target.parent, [contents]) as staged:
         if target.is_dir():
-            raise FileError(f"{target} is a folder; choose a name for the file.")
+            raise FileError(phrase("{file} is a folder; choose a name for the file.", file=target))
         if not _publish(staged, [target], overwrite):
-            raise FileError(f"{target} exists already; choose another name, or ask to overwrite it.")
+            raise name_is_taken(target)
     return target
 
 
@@ -95,7 +110,7 @@ def write_all(
     announce: Callable[[list[Path]], object] = len,
 ) -> list[Path]:
     """Write the contents of each format. `announce` learns the files' names just before they are taken."""
-    with attempting(f"write to {folder}"), _staged(folder, list(contents.values())) as staged:
+    with writing_to(folder), _staged(folder, list(contents.values())) as staged:
         stems = numbered(portable_stem(stem))
         is_taken = os.path.isdir if overwrite else os.path.lexists
         while True:
@@ -109,7 +124,7 @@ def write_all(
 
 def require_writable(folder: Path) -> None:
     """Make the folder and write in it, to learn before slow work whether results can be saved."""
-    with attempting(f"write to {folder}"), _staged(folder, [b"\n"]):
+    with writing_to(folder), _staged(folder, [b"\n"]):
         remove_abandoned_partials(folder)
 
 
@@ -158,7 +173,9 @@ def _publish(staged: list[Path], targets: list[Path], overwrite: bool) -> bool:
                 replace_file(source, target)
             except PermissionError as error:
                 raise FileError(
-                    f"Can't replace {target}; close it in other programs, or save elsewhere."
+                    phrase(
+                        "Can't replace {file}; close it in other programs, or save elsewhere.", file=target
+                    )
                 ) from error
         claimed.clear()
     except FileExistsError:

@@ -15,10 +15,12 @@ from docx.text.paragraph import Paragraph as Block
 from docx.text.run import Run
 
 from stillvoice.exports import word_pages
-from stillvoice.exports.analysis_layouts import NVIVO_COLUMNS, Labels, labels
+from stillvoice.exports.analysis_layouts import Labels, labels
 from stillvoice.exports.document_style import ANALYSIS_LAYOUTS, DocumentStyle
 from stillvoice.exports.paragraphs import Closing, Opening, Paragraph, Time, Words, note_lines, paragraphs
 from stillvoice.exports.shifting import shifted
+from stillvoice.imports.translated import nvivo_columns
+from stillvoice.locales import ENGLISH, Locale
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.scripts import is_right_to_left
 from stillvoice.text.timecodes import milliseconds, timecode
@@ -34,18 +36,23 @@ _COLUMN_WIDTHS = (Mm(26), Mm(30), Mm(90))
 
 
 def word_document(transcript: Transcript, style: DocumentStyle, offset: float) -> bytes:
-    document = _blank()
+    document, locale = _blank(), Locale(style.locale)
+    if locale.name != ENGLISH:
+        _set_language(document, locale.name.replace("_", "-"))
     word_pages.set_up_pages(document, style)
     if style.layout == "report":
-        word_pages.add_title_block(document, transcript, style)
+        word_pages.add_title_block(document, transcript, style, locale)
         word_pages.add_page_numbers(document)
-    found = paragraphs(shifted(transcript, offset), style.times or "paragraphs", style.highlights)
+    found = paragraphs(shifted(transcript, offset), style.times or "paragraphs", style.highlights, locale)
     if style.layout in ANALYSIS_LAYOUTS:
-        labelled = list(zip(found, labels(found, style.layout), strict=True))
+        labelled = list(zip(found, labels(found, style.layout, locale), strict=True))
     else:
         labelled = [(p, Labels(timecode(milliseconds(p.start)) * p.timed, p.speaker)) for p in found]
-    comments = _add_comments(document, transcript) if style.highlights and found else {}
-    (_add_table if style.layout == "nvivo" else _add_paragraphs)(document, labelled, comments)
+    comments = _add_comments(document, transcript, locale) if style.highlights and found else {}
+    if style.layout == "nvivo":
+        _add_table(document, labelled, comments, locale)
+    else:
+        _add_paragraphs(document, labelled, comments)
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
@@ -62,10 +69,19 @@ def _blank() -> Document:
     return document
 
 
-def _add_comments(document: Document, transcript: Transcript) -> dict[int, str]:
+def _set_language(document: Document, tag: str) -> None:
+    """That of the document's own words. What was said is marked with its language."""
+    document.core_properties.language = tag
+    attribute = "w:eastAsia" if tag.partition("-")[0] in _EAST_ASIAN_LOCALES else "w:val"
+    document.styles.element.xpath("w:docDefaults//w:lang")[0].set(qn(attribute), tag)
+
+
+def _add_comments(document: Document, transcript: Transcript, locale: Locale) -> dict[int, str]:
     """Returns the id of each note's comment, by the number of its highlight."""
+    # Translators: a noun. It stands for the author of each comment in a Word document.
+    author = locale.tr("Note")
     return {
-        number: str(document.comments.add_comment("\n".join(lines), author="Note", initials="N").comment_id)
+        number: str(document.comments.add_comment("\n".join(lines), author, author[0]).comment_id)
         for number, highlight in enumerate(transcript.highlights)
         if (lines := note_lines(highlight.note))
     }
@@ -86,13 +102,13 @@ def _add_paragraphs(
 
 
 def _add_table(
-    document: Document, labelled: Sequence[tuple[Paragraph, Labels]], comments: dict[int, str]
+    document: Document, labelled: Sequence[tuple[Paragraph, Labels]], comments: dict[int, str], locale: Locale
 ) -> None:
-    table = document.add_table(0, len(NVIVO_COLUMNS), "Table Grid")
+    table = document.add_table(0, len(_COLUMN_WIDTHS), "Table Grid")
     table.autofit = False
     for column, width in zip(table.columns, _COLUMN_WIDTHS, strict=True):
         column.width = width
-    for cell, heading in zip(table.add_row().cells, NVIVO_COLUMNS, strict=True):
+    for cell, heading in zip(table.add_row().cells, nvivo_columns(locale).values(), strict=True):
         cell.paragraphs[0].add_run(heading).bold = True
     for paragraph, (time, speaker, _) in labelled:
         first, second, third = (cell.paragraphs[0] for cell in table.add_row().cells)

@@ -11,12 +11,14 @@ from pathlib import Path
 from stillvoice.errors import FileError
 from stillvoice.imports.text_files import split_lines
 from stillvoice.imports.transcripts import ImportedTranscript, parse_transcript, read_saved
+from stillvoice.imports.translated import DocumentWords
 from stillvoice.imports.turns import doubt_notices
 from stillvoice.text.headings import is_heading
 from stillvoice.text.labels import find_label, find_labels
 from stillvoice.text.spacing import leading_space, one_line
 from stillvoice.text.timecodes import CUE_TIME
 from stillvoice.transcript import Notice, Segment, Transcript
+from stillvoice_models.base.phrases import phrase
 
 _TIMES = rf"{CUE_TIME}(?:\s*(?:[-–—]{{1,2}} ?>?|→)\s*{CUE_TIME})?"
 #: As Whisper prints them, and as LRC, Markdown and programs for interviews write them.
@@ -32,8 +34,6 @@ _MARKDOWN_LABEL = re.compile(r"^\*\*(.{1,80}?)(?::\*\*|\*\*:)")
 _MARKDOWN_ESCAPE = re.compile(r"\\([\\`*_\[\]<>~|$&#+.():-])")
 #: The highlights and notes of our Markdown.
 _ANNOTATION = re.compile(r"^\[\^\d+\]: .*|\[\^\d+\]|</?mark>")
-#: NVivo's names for the columns.
-_COLUMNS = {"timespan": "start", "content": "text"}
 _FORMULA_GUARD = re.compile("^'(?=[=+@-])")
 
 
@@ -46,20 +46,22 @@ def read_spoken_text(path: str | os.PathLike[str], encoding: str | None = None) 
         doubts = list(timed.doubts)
     else:
         lines = [line for line in split_lines(_INVISIBLE.sub("", saved.text)) if line]
-        table = _table(file, lines)
+        words = DocumentWords()
+        table = _table(file, lines, words)
         segments, doubts = (
-            _prose([" ".join(line.split()) for line in lines]) if table is None else (table, [])
+            _prose([" ".join(line.split()) for line in lines], words) if table is None else (table, [])
         )
     spoken = tuple(segment for segment in segments if segment.text.strip())
     if not spoken:
-        raise FileError.about(file, "$file holds no text; choose the file with the transcript.")
+        raise FileError.about(phrase("{file} holds no text; choose the file with the transcript.", file=file))
     return ImportedTranscript(Transcript(spoken), saved.guessed_encoding, tuple(doubts))
 
 
-def _table(file: Path, lines: list[str]) -> list[Segment] | None:
+def _table(file: Path, lines: list[str], words: DocumentWords) -> list[Segment] | None:
     """The rows of a CSV or TSV file as Stillvoice or Whisper writes it, under any title."""
     for (index, line), separator in product(enumerate(lines[:10]), ",;\t|"):
-        names = [_COLUMNS.get(name := cell.strip(' "').lower(), name) for cell in line.split(separator)]
+        headings = (cell.strip(' "').lower() for cell in line.split(separator))
+        names = [words.columns.get(heading, heading) for heading in headings]
         if "start" in names and "text" in names:
             rows = csv.reader(
                 (f"{row}\n" for row in lines[index + 1 :]), delimiter=separator, skipinitialspace=True
@@ -68,15 +70,16 @@ def _table(file: Path, lines: list[str]) -> list[Segment] | None:
                 cells = [dict(zip(names, row, strict=False)) for row in rows]
             except csv.Error as error:
                 raise FileError.about(
-                    file, "$file is not a whole table; check its quotation marks."
+                    phrase("{file} is not a whole table; check its quotation marks.", file=file)
                 ) from error
             return [
-                _segment(_FORMULA_GUARD.sub("", row.get("text", "")), row.get("speaker")) for row in cells
+                _segment(_FORMULA_GUARD.sub("", row.get("text", "")), words.speaker(row.get("speaker", "")))
+                for row in cells
             ]
     return None
 
 
-def _prose(lines: list[str]) -> tuple[list[Segment], list[Notice]]:
+def _prose(lines: list[str], words: DocumentWords) -> tuple[list[Segment], list[Notice]]:
     lines = list(filter(None, (_ANNOTATION.sub("", line) for line in lines)))
     if lines and lines[0].startswith(("`", "**")):
         lines = [_MARKDOWN_ESCAPE.sub(r"\1", line) for line in lines]
@@ -92,7 +95,7 @@ def _prose(lines: list[str]) -> tuple[list[Segment], list[Notice]]:
             line = line[time.end() :]
         line = _NAME_AND_TIME.sub(r"\1:", one_line(_MARKED_TIME.sub("", line)))
         texts.append(f"[{name}]:" if name and has_headings else _MARKDOWN_LABEL.sub(r"\1:", line))
-    texts = list(filter(None, texts))
+    texts = list(map(words.labelled, filter(None, texts)))
     labels, _, doubts = find_labels(texts, prose=True)
     segments, speaker = [], None
     for text, label in zip(texts, labels, strict=True):

@@ -14,6 +14,7 @@ from stillvoice.errors import FileError
 from stillvoice.text.timecodes import CUE_TIME, parse_cue_time, spelt_like
 from stillvoice.transcript import FixedCue
 from stillvoice.transcript.serialization import MAX_SECONDS
+from stillvoice_models.base.phrases import phrase
 
 #: A film has about 2,000, and one with drawn signs many more.
 MAX_CUES = 200_000
@@ -114,7 +115,7 @@ class SubtitleFile:
 def parse_subtitles(text: str, suffix: str = "") -> SubtitleFile | None:
     """None if the text is not subtitles. The file's `suffix` only marks a VTT file that lacks its header."""
     if text.count("\n") > MAX_LINES or text.count("\r") > 2 * MAX_LINES:
-        raise FileError(f"It has more than {MAX_LINES:,} lines; split it into parts.")
+        raise FileError(phrase("It has more than {limit} lines; split it into parts.", limit=MAX_LINES))
     opening = list(islice((line for line in _lines(text) if line.text), _MAX_PREAMBLE))
     for line in opening:
         if _ASS_SIGN.match(line.text):
@@ -139,7 +140,7 @@ def _lines(text: str) -> Iterator[_Line]:
 
 def _limited_lines(text: str) -> list[_Line]:
     if next(islice(_CUE_SIGN.finditer(text), MAX_CUES, None), None):
-        raise FileError(f"It has more than {MAX_CUES:,} cues; split it into parts.")
+        raise FileError(phrase("It has more than {limit} cues; split it into parts.", limit=MAX_CUES))
     return list(_lines(text))
 
 
@@ -277,7 +278,10 @@ def _ass_event(line: _Line, offset: int, names: Sequence[str], is_comment: bool)
         yield WrittenCue(times["start"], times["end"], cue, fields.get("name", ""), is_comment=is_comment)
     elif not is_comment:
         raise FileError(
-            f"Line {line.number} is not a whole cue, with two times and a text; mend or remove it."
+            phrase(
+                "Line {line} is not a whole cue, with two times and a text; mend or remove it.",
+                line=str(line.number),
+            )
         )
 
 
@@ -286,8 +290,12 @@ def _time(line: _Line, offset: int, text: str, *, hundredths: bool = False) -> W
     seconds = parse_cue_time(text + "0" if hundredths and text.count(":") == 3 else text)
     if seconds is None:
         raise FileError(
-            f"The time {text} in line {line.number} may end in frames or in a fraction of a second; "
-            "save the file with times such as 00:01:02,500."
+            phrase(
+                "The time {time} in line {line} may end in frames or in a fraction of a second; "
+                "save the file with times such as 00:01:02,500.",
+                time=text,
+                line=str(line.number),
+            )
         )
     if abs(seconds) > MAX_SECONDS:
         raise _unreadable(line)
@@ -297,4 +305,10 @@ def _time(line: _Line, offset: int, text: str, *, hundredths: bool = False) -> W
 def _unreadable(line: _Line, format: str = "srt") -> FileError:
     example = "0:01:02.500,0:01:04.000" if format == "sbv" else "00:01:02,500 --> 00:01:04,000"
     example = example.replace(",", ".") if format == "vtt" else example
-    return FileError(f"The times in line {line.number} can't be read; write them as in {example}.")
+    return FileError(
+        phrase(
+            "The times in line {line} can't be read; write them as in {example}.",
+            line=str(line.number),
+            example=example,
+        )
+    )

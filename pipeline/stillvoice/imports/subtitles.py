@@ -13,6 +13,7 @@ from stillvoice.imports.subtitle_file import SubtitleFile, WrittenCue
 from stillvoice.imports.turns import Turn, find_turns, has_name_lines
 from stillvoice.text.spacing import leading_space, unwrapped
 from stillvoice.transcript import FixedCue, Notice, Segment, Transcript, Word
+from stillvoice_models.base.phrases import counted, phrase
 
 _KARAOKE = re.compile(r"\\[kK][fo]?(\d{1,6})")
 #: The share of cues that must repeat the one before, for that to be a way of showing one text.
@@ -185,5 +186,13 @@ def _backward_notices(file: SubtitleFile) -> list[Notice]:
     ]
     if not backward:
         return []
-    others = f", as do {len(backward) - 1} more" * (len(backward) > 1)
-    return [Notice("times", f"The cue in line {backward[0]} ends before it starts{others}; check its times.")]
+    line, others = str(backward[0]), len(backward) - 1
+    message = phrase("The cue in line {line} ends before it starts; check its times.", line=line)
+    if others:
+        message = counted(
+            "The cue in line {line} ends before it starts, as does {count} more; check its times.",
+            "The cue in line {line} ends before it starts, as do {count} more; check its times.",
+            others,
+            line=line,
+        )
+    return [Notice("times", message)]

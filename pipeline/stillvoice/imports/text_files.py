@@ -8,6 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 from stillvoice.errors import FileError, OptionError
 from stillvoice.transcript import Notice
 from stillvoice_models.base.errors import describe_os_error
+from stillvoice_models.base.phrases import phrase
 
 Content = TypeVar("Content")
 
@@ -26,9 +27,10 @@ class Imported(NamedTuple, Generic[Content]):
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        message = (
-            f"The encoding was guessed as {self.guessed_encoding}; "
-            "if letters look wrong, name the right one with --encoding, or save the file as UTF-8."
+        message = phrase(
+            "The encoding was guessed as {encoding}; "
+            "if letters look wrong, name the right one with --encoding, or save the file as UTF-8.",
+            encoding=self.guessed_encoding,
         )
         return (Notice("encoding", message),) if self.guessed_encoding else ()
 
@@ -60,7 +62,9 @@ def decode_text(file: Path, data: bytes, encoding: str | None) -> SavedText:
     import chardet
 
     if data.startswith(_DOCUMENTS):
-        raise FileError.about(file, "$file is a document, not plain text; save it as text, in UTF-8.")
+        raise FileError.about(
+            phrase("{file} is a document, not plain text; save it as text, in UTF-8.", file=file)
+        )
     # chardet can't be told that "BMW" or "OTTO" at the very start is a word, and no binary file's signature.
     sample = b"\n\n" + data if data[:2].isalnum() else data
     taken = (
@@ -71,7 +75,10 @@ def decode_text(file: Path, data: bytes, encoding: str | None) -> SavedText:
     )
     if taken is None:
         raise FileError.about(
-            file, "$file does not look like text; if it is, name its encoding, as in --encoding utf-8."
+            phrase(
+                "{file} does not look like text; if it is, name its encoding, as in --encoding utf-8.",
+                file=file,
+            )
         )
     text = _decode(file, data, taken)
     guess = None if encoding or taken in _UNICODE else taken
@@ -90,27 +97,41 @@ def _decode(file: Path, data: bytes, encoding: str) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise FileError.about(
-            file,
-            f"Line {line} of $file is not {encoding} text; "
-            "name the right encoding with --encoding, or save the file as UTF-8.",
+            phrase(
+                "Line {line} of {file} is not {encoding} text; "
+                "name the right encoding with --encoding, or save the file as UTF-8.",
+                line=str(line),
+                file=file,
+                encoding=encoding,
+            )
         ) from error
     except (LookupError, ValueError) as error:
-        raise OptionError(f"Unknown encoding {encoding!r}; use one such as utf-8, cp1252 or gbk.") from error
+        raise OptionError(
+            phrase(
+                "Unknown encoding {encoding}; use one such as utf-8, cp1252 or gbk.", encoding=repr(encoding)
+            )
+        ) from error
 
 
 def read_bytes(file: Path, max_bytes: int) -> bytes:
     try:
         if file.is_dir():
-            raise FileError.about(file, "$file is a folder; choose a file in it.")
+            raise FileError.about(phrase("{file} is a folder; choose a file in it.", file=file))
         with file.open("rb") as stream:
             # A pipe has no size to ask for.
             data = None if os.fstat(stream.fileno()).st_size > max_bytes else stream.read(max_bytes + 1)
     except FileNotFoundError as error:
-        raise FileError.about(file, "There is no file $file; check the path.") from error
+        raise FileError.about(phrase("There is no file {file}; check the path.", file=file)) from error
     except OSError as error:
-        raise FileError.about(file, describe_os_error("read $file", error)) from error
+        raise FileError.about(
+            phrase("Can't read {file}.", file=file), describe_os_error("", error)
+        ) from error
     if data is None or len(data) > max_bytes:
         raise FileError.about(
-            file, f"$file is over the limit of {max_bytes >> 20} MB for such text; is it the right file?"
+            phrase(
+                "{file} is over the limit of {limit} MB for such text; is it the right file?",
+                file=file,
+                limit=max_bytes >> 20,
+            )
         )
     return data

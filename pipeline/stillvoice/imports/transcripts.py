@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from stillvoice.errors import FileError
 from stillvoice.imports.text_files import Imported, SavedText, decode_text, read_bytes
 from stillvoice.transcript import Notice, Transcript
+from stillvoice_models.base.phrases import phrase
 
 if TYPE_CHECKING:
     from stillvoice.imports.subtitle_file import SubtitleFile
@@ -46,9 +47,11 @@ def read_transcript(path: str | os.PathLike[str], encoding: str | None = None) -
     saved = read_saved(file, encoding)
     if (read := parse_transcript(file, saved)) is None:
         raise FileError.about(
-            file,
-            "$file has no cues with times, and is not JSON; choose an SRT, VTT, ASS, SBV or JSON file, "
-            "or time a plain text with `stillvoice align`.",
+            phrase(
+                "{file} has no cues with times, and is not JSON; choose an SRT, VTT, ASS, SBV or JSON file, "
+                "or time a plain text with `stillvoice align`.",
+                file=file,
+            )
         )
     return read
 
@@ -64,9 +67,11 @@ def read_subtitles(
         subtitles = parse_subtitles(saved.text, file.suffix)
     if subtitles is None or not subtitles.cues:
         raise FileError.about(
-            file,
-            "$file has no cues with times; choose an SRT, VTT, ASS or SBV file, "
-            "or time another text with `stillvoice align`.",
+            phrase(
+                "{file} has no cues with times; choose an SRT, VTT, ASS or SBV file, "
+                "or time another text with `stillvoice align`.",
+                file=file,
+            )
         )
     return subtitles, saved
 
@@ -105,10 +110,14 @@ def _from_json(file: Path, text: str) -> Transcript:
     try:
         data = json.loads(text.removeprefix("\ufeff").rstrip("\x1a"), strict=False)
     except (ValueError, RecursionError) as error:
-        where = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
-        raise FileError.about(
-            file, f"$file is not valid JSON{where}; use a transcript saved as JSON."
-        ) from error
+        message = phrase("{file} is not valid JSON; use a transcript saved as JSON.", file=file)
+        if isinstance(error, json.JSONDecodeError):
+            message = phrase(
+                "{file} is not valid JSON (line {line}); use a transcript saved as JSON.",
+                file=file,
+                line=str(error.lineno),
+            )
+        raise FileError.about(message) from error
     with _about(file):
         is_ours = isinstance(data, dict) and "format_version" in data
         if not is_ours:
@@ -122,4 +131,4 @@ def _about(file: Path) -> Iterator[None]:
     try:
         yield
     except FileError as error:
-        raise FileError.about(file, f"$file: {error}") from error
+        raise FileError.about(phrase("{file}: {problem}", file=file, problem=error)) from error

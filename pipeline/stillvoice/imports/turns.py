@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from stillvoice.cues.markup import Marked, read_markup
+from stillvoice.editing.listing import quoted
 from stillvoice.text.labels import Label, find_label, find_labels
 from stillvoice.text.sentences import has_final_mark
 from stillvoice.text.spacing import one_line
 from stillvoice.transcript import FixedCue, Notice
+from stillvoice_models.base.phrases import phrase, sentences
 
 #: Where another voice may begin. What stands in ASS's braces is passed over.
 _EDGES = {
@@ -81,12 +83,15 @@ def find_turns(
 
 def doubt_notices(labels: Sequence[Label | None], doubts: Mapping[int, Label]) -> list[Notice]:
     notices = []
-    for taken, reading in ((True, "a speaker's name"), (False, "speech, and not as a speaker's name")):
-        names = list(dict.fromkeys(label.name for n, label in doubts.items() if bool(labels[n]) == taken))
-        if names:
-            listed = ", ".join(f"“{name}:”" for name in names[:_MOST_DOUBTS_SHOWN])
-            more = f" and {len(names) - _MOST_DOUBTS_SHOWN} more" * (len(names) > _MOST_DOUBTS_SHOWN)
-            notices.append(Notice("labels", f"Read as {reading}: {listed}{more}. Check who speaks there."))
+    for taken in True, False:
+        names = dict.fromkeys(f"{label.name}:" for n, label in doubts.items() if bool(labels[n]) == taken)
+        if listed := quoted(list(names), _MOST_DOUBTS_SHOWN):
+            reading = (
+                phrase("Read as a speaker's name: {labels}.", labels=listed)
+                if taken
+                else phrase("Read as speech, and not as a speaker's name: {labels}.", labels=listed)
+            )
+            notices.append(Notice("labels", sentences(reading, phrase("Check who speaks there."))))
     return notices
 
 

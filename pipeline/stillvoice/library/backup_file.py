@@ -13,12 +13,14 @@ from pathlib import Path
 import msgspec
 
 from stillvoice.errors import FileError, attempting
+from stillvoice.exports.saving import name_is_taken
 from stillvoice.library import database, records, replacements, schema
 from stillvoice.library.entries import FORMER, Library
 from stillvoice.library.entry import Entry
 from stillvoice.library.snapshots import Snapshot, from_text
 from stillvoice.people import store
-from stillvoice_models.base.errors import refuse_newer_version
+from stillvoice_models.base.errors import refuse_newer_version, saved_by_newer
+from stillvoice_models.base.phrases import phrase
 from stillvoice_models.base.storage import atomic_write, remove_abandoned_partials, sync_folder
 
 SUFFIX = ".zip"
@@ -43,13 +45,22 @@ def write(library: Library, path: Path, *, overwrite: bool = False, voices: bool
     Raises `DamagedEntries` after writing all the others. With `voices` it also holds the remembered people.
     """
     people = store.Store().records() if voices else []
-    with attempting(f"write the backup {path}"):
+    failure = phrase("Can't write the backup {file}.", file=path)
+    with attempting(failure):
         if path.is_dir():
-            raise FileError(f"{path} is a folder; give a name for the file, such as library{SUFFIX}.")
+            raise FileError(
+                phrase(
+                    "{file} is a folder; give a name for the file, such as {example}.",
+                    file=path,
+                    example=f"library{SUFFIX}",
+                )
+            )
         if _is_part_of(library, path):
-            raise FileError(f"{path} is the library itself; choose another name for the backup.")
+            raise FileError(
+                phrase("{file} is the library itself; choose another name for the backup.", file=path)
+            )
         if os.path.lexists(path) and not overwrite:
-            raise FileError(f"{path} exists already; choose another name, or ask to overwrite it.")
+            raise name_is_taken(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         remove_abandoned_partials(path.parent)
         with (
@@ -67,16 +78,17 @@ def write(library: Library, path: Path, *, overwrite: bool = False, voices: bool
                 entries.append(snapshot.entry())
                 _drop_replaced_names(snapshot)
                 # Without this, the library's transaction would report a full disk as its own error.
-                with attempting(f"write the backup {path}"):
+                with attempting(failure):
                     archive.writestr(f"{entry_id}.jsonl", snapshot.to_text())
             listed = [{"id": entry.id, "title": entry.title} for entry in _originals_first(entries)]
-            with attempting(f"write the backup {path}"):
+            with attempting(failure):
                 for record in people:
                     archive.writestr(f"{_PEOPLE}{record.id}.json", store.encode(record))
                 archive.writestr(_CONTENTS, json.dumps({"version": schema.VERSION, "entries": listed}))
         sync_folder(path.parent)
     if damaged:
-        raise database.DamagedEntries(damaged, len(entries), f"backed up to {path}")
+        outcome = phrase("Transcripts backed up to {file}: {number}.", file=path, number=len(entries))
+        raise database.DamagedEntries(damaged, len(entries), outcome)
     return len(entries)
 
 
@@ -93,12 +105,14 @@ def _drop_replaced_names(snapshot: Snapshot) -> None:
 @contextmanager
 def opened(path: Path, into: Library) -> Iterator[list[Item]]:
     """A backup, or the library of another data folder. Originals come before their translations."""
-    with attempting(f"read {path}"):
+    with attempting(phrase("Can't read {file}.", file=path)):
         inner = path / database.default_path().name
         path = inner if inner.is_file() else path
         # Closing one of its files would also cancel the locks that this process holds on it.
         if _is_part_of(into, path):
-            raise FileError(f"{path} is the library itself; choose a backup, or another data folder.")
+            raise FileError(
+                phrase("{file} is the library itself; choose a backup, or another data folder.", file=path)
+            )
         with path.open("rb") as file:
             is_database = file.read(16) == b"SQLite format 3\0"
         with (_library_items if is_database else _zipped_items)(path) as items:
@@ -115,7 +129,7 @@ def people_in(path: Path) -> list[store.Record | None]:
 
     if not zipfile.is_zipfile(path):
         return []
-    with attempting(f"read {path}"), zipfile.ZipFile(path) as archive:
+    with attempting(phrase("Can't read {file}.", file=path)), zipfile.ZipFile(path) as archive:
         names = [name for name in archive.namelist() if name.startswith(_PEOPLE) and name.endswith(".json")]
         return list(map(record, names[: store.MAX_PEOPLE]))
 
@@ -136,7 +150,7 @@ def _zipped_items(path: Path) -> Iterator[list[Item]]:
             archive = stack.enter_context(zipfile.ZipFile(path))
             contents = json.loads(text(_CONTENTS))
             version = msgspec.convert(contents["version"], int)
-            refuse_newer_version(f"The backup {path}", version, schema.VERSION, FileError)
+            refuse_newer_version(saved_by_newer(path), version, schema.VERSION, FileError)
             listed = msgspec.convert(contents["entries"], list[_Listed])
         except _DAMAGED as error:
             raise _no_backup(path) from error
@@ -165,7 +179,9 @@ def _is_part_of(library: Library, path: Path) -> bool:
 
 
 def _no_backup(path: Path) -> FileError:
-    return FileError(f"{path} is not a whole backup of a Stillvoice library; choose another file.")
+    return FileError(
+        phrase("{file} is not a whole backup of a Stillvoice library; choose another file.", file=path)
+    )
 
 
 def _if_whole(read: Callable[[int], Snapshot], entry_id: int) -> Snapshot | None:

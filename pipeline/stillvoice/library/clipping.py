@@ -32,7 +32,9 @@ def clip(
         entry, transcript = library.entry(entry_id), library.load(entry_id)
         replaced = [] if keep_names else pseudonyms(library, entry_id)
     if entry.media is None:
-        raise OptionError(f"“{entry.title}” has no recording; open it in the window and relink it.")
+        raise OptionError(  # untranslated
+            f"“{entry.title}” has no recording; open it in the window and relink it."
+        )
     segments = transcript.segments
 
     def times(phrases: Iterable[str], *, required: bool = True) -> list[Times]:
@@ -40,7 +42,9 @@ def clip(
         for phrase in [phrases] if isinstance(phrases, str) else phrases:
             every = (times_of(segments, piece) for piece in pieces_of(segments, [phrase]))
             if not (heard := [span for span in every if is_in_clip(span, passage)]) and required:
-                raise OptionError(f"“{phrase}” is not in that passage; spell it as the transcript does.")
+                raise OptionError(  # untranslated
+                    f"“{phrase}” is not in that passage; spell it as the transcript does."
+                )
             found += heard
         return found
 

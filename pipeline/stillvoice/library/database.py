@@ -11,10 +11,12 @@ from itertools import count
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
+from stillvoice.editing.listing import quoted
 from stillvoice.errors import StillvoiceError, attempting
 from stillvoice.library import schema
 from stillvoice.library.backup import Backup
 from stillvoice_models.base.errors import refuse_newer_version
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.storage import home, partial_in, replace_file, sync_folder
 
 BUSY_SECONDS = 10.0
@@ -27,7 +29,10 @@ class DamagedLibrary(StillvoiceError):
 
     def __init__(self, path: Path) -> None:
         super().__init__(
-            f"The transcript library {path} is damaged; repair it to get back all that can be read."
+            phrase(
+                "The transcript library {file} is damaged; repair it to get back all that can be read.",
+                file=path,
+            )
         )
 
 
@@ -35,14 +40,11 @@ class DamagedEntries(DamagedLibrary):
     """Work on many transcripts has been done for all but these."""
 
     def __init__(self, titles: list[str], done: int, outcome: str) -> None:
-        """`outcome` is what happened to the others, such as "exported to Reports"."""
+        """`outcome` is a sentence that says what happened to the others."""
         self.titles, self.done = titles, done
-        named = ", ".join(f"“{title}”" for title in titles)
-        StillvoiceError.__init__(
-            self,
-            f"Left out as damaged: {named}. Transcripts {outcome}: {done:,}. "
-            "Repair the library to get back all that can be read.",
-        )
+        left_out = phrase("Left out as damaged: {titles}.", titles=quoted(titles, len(titles)))
+        remedy = phrase("Repair the library to get back all that can be read.")
+        StillvoiceError.__init__(self, sentences(left_out, outcome, remedy))
 
 
 class UnwritableLibrary(StillvoiceError):
@@ -57,7 +59,7 @@ def default_path() -> Path:
 def explained(path: Path) -> Iterator[None]:
     """Turn whatever goes wrong with the file into a sentence for the user."""
     try:
-        with attempting(f"use the transcript library {path}"):
+        with attempting(phrase("Can't use the transcript library {file}.", file=path)):
             yield
     except sqlite3.ProgrammingError:
         raise
@@ -68,9 +70,11 @@ def explained(path: Path) -> Iterator[None]:
 def _explain(error: sqlite3.Error, path: Path) -> StillvoiceError:
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
     if code == sqlite3.SQLITE_FULL:
-        return UnwritableLibrary(f"The disk that holds {path} is full; free some space and try again.")
+        return UnwritableLibrary(
+            phrase("The disk that holds {file} is full; free some space and try again.", file=path)
+        )
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        return StillvoiceError(f"Another program is using {path}; close it and try again.")
+        return StillvoiceError(phrase("Another program is using {file}; close it and try again.", file=path))
     # Our statements are fixed, so a missing table or a broken constraint also means damage.
     if code in (
         sqlite3.SQLITE_CORRUPT,
@@ -80,7 +84,12 @@ def _explain(error: sqlite3.Error, path: Path) -> StillvoiceError:
     ):
         return DamagedLibrary(path)
     return UnwritableLibrary(
-        f"Can't use the transcript library {path} ({error}); check the folder's permissions and free space."
+        phrase(
+            "Can't use the transcript library {file} ({reason}); "
+            "check the folder's permissions and free space.",
+            file=path,
+            reason=error,
+        )
     )
 
 
@@ -143,7 +152,7 @@ def reserved(path: Path) -> Iterator[None]:
 
 def _connect(path: Path) -> sqlite3.Connection:
     if path in _reserved:
-        raise StillvoiceError("The library is being repaired; try again in a moment.")
+        raise StillvoiceError(phrase("The library is being repaired; try again in a moment."))
     with explained(path):
         if repaired_path(path).exists():
             put_repaired_in_place(path)
@@ -213,7 +222,10 @@ def _check(db: sqlite3.Connection, path: Path) -> None:
 
 
 def refuse_newer(path: Path, version: int) -> None:
-    refuse_newer_version(f"The library {path}", version, schema.VERSION, StillvoiceError)
+    refusal = phrase(
+        "The library {file} was saved by a newer Stillvoice; update Stillvoice to open it.", file=path
+    )
+    refuse_newer_version(refusal, version, schema.VERSION, StillvoiceError)
 
 
 def has_remains(path: Path) -> bool:

@@ -29,6 +29,7 @@ from stillvoice.library.snapshots import Snapshot
 from stillvoice.text.spacing import one_line
 from stillvoice.transcript import Highlight, Segment, Transcript, VoiceMatch
 from stillvoice_models.base.closing import Closing
+from stillvoice_models.base.phrases import phrase
 
 MAX_TITLE_CHARACTERS = 300
 #: The attachment that holds a snapshot of the text that was replaced.
@@ -241,7 +242,7 @@ class Library(Closing):
 
     def rename(self, entry_id: int, title: str) -> None:
         if not (title := tidy_title(title)):
-            raise StillvoiceError("A title can't be blank; type a name for the transcript.")
+            raise StillvoiceError(phrase("A title can't be blank; type a name for the transcript."))
         with self.changing() as db:
             self._set(entry_id, title=title)
             labels.set_title(db, entry_id, title)
@@ -259,7 +260,8 @@ class Library(Closing):
                 with suppress(database.DamagedLibrary), self.reading():
                     if version := read(entry_id):
                         texts.append(version.transcript())
-            with attempting(f"erase the transcript's copies in {self.path.parent}"):
+            failure = phrase("Can't erase the transcript's copies in {folder}.", folder=self.path.parent)
+            with attempting(failure):
                 copies.erase(self.path, self.entry(entry_id), texts, queued)
         self.remove(entry_id)
 
@@ -268,8 +270,8 @@ class Library(Closing):
         with self.changing() as db:
             (shard,) = self._columns(entry_id, "shard")
             segment_rows.splice(db, entry_id, 0, None, ())
-            db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))
-            db.execute("DELETE FROM entries WHERE id = ?", (entry_id,))
+            db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))  # untranslated
+            db.execute("DELETE FROM entries WHERE id = ?", (entry_id,))  # untranslated
             text_index.purge(db, shard)
             labels.erase(db, entry_id)
             for translation in self.entries_with("translation_of", entry_id):
@@ -278,8 +280,11 @@ class Library(Closing):
             self._backup.erase_unfinished()
         if not self.empty_log():
             raise StillvoiceError(
-                f"The transcript is deleted, but another program is reading {self.path}; "
-                "close it and restart Stillvoice to erase the text from the disk."
+                phrase(
+                    "The transcript is deleted, but another program is reading {file}; "
+                    "close it and restart Stillvoice to erase the text from the disk.",
+                    file=self.path,
+                )
             )
 
     def empty_log(self) -> bool:
@@ -358,7 +363,7 @@ class Library(Closing):
             segment_rows.splice(db, entry_id, 0, None, transcript.segments)
             labels.set_speakers(db, entry_id, ((s.start, s.speaker) for s in transcript.segments))
             labels.set_notes(db, entry_id, transcript.highlights)
-            db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))
+            db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))  # untranslated
             self._attach(entry_id, attachments)
             self.keep_suggestions(entry_id, transcript.voice_matches)
             details, language = records.encode_details(transcript), transcript.language

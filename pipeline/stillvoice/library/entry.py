@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from stillvoice.errors import StillvoiceError
+from stillvoice_models.base.phrases import phrase
 
 #: The columns that `entry_of` takes.
 LISTED_COLUMNS = "id, title, media, duration, language, created, revision, edited, facts"
@@ -49,7 +50,7 @@ FACTS = frozenset(field.name for field in fields(Entry) if field.kw_only)
 
 class MissingEntry(StillvoiceError):
     def __init__(self) -> None:
-        super().__init__("That transcript is no longer in the library; choose another.")
+        super().__init__(phrase("That transcript is no longer in the library; choose another."))
 
 
 def stored_path(path: Path | None) -> bytes | None:

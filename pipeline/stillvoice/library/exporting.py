@@ -11,6 +11,7 @@ from stillvoice.exports.saving import numbered, portable_stem
 from stillvoice.library.database import DamagedEntries, DamagedLibrary
 from stillvoice.library.entries import Library
 from stillvoice.library.entry import Entry, MissingEntry
+from stillvoice_models.base.phrases import phrase
 
 
 def export(
@@ -56,4 +57,6 @@ def export(
         )
         yield entry, paths
     if damaged:
-        raise DamagedEntries(damaged, len(chosen) - len(damaged), f"exported to {folder}")
+        done = len(chosen) - len(damaged)
+        outcome = phrase("Transcripts exported to {folder}: {number}.", folder=folder, number=done)
+        raise DamagedEntries(damaged, done, outcome)

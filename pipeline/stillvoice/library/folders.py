@@ -48,7 +48,7 @@ def inside(entries: list[Entry], folder: str | None) -> list[Entry]:
     known = names(entries)
     if (name := spelt_as_among(known, folder)) and name not in known:
         remedy = f"use one of {', '.join(map(repr, known[:20]))}" if known else "it has no folders yet"
-        raise OptionError(f"The library has no folder {name!r}; {remedy}.")
+        raise OptionError(f"The library has no folder {name!r}; {remedy}.")  # untranslated
     return [entry for entry in entries if entry.folder == name]
 
 
@@ -56,12 +56,16 @@ def chosen(library: Library, ids: Iterable[int], folder: str | None, everything:
     """The ids of the transcripts that exactly one of the three names."""
     ids = list(ids)
     if bool(ids) + (folder is not None) + everything != 1:
-        raise OptionError("Say which transcripts: give either their ids, or a folder, or all.")
+        raise OptionError(  # untranslated
+            "Say which transcripts: give either their ids, or a folder, or all."
+        )
     if folder is not None:
         return [entry.id for entry in inside(library.entries(), folder)]
     known = library.titles()
     if absent := [entry_id for entry_id in ids if entry_id not in known]:
-        raise OptionError(f"The library has no transcript {absent[0]}; list its entries to see their ids.")
+        raise OptionError(  # untranslated
+            f"The library has no transcript {absent[0]}; list its entries to see their ids."
+        )
     return ids or list(known)
 
 

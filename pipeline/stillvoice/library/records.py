@@ -15,6 +15,8 @@ from typing import Any
 import msgspec
 
 from stillvoice.transcript import FixedCue, Notice, Segment, Transcript, Word
+from stillvoice.transcript.serialization import notice_to_dict
+from stillvoice_models.base.phrases import phrase_from_dict
 
 #: What decoding raises on a record that damage has altered.
 UNREADABLE = (ValueError, TypeError, LookupError, OverflowError, RecursionError)
@@ -94,7 +96,10 @@ def with_speaker(body: str, old: str | None, new: str | None) -> str:
 
 
 def encode_details(transcript: Transcript) -> str:
-    return dump(_stated(transcript, "segments", "language", "duration", "voice_matches"))
+    stated = _stated(transcript, "segments", "language", "duration", "voice_matches")
+    if transcript.notices:
+        stated["notices"] = list(map(notice_to_dict, transcript.notices))
+    return dump(stated)
 
 
 def decode_details(details: str, language: str | None, duration: float) -> Transcript:
@@ -102,7 +107,13 @@ def decode_details(details: str, language: str | None, duration: float) -> Trans
     named = {**json.loads(details), "segments": (), "language": language, "duration": duration}
     if any(isinstance(notice, list) for notice in named.get("notices", ())):
         # Version 1 stored notices as arrays, and the track only in a notice's sentence.
-        named["notices"] = notices = list(starmap(Notice, named["notices"]))
+        notices = list(starmap(Notice, named["notices"]))
+        named["notices"] = list(map(asdict, notices))
         tracks = (re.match(r"Used audio track (\d+)", n.message) for n in notices if n.kind == "track")
         named["track"] = next((int(found[1]) for found in tracks if found), None)
-    return msgspec.convert(named, Transcript)
+    read = msgspec.convert(named, Transcript)
+    phrased = (
+        replace(notice, message=phrase_from_dict(notice.message, stored.get("phrase")))
+        for notice, stored in zip(read.notices, named.get("notices", ()), strict=True)
+    )
+    return replace(read, notices=tuple(phrased))

@@ -15,6 +15,7 @@ from stillvoice.library.pages import Pages
 from stillvoice.library.snapshots import Row, Snapshot
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript import Notice, Segment, Transcript
+from stillvoice_models.base.phrases import counted, phrase, sentences
 from stillvoice_models.base.storage import replace_file
 
 
@@ -22,22 +23,27 @@ from stillvoice_models.base.storage import replace_file
 class Repair:
     #: The transcripts that lost nothing, as far as can be known.
     whole: int = 0
-    #: For each of the others, a sentence that names it and says what it lost.
+    #: For each of the others, what it has lost, in sentences that name it.
     losses: list[str] = field(default_factory=list)
     #: The damaged file, if there was one.
     kept: Path | None = None
 
     def summary(self) -> str:
-        count, hurt = self.whole, len(self.losses)
-        outcome = f"{count:,} {'transcript is' if count == 1 else 'transcripts are'} whole"
-        outcome += f", and {hurt:,} {'is' if hurt == 1 else 'are'} not" if hurt else ""
-        outcome = outcome if count or hurt else "No transcript could be found in it or in its backup"
+        outcome: str = counted("{count} transcript is whole.", "{count} transcripts are whole.", self.whole)
+        if self.losses:
+            # Translators: it follows "5 transcripts are whole."
+            hurt = counted("{count} is not.", "{count} are not.", len(self.losses))
+            outcome = sentences(outcome, hurt)
+        elif not self.whole:
+            # Translators: "it" is the library.
+            outcome = phrase("No transcript could be found in it or in its backup.")
         if not self.kept:
-            return f"The library's file was missing, and has been made again from its backup. {outcome}."
-        return (
-            f"The library was damaged and has been repaired. {outcome}. "
-            f"The damaged file is kept as {self.kept} until you delete it, or delete a transcript."
+            remade = phrase("The library's file was missing, and has been made again from its backup.")
+            return sentences(remade, outcome)
+        kept = phrase(
+            "The damaged file is kept as {file} until you delete it, or delete a transcript.", file=self.kept
         )
+        return sentences(phrase("The library was damaged and has been repaired."), outcome, kept)
 
 
 def count_if_sound(path: Path) -> int | None:
@@ -96,29 +102,52 @@ def _mend(
         return Snapshot(row, copy.bodies, attachments), ""
     if not (row or copy or kept):
         known = segments or entry_id in backup.held().values()
-        return None, f"Nothing is left of transcript number {entry_id}." if known else ""
+        gone = phrase("Nothing is left of transcript number {id}.", id=str(entry_id))
+        return None, gone if known else ""
 
     loss = ""
     if copy:
         saved = copy.transcript().segments
         if missing or not kept or (not row and len(kept) < len(saved)):
             kept = sorted(kept + [old for old in saved if not _covers(kept, old)], key=lambda s: s.start)
-            changed = datetime.fromtimestamp(copy.row.changed)
-            loss = f"is taken {'in part ' * any(segments)}from the backup, so corrections made after "
-            loss += f"{changed:%Y-%m-%d %H:%M} may be lost"
+            loss = _taken_from_backup((row or copy.row).title, copy.row.changed, in_part=any(segments))
         row, attachments = row or copy.row, attachments or copy.attachments
     else:
-        lacks = [f"{missing:,} of its {missing + len(kept):,} segments"] * bool(missing)
-        loss = "has lost " + ", and ".join(lacks + ["its title and the link to its recording"] * (not row))
-        row = row or _new_row(entry_id, kept)
+        has_row, row = bool(row), row or _new_row(entry_id, kept)
+        loss = _lost(row.title, missing, missing + len(kept), has_row=has_row)
         details = Snapshot(row, [], {}).details()
         notices = (*details.notices, *_gaps(segments, missing, details.duration))
         row.details = records.encode_details(replace(details, notices=notices))
     # A new revision number makes a window with unsaved edits save its whole text, not only the changes.
     row.revision, row.changed = max(row.revision + 1, int(time.time())), time.time()
-    return Snapshot(
-        row, list(map(records.encode_segment, kept)), attachments
-    ), loss and f"“{row.title}” {loss}."
+    return Snapshot(row, list(map(records.encode_segment, kept)), attachments), loss
+
+
+def _taken_from_backup(title: str, changed: float, *, in_part: bool) -> str:
+    when = f"{datetime.fromtimestamp(changed):%Y-%m-%d %H:%M}"
+    if in_part:
+        return phrase(
+            "“{title}” is taken in part from the backup, so corrections made after {time} may be lost.",
+            title=title,
+            time=when,
+        )
+    return phrase(
+        "“{title}” is taken from the backup, so corrections made after {time} may be lost.",
+        title=title,
+        time=when,
+    )
+
+
+def _lost(title: str, missing: int, total: int, *, has_row: bool) -> str:
+    text = counted(
+        "“{title}” has lost {count} of its {total} segments.",
+        "“{title}” has lost {count} of its {total} segments.",
+        missing,
+        title=title,
+        total=total,
+    )
+    facts = phrase("“{title}” has lost its title and the link to its recording.", title=title)
+    return sentences(text if missing else "", "" if has_row else facts)
 
 
 def _covers(segments: list[Segment], other: Segment) -> bool:
@@ -137,8 +166,10 @@ def _gaps(segments: list[Segment | None], missing: int, duration: float) -> Iter
     for segment in [*segments, *[None] * (missing > segments.count(None)), Segment(duration, duration, "")]:
         if segment and lost:
             end = max(start, segment.start)
-            span = f"from {short_timecode(start)} to {short_timecode(end)}"
-            yield Notice(
-                "missed_speech", f"The text {span} was lost when the library was damaged.", start, end
+            message = phrase(
+                "The text from {start} to {end} was lost when the library was damaged.",
+                start=short_timecode(start),
+                end=short_timecode(end),
             )
+            yield Notice("missed_speech", message, start, end)
         start, lost = segment.end if segment else start, segment is None

@@ -20,6 +20,7 @@ from stillvoice.library.entries import FORMER, Library
 from stillvoice.library.entry import MissingEntry
 from stillvoice.transcript import Segment, Transcript
 from stillvoice_models.base.errors import refuse_newer_version
+from stillvoice_models.base.phrases import counted, phrase, sentences
 
 VERSION = 1
 #: A patch's name goes on with its *step*: the nanosecond at which the replacement was made.
@@ -28,6 +29,7 @@ PREFIX = "replacement-"
 PSEUDONYMS = "pseudonyms"
 _WORDING = ("start", "end", "text", "words", "cue", "flags")
 _DETAILS = ("notices", "subtitle_header", "model", "pseudonymised")
+_NEWER = phrase("The undo history was saved by a newer Stillvoice; update Stillvoice to open it.")
 
 T = TypeVar("T")
 
@@ -79,9 +81,15 @@ class Undone:
     restored: dict[int, tuple[int, int]] = field(default_factory=dict, repr=False)
 
     def summary(self) -> str:
-        count = len(self.entry_ids)
-        kept = f" Places that were edited since, and stay as they are: {self.kept:,}." * bool(self.kept)
-        return f"Put “{self.old}” back for “{self.new}” in {count:,} transcript{'s' * (count != 1)}.{kept}"
+        done = counted(
+            "Put “{old}” back for “{new}” in {count} transcript.",
+            "Put “{old}” back for “{new}” in {count} transcripts.",
+            len(self.entry_ids),
+            old=self.old,
+            new=self.new,
+        )
+        kept = phrase("Places that were edited since, and stay as they are: {number}.", number=self.kept)
+        return sentences(done, kept if self.kept else "")
 
 
 def record(library: Library, patches: Mapping[int, Patch]) -> int:
@@ -97,7 +105,9 @@ def record(library: Library, patches: Mapping[int, Patch]) -> int:
 
 
 def changed_meanwhile(title: str) -> StillvoiceError:
-    return StillvoiceError(f"Nothing was replaced, because “{title}” has changed meanwhile; try again.")
+    return StillvoiceError(
+        phrase("Nothing was replaced, because “{title}” has changed meanwhile; try again.", title=title)
+    )
 
 
 def latest(library: Library) -> int | None:
@@ -115,15 +125,18 @@ def undo(library: Library, step: int | None = None) -> Undone:
     with library.changing() as db:
         held, step = _held(library), step or latest(library)
         if not step or not (entry_ids := [entry for entry, own in held if own == step]):
-            raise OptionError("There is no replacement to undo.")
+            raise OptionError(phrase("There is no replacement to undo."))
         if {entry for entry, own in held if own > step}.intersection(entry_ids):
-            raise OptionError("Something else was replaced in those transcripts since; undo that first.")
+            raise OptionError(
+                phrase("Something else was replaced in those transcripts since; undo that first.")
+            )
         outcome = Undone(*words_of(library, step), entry_ids)
         for entry_id in entry_ids:
             patch, revision = _patch(library, entry_id, step), library.entry(entry_id).revision
             is_untouched = revision == patch.revision + 1
             outcome.kept += _apply(library, entry_id, patch.reversed(), patch.edited or not is_untouched)
-            db.execute("DELETE FROM attachments WHERE entry = ? AND name = ?", (entry_id, f"{PREFIX}{step}"))
+            query = "DELETE FROM attachments WHERE entry = ? AND name = ?"  # untranslated
+            db.execute(query, (entry_id, f"{PREFIX}{step}"))
             outcome.patches[entry_id] = msgspec.structs.replace(patch, revision=revision + 1)
             if is_untouched:
                 outcome.restored[entry_id] = patch.revision, revision + 1
@@ -167,8 +180,11 @@ def clear_history(library: Library, entry_ids: Collection[int]) -> list[int]:
                 backup.erase(outdated)
     if not library.empty_log():
         raise StillvoiceError(
-            f"The undo history is cleared, but another program is reading {library.path}; "
-            "close it and clear the history again, to erase it from the disk."
+            phrase(
+                "The undo history is cleared, but another program is reading {file}; "
+                "close it and clear the history again, to erase it from the disk.",
+                file=library.path,
+            )
         )
     return cleared
 
@@ -183,7 +199,7 @@ def _held(library: Library) -> list[tuple[int, int]]:
 def _patch(library: Library, entry_id: int, step: int) -> Patch:
     with library.reading():
         stored = library.attachment(entry_id, f"{PREFIX}{step}", dict) or {}
-        refuse_newer_version("The undo history", stored["version"], VERSION, StillvoiceError)
+        refuse_newer_version(_NEWER, stored["version"], VERSION, StillvoiceError)
         return msgspec.convert(stored, Patch)
 
 

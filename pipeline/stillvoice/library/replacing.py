@@ -11,7 +11,7 @@ from pathlib import Path
 from stillvoice.audio.parts import files_of
 from stillvoice.audio.suffixes import VIDEO_SUFFIXES
 from stillvoice.cues.markup import read_markup
-from stillvoice.editing.mentions import RECORDING, Mention, Mentions, Revised
+from stillvoice.editing.mentions import RECORDING, Mention, Mentions, Revised, unsaid_values
 from stillvoice.editing.patterns import words_pattern
 from stillvoice.editing.substitution import Substitution
 from stillvoice.errors import Cancelled, FileError, OptionError
@@ -22,6 +22,7 @@ from stillvoice.library.near_spellings import NearSpellings, Spelling
 from stillvoice.library.remains import remains
 from stillvoice.library.replacements import PSEUDONYMS, Patch, Swap
 from stillvoice.transcript import Transcript
+from stillvoice_models.base.phrases import phrase
 
 #: Each takes about half a kilobyte in the preview, and a little over one in the undo history.
 MAX_MENTIONS = 200_000
@@ -96,7 +97,11 @@ class Replacing:
             self.preview.mentions += found
         if len(self.preview.mentions) > MAX_MENTIONS:
             raise OptionError(
-                f"“{self.names.old}” stands in over {MAX_MENTIONS:,} places; choose fewer transcripts."
+                phrase(
+                    "“{name}” stands in over {limit} places; choose fewer transcripts.",
+                    name=self.names.old,
+                    limit=MAX_MENTIONS,
+                )
             )
         return bool(found) or transcript.pseudonymised
 
@@ -130,6 +135,7 @@ def _texts(library: Library, entry: Entry) -> tuple[str, str]:
     said = "\n".join([segment.text for segment in segments])
     shown = [entry.title, *speakers, said, *(marked.note for marked in details.highlights)]
     hidden = [details.subtitle_header, details.model, *(notice.message for notice in details.notices)]
+    hidden += [text for notice in details.notices for text in unsaid_values(notice.message)]
     hidden += [*(marked.text for marked in details.highlights), *_beside_the_text(segments, said)]
     return "\0".join(shown), "\0".join(hidden)
 

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from stillvoice.editing.listing import quoted
 from stillvoice.library import backup_file, folders, records
 from stillvoice.library.entries import Library
 from stillvoice.library.snapshots import Snapshot
 from stillvoice.people.store import Record, Store
 from stillvoice.transcript.speaker_names import name_key
+from stillvoice_models.base.phrases import counted, phrase, sentences
 
 _TITLES_NAMED = 5
 
@@ -26,17 +28,17 @@ class Restored:
     people: list[str] = field(default_factory=list)
 
     def summary(self) -> str:
-        count = len(self.added)
-        sentences = [f"Added {count:,} transcript{'s' * (count != 1)}."]
+        said = [counted("Added {count} transcript.", "Added {count} transcripts.", len(self.added))]
         if self.present:
-            sentences.append(f"{self.present:,} {'was' if self.present == 1 else 'were'} there already.")
-        if self.people:
-            sentences.append(f"Remembered again by voice: {_named(self.people)}.")
-        if self.differing:
-            sentences.append(f"The library keeps its own, different text of {_named(self.differing)}.")
-        if self.damaged:
-            sentences.append(f"The backup is damaged, and has lost {_named(self.damaged)}.")
-        return " ".join(sentences)
+            # Translators: it follows "Added 5 transcripts."
+            said.append(counted("{count} was there already.", "{count} were there already.", self.present))
+        if people := quoted(self.people, _TITLES_NAMED):
+            said.append(phrase("Remembered again by voice: {names}.", names=people))
+        if differing := quoted(self.differing, _TITLES_NAMED):
+            said.append(phrase("The library keeps its own, different text of {titles}.", titles=differing))
+        if damaged := quoted(self.damaged, _TITLES_NAMED):
+            said.append(phrase("The backup is damaged, and has lost {titles}.", titles=damaged))
+        return sentences(*said)
 
 
 def restore(library: Library, path: Path, *, keep_both: bool = False) -> Restored:
@@ -87,7 +89,8 @@ def _restore_people(people: list[Record | None], outcome: Restored) -> None:
         taken = {key for record in store.records() for key in (record.id, name_key(record.name))}
         for record in people:
             if record is None:
-                outcome.damaged.append("a remembered voice")
+                # Translators: an item in the list of what a damaged backup has lost.
+                outcome.damaged.append(phrase("a remembered voice"))
             elif taken.isdisjoint(keys := (record.id, name_key(record.name))):
                 store.put(record)
                 taken.update(keys)
@@ -104,8 +107,3 @@ def _same_text(ours: Snapshot, theirs: Snapshot) -> bool:
 def _rewritten(snapshot: Snapshot) -> list[str]:
     transcript = snapshot.transcript()
     return [records.encode_details(transcript), *map(records.encode_segment, transcript.segments)]
-
-
-def _named(titles: list[str]) -> str:
-    more = len(titles) - _TITLES_NAMED
-    return ", ".join(f"“{title}”" for title in titles[:_TITLES_NAMED]) + f" and {more:,} more" * (more > 0)

@@ -62,7 +62,7 @@ def from_text(text: str) -> Snapshot:
     header = json.loads(first)
     named = {"row": header["entry"], "bodies": bodies, "attachments": header["attachments"]}
     snapshot = msgspec.convert(named, Snapshot)
-    refuse_newer_version("The snapshot", header["version"], schema.VERSION, ValueError)
+    refuse_newer_version("a newer snapshot", header["version"], schema.VERSION, ValueError)
     if snapshot.row.segment_count != len(bodies):
         raise ValueError("not a whole snapshot")
     return snapshot

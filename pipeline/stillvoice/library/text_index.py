@@ -83,7 +83,8 @@ def neighbours(
 
 
 def forget(db: sqlite3.Connection, shard: int, rows: Iterable[int]) -> None:
-    db.executemany(f"DELETE FROM {table_of(shard)} WHERE rowid = ?", ((row,) for row in rows))
+    query = f"DELETE FROM {table_of(shard)} WHERE rowid = ?"  # untranslated
+    db.executemany(query, ((row,) for row in rows))
 
 
 def purge(db: sqlite3.Connection, shard: int) -> None:

@@ -19,6 +19,7 @@ from stillvoice.errors import OptionError
 from stillvoice.text.spacing import one_line
 from stillvoice.text.timecodes import milliseconds
 from stillvoice.transcript import FixedCue, Segment
+from stillvoice_models.base.phrases import phrase
 
 #: More would make a segment that is too long to type in.
 MAX_JOINED_CHARACTERS = 1000
@@ -53,9 +54,9 @@ def _split(sheet: CueSheet, row: int, wanted: int, time: int | None) -> Change:
     gaps = [count_letters(marked.text[:first]) for first, _ in word_ranges(marked.text)]
     gaps = [gap for gap in gaps if gap > label]
     if not gaps:
-        raise OptionError("A cue needs two words to be split.")
+        raise OptionError(phrase("A cue needs two words to be split."))
     if not label < wanted < total:
-        raise OptionError("Put the caret between two of the cue's words to split it there.")
+        raise OptionError(phrase("Put the caret between two of the cue's words to split it there."))
     letters = min(gaps, key=lambda gap: abs(gap - wanted))
     head, tail = part(whole, 0, letters - label), part(whole, letters - label, total - label)
     quarter = (cue.end - cue.start) // 4
@@ -76,9 +77,9 @@ def _split(sheet: CueSheet, row: int, wanted: int, time: int | None) -> Change:
 def join(sheet: CueSheet, rows: range) -> Change:
     """Whoever speaks first keeps the cue, and another's words keep their own line."""
     if len(rows) < 2 or rows.stop > len(sheet.cues):
-        raise OptionError("There is no cue after this one to join it to.")
+        raise OptionError(phrase("There is no cue after this one to join it to."))
     if sum(len(sheet.cues[row].text) for row in rows) > MAX_JOINED_CHARACTERS:
-        raise OptionError(f"A cue holds {MAX_JOINED_CHARACTERS:,} characters; join fewer.")
+        raise OptionError(phrase("A cue holds {limit} characters; join fewer.", limit=MAX_JOINED_CHARACTERS))
     segments = [as_fixed(sheet, row) for row in rows]
     opener = next((segment for segment in segments if segment.text.strip()), segments[0])
     whole = replace(
@@ -127,7 +128,7 @@ def add(sheet: CueSheet, time: int) -> tuple[Change, int]:
     start = max(time, cues[row - 1].end + gap) if row else time
     end = min(start + _NEW_CUE, cues[row].start - gap) if row < len(cues) else start + _NEW_CUE
     if end - start < BRIEFEST:
-        raise OptionError("There is no room for a cue here; shorten a neighbour, or split it.")
+        raise OptionError(phrase("There is no room for a cue here; shorten a neighbour, or split it."))
     new = [timed(Segment(0, 0, "", cue=FixedCue("")), start, end)]
     if not cues:
         return [Splice(0, list(sheet.segments), new)], start

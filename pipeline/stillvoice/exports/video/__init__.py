@@ -15,13 +15,15 @@ import av
 from stillvoice.audio.container import MediaFile, open_container
 from stillvoice.audio.picture import video_stream
 from stillvoice.cues.style import SubtitleStyle
-from stillvoice.errors import FileError, OptionError, attempting
+from stillvoice.errors import FileError, OptionError
+from stillvoice.exports.saving import writing_to
 from stillvoice.exports.video.cuts import shown_packets
 from stillvoice.exports.video.matroska import set_pixel_shapes
 from stillvoice.exports.video.subtitles import MILLISECOND, add_subtitles
 from stillvoice.exports.video.tracks import MP4, UnfitError, copy_tracks, pixel_shapes
 from stillvoice.transcript import Transcript
 from stillvoice_models.base.errors import Cancelled
+from stillvoice_models.base.phrases import phrase, sentences
 from stillvoice_models.base.storage import atomic_write
 
 #: FFmpeg's name for the container of each suffix.
@@ -47,21 +49,25 @@ def save_video(
 ) -> list[str]:
     """Replaces `target` once the copy is whole. Returns the kinds of the tracks that it has no place for."""
     if (format := CONTAINERS.get(target.suffix.lower())) is None:
-        raise OptionError(f"End the name of the copy in one of {', '.join(CONTAINERS)}.")
+        raise OptionError(phrase("End the name of the copy in one of {formats}.", formats=list(CONTAINERS)))
     with contextlib.suppress(OSError):
         if os.path.samefile(video, target):  # noqa: PTH121
-            raise OptionError("The original video is never replaced; choose another name for the copy.")
+            raise OptionError(
+                phrase("The original video is never replaced; choose another name for the copy.")
+            )
     write = partial(_write, transcript, video, style, on_progress, cancel)
     try:
-        with attempting(f"write to {target}"), atomic_write(target) as file:
+        with writing_to(target), atomic_write(target) as file:
             left_out, shapes = write(file, format)
             if format not in MP4:
                 set_pixel_shapes(file, shapes)
     except UnfitError as error:
-        raise OptionError(f"This kind of file can't hold {error}; {_remedy(write, format)}.") from error
+        raise OptionError(sentences(str(error), _remedy(write, format))) from error
     except av.FFmpegError as error:
-        cause = f"$file can't be copied to this kind of file ({error.strerror})"
-        raise FileError.about(video, f"{cause}; {_remedy(write, format)}.") from error
+        cause = phrase(
+            "{file} can't be copied to this kind of file ({reason}).", file=video, reason=error.strerror
+        )
+        raise FileError.about(cause, _remedy(write, format)) from error
     return left_out
 
 
@@ -71,8 +77,11 @@ def _remedy(write: Callable[[IO[bytes], str], object], failed: str) -> str:
         if CONTAINERS[suffix] != failed:
             with contextlib.suppress(UnfitError, av.FFmpegError), Path(os.devnull).open("wb") as nowhere:
                 write(nowhere, CONTAINERS[suffix])
-                return f"choose a name that ends in {suffix}"
-    return "export the subtitles as an SRT file, which players show if it has the video's name and folder"
+                return phrase("Choose a name that ends in {suffix}.", suffix=suffix)
+    return phrase(
+        "Instead, export the subtitles as an SRT file, which players show "
+        "if it has the video's name and folder."
+    )
 
 
 def _write(
@@ -87,7 +96,9 @@ def _write(
     """The kinds of the tracks that were left out, and the shape of each picture's pixels."""
     with open_container(MediaFile(video)) as source:
         if video_stream(source) is None:
-            raise FileError.about(video, "$file has no picture; export its subtitles as a file instead.")
+            raise FileError.about(
+                phrase("{file} has no picture; export its subtitles as a file instead.", file=video)
+            )
         size = source.size or 1
         with av.open(file, "w", format, container_options=_MP4_OPTIONS if format in MP4 else {}) as copy:
             streams, left_out = copy_tracks(source, copy, with_words=not transcript.pseudonymised)

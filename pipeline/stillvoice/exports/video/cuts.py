@@ -20,6 +20,7 @@ from av.video.frame import PictureType
 from av.video.stream import VideoStream
 
 from stillvoice.exports.video.tracks import MP4, UnfitError
+from stillvoice_models.base.phrases import phrase
 
 Packet: TypeAlias = "av.Packet[Any]"
 
@@ -107,7 +108,11 @@ class _Picture(_Track):
                 time > self._gap if self._gap is not None else self._follows_gap and time < self._keyframe
             )
             if builds_on_cut:
-                raise UnfitError("this video without the footage that was cut from it")
+                raise UnfitError(
+                    phrase(
+                        "This kind of file can't hold this video without the footage that was cut from it."
+                    )
+                )
             # The few frames just before a cut may build on one after it, and go with that one.
             if self._gap is None:
                 kept.append(packet)

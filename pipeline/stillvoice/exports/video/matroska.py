@@ -7,6 +7,7 @@ from io import BytesIO
 from typing import IO
 
 from stillvoice.exports.video.tracks import UnfitError
+from stillvoice_models.base.phrases import phrase
 
 _SEGMENT = b"\x18\x53\x80\x67"
 _TRACKS = b"\x16\x54\xae\x6b"
@@ -53,7 +54,7 @@ def set_pixel_shapes(file: IO[bytes], shapes: Sequence[Fraction | None]) -> None
         spare -= len(widened) - _length([track])
         new += widened
     if len(new) != room:
-        raise UnfitError("the shape of this picture")
+        raise UnfitError(phrase("This kind of file can't hold the shape of this picture."))
     file.seek(start)
     file.write(checked * _written(_CHECKSUM, zlib.crc32(new).to_bytes(4, "little")) + new)
 

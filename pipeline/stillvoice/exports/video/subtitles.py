@@ -18,6 +18,7 @@ from stillvoice.exports.formats import render
 from stillvoice.exports.video.tracks import MP4
 from stillvoice.text.iso_639 import three_letter_code
 from stillvoice.transcript import Transcript
+from stillvoice_models.base.phrases import phrase
 
 MILLISECOND = Fraction(1, 1000)
 
@@ -31,7 +32,7 @@ def add_subtitles(
     format = "vtt" if copy.format.name == "webm" else "ass" if has_styles and not is_mp4 else "srt"
     written = render(transcript, format, style)
     if b"-->" not in written and b"\nDialogue:" not in written:
-        raise OptionError("The transcript has no subtitles to add.")
+        raise OptionError(phrase("The transcript has no subtitles to add."))
     with av.open(io.BytesIO(written), "r", {"vtt": "webvtt"}.get(format, format)) as subtitles:
         read = subtitles.streams.subtitles[0]
         timed = [

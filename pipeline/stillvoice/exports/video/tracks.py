@@ -11,6 +11,7 @@ from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
 from stillvoice.audio.container import MediaFile, open_container
+from stillvoice_models.base.phrases import phrase
 
 MP4 = ("mp4", "mov")
 #: A codec that Matroska knows only by its tag in AVI or QuickTime is added as one of these at first.
@@ -22,10 +23,14 @@ _TAG_NAMES_VARIANT = ("prores", "hap", "magicyuv", "rawvideo", "speedhq", "utvid
 _NO_TAG = "\0\0\0\0"
 #: The tags that say how to play a file. Any other may hold a name.
 _TECHNICAL_TAGS = ("language", "timecode", "rotate", "stereo_mode", "alpha_mode")
+_UNFIT = {
+    "video": phrase("This kind of file can't hold the video track as it is."),
+    "audio": phrase("This kind of file can't hold the audio track as it is."),
+}
 
 
 class UnfitError(Exception):
-    """Its text is what the kind of file can't hold."""
+    """Its sentence says what the kind of file can't hold."""
 
 
 def tags_of(video: Path) -> list[str]:
@@ -70,8 +75,8 @@ def copy_tracks(
         try:
             new = streams[stream.index] = _add(stream, copy)
         except ValueError as error:
-            if kind in ("video", "audio"):
-                raise UnfitError(f"the {kind} track as it is") from error
+            if kind in _UNFIT:
+                raise UnfitError(_UNFIT[kind]) from error
             left_out.append(kind)
             continue
         new.metadata.update(kept(stream.metadata))
@@ -120,7 +125,7 @@ def _describe_picture(stream: VideoStream, new: VideoStream, format: str) -> Non
     tag = stream.codec_context.codec_tag
     # AVI's uncompressed RGB would be read with red and blue swapped.
     if codec == "rawvideo" and tag == _NO_TAG:
-        raise UnfitError("the video track as it is")
+        raise UnfitError(_UNFIT["video"])
     if codec == "hevc" and format in MP4:
         # Apple's players refuse HEVC under FFmpeg's usual tag.
         context.codec_tag = tag if tag in _HEVC_TAGS else "hvc1"
