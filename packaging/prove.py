@@ -110,6 +110,13 @@ def prove_licences(computer: Computer) -> None:
     expect(not missing, "so are the licences of packages that load late", ", ".join(missing))
 
 
+def prove_translations(computer: Computer) -> None:
+    wanted = {path.stem for path in (ROOT / "pipeline/stillvoice/locales").glob("*.po")}
+    ours = {path.stem for path in computer.folder.rglob("locales/*.mo")}
+    qts = {path.stem.removeprefix("qtbase_") for path in computer.folder.rglob("*.qm")}
+    expect(ours == qts == wanted, "each language has our words and Qt's", f"{ours}, {qts}")
+
+
 def prove_window(computer: Computer, model: str) -> None:
     exports = computer.documents / "exports"
     exports.mkdir()
@@ -138,7 +145,7 @@ def prove_window(computer: Computer, model: str) -> None:
         expect(HEARD in served_text(computer, port), "the window serves other programs")
         time.sleep(2)
         log = (computer.data / "logs" / "window.log").read_text("utf-8")
-        expect(window.poll() is None and not log, "it logs no error, missing picture or missing Qt text", log)
+        expect(window.poll() is None and not log, "the window logs no error, nor a missing picture", log)
         if computer.installed:
             expect(not computer.reinstall(), "the installer refuses while the window is open")
     finally:
@@ -154,6 +161,7 @@ def transcripts_in(library: Path) -> int:
 def prove(computer: Computer, options: argparse.Namespace) -> None:
     computer.install(options.bundle)
     prove_licences(computer)
+    prove_translations(computer)
     if options.parakeet:
         prove_parakeet(computer, options.parakeet)
     if options.pack:
