@@ -10,10 +10,12 @@ from stillvoice.exports import DocumentStyle, source_timecode
 from stillvoice.exports.document_style import LAYOUTS, PAPERS, TIMES
 from stillvoice.exports.offsets import is_source, offset_seconds
 from stillvoice.imports.transcripts import TRANSCRIPT_SUFFIXES
+from stillvoice.locales import ENGLISH
 from stillvoice_app.cli.reporting import say
 
 
 def add_document_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(locale=ENGLISH)
     add = parser.add_argument_group("documents (txt, md and docx)").add_argument
     add(
         "--layout",
