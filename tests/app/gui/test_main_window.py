@@ -23,7 +23,7 @@ from tests.app.gui.driving import message_texts, opened, press, queued, wait
 def test_damaged_files_are_reported_in_the_window(open_window):
     for name in ("settings", "queue"):
         (home() / f"{name}.json").write_text("{")
-    assert [text.split()[1] for text in message_texts(open_window())] == ["settings", "queue"]
+    assert [text.split()[0] for text in message_texts(open_window())] == ["settings.json", "queue.json"]
 
 
 def test_every_control_has_a_name_and_takes_the_keyboard(qtbot, no_models, open_window, tmp_path):
