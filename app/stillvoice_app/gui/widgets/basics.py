@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QIcon, QKeyEvent, QWheelEvent
+from PySide6.QtGui import QFont, QGuiApplication, QIcon, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -166,7 +166,10 @@ def _fill(
     layout: QBoxLayout, parts: Iterable[Part], spacing: int, margins: Margins, grow: Part
 ) -> QBoxLayout:
     layout.setSpacing(spacing)
-    layout.setContentsMargins(*(margins * 2)[:4])
+    left, top, right, bottom = (margins * 2)[:4]
+    if QGuiApplication.isRightToLeft():  # Qt mirrors the parts, but not the margins.
+        left, right = right, left
+    layout.setContentsMargins(left, top, right, bottom)
     for part in parts:
         if part is None:
             layout.addStretch(1)

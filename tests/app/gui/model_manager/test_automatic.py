@@ -72,7 +72,7 @@ def test_a_language_that_parakeet_lacks_waits_for_the_model_that_is_offered(qtbo
     assert not window.parts.model_step.isVisible()
     entry_id = show(window, transcript_of("Text."))
     pick(window.parts.options.language, "ja")
-    assert warning(window) == "No model on this computer can write Japanese, so new recordings would wait."
+    assert warning(window) == "No model on this computer can write Japanese. New recordings would wait."
     (job,) = queued(qtbot, window, clip_path("sample"))
     assert job.state == State.WAITING and not warning(window)
     click(window.parts.model_step, "Download (1.6 GB)")
