@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 from stillvoice import Transcript
 from stillvoice.library.entries import MAX_TITLE_CHARACTERS
 from stillvoice_app.base.locale import tr
-from stillvoice_app.gui.widgets.actions import drop_down, item
+from stillvoice_app.gui.widgets.actions import drop_down, item, with_keys
 from stillvoice_app.gui.widgets.basics import button, column, row, scaled
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, menu_text
 from stillvoice_app.gui.wording import LANGUAGES_BY_NAME, joined, made_with, span, sure_of, written_language
@@ -59,13 +59,14 @@ class Header(QWidget):
         #: None while a job is running.
         self._details: Transcript | None = None
         self.title = _Title()
+        tip = with_keys(tr("Copy the whole transcript"), "Ctrl+Shift+C")
         # Translators: a verb, on a button.
-        self.copy_button = button(tr("Copy"), copy, tip=tr("Copy the whole transcript (Ctrl+Shift+C)"))
+        self.copy_button = button(tr("Copy"), copy, tip=tip)
         self.export_button: QPushButton = button(
             tr("Export…"),
             lambda: drop_down(self.export_button, fill_exports),
             "primary",
-            tr("Export (Ctrl+E)"),
+            with_keys(tr("Export"), "Ctrl+E"),
         )
         tip = tr("Transcribe again in another language")
         self.language = FlatButton(tip=tip, fill=self._fill_languages, shrinks=True)

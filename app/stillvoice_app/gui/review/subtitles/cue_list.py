@@ -125,7 +125,7 @@ class _Model(QAbstractListModel):
             return plain_tip("\n".join(messages + [FIXED] * bool(cue.fixed)))
         # Translators: a cue's times.
         times = tr("{start} to {end}.", start=cue_time(cue.start), end=cue_time(cue.end))
-        return " ".join([f"{row + 1}.", *(_named(cue, line) for line in cue.lines), times, *messages])
+        return " ".join([f"{row + 1}.", *(named(cue, line) for line in cue.lines), times, *messages])
 
 
 class _Delegate(QStyledItemDelegate):
@@ -184,7 +184,7 @@ class _Delegate(QStyledItemDelegate):
         for line, texts in enumerate([*zip(cue.lines[:last]), cue.lines[last:]]):
             if texts:
                 text = metrics.elidedText(
-                    _named(cue, " / ".join(texts)), Qt.TextElideMode.ElideRight, columns.text.width()
+                    named(cue, " / ".join(texts)), Qt.TextElideMode.ElideRight, columns.text.width()
                 )
                 painter.setFont(italic if cue.marks and _is_italic(cue, line) else upright)
                 write(columns.text, line, "\u202b" * backward + text, _RIGHT if backward else _LEFT, full)
@@ -330,7 +330,7 @@ def _row_now(old: CueSheet, row: int, new: CueSheet) -> int:
     return row if stays else new.row_at(was.start)
 
 
-def _named(cue: Cue, line: str) -> str:
+def named(cue: Cue, line: str) -> str:
     """With the label of a numbered speaker as the window shows it."""
     is_labelled = line.startswith(f"{cue.speaker}:")
     return shown_name(cue.speaker) + line.removeprefix(cue.speaker) if is_labelled else line

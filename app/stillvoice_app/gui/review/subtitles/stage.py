@@ -15,7 +15,7 @@ from stillvoice_app.gui.review.subtitles.desk import Desk
 from stillvoice_app.gui.review.subtitles.live_sheet import LiveSheet
 from stillvoice_app.gui.review.subtitles.picture import PictureView
 from stillvoice_app.gui.review.text_view.view import TextView
-from stillvoice_app.gui.widgets.actions import command
+from stillvoice_app.gui.widgets.actions import command, with_keys
 from stillvoice_app.gui.widgets.basics import column, frame, row
 from stillvoice_app.gui.widgets.message_tray import MessageTray
 from stillvoice_app.gui.widgets.messages import Messages
@@ -43,8 +43,8 @@ class Stage(QWidget):
         self.picture = PictureView(transport.player, self.live)
         self.commands = CueCommands(self.desk, find)
         self._switches = (
-            FlatButton(text=tr("Text"), tip=tr("The running text (Ctrl+Tab)")),
-            FlatButton(text=tr("Subtitles"), tip=tr("The cues that will be exported (Ctrl+Tab)")),
+            FlatButton(text=tr("Text"), tip=with_keys(tr("The running text"), "Ctrl+Tab")),
+            FlatButton(text=tr("Subtitles"), tip=with_keys(tr("The cues that will be exported"), "Ctrl+Tab")),
         )
         for shows_cues, switch in enumerate(self._switches):
             switch.setCheckable(True)

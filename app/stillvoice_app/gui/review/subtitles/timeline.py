@@ -14,7 +14,7 @@ from stillvoice.editing.subtitles.times import possible_shift, possible_times
 from stillvoice.text.timecodes import short_timecode
 from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.playback.peaks import PEAKS_PER_SECOND, Peaks
-from stillvoice_app.gui.review.subtitles.cue_list import cue_time
+from stillvoice_app.gui.review.subtitles.cue_list import cue_time, named
 from stillvoice_app.gui.widgets.basics import scaled
 from stillvoice_app.gui.widgets.painted import directed, ink, tint, warning
 
@@ -238,7 +238,7 @@ class Timeline(QWidget):
                 painter.fillRect(QRectF(x, line, 2, box.height()), tint(self, 1.0 if is_chosen else 0.45))
             if sheet.breaches[row]:
                 painter.fillRect(QRectF(left, line - 2, box.width(), 3), warning(1.0))
-            text = " – ".join(map(cue_time, times)) if times else " ".join(cue.lines)
+            text = " – ".join(map(cue_time, times)) if times else named(cue, " ".join(cue.lines))
             room = box.adjusted(6 - min(0.0, left), 1, -5, 0)
             if room.width() > 20:
                 painter.setPen(ink(self))

@@ -13,7 +13,7 @@ from stillvoice.editing.highlights import Position, locate, of_selection
 from stillvoice.editing.operations import segment_at
 from stillvoice.editing.text import line_of
 from stillvoice.exports import quote
-from stillvoice_app.base.locale import shown, tr, trc, trn
+from stillvoice_app.base.locale import present, shown, tr, trc, trn
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.review.text_view.editor import Editor
@@ -123,7 +123,8 @@ class Highlights(QObject):
         except StillvoiceError as error:
             self.done.emit(shown(error), None)
             return
-        quotes = (f"{quote(transcript, h, title, offset=offset)}\n{h.note}".strip() for h in highlights)
+        quoted = partial(quote, transcript, title=title, offset=offset, locale=present().name)
+        quotes = (f"{quoted(highlight)}\n{highlight.note}".strip() for highlight in highlights)
         QApplication.clipboard().setText("\n\n".join(quotes))
         self.done.emit(news, None)
 

@@ -11,6 +11,7 @@ from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.review.documents.current import CurrentTranscript
 from stillvoice_app.gui.review.text_view.roster import Roster, shown_name
 from stillvoice_app.gui.review.tools.speakers import Speakers
+from stillvoice_app.gui.widgets.actions import with_keys
 from stillvoice_app.gui.widgets.basics import STRETCH, plain_tip, row
 from stillvoice_app.gui.widgets.painted import FlatButton, draw_glyph, menu_text, smooth_painter
 from stillvoice_app.gui.wording import percent
@@ -26,7 +27,7 @@ class SpeakerBar(QWidget):
         self._speakers, self._roster, self._current = speakers, roster, current
         self._chips: dict[str, _Chip] = {}
         self.more = FlatButton(tip=tr("The other speakers"), fill=self._fill_more)
-        tip = tr("Find who says what, by their voices (Ctrl+Shift+T)")
+        tip = with_keys(tr("Find who says what, by their voices"), "Ctrl+Shift+T")
         self.finding = FlatButton("speaker", text=tr("Find speakers"), tip=tip, shrinks=True)
         self.finding.clicked.connect(speakers.find_action.trigger)
         self._row = row(STRETCH, self.more, self.finding, spacing=4)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, QRect, Signal
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from stillvoice import Segment
@@ -16,7 +15,7 @@ from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.roster import shown_name
-from stillvoice_app.gui.widgets.actions import command, item, pop_up
+from stillvoice_app.gui.widgets.actions import command, item, key_name, pop_up
 from stillvoice_app.gui.widgets.name_box import NameBox
 from stillvoice_app.gui.widgets.painted import menu_text
 
@@ -25,9 +24,9 @@ NUMBERED = 9
 _NAMES_INSET = 60
 
 
-def with_key(text: str, key: str) -> str:
+def menu_entry(text: str, key: str) -> str:
     """For a menu's item whose key is handled elsewhere."""
-    return f"{text}\t{QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)}"
+    return f"{text}\t{key_name(key)}"
 
 
 class Speakers(QObject):
@@ -130,7 +129,7 @@ class Speakers(QObject):
         give = partial(self._give_if_unchanged, list(self._draft.segments), turn)
         for name, number in self._roster.numbers.items():
             who = menu_text(shown_name(name))
-            text = with_key(who, f"Ctrl+{number}") if number <= NUMBERED else who
+            text = menu_entry(who, f"Ctrl+{number}") if number <= NUMBERED else who
             item(menu, text, partial(give, name), checked=name == current)
         item(
             menu,
@@ -138,7 +137,7 @@ class Speakers(QObject):
             partial(self._ask, tr("New speaker"), "", partial(self._introduce, give)),
         )
         if current:
-            item(menu, with_key(tr("No speaker"), "Ctrl+0"), partial(give, None))
+            item(menu, menu_entry(tr("No speaker"), "Ctrl+0"), partial(give, None))
             menu.addSeparator()
             self.fill_speaker_menu(current, menu)
         elif self._roster.numbers:

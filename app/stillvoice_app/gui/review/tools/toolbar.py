@@ -10,8 +10,8 @@ from stillvoice_app.base.locale import tr, trn
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.tools.highlights import Highlights
-from stillvoice_app.gui.review.tools.speakers import Speakers, with_key
-from stillvoice_app.gui.widgets.actions import command, item, pop_up
+from stillvoice_app.gui.review.tools.speakers import Speakers, menu_entry
+from stillvoice_app.gui.widgets.actions import command, item, pop_up, with_keys
 from stillvoice_app.gui.widgets.basics import row, scaled
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
 from stillvoice_app.settings import ZOOM_STEPS
@@ -39,7 +39,7 @@ class Toolbar(QWidget):
             command(self, tr("Larger text"), lambda: self._zoom(1), "Ctrl++", "Ctrl+="),
             command(self, tr("Smaller text"), lambda: self._zoom(-1), "Ctrl+-"),
         )
-        tip = tr("Say who speaks the selection or the turn (Ctrl+T)")
+        tip = with_keys(tr("Say who speaks the selection or the turn"), "Ctrl+T")
         self._speaker = FlatButton(
             "speaker", text=tr("Speaker"), tip=tip, fill=speakers.fill_menu, shrinks=True
         )
@@ -107,7 +107,7 @@ class Toolbar(QWidget):
         index = editor.textCursor().blockNumber()
         menu.addAction(self._play_here)
         menu.addSeparator()
-        item(menu, with_key(tr("&Split here"), "Enter"), editor.split).setEnabled(editable)
+        item(menu, menu_entry(tr("&Split here"), "Enter"), editor.split).setEnabled(editable)
         item(menu, tr("&Join to the paragraph above"), lambda: editor.merge(index)).setEnabled(
             editable and index > 0
         )
