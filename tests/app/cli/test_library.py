@@ -21,7 +21,7 @@ def test_repair_leaves_a_sound_library_alone_and_names_what_a_damaged_one_lost(h
     assert run("library", "repair") == (0, "The library is sound, and holds 2 transcripts.\n", "")
     library.path.write_bytes(library.path.read_bytes().replace(b'"text":" second', b"?" * 15))
     summary, loss = run("library", "repair").out.splitlines()
-    assert "1 transcript is whole, and 1 is not" in summary and str(next(home.glob("*damaged*"))) in summary
+    assert "1 transcript is whole. 1 is not." in summary and str(next(home.glob("*damaged*"))) in summary
     assert loss == "“The mayor” has lost 1 of its 2 segments."
 
 
