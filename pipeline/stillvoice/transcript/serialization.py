@@ -4,14 +4,12 @@ Readers check every field they use, ignore those they don't know, and raise File
 """
 
 import math
-import re
 from dataclasses import asdict
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
 from stillvoice.errors import FileError
-from stillvoice.text.languages import LANGUAGES
 from stillvoice.transcript.types import FixedCue, Highlight, Notice, Segment, Transcript, Word
 from stillvoice_models.base.errors import refuse_newer_version
 from stillvoice_models.base.phrases import phrase, phrase_from_dict, phrase_to_dict
@@ -21,7 +19,6 @@ FORMAT_VERSION = 1
 MAX_SECONDS = 1_000_000
 _LOWEST_LOGPROB = -1e4
 _NEWER = phrase("The transcript was saved by a newer Stillvoice; update Stillvoice to open it.")
-_SOUNDS_LIKE = re.compile(r"Some speech sounds like ([\w ]+), but ")
 
 T = TypeVar("T")
 # The bounds also refuse NaN.
@@ -183,13 +180,7 @@ def transcript_from_dict(data: object) -> Transcript:
 
 def _notice(read: _Notice) -> Notice:
     message = phrase_from_dict(read.message, read.phrase)
-    return Notice(read.kind, message, read.start, read.end, read.language or _language_in_sentence(read))
-
-
-def _language_in_sentence(read: _Notice) -> str | None:
-    """Earlier releases stored the language that was heard only in the notice's English sentence."""
-    found = _SOUNDS_LIKE.match(read.message) if read.kind == "language" else None
-    return next((code for code, name in LANGUAGES.items() if name == found[1]), None) if found else None
+    return Notice(read.kind, message, read.start, read.end, read.language)
 
 
 def _segment(read: _Segment) -> Segment:

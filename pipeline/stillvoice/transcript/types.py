@@ -1,6 +1,9 @@
 """What a transcription yields. Times are seconds on the recording's timeline."""
 
+import re
 from dataclasses import KW_ONLY, dataclass, field
+
+from stillvoice.text.languages import LANGUAGES
 
 #: The flag of a segment during which somebody else speaks too.
 OVERLAP = "overlap"
@@ -8,6 +11,7 @@ OVERLAP = "overlap"
 UNWRITTEN_SPEECH = "unwritten_speech"
 #: The kinds of notice which say that speech is, or may be, in another language.
 ABOUT_LANGUAGE = ("language", UNWRITTEN_SPEECH)
+_SOUNDS_LIKE = re.compile(r"Some speech sounds like ([\w ]+), but ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +83,12 @@ class Notice:
     end: float | None = None
     #: The code of the language that the speech sounds like, where the message names one.
     language: str | None = None
+
+    def __post_init__(self) -> None:
+        # Earlier releases stored the language only in this sentence, in JSON, journals and the library.
+        if self.kind == "language" and not self.language and (found := _SOUNDS_LIKE.match(self.message)):
+            codes = {name: code for code, name in LANGUAGES.items()}
+            object.__setattr__(self, "language", codes.get(found[1]))
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from stillvoice.errors import FileError
 from stillvoice.exports import FORMATS, load, render
+from stillvoice.library.records import decode_details, encode_details
 from stillvoice.transcript import Notice
 from stillvoice.transcript.serialization import transcript_from_dict, transcript_to_dict
 from stillvoice_models.base.phrases import Phrase
@@ -51,7 +52,9 @@ def test_stored_notices_keep_their_phrases_and_language():
     assert (heard.language, left_out.language) == ("en", None)
     assert heard.message.values["written_language"].template == "language:de"
     assert left_out.message.values["numbers"].values == {"others": ("2", "3"), "last": "4"}
-    assert json.loads(render(transcript, "json"))["notices"] == json.loads(PHRASES.read_bytes())["notices"]
+    stored = json.loads(PHRASES.read_bytes())["notices"]
+    for kept in (transcript, decode_details(encode_details(transcript), "de", 2.0)):
+        assert json.loads(render(kept, "json"))["notices"] == stored
 
 
 @pytest.mark.parametrize(
@@ -77,4 +80,7 @@ def test_a_notice_of_an_earlier_release_gets_the_language_that_it_names(name, co
         f"Some speech sounds like {name}, but was written as German; "
         f"choose {name}, or let the language be detected."
     )
-    assert read_notice(kind="language", message=message) == Notice("language", message, language=code)
+    stored = {"kind": "language", "message": message}
+    [of_library] = decode_details(json.dumps({"notices": [stored]}), "de", 2.0).notices
+    for notice in (read_notice(**stored), of_library):
+        assert (notice.message, notice.language) == (message, code)

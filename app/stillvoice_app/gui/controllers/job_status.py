@@ -63,9 +63,7 @@ class JobStatus:
         phase = wording.phase(job, has_model=not models.lacks(job.recipe))
         share = wording.percent(fraction) if running and fraction else ""
         text = wording.joined(phase, share, wording.time_left(job, models.cpu_speed))
-        notes = [notice.message for notice in reported.status.notices if notice.kind not in ABOUT_LANGUAGE][
-            -1:
-        ]
+        notes = [n.message for n in reported.status.notices if n.kind not in ABOUT_LANGUAGE][-1:]
         if reported.phase == "compiling" and reported.device != "cpu":
             notes.append(reported.note or _COMPILING)
         elif reported.phase == "timing":
