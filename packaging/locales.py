@@ -36,7 +36,7 @@ def update(path: Path, source: Catalog) -> None:
         catalogue = read(path)
     else:
         comment = "# Stillvoice's messages. docs/translating.md says how to correct them."
-        catalogue = Catalog(path.stem, header_comment=comment, project="Stillvoice", fuzzy=False)
+        catalogue = Catalog(path.stem, header_comment=comment, project="Stillvoice", version="1", fuzzy=False)
     catalogue.update(source, update_creation_date=False)
     for message in catalogue:
         # Babel takes "50% sure" for one of Python's old placeholders.

@@ -23,15 +23,15 @@ _ENGLISH = ("stillvoice_app/cli/", "stillvoice_app/server/", "stillvoice/diagnos
 _EXEMPT = "# untranslated"
 _HINT = "# Translators:"
 _SENTENCE = re.compile(r"[A-Z“{].* .*[a-z]{2}.*[.?]|.*[a-z]; [a-z]{2,} .*[a-z].*", re.DOTALL)
-_WORDS = re.compile(r"(?<![\w/.#-])&?[A-Z]&?[a-z]+\b|[a-z}] [a-z]{2}|[a-z]{2} [a-z{]|\} [a-z]\b")
+_WORDS = re.compile(r"(?<![\w/.#-])&?[A-Z]&?[a-z]+\b|[A-Za-z}] [a-z]{2}|[a-z]{2} [a-z{]|\} [a-z]\b")
 _KEY = r"Return|Enter|Escape|Esc|Space|Tab|Left|Right|Up|Down|Home|End|Delete|Del|Backspace|PgUp|PgDown"
 _NO_WORDS = re.compile(
-    rf"((Ctrl|Alt|Shift|Meta)\+)+\S+|{_KEY}|Ctrl|Alt|Shift|Meta|Stillvoice|(SELECT|CREATE|INSERT|UPDATE) .*",
+    rf"((Ctrl|Alt|Shift|Meta)\+)+\S+|{_KEY}|Ctrl|Alt|Shift|Meta|Stillvoice|(SELECT|CREATE|INSERT|UPDATE|DELETE) .*",
     re.S,
 )
 #: Their arguments are for programmers.
 _INTERNAL = re.compile(
-    r"log\.\w+|(re|regex)\.\w+|TypeVar|cast|(Value|Type|Runtime|Assertion|Attribute|NotImplemented)Error"
+    r"log\.\w+|.*\.setStyleSheet|(re|regex)\.\w+|TypeVar|cast|(Value|Type|Runtime|Assertion|Attribute|NotImplemented)Error"
 )
 
 

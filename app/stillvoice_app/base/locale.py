@@ -30,7 +30,3 @@ def trc(context: str, template: str, /, **values: object) -> str:
 def shown(text: object) -> str:
     """Of a phrase, or an error that holds one."""
     return _present.shown(str(text))
-
-
-def percent(share: float) -> str:
-    return _present.number(100 * share, "percent precision-integer")  # untranslated

@@ -90,7 +90,7 @@ def _describe(device: "Device", model_name: Callable[[str], str]) -> Iterator[st
         outlook = (
             "" if fault.lasts else " It rests for a day." if fault.rests else " The next job tries again."
         )
-        yield f"  With {model_name(fault.model)} it {fault.reason}.{outlook}"
+        yield f"  With {model_name(fault.model)}: “{fault.reason}”{outlook}"
     if any(fault.lasts or fault.rests for fault in remembered):
         yield "  Update its driver, or run `stillvoice doctor --clear-cache` to give it another try."
 

@@ -35,7 +35,7 @@ class ModelError(StillvoiceError):
 
 
 class Unusable(ValueError):
-    """Why a model can't be read, as a clause. The store turns it into a sentence for the user."""
+    """Why a model can't be read, as a sentence. The store adds which model it is, and the remedy."""
 
 
 class NewerFormat(Unusable):

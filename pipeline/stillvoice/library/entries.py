@@ -270,8 +270,8 @@ class Library(Closing):
         with self.changing() as db:
             (shard,) = self._columns(entry_id, "shard")
             segment_rows.splice(db, entry_id, 0, None, ())
-            db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))  # untranslated
-            db.execute("DELETE FROM entries WHERE id = ?", (entry_id,))  # untranslated
+            db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))
+            db.execute("DELETE FROM entries WHERE id = ?", (entry_id,))
             text_index.purge(db, shard)
             labels.erase(db, entry_id)
             for translation in self.entries_with("translation_of", entry_id):
@@ -363,7 +363,7 @@ class Library(Closing):
             segment_rows.splice(db, entry_id, 0, None, transcript.segments)
             labels.set_speakers(db, entry_id, ((s.start, s.speaker) for s in transcript.segments))
             labels.set_notes(db, entry_id, transcript.highlights)
-            db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))  # untranslated
+            db.execute("DELETE FROM attachments WHERE entry = ?", (entry_id,))
             self._attach(entry_id, attachments)
             self.keep_suggestions(entry_id, transcript.voice_matches)
             details, language = records.encode_details(transcript), transcript.language

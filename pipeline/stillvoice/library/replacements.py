@@ -135,7 +135,7 @@ def undo(library: Library, step: int | None = None) -> Undone:
             patch, revision = _patch(library, entry_id, step), library.entry(entry_id).revision
             is_untouched = revision == patch.revision + 1
             outcome.kept += _apply(library, entry_id, patch.reversed(), patch.edited or not is_untouched)
-            query = "DELETE FROM attachments WHERE entry = ? AND name = ?"  # untranslated
+            query = "DELETE FROM attachments WHERE entry = ? AND name = ?"
             db.execute(query, (entry_id, f"{PREFIX}{step}"))
             outcome.patches[entry_id] = msgspec.structs.replace(patch, revision=revision + 1)
             if is_untouched:

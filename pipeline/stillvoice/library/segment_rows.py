@@ -36,7 +36,7 @@ def splice(
     low = rows.pop(0)[1] if first else 0
     high = rows.pop()[1] if count is not None and len(rows) > count else None
     text_index.forget(db, shard, (row for row, _ in rows))
-    db.executemany("DELETE FROM segments WHERE id = ?", ((row,) for row, _ in rows))  # untranslated
+    db.executemany("DELETE FROM segments WHERE id = ?", ((row,) for row, _ in rows))
     step = POSITION_STEP if high is None else (high - low) // (len(segments) + 1)
     if step == 0:
         step = POSITION_STEP

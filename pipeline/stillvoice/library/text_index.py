@@ -83,7 +83,7 @@ def neighbours(
 
 
 def forget(db: sqlite3.Connection, shard: int, rows: Iterable[int]) -> None:
-    query = f"DELETE FROM {table_of(shard)} WHERE rowid = ?"  # untranslated
+    query = f"DELETE FROM {table_of(shard)} WHERE rowid = ?"
     db.executemany(query, ((row,) for row in rows))
 
 

@@ -44,8 +44,8 @@ class ModelStep(QWidget):
         self.advice, self._next = label(wrap=True, shrinks=True), label(kind="muted", wrap=True, shrinks=True)
         for text in (self._title, self.advice, self._next):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.download = button("", self._download, "primary")
-        self.use = button("", self._use, "primary")
+        self.download = button(tr("Download"), self._download, "primary")
+        self.use = button(tr("Use"), self._use, "primary")
         self._others = others = button(tr("Other models, or import one…"), self.models_wanted.emit, "link")
         self.offer = frame(
             column(row(STRETCH, self.use, self.download, STRETCH), row(STRETCH, others, STRETCH))
@@ -86,7 +86,8 @@ class ModelStep(QWidget):
         self.download.setText(tr("Download ({size})", size=total))
         self.download.setVisible(bool(self._downloads))
         set_kind(self.download, "" if self._at_hand else "primary")
-        self.use.setText(tr("Use {model}", model=menu_text(self._at_hand.name)) if self._at_hand else "")
+        if self._at_hand:
+            self.use.setText(tr("Use {model}", model=menu_text(self._at_hand.name)))
         self.use.setVisible(self._at_hand is not None)
         self.setFocusProxy(self.use if self._at_hand else self.download if self._downloads else self._others)
         self.offer.setVisible(models.task is None)

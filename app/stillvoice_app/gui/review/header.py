@@ -30,7 +30,7 @@ class _Title(QLineEdit):
         side = Qt.AlignmentFlag.AlignRight if self.isRightToLeft() else Qt.AlignmentFlag.AlignLeft
         self.setAlignment(side | Qt.AlignmentFlag.AlignAbsolute)
         self.setFont(scaled(self.font(), 1.35, bold=True))
-        self.setStyleSheet(  # untranslated
+        self.setStyleSheet(
             "QLineEdit { background: transparent; border: 1px solid transparent; border-radius: 6px;"
             " padding: 2px 5px; }"
             "QLineEdit:hover { border-color: palette(mid); } QLineEdit:focus { border-color: palette(link); }"
@@ -100,7 +100,7 @@ class Header(QWidget):
         if details and details.language != "en":
             item(menu, tr("Translate into English"), self.translation_wanted.emit)
             menu.addSeparator()
-        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")  # untranslated
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         # Translators: headings in a menu, above the names of languages.
         menu.addAction(tr("Transcribe again in") if details else tr("Start again in")).setEnabled(False)
         item(menu, tr("The language that is detected"), partial(self.language_chosen.emit, "auto"))

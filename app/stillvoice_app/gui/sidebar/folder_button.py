@@ -59,7 +59,7 @@ class FolderButton(FlatButton):
         self.chosen.emit()
 
     def _fill(self, menu: QMenu) -> None:
-        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")  # untranslated
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         item(menu, tr("All transcripts"), partial(self.choose, None), checked=self.folder is None)
         for name in [*self.names, ""] if self.names else ():
             item(menu, menu_text(name or _UNFILED), partial(self.choose, name), checked=self.folder == name)

@@ -192,7 +192,7 @@ class LibraryPanel(QWidget):
     def _fill_folders(self, menu: QMenu) -> None:
         entries = self.entries.selected()
         held = {entry.folder for entry in entries}
-        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")  # untranslated
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         for name in self.folders.names:
             item(menu, menu_text(name), partial(self._move, entries, name), checked=held == {name})
         menu.addSeparator()

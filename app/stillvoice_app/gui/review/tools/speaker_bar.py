@@ -86,7 +86,7 @@ class SpeakerBar(QWidget):
             self._fit()
 
     def _fill_more(self, menu: QMenu) -> None:
-        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")  # untranslated
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         for name, chip in self._chips.items():
             if chip.isHidden():
                 self._speakers.fill_speaker_menu(name, menu.addMenu(chip.name.text()), self.more)
