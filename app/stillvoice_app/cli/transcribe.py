@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from stillvoice import OptionError, Progress, Transcript, Transcription
 from stillvoice.audio.folders import recordings_in
+from stillvoice.audio.parts import name_in_messages
 from stillvoice.options import PRESETS
 from stillvoice.text.languages import LANGUAGES
 from stillvoice_app.cli import arguments
@@ -97,9 +98,10 @@ def run(args: argparse.Namespace) -> int:
                     transcriptions[-1].keep_journal = True
                     _finish(transcriptions[-1], show)
             transcript = _joined([transcription.result() for transcription in transcriptions])
+            name = name_in_messages(file)
             if is_auto(args.model) and transcript.segments and not args.quiet:
-                say(f"{file}: Transcribed with {transcript.model.replace('+', ' and ')}.")
-            report_notices(transcript.notices, str(file))
+                say(f"{name}: Transcribed with {transcript.model.replace('+', ' and ')}.")
+            report_notices(transcript.notices, name)
             report_voices(transcript.voice_matches, str(file))
             try:
                 if keeping:
