@@ -109,6 +109,8 @@ def _misuse(call: ast.Call) -> str:
     used = set(PLACEHOLDER.findall(" ".join(texts)))
     if any("{" in PLACEHOLDER.sub("", text) for text in texts):
         return "a placeholder is only a name"
+    if is_plural and len({frozenset(PLACEHOLDER.findall(text)) - {"count"} for text in texts}) > 1:
+        return "a singular and its plural need the same values"
     if "count" in given:
         return "only a plural has a count"
     if used - {"count"} != given or ("count" in used and not is_plural):

@@ -36,6 +36,7 @@ def test_every_catalogue_is_up_to_date(script):
         'tr("Open {title}", name=title)',
         'tr("{count} places", count=n)',
         'tr("{share:.0%} sure", share=share)',
+        'trn("At {time}", "In {count} places", n, time=time)',
         'tr("Open") + title',
     ],
 )

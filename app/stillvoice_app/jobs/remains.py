@@ -14,7 +14,7 @@ def remains(names: Substitution, settings: Settings, jobs: Iterable[Job]) -> lis
         # Translators: an item in a list of places where a name remains.
         phrase("the glossary, in Settings"): settings.glossary,
         # Translators: an item in a list of places where a name remains.
-        phrase("the prompt, in Settings"): [settings.prompt],
+        phrase("the context, in Settings"): [settings.prompt],
         # Translators: an item in a list of places where a name remains.
         phrase("jobs in the queue"): {
             text

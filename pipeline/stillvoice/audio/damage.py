@@ -44,13 +44,18 @@ class Damage:
         if self._places and not only_the_cut:
             first, last = short_timecode(self._start), short_timecode(self._end)
             message = counted(
-                "Sound is missing or damaged at {start}; everything readable was used.",
+                "Sound is missing or damaged in {count} place from {start} to {end}; "
+                "everything readable was used.",
                 "Sound is missing or damaged in {count} places from {start} to {end}; "
                 "everything readable was used.",
                 self._places,
                 start=first,
                 end=last,
             )
+            if self._places == 1:
+                message = phrase(
+                    "Sound is missing or damaged at {start}; everything readable was used.", start=first
+                )
             notices.append(Notice("damaged_media", message, self._start, self._end))
         if (at := self.closed_jump) is not None:
             message = phrase(

@@ -7,7 +7,7 @@ from stillvoice import Notice, Transcript
 from stillvoice.text.languages import LANGUAGES
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript.types import UNWRITTEN_SPEECH
-from stillvoice_app.base.locale import trn
+from stillvoice_app.base.locale import tr, trn
 
 #: Below this, the window asks whether the language is right.
 UNSURE_LANGUAGE = 0.6
@@ -60,33 +60,37 @@ def is_language_unsure(details: Transcript) -> bool:
 
 
 def _summary(details: Transcript, kind: str) -> Notice:
-    if spans := places(details, kind):
+    if kind in _SUMMARIES and (spans := places(details, kind)):
         start, end = map(short_timecode, spans[0])
-        if kind == "missed_speech":
-            return Notice(
-                kind,
-                trn(
-                    "What sounds like speech has no text from {start} to {end}.",
-                    "What sounds like speech has no text in {count} places, first at {start}.",
-                    len(spans),
-                    start=start,
-                    end=end,
-                ),
-            )
-        if kind == "skipped_sound":
-            return Notice(
-                kind,
-                trn(
-                    "Sound was skipped as not speech from {start} to {end}.",
-                    "Sound was skipped as not speech in {count} places, first at {start}.",
-                    len(spans),
-                    start=start,
-                    end=end,
-                ),
-            )
+        return Notice(kind, _SUMMARIES[kind](len(spans), start, end))
     return next(notice for notice in details.notices if notice.kind == kind)
 
 
 def _languages(notices: Iterable[Notice], kind: str) -> list[str]:
     named = dict.fromkeys(notice.language for notice in notices if notice.kind == kind)
     return [code for code in named if code in LANGUAGES]
+
+
+def _missed(count: int, start: str, end: str) -> str:
+    if count == 1:
+        return tr("What sounds like speech has no text from {start} to {end}.", start=start, end=end)
+    return trn(
+        "What sounds like speech has no text in {count} place, first at {start}.",
+        "What sounds like speech has no text in {count} places, first at {start}.",
+        count,
+        start=start,
+    )
+
+
+def _skipped(count: int, start: str, end: str) -> str:
+    if count == 1:
+        return tr("Sound was skipped as not speech from {start} to {end}.", start=start, end=end)
+    return trn(
+        "Sound was skipped as not speech in {count} place, first at {start}.",
+        "Sound was skipped as not speech in {count} places, first at {start}.",
+        count,
+        start=start,
+    )
+
+
+_SUMMARIES = {"missed_speech": _missed, "skipped_sound": _skipped}
