@@ -1,5 +1,7 @@
 """The shipped translations, as the build compiled them."""
 
+import copy
+import pickle
 from datetime import date
 
 import pytest
@@ -7,7 +9,7 @@ import pytest
 from stillvoice import locales
 from stillvoice.locales import Locale
 from stillvoice.text.languages import LANGUAGES, language_name
-from stillvoice_models.base.phrases import Phrase, all_of, counted, phrase, sentences
+from stillvoice_models.base.phrases import Phrase, all_of, counted, phrase, phrase_from_dict, sentences
 
 OTHERS = ["de", "es", "fr", "pt_BR", "zh_CN"]
 
@@ -57,3 +59,25 @@ def test_what_is_not_known_is_shown_as_it_was_stored():
     assert german.shown(phrase("Reworded {since}.", since=1)) == "Reworded 1."
     assert german.shown(Phrase("a and b", "{others} and {last}", {"former": "a"})) == "a and b"
     assert german.shown(sentences("Old words.", phrase("Cancelled."))) == "Old words. Abgebrochen."
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        {"template": "Can't read {file}.", "values": {}},
+        {"template": "{count} place", "values": {}},
+        {"template": "{first} {second}", "values": {"first": "", "second": ""}},
+        {"template": "", "values": {}},
+    ],
+)
+def test_a_stored_phrase_that_lacks_its_values_is_shown_in_english(stored):
+    assert Locale("de").shown(phrase_from_dict("Cut off.", stored)) == "Cut off."
+
+
+@pytest.mark.parametrize("depth", [45, 250])
+def test_a_stored_phrase_that_doubles_at_each_level_stays_short_and_can_be_copied(depth):
+    stored, twice = "tiny", "Get {model} with `stillvoice models download {model}`."
+    for _ in range(depth):
+        stored = {"text": "Get it.", "template": twice, "values": {"model": stored}}
+    read = copy.deepcopy(pickle.loads(pickle.dumps(phrase_from_dict("Get it.", stored))))
+    assert len(Locale("de").shown(read)) < 500

@@ -9,6 +9,8 @@ from typing import Any, Self
 #: Text may be a phrase itself. Several texts are shown with commas between them.
 Value = str | int | float | tuple[str, ...]
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
+#: Of stored values within values. Far deeper ones could not be pickled or copied.
+_MAX_DEPTH = 50
 
 
 class Phrase(str):
@@ -76,8 +78,8 @@ def phrase_to_dict(text: str) -> dict[str, Any] | None:
 def phrase_from_dict(text: str, stored: object) -> str:
     """The text alone, if what was stored with it is not understood."""
     try:
-        return _revived(text, stored)
-    except (TypeError, RecursionError):
+        return _revived(text, stored, 0)
+    except TypeError:
         return text
 
 
@@ -100,21 +102,21 @@ def _plain(value: Value) -> object:
     )
 
 
-def _revived(text: str, stored: object) -> Phrase:
+def _revived(text: str, stored: object, depth: int) -> Phrase:
     match stored:
         case {"template": str(template), "values": dict(values)}:
-            return Phrase(text, template, {name: _revived_value(value) for name, value in values.items()})
+            return Phrase(text, template, {name: _revived_value(v, depth + 1) for name, v in values.items()})
     raise TypeError
 
 
-def _revived_value(stored: object) -> Value:
+def _revived_value(stored: object, depth: int) -> Value:
     match stored:
         case int() | float() if abs(stored) < 2**63:
             return stored
         case str():
             return stored
-        case list():
-            return tuple(str(_revived_value(item)) for item in stored)
-        case {"text": str(text)}:
-            return _revived(text, stored)
+        case list() if depth < _MAX_DEPTH:
+            return tuple(str(_revived_value(item, depth + 1)) for item in stored)
+        case {"text": str(text)} if depth < _MAX_DEPTH:
+            return _revived(text, stored, depth)
     raise TypeError

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).parent
 ENGLISH = "en"
+#: A translation is at most so many times as long as its English, and a file's name longer.
+#: Beyond that its values came from a damaged file, and could double at each level.
+_MOST_GROWTH, _LONGEST_NAME = 10, 255
 
 
 def installed() -> list[str]:
@@ -63,9 +66,11 @@ class Locale:
                 template = self._words.ngettext(text.template, "", count)
             else:
                 template = self._words.gettext(text.template)
-            return self._fill(template, text.values) if template else str.__str__(text)
+            said = template and self._fill(template, text.values)
         except (KeyError, RecursionError):  # It was stored with other values.
-            return str.__str__(text)
+            said = ""
+        is_sound = said.strip() and len(said) <= _MOST_GROWTH * len(text) + _LONGEST_NAME
+        return said if is_sound else str.__str__(text)
 
     def number(self, value: float, skeleton: str = "") -> str:
         """`skeleton` is ICU's, such as ".0" for one decimal, or "unit/megabyte"."""
@@ -76,9 +81,7 @@ class Locale:
         return _format(f"{{value,date,::{skeleton}}}", self.region).format({"value": day})
 
     def _fill(self, template: str, values: Mapping[str, object]) -> str:
-        if not values:
-            return template
-        return fill(template, {name: as_value(value) for name, value in values.items()}, self._word)
+        return fill(template, {name: self._word(as_value(value)) for name, value in values.items()}, str)
 
     def _word(self, value: Value) -> str:
         if isinstance(value, tuple):
