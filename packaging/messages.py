@@ -29,6 +29,10 @@ _NO_WORDS = re.compile(
     rf"((Ctrl|Alt|Shift|Meta)\+)+\S+|{_KEY}|Ctrl|Alt|Shift|Meta|Stillvoice|(SELECT|CREATE|INSERT|UPDATE|DELETE) .*",
     re.S,
 )
+#: The library's ways to tell a user something.
+_TELLING = re.compile(
+    r"attempting|describe_os_error|sentences|Notice|(Stillvoice|File|Option|Model|Device)Error.*"
+)
 #: Their arguments are for programmers.
 _INTERNAL = re.compile(
     r"log\.\w+|.*\.setStyleSheet|(re|regex)\.\w+|TypeVar|cast|(Value|Type|Runtime|Assertion|Attribute|NotImplemented)Error"
@@ -61,12 +65,12 @@ def extract() -> Iterator[Message]:
 def faults(source: str, name: str) -> Iterator[tuple[int, str]]:
     """Each line that bypasses translation, or misuses it. `name` is the file's path."""
     lines = source.split("\n")
-    # In the library, single words are names of things and data.
-    looks_shown = _WORDS.search if "stillvoice_app/" in name else _SENTENCE.fullmatch
     is_english = any(part in name for part in _ENGLISH)
 
-    def visit(node: ast.AST) -> Iterator[tuple[int, str]]:
+    def visit(node: ast.AST, is_shown: bool) -> Iterator[tuple[int, str]]:
         children = list(ast.iter_child_nodes(node))
+        is_shown |= isinstance(node, ast.Call) and bool(_TELLING.fullmatch(ast.unparse(node.func)))
+        looks_shown = _WORDS.search if is_shown else _SENTENCE.fullmatch
         if _marker(node) and not name.endswith(_DEFINING):
             if misuse := _misuse(node):
                 yield node.lineno, misuse
@@ -83,9 +87,10 @@ def faults(source: str, name: str) -> Iterator[tuple[int, str]]:
         typed = (getattr(node, "annotation", None), getattr(node, "returns", None))
         for child in children:
             if child not in typed:
-                yield from visit(child)
+                yield from visit(child, is_shown)
 
-    return visit(ast.parse(source))
+    # Elsewhere in the library, a few words are a name or data.
+    return visit(ast.parse(source), "stillvoice_app/" in name)
 
 
 def _marker(node: ast.AST) -> str:

@@ -141,7 +141,7 @@ def prove_window(computer: Computer, model: str) -> None:
         handed_over = computer.open_window(second).wait(120) == 0
         expect(handed_over and finishes(second), "a second launch hands its file to the open window")
         with zipfile.ZipFile(exports / f"{first.stem}.docx") as report:
-            expect(b"Englisch" in report.read("word/document.xml"), "it speaks German when that is chosen")
+            expect(b">Modell" in report.read("word/document.xml"), "it speaks German when that is chosen")
         expect(HEARD in served_text(computer, port), "the window serves other programs")
         time.sleep(2)
         log = (computer.data / "logs" / "window.log").read_text("utf-8")

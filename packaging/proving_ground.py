@@ -157,9 +157,11 @@ def _wine_prefix(prefix: Path, variables: dict[str, str], dlls: Path | None) -> 
         if not (system / "icuuc.dll").exists():
             compile_stand_in("wine_icu.c", system / "icuuc.dll")
         if dlls:
+            (system / "mscms.dll").unlink(missing_ok=True)
+            compile_stand_in("wine_colour.c", system / "mscms.dll")
             compile_stand_in("wine_ui_settings.c", system / "ui_settings.dll")
             call("wine", "reg", "add", _UI_SETTINGS, "/v", "DllPath", "/d", "ui_settings.dll", "/f")
-        variables["WINEDLLOVERRIDES"] += ";ucrtbase=n,b"
+        variables["WINEDLLOVERRIDES"] += ";ucrtbase,mscms=n,b"
         yield prefix / "drive_c/users" / USER
     finally:
         call("wineserver", "--kill")

@@ -47,6 +47,7 @@ def test_a_bypass_or_a_misuse_is_found(script, source):
 def test_a_sentence_of_the_library_is_found_too_but_not_one_of_the_command_line(script):
     source = 'raise FileError(f"{path} is empty; choose another file.")'
     assert faults_in(script, source, "pipeline/stillvoice/audio.py")
+    assert faults_in(script, 'attempting("read the file")', "pipeline/stillvoice/audio.py")
     assert not faults_in(script, source, "app/stillvoice_app/cli/export.py")
 
 

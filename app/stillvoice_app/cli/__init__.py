@@ -71,7 +71,7 @@ def _dispatch(arguments: list[str]) -> int:
     parser = Parser(
         prog="stillvoice",
         usage="stillvoice [FILE ...]\n       stillvoice COMMAND ...",
-        description="Offline transcription with Whisper. Without a command, opens the window.",
+        description="Offline transcription with Whisper and Parakeet. Without a command, opens the window.",
         epilog="`stillvoice COMMAND --help` lists a command's options.",
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")

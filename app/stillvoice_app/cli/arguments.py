@@ -84,7 +84,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_argument(add := parser.add_argument_group("model").add_argument)
     add_device_argument(add)
     add("--engine", default="static", choices=ENGINES, help="our static graphs (default) or OpenVINO GenAI")
-    add("--threads", type=_threads, help=argparse.SUPPRESS)
+    add("--threads", type=_threads, metavar="N", help="use at most this many of the CPU's threads")
 
 
 def add_language_arguments(parser: argparse.ArgumentParser) -> None:

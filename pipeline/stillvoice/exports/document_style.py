@@ -23,7 +23,7 @@ class DocumentStyle:
     #: One of TIMES, or the seconds from one time to the next. None is "off" in txt, else "paragraphs".
     times: str | int | None = None
     line_numbers: bool = False
-    #: None is the locale's, except that the plain layout has letter.
+    #: None is that of the computer's region.
     paper: str | None = None
     #: Whether Markdown and Word show the highlights and their notes.
     highlights: bool = True

@@ -49,7 +49,9 @@ class Backlog:
         with self._changed:
             if self.ended:
                 return
-            with attempting("keep the audio that waits for captions", "choose a smaller model"):
+            with attempting(
+                phrase("Can't keep the audio that waits for captions."), phrase("Choose a smaller model.")
+            ):
                 self._file.seek(self._read_at + self._waiting * _SAMPLE_BYTES)
                 self._file.write(samples.tobytes())
                 self._file.flush()
