@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from stillvoice import Transcript
 from stillvoice.library import Entry
@@ -11,7 +11,17 @@ from stillvoice_app.base.locale import shown, tr
 from stillvoice_app.gui import wording
 from stillvoice_app.gui.review.notices import lasting
 from stillvoice_app.gui.settings.lists import model_list, preset_list, select_speakers, speakers_list
-from stillvoice_app.gui.widgets.basics import STRETCH, Part, choice, column, frame, label, scrolling, select
+from stillvoice_app.gui.widgets.basics import (
+    STRETCH,
+    Part,
+    choice,
+    column,
+    form_layout,
+    frame,
+    label,
+    scrolling,
+    select,
+)
 from stillvoice_app.gui.widgets.dialogs import Dialog
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.settings import Recipe
@@ -37,7 +47,7 @@ class AgainDialog(Dialog):
         for field, used, apart in heard:
             if used and used <= _MOST and recipe.options.speakers != apart:
                 field.setCurrentIndex(used)
-        form = QFormLayout()
+        form = form_layout()
         for field in (self.language, self.speakers, self.model, self.preset, self.track, self.channel):
             form.addRow(field.accessibleName(), field)
         if recipe.options.translate != bool(entry.translated_from):

@@ -119,5 +119,7 @@ def _about(window: QWidget) -> None:
     text = "\n\n".join(map(shown, paragraphs))
     box = message_box(window, QMessageBox.Icon.NoIcon, tr("About Stillvoice"), text)
     box.setIconPixmap(QApplication.windowIcon().pixmap(64))
+    # Qt would make it half as wide as a small screen, and so taller than the screen.
+    box.setStyleSheet("#qt_msgbox_label { min-width: 490px; }")
     box.exec()
     box.deleteLater()

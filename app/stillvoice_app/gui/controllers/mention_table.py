@@ -86,8 +86,9 @@ class MentionTable(QTreeView):
         header, letter = self.header(), self.fontMetrics().averageCharWidth()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(0, max(map(self.fontMetrics().horizontalAdvance, _KINDS.values())) + 44)
-        header.resizeSection(2, 18 * letter)
+        kinds = max(map(self.fontMetrics().horizontalAdvance, _KINDS.values())) + 44
+        for section, width in (0, kinds), (2, 18 * letter):
+            header.resizeSection(section, max(width, header.sectionSizeHint(section) + 12))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space works in every column."""

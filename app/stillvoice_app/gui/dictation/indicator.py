@@ -56,8 +56,8 @@ class Indicator(QFrame):
         self._brief.stop()
         if brief:
             self._brief.start()
-        width = _WIDTH * self.fontMetrics().averageCharWidth()
         self._column.invalidate()
+        width = max(_WIDTH * self.fontMetrics().averageCharWidth(), self._column.totalMinimumSize().width())
         self.setFixedSize(width, self._column.totalHeightForWidth(width))
         room = (QGuiApplication.screenAt(QCursor.pos()) or self.screen()).availableGeometry()
         self.move(room.center().x() - width // 2, room.bottom() - self.height() - _ABOVE_EDGE)

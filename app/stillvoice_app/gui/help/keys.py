@@ -10,7 +10,7 @@ from stillvoice_app.base.locale import shown, tr
 from stillvoice_app.gui.widgets.actions import command_name, key_name
 from stillvoice_models.base.phrases import one_of
 
-_ROW = "<tr><td width='220'>{}</td><td>{}</td></tr>"  # untranslated
+_ROW = "<tr><td width='45%'>{}</td><td>{}</td></tr>"  # untranslated
 
 
 def listed_keys(window: QWidget, areas: dict[str, QWidget]) -> dict[str, dict[str, list[str]]]:

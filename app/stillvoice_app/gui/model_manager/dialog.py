@@ -16,6 +16,7 @@ from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, row
 from stillvoice_app.gui.widgets.dialogs import Dialog, confirm
 from stillvoice_app.gui.widgets.drops import DropCatcher
+from stillvoice_app.gui.widgets.wrapping import wrapping_row
 from stillvoice_app.jobs import model_advice
 from stillvoice_app.jobs.job import State
 from stillvoice_app.jobs.model_store import ModelStore
@@ -24,6 +25,9 @@ from stillvoice_app.processes.messages import ChangeModel
 from stillvoice_app.settings import Recipe
 from stillvoice_models.base.phrases import sentences
 from stillvoice_models.store.catalogue import DETECTOR, SPEAKERS, ModelEntry
+
+#: With less room beside a model's buttons, they go under its words.
+_NARROWEST_WORDS = 240
 
 
 def ask_for_model_file(parent: QWidget, models: ModelStore) -> None:
@@ -53,7 +57,7 @@ class ModelsDialog(Dialog):
             self.problem,
             ModelProgress(models),
             4,
-            row(
+            wrapping_row(
                 button(tr("Import a file…"), lambda: ask_for_model_file(self, models)),
                 button(tr("Import a folder…"), self._import_folder),
                 STRETCH,
@@ -197,9 +201,12 @@ def _action(text: str, spoken: str, clicked: Callable[[], object], kind: str = "
 
 
 def _row(name: str, facts: str, badge: str, lines: list[str], actions: list[QPushButton]) -> QFrame:
-    heading = row(label(name, bold=True, scale=1.05), label(facts, "muted", scale=0.92, shrinks=True))
+    heading = wrapping_row(label(name, bold=True, scale=1.05), label(facts, "muted", scale=0.92))
     if badge:
         heading.addWidget(label(badge, "badge", scale=0.88, bold=True))
     heading.addStretch()
     text = column(heading, *(label(shown(line), "muted", wrap=True) for line in lines), spacing=2)
-    return frame(row(text, *actions, spacing=4, margins=(2, 10), grow=text), "modelRow")
+    text.addStrut(_NARROWEST_WORDS)
+    return frame(
+        wrapping_row(text, row(*actions, spacing=4), spacing=4, margins=(2, 10), grow=text), "modelRow"
+    )

@@ -20,6 +20,7 @@ from stillvoice_app.gui.widgets.basics import STRETCH, button, column, field, fr
 from stillvoice_app.gui.widgets.message_tray import MessageTray
 from stillvoice_app.gui.widgets.messages import PEOPLE, Kind, Message, Messages
 from stillvoice_app.gui.widgets.name_box import NameBox
+from stillvoice_app.gui.widgets.wrapping import wrapping_row
 
 _ABOUT = tr("Their speech is named whenever speakers are found. Voices are kept only on this computer.")
 _NOBODY = tr(
@@ -44,7 +45,7 @@ class PeoplePage(QWidget):
         self._marked: tuple[str, ...] = ()
         self._about = label(kind="muted", wrap=True)
         self._naming = button(tr("&Name them in all transcripts"), self.naming_wanted.emit)
-        heading = row(label(tr("People"), scale=1.4, bold=True), STRETCH, self._naming)
+        heading = wrapping_row(label(tr("People"), scale=1.4, bold=True), STRETCH, self._naming)
 
         self.people = RowList(tr("People"), _describe, lambda person: person.name)
         self.people.chosen.connect(self._look)

@@ -85,7 +85,7 @@ class Transport(QWidget):
         # Time runs from the left in a mirrored window too.
         self._controls.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.setLayout(column(self._trouble, self._controls, margins=(MARGIN - 8, 3)))
-        self.setFixedHeight(self._controls.sizeHint().height() + 6)
+        self.setMinimumHeight(self._controls.sizeHint().height() + 6)
         self.setBackgroundRole(QPalette.ColorRole.Window)
         self.setAutoFillBackground(True)
         self._trouble.hide()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtMultimedia import QAudioDevice, QMediaDevices
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
 from stillvoice import LiveUpdate
 from stillvoice.live import LAGGING_SECONDS
@@ -26,6 +26,7 @@ from stillvoice_app.gui.widgets.message_tray import MessageTray
 from stillvoice_app.gui.widgets.messages import RECORD, Kind, Message, Messages
 from stillvoice_app.gui.widgets.meter import LevelMeter
 from stillvoice_app.gui.widgets.painted import Switch
+from stillvoice_app.gui.widgets.wrapping import wrapping_row
 from stillvoice_app.processes.messages import Caption
 from stillvoice_models.store.catalogue import DETECTOR
 
@@ -82,7 +83,7 @@ class RecordPage(QWidget):
         self.input.activated.connect(self._refresh)
         self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.toggle = button(_BUTTON[State.IDLE], self._on_toggle, "primary")
-        self.toggle.setMinimumWidth(self.toggle.sizeHint().width() + 8)
+        self.toggle.setMinimumWidth(_widest(self.toggle, *_BUTTON.values()) + 8)
         self.elapsed, self.meter = label(scale=1.3, bold=True), LevelMeter(tr("Microphone level"))
         self.call = Switch(tr("Record a call"))
         self.call.setToolTip(tr("Also record what the computer plays, so that each side becomes a speaker"))
@@ -96,7 +97,7 @@ class RecordPage(QWidget):
         )
         self._mark = command(self, tr("Mark this moment"), self._on_mark, "Ctrl+M")
         self.pause = button(tr("Resume"), self._pause.trigger, tip=self._pause.toolTip())
-        self.pause.setMinimumWidth(self.pause.sizeHint().width())
+        self.pause.setMinimumWidth(_widest(self.pause, tr("Resume"), tr("Pause")))
         # Translators: a verb, on the button that marks a moment of the recording.
         self.mark = button(tr("Mark"), self._mark.trigger, tip=self._mark.toolTip())
         self.mark.setIcon(icon("flag"))
@@ -104,25 +105,20 @@ class RecordPage(QWidget):
         self.elapsed.setMinimumWidth(self.elapsed.fontMetrics().horizontalAdvance("0:00:00"))
         tray = MessageTray(self._messages, self.text)
         tray.left.connect(self.setFocus)
-        top = row(
+        top = wrapping_row(
             label(trc("page", "Record"), scale=1.35, bold=True),
             STRETCH,
             self.call,
             6,
             button(tr("Large captions"), self.large.show),
         )
-        choices = row(
-            label(tr("Microphone"), "muted"),
-            self.input,
-            6,
-            label(tr("Captions"), "muted"),
-            self.model,
-            grow=self.input,
+        microphone = row(label(tr("Microphone"), "muted"), self.input, grow=self.input)
+        choices = wrapping_row(
+            microphone, 6, row(label(tr("Captions"), "muted"), self.model), grow=microphone
         )
         meters = column(self.meter, self.far_meter, spacing=3)
-        controls = row(
-            self.toggle, self.pause, self.mark, 4, self.elapsed, meters, STRETCH, spacing=6, grow=meters
-        )
+        level = row(self.elapsed, meters, STRETCH, spacing=6, grow=meters)
+        controls = wrapping_row(self.toggle, self.pause, self.mark, 4, level, spacing=6, grow=level)
         card = frame(column(controls, self.status, spacing=4, margins=(12, 12, 12, 6)), "card")
         self.setLayout(column(top, choices, tray, card, margins=(12, 8, 12, 12), grow=tray))
 
@@ -288,3 +284,9 @@ class RecordPage(QWidget):
         if recorder.lag >= LAGGING_SECONDS:
             return tr("Captions are {time} behind. No audio is lost.", time=wording.span(recorder.lag))
         return wording.joined(trc("state", "Recording"), wording.language_name(recorder.language, alone=True))
+
+
+def _widest(widget: QPushButton, *texts: str) -> int:
+    """The width that suits each text that the button can have."""
+    width = widget.fontMetrics().horizontalAdvance
+    return widget.sizeHint().width() - width(widget.text()) + max(map(width, texts))

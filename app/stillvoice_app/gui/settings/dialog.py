@@ -4,10 +4,9 @@ import os
 import re
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QCheckBox,
     QFileDialog,
-    QFormLayout,
     QGridLayout,
     QLayout,
     QLineEdit,
@@ -26,12 +25,14 @@ from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.settings.dictation_page import DictationPage
 from stillvoice_app.gui.settings.lists import locale_list, model_list, preset_list
 from stillvoice_app.gui.settings.server_page import ServerPage
+from stillvoice_app.gui.widgets.actions import without_mnemonic
 from stillvoice_app.gui.widgets.basics import (
     STRETCH,
     button,
     choice,
     column,
     field,
+    form_layout,
     frame,
     label,
     row,
@@ -39,6 +40,7 @@ from stillvoice_app.gui.widgets.basics import (
     select,
 )
 from stillvoice_app.gui.widgets.dialogs import Dialog
+from stillvoice_app.gui.widgets.wrapping import CheckBox
 from stillvoice_app.jobs.model_store import ModelStore
 from stillvoice_app.settings import THEMES
 
@@ -53,6 +55,8 @@ _DEVICE_HINT = tr(
     "An Intel NPU leaves the processor free for your other work. To find the fastest, the NPU, Intel "
     "graphics and the processor are timed once for each model. The processor steps in whenever it is needed."
 )
+#: What the smallest screen has room for.
+_WIDEST_TABS = 584
 _PAUSES = (0.5, 1.0, 2.0, 3.0, 5.0)
 _BRANDS = {"md": "Markdown", "docx": "Word", "vtt": "WebVTT"}  # untranslated
 _FORMAT_NAMES = {"txt": trc("file format", "Text"), **_BRANDS}
@@ -84,6 +88,11 @@ class SettingsDialog(Dialog):
         tabs.addTab(self.dictation, tr("&Dictation"))
         self.server = ServerPage(preferences.now)
         tabs.addTab(self.server, tr("&Other programs"))
+        tabs.setUsesScrollButtons(False)
+        if tabs.tabBar().sizeHint().width() > _WIDEST_TABS:  # Otherwise Qt would shorten some that fit.
+            tabs.setElideMode(Qt.TextElideMode.ElideRight)
+            for page in range(tabs.count()):
+                tabs.setTabToolTip(page, without_mnemonic(tabs.tabText(page)))
         self.setLayout(column(tabs, self.problem, self.buttons(tr("Save")), margins=(20, 16)))
         self.fit(max(640, tabs.tabBar().sizeHint().width() + 40), 640)
 
@@ -99,9 +108,9 @@ class SettingsDialog(Dialog):
         self.candidates = field(tr("Languages to expect"), tr("Any language"), names)
         self.script = choice(tr("Chinese script"), ((name, _SCRIPT_NAMES[name]) for name in CHINESE_SCRIPTS))
         select(self.script, settings.chinese_script)
-        self.translate = _check(tr("Translate into English"), settings.translate)
-        self.vad = _check(tr("Speech detection: skip silence and music"), settings.vad)
-        self.verbatim = _check(tr("Verbatim: keep “um” and words that break off"), settings.verbatim)
+        self.translate = CheckBox(tr("Translate into English"), settings.translate)
+        self.vad = CheckBox(tr("Speech detection: skip silence and music"), settings.vad)
+        self.verbatim = CheckBox(tr("Verbatim: keep “um” and words that break off"), settings.verbatim)
         lengths = sorted({*_PAUSES, *filter(None, [settings.mark_pauses])})
         # Translators: pauses that are this many seconds long, or longer.
         pauses = ((str(s), tr("From {seconds} s on", seconds=wording.decimal(s))) for s in lengths)
@@ -134,7 +143,7 @@ class SettingsDialog(Dialog):
     def _automation_page(self) -> QWidget:
         settings = self._preferences.now
         self.formats = {
-            name: _check(_FORMAT_NAMES.get(name, name.upper()), name in settings.export_formats)
+            name: CheckBox(_FORMAT_NAMES.get(name, name.upper()), name in settings.export_formats)
             for name in FORMATS
         }
         grid = QGridLayout()
@@ -250,18 +259,9 @@ def _folder(box: QLineEdit, before: str) -> str:
     raise OptionError(tr("There is no folder {folder}; choose one that exists.", folder=text))
 
 
-def _check(text: str, checked: bool) -> QCheckBox:
-    box = QCheckBox(text)
-    box.setChecked(checked)
-    return box
-
-
 def _page(*rows: tuple[str, QWidget | QLayout, str]) -> QWidget:
-    form = QFormLayout()
+    form = form_layout(14)
     form.setContentsMargins(0, 14, 8, 8)
-    form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
-    form.setHorizontalSpacing(20)
-    form.setVerticalSpacing(14)
     for caption, box, hint in rows:
         hints = [label(hint, "muted", scale=0.92, wrap=True)] if hint else []
         form.addRow(label(caption), column(box, *hints, spacing=5))

@@ -3,13 +3,14 @@
 from typing import Any
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QCheckBox, QKeySequenceEdit, QWidget
+from PySide6.QtWidgets import QKeySequenceEdit, QWidget
 
 from stillvoice_app.base.hotkey import Hotkey
 from stillvoice_app.base.locale import tr, trc
 from stillvoice_app.desktop import autostart
 from stillvoice_app.desktop.platforms import has_keyboard, open_keyboard
 from stillvoice_app.gui.widgets.basics import STRETCH, column, frame, label, row
+from stillvoice_app.gui.widgets.wrapping import CheckBox
 from stillvoice_app.settings import Settings
 
 _HOW = tr(
@@ -26,13 +27,13 @@ class DictationPage(QWidget):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
-        self.switch = QCheckBox(tr("Dictate into other programs"))
+        self.switch = CheckBox(tr("Dictate into other programs"))
         self.key = QKeySequenceEdit(QKeySequence(settings.dictation_key), maximumSequenceLength=1)
         for part in (self.key, *self.key.findChildren(QWidget)):
             part.setAccessibleName(tr("Dictation key"))
-        self.tray = QCheckBox(tr("Stay in the tray when the window is closed"))
-        self.autostart = QCheckBox(tr("Start with the computer"))
-        self.history = QCheckBox(tr("Keep the text of each dictation in the library"))
+        self.tray = CheckBox(tr("Stay in the tray when the window is closed"))
+        self.autostart = CheckBox(tr("Start with the computer"))
+        self.history = CheckBox(tr("Keep the text of each dictation in the library"))
         self.tray.setChecked(settings.stays_in_tray)
         self.autostart.setChecked(autostart.is_chosen())
         self.history.setChecked(settings.keeps_dictations)

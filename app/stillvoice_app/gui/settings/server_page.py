@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox, QWidget
 
 from stillvoice import StillvoiceError
 from stillvoice_app.base.address import MAX_PORT, server_address
 from stillvoice_app.base.locale import shown, tr, trc
-from stillvoice_app.gui.widgets.basics import STRETCH, button, column, field, label, row
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, field, form_layout, label, row
+from stillvoice_app.gui.widgets.wrapping import CheckBox
 from stillvoice_app.server.key import stored_key
 from stillvoice_app.settings import Settings
 
@@ -20,7 +21,7 @@ _HINT = tr(
 class ServerPage(QWidget):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self.switch = QCheckBox(tr("Let other programs transcribe with Stillvoice"))
+        self.switch = CheckBox(tr("Let other programs transcribe with Stillvoice"))
         self.port = QSpinBox(minimum=1, maximum=MAX_PORT, value=settings.server_port)
         self.port.setAccessibleName(tr("Port"))
         self.address, self.key = (
@@ -30,7 +31,7 @@ class ServerPage(QWidget):
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         self._problem = label(kind="danger", wrap=True)
         self._details = QWidget()
-        form = QFormLayout(self._details, horizontalSpacing=20, verticalSpacing=14)
+        self._details.setLayout(form := form_layout(14))
         form.setContentsMargins(0, 10, 0, 0)
         form.addRow(label(tr("Port")), row(self.port, STRETCH))
         for box, spoken in (self.address, tr("Copy the address")), (self.key, tr("Copy the key")):

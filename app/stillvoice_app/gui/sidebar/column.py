@@ -26,8 +26,8 @@ class Sidebar(QFrame):
         self._menu_buttons = FlatButton("menu", tip=tr("Main menu")), FlatButton("menu", tip=tr("Main menu"))
         for widget in self._menu_buttons:
             widget.setMenu(self.menu)
-        #: On the rail, it says whether the language is detected.
-        self.language = FlatButton(text=_DETECTED)
+        #: On the rail, it says whether the language is detected. The English word sets the rail's width.
+        self.language = FlatButton(text="Auto")  # untranslated
         #: On the rail, it shows that a recording is going on.
         self.recording = label(kind="danger", scale=0.85, bold=True, shrinks=True)
         self.recording.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.sidebar.column import Sidebar
 from stillvoice_app.gui.widgets.actions import command
-from stillvoice_app.gui.widgets.basics import row, set_kind
+from stillvoice_app.gui.widgets.basics import row, set_kind, splitter
 from stillvoice_app.gui.widgets.painted import mirrored
 
 #: The sidebar stays beside the area while that leaves the area this much.
@@ -23,10 +23,9 @@ class Columns(QWidget):
         self._is_narrow = False
         #: As the user left it, whatever the window has made of it since.
         self.sidebar_width = preferences.now.sidebar_width
-        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._splitter = splitter(sidebar, area, handle=1)
         self._splitter.setObjectName("columns")
-        self._splitter.addWidget(sidebar)
-        self._splitter.addWidget(area)
+        self._splitter.setChildrenCollapsible(False)
         self._splitter.setStretchFactor(1, 1)
         self._splitter.splitterMoved.connect(self._on_dragged)
         area.setMinimumWidth(NARROWEST_AREA)

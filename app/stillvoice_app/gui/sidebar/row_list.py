@@ -85,7 +85,10 @@ class RowList(QListView):
 
     def add_command(self, text: str, keys: str, run: Callable[[list[Any]], object]) -> QAction:
         """An entry of the context menu, run on the selected items."""
-        action = command(self, text, lambda: run(items) if (items := self.selected()) else None, keys)
+        action = command(
+            self, text, lambda: run(items) if (items := self.selected()) else None, *filter(None, [keys])
+        )
+        self.addAction(action)
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.setShortcutVisibleInContextMenu(True)
         return action

@@ -32,6 +32,10 @@ def command_name(action: QAction) -> str:
     return action.iconText().rstrip("… \xa0")
 
 
+def without_mnemonic(text: str) -> str:
+    return re.sub("&(.)", r"\1", _ADDED_MNEMONIC.sub("", text))
+
+
 def key_name(keys: QKeySequence | str) -> str:
     """As the keyboard is labelled, such as Strg+O in German."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)

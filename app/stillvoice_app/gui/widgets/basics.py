@@ -10,6 +10,7 @@ from PySide6.QtGui import QFont, QGuiApplication, QIcon, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QScrollArea,
+    QSplitter,
     QStyledItemDelegate,
     QVBoxLayout,
     QWidget,
@@ -138,11 +140,18 @@ Margins = tuple[int, ...]
 
 def row(*parts: Part, spacing: int = 8, margins: Margins = (0, 0), grow: Part = None) -> QBoxLayout:
     """A number is a gap. `grow` is the part that takes the spare room."""
-    return _fill(QHBoxLayout(), parts, spacing, margins, grow)
+    return fill(QHBoxLayout(), parts, spacing, margins, grow)
 
 
 def column(*parts: Part, spacing: int = 8, margins: Margins = (0, 0), grow: Part = None) -> QBoxLayout:
-    return _fill(QVBoxLayout(), parts, spacing, margins, grow)
+    return fill(QVBoxLayout(), parts, spacing, margins, grow)
+
+
+def form_layout(spacing: int = 6) -> QFormLayout:
+    """For a page: a caption goes above its field where the two have no room side by side."""
+    form = QFormLayout(horizontalSpacing=20, verticalSpacing=spacing)
+    form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+    return form
 
 
 def frame(layout: QLayout, style: str = "") -> QFrame:
@@ -150,6 +159,15 @@ def frame(layout: QLayout, style: str = "") -> QFrame:
     widget = QFrame()
     widget.setObjectName(style)
     widget.setLayout(layout)
+    return widget
+
+
+def splitter(*parts: QWidget, handle: int) -> QSplitter:
+    widget = QSplitter(handleWidth=handle)
+    if widget.isRightToLeft():  # Qt mirrors the parts one pixel too far.
+        widget.setContentsMargins(1, 0, -1, 0)
+    for part in parts:
+        widget.addWidget(part)
     return widget
 
 
@@ -162,9 +180,7 @@ def scrolling(page: QWidget) -> QScrollArea:
     return area
 
 
-def _fill(
-    layout: QBoxLayout, parts: Iterable[Part], spacing: int, margins: Margins, grow: Part
-) -> QBoxLayout:
+def fill(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margins: Margins, grow: Part) -> QBoxLayout:
     layout.setSpacing(spacing)
     left, top, right, bottom = (margins * 2)[:4]
     if QGuiApplication.isRightToLeft():  # Qt mirrors the parts, but not the margins.

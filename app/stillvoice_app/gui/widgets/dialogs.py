@@ -1,14 +1,16 @@
 """Asking the user."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QDialog, QMessageBox, QWidget
 
 from stillvoice import StillvoiceError
 from stillvoice_app.base.locale import shown, tr
 from stillvoice_app.gui.widgets.basics import STRETCH, Part, button, column, label, row
+from stillvoice_app.gui.widgets.wrapping import wrapping_row
 
 #: Room for a window's title bar and edges.
 _FRAME = QSize(16, 40)
+_RESHAPING = QEvent.Type.Resize, QEvent.Type.LayoutRequest
 
 
 class Dialog(QDialog):
@@ -29,6 +31,14 @@ class Dialog(QDialog):
         """Take this size, or as much of it as the screen has."""
         self.resize(QSize(width, height).boundedTo(self.screen().availableSize() - _FRAME))
 
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        # Qt's own least height does not allow for the lines that wrap at this width.
+        if event.type() in _RESHAPING and (layout := self.layout()):
+            least = max(layout.totalMinimumSize().height(), layout.minimumHeightForWidth(self.width()))
+            self.setMinimumHeight(min(least, (self.screen().availableSize() - _FRAME).height()))
+        return handled
+
     def show_problem(self, text: str) -> None:
         self.problem.setText(shown(text))
         self.problem.show()
@@ -36,7 +46,7 @@ class Dialog(QDialog):
     def buttons(self, verb: str, *others: Part) -> QBoxLayout:
         confirming = button(verb, self.accept, "primary")
         confirming.setDefault(True)
-        return row(*others, STRETCH, button(tr("Cancel"), self.reject), confirming)
+        return wrapping_row(*others, STRETCH, row(button(tr("Cancel"), self.reject), confirming))
 
     def save(self) -> None:
         """Act on what was entered. A StillvoiceError is shown, and keeps the dialog open."""

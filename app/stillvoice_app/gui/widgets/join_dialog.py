@@ -29,6 +29,7 @@ class JoinDialog(Dialog):
         self._status = label(_ADVICE, wrap=True)
         self.list = QListWidget()
         self.list.setAccessibleName(tr("Parts, in order"))
+        self.list.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # Mirrored, a path loses its order.
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         one_folder = len({file.parent for file in self._files}) == 1
         for index, file in enumerate(self._files):

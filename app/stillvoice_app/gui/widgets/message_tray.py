@@ -29,6 +29,7 @@ from stillvoice_app.gui.widgets.basics import (
 )
 from stillvoice_app.gui.widgets.messages import Kind, Message, Messages
 from stillvoice_app.gui.widgets.painted import FlatButton
+from stillvoice_app.gui.widgets.wrapping import wrapping_row
 
 NEWS_MS = 5000
 NEWS_WITH_OFFER_MS = 10_000
@@ -148,7 +149,7 @@ class Card(QFrame):
         self.others = button("", lambda: None, "link")
         self._close = FlatButton("close", tip=tr("Close this message"))
         self._close.clicked.connect(lambda: messages.close(self.message))
-        self._buttons = row(STRETCH, self.others, self._close, spacing=4)
+        self._buttons = wrapping_row(STRETCH, self.others, self._close, spacing=4)
         words = column(self._text, self._detail, self._bar, spacing=3, margins=(0, 4))
         self._layout = row(words, self._buttons, spacing=6, margins=(12, 3, 4, 3), grow=words)
         self.setLayout(self._layout)

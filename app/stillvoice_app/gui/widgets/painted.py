@@ -1,9 +1,20 @@
 """Washes of the theme's colours, and the small widgets that paint themselves."""
 
 from collections.abc import Callable
+from typing import TypeGuard
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QCursor, QKeyEvent, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QCursor,
+    QHelpEvent,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QPen,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -14,12 +25,13 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyleOptionViewItem,
     QToolButton,
+    QToolTip,
     QWidget,
 )
 
 from stillvoice.text.scripts import is_right_to_left
-from stillvoice_app.gui.widgets.actions import refilled_menu
-from stillvoice_app.gui.widgets.basics import icon
+from stillvoice_app.gui.widgets.actions import refilled_menu, without_mnemonic
+from stillvoice_app.gui.widgets.basics import icon, plain_tip
 from stillvoice_app.gui.widgets.theme import AMBER, Role
 
 MARGIN = 20
@@ -97,6 +109,17 @@ def directed(text: str, like: str = "") -> str:
     return f"\u202b{text}\u202c" if not whole.isascii() and is_right_to_left(whole) else text
 
 
+def _asks_for_tip(event: QEvent) -> TypeGuard[QHelpEvent]:
+    return event.type() == QEvent.Type.ToolTip
+
+
+def _tell_whole(widget: QWidget, event: QHelpEvent, text: str) -> bool:
+    """The tooltip of a widget that shows less than its text."""
+    tip = widget.toolTip()
+    QToolTip.showText(event.globalPos(), plain_tip(tip if text in tip else f"{text}\n{tip}".strip()), widget)
+    return True
+
+
 class QuietLabel(QLabel):
     """One line of secondary text, shortened to fit rather than widening the window."""
 
@@ -105,6 +128,11 @@ class QuietLabel(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setAlignment(alignment | Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def event(self, event: QEvent) -> bool:
+        if _asks_for_tip(event) and self.width() < self.sizeHint().width():
+            return _tell_whole(self, event, self.text())
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -171,6 +199,11 @@ class FlatButton(QToolButton):
         whole = self.sizeHint()
         least = whole.height() * (1 if self.glyph else 2)
         return QSize(min(least, whole.width()), whole.height()) if self._shrinks else whole
+
+    def event(self, event: QEvent) -> bool:
+        if _asks_for_tip(event) and self.width() < self.sizeHint().width():
+            return _tell_whole(self, event, without_mnemonic(self.text()))
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

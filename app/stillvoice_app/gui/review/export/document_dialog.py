@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from stillvoice.exports.document_style import ANALYSIS_LAYOUTS, MAX_INTERVAL
 from stillvoice_app.base.locale import tr, trc
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import choice, label, row, select
+from stillvoice_app.gui.widgets.basics import choice, label, select
 from stillvoice_app.gui.widgets.dialogs import Dialog
+from stillvoice_app.gui.widgets.wrapping import CheckBox, wrapping_row
 
 LAYOUT_NAMES = {
     "report": tr("Report, with title block and page numbers"),
@@ -40,18 +41,17 @@ class DocumentDialog(Dialog):
         )
         self.interval.setAccessibleName(tr("Seconds from one time to the next"))
         self.interval.setMinimumHeight(28)
-        self.line_numbers = QCheckBox(tr("&Number the lines in Word"))
-        self.highlights = QCheckBox(tr("Include &highlights and notes in Word and Markdown"))
+        self.line_numbers = CheckBox(tr("&Number the lines in Word"))
+        self.highlights = CheckBox(tr("Include &highlights and notes in Word and Markdown"))
         select(self.layouts, style.layout)
         select(self.times, "interval" if isinstance(style.times, int) else style.times or "")
         select(self.paper, style.paper or "")
         self.interval.setValue(style.times if isinstance(style.times, int) else 60)
         self.line_numbers.setChecked(style.line_numbers)
         self.highlights.setChecked(style.highlights)
-        form = QFormLayout()
-        form.setHorizontalSpacing(20)
+        form = QFormLayout(horizontalSpacing=20)
         form.addRow(tr("&Layout"), self.layouts)
-        form.addRow(times := label(tr("&Times")), row(self.times, self.interval, grow=self.times))
+        form.addRow(times := label(tr("&Times")), wrapping_row(self.times, self.interval, grow=self.times))
         times.setBuddy(self.times)
         form.addRow(tr("&Paper"), self.paper)
         form.addRow(self.line_numbers)

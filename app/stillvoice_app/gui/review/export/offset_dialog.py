@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from stillvoice.exports.offsets import SOURCE, is_source
 from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import choice, field, label, row, select
+from stillvoice_app.gui.widgets.basics import choice, field, label, select
 from stillvoice_app.gui.widgets.dialogs import Dialog
+from stillvoice_app.gui.widgets.wrapping import wrapping_row
 
 _STARTS = {"": tr("Zero"), SOURCE: tr("The recording's timecode"), "typed": tr("Another time")}
 
@@ -23,9 +24,11 @@ class OffsetDialog(Dialog):
             "" if is_source(offset) else offset,
         )
         select(self.starts, SOURCE if is_source(offset) else offset and "typed")
-        form = QFormLayout()
-        form.setHorizontalSpacing(20)
-        form.addRow(name := label(tr("&Times start at")), row(self.starts, self.time, grow=self.time))
+        form = QFormLayout(horizontalSpacing=20)
+        self.time.setMinimumWidth(self.fontMetrics().horizontalAdvance(self.time.placeholderText()) + 24)
+        form.addRow(
+            name := label(tr("&Times start at")), wrapping_row(self.starts, self.time, grow=self.time)
+        )
         name.setBuddy(self.starts)
         note = label(
             tr(

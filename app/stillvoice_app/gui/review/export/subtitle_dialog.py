@@ -3,13 +3,15 @@
 from dataclasses import asdict
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from stillvoice.exports import SubtitleStyle
 from stillvoice_app.base.locale import tr, trc
 from stillvoice_app.gui.preferences import Preferences
-from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, label, scrolling
+from stillvoice_app.gui.widgets.actions import without_mnemonic
+from stillvoice_app.gui.widgets.basics import STRETCH, button, column, form_layout, frame, label, scrolling
 from stillvoice_app.gui.widgets.dialogs import Dialog
+from stillvoice_app.gui.widgets.wrapping import CheckBox
 
 # Translators: seconds, after a number.
 _SECONDS = f" {trc('unit', 's')}"
@@ -32,17 +34,16 @@ class SubtitleDialog(Dialog):
         super().__init__(tr("Subtitle limits"), parent)
         self._preferences = preferences
         self.boxes: dict[str, QDoubleSpinBox] = {}
-        form = QFormLayout()
-        form.setHorizontalSpacing(20)
+        form = form_layout()
         for name, text, lowest, highest, decimals, step, unit in _LIMITS:
             box = self.boxes[name] = QDoubleSpinBox(decimals=decimals, singleStep=step, suffix=unit)
             box.setRange(lowest, highest)
             box.setMinimumHeight(28)
-            box.setAccessibleName(text.replace("&", ""))
+            box.setAccessibleName(without_mnemonic(text))
             form.addRow(text, box)
         self.boxes["line_width"].setSpecialValueText(tr("By language"))
-        self.word_marks = QCheckBox(tr("Mark when each &word is spoken, in VTT, ASS and LRC"))
-        self.speaker_names = QCheckBox(tr("Open each turn with its speaker's &name, in SRT and LRC"))
+        self.word_marks = CheckBox(tr("Mark when each &word is spoken, in VTT, ASS and LRC"))
+        self.speaker_names = CheckBox(tr("Open each turn with its speaker's &name, in SRT and LRC"))
         form.addRow(self.word_marks)
         form.addRow(self.speaker_names)
         restore = button(tr("Restore defaults"), lambda: self._show(SubtitleStyle()), "flat")

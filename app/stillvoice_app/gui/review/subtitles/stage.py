@@ -2,9 +2,8 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from stillvoice_app.base.locale import tr
 from stillvoice_app.gui.playback.transport import Transport
@@ -16,10 +15,11 @@ from stillvoice_app.gui.review.subtitles.live_sheet import LiveSheet
 from stillvoice_app.gui.review.subtitles.picture import PictureView
 from stillvoice_app.gui.review.text_view.view import TextView
 from stillvoice_app.gui.widgets.actions import command, with_keys
-from stillvoice_app.gui.widgets.basics import column, frame, row
+from stillvoice_app.gui.widgets.basics import column, frame, row, splitter
 from stillvoice_app.gui.widgets.message_tray import MessageTray
 from stillvoice_app.gui.widgets.messages import Messages
 from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, Rule
+from stillvoice_app.gui.widgets.wrapping import wrapping_row
 
 #: Of the width, for the text and for the picture.
 _SHARES = [5600, 4400]
@@ -50,17 +50,17 @@ class Stage(QWidget):
             switch.setCheckable(True)
             switch.clicked.connect(lambda _=False, wanted=bool(shows_cues): self._switch(wanted))
         command(self, tr("Text or subtitles"), lambda: self._switch(not self.shows_cues), "Ctrl+Tab")
+        switches = row(MARGIN - 8, *self._switches, spacing=0)
+        commands = row(text_commands, self.commands, spacing=0)
         #: The row above the stage, with the commands of whichever view shows.
-        self.toolbar = frame(row(MARGIN - 8, *self._switches, text_commands, self.commands, spacing=0))
+        self.toolbar = frame(wrapping_row(switches, commands, spacing=0, grow=commands))
         views = frame(column(text_view, self.desk, spacing=0, grow=self.desk))
         self.tray = MessageTray(messages, views)
         self.tray.left.connect(text_view.setFocus)
         self._main = column(self.tray, spacing=0, grow=self.tray)
         self._side = column(self.picture, spacing=0, grow=self.picture)
         self._side_frame = frame(self._side)
-        self._splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=5)
-        self._splitter.addWidget(frame(self._main))
-        self._splitter.addWidget(self._side_frame)
+        self._splitter = splitter(frame(self._main), self._side_frame, handle=5)
         self._splitter.setCollapsible(0, False)
         self._splitter.setSizes(_SHARES)
         zooms = column(*map(FlatButton, ("add", "minus"), self.commands.zooms), spacing=0)

@@ -1,7 +1,7 @@
 """Setting the chosen cues' times: by key, by typing, by dragging and by a shift."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout
 
 from stillvoice import OptionError
 from stillvoice.cues.sheet import CueSheet
@@ -14,6 +14,7 @@ from stillvoice_app.gui.review.subtitles.cue_list import cue_time
 from stillvoice_app.gui.review.subtitles.desk import Desk
 from stillvoice_app.gui.widgets.basics import label
 from stillvoice_app.gui.widgets.dialogs import Dialog
+from stillvoice_app.gui.widgets.wrapping import CheckBox
 from stillvoice_app.gui.wording import decimal
 from stillvoice_models.base.phrases import phrase
 
@@ -128,7 +129,7 @@ class ShiftDialog(Dialog):
         )
         self.seconds.setMinimumHeight(28)
         self.seconds.setAccessibleName(tr("Seconds later"))
-        self.onward = QCheckBox(tr("Also all the cues that &follow"))
+        self.onward = CheckBox(tr("Also all the cues that &follow"))
         form = QFormLayout()
         # Translators: a box with a number of seconds follows.
         form.addRow(tr("&Later by"), self.seconds)

@@ -18,11 +18,14 @@ from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.tints import Tints
 from stillvoice_app.gui.review.text_view.view import KEEP_ANCHOR
 from stillvoice_app.gui.widgets.actions import command
-from stillvoice_app.gui.widgets.basics import button, field, label, row
-from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton
+from stillvoice_app.gui.widgets.basics import button, field, row
+from stillvoice_app.gui.widgets.painted import MARGIN, FlatButton, QuietLabel
+from stillvoice_app.gui.widgets.wrapping import wrapping_row
 
 #: With more matches, their new times are worked out on a thread.
 QUICK_MATCHES = 100
+#: It leaves the fields enough of the narrowest window.
+_WIDEST_BUTTONS = 410
 
 
 class FindBar(QWidget):
@@ -50,7 +53,7 @@ class FindBar(QWidget):
             _toggle(tr("Aa"), tr("Match case")),
             _toggle(trc("whole words only", "Word"), tr("Whole words only")),
         )
-        self.tally = label(kind="muted")
+        self.tally = QuietLabel()
         self.replace_button = button(tr("Replace"), self.replace_one)
         self.replace_all_button = button(tr("Replace all"), self.replace_all)
         tip = tr("Preview and replace in speakers, notes, titles and other transcripts too")
@@ -61,11 +64,15 @@ class FindBar(QWidget):
         grid.setContentsMargins(MARGIN, 8, MARGIN, 8)
         grid.addWidget(self.wanted, 0, 0)
         grid.addLayout(
-            row(self.match_case, self.whole_words, *steps, 4, self.tally, None, close, spacing=2), 0, 1
+            row(self.match_case, self.whole_words, *steps, 4, self.tally, close, spacing=2, grow=self.tally),
+            0,
+            1,
         )
         grid.addWidget(self.replacement, 1, 0)
         buttons = self.replace_button, self.replace_all_button, self.everywhere_button
-        grid.addLayout(row(*buttons, None, spacing=6), 1, 1)
+        grid.addLayout(replacing := wrapping_row(*buttons, spacing=6), 1, 1)
+        grid.setColumnMinimumWidth(1, min(replacing.sizeHint().width(), _WIDEST_BUTTONS))
+        replacing.addStretch(1)
         grid.setColumnStretch(0, 1)
         grid.setColumnStretch(1, 1)
         self.setTabOrder(self.wanted, self.replacement)

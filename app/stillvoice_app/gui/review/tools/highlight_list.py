@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QAction, QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QAction, QColor, QFocusEvent, QFont, QFontMetrics, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
     QListWidget,
@@ -74,7 +74,6 @@ class HighlightList(QFrame):
         rows.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         rows.itemSelectionChanged.connect(lambda: self._on_current(self.chosen.emit))
         rows.itemDoubleClicked.connect(lambda: self._on_current(self.opened.emit))
-        self.setFocusProxy(rows)
         self._hint = label(tr("Select some words and press Ctrl+Shift+H."), "muted", wrap=True)
         self._hint.setContentsMargins(_PAD, 0, _PAD, 0)
         more = FlatButton(
@@ -96,6 +95,9 @@ class HighlightList(QFrame):
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.setShortcutVisibleInContextMenu(True)
         self.rows.addAction(action)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.rows.setFocus()  # A focus proxy would hide the buttons above the list from the Tab key.
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refill()

@@ -26,6 +26,7 @@ class SpeakerBar(QWidget):
         super().__init__()
         self._speakers, self._roster, self._current = speakers, roster, current
         self._chips: dict[str, _Chip] = {}
+        self._is_fitting = False
         self.more = FlatButton(tip=tr("The other speakers"), fill=self._fill_more)
         tip = with_keys(tr("Find who says what, by their voices"), "Ctrl+Shift+T")
         self.finding = FlatButton("speaker", text=tr("Find speakers"), tip=tip, shrinks=True)
@@ -69,10 +70,11 @@ class SpeakerBar(QWidget):
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+        if not self._is_fitting:  # A chip that is hidden while it is being shown still takes the Tab key.
+            self._fit()
 
     def _fit(self) -> None:
-        before = self.width()
+        before, self._is_fitting = self.width(), True
         self.more.setText(_more(len(self._chips)))
         widths = [chip.sizeHint().width() + self._row.spacing() for chip in self._chips.values()]
         room = self.width() - (self.more.sizeHint().width() if sum(widths) > self.width() else 0)
@@ -82,6 +84,7 @@ class SpeakerBar(QWidget):
         others = sum(chip.isHidden() for chip in self._chips.values())
         self.more.setText(_more(others) if others < len(widths) else tr("Speakers"))
         self.more.setVisible(others > 0)
+        self._is_fitting = False
         if self.width() != before:  # Showing a chip carries out any layout that was pending.
             self._fit()
 
