@@ -1,6 +1,5 @@
 """The window at each size, with messages, and under the Tab key."""
 
-from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -9,54 +8,27 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QAbstractItemView,
-    QAbstractSlider,
-    QAbstractSpinBox,
     QApplication,
-    QComboBox,
-    QDialog,
-    QHeaderView,
-    QLineEdit,
-    QPlainTextEdit,
-    QScrollBar,
-    QTabWidget,
     QTextBrowser,
-    QTextEdit,
-    QWidget,
 )
 
-from stillvoice import Highlight, Notice
+from stillvoice import Notice
 from stillvoice_app.gui.controllers.speakers_dialog import SpeakersDialog
-from stillvoice_app.gui.widgets.join_dialog import JoinDialog
 from stillvoice_app.processes.client import Worker
-from stillvoice_app.processes.messages import ModelList
-from stillvoice_models.store import inventory
 from tests.app.gui.driving import (
     click,
     click_row,
     opened,
     places,
     press,
-    queued,
-    settle,
     transcript_of,
     wait,
     warning,
 )
+from tests.app.gui.screens import controls, dialogs, list_models, screens, show_interview
 from tests.support.clips import clip_path
-from tests.support.people import stored
 
 CTRL = Qt.KeyboardModifier.ControlModifier
-CONTROLS = (
-    QAbstractButton,
-    QAbstractItemView,
-    QAbstractSlider,
-    QAbstractSpinBox,
-    QComboBox,
-    QLineEdit,
-    QPlainTextEdit,
-    QTextEdit,
-)
 
 
 @pytest.fixture
@@ -64,32 +36,8 @@ def window(no_models, open_window, monkeypatch):
     """On a computer without a model, and with no workers."""
     monkeypatch.setattr(Worker, "submit", lambda *_: None)
     made = open_window()
-    made.parts.models.worker.ended.emit(ModelList(inventory.list_models(), 1.0))
+    list_models(made)
     return made
-
-
-def show_interview(qtbot, window, *notices):
-    plain = transcript_of("One.", "Two.", model="parakeet+small", device="cpu", notices=notices)
-    named = tuple(replace(s, speaker=f"Speaker {n}") for n, s in enumerate(plain.segments, 1))
-    entry_id = window.parts.library.add(
-        replace(plain, segments=named), clip_path("sample"), "A long title " * 9
-    )
-    window.parts.library_panel.refresh()
-    window.parts.area.show_entry(entry_id)
-    wait(qtbot, window.parts.area.pane.checks.isVisible)
-    return window.parts.area.pane
-
-
-def controls(window):
-    settle()
-    return [
-        each
-        for each in window.findChildren(QWidget)
-        if isinstance(each, CONTROLS) and not isinstance(each, QScrollBar | QHeaderView)
-        if each.isVisible()
-        and each.window() is window
-        and not isinstance(each.parent(), QLineEdit | QAbstractSpinBox)
-    ]
 
 
 def assert_named_and_reached_by_tab(window, screen):
@@ -101,29 +49,7 @@ def assert_named_and_reached_by_tab(window, screen):
     for _ in range(2 * len(shown) + links):
         QTest.keyClick(QApplication.focusWidget() or window, Qt.Key.Key_Tab)
         reached.add(QApplication.focusWidget())
-    assert {each for each in shown if each.isEnabled()} <= reached, screen
-
-
-def screens(qtbot, window, tmp_path):
-    yield "first run"
-    queued(qtbot, window, tmp_path / "a.wav")
-    yield "a file that waits for a model"
-    window.parts.queue.cancel(*window.parts.queue.jobs)
-    yield "a job"
-    pane = show_interview(
-        qtbot, window, Notice("missed_speech", "", 1, 2), Notice("damaged_media", "Cut off.")
-    )
-    pane.find_bar.open()
-    yield "text"
-    pane.find_bar.dismiss()
-    click(pane, "Subtitles")
-    wait(qtbot, lambda: pane.stage.live.ready)
-    yield "subtitles"
-    window.parts.record.open()
-    yield "record"
-    stored("Ann")
-    window.people.show()
-    yield "people"
+    assert not [each.accessibleName() for each in shown if each.isEnabled() and each not in reached], screen
 
 
 def test_the_text_has_most_of_a_laptops_height_also_with_a_warning(qtbot, window):
@@ -193,33 +119,11 @@ def test_in_a_narrow_window_the_sidebar_opens_over_the_text_until_a_transcript_i
 
 @pytest.mark.thorough
 def test_dialogs_fit_a_small_screen_and_their_controls_are_named_and_reached_by_tab(qtbot, window):
-    pane = show_interview(qtbot, window, *[Notice("device", "The CPU took over.")] * 40)
-    window.parts.record.open()
-    window.parts.area.show_entry(1)
-    for show in (
-        lambda: opened(window, "Settings"),
-        lambda: opened(window, "Models"),
-        lambda: opened(window, "Manual"),
-        lambda: JoinDialog([clip_path("sample"), clip_path("german")], window).open(),
-        lambda: pane.highlights.write_note(Highlight(0, 4, "One.")),
-        pane.header.facts.click,
-        pane.speakers.find_action.trigger,
-        pane.exporting.edit_layout,
-        pane.exporting.edit_limits,
-        pane.exporting.edit_offset,
-        window.parts.record.page.large.show,
-    ):
-        show()
-        (dialog,) = [each for each in window.findChildren(QDialog) if each.isVisible()]
+    for name, dialog in dialogs(qtbot, window):
         least = dialog.minimumSizeHint().expandedTo(dialog.minimumSize())
-        assert least.width() <= 624 and least.height() <= 440, dialog
+        assert least.width() <= 624 and least.height() <= 440, name
         dialog.activateWindow()
-        tabs = dialog.findChild(QTabWidget)
-        for page in range(tabs.count() if tabs else 1):
-            if tabs:
-                tabs.setCurrentIndex(page)
-            assert_named_and_reached_by_tab(dialog, (dialog, page))
-        dialog.close()
+        assert_named_and_reached_by_tab(dialog, name)
 
 
 def test_enter_presses_the_button_that_has_the_focus(window):

@@ -11,7 +11,7 @@ from stillvoice import Highlight, Transcript, TranscriptLibrary
 from stillvoice_app.gui.controllers.replace_dialog import ReplaceDialog
 from stillvoice_app.gui.review.export.clip_dialog import ClipDialog
 from tests.app.gui.driving import answer, click, news, on_screen, pick, places, press, wait
-from tests.app.gui.test_layout import controls
+from tests.app.gui.screens import controls
 from tests.support.media import hiss, read_all, write_media
 from tests.support.transcripts_to_edit import spoken
 
