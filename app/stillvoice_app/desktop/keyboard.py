@@ -43,11 +43,12 @@ class Keyboard(QObject):
 
 def hotkey_label(hotkey: Hotkey) -> str:
     """In the window's language. Qt calls the logo key Meta, as no keyboard does."""
-    others = native_keys(str(Hotkey(hotkey.key, hotkey.modifiers - {"Meta"})))
+    others = key_name(str(Hotkey(hotkey.key, hotkey.modifiers - {"Meta"})))
     return f"{logo()}+{others}" if "Meta" in hotkey.modifiers else others
 
 
-def native_keys(keys: str) -> str:
+def key_name(keys: QKeySequence | str) -> str:
+    """As the keyboard is labelled, such as Strg+O in German."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 

@@ -9,7 +9,7 @@ from xcffib import xproto, xtest
 
 from stillvoice import OptionError
 from stillvoice_app.base.hotkey import FUNCTION_KEYS, Hotkey
-from stillvoice_app.desktop.keyboard import Keyboard, native_keys, taken
+from stillvoice_app.desktop.keyboard import Keyboard, key_name, taken
 from stillvoice_models.base.phrases import phrase
 
 _MASKS = {"Shift": 1, "Ctrl": 4, "Alt": 8, "Meta": 64}
@@ -48,7 +48,7 @@ class X11Keyboard(Keyboard):
             raise OptionError(
                 phrase(
                     "This keyboard layout has no {key}; choose another dictation key.",
-                    key=native_keys(hotkey.key),
+                    key=key_name(hotkey.key),
                 )
             )
         self._hotkey, self._mask = hotkey, sum(_MASKS[name] for name in hotkey.modifiers)

@@ -20,6 +20,8 @@ def show_keys(parts: Parts) -> None:
 
 def key_areas(parts: Parts) -> dict[str, QWidget]:
     """Each after the one that holds it."""
+    from stillvoice_app.gui.people.page import PeoplePage  # late, for the launch's sake
+
     pane = parts.area.pane
     return {
         # Translators: a heading in the list of keys, over those that work anywhere in the window.
@@ -32,6 +34,7 @@ def key_areas(parts: Parts) -> dict[str, QWidget]:
         tr("In the list of cues"): pane.stage.desk.list,
         tr("In the list of highlights"): pane.highlights.list,
         **({tr("While recording"): page} if (page := parts.record.page) else {}),
+        **{tr("People"): people for people in parts.sidebar.window().findChildren(PeoplePage)},
         tr("In the queue"): parts.queue_panel,
         tr("In the library"): parts.library_panel,
     }

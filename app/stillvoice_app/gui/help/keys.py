@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from stillvoice_app.base.locale import shown, tr
-from stillvoice_app.gui.widgets.actions import command_name, key_name
+from stillvoice_app.desktop.keyboard import key_name
+from stillvoice_app.gui.widgets.actions import command_name
 from stillvoice_models.base.phrases import one_of
 
 _ROW = "<tr><td width='45%'>{}</td><td>{}</td></tr>"  # untranslated

@@ -5,8 +5,8 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
 from stillvoice_app.base.locale import tr
+from stillvoice_app.desktop.keyboard import key_name
 from stillvoice_app.gui.record.caption_text import CaptionText
-from stillvoice_app.gui.widgets.actions import key_name
 from stillvoice_app.gui.widgets.basics import button, column, label, row
 
 _POINTS, _SMALLEST, _LARGEST, _STEP = 36.0, 16.0, 160.0, 1.2

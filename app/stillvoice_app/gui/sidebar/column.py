@@ -5,9 +5,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
 from stillvoice_app.base.locale import tr, trc
+from stillvoice_app.desktop.keyboard import key_name
 from stillvoice_app.gui.sidebar.library_panel import LibraryPanel
 from stillvoice_app.gui.sidebar.queue_panel import QueuePanel
-from stillvoice_app.gui.widgets.actions import command_name, key_name, with_keys
+from stillvoice_app.gui.widgets.actions import command_name, with_keys
 from stillvoice_app.gui.widgets.basics import STRETCH, button, column, frame, icon, label, row
 from stillvoice_app.gui.widgets.painted import FlatButton, Rule
 from stillvoice_app.gui.wording import language_name

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from stillvoice_app.base.locale import tr
+from stillvoice_app.desktop.keyboard import key_name
 
 #: Where a script has no Latin letters, the mnemonic is added in brackets. Qt strips only its &.
 _ADDED_MNEMONIC = re.compile(r"\s*[(（]&\w[)）]")
@@ -34,11 +35,6 @@ def command_name(action: QAction) -> str:
 
 def without_mnemonic(text: str) -> str:
     return re.sub("&(.)", r"\1", _ADDED_MNEMONIC.sub("", text))
-
-
-def key_name(keys: QKeySequence | str) -> str:
-    """As the keyboard is labelled, such as Strg+O in German."""
-    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def with_keys(tip: str, *keys: str) -> str:

@@ -3,13 +3,14 @@
 from dataclasses import asdict
 from typing import Any
 
-from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from stillvoice.exports import SubtitleStyle
 from stillvoice_app.base.locale import tr, trc
 from stillvoice_app.gui.preferences import Preferences
 from stillvoice_app.gui.widgets.actions import without_mnemonic
 from stillvoice_app.gui.widgets.basics import STRETCH, button, column, form_layout, frame, label, scrolling
+from stillvoice_app.gui.widgets.decimal_box import DecimalBox
 from stillvoice_app.gui.widgets.dialogs import Dialog
 from stillvoice_app.gui.widgets.wrapping import CheckBox
 
@@ -33,10 +34,10 @@ class SubtitleDialog(Dialog):
     def __init__(self, preferences: Preferences, parent: QWidget) -> None:
         super().__init__(tr("Subtitle limits"), parent)
         self._preferences = preferences
-        self.boxes: dict[str, QDoubleSpinBox] = {}
+        self.boxes: dict[str, DecimalBox] = {}
         form = form_layout()
         for name, text, lowest, highest, decimals, step, unit in _LIMITS:
-            box = self.boxes[name] = QDoubleSpinBox(decimals=decimals, singleStep=step, suffix=unit)
+            box = self.boxes[name] = DecimalBox(decimals=decimals, singleStep=step, suffix=unit)
             box.setRange(lowest, highest)
             box.setMinimumHeight(28)
             box.setAccessibleName(without_mnemonic(text))

@@ -1,7 +1,7 @@
 """Setting the chosen cues' times: by key, by typing, by dragging and by a shift."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout
+from PySide6.QtWidgets import QFormLayout
 
 from stillvoice import OptionError
 from stillvoice.cues.sheet import CueSheet
@@ -13,6 +13,7 @@ from stillvoice_app.base.locale import shown, tr, trc, trn
 from stillvoice_app.gui.review.subtitles.cue_list import cue_time
 from stillvoice_app.gui.review.subtitles.desk import Desk
 from stillvoice_app.gui.widgets.basics import label
+from stillvoice_app.gui.widgets.decimal_box import DecimalBox
 from stillvoice_app.gui.widgets.dialogs import Dialog
 from stillvoice_app.gui.widgets.wrapping import CheckBox
 from stillvoice_app.gui.wording import decimal
@@ -124,7 +125,7 @@ class ShiftDialog(Dialog):
     def __init__(self, desk: Desk) -> None:
         super().__init__(tr("Shift cues"), desk.window())
         self._desk, count = desk, len(desk.list.rows)
-        self.seconds = QDoubleSpinBox(
+        self.seconds = DecimalBox(
             decimals=3, singleStep=0.1, suffix=f" {trc('unit', 's')}", minimum=-36_000, maximum=36_000
         )
         self.seconds.setMinimumHeight(28)

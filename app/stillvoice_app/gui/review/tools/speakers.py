@@ -12,10 +12,11 @@ from stillvoice.editing.draft import Change
 from stillvoice.text.timecodes import short_timecode
 from stillvoice.transcript.speaker_names import is_numbered, name_key, tidy_name
 from stillvoice_app.base.locale import tr
+from stillvoice_app.desktop.keyboard import key_name
 from stillvoice_app.gui.playback.player import Player
 from stillvoice_app.gui.review.text_view.editor import Editor
 from stillvoice_app.gui.review.text_view.roster import shown_name
-from stillvoice_app.gui.widgets.actions import command, item, key_name, pop_up
+from stillvoice_app.gui.widgets.actions import command, item, pop_up
 from stillvoice_app.gui.widgets.name_box import NameBox
 from stillvoice_app.gui.widgets.painted import menu_text
 
