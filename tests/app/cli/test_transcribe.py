@@ -130,7 +130,7 @@ def test_a_transcript_that_cannot_be_saved_is_kept(tmp_path, monkeypatch):
 def test_work_that_could_not_be_printed_is_reused():
     with Path("/dev/full").open("wb") as full:
         command = [*COMMAND, "transcribe", clip_path("check_a"), *TINY]
-        assert b"the disk is full" in subprocess.run(command, stdout=full, stderr=subprocess.PIPE).stderr
+        assert b"The disk is full" in subprocess.run(command, stdout=full, stderr=subprocess.PIPE).stderr
     result = run("transcribe", clip_path("check_a"), *TINY)
     assert "Continued an interrupted run" in result.err and "garden" in result.out
     assert not list(home().glob("journals/*"))

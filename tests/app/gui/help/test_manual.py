@@ -48,8 +48,8 @@ def test_the_list_of_keys_is_the_windows_own(no_models, open_window):
 def test_a_mnemonic_in_brackets_shows_only_in_menus(qtbot, text):
     qtbot.addWidget(window := QWidget())
     action = command(window, text, print, "Ctrl+O", "Ctrl+Return", "Ctrl+Enter")
-    assert action.text() == text and action.toolTip() == "打开… (Ctrl+O)"
-    assert command(window, text, print).toolTip() == FlatButton(action=action).text() == "打开…"
+    assert action.text() == text and action.toolTip() == "打开 (Ctrl+O)"
+    assert command(window, text, print).toolTip() == FlatButton(action=action).text() == "打开"
     assert listed_keys(window, {"All": window}) == {"All": {"打开": ["Ctrl+O", "Ctrl+Enter"]}}
 
 

@@ -138,7 +138,7 @@ def test_a_later_change_of_language_is_noticed(run):
 def test_a_language_that_no_model_has_gets_a_message_and_no_nonsense(run):
     transcript = run(in_turns(clip_samples("sample"), clip_samples("japanese")))
     assert word_error_rate(clip_text("sample"), transcript.text) == 0
-    (message,) = messages(transcript, "language")
+    (message,) = messages(transcript, "unwritten_speech")
     assert "Japanese" in message and "models download small" in message
     assert places_to_check(transcript)[0].reason == "Speech without text"
     assert not messages(run(clip_path("japanese")), "no_speech")
@@ -148,7 +148,7 @@ def test_without_a_detector_a_foreign_language_gets_a_message_and_no_nonsense(ru
     monkeypatch.setattr("stillvoice.recognizers.loading.detector", lambda entries: None)
     transcript = run(clip_path("japanese"))
     assert (transcript.text, transcript.language) == ("", None)
-    (message,) = messages(transcript, "language")
+    (message,) = messages(transcript, "unwritten_speech")
     assert "another language" in message and "models download small" in message
     assert not messages(transcript, "no_speech")
 
