@@ -26,7 +26,8 @@ _SENTENCE = re.compile(r"[A-Z“{].* .*[a-z]{2}.*[.?]|.*[a-z]; [a-z]{2,} .*[a-z]
 _WORDS = re.compile(r"(?<![\w/.#-])&?[A-Z]&?[a-z]+\b|[A-Za-z}] [a-z]{2}|[a-z]{2} [a-z{]|\} [a-z]\b")
 _KEY = r"Return|Enter|Escape|Esc|Space|Tab|Left|Right|Up|Down|Home|End|Delete|Del|Backspace|PgUp|PgDown"
 _NO_WORDS = re.compile(
-    rf"((Ctrl|Alt|Shift|Meta)\+)+\S+|{_KEY}|Ctrl|Alt|Shift|Meta|Stillvoice|(SELECT|CREATE|INSERT|UPDATE|DELETE) .*",
+    rf"((Ctrl|Alt|Shift|Meta)\+)+\S+|{_KEY}|Ctrl|Alt|Shift|Meta|Stillvoice"
+    r"|(SELECT|CREATE|INSERT|UPDATE|DELETE) .*",
     re.S,
 )
 #: The library's ways to tell a user something.
