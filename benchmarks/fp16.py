@@ -104,6 +104,7 @@ class _Watched:
         self._request, self._kinds, self._peaks = request, kinds, peaks
         self.get_tensor, self.set_tensor = request.get_tensor, request.set_tensor
         self.model_inputs = request.model_inputs
+        self.model_outputs = [port for port in request.model_outputs if "peaks" not in port.names]
 
     def create_infer_request(self) -> "_Watched":
         return self
