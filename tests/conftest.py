@@ -57,6 +57,19 @@ def install_model(request):
 
 
 @pytest.fixture(scope="session")
+def tiny_source(request):
+    """openai/whisper-tiny as published, in the Hugging Face cache, which `install_model` does not fill."""
+    from huggingface_hub import snapshot_download
+
+    from stillvoice_models.store import hub_cache
+
+    with FileLock(request.config.cache.mkdir("published-models") / "filling.lock"):
+        if not hub_cache.find_model("openai/whisper-tiny"):
+            snapshot_download("openai/whisper-tiny", allow_patterns=["*.json", "*.txt", "model.safetensors"])
+    return hub_cache.find_model("openai/whisper-tiny")
+
+
+@pytest.fixture(scope="session")
 def home_with_tiny(install_model, tmp_path_factory):
     """A home in which tiny is prepared. It is also the home of session-wide fixtures."""
     folder = tmp_path_factory.mktemp("Šimon 田中")

@@ -1,18 +1,7 @@
 import pytest
 
-from stillvoice_models.store import hub_cache
 from tests.support.local_hub import LocalHub
 from tests.support.random_checkpoints import write_folder
-
-
-@pytest.fixture(scope="session")
-def tiny_source():
-    """openai/whisper-tiny as published, in the Hugging Face cache."""
-    if not hub_cache.find_model("openai/whisper-tiny"):
-        from huggingface_hub import snapshot_download
-
-        snapshot_download("openai/whisper-tiny", allow_patterns=["*.json", "*.txt", "model.safetensors"])
-    return hub_cache.find_model("openai/whisper-tiny")
 
 
 @pytest.fixture

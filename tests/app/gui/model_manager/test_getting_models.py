@@ -9,7 +9,7 @@ from stillvoice_app.base.wording import size
 from stillvoice_app.jobs.job import State
 from stillvoice_app.processes.client import Worker
 from stillvoice_app.processes.messages import Done, ModelList
-from stillvoice_models.store import hub_cache, inventory, speaker_models
+from stillvoice_models.store import inventory, speaker_models
 from stillvoice_models.store.catalogue import CATALOGUE, DETECTOR
 from tests.app.gui.driving import (
     click,
@@ -132,11 +132,10 @@ def test_a_slow_computer_is_told_the_costs_and_not_offered_turbo(qtbot, first_ru
 
 @pytest.mark.slow
 def test_a_download_shows_progress_is_cancelled_and_then_starts_the_queue(
-    qtbot, open_window, monkeypatch, request
+    qtbot, open_window, monkeypatch, request, tiny_source
 ):
-    checkpoint = hub_cache.find_model("openai/whisper-tiny")
     request.getfixturevalue("no_models")
-    with LocalHub(checkpoint) as hub:
+    with LocalHub(tiny_source) as hub:
         monkeypatch.delenv("HF_HUB_OFFLINE")
         monkeypatch.setenv("HF_ENDPOINT", hub.url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")

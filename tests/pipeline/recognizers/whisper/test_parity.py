@@ -25,7 +25,7 @@ CLOSE = {"atol": 2e-3, "rtol": 0}
 
 
 @pytest.fixture(scope="module")
-def exact(home_with_tiny):
+def exact(home_with_tiny, tiny_source):
     return WhisperRecognizer(open_exact("tiny"), Compiler(REFERENCE_CPU))
 
 
