@@ -1,5 +1,7 @@
 """Choosing the window's language, which holds until the program ends."""
 
+import os
+import sys
 from collections.abc import Sequence
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
@@ -21,10 +23,9 @@ def nearest(wanted: Sequence[str]) -> str:
 
 def speak(chosen: str) -> None:
     """`chosen` is as Settings has it. Any other than an installed locale follows the system."""
-    system = QLocale.system()
     is_chosen = chosen in locales.installed()
-    name = chosen if is_chosen else nearest(system.uiLanguages())
-    language = QLocale(name)
+    name = chosen if is_chosen else nearest(QLocale.system().uiLanguages())
+    language, system = QLocale(name), _system_region()
     region = language if is_chosen and not _reads_alike(language, system) else system
     QLocale.setDefault(region)
     locale.use(locales.Locale(name, "" if region.language() == QLocale.Language.C else region.name()))
@@ -35,6 +36,12 @@ def speak(chosen: str) -> None:
         ):
             QCoreApplication.installTranslator(qt_words)
     QGuiApplication.setLayoutDirection(language.textDirection())
+
+
+def _system_region() -> QLocale:
+    """On Linux, Qt names the system's locale after its messages, although its formats are set apart."""
+    region = QLocale(next(filter(None, map(os.environ.get, ("LC_ALL", "LC_NUMERIC", "LANG"))), "C"))
+    return region if sys.platform == "linux" and region.language() != QLocale.Language.C else QLocale.system()
 
 
 def _reads_alike(one: QLocale, other: QLocale) -> bool:

@@ -47,6 +47,8 @@ def set_system(qapp, add_catalogue, monkeypatch):
     for name in ("ar", "fr", "pt_BR", "zh_CN"):
         add_catalogue(name)
     add_catalogue("de", {"Close": "Schließen"})
+    for variable in ("LC_ALL", "LC_NUMERIC", "LANG"):
+        monkeypatch.delenv(variable, raising=False)
 
     def choose(*languages):
         class System(QLocale):
@@ -94,6 +96,24 @@ def test_a_choice_wins_and_keeps_the_region_of_a_system_in_that_language(set_sys
     set_system(system)
     language.speak("de")
     assert (present().name, present().region, QLocale().name()) == ("de", region, region)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems don't read these variables")
+@pytest.mark.parametrize(
+    ("variables", "number"),
+    [
+        ({"LANG": "en_US.UTF-8", "LC_NUMERIC": "de_DE.UTF-8"}, "1.234,5"),
+        ({"LANG": "de_DE.UTF-8"}, "1.234,5"),
+        ({"LC_NUMERIC": "de_DE.UTF-8", "LC_ALL": "en_GB.UTF-8"}, "1,234.5"),
+        ({"LANG": "C.UTF-8"}, "1,234.5"),
+    ],
+)
+def test_numbers_follow_the_region_on_a_system_in_english(set_system, monkeypatch, variables, number):
+    set_system("en-US")
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    language.speak("")
+    assert (present().name, present().number(1234.5), QLocale().toString(1234.5)) == ("en", number, number)
 
 
 @pytest.mark.parametrize(
