@@ -89,7 +89,8 @@ class ReplacingEverywhere:
             self._parts.messages.tell(tr("There is no replacement to undo."))
         elif confirm(
             self._parts.area,
-            tr("Undo"),
+            # Translators: it stands beside "Cancel", and must differ from it.
+            tr("Put it back"),
             tr("Put “{old}” back wherever it became “{new}”?", old=words[0], new=words[1]),
         ):
             self._undo(step)
