@@ -24,6 +24,7 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 STATE = VENV / "run-state"
 LOCK = VENV / "run-lock"
 UNFINISHED = "unfinished"
+EXTRAS = "[translations]"
 TEST_EXTRAS = "[test,lint]"
 
 #: The system libraries that Qt's wheels load, and the Debian package of each.
@@ -73,9 +74,8 @@ def succeeds(*command, quiet=False):
 
 
 def fingerprint():
-    """Takes in the checkout's place and its translations, which an editable install records and compiles."""
+    """Takes in the checkout's place, which an editable install records."""
     files = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
-    files += [path.read_bytes() for path in sorted(ROOT.glob("pipeline/stillvoice/locales/*.po"))]
     return hashlib.sha256(b"\0".join([os.fsencode(ROOT), *files])).hexdigest()
 
 
@@ -140,13 +140,20 @@ def install(extras):
     STATE.write_text(fingerprint() + extras)
 
 
+def has_new_translations():
+    pairs = ((path, path.with_suffix(".mo")) for path in ROOT.glob("pipeline/stillvoice/locales/*.po"))
+    return any(not made.exists() or made.stat().st_mtime < source.stat().st_mtime for source, made in pairs)
+
+
 def prepare_environment(extras):
-    if is_ready(extras):
+    if is_ready(extras) and not has_new_translations():
         return
     try:
         with sole_installer():
             if not is_ready(extras):
                 install(extras)
+            if has_new_translations() and not succeeds(PYTHON, "packaging/locales.py", "--compile"):
+                sys.exit(1)
     except OSError as error:
         sys.exit(f"{VENV} can't be set up ({error.strerror}); put the checkout in a folder you can write to.")
 
@@ -203,7 +210,7 @@ def main(arguments):
         prepare_environment(TEST_EXTRAS)
         os.chdir(ROOT)
         hand_over(PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:])
-    prepare_environment("")
+    prepare_environment(EXTRAS)
     missing = [] if arguments else missing_qt_packages()
     if missing:
         say(qt_request(missing))

@@ -43,8 +43,7 @@ def fetch_silero(folder: Path) -> None:
 class BuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         fetch_silero(Path(self.root, "models", "stillvoice_models", "silero"))
-        compiling = [sys.executable, "-c", "import locales; locales.compile_all()"]
-        subprocess.run(compiling, cwd=Path(self.root, "packaging"), check=True)
+        subprocess.run([sys.executable, Path(self.root, "packaging", "locales.py"), "--compile"], check=True)
         if version != "editable":  # which reads the checkout's own
             for name in ("README.md", "CHANGELOG.md", "docs"):
                 build_data["force_include"][str(Path(self.root, name))] = f"stillvoice_app/manual/{name}"

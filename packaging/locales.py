@@ -1,6 +1,7 @@
 """Keeps the translations in step with the source, and compiles them.
 
 python packaging/locales.py [NEW LOCALE ...]    updates every .po file, and lists what is left to do
+python packaging/locales.py --compile           only compiles them
 """
 
 import sys
@@ -11,7 +12,7 @@ import messages
 from babel import Locale
 from babel.messages import Catalog, Message
 from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po, write_po
+from babel.messages.pofile import PoFileError, read_po, write_po
 
 FOLDER = messages.ROOT / "pipeline" / "stillvoice" / "locales"
 
@@ -27,8 +28,13 @@ def template() -> Catalog:
 
 
 def read(path: Path) -> Catalog:
-    with path.open("rb") as file:
-        return read_po(file, abort_invalid=True)
+    try:
+        with path.open("rb") as file:
+            return read_po(file, abort_invalid=True)
+    except PoFileError as error:
+        sys.exit(f"Line {error.lineno + 1} of {path} can't be read; keep each text in quotes on one line.")
+    except UnicodeError:
+        sys.exit(f"{path} can't be read; save it as UTF-8.")
 
 
 def update(path: Path, source: Catalog) -> None:
@@ -96,4 +102,4 @@ def main(new: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(compile_all() if sys.argv[1:] == ["--compile"] else main(sys.argv[1:]))

@@ -90,7 +90,7 @@ def test_two_first_runs_at_once_set_up_once_and_pass_everything_through(checkout
 
 @pytest.mark.skipif(os.name == "nt", reason="the stand-in program is a shell script")
 def test_arguments_streams_and_exit_status_pass_through(script, checkout, tmp_path):
-    script.prepare_environment("")
+    script.prepare_environment(script.EXTRAS)
     program = script.PROGRAMS / "stillvoice"
     program.write_text('#!/bin/sh\nprintf "%s|" "$@"; cat; exit 3\n')
     program.chmod(0o755)
@@ -112,6 +112,28 @@ def test_it_installs_again_only_when_something_has_changed(script, checkout):
         assert not any("-m venv" in command for command in script.commands)
     script.PYTHON.unlink()
     assert [installs(), installs()] == [True, False]
+
+
+def test_a_changed_translation_is_compiled_without_installing_and_a_broken_one_costs_nothing(
+    script, checkout
+):
+    script.prepare_environment("")
+    source = checkout / "pipeline/stillvoice/locales/de.po"
+    source.parent.mkdir(parents=True)
+    source.touch()
+    source.with_suffix(".mo").touch()
+    script.commands.clear()
+    script.prepare_environment("")
+    assert script.commands == []
+
+    os.utime(source.with_suffix(".mo"), (0, 0))
+    script.prepare_environment("")
+    assert script.commands == [f"{script.PYTHON} packaging/locales.py --compile"]
+
+    script.succeeds = lambda *_: False
+    with pytest.raises(SystemExit):
+        script.prepare_environment("")
+    assert script.is_ready("")
 
 
 def test_an_interrupted_install_is_done_again_from_clean(script):

@@ -1,9 +1,13 @@
 """Every message is translated, and no text goes round the translations."""
 
 import gettext
+import re
 
 import pytest
 from babel.messages import Catalog
+
+from stillvoice.locales import Locale, installed
+from tests.support.paths import ROOT
 
 
 def faults_in(script, source, name="app/stillvoice_app/gui/page.py"):
@@ -77,6 +81,28 @@ def catalogue_of(*messages):
 def test_a_faulty_catalogue_is_found(script, held, fault):
     (found,) = script("locales").faults(catalogue_of(*held), catalogue_of(("Open {title}", "")))
     assert fault in found
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'msgid "Open"\nmsgstr "Datei\nladen"\n', r"Line 3 of .*de\.po"),
+        ('msgid "Open"\nmsgstr "Öffnen"\n'.encode("cp1252"), "save it as UTF-8"),
+    ],
+)
+def test_a_catalogue_that_cant_be_read_is_named_with_its_fault(script, tmp_path, content, message):
+    (tmp_path / "de.po").write_bytes(content)
+    with pytest.raises(SystemExit, match=message):
+        script("locales").read(tmp_path / "de.po")
+
+
+def test_no_question_has_two_buttons_that_read_alike():
+    asking = re.compile(r'\bconfirm\(\s*[\w.()]+,(?:\s*#.*)?\s*tr\("([^"]+)"\)')
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "app").rglob("*.py"))
+    verbs = {verb for source in sources for verb in asking.findall(source)}
+    assert "Put it back" in verbs
+    for locale in map(Locale, installed()):
+        assert locale.tr("Cancel") not in map(locale.tr, verbs), locale.name
 
 
 def test_a_message_with_wrong_placeholders_is_not_compiled(script, tmp_path):
