@@ -209,6 +209,7 @@ def test_an_install_transcribes_outside_the_checkout(tmp_path, source):
     assert Path(sample).is_relative_to(tmp_path / "env")
     assert Path(sample).read_bytes() == clip_path("sample").read_bytes()
     pages = "from stillvoice_app.gui.help.pages import read_pages; print(len(read_pages()))"
-    assert int(check(programs / "python", "-c", pages)) == len(list((ROOT / "docs").glob("*.md"))) + 1
+    manual = [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]
+    assert int(check(programs / "python", "-c", pages)) == len(manual)
     text = check(programs / "stillvoice", "transcribe", sample, "--model", "tiny")
     assert word_error_rate(clip_text("sample"), text) < 0.1
